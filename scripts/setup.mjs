@@ -1,0 +1,26 @@
+// Brings a fresh clone to a built state. `--cli` builds the command line alone.
+import { execSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const env = {
+  ...process.env,
+  PATH: `${join(root, "node_modules", ".bin")}${delimiter}${process.env.PATH}`,
+  TURBO_TELEMETRY_DISABLED: "1",
+  TURBO_NO_UPDATE_NOTIFIER: "1",
+};
+
+// An outer `npm install -g` would otherwise send the inner install to the global prefix.
+for (const setting of ["global", "prefix", "location", "install_links"]) {
+  delete env[`npm_config_${setting}`];
+}
+
+function run(command) {
+  execSync(command, { cwd: root, env, stdio: ["ignore", process.stderr, process.stderr] });
+}
+
+if (!existsSync(join(root, "node_modules", "turbo"))) run("npm ci --ignore-scripts --include=dev");
+const filter = process.argv.includes("--cli") ? " --filter=skillberth" : "";
+run(`turbo run build --output-logs=errors-only${filter}`);

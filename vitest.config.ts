@@ -1,0 +1,16 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const packages = fileURLToPath(new URL("./packages", import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: [{ find: /^@skillberth\/(\w+)$/, replacement: `${packages}/$1/src/index.ts` }],
+  },
+  test: {
+    include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
+    // Generous, so that a loaded machine fails nothing. Speed is judged in bench/.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
