@@ -1,0 +1,44 @@
+import { closestMatch } from "../suggest.js";
+import validators, { type SchemaViolation } from "./validators.js";
+
+export interface SchemaProblem {
+  /** Keys and indexes from the top of the value down to the fault. */
+  path: string[];
+  /** The JSON Schema keyword that failed. */
+  keyword: string;
+  message: string;
+}
+
+/** Checks a value against `schemas/<schema>.schema.json`. No problems means that it conforms. */
+export function checkAgainstSchema(schema: string, value: unknown): SchemaProblem[] {
+  const validate = validators[schema];
+  if (!validate) throw new TypeError(`There is no schema called ${schema}`);
+  return validate(value) ? [] : (validate.errors ?? []).map(describe);
+}
+
+function describe(violation: SchemaViolation): SchemaProblem {
+  const { instancePath, keyword, params, parentSchema } = violation;
+  const path = instancePath
+    .split("/")
+    .slice(1)
+    .map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const problem = (text: string, ...below: string[]): SchemaProblem => ({
+    path: [...path, ...below],
+    keyword,
+    message: `${path.length + below.length > 0 ? `"${[...path, ...below].join(".")}"` : "the top level"} ${text}`,
+  });
+
+  switch (keyword) {
+    case "required":
+      return problem("is missing", String(params.missingProperty));
+    case "additionalProperties": {
+      const key = String(params.additionalProperty);
+      const meant = closestMatch(key, Object.keys(parentSchema?.properties ?? {}));
+      return problem(`is not a known key${meant ? ` (did you mean "${meant}"?)` : ""}`, key);
+    }
+    case "enum":
+      return problem(`must be one of ${(params.allowedValues as unknown[]).join(", ")}`);
+    default:
+      return problem(violation.message ?? "is not valid");
+  }
+}

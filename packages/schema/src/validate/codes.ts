@@ -1,0 +1,91 @@
+import type { Diagnostic, Position, Severity } from "../diagnostic.js";
+
+export const PROFILES = ["lenient", "spec", "standard", "claude-code", "claude-ai"] as const;
+export type Profile = (typeof PROFILES)[number];
+
+type Level = Severity | "off";
+
+interface CodeEntry {
+  /** One level for each of `PROFILES`, in that order. */
+  levels: readonly [Level, Level, Level, Level, Level];
+  remedy: string;
+}
+
+const E = "error";
+const W = "warning";
+const I = "info";
+const _ = "off";
+
+function entry(levels: CodeEntry["levels"], remedy: string): CodeEntry {
+  return { levels, remedy };
+}
+
+// biome-ignore format: one row a code reads as the table that it is
+export const CODES = {
+  "encoding-bom": entry([W, E, E, W, E], "Save it as UTF-8 without a BOM; --fix does."),
+  "encoding-utf16": entry([W, E, E, E, E], "Save it as UTF-8; --fix does."),
+  "encoding-not-utf8": entry([W, E, E, W, E], "Save it as UTF-8 from the editor that wrote it."),
+  "line-endings-cr": entry([W, E, E, E, E], "End lines with LF or CRLF; --fix does."),
+  "file-name-case": entry([W, W, E, E, E], "Rename it to SKILL.md; --fix does."),
+  "file-too-large": entry([E, E, E, E, E], "Move detail into linked files, or raise limits.entryBytes."),
+  "skill-unreadable": entry([E, E, E, E, E], "Repair or remove the file that the message names."),
+  "header-missing": entry([E, E, E, E, E], "Start the file with ---, a name, a description and --- again."),
+  "header-unclosed": entry([E, E, E, E, E], "Add a line of three hyphens below the last key."),
+  "header-too-large": entry([E, E, E, E, E], "Move long text into the body, or raise limits.headerBytes."),
+  "header-not-first": entry([W, E, E, E, E], "Make --- the very first line; --fix does."),
+  "header-inner-fence": entry([_, E, _, _, W], "Reword it without three hyphens in a row."),
+  "yaml-invalid": entry([E, E, E, E, E], "Quote the value, and indent each line that continues it."),
+  "yaml-needs-quotes": entry([W, E, E, E, E], "Put the value in double quotes; --fix does."),
+  "yaml-spacing": entry([W, E, E, E, E], "Use plain spaces; --fix does."),
+  "yaml-duplicate-key": entry([W, E, E, E, E], "Keep one of the two."),
+  "yaml-unsupported": entry([_, E, _, _, _], "Write it in block style, without anchors or tags."),
+  "key-case": entry([W, E, E, E, E], "Write the key in lower case; --fix does."),
+  "key-unknown": entry([_, E, _, I, E], "Move it under metadata; `migrate --to spec` does."),
+  "key-misspelled": entry([W, _, W, W, _], "Correct the spelling if that key was meant."),
+  "value-cut-at-hash": entry([W, W, W, W, W], "Put the whole value in double quotes."),
+  "field-not-text": entry([W, E, E, E, E], "Put the value in double quotes; --fix does for one in brackets."),
+  "field-invalid": entry([W, E, E, E, E], "Give the key a value of the form that the message names."),
+  "field-missing": entry([_, _, E, _, _], "Add it; `migrate --to standard` fills in what it can."),
+  "field-conflict": entry([W, W, E, W, W], "Keep the value in one place."),
+  "name-missing": entry([E, E, E, W, E], "Add `name:` with the folder's name; --fix does."),
+  "name-invalid": entry([W, E, E, W, E], "Use lower-case letters, digits and single hyphens."),
+  "name-mismatch": entry([W, E, E, W, E], "Rename the folder or the skill so that they agree."),
+  "name-reserved": entry([_, _, _, E, E], "Choose another name."),
+  "description-missing": entry([E, E, E, W, E], "Add `description:` saying what it does and when to use it."),
+  "description-too-long": entry([W, E, E, W, E], "Shorten it, and move the detail into the body."),
+  "description-markup": entry([_, _, _, _, E], "Reword it without < and >."),
+  "metadata-not-text": entry([W, W, W, I, W], "Make the value a quoted string."),
+  "version-unquoted": entry([W, W, W, W, W], "Put it in double quotes; --fix does."),
+  "version-not-semver": entry([I, _, E, _, _], "Use three numbers, such as 1.2.0."),
+  "list-as-text": entry([_, _, W, _, _], "Write it as a YAML list; --fix does."),
+  "body-long": entry([_, I, I, I, I], "Move detail into files that SKILL.md links to."),
+  "link-broken": entry([W, W, E, W, W], "Correct the path, or add the file."),
+  "link-outside": entry([W, W, I, W, E], "`skillberth export` copies the target in; a plain copy of the folder loses it."),
+  "path-not-portable": entry([W, W, W, W, W], "Rename it, so that the skill also installs on Windows and macOS."),
+  "file-omitted": entry([I, I, I, I, I], "Nothing, unless the skill needs it."),
+  "nested-skill": entry([I, I, I, I, E], "Rename the inner file, or move that skill out."),
+  "upload-too-many-files": entry([_, _, _, _, E], "Remove or merge files, or list them in .skillignore."),
+  "upload-too-large": entry([_, _, _, _, E], "Remove large files, or list them in .skillignore."),
+} satisfies Record<string, CodeEntry>;
+
+export type HeaderCode = keyof typeof CODES;
+
+/** A diagnostic at the severity of the `lenient` profile; `gradeFor` moves it to another. */
+export function diagnose(
+  code: HeaderCode,
+  message: string,
+  { file, line, column }: Position & { file: string },
+): Diagnostic {
+  const { levels, remedy } = CODES[code];
+  const severity = levels[0] === "off" ? "info" : levels[0];
+  return { code, severity, message, remedy, file, line, column };
+}
+
+/** Gives each diagnostic the profile's severity, and drops those that the profile ignores. */
+export function gradeFor(profile: Profile, diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const column = PROFILES.indexOf(profile);
+  return diagnostics.flatMap((diagnostic) => {
+    const level = CODES[diagnostic.code as HeaderCode]?.levels[column] ?? diagnostic.severity;
+    return level === "off" ? [] : [{ ...diagnostic, severity: level }];
+  });
+}
