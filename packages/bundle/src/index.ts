@@ -1,0 +1,47 @@
+export { archiveKind, type OpenedArchive, openArchive } from "./archive/open.js";
+export { type ArchiveFile, writeZip } from "./archive/write-zip.js";
+export { type BundleContent, bundleFiles, type Packaging } from "./layout.js";
+export {
+  checkAgainstManifest,
+  createManifest,
+  type Manifest,
+  type ManifestFile,
+  parseManifest,
+} from "./manifest.js";
+export { openPath } from "./open-path.js";
+export { pathProblem } from "./paths.js";
+export { describeOmission, type OmissionReason, omissionReason } from "./selection.js";
+export {
+  generateSigningKey,
+  publicKeyOf,
+  type Seal,
+  signManifest,
+  verifySeal,
+} from "./signature.js";
+export {
+  type FindOptions,
+  type FoundSkill,
+  findSkills,
+  type LoadedSkill,
+  loadedFrom,
+} from "./skills.js";
+export { folderSource } from "./source/folder.js";
+export { type Resolution, resolvePath } from "./source/links.js";
+export { type ListedFile, listedSource } from "./source/listed.js";
+export { locateSkills, type SkillLocation, type SkippedPath } from "./source/locate.js";
+export { readFolder, readTree, selectFiles, type TreeOptions } from "./source/read-tree.js";
+export type { FileSource } from "./source/source.js";
+export {
+  createFile,
+  createTree,
+  digestOf,
+  ENTRY_FILE,
+  entryFileOf,
+  entryNameAmong,
+  type Omission,
+  type SkillFile,
+  type SkillTree,
+  sha256,
+  sizeOf,
+} from "./tree.js";
+export { writeFiles } from "./write-folder.js";

@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import { DEFAULT_LIMITS, type DocumentFormat, type Limits } from "@skillberth/schema";
+import { readDocument } from "./files.js";
+import { type Scope, scopeFor, type Workspace } from "./workspace.js";
+
+/** `config.json` as it is stored. */
+export interface StoredConfig {
+  formatVersion?: 1;
+  agents?: string[];
+  author?: string;
+  registry?: string;
+  registries?: Record<string, string>;
+  publish?: { profile?: string };
+  network?: { timeoutSeconds?: number; retries?: number };
+  limits?: Partial<Limits>;
+}
+
+/** The user's configuration under the project's, with defaults filled in. */
+export interface Config {
+  agents: string[];
+  author: string | null;
+  /** A relative location is resolved against the `base` of the file that gave it. */
+  registry: { location: string; base: string } | null;
+  registries: Map<string, { location: string; base: string }>;
+  publish: { profile: string };
+  network: { timeoutSeconds: number; retries: number };
+  limits: Limits;
+}
+
+export const CONFIG_FORMAT: DocumentFormat<StoredConfig> = { name: "config", version: 1 };
+
+/** For the user scope a project's file plays no part. */
+export function loadConfig(workspace: Workspace, scope: Scope = scopeFor(workspace)): Config {
+  const config: Config = {
+    agents: [],
+    author: null,
+    registry: null,
+    registries: new Map(),
+    publish: { profile: "lenient" },
+    network: { timeoutSeconds: 60, retries: 2 },
+    limits: { ...DEFAULT_LIMITS },
+  };
+  for (const layer of scope.kind === "user" ? [scope] : [workspace.user, scope]) {
+    const stored = readDocument(CONFIG_FORMAT, join(layer.stateDir, "config.json")) ?? {};
+    const base = layer.libraryRoot;
+    config.agents = stored.agents ?? config.agents;
+    config.author = stored.author ?? config.author;
+    if (stored.registry) config.registry = { location: stored.registry, base };
+    for (const [name, location] of Object.entries(stored.registries ?? {})) {
+      config.registries.set(name, { location, base });
+    }
+    Object.assign(config.publish, stored.publish);
+    Object.assign(config.network, stored.network);
+    Object.assign(config.limits, stored.limits);
+  }
+  return config;
+}

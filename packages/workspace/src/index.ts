@@ -1,0 +1,18 @@
+export { CONFIG_FORMAT, type Config, loadConfig, type StoredConfig } from "./config.js";
+export { readDocument, readIfPresent, writeAtomically, writeDocument } from "./files.js";
+export { ARCHIVE_FOLDER, placeOf, TEMPLATES_FOLDER, TYPE_FOLDERS } from "./layout.js";
+export { type MutexOptions, withMutex } from "./mutex.js";
+export type { Origin, SourceKind } from "./origin.js";
+export {
+  contains,
+  type Environment,
+  openWorkspace,
+  portableRelative,
+  realPath,
+  type Scope,
+  STATE_FOLDER,
+  type Surroundings,
+  scopeFor,
+  scopesOf,
+  type Workspace,
+} from "./workspace.js";

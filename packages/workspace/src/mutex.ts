@@ -1,0 +1,121 @@
+// A lock between processes. Lock libraries judge staleness by a heartbeat's age, which a long
+// synchronous install would miss and which makes the next command wait after a crash. Here each
+// contender leaves a ticket named for its process, so a dead one is known at once.
+import { randomBytes, randomInt } from "node:crypto";
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isMissing, SkillberthError, systemCode } from "@skillberth/schema";
+
+export interface MutexOptions {
+  timeoutMs?: number;
+  /** Called once, if another process has to be waited for. */
+  onWait?(): void;
+}
+
+const DEFAULT_TIMEOUT_MS = 5 * 60_000;
+/** A process on another machine cannot be asked whether it lives, so its ticket lapses. */
+const FOREIGN_TICKET_MS = 30 * 60_000;
+
+/** Runs `work` while no other holder of `folder` does. The folder exists only meanwhile. */
+export async function withMutex<T>(
+  folder: string,
+  work: () => T | Promise<T>,
+  { timeoutMs = DEFAULT_TIMEOUT_MS, onWait }: MutexOptions = {},
+): Promise<T> {
+  const ticket = [
+    process.pid,
+    startOf(process.pid),
+    randomBytes(4).toString("hex"),
+    machine(),
+  ].join("_");
+  const deadline = performance.now() + timeoutMs;
+
+  for (let attempt = 0; !tryAcquire(folder, ticket); attempt++) {
+    if (attempt === 0) onWait?.();
+    if (performance.now() > deadline) {
+      throw new SkillberthError({
+        kind: "unsafe",
+        code: "busy",
+        message: `Another Skillberth process still holds ${folder}.`,
+        hint: "Wait for it to end. If none is running on any machine, delete that folder.",
+      });
+    }
+    await sleep(randomInt(2, 12 + Math.min(attempt, 20) * 5));
+  }
+  try {
+    return await work();
+  } finally {
+    release(folder, ticket);
+  }
+}
+
+/** Two contenders may see each other and both step back, but never both go on. */
+function tryAcquire(folder: string, ticket: string): boolean {
+  try {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, ticket), "");
+  } catch (error) {
+    // The last holder removed the folder between those two steps.
+    if (systemCode(error) === "ENOENT") return false;
+    throw error;
+  }
+  for (const other of readdirSync(folder)) {
+    if (other === ticket) continue;
+    if (isAlive(folder, other)) {
+      release(folder, ticket);
+      return false;
+    }
+    rmSync(join(folder, other), { force: true, recursive: true });
+  }
+  return true;
+}
+
+function release(folder: string, ticket: string): void {
+  rmSync(join(folder, ticket), { force: true });
+  try {
+    rmdirSync(folder);
+  } catch {
+    // Another contender's ticket is in it.
+  }
+}
+
+function isAlive(folder: string, ticket: string): boolean {
+  const [pid, started, , host] = ticket.split("_");
+  if (host === undefined || !(Number(pid) > 0)) return false;
+  if (host !== machine()) {
+    const written = statSync(join(folder, ticket), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    return Date.now() - written < FOREIGN_TICKET_MS;
+  }
+  try {
+    process.kill(Number(pid), 0);
+  } catch (error) {
+    if (systemCode(error) === "ESRCH") return false;
+  }
+  return startOf(Number(pid)) === started;
+}
+
+/** When a process started, where the system tells, so that a reused id is not taken for it. */
+function startOf(pid: number): string {
+  try {
+    const fields = readFileSync(`/proc/${pid}/stat`, "utf8")
+      .replace(/^.*\) /s, "")
+      .split(" ");
+    return fields[0] === "Z" ? "ended" : (fields[19] ?? "");
+  } catch (error) {
+    return isMissing(error) ? "" : "unknown";
+  }
+}
+
+function machine(): string {
+  return hostname().replace(/[^a-z0-9.-]/gi, "-");
+}
