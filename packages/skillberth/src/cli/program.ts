@@ -1,0 +1,76 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { version } from "../../package.json";
+import { COMMON_OPTIONS, GROUPS } from "../definitions/index.js";
+import type { CommandDefinition, OptionDefinition } from "./command.js";
+
+export type Dispatch = (
+  definition: CommandDefinition,
+  input: Record<string, unknown>,
+) => Promise<void>;
+
+/** Turns the definitions into a parser. It throws a CommanderError where commander would exit. */
+export function buildProgram(dispatch: Dispatch): Command {
+  const program = new Command("skillberth")
+    .description(
+      "Carry Agent Skills from author to agent: the bytes reviewed are the bytes that run.",
+    )
+    .version(version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: () => {} });
+  // Before the command's name they are accepted too, as `git` users expect.
+  for (const option of COMMON_OPTIONS) program.addOption(toOption(option));
+
+  for (const { title, commands } of GROUPS) {
+    program.commandsGroup(`${title}:`);
+    for (const definition of commands) addCommand(program, definition, dispatch);
+  }
+  return program;
+}
+
+function addCommand(parent: Command, definition: CommandDefinition, dispatch: Dispatch): void {
+  const { name, aliases = [], summary, details, options = [], examples = [] } = definition;
+  const command = parent
+    .command(name)
+    .aliases(aliases)
+    .summary(summary)
+    .description(details ? `${summary}.\n\n${details}` : `${summary}.`);
+  for (const { syntax, description } of definition.arguments ?? [])
+    command.argument(syntax, description);
+  for (const option of [...options, ...COMMON_OPTIONS]) command.addOption(toOption(option));
+  if (examples.length > 0) {
+    command.addHelpText(
+      "after",
+      `\nExamples:\n${examples.map((line) => `  skillberth ${line}`).join("\n")}`,
+    );
+  }
+  for (const subcommand of definition.subcommands ?? []) addCommand(command, subcommand, dispatch);
+  if (!definition.load) return;
+
+  command.action(() => {
+    const named = command.registeredArguments.map((argument, index) => [
+      argument.name().replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase()),
+      command.processedArgs[index],
+    ]);
+    return dispatch(definition, { ...command.optsWithGlobals(), ...Object.fromEntries(named) });
+  });
+}
+
+function toOption({
+  flags,
+  description,
+  choices,
+  default: fallback,
+  integer,
+}: OptionDefinition): Option {
+  const option = new Option(flags, description);
+  if (choices) option.choices(choices);
+  if (integer) option.argParser(toInteger);
+  if (fallback !== undefined) option.default(integer ? toInteger(fallback) : fallback);
+  return option;
+}
+
+function toInteger(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}

@@ -1,0 +1,34 @@
+import { forTerminal, oneLine } from "./terminal.js";
+
+export interface Progress {
+  /** One more item is done. */
+  step(item?: string): void;
+  done(): void;
+}
+
+const QUIET_MS = 200;
+const REDRAW_MS = 80;
+let showing = false;
+
+/** Drawn from `step`, not a timer, since long work here is mostly synchronous. */
+export function startProgress(label: string, total?: number): Progress {
+  let count = 0;
+  let nextDraw = performance.now() + QUIET_MS;
+  return {
+    step(item = "") {
+      count++;
+      if (!process.stderr.isTTY || performance.now() < nextDraw) return;
+      nextDraw = performance.now() + REDRAW_MS;
+      const line = `${label} ${count}${total === undefined ? "" : `/${total}`} ${item}`;
+      const fitted = oneLine(line, (process.stderr.columns || 80) - 1);
+      process.stderr.write(`\r\x1b[K${forTerminal(fitted, process.stderr)}`);
+      showing = true;
+    },
+    done: clearProgress,
+  };
+}
+
+export function clearProgress(): void {
+  if (showing) process.stderr.write("\r\x1b[K");
+  showing = false;
+}

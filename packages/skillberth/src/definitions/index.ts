@@ -1,0 +1,22 @@
+import type { CommandDefinition } from "../cli/command.js";
+import { EXPORT_COMMANDS } from "./export.js";
+import { EXTEND_COMMANDS } from "./extend.js";
+import { FORGE_COMMANDS } from "./forge.js";
+import { HEADER_COMMANDS } from "./header.js";
+import { INSTALL_COMMANDS } from "./install.js";
+import { LIBRARY_COMMANDS } from "./library.js";
+import { PUBLISH_COMMANDS } from "./publish.js";
+import { SCAFFOLD_COMMANDS } from "./scaffold.js";
+import { TRUST_COMMANDS } from "./trust.js";
+import { VET_COMMANDS } from "./vet.js";
+
+export { COMMON_OPTIONS } from "./options.js";
+
+export const GROUPS: { title: string; commands: CommandDefinition[] }[] = [
+  { title: "Write", commands: [...SCAFFOLD_COMMANDS, ...HEADER_COMMANDS, ...FORGE_COMMANDS] },
+  { title: "Ship", commands: [...EXPORT_COMMANDS, ...PUBLISH_COMMANDS] },
+  { title: "Review", commands: [...VET_COMMANDS, ...TRUST_COMMANDS] },
+  { title: "Install", commands: INSTALL_COMMANDS },
+  { title: "Use", commands: LIBRARY_COMMANDS },
+  { title: "Extend", commands: EXTEND_COMMANDS },
+];

@@ -1,0 +1,35 @@
+import type { OptionDefinition } from "../cli/command.js";
+
+export const COMMON_OPTIONS: OptionDefinition[] = [
+  { flags: "--json", description: "print one JSON document" },
+  {
+    flags: "-y, --yes",
+    description: "answer yes to questions; never grants trust or discards edits",
+  },
+  { flags: "--dry-run", description: "show what would happen, and write nothing" },
+];
+
+export const GLOBAL: OptionDefinition = {
+  flags: "-g, --global",
+  description: "act for the user instead of the project",
+};
+
+export const SKILLS: OptionDefinition = {
+  flags: "-s, --skill <names...>",
+  description: "which of the source's skills to take; '*' takes all",
+};
+
+export const AGENTS: OptionDefinition = {
+  flags: "-a, --agent <ids...>",
+  description: "which agents, such as claude-code or codex",
+};
+
+export const REGISTRY: OptionDefinition = {
+  flags: "--registry <registry>",
+  description: "a registry's folder, URL or configured name",
+};
+
+export const OFFLINE: OptionDefinition = {
+  flags: "--offline",
+  description: "use only what is cached",
+};

@@ -1,0 +1,30 @@
+import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { defineConfig } from "tsup";
+
+// The command line carries every package inside it, split so that a command loads only its share.
+export default defineConfig({
+  entry: { skillberth: "src/skillberth.ts" },
+  format: "esm",
+  target: "node20",
+  splitting: true,
+  clean: true,
+  removeNodeProtocol: false,
+  noExternal: [/^(?!libsql$|@aws-sdk\/)/],
+  // unzipper mentions the AWS client on a path that is never taken here.
+  external: ["libsql", "@aws-sdk/client-s3"],
+  banner: {
+    js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);',
+  },
+  esbuildOptions(options) {
+    // jsonc-parser's main file is UMD, which cannot be bundled.
+    options.mainFields = ["module", "main"];
+  },
+  // Packages find their files at ../assets, so the same must lie beside this bundle.
+  async onSuccess() {
+    rmSync("assets", { recursive: true, force: true });
+    for (const name of readdirSync("..").filter((name) => !name.includes("skillberth"))) {
+      if (existsSync(`../${name}/assets`))
+        cpSync(`../${name}/assets`, "assets", { recursive: true });
+    }
+  },
+});

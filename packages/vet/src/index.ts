@@ -1,0 +1,11 @@
+export type {
+  Capability,
+  CapabilityKind,
+  FileCoverage,
+  Finding,
+  FindingSeverity,
+  Place,
+  TeamRule,
+  Verdict,
+  VetReport,
+} from "./report.js";
