@@ -28,7 +28,12 @@ export {
 export { folderSource } from "./source/folder.js";
 export { type Resolution, resolvePath } from "./source/links.js";
 export { type ListedFile, listedSource } from "./source/listed.js";
-export { locateSkills, type SkillLocation, type SkippedPath } from "./source/locate.js";
+export {
+  locateSkills,
+  type SkillLocation,
+  type SkippedPath,
+  SUPPORT_FOLDERS,
+} from "./source/locate.js";
 export { readFolder, readTree, selectFiles, type TreeOptions } from "./source/read-tree.js";
 export type { FileSource } from "./source/source.js";
 export {

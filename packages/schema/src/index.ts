@@ -38,4 +38,4 @@ export {
   isBinary,
   type TextEncoding,
 } from "./text.js";
-export { PROFILES, type Profile } from "./validate/codes.js";
+export { diagnose, PROFILES, type Profile } from "./validate/codes.js";

@@ -1,0 +1,79 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { closestMatch, SkillberthError } from "@skillberth/schema";
+import { type Scope, scopeFor, type Workspace } from "@skillberth/workspace";
+import { HARNESSES, type Harness, VARIABLE_DEFAULTS } from "./table.js";
+
+const SHORT_NAMES = new Map([
+  ["claude", "claude-code"],
+  ["copilot", "github-copilot"],
+  ["gemini", "gemini-cli"],
+  ["hermes", "hermes-agent"],
+]);
+
+/** Throws a usage error, with the nearest id, when there is no such harness. */
+export function findHarness(id: string): Harness {
+  const wanted = SHORT_NAMES.get(id.toLowerCase()) ?? id.toLowerCase();
+  const harness = HARNESSES.find((candidate) => candidate.id === wanted);
+  if (harness) return harness;
+  const ids = HARNESSES.map((candidate) => candidate.id);
+  const near = closestMatch(id, ids);
+  throw new SkillberthError({
+    kind: "usage",
+    code: "agent-unknown",
+    message: `There is no agent called "${id}".`,
+    hint: near ? `Did you mean ${near}?` : `The agents are: ${ids.toSorted().join(", ")}.`,
+  });
+}
+
+/** The harnesses that the user has. For a project, also those that have a folder in it. */
+export function detectHarnesses(
+  workspace: Workspace,
+  scope: Scope = scopeFor(workspace),
+): Harness[] {
+  return HARNESSES.filter(({ markers }) =>
+    markers.some(
+      (marker) =>
+        (scope.kind === "project" || /^[~$/]/.test(marker)) &&
+        existsSync(expandFolder(marker, workspace, scope)),
+    ),
+  );
+}
+
+/** Where to install for a harness. Null when it has no folder in that scope. */
+export function installFolderOf(
+  harness: Harness,
+  workspace: Workspace,
+  scope: Scope,
+): string | null {
+  const folder = harness.install[scope.kind];
+  return folder && expandFolder(folder, workspace, scope);
+}
+
+/** The folders that a harness reads in a scope, strongest first. They need not exist. */
+export function foldersReadBy(harness: Harness, workspace: Workspace, scope: Scope): string[] {
+  return [...new Set(harness[scope.kind].map((folder) => expandFolder(folder, workspace, scope)))];
+}
+
+/** Makes a folder of the table absolute. */
+export function expandFolder(
+  folder: string,
+  workspace: Workspace,
+  scope: Scope = workspace.user,
+): string {
+  const [first = "", ...rest] = folder.split("/");
+  if (first === "~") return join(workspace.home, ...rest);
+  if (!first.startsWith("$")) return resolve(scope.root, folder);
+
+  const variable = first.slice(1);
+  const set = workspace.env[variable]?.trim();
+  if (set) return join(typedPath(set, workspace), ...rest);
+  const defaults = (VARIABLE_DEFAULTS[variable] ?? []).map((name) => join(workspace.home, name));
+  const existing = defaults.length > 1 ? defaults.find((path) => existsSync(path)) : undefined;
+  return join(existing ?? (defaults[0] as string), ...rest);
+}
+
+/** A path from a variable or a settings file, where no shell has expanded the `~`. */
+export function typedPath(path: string, { cwd, home }: Workspace): string {
+  return /^~(?=$|[/\\])/.test(path) ? join(home, path.slice(1)) : resolve(cwd, path);
+}
