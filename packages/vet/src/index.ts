@@ -1,3 +1,4 @@
+export { type CapabilityDiff, diffCapabilities } from "./capabilities.js";
 export type {
   Capability,
   CapabilityKind,
@@ -9,3 +10,5 @@ export type {
   Verdict,
   VetReport,
 } from "./report.js";
+export { maskSecrets } from "./secrets.js";
+export { ruleSetId, type VetOptions, vetTree } from "./vet.js";

@@ -1,1 +1,1 @@
-export {};
+export { createVetter, type Vetter, type VetterOptions } from "./vetter.js";

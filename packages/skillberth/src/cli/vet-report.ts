@@ -1,0 +1,98 @@
+import type {
+  Capability,
+  CapabilityDiff,
+  CapabilityKind,
+  FileCoverage,
+  Finding,
+  Place,
+  Verdict,
+  VetReport,
+} from "@skillberth/vet";
+import { oneLine, plural, style, table } from "./terminal.js";
+
+/** For each kind: its label in a report, then what gaining and losing one is called. */
+export const CAPABILITY_WORDS: Record<CapabilityKind, [string, string, string]> = {
+  automatic: ["runs unasked", "now runs unasked:", "no longer runs unasked:"],
+  grant: ["grants", "now grants", "no longer grants"],
+  host: ["contacts", "now contacts", "no longer contacts"],
+  credential: ["reads credentials", "now reads the credentials in", "no longer reads"],
+  env: ["reads variables", "now reads the variable", "no longer reads the variable"],
+  write: ["writes outside", "now writes to", "no longer writes to"],
+  package: ["installs", "now installs", "no longer installs"],
+  program: ["runs", "now runs", "no longer runs"],
+};
+
+const COLOURS = { pass: style.green, note: style.dim, review: style.yellow, block: style.red };
+
+export function verdictWord(verdict: Verdict): string {
+  return COLOURS[verdict](verdict);
+}
+
+export function placeOf({ file, line }: Place): string {
+  return oneLine(`${file}:${line}`);
+}
+
+/** Two lines each: severity, place, message and rule; then the flagged text. */
+export function findingLines(findings: readonly Finding[], indent = "  "): string[] {
+  return findings.flatMap((finding) => {
+    const { severity, message, rule, excerpt } = finding;
+    const label = COLOURS[severity](severity.padEnd(6));
+    const head = `${indent}${label} ${placeOf(finding)} ${oneLine(message)} ${style.dim(`[${oneLine(rule)}]`)}`;
+    return excerpt ? [head, `${indent}       ${style.dim(oneLine(excerpt))}`] : [head];
+  });
+}
+
+export function capabilityLines(capabilities: readonly Capability[], indent = "  "): string[] {
+  const rows = Object.entries(CAPABILITY_WORDS).flatMap(([kind, [label]]) =>
+    capabilities
+      .filter((capability) => capability.kind === kind)
+      .map((capability, index) => [
+        index === 0 ? label : "",
+        `${oneLine(capability.value)}  ${style.dim(placeOf(capability))}`,
+      ]),
+  );
+  return table(rows, indent);
+}
+
+/** Such as "3 analysed, 1 opaque". */
+export function coverageSummary(coverage: readonly FileCoverage[]): string {
+  return (["analysed", "text-only", "partial", "opaque"] as const)
+    .map((state) => [coverage.filter((file) => file.state === state).length, state] as const)
+    .filter(([count]) => count > 0)
+    .map(([count, state]) => `${count} ${state.replace("-", " ")}`)
+    .join(", ");
+}
+
+/** The files that were not read to their end. */
+export function gapsIn(coverage: readonly FileCoverage[]): FileCoverage[] {
+  return coverage.filter(({ state }) => state === "partial" || state === "opaque");
+}
+
+/** A whole report, below a heading that the caller writes. */
+export function vetReportLines({ findings, capabilities, coverage }: VetReport): string[] {
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [style.bold(title), ...lines] : [`${style.bold(title)} none found`];
+  const gaps = gapsIn(coverage).map(({ file, state, reason }) => [state, oneLine(file), reason]);
+  return [
+    ...section("Findings:", findingLines(findings)),
+    ...section("Capabilities:", capabilityLines(capabilities)),
+    `${style.bold("Coverage:")} ${plural(coverage.length, "file")}: ${coverageSummary(coverage)}`,
+    ...table(gaps, "  "),
+  ];
+}
+
+/** One line for each capability gained or lost. Empty when there is no change. */
+export function capabilityDiffLines(
+  { added, removed }: CapabilityDiff<Pick<Capability, "kind" | "value">>,
+  indent = "  ",
+): string[] {
+  return [
+    ...added.map((capability) => {
+      const change = `+ ${CAPABILITY_WORDS[capability.kind][1]} ${oneLine(capability.value)}`;
+      return `${indent}${style.yellow(change)}  ${style.dim(placeOf(capability))}`;
+    }),
+    ...removed.map(({ kind, value }) =>
+      style.dim(`${indent}- ${CAPABILITY_WORDS[kind][2]} ${oneLine(value)}`),
+    ),
+  ];
+}
