@@ -1,0 +1,165 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { formatBytes, messageOf, SkillberthError } from "@skillberth/schema";
+import { type Config, type Environment, withoutSecrets } from "@skillberth/workspace";
+import type { Dispatcher } from "undici";
+import { unsafe } from "../failures.js";
+import { authorisationFor, tokenVariable } from "./credentials.js";
+
+export interface HttpOptions {
+  env: Environment;
+  network: Config["network"];
+  /** The most that the body may hold. Default 16 MiB. */
+  maxBytes?: number;
+}
+
+export interface Download {
+  bytes: Buffer;
+  /** Where redirects ended, without secrets. */
+  url: string;
+}
+
+/** A failure that another try may mend. */
+class Transient extends Error {
+  constructor(
+    message: string,
+    readonly waitMs: number | null = null,
+  ) {
+    super(message);
+  }
+}
+
+const DEFAULT_MAX_BYTES = 16 * 1024 * 1024;
+const MAX_REDIRECTS = 10;
+const FIRST_WAIT_MS = 250;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const TRANSIENT = new Set([408, 425, 429, 500, 502, 503, 504]);
+const dispatchers = new Map<string, Dispatcher>();
+
+/** Downloads a URL. A 404 or 410 is thrown as `http-not-found`. */
+export async function fetchBytes(url: string, options: HttpOptions): Promise<Buffer> {
+  return (await download(url, options)).bytes;
+}
+
+export async function download(url: string, options: HttpOptions): Promise<Download> {
+  const { retries, timeoutSeconds } = options.network;
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await follow(new URL(url), options);
+    } catch (error) {
+      if (error instanceof SkillberthError) throw error;
+      const asked = error instanceof Transient ? error.waitMs : null;
+      const tooLong = asked !== null && asked > timeoutSeconds * 1000;
+      if (attempt < retries && !tooLong) {
+        await sleep(asked ?? FIRST_WAIT_MS * 2 ** attempt);
+        continue;
+      }
+      throw unsafe(
+        "source-unreachable",
+        `${withoutSecrets(url)} could not be fetched: ${describe(error, timeoutSeconds)}.`,
+        tooLong
+          ? `The server asks to wait ${Math.ceil(asked / 1000)} s. Try again then.`
+          : "Check the address, the network and HTTPS_PROXY, or raise network.timeoutSeconds in config.json.",
+      );
+    }
+  }
+}
+
+async function follow(start: URL, options: HttpOptions): Promise<Download> {
+  const dispatcher = await dispatcherFor(options);
+  const label = withoutSecrets(start);
+  let authorization = authorisationFor(start, options.env);
+  let url = start;
+
+  for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
+    const { statusCode, headers, body } = await dispatcher.request({
+      method: "GET",
+      origin: url.origin,
+      path: url.pathname + url.search,
+      headers: { "user-agent": "skillberth", ...(authorization && { authorization }) },
+    });
+    if (statusCode === 200) {
+      const bytes = await readBody(body, Number(headers["content-length"]), label, options);
+      return { bytes, url: withoutSecrets(url) };
+    }
+    await body.dump();
+    const target = String(headers.location ?? "");
+    if (!REDIRECTS.has(statusCode) || target === "" || !URL.canParse(target, url.href)) {
+      throw refusal(start, statusCode, String(headers["retry-after"] ?? ""));
+    }
+    const next = new URL(target, url);
+    if (next.protocol !== "https:" && next.protocol !== url.protocol) {
+      const message = `${label} redirects from ${url.protocol} to ${next.protocol}, which is not followed.`;
+      throw unsafe("redirect-unsafe", message, "Name the final address, if you trust it.");
+    }
+    if (next.origin !== url.origin) authorization = null;
+    url = next;
+  }
+  const message = `${label} redirects more than ${MAX_REDIRECTS} times.`;
+  throw unsafe("source-unreachable", message, "Check the address.");
+}
+
+async function readBody(
+  body: Dispatcher.ResponseData["body"],
+  declared: number,
+  label: string,
+  { maxBytes = DEFAULT_MAX_BYTES }: HttpOptions,
+): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of body) {
+    size += chunk.length;
+    if (size > maxBytes || declared > maxBytes) {
+      const message = `${label} is over the limit of ${formatBytes(maxBytes)} for this download.`;
+      throw unsafe("limit-exceeded", message, "If that is expected, raise limits in config.json.");
+    }
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function refusal(url: URL, status: number, retryAfter: string): Error {
+  if (TRANSIENT.has(status)) {
+    const wait = /^\d+$/.test(retryAfter)
+      ? Number(retryAfter) * 1000
+      : Date.parse(retryAfter) - Date.now();
+    return new Transient(`HTTP ${status}`, Number.isNaN(wait) ? null : Math.max(wait, 0));
+  }
+  const message = `${withoutSecrets(url)} answered HTTP ${status}.`;
+  const hint = `Check the address. If it is private, put a token in ${tokenVariable(url)}.`;
+  if (status === 404 || status === 410) return unsafe("http-not-found", message, hint);
+  return unsafe(status === 401 || status === 403 ? "http-denied" : "http-error", message, hint);
+}
+
+function describe(error: unknown, timeoutSeconds: number): string {
+  const code = String((error as { code?: unknown }).code ?? "");
+  if (code.endsWith("_TIMEOUT")) return `it timed out after ${timeoutSeconds} s of silence`;
+  return messageOf(error).trim() || code;
+}
+
+/** Shared, so that connections are used again. Idle ones do not keep the process alive. */
+async function dispatcherFor({ env, network }: HttpOptions): Promise<Dispatcher> {
+  const { EnvHttpProxyAgent } = await import("undici");
+  const setting = (name: string): string => env[name.toLowerCase()] ?? env[name] ?? "";
+  const proxy = (name: string): string => {
+    const value = setting(name) || setting("ALL_PROXY");
+    const url = value === "" || value.includes("://") ? value : `http://${value}`;
+    if (url === "" || (/^https?:/i.test(url) && URL.canParse(url))) return url;
+    const message = `${name} or ALL_PROXY is not the URL of an HTTP proxy.`;
+    throw unsafe("proxy-invalid", message, `Set ${name} to http://host:port, or unset it.`);
+  };
+  const timeout = Math.ceil(network.timeoutSeconds * 1000);
+  const settings = {
+    httpProxy: proxy("HTTP_PROXY"),
+    httpsProxy: proxy("HTTPS_PROXY"),
+    noProxy: setting("NO_PROXY"),
+    // Many proxies allow a tunnel only to port 443.
+    proxyTunnel: false,
+    connect: { timeout },
+    headersTimeout: timeout,
+    bodyTimeout: timeout,
+  };
+  const key = JSON.stringify(settings);
+  const dispatcher = dispatchers.get(key) ?? new EnvHttpProxyAgent(settings);
+  dispatchers.set(key, dispatcher);
+  return dispatcher;
+}
