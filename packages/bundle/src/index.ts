@@ -1,15 +1,27 @@
 export { archiveKind, type OpenedArchive, openArchive } from "./archive/open.js";
 export { type ArchiveFile, writeZip } from "./archive/write-zip.js";
-export { type BundleContent, bundleFiles, type Packaging } from "./layout.js";
+export { enforceLimit } from "./failures.js";
+export {
+  type BundleContent,
+  bundleFiles,
+  MANIFEST_FILE,
+  type Packaging,
+  README_FILE,
+  SIGNATURE_FILE,
+  SKILL_FOLDER,
+} from "./layout.js";
 export {
   checkAgainstManifest,
   createManifest,
+  type GatheredFile,
   type Manifest,
   type ManifestFile,
+  manifestMismatch,
   parseManifest,
+  type Requirements,
 } from "./manifest.js";
 export { openPath } from "./open-path.js";
-export { pathProblem } from "./paths.js";
+export { below, isWithin, pathProblem } from "./paths.js";
 export { describeOmission, type OmissionReason, omissionReason } from "./selection.js";
 export {
   generateSigningKey,

@@ -15,6 +15,27 @@ export interface ManifestFile {
   executable: boolean;
 }
 
+/** A file that export copied in from outside the skill's folder. */
+export interface GatheredFile {
+  /** Below `skill/`. */
+  path: string;
+  /** Where it lay, relative to the author's project. */
+  source: string;
+  /** What first called for it: a declared dependency, or a kind of reference. */
+  kind: "tool" | "service" | "workflow" | "link" | "path" | "import" | "symlink";
+  /** Of the tool or skill that it belongs to. */
+  version: string | null;
+  /** The files below `skill/` that declare it or refer to it. */
+  neededBy: string[];
+}
+
+/** What the skill expects to find on its user's machine. */
+export interface Requirements {
+  npm: string[];
+  pypi: string[];
+  programs: string[];
+}
+
 /** `manifest.json` of a bundle. Readers ignore keys that they do not know. */
 export interface Manifest {
   formatVersion: 1;
@@ -25,6 +46,10 @@ export interface Manifest {
   digest: string;
   dependencies: Dependencies;
   files: ManifestFile[];
+  gathered?: GatheredFile[];
+  requirements?: Requirements;
+  /** Of the bundle's README.md, so that a signature covers that too. */
+  readmeSha256?: string;
 }
 
 const MANIFEST: DocumentFormat<Manifest> = { name: "manifest", version: 1 };

@@ -1,0 +1,66 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { generateSigningKey, publicKeyOf } from "@skillberth/bundle";
+import { decodeText, SkillberthError, systemCode } from "@skillberth/schema";
+import { readIfPresent, type Workspace } from "@skillberth/workspace";
+
+export interface SigningKey {
+  /** PEM. */
+  privateKey: string;
+  /** As `sources.json` and `blacklist.json` spell it. */
+  publicKey: string;
+}
+
+const KEY_VARIABLE = "SKILLBERTH_SIGNING_KEY";
+
+export function defaultKeyFile({ user }: Workspace): string {
+  return join(user.stateDir, "signing-key.pem");
+}
+
+/**
+ * The key in `file`; without one, in `SKILLBERTH_SIGNING_KEY` (the PEM text, or a file's path);
+ * failing that, the one that `keygen` made for this user.
+ */
+export function loadSigningKey(workspace: Workspace, file?: string): SigningKey {
+  const variable = file === undefined ? workspace.env[KEY_VARIABLE] : undefined;
+  if (variable?.includes("-----BEGIN"))
+    return { privateKey: variable, publicKey: publicKeyOf(variable) };
+
+  const path = resolve(workspace.cwd, file ?? (variable || defaultKeyFile(workspace)));
+  // The variable may hold a mangled key, so its value stays out of every message.
+  const bytes = variable && variable.length > 255 ? null : readIfPresent(path);
+  if (!bytes) {
+    throw new SkillberthError({
+      kind: "usage",
+      code: "signing-key-missing",
+      message: variable
+        ? `${KEY_VARIABLE} holds neither a PEM key nor the path of one.`
+        : `There is no signing key at ${path}.`,
+      hint: `Make one with \`skillberth keygen\`, name one with --key, or put its text in ${KEY_VARIABLE}.`,
+    });
+  }
+  const privateKey = decodeText(bytes).text;
+  return { privateKey, publicKey: publicKeyOf(privateKey) };
+}
+
+/** Writes a new private key that only its owner can read. An existing key is never replaced. */
+export function createSigningKey(file: string): SigningKey {
+  const key = generateSigningKey();
+  mkdirSync(dirname(file), { recursive: true });
+  try {
+    writeFileSync(file, key.privateKey, { flag: "wx", mode: 0o600 });
+  } catch (cause) {
+    if (systemCode(cause) !== "EEXIST") throw cause;
+    throw keyExists(file);
+  }
+  return key;
+}
+
+export function keyExists(file: string): SkillberthError {
+  return new SkillberthError({
+    kind: "unsafe",
+    code: "signing-key-exists",
+    message: `${file} already exists, and a key that is replaced cannot be brought back.`,
+    hint: "Print its public key with `skillberth keygen --show`, or choose another file with -o.",
+  });
+}

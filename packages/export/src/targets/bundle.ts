@@ -1,0 +1,23 @@
+import { bundleFiles, writeZip } from "@skillberth/bundle";
+import type { PreparedExport } from "../prepare.js";
+import { folderNameOf, renderReadme } from "../readme.js";
+
+/** The bundle's ZIP. With a PEM `privateKey` it is signed. */
+export function packBundle(
+  { manifest, tree }: Pick<PreparedExport, "manifest" | "tree">,
+  { privateKey }: { privateKey?: string } = {},
+): Promise<Buffer> {
+  return writeZip(bundleFiles({ manifest, readme: renderReadme(manifest), tree, privateKey }));
+}
+
+/** `<name>-<version>.zip`, or `<name>.zip` for a skill that has no version. */
+export function bundleFileName({
+  name,
+  version,
+}: {
+  name: string;
+  version: string | null;
+}): string {
+  const suffix = version === null ? "" : `-${version.replace(/[^\w.+-]+/g, "-").slice(0, 64)}`;
+  return `${folderNameOf(name)}${suffix}.zip`;
+}
