@@ -1,1 +1,19 @@
-export {};
+export { type BanMatch, findBan } from "./decision/bans.js";
+export { assertPermitted, decide, refusalOf } from "./decision/decide.js";
+export { hasExpired } from "./decision/grants.js";
+export type { Decision, Identity, Step, Subject, TrustClass } from "./decision/model.js";
+export { revokeReviews, saveReviews } from "./edit/reviews.js";
+export type { BlacklistEntry, Review } from "./policy/formats.js";
+export { loadPolicy } from "./policy/load.js";
+export { type Citation, describeCitation, type Policy } from "./policy/model.js";
+export type { PolicyOptions } from "./policy/reader.js";
+export {
+  checkReviewRequest,
+  type PlannedReview,
+  planReview,
+  type ReviewRequest,
+  recordReview,
+  reviewsOf,
+} from "./review.js";
+export { defaultReviewer } from "./reviewer.js";
+export { fingerprintOf, type Similarity, similarityTo } from "./similarity.js";

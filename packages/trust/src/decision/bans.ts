@@ -1,0 +1,105 @@
+import { isAbsolute, join } from "node:path";
+import { contains, type Origin } from "@skillberth/workspace";
+import coerce from "semver/functions/coerce.js";
+import satisfies from "semver/functions/satisfies.js";
+import { type Ban, describeCitation, type Policy, type SourcePattern } from "../policy/model.js";
+import { similarityTo } from "../similarity.js";
+import type { Identity } from "./model.js";
+
+export interface BanMatch extends Pick<Ban, "entry" | "cite"> {
+  /** What matched, such as "its name is pdf". */
+  matched: string;
+  /** A whole sentence: what matched, the rule and its reason. */
+  message: string;
+  hint: string;
+}
+
+/** The blacklist alone, which needs no vetting. Null when nothing in any layer matches. */
+export function findBan({ bans }: Pick<Policy, "bans">, skill: Identity): BanMatch | null {
+  for (const ban of bans) {
+    const matched = match(ban, skill);
+    if (matched === null) continue;
+    const { entry, cite } = ban;
+    const reason = entry.reason ? ` Reason given: ${entry.reason}` : "";
+    return {
+      entry,
+      cite,
+      matched,
+      message: `${skill.name} is blacklisted by ${describeCitation(cite)}: ${matched}.${reason}`,
+      hint:
+        cite.layer === "organisation"
+          ? "No review or flag overrides a ban. If it is a mistake, ask whoever keeps that policy."
+          : `No review or flag overrides a ban. If it is a mistake, \`skillberth unblock${cite.layer === "user" ? " -g" : ""}\` lifts it.`,
+    };
+  }
+  return null;
+}
+
+/** Names that a file system or a reader would take for the same compare equal. */
+export function foldName(name: string): string {
+  const visible = name.normalize("NFKC").replace(/\p{Default_Ignorable_Code_Point}/gu, "");
+  return visible
+    .toLowerCase()
+    .trim()
+    .replace(/[\s_]+/g, "-");
+}
+
+export function covers({ id, subpath }: SourcePattern, origin: Origin): boolean {
+  return origin.id === id && (subpath === "" || `${origin.path}/`.startsWith(`${subpath}/`));
+}
+
+function match({ entry, source }: Ban, skill: Identity): string | null {
+  const { name, versions, digest, fingerprint, file, key } = entry;
+  // Each is undefined if the entry has no such condition. The costly one comes last.
+  const conditions: (() => string | null | undefined)[] = [
+    () => name && matchName(name, skill),
+    () => versions && matchVersion(versions, skill.version),
+    () => (source ? matchSource(source, skill.origin) : undefined),
+    () => key && (skill.signer === key ? `it is signed by ${key}` : null),
+    () => file && matchFile(file, skill),
+    () => (digest || fingerprint) && matchContent(entry, skill),
+  ];
+  const facts: string[] = [];
+  for (const condition of conditions) {
+    const fact = condition();
+    if (fact === null) return null;
+    if (fact) facts.push(fact);
+  }
+  return facts.join(" and ");
+}
+
+function matchName(banned: string, { name, aliases = [] }: Identity): string | null {
+  const found = [name, ...aliases].find((one) => foldName(one) === foldName(banned));
+  return found === undefined ? null : `its name is ${found}`;
+}
+
+function matchVersion(range: string, version: string | null): string | null {
+  const options = { includePrerelease: true };
+  const parsed = coerce(version, options);
+  // Otherwise deleting one line of the header would lift the ban.
+  if (!parsed) return `it has no version that would put it outside ${range}`;
+  return satisfies(parsed, range, options) ? `its version ${version} is in ${range}` : null;
+}
+
+function matchSource(pattern: SourcePattern, origin: Origin | null): string | null {
+  if (!origin) return null;
+  // A banned folder stays banned when it is reached through its parent or one of its children.
+  const inFolder =
+    isAbsolute(pattern.id) &&
+    isAbsolute(origin.id) &&
+    contains(join(pattern.id, pattern.subpath), join(origin.id, origin.path));
+  return inFolder || covers(pattern, origin) ? `it comes from ${pattern.id}` : null;
+}
+
+function matchFile(hash: string, { tree }: Identity): string | null {
+  const found = tree.files.find(({ sha256 }) => `sha256:${sha256}` === hash);
+  return found ? `its file ${found.path} has the hash ${hash}` : null;
+}
+
+function matchContent(entry: Ban["entry"], { tree }: Identity): string | null {
+  if (tree.digest === entry.digest) return `its digest is ${tree.digest}`;
+  const similarity = entry.fingerprint ? similarityTo(entry.fingerprint, tree) : null;
+  if (!similarity?.isCopy) return null;
+  const share = Math.round(similarity.instructions * 100);
+  return `it is a copy of ${entry.label ?? "a banned skill"}, with ${share}% of its instructions`;
+}

@@ -1,0 +1,170 @@
+import type { SkillTree } from "@skillberth/bundle";
+import { SkillberthError } from "@skillberth/schema";
+import type { Finding } from "@skillberth/vet";
+import type { Scope } from "@skillberth/workspace";
+import { describeCitation, type Policy } from "../policy/model.js";
+import { findBan } from "./bans.js";
+import { byKey, byOwnership, byReview, bySource, type Claim } from "./grants.js";
+import { approveCommand, commandFor } from "./hints.js";
+import { type Decision, type RefusalCode, type Step, type Subject, step } from "./model.js";
+import { checkDenials, placeOf, unacceptedFindings } from "./restrictions.js";
+
+interface Refusal {
+  code: RefusalCode;
+  reason: string;
+  hint: string;
+  approvable?: boolean;
+}
+
+/** What `decide` returned, so that no look-alike object can stand in for a decision. */
+const issued = new WeakSet<Decision>();
+
+/** Gives a skill its class and says whether it may be installed. It reads no file and no clock. */
+export function decide(policy: Policy, skill: Subject, now: Date): Decision {
+  const { name, tree, report } = skill;
+  if (report.digest !== tree.digest) throw new TypeError(`The report is not that of ${name}`);
+
+  const ban = findBan(policy, skill);
+  const [own, key, source, review] = [
+    byOwnership(policy, skill),
+    byKey(policy, skill),
+    bySource(policy, skill),
+    byReview(policy, skill, now),
+  ];
+  const claims = [own, key, source, review];
+  const best = claims.find((one) => one.class === "gold") ?? claims.find((one) => one.class);
+  const signature = checkSignature(policy, own, key);
+  const denials = checkDenials(policy, skill);
+  const findings = unacceptedFindings(policy, skill, now);
+  const unaccepted = [...new Set(findings.map(({ rule }) => rule))].sort();
+  const vetting = checkVetting(skill, findings, best?.class === "gold");
+
+  const refusal = ((): Refusal | null => {
+    if (ban) return { code: "blacklisted", reason: ban.message, hint: ban.hint };
+    const denial = denials.find(({ result }) => result === "fail");
+    if (denial) {
+      const hint = `No review overrides this. Change the rule, or write your own without it: ${commandFor("rewrite", policy, skill)}.`;
+      return { code: "denied", reason: sentence(`${name} is refused`, denial), hint };
+    }
+    if (signature.result === "fail") {
+      const hint = "Get a bundle made with `skillberth export --sign`, by a key in the policy.";
+      return {
+        code: "signature-required",
+        reason: sentence(`${name} is refused`, signature),
+        hint,
+      };
+    }
+    if (!best) return refuseUntrusted(policy, skill, claims, unaccepted);
+    return vetting.result === "fail" ? refuseFindings(policy, skill, vetting, unaccepted) : null;
+  })();
+
+  const decision: Decision = Object.freeze({
+    name,
+    digest: tree.digest,
+    scope: policy.scope,
+    class: ban ? "blacklisted" : (best?.class ?? "untrusted"),
+    allowed: refusal === null,
+    code: refusal?.code ?? null,
+    basis: ban || !best ? null : (best.step.check as Decision["basis"]),
+    reason: refusal?.reason ?? sentence(`${name} is ${best?.class}`, (best as Claim).step),
+    hint: refusal?.hint ?? "",
+    approvable: refusal?.approvable ?? false,
+    unaccepted,
+    review: review.review ?? null,
+    steps: [
+      ban
+        ? step("blacklist", "fail", ban.matched, ban.cite)
+        : step("blacklist", "pass", "no ban in any layer matches"),
+      ...claims.map((claim) => claim.step),
+      signature,
+      ...denials,
+      vetting,
+    ],
+  });
+  issued.add(decision);
+  return decision;
+}
+
+/** Throws unless `decide` itself permitted these very bytes for this scope. */
+export function assertPermitted(decision: Decision, tree: SkillTree, scope: Scope): void {
+  if (!issued.has(decision) || decision.digest !== tree.digest || decision.scope !== scope.kind) {
+    throw new TypeError(`No trust decision was made on these bytes of ${decision.name}`);
+  }
+  if (!decision.allowed) throw refusalOf(decision);
+}
+
+export function refusalOf({ code, reason, hint }: Decision): SkillberthError {
+  return new SkillberthError({ kind: "refused", code: code ?? "untrusted", message: reason, hint });
+}
+
+function checkSignature({ requireSignature: cite }: Policy, own: Claim, key: Claim): Step {
+  if (!cite) return step("signature", "pass", "none is required");
+  if (own.class) return step("signature", "pass", "an own skill needs none", cite);
+  return key.class
+    ? step("signature", "pass", "it is signed by a known key, as required", cite)
+    : step("signature", "fail", `a signature is required, and ${key.step.message}`, cite);
+}
+
+function checkVetting({ report }: Subject, unaccepted: readonly Finding[], gold: boolean): Step {
+  const [first] = unaccepted;
+  if (!first) {
+    const accepted = report.verdict === "block" ? ", and each blocking finding is accepted" : "";
+    return step("vetting", "pass", `the verdict is ${report.verdict}${accepted}`);
+  }
+  const more = unaccepted.length > 1 ? `, and ${unaccepted.length - 1} more` : "";
+  const found = `vetting found ${first.rule} at ${placeOf(first)}${more}`;
+  return gold
+    ? step("vetting", "pass", `${found}, which does not stop a gold skill`)
+    : step("vetting", "fail", `${found}, which no review accepts`);
+}
+
+function refuseUntrusted(
+  policy: Policy,
+  skill: Subject,
+  claims: readonly Claim[],
+  unaccepted: readonly string[],
+): Refusal {
+  // An unsigned stranger is the ordinary case; only a near miss there is worth a clause.
+  const telling = claims.filter(({ step: { check } }) =>
+    check === "own" ? skill.own !== null : check !== "key" || skill.signer !== null,
+  );
+  const facts = telling.map((claim) => withCitation(claim.step)).join("; ");
+  const reason = `${skill.name} is untrusted: ${facts}.`;
+  const rewrite = commandFor("rewrite", policy, skill);
+  const forbidden = policy.approvalForbidden;
+  if (forbidden) {
+    return {
+      code: "rewrite-only",
+      reason: `${reason} It cannot be approved here: ${withCitation(forbidden)}.`,
+      hint: `Write your own from it with ${rewrite}.`,
+    };
+  }
+  const approve = approveCommand(policy, skill, unaccepted);
+  const hint = `Read it with ${commandFor("vet", { ...policy, scope: "project" }, skill)}, then ${approve}. Or write your own with ${rewrite}.`;
+  return { code: "untrusted", reason, hint, approvable: true };
+}
+
+function refuseFindings(
+  policy: Policy,
+  skill: Subject,
+  vetting: Step,
+  unaccepted: readonly string[],
+): Refusal {
+  const fixed = policy.reviewsFixed;
+  return {
+    code: "finding-blocks",
+    reason: sentence(`${skill.name} is trusted, but refused`, vetting),
+    hint: fixed
+      ? `It cannot be accepted here: ${withCitation(fixed)}. Ask whoever keeps that policy.`
+      : `Read the flagged code. If it is harmless, run ${approveCommand(policy, skill, unaccepted)}.`,
+    approvable: !fixed,
+  };
+}
+
+function sentence(opening: string, decisive: Step): string {
+  return `${opening}: ${withCitation(decisive)}.`;
+}
+
+function withCitation({ message, cite }: Pick<Step, "message" | "cite">): string {
+  return cite ? `${message} (${describeCitation(cite)})` : message;
+}

@@ -1,0 +1,89 @@
+// The four ways to a class. Each says why it applies or does not.
+import type { Review } from "../policy/formats.js";
+import type { Objection, Policy } from "../policy/model.js";
+import { covers } from "./bans.js";
+import { type Decision, type Step, type Subject, step } from "./model.js";
+
+export interface Claim {
+  step: Step;
+  /** Absent when it gives no class. */
+  class?: "gold" | "trusted";
+  review?: Review;
+}
+
+type Basis = NonNullable<Decision["basis"]>;
+
+export function byOwnership({ scope }: Policy, { own }: Subject): Claim {
+  if (own === null) return none("own", "it was not written in an own library");
+  if (own === "project" && scope === "user") {
+    return none("own", "it is this project's own, and a project's files never permit -g");
+  }
+  return {
+    class: "gold",
+    step: step("own", "grant", `it was written in the ${own}'s own library`),
+  };
+}
+
+export function byKey({ keys }: Policy, { signer }: Subject): Claim {
+  if (signer === null) return none("key", "it is not signed");
+  const listed = keys.filter(({ key }) => key === signer);
+  const valid = listed.filter(({ overruled }) => !overruled);
+  const rule = valid.find((key) => key.class === "gold") ?? valid[0];
+  if (rule) {
+    const message = `it is signed by the ${rule.class} key ${rule.name ? `"${rule.name}"` : signer}`;
+    return { class: rule.class, step: step("key", "grant", message, rule.cite) };
+  }
+  return listed[0]?.overruled
+    ? overruled("key", `its key ${signer} is listed`, listed[0].overruled)
+    : none("key", `its signature is intact, but from an unknown signer, ${signer}`);
+}
+
+export function bySource({ sources }: Policy, { origin }: Subject): Claim {
+  if (origin === null) return none("source", "its source is not known");
+  const listed = sources.filter((rule) => covers(rule, origin));
+  const rule = listed.find(({ overruled }) => !overruled) ?? listed[0];
+  if (!rule) return none("source", `${origin.id} is not a trusted source`);
+  if (rule.overruled) return overruled("source", `${origin.id} is listed`, rule.overruled);
+  // Hosts serve the commits of forks under the parent's name.
+  if (origin.kind === "git" && origin.reachable !== true) {
+    const commit = origin.resolved?.slice(0, 12) ?? "";
+    const message = `${origin.id} is trusted, but commit ${commit} is on none of its branches or tags`;
+    return { step: step("source", "none", message, rule.cite) };
+  }
+  const message = `it comes from the trusted source ${origin.id}`;
+  return { class: "trusted", step: step("source", "grant", message, rule.cite) };
+}
+
+export function byReview({ reviews }: Policy, { tree }: Subject, now: Date): Claim {
+  const recorded = reviews.filter(({ review }) => review.digest === tree.digest);
+  const current = recorded.filter(({ review }) => !hasExpired(review, now));
+  const rule = current.find((one) => !one.overruled && !one.cannotAdmit);
+  if (rule) {
+    const { review, cite } = rule;
+    const until = review.expires ? `, until ${review.expires}` : "";
+    const message = `${review.reviewer} approved these bytes on ${dayOf(review.date)}${until}: "${review.reason}"`;
+    return { class: "trusted", review, step: step("review", "grant", message, cite) };
+  }
+  const objection = current[0]?.overruled ?? current[0]?.cannotAdmit;
+  if (objection) return overruled("review", "these bytes have a review", objection);
+  const [lapsed] = recorded;
+  if (!lapsed) return none("review", "these bytes have no review");
+  const message = `the review of these bytes expired after ${lapsed.review.expires}`;
+  return { step: step("review", "none", message, lapsed.cite) };
+}
+
+export function hasExpired({ expires }: Review, now: Date): boolean {
+  return expires !== undefined && expires < dayOf(now.toISOString());
+}
+
+export function dayOf(timestamp: string): string {
+  return timestamp.slice(0, 10);
+}
+
+function none(check: Basis, message: string): Claim {
+  return { step: step(check, "none", message) };
+}
+
+function overruled(check: Basis, fact: string, { message, cite }: Objection): Claim {
+  return { step: step(check, "none", `${fact}, but ${message}`, cite) };
+}

@@ -1,0 +1,39 @@
+import type { Policy } from "../policy/model.js";
+import type { Subject } from "./model.js";
+
+/** A command on this skill that can be pasted into a shell. */
+export function commandFor(
+  verb: string,
+  { scope }: Policy,
+  { name, origin }: Subject,
+  flags: readonly string[] = [],
+): string {
+  const words = [verb, ...sourceWords(name, origin), ...(scope === "user" ? ["-g"] : []), ...flags];
+  return `\`skillberth ${words.join(" ")}\``;
+}
+
+export function approveCommand(policy: Policy, skill: Subject, rules: readonly string[]): string {
+  const accept = rules.length > 0 ? ["--accept", ...rules.map(quote)] : [];
+  const flags = ["--digest", skill.tree.digest, ...accept, '--reason "…"'];
+  return commandFor("approve", policy, skill, flags);
+}
+
+function sourceWords(name: string, origin: Subject["origin"]): string[] {
+  if (origin === null) return ["<source>"];
+  const { kind, id, location, path, ref, resolved } = origin;
+  if (kind === "registry") {
+    return [quote(resolved ? `${name}@${resolved}` : name), "--registry", quote(location)];
+  }
+  const source =
+    kind === "npm"
+      ? `${id}${resolved ? `@${resolved}` : ""}`
+      : `${location}${kind === "git" && ref ? `#${ref}` : ""}`;
+  // A bundle keeps its one skill under skill/.
+  return [quote(source), ...(path === "" || path === "skill" ? [] : ["-s", quote(name)])];
+}
+
+/** A skill chooses its own name, which must not become code when a hint is pasted. */
+function quote(word: string): string {
+  if (/^[\w@/.][\w@%+=:,./#-]*$/.test(word)) return word;
+  return `'${word.replace(/\s/g, " ").replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,112 @@
+// Restrictions from all layers add up, and no setting cancels one. Only what gives trust (sources,
+// keys, reviews) can be overruled. That is why no layer can loosen another.
+import type { Scope } from "@skillberth/workspace";
+import type { Grant, StoredSources } from "./formats.js";
+import type { Citation, Denial, Layer, Objection, Offer, Policy } from "./model.js";
+
+const DEFAULT_SOURCES = [
+  "github.com/anthropics/skills",
+  "github.com/anthropics/claude-cookbooks",
+  // The same repository under its earlier name.
+  "github.com/anthropics/anthropic-cookbook",
+];
+
+const BUILT_IN: Citation = { layer: "built-in", file: "", at: "" };
+
+/** `layers` runs from the highest to the lowest. */
+export function combineLayers(
+  scope: Scope["kind"],
+  layers: readonly Layer[],
+  warnings: string[] = [],
+): Policy {
+  const user = layers.find(({ kind }) => kind === "user");
+  const belongsToUser = ({ file }: Layer): boolean =>
+    user !== undefined && (file === user.file || user.above.includes(file));
+  // For -g, the project and what it extends can only ban.
+  const governing = scope === "user" ? layers.filter(belongsToUser) : layers;
+
+  const settingThat = (at: string, test: (settings: StoredSources) => boolean): Citation | null => {
+    const layer = governing.find(({ settings }) => test(settings));
+    return layer ? cite(layer, at) : null;
+  };
+  const objectionTo = (layer: Layer, grant: Grant): Objection | null => {
+    if (!governing.includes(layer)) {
+      return { message: "a project's files never permit -g", cite: cite(layer, grant) };
+    }
+    const fixer = governing.find(
+      (other) =>
+        other.settings.fixed?.includes(grant) && other !== layer && !inherits(other, layer),
+    );
+    return fixer
+      ? { message: `the ${fixer.kind} policy fixes the ${grant}`, cite: cite(fixer, "fixed") }
+      : null;
+  };
+  const rewriteOnly = (layer: Layer, imported: boolean): Objection | null => {
+    const setter = governing.find(
+      (other) =>
+        other.settings.untrusted === "rewrite-only" &&
+        !(other === layer ? imported : inherits(other, layer)),
+    );
+    const message = `the ${setter?.kind} policy sets untrusted skills to rewrite-only`;
+    return setter ? { message, cite: cite(setter, "untrusted") } : null;
+  };
+  const offers = <Rule>(grant: Grant, rulesOf: (layer: Layer) => Rule[]): Offer<Rule>[] =>
+    layers.flatMap((layer) => {
+      const overruled = objectionTo(layer, grant);
+      return rulesOf(layer).map((rule) => ({ ...rule, overruled }));
+    });
+  const denials = <Value>(
+    at: string,
+    valuesOf: (deny: StoredSources["deny"]) => Value[] | undefined,
+  ): Denial<Value>[] =>
+    layers.flatMap((layer) =>
+      (valuesOf(layer.settings.deny) ?? []).map((value, index) => ({
+        value,
+        cite: cite(layer, `deny.${at}[${index}]`),
+      })),
+    );
+
+  const noDefaults = settingThat("defaultSources", (set) => set.defaultSources === false);
+  const defaults = DEFAULT_SOURCES.map((id) => ({
+    id,
+    subpath: "",
+    cite: BUILT_IN,
+    overruled: noDefaults && { message: "the built-in sources are turned off", cite: noDefaults },
+  }));
+  const own = layers.find(({ kind }) => kind === scope);
+  const reviewsFixed = own ? objectionTo(own, "reviews") : null;
+
+  return {
+    scope,
+    layers,
+    bans: layers.flatMap(({ bans }) => bans),
+    sources: [...offers("sources", ({ sources }) => sources), ...defaults],
+    keys: offers("keys", ({ keys }) => keys),
+    reviews: offers("reviews", (layer) =>
+      layer.reviews.map((rule) => ({ ...rule, cannotAdmit: rewriteOnly(layer, rule.imported) })),
+    ),
+    approvalForbidden: (own && rewriteOnly(own, false)) ?? reviewsFixed,
+    reviewsFixed,
+    requireSignature: settingThat("requireSignature", (set) => set.requireSignature === true),
+    deny: {
+      capabilities: denials("capabilities", (deny) => deny?.capabilities),
+      hosts: denials("hosts", (deny) => deny?.hosts),
+      coverage: denials("coverage", (deny) => deny?.coverage),
+    },
+    // Two layers may use one id. Both rules then run, so that neither can replace the other.
+    teamRules: layers.flatMap(({ settings }) => settings.rules ?? []),
+    load: {
+      denyUnmanaged: settingThat("load.unmanaged", ({ load }) => load?.unmanaged === "deny"),
+      denyDrifted: settingThat("load.drifted", ({ load }) => load?.drifted === "deny"),
+    },
+    warnings,
+  };
+}
+
+function inherits(layer: Layer, from: Layer): boolean {
+  return layer.above.includes(from.file);
+}
+
+function cite({ kind, file }: Layer, at: string): Citation {
+  return { layer: kind, file, at };
+}

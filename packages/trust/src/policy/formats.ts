@@ -1,0 +1,77 @@
+import type { DocumentFormat } from "@skillberth/schema";
+import type { Capability, FileCoverage, Finding, TeamRule } from "@skillberth/vet";
+
+export type Grant = "sources" | "keys" | "reviews";
+
+export interface StoredKey {
+  key: string;
+  class?: "gold" | "trusted";
+  name?: string;
+}
+
+/** `sources.json` as it is stored. */
+export interface StoredSources {
+  formatVersion?: 1;
+  extends?: string;
+  sources?: string[];
+  defaultSources?: boolean;
+  keys?: StoredKey[];
+  importReviews?: string[];
+  importBlacklists?: string[];
+  fixed?: Grant[];
+  untrusted?: "approve" | "rewrite-only";
+  requireSignature?: boolean;
+  deny?: { capabilities?: string[]; hosts?: string[]; coverage?: FileCoverage["state"][] };
+  rules?: TeamRule[];
+  load?: { unmanaged?: "allow" | "deny"; drifted?: "allow" | "deny" };
+}
+
+/** Bans the skills that meet all of its conditions. Of `digest` and `fingerprint`, either does. */
+export interface BlacklistEntry {
+  name?: string;
+  /** A semver range. */
+  versions?: string;
+  source?: string;
+  digest?: string;
+  /** The SHA-256 of any one file. */
+  file?: string;
+  key?: string;
+  fingerprint?: string;
+  /** What the fingerprint was taken from. It is not a condition. */
+  label?: string;
+  reason?: string;
+  date?: string;
+}
+
+export interface StoredBlacklist {
+  formatVersion?: 1;
+  entries?: BlacklistEntry[];
+}
+
+export interface Review {
+  name: string;
+  version: string | null;
+  digest: string;
+  /** For the reader only. Absent for a path on the reviewer's machine. */
+  source?: string;
+  reviewer: string;
+  reason: string;
+  date: string;
+  /** The last day, in UTC, on which the review counts. */
+  expires?: string;
+  capabilities: Pick<Capability, "kind" | "value">[];
+  accepted?: Pick<Finding, "rule" | "file" | "fingerprint">[];
+}
+
+export interface StoredReviews {
+  formatVersion: 1;
+  reviews: Review[];
+}
+
+export const SOURCES: DocumentFormat<StoredSources> = { name: "sources", version: 1 };
+export const BLACKLIST: DocumentFormat<StoredBlacklist> = { name: "blacklist", version: 1 };
+export const REVIEWS: DocumentFormat<StoredReviews> = { name: "reviews", version: 1 };
+
+export function fileNameOf({ name }: DocumentFormat<unknown>): string {
+  return `${name}.json`;
+}

@@ -1,0 +1,97 @@
+import type { FileCoverage, TeamRule } from "@skillberth/vet";
+import type { Scope } from "@skillberth/workspace";
+import type { BlacklistEntry, Review, StoredSources } from "./formats.js";
+
+export type LayerKind = "built-in" | "organisation" | "user" | "project";
+
+/** Where a rule is written, so that every verdict can be traced to it. */
+export interface Citation {
+  layer: LayerKind;
+  /** A path or URL. */
+  file: string;
+  /** The key within that file, such as `entries[2]`. */
+  at: string;
+}
+
+/** A normalised source, or one folder of it. */
+export interface SourcePattern {
+  id: string;
+  subpath: string;
+}
+
+export interface Ban {
+  entry: BlacklistEntry;
+  source: SourcePattern | null;
+  cite: Citation;
+}
+
+export interface SourceRule extends SourcePattern {
+  cite: Citation;
+}
+
+export interface KeyRule {
+  key: string;
+  class: "gold" | "trusted";
+  name: string | null;
+  cite: Citation;
+}
+
+export interface ReviewRule {
+  review: Review;
+  /** From `importReviews` or the organisation, where `approve` does not write. */
+  imported: boolean;
+  cite: Citation;
+}
+
+/** One owner's files, read and normalised. */
+export interface Layer {
+  kind: LayerKind;
+  /** Its sources.json, which need not exist. */
+  file: string;
+  /** The files of the layers that it extends, directly or not. */
+  above: string[];
+  settings: StoredSources;
+  sources: SourceRule[];
+  keys: KeyRule[];
+  reviews: ReviewRule[];
+  bans: Ban[];
+}
+
+/** A rule that would give trust. `overruled` says why it does not, if it does not. */
+export type Offer<Rule> = Rule & { overruled: Objection | null };
+
+export interface Objection {
+  message: string;
+  cite: Citation;
+}
+
+export interface Denial<Value = string> {
+  value: Value;
+  cite: Citation;
+}
+
+/** All layers as they bear on one scope. */
+export interface Policy {
+  scope: Scope["kind"];
+  layers: readonly Layer[];
+  bans: Ban[];
+  sources: Offer<SourceRule>[];
+  keys: Offer<KeyRule>[];
+  /** With `cannotAdmit`, a review still accepts findings but makes no skill trusted. */
+  reviews: Offer<ReviewRule & { cannotAdmit: Objection | null }>[];
+  /** Why a review recorded in this scope would not admit an untrusted skill. */
+  approvalForbidden: Objection | null;
+  /** Why such a review would not even accept a finding. */
+  reviewsFixed: Objection | null;
+  requireSignature: Citation | null;
+  deny: { capabilities: Denial[]; hosts: Denial[]; coverage: Denial<FileCoverage["state"]>[] };
+  teamRules: TeamRule[];
+  /** The rule, if any, that stops such skills from being served. */
+  load: { denyUnmanaged: Citation | null; denyDrifted: Citation | null };
+  /** Cached copies that stood in for unreachable ones. */
+  warnings: string[];
+}
+
+export function describeCitation({ layer, file, at }: Citation): string {
+  return layer === "built-in" ? "the built-in policy" : `${at} in ${file}`;
+}

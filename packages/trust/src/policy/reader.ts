@@ -1,0 +1,76 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { sha256 } from "@skillberth/bundle";
+import { type DocumentFormat, messageOf, parseDocument, SkillberthError } from "@skillberth/schema";
+import {
+  readDocument,
+  readIfPresent,
+  type Workspace,
+  writeAtomically,
+} from "@skillberth/workspace";
+
+export interface PolicyOptions {
+  /** Gets a URL's body, or throws. Without it only cached copies are used. */
+  fetch?(url: string): Promise<Uint8Array>;
+  offline?: boolean;
+  /** Leaves the cache as it is. */
+  dryRun?: boolean;
+}
+
+/** Reads the documents that a policy names, which must exist. */
+export interface Reader {
+  read<T>(format: DocumentFormat<T>, location: string, namedBy: string): Promise<T>;
+  warnings: string[];
+}
+
+export function isUrl(location: string): boolean {
+  return /^https?:\/\//i.test(location);
+}
+
+export function createReader(workspace: Workspace, options: PolicyOptions): Reader {
+  const warnings: string[] = [];
+
+  const readRemote = async <T>(format: DocumentFormat<T>, url: string, by: string): Promise<T> => {
+    const cacheFile = join(workspace.user.stateDir, "cache", "policy", `${sha256(url)}.json`);
+    const fetch = options.offline ? undefined : options.fetch;
+    let fresh: Uint8Array;
+    try {
+      if (!fetch) throw new Error("the network is not in use");
+      fresh = await fetch(url);
+    } catch (error) {
+      const cause = messageOf(error).replace(/\.$/, "");
+      const cached = readIfPresent(cacheFile);
+      if (!cached) throw unavailable(url, by, `${cause}, and no copy is cached`);
+      const day = statSync(cacheFile).mtime.toISOString().slice(0, 10);
+      if (fetch) warnings.push(`${cause}. The copy of ${url} cached on ${day} stands in for it.`);
+      return parseDocument(format, cached, `The cached copy of ${url}`);
+    }
+    // Parsed first: a corrupt answer refuses the install, and leaves the last good copy alone.
+    const document = parseDocument(format, fresh, url);
+    if (!options.dryRun) writeAtomically(cacheFile, fresh);
+    return document;
+  };
+
+  return {
+    warnings,
+    async read(format, location, namedBy) {
+      if (isUrl(location)) return readRemote(format, location, namedBy);
+      const document = statSync(location, { throwIfNoEntry: false })?.isFile()
+        ? readDocument(format, location)
+        : null;
+      if (!document) throw unavailable(location, namedBy, "there is no such file");
+      return document;
+    },
+  };
+}
+
+export function unavailable(location: string, namedBy: string, cause: string): SkillberthError {
+  return new SkillberthError({
+    kind: "unsafe",
+    code: "policy-unavailable",
+    message: `The policy at ${location}, named by ${namedBy}, cannot be loaded: ${cause}.`,
+    hint: isUrl(location)
+      ? "Run `skillberth trust list` once while it can be reached, to cache it; or correct the address."
+      : "Correct the path, or restore the file. Nothing is installed under half a policy.",
+  });
+}

@@ -1,0 +1,100 @@
+// Turns rules as people type them into the forms that are compared.
+import { isAbsolute } from "node:path";
+import { SkillberthError } from "@skillberth/schema";
+import { parseSource, type Workspace } from "@skillberth/workspace";
+import validRange from "semver/ranges/valid.js";
+import type { BlacklistEntry } from "./formats.js";
+import { type Ban, type Citation, describeCitation, type SourcePattern } from "./model.js";
+import { isUrl } from "./reader.js";
+
+export const CONDITIONS = [
+  "name",
+  "versions",
+  "source",
+  "digest",
+  "file",
+  "key",
+  "fingerprint",
+] as const;
+
+/** `cite` is null for a rule that was typed on the command line. */
+export function sourcePattern(
+  text: string,
+  base: string,
+  { home, env }: Workspace,
+  cite: Citation | null,
+): SourcePattern {
+  if (text.includes("*")) {
+    throw invalidRule(cite, `${text} holds a wildcard`, "Name each source in full.");
+  }
+  let parsed: ReturnType<typeof parseSource>;
+  try {
+    parsed = parseSource(text.trim(), { cwd: isUrl(base) ? home : base, home, env });
+  } catch (error) {
+    if (!(error instanceof SkillberthError)) throw error;
+    throw invalidRule(cite, error.message.replace(/\.$/, ""), error.hint);
+  }
+  if (parsed.ref || parsed.skill) {
+    const hint = "Name the source alone. To single out one version or skill, use its digest.";
+    throw invalidRule(cite, `${text} names a ref or a skill, not only a source`, hint);
+  }
+  if (isUrl(base) && isAbsolute(parsed.id) && !isAbsolute(text) && !text.startsWith("~")) {
+    const problem = `${text} is a relative path, in a policy that is not on this machine`;
+    throw invalidRule(cite, problem, "Use a URL or an absolute path.");
+  }
+  return { id: parsed.id, subpath: parsed.subpath ?? "" };
+}
+
+export function toBan(
+  stored: BlacklistEntry,
+  base: string,
+  workspace: Workspace,
+  cite: Citation,
+): Ban {
+  const entry = normaliseEntry(stored, cite);
+  const source = entry.source ? sourcePattern(entry.source, base, workspace, cite) : null;
+  return { entry, source, cite };
+}
+
+/** Refuses an entry that could never match, or that would match everything. */
+export function normaliseEntry(entry: BlacklistEntry, cite: Citation | null): BlacklistEntry {
+  const { versions, digest, file, key } = entry;
+  if (CONDITIONS.every((condition) => entry[condition] === undefined)) {
+    throw invalidRule(cite, "it bans nothing", "Give it a name, source, digest, file or key.");
+  }
+  if (versions !== undefined && validRange(versions) === null) {
+    throw invalidRule(cite, `${versions} is not a version range`, 'Write one such as "<2.1.0".');
+  }
+  return {
+    ...entry,
+    ...(digest !== undefined && { digest: canonicalDigest(digest) }),
+    ...(file !== undefined && { file: canonicalDigest(file) }),
+    ...(key !== undefined && { key: canonicalKey(key) }),
+  };
+}
+
+/** `sha256:` and lower-case hex, from either spelling. */
+export function canonicalDigest(text: string): string {
+  const hex = /^(?:sha256:)?([0-9a-f]{64})$/i.exec(text.trim())?.[1];
+  if (hex) return `sha256:${hex.toLowerCase()}`;
+  const hint = "Copy all 64 hex digits from `skillberth vet` or sha256sum.";
+  throw invalidRule(null, `${text} is not a SHA-256 digest`, hint);
+}
+
+/** The last character of a key has two spare bits, so four spellings name one key. */
+export function canonicalKey(text: string): string {
+  const body = /^ed25519:([A-Za-z0-9_-]{43})$/.exec(text.trim())?.[1];
+  if (body) return `ed25519:${Buffer.from(body, "base64url").toString("base64url")}`;
+  // Not echoed: what is pasted by mistake here is often the private key.
+  const hint = "Use the ed25519:… line that `skillberth keygen` or `skillberth verify` prints.";
+  throw invalidRule(null, "that is not a public key", hint);
+}
+
+export function invalidRule(cite: Citation | null, problem: string, hint: string): SkillberthError {
+  return new SkillberthError({
+    kind: cite ? "unsafe" : "usage",
+    code: "policy-invalid",
+    message: `${cite ? describeCitation(cite) : "The value"} cannot be used: ${problem}.`,
+    hint,
+  });
+}

@@ -1,0 +1,183 @@
+import { compareText, SkillberthError } from "@skillberth/schema";
+import type { Origin, Scope, Workspace } from "@skillberth/workspace";
+import { foldName } from "./decision/bans.js";
+import { decide, refusalOf } from "./decision/decide.js";
+import { dayOf, hasExpired } from "./decision/grants.js";
+import { approveCommand } from "./decision/hints.js";
+import type { Decision, Subject } from "./decision/model.js";
+import { acceptanceKey, placeOf, unacceptedFindings } from "./decision/restrictions.js";
+import type { EditOptions } from "./edit/document.js";
+import { saveReviews } from "./edit/reviews.js";
+import { combineLayers } from "./policy/combine.js";
+import { fileNameOf, REVIEWS, type Review, SOURCES } from "./policy/formats.js";
+import { describeCitation, type Policy, type ReviewRule } from "./policy/model.js";
+import { canonicalDigest } from "./policy/rules.js";
+import { defaultReviewer } from "./reviewer.js";
+
+export interface ReviewRequest {
+  reason: string;
+  reviewer?: string;
+  /** The digest that the reviewer saw. Other bytes are refused. */
+  digest?: string;
+  /** The rules whose blocking findings the reviewer accepts. */
+  accept?: readonly string[];
+  /** The last day as YYYY-MM-DD, or a number of days such as `90d`. */
+  expires?: string;
+}
+
+export interface PlannedReview {
+  review: Review;
+  /** False when the scope already has a review that says as much. */
+  isNew: boolean;
+  /** The decision once the review is recorded. It always permits. */
+  decision: Decision;
+}
+
+const DAY_MS = 86_400_000;
+
+/** Works out a review without writing it. Throws a refusal if no review could permit the skill. */
+export function planReview(
+  policy: Policy,
+  skill: Subject,
+  request: ReviewRequest & { reviewer: string },
+  now: Date,
+): PlannedReview {
+  const { reason, digest, expires, accept } = checkReviewRequest(request, now);
+  const { name, version, tree, origin, report } = skill;
+  const before = decide(policy, skill, now);
+  if (!before.allowed && !before.approvable) throw refusalOf(before);
+  if (digest !== undefined && digest !== tree.digest) throw digestMismatch(skill, digest);
+  if (policy.reviewsFixed) {
+    const { message, cite } = policy.reviewsFixed;
+    const why = `A review of ${name} would not count here: ${message} (${describeCitation(cite)}).`;
+    throw refused("reviews-fixed", why, "Ask whoever keeps that policy to review it.");
+  }
+
+  const open = unacceptedFindings(policy, skill, now);
+  const left = open.filter(({ rule }) => !accept?.includes(rule));
+  if (left.length > 0) {
+    const listed = left.slice(0, 5).map((finding) => `${finding.rule} at ${placeOf(finding)}`);
+    throw refused(
+      "finding-blocks",
+      `${name} has blocking findings that were not accepted: ${listed.join(", ")}.`,
+      `Read the flagged code. If it is harmless, run ${approveCommand(policy, skill, before.unaccepted)}.`,
+    );
+  }
+
+  const existing = policy.reviews.find(
+    (rule) => isRecordedHere(policy, rule) && rule.review.digest === tree.digest,
+  )?.review;
+  const sameExpiry = expires === undefined || expires === existing?.expires;
+  if (existing && before.allowed && !hasExpired(existing, now) && sameExpiry && open.length === 0) {
+    return { review: existing, isNew: false, decision: before };
+  }
+
+  // Findings that an earlier review accepts are copied, so that this one stands alone.
+  const accepted = report.findings
+    .filter(({ severity }) => severity === "block")
+    .map(({ rule, file, fingerprint }) => ({ rule, file, fingerprint }));
+  const capabilities = report.capabilities.map(({ kind, value }) => ({ kind, value }));
+  const review: Review = {
+    name,
+    version,
+    digest: tree.digest,
+    ...(origin && isShareable(origin) && { source: origin.id }),
+    reviewer: request.reviewer,
+    reason,
+    date: now.toISOString(),
+    ...(expires !== undefined && { expires }),
+    capabilities: distinct(capabilities, ({ kind, value }) => `${kind} ${value}`),
+    ...(accepted.length > 0 && { accepted: distinct(accepted, acceptanceKey) }),
+  };
+  const decision = decide(withReview(policy, review), skill, now);
+  if (!decision.allowed) throw refusalOf(decision);
+  return { review, isNew: true, decision };
+}
+
+/** Plans and saves one review. For many, call `planReview` on each and `saveReviews` once. */
+export async function recordReview(
+  policy: Policy,
+  skill: Subject,
+  request: ReviewRequest,
+  { workspace, scope, ...options }: { workspace: Workspace; scope: Scope } & EditOptions,
+): Promise<PlannedReview> {
+  const reviewer = request.reviewer ?? defaultReviewer(workspace);
+  const planned = planReview(policy, skill, { ...request, reviewer }, workspace.now());
+  if (planned.isNew) await saveReviews(scope, [planned.review], options);
+  return planned;
+}
+
+/** The request in its stored spelling. Call it early, to fail before anything is fetched. */
+export function checkReviewRequest(request: ReviewRequest, now: Date): ReviewRequest {
+  const { reason, digest, expires } = request;
+  if (!reason?.trim()) {
+    throw usage("reason-missing", "A review needs a reason.", 'Add --reason "what you checked".');
+  }
+  return {
+    ...request,
+    reason: reason.trim(),
+    digest: digest === undefined ? undefined : canonicalDigest(digest),
+    expires: expires === undefined ? undefined : lastDayOf(expires, now),
+  };
+}
+
+/** The reviews of a name in any layer, newest first, expired ones included. */
+export function reviewsOf({ reviews }: Policy, name: string): Review[] {
+  const folded = foldName(name);
+  return reviews
+    .filter(({ review, overruled }) => !overruled && foldName(review.name) === folded)
+    .map(({ review }) => review)
+    .sort((left, right) => compareText(right.date, left.date));
+}
+
+function withReview(policy: Policy, review: Review): Policy {
+  const layers = policy.layers.map((layer) => {
+    if (layer.kind !== policy.scope) return layer;
+    const file = layer.file.slice(0, -fileNameOf(SOURCES).length) + fileNameOf(REVIEWS);
+    const added = { review, imported: false, cite: { layer: layer.kind, file, at: "a review" } };
+    return { ...layer, reviews: [added, ...layer.reviews] };
+  });
+  return combineLayers(policy.scope, layers, policy.warnings);
+}
+
+function isRecordedHere({ scope }: Policy, { cite, imported }: ReviewRule): boolean {
+  return cite.layer === scope && !imported;
+}
+
+/** reviews.json is committed, so it names no place on the reviewer's machine. */
+function isShareable({ id, location }: Origin): boolean {
+  return ![id, location].some((text) => /^([/\\]|[a-z]:[/\\]|(git\+)?file:)/i.test(text));
+}
+
+function lastDayOf(text: string, now: Date): string {
+  const days = /^(\d{1,5})d$/.exec(text)?.[1];
+  const date = new Date(days ? now.getTime() + Number(days) * DAY_MS : `${text}T00:00:00Z`);
+  const day = Number.isNaN(date.getTime()) ? null : dayOf(date.toISOString());
+  const hint = "Give a day from today on as YYYY-MM-DD, or a number of days such as 90d.";
+  if (day === null || (!days && day !== text)) {
+    throw usage("expiry-invalid", `${text} is not a date.`, hint);
+  }
+  if (day < dayOf(now.toISOString())) throw usage("expiry-invalid", `${text} has passed.`, hint);
+  return day;
+}
+
+function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
+  const byKey = new Map(items.map((item) => [keyOf(item), item]));
+  return [...byKey].sort(([left], [right]) => compareText(left, right)).map(([, item]) => item);
+}
+
+function digestMismatch({ name, tree }: Subject, digest: string): SkillberthError {
+  return refused(
+    "digest-mismatch",
+    `${name} has the digest ${tree.digest}, not ${digest}.`,
+    "These are not the bytes that were read. Run `skillberth vet` on the source again.",
+  );
+}
+
+function refused(code: string, message: string, hint: string): SkillberthError {
+  return new SkillberthError({ kind: "refused", code, message, hint });
+}
+
+function usage(code: string, message: string, hint: string): SkillberthError {
+  return new SkillberthError({ kind: "usage", code, message, hint });
+}
