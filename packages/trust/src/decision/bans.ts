@@ -1,5 +1,5 @@
-import { isAbsolute, join } from "node:path";
-import { contains, type Origin } from "@skillberth/workspace";
+import { fileURLToPath } from "node:url";
+import type { Origin } from "@skillberth/workspace";
 import coerce from "semver/functions/coerce.js";
 import satisfies from "semver/functions/satisfies.js";
 import { type Ban, describeCitation, type Policy, type SourcePattern } from "../policy/model.js";
@@ -44,10 +44,6 @@ export function foldName(name: string): string {
     .replace(/[\s_]+/g, "-");
 }
 
-export function covers({ id, subpath }: SourcePattern, origin: Origin): boolean {
-  return origin.id === id && (subpath === "" || `${origin.path}/`.startsWith(`${subpath}/`));
-}
-
 function match({ entry, source }: Ban, skill: Identity): string | null {
   const { name, versions, digest, fingerprint, file, key } = entry;
   // Each is undefined if the entry has no such condition. The costly one comes last.
@@ -81,14 +77,17 @@ function matchVersion(range: string, version: string | null): string | null {
   return satisfies(parsed, range, options) ? `its version ${version} is in ${range}` : null;
 }
 
-function matchSource(pattern: SourcePattern, origin: Origin | null): string | null {
+/** Unlike trust, a ban covers all that lies below it, by whichever route that is reached. */
+function matchSource({ id, gitId, subpath }: SourcePattern, origin: Origin | null): string | null {
   if (!origin) return null;
-  // A banned folder stays banned when it is reached through its parent or one of its children.
-  const inFolder =
-    isAbsolute(pattern.id) &&
-    isAbsolute(origin.id) &&
-    contains(join(pattern.id, pattern.subpath), join(origin.id, origin.path));
-  return inFolder || covers(pattern, origin) ? `it comes from ${pattern.id}` : null;
+  const place = placeWithin(origin.id, origin.path);
+  const covered = [id, gitId ?? id].some((one) => place.startsWith(placeWithin(one, subpath)));
+  return covered ? `it comes from ${id}${subpath && `/${subpath}`}` : null;
+}
+
+function placeWithin(id: string, path: string): string {
+  const root = id.startsWith("file:") ? fileURLToPath(id) : id.replace(/^https?:\/\//, "");
+  return `${root}/${path}/`.replace(/[/\\]+/g, "/").toLowerCase();
 }
 
 function matchFile(hash: string, { tree }: Identity): string | null {

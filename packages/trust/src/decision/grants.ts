@@ -1,7 +1,8 @@
 // The four ways to a class. Each says why it applies or does not.
+
+import type { Origin } from "@skillberth/workspace";
 import type { Review } from "../policy/formats.js";
-import type { Objection, Policy } from "../policy/model.js";
-import { covers } from "./bans.js";
+import type { Objection, Policy, SourcePattern } from "../policy/model.js";
 import { type Decision, type Step, type Subject, step } from "./model.js";
 
 export interface Claim {
@@ -78,6 +79,11 @@ export function hasExpired({ expires }: Review, now: Date): boolean {
 
 export function dayOf(timestamp: string): string {
   return timestamp.slice(0, 10);
+}
+
+function covers({ id, gitId, subpath }: SourcePattern, origin: Origin): boolean {
+  const same = origin.id === id || (origin.kind === "git" && origin.id === gitId);
+  return same && (subpath === "" || `${origin.path}/`.startsWith(`${subpath}/`));
 }
 
 function none(check: Basis, message: string): Claim {

@@ -16,6 +16,8 @@ export interface Citation {
 /** A normalised source, or one folder of it. */
 export interface SourcePattern {
   id: string;
+  /** The id of the git repository that a plain web address may turn out to be. */
+  gitId?: string;
   subpath: string;
 }
 

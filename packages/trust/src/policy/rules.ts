@@ -1,7 +1,7 @@
 // Turns rules as people type them into the forms that are compared.
 import { isAbsolute } from "node:path";
 import { SkillberthError } from "@skillberth/schema";
-import { parseSource, type Workspace } from "@skillberth/workspace";
+import { type ParsedSource, parseSource, type Workspace } from "@skillberth/workspace";
 import validRange from "semver/ranges/valid.js";
 import type { BlacklistEntry } from "./formats.js";
 import { type Ban, type Citation, describeCitation, type SourcePattern } from "./model.js";
@@ -27,12 +27,15 @@ export function sourcePattern(
   if (text.includes("*")) {
     throw invalidRule(cite, `${text} holds a wildcard`, "Name each source in full.");
   }
-  let parsed: ReturnType<typeof parseSource>;
+  let parsed: ParsedSource;
   try {
     parsed = parseSource(text.trim(), { cwd: isUrl(base) ? home : base, home, env });
   } catch (error) {
     if (!(error instanceof SkillberthError)) throw error;
     throw invalidRule(cite, error.message.replace(/\.$/, ""), error.hint);
+  }
+  if (parsed.kind === "registry") {
+    throw invalidRule(cite, `${text} is a name, not a source`, `For a folder, write ./${text}.`);
   }
   if (parsed.ref || parsed.skill) {
     const hint = "Name the source alone. To single out one version or skill, use its digest.";
@@ -42,7 +45,8 @@ export function sourcePattern(
     const problem = `${text} is a relative path, in a policy that is not on this machine`;
     throw invalidRule(cite, problem, "Use a URL or an absolute path.");
   }
-  return { id: parsed.id, subpath: parsed.subpath ?? "" };
+  const { id, orGit, subpath } = parsed;
+  return { id, ...(orGit && { gitId: orGit.id }), subpath };
 }
 
 export function toBan(
