@@ -61,4 +61,5 @@ export {
   sha256,
   sizeOf,
 } from "./tree.js";
+export { type ValidateOptions, validateAt, validateTree } from "./validate.js";
 export { writeFiles } from "./write-folder.js";

@@ -114,20 +114,16 @@ function describe(source: FileSource, location: SkillLocation, options: FindOpti
     return { ...seen, folder, packaging, load };
   } catch (error) {
     if (!(error instanceof SkillberthError)) throw error;
-    const { code, message, hint: remedy } = error;
-    const fault: Diagnostic = {
-      code,
-      severity: "error",
-      message,
-      remedy,
-      file: entry,
-      line: 1,
-      column: 1,
-    };
     const load = (): never => {
       throw error;
     };
-    return { ...read(""), diagnostics: [fault], folder, packaging: "plain", load };
+    return {
+      ...read(""),
+      diagnostics: [error.toDiagnostic(entry)],
+      folder,
+      packaging: "plain",
+      load,
+    };
   }
 }
 

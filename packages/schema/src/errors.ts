@@ -1,3 +1,5 @@
+import type { Diagnostic } from "./diagnostic.js";
+
 /**
  * Why an operation stopped. The CLI maps these to exit statuses 1 to 4.
  *
@@ -31,6 +33,12 @@ export class SkillberthError extends Error {
     this.kind = kind;
     this.code = code;
     this.hint = hint;
+  }
+
+  /** For where one failure must not stop the rest of the work. */
+  toDiagnostic(file: string): Diagnostic {
+    const { code, message, hint: remedy } = this;
+    return { code, severity: "error", message, remedy, file, line: 1, column: 1 };
   }
 
   toJSON(): { code: string; message: string; hint: string } {

@@ -15,6 +15,7 @@ export {
   SkillberthError,
   systemCode,
 } from "./errors.js";
+export { type MigrationDefaults, migrateHeader } from "./header/migrate.js";
 export {
   type Dependencies,
   type Header,
@@ -25,6 +26,7 @@ export {
   toSkillType,
 } from "./header/model.js";
 export { type HeaderReading, type ReadOptions, readHeader } from "./header/read.js";
+export { editHeader, type HeaderChanges, type HeaderFields, writeHeader } from "./header/write.js";
 export { DEFAULT_LIMITS, formatBytes, type Limits } from "./limits.js";
 export { localPathOf, type MarkdownParts, type Span, scanMarkdown } from "./markdown.js";
 export { nameProblem, suggestName } from "./names.js";
@@ -38,4 +40,14 @@ export {
   isBinary,
   type TextEncoding,
 } from "./text.js";
-export { diagnose, PROFILES, type Profile } from "./validate/codes.js";
+export { isMarkdown } from "./validate/check-files.js";
+export {
+  diagnose,
+  diagnose,
+  PROFILES,
+  PROFILES,
+  type Profile,
+  type Profile,
+} from "./validate/codes.js";
+export { fixHeader } from "./validate/fix.js";
+export { type SkillToValidate, type Validation, validateSkill } from "./validate/validate.js";

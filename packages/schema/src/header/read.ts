@@ -32,7 +32,7 @@ export interface HeaderReading {
 type Report = (code: HeaderCode, message: string, at?: Position) => void;
 
 /** Keys that are text, where a bare `[word]` is a slip and not a list. */
-const TEXT_KEYS = ["name", "description", "argument-hint", "when_to_use"];
+export const TEXT_KEYS = ["name", "description", "argument-hint", "when_to_use"];
 const TOP: Position = { line: 1, column: 1 };
 
 /** Reads a SKILL.md as people really save it. Never throws. */
