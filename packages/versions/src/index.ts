@@ -1,1 +1,12 @@
-export {};
+export { sameContent, sameFileContent } from "./content.js";
+export { diffText, diffTrees, type FileChange, type Hunk } from "./diff.js";
+export { type Conflict, type MergeResult, mergeText, mergeTrees, type ThreeWay } from "./merge.js";
+export {
+  bumpVersion,
+  compareVersions,
+  isRange,
+  isSemver,
+  type Release,
+  satisfiesRange,
+} from "./order.js";
+export { type Revision, type Sides, type VersionStatus, versionStatus } from "./status.js";

@@ -1,0 +1,129 @@
+import { createFile, createTree, type SkillFile, type SkillTree } from "@skillberth/bundle";
+import { compareText, decodeText, encodeText, isBinary, SkillberthError } from "@skillberth/schema";
+import { diff3Merge } from "node-diff3";
+import { filesByPath, sameFileContent } from "./content.js";
+
+export interface ThreeWay<T> {
+  base: T;
+  local: T;
+  incoming: T;
+}
+
+export interface Conflict {
+  path: string;
+  /** `clash`: the two sides added paths that cannot both exist. */
+  reason: "both-edited" | "both-added" | "binary" | "deleted-here" | "deleted-upstream" | "clash";
+}
+
+export interface MergeResult {
+  /**
+   * With conflicts this is a draft to resolve, never something to install: text holds conflict
+   * markers, and elsewhere the side that has content stands, local first.
+   */
+  tree: SkillTree;
+  conflicts: Conflict[];
+  /** Paths where a local edit, addition or deletion was carried over. */
+  kept: string[];
+}
+
+interface FileOutcome {
+  file: SkillFile | undefined;
+  conflict?: Conflict["reason"];
+}
+
+/** Carries local changes over to incoming content. No changed line of either side is lost. */
+export function mergeTrees(trees: ThreeWay<SkillTree>): MergeResult {
+  const [base, local, incoming] = [
+    filesByPath(trees.base),
+    filesByPath(trees.local),
+    filesByPath(trees.incoming),
+  ];
+  const files: SkillFile[] = [];
+  const conflicts: Conflict[] = [];
+  const kept: string[] = [];
+
+  for (const path of [...new Set([...base.keys(), ...local.keys(), ...incoming.keys()])].sort(
+    compareText,
+  )) {
+    const sides = { base: base.get(path), local: local.get(path), incoming: incoming.get(path) };
+    const { file, conflict } = mergeFile(path, sides);
+    if (file) files.push({ ...file, executable: mergeMode(sides) });
+    if (conflict) conflicts.push({ path, reason: conflict });
+    else if (file?.sha256 !== sides.incoming?.sha256) kept.push(path);
+  }
+
+  const clashing = clashesAmong(files).filter((path) => !local.has(path));
+  for (const path of clashing) conflicts.push({ path, reason: "clash" });
+  return {
+    tree: createTree(files.filter(({ path }) => !clashing.includes(path))),
+    conflicts,
+    kept,
+  };
+}
+
+/** Merges lines. The result has local's line endings, and markers where both changed one place. */
+export function mergeText({ base, local, incoming }: ThreeWay<string>): {
+  text: string;
+  clean: boolean;
+} {
+  // Split without endings, so that a missing final newline or a CRLF is not a changed line.
+  const lines = (text: string): string[] => text.split(/\r?\n/);
+  const regions = diff3Merge(lines(local), lines(base), lines(incoming), {
+    excludeFalseConflicts: true,
+  });
+  const merged = regions.flatMap(({ ok = [], conflict }) =>
+    conflict ? ["<<<<<<< local", ...conflict.a, "=======", ...conflict.b, ">>>>>>> incoming"] : ok,
+  );
+  const ending = local.includes("\r\n") ? "\r\n" : "\n";
+  return { text: merged.join(ending), clean: regions.every(({ conflict }) => !conflict) };
+}
+
+function mergeFile(
+  path: string,
+  { base, local, incoming }: ThreeWay<SkillFile | undefined>,
+): FileOutcome {
+  if (sameFileContent(local, base) || sameFileContent(local, incoming)) return { file: incoming };
+  if (sameFileContent(incoming, base)) return { file: local };
+  if (!local) return { file: incoming, conflict: "deleted-here" };
+  if (!incoming) return { file: local, conflict: "deleted-upstream" };
+  if ([base, local, incoming].some((file) => file && isBinary(file.bytes)))
+    return { file: local, conflict: "binary" };
+
+  const ours = decodeText(local.bytes);
+  const { text, clean } = mergeText({
+    base: base ? decodeText(base.bytes).text : "",
+    local: ours.text,
+    incoming: decodeText(incoming.bytes).text,
+  });
+  try {
+    const file = createFile(path, encodeText({ ...ours, text }));
+    return clean ? { file } : { file, conflict: base ? "both-edited" : "both-added" };
+  } catch (error) {
+    // The local file's legacy encoding cannot hold the incoming text.
+    if (error instanceof SkillberthError) return { file: local, conflict: "both-edited" };
+    throw error;
+  }
+}
+
+/** A bit that only went missing here was most likely lost by the file system, not taken away. */
+function mergeMode({ base, local, incoming }: ThreeWay<SkillFile | undefined>): boolean {
+  return (
+    (incoming?.executable ?? false) || (local?.executable === true && base?.executable !== true)
+  );
+}
+
+/** Paths that, letter case apart, are also another file or a folder. */
+function clashesAmong(files: readonly SkillFile[]): string[] {
+  const spellings = new Map<string, Set<string>>();
+  const claims = (path: string): string[] => [
+    ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)),
+    path,
+  ];
+  const keyOf = (claim: string): string => claim.replace(/\/$/, "").toLowerCase();
+  for (const claim of files.flatMap(({ path }) => claims(path))) {
+    spellings.set(keyOf(claim), (spellings.get(keyOf(claim)) ?? new Set<string>()).add(claim));
+  }
+  return files
+    .map(({ path }) => path)
+    .filter((path) => claims(path).some((claim) => (spellings.get(keyOf(claim))?.size ?? 0) > 1));
+}
