@@ -1,5 +1,5 @@
 // Brings a fresh clone to a built state. `--cli` builds the command line alone.
-import { execSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -18,7 +18,9 @@ for (const setting of ["global", "prefix", "location", "install_links"]) {
 }
 
 function run(command) {
-  execSync(command, { cwd: root, env, stdio: ["ignore", process.stderr, process.stderr] });
+  const stdio = ["ignore", process.stderr, process.stderr];
+  const { status } = spawnSync(command, { cwd: root, env, stdio, shell: true });
+  if (status !== 0) process.exit(status ?? 1);
 }
 
 if (!existsSync(join(root, "node_modules", "turbo"))) run("npm ci --ignore-scripts --include=dev");

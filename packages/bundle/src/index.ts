@@ -36,6 +36,7 @@ export {
   findSkills,
   type LoadedSkill,
   loadedFrom,
+  readEntry,
 } from "./skills.js";
 export { folderSource } from "./source/folder.js";
 export { type Resolution, resolvePath } from "./source/links.js";

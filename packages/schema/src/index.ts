@@ -41,13 +41,6 @@ export {
   type TextEncoding,
 } from "./text.js";
 export { isMarkdown } from "./validate/check-files.js";
-export {
-  diagnose,
-  diagnose,
-  PROFILES,
-  PROFILES,
-  type Profile,
-  type Profile,
-} from "./validate/codes.js";
+export { diagnose, PROFILES, type Profile } from "./validate/codes.js";
 export { fixHeader } from "./validate/fix.js";
 export { type SkillToValidate, type Validation, validateSkill } from "./validate/validate.js";

@@ -3,6 +3,7 @@ export { readDocument, readIfPresent, writeAtomically, writeDocument } from "./f
 export { ARCHIVE_FOLDER, placeOf, TEMPLATES_FOLDER, TYPE_FOLDERS } from "./layout.js";
 export { type MutexOptions, withMutex } from "./mutex.js";
 export type { Origin, SourceKind } from "./origin.js";
+export { personAt } from "./person.js";
 export { parseSource } from "./source.js";
 export type { ParsedSource } from "./spellings/parsed.js";
 export { withoutSecrets } from "./spellings/web.js";

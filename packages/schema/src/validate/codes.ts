@@ -27,6 +27,7 @@ export const CODES = {
   "encoding-not-utf8": entry([W, E, E, W, E], "Save it as UTF-8 from the editor that wrote it."),
   "line-endings-cr": entry([W, E, E, E, E], "End lines with LF or CRLF; --fix does."),
   "file-name-case": entry([W, W, E, E, E], "Rename it to SKILL.md; --fix does."),
+  "skill-unreadable": entry([E, E, E, E, E], "Repair or remove the file that the message names."),
   "header-missing": entry([E, E, E, E, E], "Start the file with ---, a name, a description and --- again."),
   "header-unclosed": entry([E, E, E, E, E], "Add a line of three hyphens below the last key."),
   "header-too-large": entry([E, E, E, E, E], "Move long text into the body, or raise limits.headerBytes."),
