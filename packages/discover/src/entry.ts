@@ -17,7 +17,7 @@ import { causeOf, type Place } from "./walk.js";
 
 /** What the top of an entry file says. */
 export interface EntryReading extends HeaderReading {
-  /** The bytes that were read: the file, up to the limit for a header. */
+  /** The bytes that were read: the file, or its start. */
   bytes: Buffer;
 }
 
@@ -47,20 +47,20 @@ export function readRegularFile(path: string, maxBytes: number): Buffer {
   }
 }
 
-/** Reads at most 64 KiB of a skill's entry file. Never throws: a fault becomes a diagnostic. */
-export function readEntry(place: Place): EntryReading {
+/** Reads the start of a skill's entry file. Never throws: a fault becomes a diagnostic. */
+export function readEntry(place: Place, maxBytes = DEFAULT_LIMITS.headerBytes): EntryReading {
   const file = basename(place.entry);
   const top = { file, line: 1, column: 1 };
   let bytes: Buffer;
   try {
-    bytes = readRegularFile(place.entry, DEFAULT_LIMITS.headerBytes);
+    bytes = readRegularFile(place.entry, maxBytes);
   } catch (error) {
     const cause = isMissing(error) ? "it is a link to nothing" : causeOf(error);
     const fault = diagnose("skill-unreadable", `${file} cannot be read: ${cause}.`, top);
     return { ...readHeader(""), diagnostics: [fault], bytes: Buffer.alloc(0) };
   }
 
-  const cut = bytes.length === DEFAULT_LIMITS.headerBytes;
+  const cut = bytes.length === maxBytes;
   const reading = readHeader(cut ? withoutSplitCharacter(bytes) : bytes, { file });
   const diagnostics = reading.diagnostics.map((diagnostic) =>
     cut && diagnostic.code === "header-unclosed"

@@ -71,7 +71,7 @@ export function walkRoot(
     }
     // A link inside a skill brings in its resources, not further skills.
     if (inSkill || !stats.isDirectory()) return null;
-    const real = realpathSync(path);
+    const real = realOrSame(path);
     const loops = `${from}${sep}`.startsWith(real.endsWith(sep) ? real : real + sep);
     if (loops || followed.has(real)) {
       const reason = loops ? "a link that loops" : "a second link to a folder already searched";
@@ -109,7 +109,7 @@ export function walkRoot(
       const linked = entry.isSymbolicLink();
       const path = folder + sep + name;
       if (!entry.isDirectory() && name.endsWith(".md")) {
-        if (!flat || inSkill || name === entryName || FOLDER_NOTES.test(name)) continue;
+        if (!flat || inSkill || name === entryName || isFolderNote(name)) continue;
         const link = linked ? "entry" : null;
         add({ path, entry: path, flat: true, trail: [...trail, name.slice(0, -3)], link });
       } else if ((linked || entry.isDirectory()) && !isPruned(name, inSkill)) {
@@ -127,7 +127,7 @@ export function walkRoot(
 
   const stats = look(root);
   if (!(stats instanceof Error)) {
-    search(root, realpathSync(root), [], { inSkill: false, linked: false });
+    search(root, realOrSame(root), [], { inSkill: false, linked: false });
   } else if (!isMissing(stats)) {
     skipped.push({ path: root, reason: causeOf(stats) });
   }
@@ -153,6 +153,19 @@ export function causeOf(error: unknown): string {
     .replace(/, \w+ '.*$/s, "");
 }
 
+export function isFolderNote(name: string): boolean {
+  return FOLDER_NOTES.test(name);
+}
+
+/** The path with links resolved, or as it is when that cannot be done. */
+export function realOrSame(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return path;
+  }
+}
+
 function isPruned(name: string, inSkill: boolean): boolean {
   if (inSkill && SUPPORT_FOLDERS.has(name)) return true;
   // Skillberth stages its writes under this prefix.
@@ -164,7 +177,7 @@ function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
   return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
 }
 
-function look(path: string): Stats | Error {
+export function look(path: string): Stats | Error {
   try {
     return statSync(path);
   } catch (error) {
@@ -172,7 +185,7 @@ function look(path: string): Stats | Error {
   }
 }
 
-function list(folder: string): Dirent[] | Error {
+export function list(folder: string): Dirent[] | Error {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch (error) {

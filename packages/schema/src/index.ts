@@ -15,6 +15,7 @@ export {
   SkillberthError,
   systemCode,
 } from "./errors.js";
+export { parseJsonCollection, toList } from "./header/lists.js";
 export { type MigrationDefaults, migrateHeader } from "./header/migrate.js";
 export {
   type Dependencies,
@@ -26,6 +27,7 @@ export {
   toSkillType,
 } from "./header/model.js";
 export { type HeaderReading, type ReadOptions, readHeader } from "./header/read.js";
+export { toBoolean } from "./header/to-model.js";
 export { editHeader, type HeaderChanges, type HeaderFields, writeHeader } from "./header/write.js";
 export { DEFAULT_LIMITS, formatBytes, type Limits } from "./limits.js";
 export { localPathOf, type MarkdownParts, type Span, scanMarkdown } from "./markdown.js";

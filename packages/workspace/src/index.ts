@@ -12,6 +12,7 @@ export {
   type Environment,
   openWorkspace,
   portableRelative,
+  projectAt,
   realPath,
   type Scope,
   STATE_FOLDER,

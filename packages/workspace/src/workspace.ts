@@ -49,8 +49,13 @@ export function openWorkspace({ env, now = () => new Date(), ...given }: Surroun
   while (!isProject(root) && dirname(root) !== root) root = dirname(root);
   if (!isProject(root)) root = cwd;
 
-  const project = cwd === home ? null : scope("project", root, join(root, STATE_FOLDER), root);
+  const project = cwd === home ? null : projectAt(root);
   return { cwd, home, env, now, project, user };
+}
+
+/** The scope of the project whose top folder is `root`. */
+export function projectAt(root: string): Scope {
+  return scope("project", root, join(root, STATE_FOLDER), root);
 }
 
 /** The scope that a command acts on: the user's with `-g`, or where there is no project. */

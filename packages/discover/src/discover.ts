@@ -1,0 +1,174 @@
+import { basename, dirname } from "node:path";
+import { folderSource, selectFiles } from "@skillberth/bundle";
+import { hasErrors, SkillberthError } from "@skillberth/schema";
+import {
+  type Environment,
+  openWorkspace,
+  projectAt,
+  type Scope,
+  scopesOf,
+  type Workspace,
+} from "@skillberth/workspace";
+import { isNote } from "./entry.js";
+import { type Facts, readFacts } from "./facts.js";
+import { findRoots, type Root } from "./roots.js";
+import { look, type Place, type Skipped, walkRoot } from "./walk.js";
+
+/** Where to look, for callers that have no workspace. One of the two folders is enough. */
+export interface Folders {
+  project?: string;
+  home?: string;
+  env?: Environment;
+}
+
+export interface DiscoveredSkill extends Facts {
+  /** The folder that holds its entry file. */
+  dir: string;
+  /** Its SKILL.md, or its one file. */
+  entry: string;
+  flat: boolean;
+  link: Place["link"];
+  scope: Scope["kind"];
+  /** The searched folder in which it was found. */
+  root: string;
+  /** `name@marketplace`, when a Claude Code plugin brings it. */
+  plugin: string | null;
+  /** Bytes in all its files, when asked for. Null when they cannot be listed. */
+  size?: number | null;
+  warnings: string[];
+  /** A broken skill claims no name, so it shadows nothing. */
+  broken: boolean;
+  shadowed: boolean;
+  /** The entry file of the skill that has its name. */
+  shadowedBy: string | null;
+  /** Why it is broken or shadowed. */
+  reason: string | null;
+}
+
+export interface Discovery {
+  /** Strongest first. Losers and broken skills are among them. */
+  skills: DiscoveredSkill[];
+  roots: Root[];
+  skipped: Skipped[];
+}
+
+export interface DiscoverOptions {
+  size?: boolean;
+  /** Also search what only `viewOf` needs, such as disabled plugins. */
+  everywhere?: boolean;
+  /** Gives the facts for each place in a root, for a caller that has them cached. */
+  factsFor?(places: readonly Place[], root: Root): Facts[];
+}
+
+/** Finds every skill where it lies. Writes nothing, and fails only with nowhere to look. */
+export function discoverSkills(
+  where: Workspace | Folders,
+  { size = false, everywhere = false, factsFor = readAll }: DiscoverOptions = {},
+): Discovery {
+  const { workspace, scopes } = toWorkspace(where);
+  const skipped: Skipped[] = [];
+  const roots = findRoots(workspace, scopes, { everywhere, skipped });
+  const skills: DiscoveredSkill[] = [];
+  const winners = new Map<string, DiscoveredSkill>();
+  const entries = new Set<string>();
+
+  for (const root of roots) {
+    const walk = walkRoot(root.path, {
+      flat: root.kind === "library" || root.kind === "custom",
+      self: root.kind === "plugin" || root.kind === "custom",
+    });
+    skipped.push(...walk.skipped);
+    // One root may lie within another.
+    const places = walk.places.filter(({ entry }) => !entries.has(entry) && entries.add(entry));
+    const facts = factsFor(places, root);
+    places.forEach((place, index) => {
+      const skill = toSkill(place, facts[index] as Facts, root);
+      // At the top of a library, Markdown without a header is more likely a slip than a note.
+      if (isNote(place, skill.diagnostics) && place.trail.length > 1) return;
+      if (size) skill.size = sizeOf(skill);
+      const winner = skill.broken ? undefined : winners.get(skill.name);
+      if (winner) markShadowed(skill, winner);
+      else if (!skill.broken && root.disabled === null) winners.set(skill.name, skill);
+      skills.push(skill);
+    });
+  }
+  return { skills, roots, skipped };
+}
+
+/** The bytes in the files that make up a skill; null when they cannot be listed. */
+export function sizeOf({ dir, entry, flat }: DiscoveredSkill): number | null {
+  if (flat) {
+    const stats = look(entry);
+    return stats instanceof Error ? null : stats.size;
+  }
+  try {
+    const { files } = selectFiles(folderSource(dir), "", { outsideLinks: "omit" });
+    return files.reduce((total, file) => total + file.size, 0);
+  } catch (error) {
+    if (error instanceof SkillberthError) return null;
+    throw error;
+  }
+}
+
+/** The name of a skill's folder, or of its one file without `.md`. */
+export function folderNameOf({ dir, entry, flat }: DiscoveredSkill): string {
+  return (flat ? basename(entry, ".md") : basename(dir)).normalize("NFC");
+}
+
+function readAll(places: readonly Place[]): Facts[] {
+  return places.map((place) => readFacts(place).facts);
+}
+
+function toSkill(place: Place, facts: Facts, root: Root): DiscoveredSkill {
+  const { entry, flat, link } = place;
+  const warnings = facts.diagnostics.map(({ message }) => message);
+  if (link === "entry" && !flat) {
+    warnings.push("Its SKILL.md is a symbolic link, which Codex is reported to skip.");
+  }
+  const broken = hasErrors(facts.diagnostics);
+  const fault = broken ? facts.diagnostics.find(({ severity }) => severity === "error") : undefined;
+  return Object.assign(facts, {
+    dir: flat ? dirname(entry) : place.path,
+    entry,
+    flat,
+    link,
+    scope: root.scope,
+    root: root.path,
+    plugin: root.plugin,
+    warnings,
+    broken,
+    shadowed: false,
+    shadowedBy: null,
+    reason: fault?.message ?? null,
+  });
+}
+
+function markShadowed(skill: DiscoveredSkill, winner: DiscoveredSkill): void {
+  let rule = "an earlier root beats a later one";
+  if (winner.scope === "project" && skill.scope === "user") rule = "project beats user";
+  else if (winner.root === skill.root) {
+    rule = winner.flat && !skill.flat ? "a flat file beats a folder" : "it comes first in its root";
+  }
+  skill.shadowed = true;
+  skill.shadowedBy = winner.entry;
+  skill.reason = `${winner.entry} has the same name, and ${rule}.`;
+}
+
+function toWorkspace(where: Workspace | Folders): { workspace: Workspace; scopes: Scope[] } {
+  if ("user" in where) return { workspace: where, scopes: scopesOf(where) };
+  const { project, home, env = {} } = where;
+  const cwd = project || home;
+  if (!cwd) {
+    throw new SkillberthError({
+      kind: "usage",
+      code: "nowhere-to-look",
+      message: "Discovery was given neither a project nor a home folder.",
+      hint: "Pass at least one of the two.",
+    });
+  }
+  const opened = openWorkspace({ cwd, home: home || cwd, env });
+  // The project is taken as given; nothing above it is looked at.
+  const scope = project && (!home || opened.project) ? projectAt(opened.cwd) : null;
+  const workspace = { ...opened, project: scope };
+  return { workspace, scopes: home || !scope ? scopesOf(workspace) : [scope] };
+}

@@ -1,0 +1,100 @@
+import { existsSync } from "node:fs";
+import { delimiter, dirname } from "node:path";
+import { contains, type Scope, type Workspace } from "@skillberth/workspace";
+import { installedPlugins } from "./harness/claude-code.js";
+import { expandFolder, foldersReadBy, typedPath } from "./harness/folders.js";
+import { hermesSettings } from "./harness/hermes.js";
+import { HARNESSES, type Harness } from "./harness/table.js";
+import { realOrSame, type Skipped } from "./walk.js";
+
+/** A folder that is searched for skills. */
+export interface Root {
+  path: string;
+  scope: Scope["kind"];
+  /** `library` is our own `skills/`; `custom` comes from SKILLBERTH_SKILLS_DIRS. */
+  kind: "library" | "harness" | "plugin" | "bundled" | "custom";
+  /** `name@marketplace`, for a plugin's folder. */
+  plugin: string | null;
+  /** Why that plugin is not in use, or null. */
+  disabled: string | null;
+}
+
+export const CODEX_BUNDLED_FOLDER = "$CODEX_HOME/skills/.system";
+
+/**
+ * The roots that exist, strongest first. `everywhere` adds those that only an explanation needs:
+ * disabled plugins, harness folders below the project's top, and all that the variable replaced.
+ */
+export function findRoots(
+  workspace: Workspace,
+  scopes: readonly Scope[],
+  { everywhere, skipped }: { everywhere: boolean; skipped: Skipped[] },
+): Root[] {
+  const roots = customRoots(workspace, skipped);
+  if (roots.length === 0 || everywhere) {
+    const hasUser = scopes.includes(workspace.user);
+    const plugins = hasUser ? installedPlugins(workspace, skipped) : [];
+    for (const scope of scopes) {
+      const add = (kind: Root["kind"], paths: Iterable<string>, more?: Partial<Root>): void => {
+        for (const path of paths) {
+          roots.push({ path, scope: scope.kind, kind, plugin: null, disabled: null, ...more });
+        }
+      };
+      const from = everywhere ? workspace : { ...workspace, cwd: scope.root };
+      const foldersOf = (harness: Harness): string[] =>
+        harnessFolders(harness, scope.kind === "project" ? from : workspace, scope, skipped);
+
+      add("library", [scope.skillsDir]);
+      add("harness", new Set(HARNESSES.flatMap(foldersOf)));
+      for (const { key, folders, disabled } of plugins.filter((it) => it.scope === scope.kind)) {
+        if (disabled === null || everywhere) add("plugin", folders, { plugin: key, disabled });
+      }
+      if (scope.kind === "user") add("bundled", [expandFolder(CODEX_BUNDLED_FOLDER, workspace)]);
+    }
+  }
+
+  // One folder is often reached by several names, as when .claude/skills links to .agents/skills.
+  const seen = new Set<string>();
+  return roots.filter(({ path, plugin }) => {
+    if (!existsSync(path)) return false;
+    const identity = `${plugin}\0${realOrSame(path)}`;
+    return !seen.has(identity) && seen.add(identity);
+  });
+}
+
+/** The table's folders for a harness, with those that its settings or the working folder add. */
+export function harnessFolders(
+  harness: Harness,
+  workspace: Workspace,
+  scope: Scope,
+  skipped: Skipped[],
+): string[] {
+  const folders = foldersReadBy(harness, workspace, scope);
+  if (scope.kind === "user") {
+    const external = harness.id === "hermes-agent" && hermesSettings(workspace, skipped).external;
+    return [...folders, ...(external || [])];
+  }
+  const nearer: string[] = [];
+  let root = harness.readsSubfolders ? workspace.cwd : scope.root;
+  for (; root !== scope.root && contains(scope.root, root); root = dirname(root)) {
+    nearer.push(...foldersReadBy(harness, workspace, { ...scope, root }));
+  }
+  return [...nearer, ...folders];
+}
+
+function customRoots(workspace: Workspace, skipped: Skipped[]): Root[] {
+  const typed = workspace.env.SKILLBERTH_SKILLS_DIRS?.split(delimiter) ?? [];
+  return typed
+    .filter((text) => text.trim() !== "")
+    .map((text): Root => {
+      const path = typedPath(text.trim(), workspace);
+      if (!existsSync(path)) {
+        skipped.push({ path, reason: "SKILLBERTH_SKILLS_DIRS names it, but it does not exist" });
+      }
+      const { project, user } = workspace;
+      const real = realOrSame(path);
+      const scope = project && contains(project.root, real) ? project : user;
+      const kind = real === realOrSame(scope.skillsDir) ? "library" : "custom";
+      return { path, scope: scope.kind, kind, plugin: null, disabled: null };
+    });
+}
