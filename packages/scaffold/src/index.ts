@@ -1,1 +1,12 @@
-export {};
+export { authorOf } from "./author.js";
+export {
+  type CreatableType,
+  type CreatePlan,
+  type CreateRequest,
+  createSkill,
+  planSkill,
+} from "./create.js";
+export type { InputValue } from "./inputs.js";
+export { checkName } from "./names.js";
+export { applyPlan, type FilePlan } from "./plan.js";
+export { markdownText } from "./render.js";

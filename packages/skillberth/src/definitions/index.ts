@@ -20,3 +20,9 @@ export const GROUPS: { title: string; commands: CommandDefinition[] }[] = [
   { title: "Use", commands: LIBRARY_COMMANDS },
   { title: "Extend", commands: EXTEND_COMMANDS },
 ];
+
+/** The words that no handler may take. */
+export const BUILT_IN_NAMES: ReadonlySet<string> = new Set([
+  "help",
+  ...GROUPS.flatMap(({ commands }) => commands).flatMap(({ name, aliases = [] }) => [name, ...aliases]),
+]);

@@ -1,0 +1,18 @@
+import { SkillberthError } from "@skillberth/schema";
+
+export function badRequest(code: string, message: string, hint: string): SkillberthError {
+  return new SkillberthError({ kind: "usage", code, message, hint });
+}
+
+export function badTemplate(where: string, problem: string): SkillberthError {
+  return new SkillberthError({
+    kind: "unsafe",
+    code: "template-corrupt",
+    message: `The template ${where} ${problem}.`,
+    hint: "Repair it, or move it out of skills/_templates/ to get the built-in one.",
+  });
+}
+
+export function alreadyExists(message: string, hint: string): SkillberthError {
+  return new SkillberthError({ kind: "unsafe", code: "already-exists", message, hint });
+}

@@ -1,0 +1,72 @@
+import { join } from "node:path";
+import { applyPlan, type CreatePlan, planSkill } from "@skillberth/scaffold";
+import { SkillberthError } from "@skillberth/schema";
+import { scopeFor } from "@skillberth/workspace";
+import type { Context, Outcome } from "../cli/command.js";
+import { BUILT_IN_NAMES } from "../definitions/index.js";
+
+interface Input {
+  name: string;
+  type: string;
+  description?: string;
+  author?: string;
+  portable?: boolean;
+  language?: string;
+  template?: string;
+  set?: string[];
+  global?: boolean;
+}
+
+export function run({ set = [], language, global, ...request }: Input, context: Context): Outcome {
+  const { workspace, dryRun } = context;
+  if (request.type === "handler" && BUILT_IN_NAMES.has(request.name)) {
+    throw new SkillberthError({
+      kind: "usage",
+      code: "name-invalid",
+      message: `${request.name} is a built-in command, which a handler cannot replace.`,
+      hint: `Try my-${request.name}.`,
+    });
+  }
+  const inputs = { ...Object.fromEntries(set.map(toPair)), ...(language && { language }) };
+  const plan = planSkill(workspace, { ...request, inputs, scope: scopeFor(workspace, global) });
+  if (!dryRun) applyPlan(plan);
+
+  const { name, type, path, templates, diagnostics } = plan;
+  const files = plan.files.map((file) => join(plan.folder, file.path));
+  for (const { severity, message } of diagnostics) {
+    if (severity === "warning") context.warn(message);
+  }
+  return {
+    data: { path, name, type, files, templates, diagnostics, dryRun },
+    text: [
+      `${dryRun ? "Would create" : "Created"} the ${type} ${name}:`,
+      ...files.map((file) => `  ${context.display(file)}`),
+      ...(dryRun ? [] : [nextStep(plan, context.display(path))]),
+    ],
+    events: dryRun ? [] : [{ name: "after_skill_create", payload: { name, type, path } }],
+  };
+}
+
+function toPair(assignment: string): [string, string] {
+  const [, input, value] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
+  if (input !== undefined && value !== undefined) return [input, value];
+  throw new SkillberthError({
+    kind: "usage",
+    code: "input-invalid",
+    message: `--set takes input=value, not ${JSON.stringify(assignment)}.`,
+    hint: "Write it as in --set scripts=fetch,report, after the name.",
+  });
+}
+
+function nextStep({ name, type }: CreatePlan, path: string): string {
+  switch (type) {
+    case "tool":
+      return `Run it with \`${path.endsWith(".py") ? "python3" : "node"} ${path}\`.`;
+    case "handler":
+      return `Edit it, run \`skillberth reload\`, then \`skillberth ${name} help\`.`;
+    case "hook":
+      return "Edit it, then run `skillberth reload`.";
+    default:
+      return `Edit it, then check it with \`skillberth validate ${path}\`.`;
+  }
+}
