@@ -1,0 +1,122 @@
+// Consent is kept in the user's own folder, with a copy of the bytes that it was given to. Code
+// runs from that copy, so it can import nothing of the project's that was not listed.
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { createFile, digestOf, type SkillTree, sha256, writeFiles } from "@skillberth/bundle";
+import { type DocumentFormat, SkillberthError } from "@skillberth/schema";
+import {
+  contains,
+  readDocument,
+  readIfPresent,
+  type Scope,
+  type Workspace,
+  writeDocument,
+} from "@skillberth/workspace";
+import type { Entry, ScannedEntry } from "./scan.js";
+
+export interface Operation {
+  name: string;
+  description: string;
+  options: { name: string; type: "string" | "boolean"; description: string }[];
+}
+
+/** A handler or hook, with what it said of itself when it was loaded. */
+export interface Extension extends ScannedEntry {
+  description: string;
+  operations: Operation[];
+  events: string[];
+  /** Why it cannot run, if it is broken. */
+  problem: string | null;
+}
+
+export interface Consent {
+  formatVersion: 1;
+  folder: string;
+  digest: string;
+  time: string;
+  reason?: string;
+  extensions: Extension[];
+}
+
+const FORMAT: DocumentFormat<Consent> = { name: "consent", version: 1 };
+const FILE = "consent.json";
+
+export function consentFolder({ user, home }: Workspace, scope: Scope): string {
+  // A repository could bring its own consent along.
+  if (scope.kind === "project" && contains(scope.root, user.stateDir) && !contains(scope.root, home)) {
+    throw new SkillberthError({
+      kind: "refused",
+      code: "consent-inside-project",
+      message: `SKILLBERTH_HOME lies inside ${scope.root}, so it cannot hold consent to that project's code.`,
+      hint: "Point SKILLBERTH_HOME at a folder outside the project.",
+    });
+  }
+  return join(user.stateDir, "consent", sha256(scope.stateDir).slice(0, 24));
+}
+
+export function readConsent(workspace: Workspace, scope: Scope): Consent | null {
+  return readDocument(FORMAT, join(consentFolder(workspace, scope), FILE));
+}
+
+export function copyFolder(workspace: Workspace, scope: Scope, digest: string): string {
+  return join(consentFolder(workspace, scope), digest.slice(-16));
+}
+
+export function writeCopy(folder: string, tree: SkillTree): void {
+  if (existsSync(join(folder, "package.json")) && holds(folder, tree.files.map(({ path }) => path), tree.digest)) return;
+  rmSync(folder, { recursive: true, force: true });
+  writeFiles([...tree.files, createFile("package.json", '{ "type": "module" }\n')], folder);
+}
+
+/** Records consent, or with null withdraws it, and drops the copies that it no longer covers. */
+export function writeConsent(workspace: Workspace, scope: Scope, consent: Consent | null): void {
+  const folder = consentFolder(workspace, scope);
+  const file = join(folder, FILE);
+  if (consent) writeDocument(FORMAT, file, consent);
+  const kept = consent ? [file, copyFolder(workspace, scope, consent.digest)] : [];
+  for (const path of existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []) {
+    if (!kept.includes(path)) rmSync(path, { recursive: true, force: true });
+  }
+}
+
+/** An extension whose files are as they were consented to, and the copy of it to run. */
+export interface Cleared {
+  scope: Scope;
+  extension: Extension;
+  module: string;
+}
+
+/** Throws unless `entry` may run. */
+export function clear(workspace: Workspace, scope: Scope, consent: Consent | null, entry: Entry): Cleared {
+  const label = `The ${entry.kind} ${entry.name}`;
+  const hint = `Read ${join(scope.stateDir, entry.file)}, then run \`skillberth reload\`.`;
+  const extension = consent?.extensions.find(({ file }) => file === entry.file);
+  if (!consent || !extension) {
+    const message = `${label} has not been given consent on this machine.`;
+    throw new SkillberthError({ kind: "refused", code: "consent-needed", message, hint });
+  }
+  const copy = copyFolder(workspace, scope, consent.digest);
+  if (![scope.stateDir, copy].every((folder) => holds(folder, extension.reach, extension.digest))) {
+    const message = `${label}, or a file that it can import, has changed since consent was given.`;
+    throw new SkillberthError({ kind: "refused", code: "consent-lapsed", message, hint });
+  }
+  if (extension.problem !== null) {
+    throw new SkillberthError({
+      kind: "unsafe",
+      code: `${entry.kind}-broken`,
+      message: `${label} is broken: ${extension.problem}`,
+      hint: `Mend ${join(scope.stateDir, entry.file)}, then run \`skillberth reload\`.`,
+    });
+  }
+  return { scope, extension, module: join(copy, entry.file) };
+}
+
+function holds(folder: string, paths: readonly string[], digest: string): boolean {
+  const files = paths.map((path) => {
+    const place = join(folder, path);
+    // It may have become a pipe or a device since.
+    const bytes = statSync(place, { throwIfNoEntry: false })?.isFile() && readIfPresent(place);
+    return { path, sha256: bytes ? sha256(bytes) : "" };
+  });
+  return digestOf(files) === digest;
+}
