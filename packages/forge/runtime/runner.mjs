@@ -38,7 +38,9 @@ try {
   const result = await ACTIONS[request.action]({ ...exported.default, ...exported }, request);
   reply = { result: JSON.parse(JSON.stringify(result) ?? "null") };
 } catch (error) {
-  reply = { failure: error instanceof SyntaxError ? String(error) : String(error?.message ?? error) };
+  reply = {
+    failure: error instanceof SyntaxError ? String(error) : String(error?.message ?? error),
+  };
 }
 process.send({ skillberth: reply }, () => {
   // Only an operation may leave work running, such as a server.

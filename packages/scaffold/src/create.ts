@@ -1,5 +1,11 @@
 import { basename, dirname, join } from "node:path";
-import { createFile, createTree, ENTRY_FILE, type SkillFile, validateTree } from "@skillberth/bundle";
+import {
+  createFile,
+  createTree,
+  ENTRY_FILE,
+  type SkillFile,
+  validateTree,
+} from "@skillberth/bundle";
 import { listOwnSkills } from "@skillberth/discover";
 import {
   closestMatch,
@@ -84,7 +90,8 @@ export function planSkill(workspace: Workspace, request: CreateRequest): CreateP
     const description = view.description || `The ${name} ${type}.`;
     const { files } = createTree(renderFiles(template, { ...view, description }));
     const main = files.find(({ path }) => path.startsWith(`${name}.`));
-    if (!main) throw badTemplate(template.name, `makes no file called ${name}.*, as a ${type} needs`);
+    if (!main)
+      throw badTemplate(template.name, `makes no file called ${name}.*, as a ${type} needs`);
     refuseExisting(files.map(({ path }) => join(folder, path)));
     return { ...known, path: join(folder, main.path), folder, files, diagnostics: [] };
   }
@@ -92,19 +99,27 @@ export function planSkill(workspace: Workspace, request: CreateRequest): CreateP
   const path = placeOf(scope, type, name);
   const namesake = listOwnSkills(scope).find((skill) => skill.name === name);
   if (namesake) {
-    throw alreadyExists(`${name} already exists: ${namesake.path}.`, "Edit it, or choose another name.");
+    throw alreadyExists(
+      `${name} already exists: ${namesake.path}.`,
+      "Edit it, or choose another name.",
+    );
   }
   refuseExisting([path]);
   const tree = createTree(renderSkill(template, view, request));
   const diagnostics = checked(validateTree(tree, name, "standard").diagnostics);
   if (type !== "workflow") return { ...known, path, folder: path, files: tree.files, diagnostics };
 
-  if (tree.files.length > 1) throw badTemplate(template.name, "makes several files; a workflow is one");
+  if (tree.files.length > 1)
+    throw badTemplate(template.name, "makes several files; a workflow is one");
   const files = tree.files.map(({ bytes }) => createFile(basename(path), bytes));
   return { ...known, path, folder: dirname(path), files, diagnostics };
 }
 
-function renderSkill(template: Template, view: View, { portable, body }: CreateRequest): SkillFile[] {
+function renderSkill(
+  template: Template,
+  view: View,
+  { portable, body }: CreateRequest,
+): SkillFile[] {
   const entry = template.files.get(ENTRY_FILE);
   if (!entry) throw badTemplate(template.name, `has no ${ENTRY_FILE}, so it cannot make a skill`);
   const { name: _name, ...given } = templateFields(entry, view);
@@ -135,7 +150,8 @@ function renderSkill(template: Template, view: View, { portable, body }: CreateR
 /** Nothing is written that `validate --profile standard` would then refuse. */
 function checked(diagnostics: Diagnostic[]): Diagnostic[] {
   const error = diagnostics.find(({ severity }) => severity === "error");
-  if (error) throw badRequest(error.code, `The skill would not be valid. ${error.message}`, error.remedy);
+  if (error)
+    throw badRequest(error.code, `The skill would not be valid. ${error.message}`, error.remedy);
   return diagnostics;
 }
 

@@ -89,13 +89,15 @@ function namesIn(spans: TemplateSpans): string[] {
 
 function viewsFor({ origin }: TemplateFile, { when = {}, each }: FileRule, view: View): View[] {
   const unknown = Object.keys(when).find((name) => !Object.hasOwn(view, name));
-  if (unknown !== undefined) throw badTemplate(origin, `depends on "${unknown}", which is no input`);
+  if (unknown !== undefined)
+    throw badTemplate(origin, `depends on "${unknown}", which is no input`);
   const wanted = Object.entries(when).every(([name, values]) =>
     [values].flat().some((value) => value === view[name]),
   );
   if (!wanted) return [];
   if (each === undefined) return [view];
   const items = view[each];
-  if (!Array.isArray(items)) throw badTemplate(origin, `is repeated for "${each}", which is no list`);
+  if (!Array.isArray(items))
+    throw badTemplate(origin, `is repeated for "${each}", which is no list`);
   return items.map((item) => ({ ...view, item }));
 }

@@ -43,7 +43,11 @@ const FILE = "consent.json";
 
 export function consentFolder({ user, home }: Workspace, scope: Scope): string {
   // A repository could bring its own consent along.
-  if (scope.kind === "project" && contains(scope.root, user.stateDir) && !contains(scope.root, home)) {
+  if (
+    scope.kind === "project" &&
+    contains(scope.root, user.stateDir) &&
+    !contains(scope.root, home)
+  ) {
     throw new SkillberthError({
       kind: "refused",
       code: "consent-inside-project",
@@ -63,7 +67,15 @@ export function copyFolder(workspace: Workspace, scope: Scope, digest: string): 
 }
 
 export function writeCopy(folder: string, tree: SkillTree): void {
-  if (existsSync(join(folder, "package.json")) && holds(folder, tree.files.map(({ path }) => path), tree.digest)) return;
+  if (
+    existsSync(join(folder, "package.json")) &&
+    holds(
+      folder,
+      tree.files.map(({ path }) => path),
+      tree.digest,
+    )
+  )
+    return;
   rmSync(folder, { recursive: true, force: true });
   writeFiles([...tree.files, createFile("package.json", '{ "type": "module" }\n')], folder);
 }
@@ -74,7 +86,9 @@ export function writeConsent(workspace: Workspace, scope: Scope, consent: Consen
   const file = join(folder, FILE);
   if (consent) writeDocument(FORMAT, file, consent);
   const kept = consent ? [file, copyFolder(workspace, scope, consent.digest)] : [];
-  for (const path of existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []) {
+  for (const path of existsSync(folder)
+    ? readdirSync(folder).map((name) => join(folder, name))
+    : []) {
     if (!kept.includes(path)) rmSync(path, { recursive: true, force: true });
   }
 }
@@ -87,7 +101,12 @@ export interface Cleared {
 }
 
 /** Throws unless `entry` may run. */
-export function clear(workspace: Workspace, scope: Scope, consent: Consent | null, entry: Entry): Cleared {
+export function clear(
+  workspace: Workspace,
+  scope: Scope,
+  consent: Consent | null,
+  entry: Entry,
+): Cleared {
   const label = `The ${entry.kind} ${entry.name}`;
   const hint = `Read ${join(scope.stateDir, entry.file)}, then run \`skillberth reload\`.`;
   const extension = consent?.extensions.find(({ file }) => file === entry.file);

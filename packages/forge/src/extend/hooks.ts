@@ -69,7 +69,8 @@ async function* runScope(
         const call = { event, root, skillberth: host.skillberth };
         const request = { action: "notify", payload, call } as const;
         const reply = await askModule(inside, host, module, request, TIMEOUT_SECONDS);
-        const problem = "failure" in reply ? `The hook ${hook} failed on ${event}: ${reply.failure}` : null;
+        const problem =
+          "failure" in reply ? `The hook ${hook} failed on ${event}: ${reply.failure}` : null;
         yield { hook, event, problem };
       }
     } catch (error) {

@@ -38,6 +38,9 @@ interface Description {
 }
 
 const LOAD_TIMEOUT_SECONDS = 10;
+const WORD = /^[a-z]\w*(-[a-z0-9]\w*)*$/i;
+/** Every command has these, and a leading `no-` means negation. */
+const TAKEN_OPTION = /^(json|yes|dry-run|dryRun|help|args|no-.*)$/;
 
 export function planReload(workspace: Workspace, scope: Scope): ReloadPlan {
   const scan = scanExtensions(scope);
@@ -101,30 +104,59 @@ function clashOf(
   return twin ? `${twin.file} has the same name` : null;
 }
 
-async function load(workspace: Workspace, host: Host, copy: string, entry: ScannedEntry): Promise<Extension> {
+async function load(
+  workspace: Workspace,
+  host: Host,
+  copy: string,
+  entry: ScannedEntry,
+): Promise<Extension> {
   const module = join(copy, entry.file);
-  const reply = await askModule(workspace, host, module, { action: "describe" }, LOAD_TIMEOUT_SECONDS);
+  const reply = await askModule(
+    workspace,
+    host,
+    module,
+    { action: "describe" },
+    LOAD_TIMEOUT_SECONDS,
+  );
   if ("failure" in reply) return broken(entry, explainLoading(reply.failure, copy));
   if (!isRecord(reply.result)) return broken(entry, "it ended the process while it was loading");
 
   const { description, operations, functions } = reply.result as unknown as Description;
   const sound = { ...entry, description, operations: [], events: [], problem: null };
   if (entry.kind === "handler") {
-    if (operations.length === 0) return broken(entry, "it exports no `operations`");
-    const hidden = operations.some(({ name }) => name === "help");
-    return hidden ? broken(entry, "`help` is written for it, so no operation can have that name") : { ...sound, operations };
+    const problem = problemWith(operations);
+    return problem ? broken(entry, problem) : { ...sound, operations };
   }
   const events = functions.filter((name) => HOOK_EVENTS.includes(name));
   const slip = functions.find((name) => name.startsWith("after") && !events.includes(name));
   if (slip === undefined && events.length > 0) return { ...sound, events };
   const meant = slip && closestMatch(slip, HOOK_EVENTS);
-  const cause = slip ? `there is no event called ${slip}` : "it exports no function named after an event";
-  return broken(entry, `${cause}; ${meant ? `did you mean ${meant}?` : `they are ${HOOK_EVENTS.join(", ")}`}`);
+  const cause = slip
+    ? `there is no event called ${slip}`
+    : "it exports no function named after an event";
+  return broken(
+    entry,
+    `${cause}; ${meant ? `did you mean ${meant}?` : `they are ${HOOK_EVENTS.join(", ")}`}`,
+  );
+}
+
+function problemWith(operations: readonly Operation[]): string | null {
+  if (operations.length === 0) return "it exports no `operations`";
+  for (const { name, options } of operations) {
+    if (name === "help" || !WORD.test(name)) return `an operation cannot be called "${name}"`;
+    const taken = options.find(
+      (option) => TAKEN_OPTION.test(option.name) || !WORD.test(option.name),
+    );
+    if (taken) return `${name} cannot have an option called "${taken.name}"`;
+  }
+  return null;
 }
 
 /** Node names the copy, which the author has never seen. */
 function explainLoading(failure: string, copy: string): string {
-  const text = failure.replaceAll(`${pathToFileURL(copy).href}/`, "").replaceAll(join(copy, "/"), "");
+  const text = failure
+    .replaceAll(`${pathToFileURL(copy).href}/`, "")
+    .replaceAll(join(copy, "/"), "");
   return /^Cannot find (module|package)/.test(text)
     ? `${text}. Only Node's own modules and files below handlers/ and hooks/ can be imported`
     : text;

@@ -72,7 +72,9 @@ export function scanExtensions(scope: Scope): Scan {
         : { file: path, reason: `it is ${describeOmission(reason)}, so it cannot be imported` },
     ),
     ...tree.files.flatMap(({ path }) =>
-      OTHER_CODE.test(path) ? { file: path, reason: "only .mjs, .js and .cjs files are loaded" } : [],
+      OTHER_CODE.test(path)
+        ? { file: path, reason: "only .mjs, .js and .cjs files are loaded" }
+        : [],
     ),
   ];
   return { tree, entries, skipped };
@@ -95,7 +97,11 @@ function readBothFolders({ stateDir }: Scope): SkillTree {
  * An entry's own file, all shared files, and the other entries that any of those name. This only
  * decides when it stops: whatever else it imports still comes from the consented copy.
  */
-function reachOf(entry: Entry, files: readonly SkillFile[], entries: ReadonlySet<string>): SkillFile[] {
+function reachOf(
+  entry: Entry,
+  files: readonly SkillFile[],
+  entries: ReadonlySet<string>,
+): SkillFile[] {
   const reach = new Set(files.filter(({ path }) => path === entry.file || !entries.has(path)));
   for (const { bytes } of reach) {
     for (const other of files) {

@@ -1,7 +1,10 @@
 import { SkillberthError, systemCode } from "@skillberth/schema";
 import { CommanderError } from "commander";
+import { BUILT_IN_NAMES } from "../definitions/index.js";
+import type { CommandDefinition } from "./command.js";
 import { createContext } from "./context.js";
-import { buildProgram } from "./program.js";
+import { announce } from "./hooks.js";
+import { buildProgram, type Dispatch } from "./program.js";
 import { reportFailure, reportOutcome } from "./report.js";
 
 /** Runs one command line and returns its exit status. */
@@ -12,17 +15,21 @@ export async function main(argv: readonly string[]): Promise<number> {
   });
 
   let status = 0;
-  const program = buildProgram(async (definition, input) => {
+  const dispatch: Dispatch = async (definition, input) => {
     const context = createContext(input);
     const command = await definition.load?.();
     if (!command) return;
     const outcome = await command.run(input as never, context);
-    status = reportOutcome(outcome, context.json);
+    // People read the outcome before its hooks' output; the JSON document has to hold both.
+    if (!context.json) status = reportOutcome(outcome, false);
+    const hooks = await announce(outcome.events, context);
+    if (hooks.length > 0) outcome.data = { ...outcome.data, hookRuns: hooks };
+    if (context.json) status = reportOutcome(outcome, true);
     await outcome.running;
-  });
+  };
 
   try {
-    await program.parseAsync(argv, { from: "user" });
+    await buildProgram(dispatch, await handlerNamedIn(argv)).parseAsync(argv, { from: "user" });
     return status;
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
@@ -32,6 +39,14 @@ export async function main(argv: readonly string[]): Promise<number> {
       .includes("--json");
     return reportFailure(error instanceof CommanderError ? usageError(error, argv) : error, json);
   }
+}
+
+/** Handlers are looked for only when no built-in command is named, so they slow none down. */
+async function handlerNamedIn(argv: readonly string[]): Promise<CommandDefinition | null> {
+  const [first, second] = argv.filter((word) => !word.startsWith("-"));
+  const name = first === "help" ? second : first;
+  if (name === undefined || BUILT_IN_NAMES.has(name)) return null;
+  return (await import("./handler.js")).handlerCommand(name);
 }
 
 function usageError({ code, message }: CommanderError, argv: readonly string[]): SkillberthError {

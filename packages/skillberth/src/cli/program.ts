@@ -9,7 +9,7 @@ export type Dispatch = (
 ) => Promise<void>;
 
 /** Turns the definitions into a parser. It throws a CommanderError where commander would exit. */
-export function buildProgram(dispatch: Dispatch): Command {
+export function buildProgram(dispatch: Dispatch, handler?: CommandDefinition | null): Command {
   const program = new Command("skillberth")
     .description(
       "Carry Agent Skills from author to agent: the bytes reviewed are the bytes that run.",
@@ -25,6 +25,7 @@ export function buildProgram(dispatch: Dispatch): Command {
     program.commandsGroup(`${title}:`);
     for (const definition of commands) addCommand(program, definition, dispatch);
   }
+  if (handler) addCommand(program, handler, dispatch);
   return program;
 }
 
@@ -49,11 +50,16 @@ function addCommand(parent: Command, definition: CommandDefinition, dispatch: Di
 
   command.action(() => {
     const named = command.registeredArguments.map((argument, index) => [
-      argument.name().replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase()),
+      camelCase(argument.name()),
       command.processedArgs[index],
     ]);
     return dispatch(definition, { ...command.optsWithGlobals(), ...Object.fromEntries(named) });
   });
+}
+
+/** The key under which a command's input holds an argument or option. */
+export function camelCase(name: string): string {
+  return name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
 }
 
 function toOption({

@@ -24,5 +24,8 @@ export const GROUPS: { title: string; commands: CommandDefinition[] }[] = [
 /** The words that no handler may take. */
 export const BUILT_IN_NAMES: ReadonlySet<string> = new Set([
   "help",
-  ...GROUPS.flatMap(({ commands }) => commands).flatMap(({ name, aliases = [] }) => [name, ...aliases]),
+  ...GROUPS.flatMap(({ commands }) => commands).flatMap(({ name, aliases = [] }) => [
+    name,
+    ...aliases,
+  ]),
 ]);

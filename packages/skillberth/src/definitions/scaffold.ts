@@ -16,7 +16,10 @@ export const SCAFFOLD_COMMANDS: CommandDefinition[] = [
       },
       { flags: "--description <text>", description: "what it does, and when to use it" },
       { flags: "--author <name>", description: "default: the configured author, else git's user" },
-      { flags: "--portable", description: "write the header's facts under metadata, as uploads need" },
+      {
+        flags: "--portable",
+        description: "write the header's facts under metadata, as uploads need",
+      },
       {
         flags: "--language <language>",
         description: "the language of a tool, a service or a skill's scripts",
