@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { HARNESSES } from "@skillberth/discover";
-import { closestMatch, compareText, type DocumentFormat } from "@skillberth/schema";
+import { closestMatch, compareText, type DocumentFormat, parseDocument } from "@skillberth/schema";
 import { readDocument, type Scope, type SourceKind } from "@skillberth/workspace";
 import { unsafe, usage } from "./failures.js";
 import { folderKey, isFolderName } from "./names.js";
@@ -52,7 +52,16 @@ export function lockPath(scope: Scope): string {
 /** Empty when there is no lock. A corrupt or too new one is thrown. */
 export function readLock(scope: Scope): Lock {
   const path = lockPath(scope);
-  const lock = new Map(Object.entries(readDocument(LOCK_FORMAT, path)?.skills ?? {}));
+  return toLock(readDocument(LOCK_FORMAT, path)?.skills ?? {}, path);
+}
+
+/** Reads a lock that another document holds. */
+export function fromStoredLock(stored: object, path: string): Lock {
+  return toLock(parseDocument(LOCK_FORMAT, JSON.stringify(stored), path).skills, path);
+}
+
+function toLock(skills: StoredLock["skills"], path: string): Lock {
+  const lock = new Map(Object.entries(skills));
   const folders = new Set<string>();
   for (const [name, entry] of lock) {
     const problem = folders.has(folderKey(name))

@@ -1,0 +1,61 @@
+// Each backup is a numbered folder that a person can open: backup.json, the replaced folders as
+// they were, and the bytes they started from. So it outlives the cache.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { type DocumentFormat, isMissing } from "@skillberth/schema";
+import { readDocument, type Scope, type Workspace } from "@skillberth/workspace";
+import { scopeKey } from "./apply/journal.js";
+import { fromStoredLock, type LockEntry } from "./lock.js";
+
+export interface StoredBackup {
+  formatVersion: 1;
+  action: string;
+  date: string;
+  /** A lock with only this skill's entry, as it was. */
+  lock: object;
+  /** Where each saved folder lay. The first is now the folder `0`, and so on. */
+  saved: string[];
+  /** It holds edits or unmanaged files, so it is never deleted. */
+  precious: boolean;
+  /** The digests that the change left in their place. */
+  wrote: string[];
+}
+
+/** An installed skill as it was before some change. */
+export interface Backup extends Omit<StoredBackup, "formatVersion" | "lock"> {
+  number: number;
+  folder: string;
+  /** Null when the lock did not have the skill then. */
+  entry: LockEntry | null;
+}
+
+export const BACKUP_FILE = "backup.json";
+export const BACKUP_FORMAT: DocumentFormat<StoredBackup> = { name: "backup", version: 1 };
+
+export function backupsFolder({ user }: Workspace, scope: Scope): string {
+  return join(user.stateDir, "backups", scopeKey(scope));
+}
+
+/** Newest first. */
+export function listBackups(workspace: Workspace, scope: Scope, name: string): Backup[] {
+  const parent = join(backupsFolder(workspace, scope), name);
+  return backupNumbers(parent).flatMap((number) => {
+    const folder = join(parent, String(number));
+    const path = join(folder, BACKUP_FILE);
+    const stored = readDocument(BACKUP_FORMAT, path);
+    if (!stored) return [];
+    const { formatVersion: _, lock, ...facts } = stored;
+    return { ...facts, number, folder, entry: fromStoredLock(lock, path).get(name) ?? null };
+  });
+}
+
+/** Highest first. */
+export function backupNumbers(folder: string): number[] {
+  try {
+    const names = readdirSync(folder).filter((name) => /^\d+$/.test(name));
+    return names.map(Number).sort((left, right) => right - left);
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw error;
+  }
+}
