@@ -1,4 +1,5 @@
 export { fetchBytes, type HttpOptions } from "./http/client.js";
+export type { CatalogEntry, Release } from "./registries/registry.js";
 export {
   createResolver,
   type ResolvedSource,
@@ -6,4 +7,5 @@ export {
   type Revision,
   resolveSource,
 } from "./resolve.js";
+export { searchRegistry } from "./search.js";
 export type { SourceOptions, SourceSkill } from "./sources/source.js";

@@ -1,9 +1,17 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { join, posix, resolve } from "node:path";
 import { type Origin, type ParsedSource, parseSource } from "@skillberth/workspace";
-import { unsafe } from "./failures.js";
+import { misuse, unsafe } from "./failures.js";
+import { isProtected } from "./http/credentials.js";
+import { MARK_FILE, RELEASES_FOLDER } from "./registries/layout.js";
+import { openRegistry } from "./registries/open.js";
+import { openSession, type Session } from "./session.js";
+import { listGit } from "./sources/git.js";
 import { listLocal } from "./sources/local.js";
+import { fetchFromRegistry, listRegistry } from "./sources/registry.js";
 import type { Listing, SourceOptions, SourceSkill } from "./sources/source.js";
+import { listUrl } from "./sources/url.js";
+import { listWeb } from "./sources/web.js";
 
 export interface ResolvedSource extends Required<Listing> {
   /** The skills that the spelling itself chose, as in `owner/repo@skill`. */
@@ -21,29 +29,28 @@ export interface Resolver {
   close(): Promise<void>;
 }
 
+/** How a stored location is spelled so that it reads as the same kind again. */
+const STATED: Partial<Record<Origin["kind"], string>> = {
+  git: "git+",
+  url: "url+",
+  "well-known": "well-known+",
+};
+
 export function createResolver(options: SourceOptions): Resolver {
-  const listings = new Map<string, Promise<Listing>>();
-  const list = (source: ParsedSource): Promise<Listing> => {
-    const key = JSON.stringify(source);
-    const listing = listings.get(key) ?? listLocal(source, options.config.limits);
-    listings.set(key, listing);
-    return listing;
-  };
+  const session = openSession(options);
   return {
     async resolveSource(text) {
-      const path = resolve(options.workspace.cwd, text);
-      const source = parseSource(existsSync(path) ? path : text, options.workspace);
-      const preselected = source.skill ? [source.skill] : [];
-      return { prefetch: async () => {}, ...(await list(source)), preselected };
+      const source = interpret(text, options);
+      const listing = await list(source, session);
+      return {
+        prefetch: async () => {},
+        ...listing,
+        warnings: [...listing.warnings, ...exposureOf(listing)],
+        preselected: source.skill ? [source.skill] : [],
+      };
     },
-    async resolveOrigin(origin) {
-      const { skills } = await list(parseSource(origin.location, options.workspace));
-      const skill = skills.find((offered) => offered.origin.path === origin.path);
-      if (skill) return skill;
-      const message = `${origin.location} no longer has a skill at "${origin.path}".`;
-      throw unsafe("skill-missing", message, "Install it again from where it is now.");
-    },
-    close: async () => {},
+    resolveOrigin: (origin, revision) => findAgain(origin, revision, session),
+    close: session.close,
   };
 }
 
@@ -59,4 +66,82 @@ export async function resolveSource(
     await resolver.close();
     throw error;
   }
+}
+
+/** What is on disk comes first, so that a path without `./`, even a mistyped one, stays local. */
+function interpret(text: string, { workspace, registry }: SourceOptions): ParsedSource {
+  const exists = (path: string): boolean => path !== "" && existsSync(resolve(workspace.cwd, path));
+  const [, parent] = /^([^:@#/\\]+)[/\\]/.exec(text) ?? [];
+  const isName = registry !== undefined && parent === undefined;
+  if (exists(text) && !isName) return parseSource(resolve(workspace.cwd, text), workspace);
+  if (parent !== undefined && exists(parent) && !text.startsWith(".")) {
+    const hint = `Check the path. For a repository on GitHub, write github:${text}.`;
+    throw unsafe("source-missing", `${text} does not exist.`, hint);
+  }
+  return parseSource(text, workspace);
+}
+
+async function list(source: ParsedSource, session: Session): Promise<Listing> {
+  switch (source.kind) {
+    case "git":
+      return listGit(source, session);
+    case "url":
+      return listUrl(source, session);
+    case "well-known":
+      return listWeb(source, session);
+    case "npm":
+      return (await import("./sources/npm.js")).listNpm(source, session);
+    case "registry": {
+      const wanted = { name: source.id.normalize("NFC"), range: source.ref };
+      const skill = await fetchFromRegistry(await openRegistry(session), wanted, session);
+      return { skills: [skill], skipped: [], warnings: [] };
+    }
+    default: {
+      const marks = [MARK_FILE, RELEASES_FOLDER];
+      return marks.every((path) => existsSync(join(source.location, path)))
+        ? listRegistry(await openRegistry(session, source.location), session)
+        : listLocal(source, session);
+    }
+  }
+}
+
+async function findAgain(
+  origin: Origin,
+  revision: Revision,
+  session: Session,
+): Promise<SourceSkill> {
+  const { kind, location, path, ref } = origin;
+  const { workspace, offline } = session.options;
+  if (offline && revision === "latest" && /^(?!(git\+)?file:)[^/\\]{2,}:/.test(location)) {
+    const message = `What is newest in ${location} cannot be known offline.`;
+    throw unsafe("offline", message, "Run it without --offline.");
+  }
+  const pinned = revision === "pinned" ? origin.resolved : undefined;
+  if (kind === "registry") {
+    const registry = await openRegistry(session, location);
+    return fetchFromRegistry(registry, { name: path, range: ref, pinned }, session);
+  }
+
+  const parsed = parseSource((STATED[kind] ?? "") + location, workspace);
+  if (parsed.kind === "registry") {
+    throw misuse("source-invalid", `${location} is not a ${kind} source.`, "Install it again.");
+  }
+  const search = async (subpath: string): Promise<SourceSkill | undefined> => {
+    const { skills } = await list({ ...parsed, subpath, ref: pinned ?? ref }, session);
+    return skills.find((skill) => skill.origin.path === path);
+  };
+  // A one-file bundle is recognised only from the folder above it.
+  const skill = (await search(path)) ?? (await search(posix.dirname(path).replace(/^\.$/, "")));
+  if (!skill) {
+    const message = `${location} no longer has a skill at "${path}".`;
+    throw unsafe("skill-missing", message, "Install it again from where it is now.");
+  }
+  const { ref: _resolvedBy, ...found } = skill.origin;
+  return { ...skill, origin: { ...found, ...(ref && { ref }) } };
+}
+
+function exposureOf({ skills }: Listing): string[] {
+  const address = skills[0]?.origin.location.replace(/^\w+\+/, "") ?? "";
+  if (!URL.canParse(address) || isProtected(new URL(address))) return [];
+  return [`${address} is not encrypted, so anyone on the way could change what it sends.`];
 }

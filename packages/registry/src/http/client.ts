@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatBytes, messageOf, SkillberthError } from "@skillberth/schema";
-import { type Config, type Environment, withoutSecrets } from "@skillberth/workspace";
+import { withoutSecrets } from "@skillberth/workspace";
 import type { Dispatcher } from "undici";
 import { unsafe } from "../failures.js";
 import { authorisationFor, tokenVariable } from "./credentials.js";
+import { dispatcherFor, type Route } from "./route.js";
 
-export interface HttpOptions {
-  env: Environment;
-  network: Config["network"];
+export interface HttpOptions extends Route {
+  /** An Authorization header to use in place of the URL's or the environment's. */
+  authorization?: string | null;
   /** The most that the body may hold. Default 16 MiB. */
   maxBytes?: number;
 }
@@ -33,7 +34,6 @@ const MAX_REDIRECTS = 10;
 const FIRST_WAIT_MS = 250;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const TRANSIENT = new Set([408, 425, 429, 500, 502, 503, 504]);
-const dispatchers = new Map<string, Dispatcher>();
 
 /** Downloads a URL. A 404 or 410 is thrown as `http-not-found`. */
 export async function fetchBytes(url: string, options: HttpOptions): Promise<Buffer> {
@@ -41,6 +41,9 @@ export async function fetchBytes(url: string, options: HttpOptions): Promise<Buf
 }
 
 export async function download(url: string, options: HttpOptions): Promise<Download> {
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    throw unsafe("url-invalid", "A download's address is not an http(s) URL.", "Correct it.");
+  }
   const { retries, timeoutSeconds } = options.network;
   for (let attempt = 0; ; attempt++) {
     try {
@@ -65,12 +68,12 @@ export async function download(url: string, options: HttpOptions): Promise<Downl
 }
 
 async function follow(start: URL, options: HttpOptions): Promise<Download> {
-  const dispatcher = await dispatcherFor(options);
   const label = withoutSecrets(start);
-  let authorization = authorisationFor(start, options.env);
+  let authorization = options.authorization ?? authorisationFor(start, options.env);
   let url = start;
 
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
+    const dispatcher = await dispatcherFor(url, options, url.origin === start.origin);
     const { statusCode, headers, body } = await dispatcher.request({
       method: "GET",
       origin: url.origin,
@@ -134,32 +137,4 @@ function describe(error: unknown, timeoutSeconds: number): string {
   const code = String((error as { code?: unknown }).code ?? "");
   if (code.endsWith("_TIMEOUT")) return `it timed out after ${timeoutSeconds} s of silence`;
   return messageOf(error).trim() || code;
-}
-
-/** Shared, so that connections are used again. Idle ones do not keep the process alive. */
-async function dispatcherFor({ env, network }: HttpOptions): Promise<Dispatcher> {
-  const { EnvHttpProxyAgent } = await import("undici");
-  const setting = (name: string): string => env[name.toLowerCase()] ?? env[name] ?? "";
-  const proxy = (name: string): string => {
-    const value = setting(name) || setting("ALL_PROXY");
-    const url = value === "" || value.includes("://") ? value : `http://${value}`;
-    if (url === "" || (/^https?:/i.test(url) && URL.canParse(url))) return url;
-    const message = `${name} or ALL_PROXY is not the URL of an HTTP proxy.`;
-    throw unsafe("proxy-invalid", message, `Set ${name} to http://host:port, or unset it.`);
-  };
-  const timeout = Math.ceil(network.timeoutSeconds * 1000);
-  const settings = {
-    httpProxy: proxy("HTTP_PROXY"),
-    httpsProxy: proxy("HTTPS_PROXY"),
-    noProxy: setting("NO_PROXY"),
-    // Many proxies allow a tunnel only to port 443.
-    proxyTunnel: false,
-    connect: { timeout },
-    headersTimeout: timeout,
-    bodyTimeout: timeout,
-  };
-  const key = JSON.stringify(settings);
-  const dispatcher = dispatchers.get(key) ?? new EnvHttpProxyAgent(settings);
-  dispatchers.set(key, dispatcher);
-  return dispatcher;
 }

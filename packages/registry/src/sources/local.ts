@@ -1,22 +1,18 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { findSkills, openPath } from "@skillberth/bundle";
-import type { Limits } from "@skillberth/schema";
+import { openPath } from "@skillberth/bundle";
 import { type ParsedSource, realPath } from "@skillberth/workspace";
-import { type Listing, offer } from "./source.js";
+import type { Session } from "../session.js";
+import { type Listing, listOpened } from "./source.js";
 
 /** A folder or an archive on this machine. The path of a SKILL.md means the skill around it. */
-export async function listLocal(source: ParsedSource, limits: Limits): Promise<Listing> {
+export async function listLocal(source: ParsedSource, session: Session): Promise<Listing> {
+  const { limits } = session.options.config;
+  const path = source.location;
   const isEntry =
-    basename(source.location).toLowerCase() === "skill.md" &&
-    statSync(source.location, { throwIfNoEntry: false })?.isFile();
-  const location = isEntry ? dirname(source.location) : source.location;
-  const opened = await openPath(location, { limits });
-  const { skills, skipped } = findSkills(opened, { limits, within: source.subpath });
+    /^skill\.md$/i.test(basename(path)) && existsSync(path) && statSync(path).isFile();
+  const location = isEntry ? dirname(path) : path;
+  const opened = await session.once(["path", location], () => openPath(location, { limits }));
   const origin = { kind: opened.kind, id: realPath(location), location };
-  return {
-    skills: skills.map((found) => offer(found, origin)),
-    skipped,
-    warnings: [...opened.warnings],
-  };
+  return listOpened(opened, origin, source.subpath, limits);
 }

@@ -1,5 +1,12 @@
-import type { FoundSkill, LoadedSkill, SkippedPath } from "@skillberth/bundle";
-import type { Diagnostic, Header } from "@skillberth/schema";
+import {
+  ENTRY_FILE,
+  type FoundSkill,
+  findSkills,
+  type LoadedSkill,
+  type OpenedArchive,
+  type SkippedPath,
+} from "@skillberth/bundle";
+import { type Diagnostic, type Header, type Limits, readHeader } from "@skillberth/schema";
 import type { Config, Origin, Scope, Workspace } from "@skillberth/workspace";
 
 export interface SourceOptions {
@@ -42,4 +49,33 @@ export function offer(found: FoundSkill, origin: Omit<Origin, "path">): SourceSk
   const { name, header, diagnostics, folder } = found;
   const load = async (): Promise<LoadedSkill> => found.load();
   return { name, header, diagnostics, origin: { ...origin, path: folder }, load };
+}
+
+export function listOpened(
+  opened: OpenedArchive,
+  origin: Omit<Origin, "path">,
+  within: string,
+  limits: Limits,
+): Listing {
+  const { skills, skipped } = findSkills(opened, { limits, within });
+  return {
+    skills: skills.map((found) => offer(found, origin)),
+    skipped,
+    warnings: [...opened.warnings],
+  };
+}
+
+/** The header of a skill of which only an index's entry has been seen. */
+export function advertisedHeader(fields: Record<string, string | null>): Header {
+  const given = Object.entries(fields).filter(([, value]) => value !== null);
+  return readHeader(`---\n${JSON.stringify(Object.fromEntries(given))}\n---\n`).header;
+}
+
+export function warning(
+  code: string,
+  message: string,
+  remedy: string,
+  file = ENTRY_FILE,
+): Diagnostic {
+  return { code, severity: "warning", message, remedy, file, line: 1, column: 1 };
 }

@@ -1,0 +1,119 @@
+// A skill is the package `<scope>/<name>`: its bundle, unpacked, beside a package.json whose
+// `skillberth` key is the release. Yanking is npm's deprecation.
+import { type DocumentFormat, isRecord, nameProblem, parseDocument } from "@skillberth/schema";
+import type { ParsedSource } from "@skillberth/workspace";
+import { misuse, unsafe } from "../failures.js";
+import { openNpm, type PackageVersion } from "../npm/client.js";
+import type { Session } from "../session.js";
+import type { CatalogEntry, Registry, RegistryWriter, Release } from "./registry.js";
+import { findRelease, latestRelease } from "./releases.js";
+
+const RELEASE: DocumentFormat<Release> = { name: "release", version: 1 };
+const KEYWORDS = ["skillberth", "agent-skill"];
+const SEARCH_PAGE = 250;
+const SEARCH_PAGES = 20;
+
+export async function openNpmRegistry(source: ParsedSource, session: Session): Promise<Registry> {
+  const client = await openNpm(source, session);
+  const { network } = session.options.config;
+  if (!/^(@[^/]+)?$/.test(client.target)) {
+    const hint =
+      "Write npm:@scope, or npm+https://server/@scope. With no scope, end the URL with /.";
+    throw misuse("registry-unknown", `${source.location} is a package, not a registry.`, hint);
+  }
+  const prefix = client.target && `${client.target}/`;
+
+  /** Versions that were not published as skills are passed over. */
+  const versionsOf = async (
+    name: string,
+  ): Promise<{ release: Release; stored: PackageVersion }[]> => {
+    const packument = await client.packument(prefix + name);
+    return Object.values(packument?.versions ?? {}).flatMap((stored) => {
+      if (stored.skillberth === undefined) return [];
+      const label = `${prefix}${name}@${stored.version} in ${client.server}`;
+      const release = parseDocument(RELEASE, JSON.stringify(stored.skillberth), label);
+      const yanked = stored.deprecated ? String(stored.deprecated) : undefined;
+      return { release: { ...release, yanked }, stored };
+    });
+  };
+  const releases: Registry["releases"] = async (name) =>
+    (await versionsOf(name)).map(({ release }) => release);
+
+  const writer: RegistryWriter = {
+    async add({ name, release, bundle }) {
+      const problem = nameProblem(name, { ascii: true });
+      if (problem) {
+        throw misuse("name-invalid", `For npm, the name ${name} ${problem}.`, "Rename the skill.");
+      }
+      const earlier = await releases(name);
+      if (findRelease(earlier, release.version)) return false;
+      const { version, description, tags } = release;
+      const keywords = [...KEYWORDS, ...tags];
+      const manifest = { name: prefix + name, version, description, keywords, skillberth: release };
+      const tag = latestRelease([...earlier, release]) === release ? "latest" : "other";
+      const { uploadPackage } = await import("../npm/upload.js");
+      try {
+        await uploadPackage(client, network, { manifest, files: bundle, tag });
+        return true;
+      } catch (error) {
+        // Servers word a lost race in many ways, so the list is asked instead.
+        if (findRelease(await releases(name), version)) return false;
+        throw error;
+      }
+    },
+    async setYanked(name, version, reason) {
+      const packument = await client.packument(prefix + name, "?write=true");
+      const stored = packument?.versions[version.replace(/\+.*/, "")];
+      if (!packument || !stored) throw gone(name, version);
+      stored.deprecated = reason ?? "";
+      const { replacePackument } = await import("../npm/upload.js");
+      await replacePackument(client, network, prefix + name, packument);
+    },
+    finish: async () => {},
+  };
+
+  const gone = (name: string, version: string): Error =>
+    unsafe(
+      "release-missing",
+      `${client.server} no longer has ${prefix}${name}@${version}.`,
+      "Try again.",
+    );
+
+  return {
+    id: source.id,
+    location: source.location,
+    writer,
+    releases,
+    async download(name, { version }) {
+      const found = (await versionsOf(name)).find(({ release }) => release.version === version);
+      if (!found) throw gone(name, version);
+      return client.tarball(prefix + name, found.stored);
+    },
+    async catalog(term) {
+      // Servers differ in what they search, but all find a name, so a scope lists its packages.
+      const text = encodeURIComponent(client.target || term || "skillberth");
+      const entries = new Map<string, CatalogEntry>();
+      for (let page = 0; page < SEARCH_PAGES; page++) {
+        const query = `text=${text}&size=${SEARCH_PAGE}&from=${page * SEARCH_PAGE}`;
+        const answer = await client.json(`-/v1/search?${query}`);
+        const results = isRecord(answer) && Array.isArray(answer.objects) ? answer.objects : [];
+        for (const entry of results.flatMap((result) => toEntry(result, prefix))) {
+          entries.set(entry.name, entry);
+        }
+        if (results.length < SEARCH_PAGE) break;
+      }
+      return [...entries.values()];
+    },
+  };
+}
+
+function toEntry(result: unknown, prefix: string): CatalogEntry[] {
+  const found = isRecord(result) && isRecord(result.package) ? result.package : {};
+  const keywords = Array.isArray(found.keywords) ? found.keywords.map(String) : [];
+  const name = String(found.name).slice(prefix.length);
+  if (found.name !== prefix + name || nameProblem(name) || !keywords.includes("skillberth"))
+    return [];
+  const tags = keywords.filter((keyword) => !KEYWORDS.includes(keyword));
+  const [version, description] = [String(found.version), String(found.description ?? "")];
+  return [{ name, version, description, type: "skill", tags, tools: [] }];
+}

@@ -1,0 +1,145 @@
+import { posix } from "node:path";
+import {
+  type FoundSkill,
+  findSkills,
+  type LoadedSkill,
+  locateSkills,
+  resolvePath,
+  selectFiles,
+} from "@skillberth/bundle";
+import { type Diagnostic, type Limits, SkillberthError } from "@skillberth/schema";
+import type { ParsedSource } from "@skillberth/workspace";
+import { unsafe } from "../failures.js";
+import { openSnapshot, type Snapshot } from "../git/snapshot.js";
+import type { Session } from "../session.js";
+import { type Listing, offer, warning } from "./source.js";
+
+const LFS_POINTER = /^version https:\/\/\S*(git-lfs|hawser)\S*\r?\n(.*\n)*?oid sha256:/;
+const MAX_POINTER_BYTES = 1024;
+/** After this many trips for single skills, one trip for all the others is the cheaper guess. */
+const SINGLE_FETCHES = 8;
+
+const fetchCounts = new WeakMap<Snapshot, number>();
+
+/** The skills of one commit. Only headers are fetched to list them, and a skill's files to load it. */
+export async function listGit(source: ParsedSource, session: Session): Promise<Listing> {
+  const { limits } = session.options.config;
+  const { snapshot, ref, subpath: within } = await openSnapshot(source, session);
+  const { files, commit, reachable, submodules } = snapshot;
+  if (within !== "" && "problem" in resolvePath(files, within)) {
+    const message = `${source.location} has no folder "${within}" at ${ref ?? commit}.`;
+    throw unsafe("source-missing", message, "Check the folder and the ref.");
+  }
+
+  const headers = headerFiles(snapshot, within, limits);
+  await fetchForOne(snapshot, headers, limits);
+  const { skills, skipped } = await snapshot.withContents(
+    headers.filter((path) => files.facts(path).size <= limits.entryBytes),
+    () => findSkills(files, { limits, within }),
+  );
+
+  const { id, location } = source;
+  const origin = { kind: "git", id, location, ...(ref && { ref }), resolved: commit } as const;
+  const unsearched = submodules.filter(
+    (path) => isBelow(within, path) && !skills.some(({ folder }) => isBelow(folder, path)),
+  );
+  return {
+    skills: skills.map((found) => ({
+      ...offer(found, { ...origin, reachable }),
+      load: () => load(snapshot, found, limits),
+    })),
+    skipped: [...skipped, ...unsearched.map((path) => ({ path, reason: "a git submodule" }))],
+    warnings: [],
+    prefetch: (chosen) =>
+      snapshot.fetch(chosen.flatMap(({ origin }) => filesOrNone(snapshot, origin.path, limits))),
+  };
+}
+
+async function load(snapshot: Snapshot, found: FoundSkill, limits: Limits): Promise<LoadedSkill> {
+  const { folder } = found;
+  await fetchForOne(snapshot, filesOf(snapshot, folder, limits), limits);
+  // Only now are sizes known, so the limits are checked again before anything is read.
+  const paths = filesOf(snapshot, folder, limits);
+  const misencoded = snapshot.misencoded.find((path) => paths.includes(path));
+  if (misencoded) {
+    const message = `The name of ${misencoded} in ${snapshot.files.label} is not UTF-8.`;
+    throw unsafe("path-unsafe", message, "Ask the author to rename the file.");
+  }
+  const skill = await snapshot.withContents(paths, () => found.load());
+  return { ...skill, diagnostics: [...skill.diagnostics, ...findAbsentContent(skill)] };
+}
+
+/** What a commit only points at. In a git tree, the one kind of special file is a submodule. */
+function findAbsentContent({ tree }: LoadedSkill): Diagnostic[] {
+  const remedy = "Clone the repository in full, and install from that folder.";
+  const pointers = tree.files.filter(
+    ({ bytes }) => bytes.length <= MAX_POINTER_BYTES && LFS_POINTER.test(bytes.toString("latin1")),
+  );
+  const submodules = tree.omitted.filter(({ reason }) => reason === "special-file");
+  return [
+    ...pointers.map(({ path }) =>
+      warning(
+        "git-lfs-pointer",
+        `${path} is a Git LFS pointer, not the file itself.`,
+        remedy,
+        path,
+      ),
+    ),
+    ...submodules.map(({ path }) =>
+      warning("git-submodule", `${path} is a git submodule, and was left out.`, remedy, path),
+    ),
+  ];
+}
+
+async function fetchForOne(snapshot: Snapshot, paths: string[], limits: Limits): Promise<void> {
+  if (snapshot.missing(paths).length === 0) return;
+  const count = (fetchCounts.get(snapshot) ?? 0) + 1;
+  fetchCounts.set(snapshot, count);
+  const others = count > SINGLE_FETCHES ? locateSkills(snapshot.files, { limits }).locations : [];
+  await snapshot.fetch([
+    ...paths,
+    ...others.flatMap(({ folder }) => filesOrNone(snapshot, folder, limits)),
+  ]);
+}
+
+/** Every file that listing the skills reads. */
+function headerFiles({ files }: Snapshot, within: string, limits: Limits): string[] {
+  const { locations } = locateSkills(files, { limits, within });
+  // A BACH export may have no SKILL.md, but one other Markdown file.
+  const lone = posix.join(within, "skill");
+  const candidates =
+    locations.length > 0
+      ? locations
+      : files.list(lone).map(({ name }) => ({ folder: lone, entry: name }));
+  return candidates
+    .flatMap(({ folder, entry }) => [posix.join(folder, entry), ...packagingOf(folder)])
+    .flatMap((path) => {
+      const found = resolvePath(files, path);
+      return "kind" in found && found.kind === "file" ? found.path : [];
+    });
+}
+
+function filesOf({ files }: Snapshot, folder: string, limits: Limits): string[] {
+  const own = selectFiles(files, folder, { limits }).files.map(({ from }) => from);
+  return [...own, ...packagingOf(folder)];
+}
+
+/** A skill that cannot be read says so when it is loaded, and must not stop its neighbours. */
+function filesOrNone(snapshot: Snapshot, folder: string, limits: Limits): string[] {
+  try {
+    return filesOf(snapshot, folder, limits);
+  } catch (error) {
+    if (error instanceof SkillberthError) return [];
+    throw error;
+  }
+}
+
+/** The files that would lie beside this folder if it were part of an unpacked bundle. */
+function packagingOf(folder: string): string[] {
+  if (posix.basename(folder) !== "skill") return [];
+  return ["manifest.json", "signature.json"].map((name) => posix.join(folder, "..", name));
+}
+
+function isBelow(folder: string, path: string): boolean {
+  return folder === "" || `${path}/`.startsWith(`${folder}/`);
+}

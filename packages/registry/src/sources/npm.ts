@@ -1,0 +1,63 @@
+import { openArchive } from "@skillberth/bundle";
+import { isRange, satisfiesRange } from "@skillberth/versions";
+import type { ParsedSource } from "@skillberth/workspace";
+import { misuse, unsafe } from "../failures.js";
+import { LOG_IN, openNpm, type PackageVersion, type Packument } from "../npm/client.js";
+import { latestRelease } from "../registries/releases.js";
+import type { Session } from "../session.js";
+import { type Listing, listOpened } from "./source.js";
+
+/** The skills inside any npm package. Nothing is installed, and none of its scripts runs. */
+export async function listNpm(source: ParsedSource, session: Session): Promise<Listing> {
+  const { id, location, ref } = source;
+  const { limits } = session.options.config;
+  const { opened, chosen } = await session.once(["npm", location, ref], async () => {
+    const client = await openNpm(source, session);
+    const name = client.target;
+    if (/^(@[^/]+)?$/.test(name)) {
+      const hint = `Name a package in it, or a skill with --registry ${location}.`;
+      throw misuse("source-invalid", `${location} names no package.`, hint);
+    }
+    const packument = await client.packument(name);
+    if (!packument)
+      throw unsafe("source-missing", `${client.server} has no package ${name}.`, LOG_IN);
+    const chosen = chooseVersion(packument, ref ?? "latest");
+    if (!chosen) {
+      const hint = `It has ${Object.keys(packument.versions).slice(-8).join(", ")}.`;
+      throw unsafe("version-missing", `No version of ${name} matches ${ref ?? "latest"}.`, hint);
+    }
+    const tarball = await client.tarball(name, chosen);
+    return { chosen, opened: await openArchive(tarball, `${name}@${chosen.version}`, { limits }) };
+  });
+
+  const origin = {
+    kind: "npm",
+    id,
+    location,
+    ...(ref && { ref }),
+    resolved: chosen.version,
+  } as const;
+  const listing = listOpened(opened, origin, source.subpath, limits);
+  if (chosen.deprecated)
+    listing.warnings.push(`${opened.label} is deprecated: ${chosen.deprecated}`);
+  return listing;
+}
+
+/** As npm chooses: a tag, else the highest in range, and a deprecated one only as a last resort. */
+function chooseVersion(packument: Packument, wanted: string): PackageVersion | undefined {
+  const all = Object.values(packument.versions);
+  const tagged = all.find(({ version }) => version === packument["dist-tags"]?.[wanted]);
+  if (tagged && !(wanted === "latest" && tagged.deprecated)) return tagged;
+  const range = wanted === "latest" ? "*" : wanted;
+  const inRange = isRange(range)
+    ? all.filter(({ version }) =>
+        satisfiesRange(version, range, { includePrerelease: range === "*" }),
+      )
+    : [];
+  return (
+    latestRelease(
+      inRange.filter(({ deprecated }) => !deprecated),
+      range,
+    ) ?? latestRelease(inRange, range)
+  );
+}
