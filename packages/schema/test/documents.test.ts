@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { parseDocument } from "../src/index.js";
+
+const read = (content: string | Buffer) =>
+  parseDocument({ name: "config", version: 1 }, Buffer.from(content), "config.json");
+const CLEAN = '{\n  "author": "Équipe"\n}\n';
+
+test.each([
+  ["a BOM", `\uFEFF${CLEAN}`],
+  ["UTF-16", Buffer.from(`\uFEFF${CLEAN}`, "utf16le")],
+  ["CRLF", CLEAN.replaceAll("\n", "\r\n")],
+  ["a trailing comma", CLEAN.replace('e"', 'e",')],
+])("reads a document with %s", (_, content) => {
+  expect(read(content)).toEqual({ author: "Équipe" });
+});
+
+test.each([
+  ["", "config-corrupt", /empty/],
+  ['{\n"author": "a"', "config-corrupt", /line 2 is not valid JSON/],
+  ['{\n<<<<<<< HEAD\n"author": "a"}', "config-corrupt", /line 2 has a merge conflict marker/],
+  ['{"author": "a",\n"author": "b"}', "config-corrupt", /line 2 repeats the key "author"/],
+  ['{"agnets": []}', "config-corrupt", /did you mean "agents"/],
+  ['{"limits": {"depth": "9"}}', "config-corrupt", /"limits.depth" must be integer/],
+  ["[".repeat(100_000), "config-corrupt", /nested too deeply/],
+  ['{"formatVersion": 2, "future": 1}', "config-too-new", /format version 2/],
+])("refuses case %# with its cause", (content, code, message) => {
+  expect(() => read(content)).toThrow(
+    expect.objectContaining({ code, message: expect.stringMatching(message) }),
+  );
+});
