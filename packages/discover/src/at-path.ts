@@ -9,13 +9,7 @@ import {
   type SkippedPath,
 } from "@skillberth/bundle";
 import { compareText, isMarkdown, type Limits, SkillberthError } from "@skillberth/schema";
-import {
-  ARCHIVE_FOLDER,
-  portableRelative,
-  realPath,
-  TEMPLATES_FOLDER,
-  TYPE_FOLDERS,
-} from "@skillberth/workspace";
+import { portableRelative, realPath, TYPE_FOLDERS } from "@skillberth/workspace";
 
 /** A skill below a path that an author named. */
 export interface SkillAtPath {
@@ -55,15 +49,10 @@ export async function skillsAtPath(path: string, limits: Limits): Promise<Skills
 function inFolder(folder: string, limits: Limits): SkillsAtPath {
   const { source, within } = onDisk(folder);
   const workflows: SkillLocation[] = [];
-  const passedOver: SkippedPath[] = [];
   const watching: FileSource = {
     ...source,
     list(listed) {
       const name = posix.basename(listed);
-      if (listed !== within && (name === ARCHIVE_FOLDER || name === TEMPLATES_FOLDER)) {
-        passedOver.push({ path: listed, reason: "it holds no live skills; name it to check it" });
-        return [];
-      }
       const entries = source.list(listed);
       for (const { name: entry } of name === TYPE_FOLDERS.workflow ? entries : []) {
         if (isMarkdown(entry) && !/^(readme|skill)\./i.test(entry))
@@ -78,7 +67,7 @@ function inFolder(folder: string, limits: Limits): SkillsAtPath {
     skills: [...locations, ...workflows]
       .map((location) => located(source, location))
       .sort((left, right) => compareText(left.path, right.path)),
-    skipped: [...skipped, ...passedOver].map(({ path, reason }) => ({
+    skipped: skipped.map(({ path, reason }) => ({
       path: join(source.label, path),
       reason,
     })),

@@ -87,6 +87,7 @@ test.each([
   [withYaml("description: Fixes #bugs"), "value-cut-at-hash"],
   [withYaml("description: a\nloop: &a [*a]"), "yaml-invalid"],
   [withYaml(`description: a\ndeep: ${"[".repeat(20_000)}`), "yaml-needs-quotes"],
+  [withYaml("description: a\0"), "yaml-control-character"],
   [withYaml("description:"), "description-missing"],
 ])("names the cause of case %#", (content, code) => {
   expect(codes(content)).toEqual([code]);

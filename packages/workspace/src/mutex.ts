@@ -3,6 +3,7 @@
 // contender leaves a ticket named for its process, so a dead one is known at once.
 import { randomBytes, randomInt } from "node:crypto";
 import {
+  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -22,6 +23,8 @@ export interface MutexOptions {
   onWait?(): void;
 }
 
+/** Process id, its start time, a random part and the machine. */
+const TICKET = /^[1-9]\d{0,8}_[a-z\d]*_[\da-f]+_[\w.-]*$/;
 const DEFAULT_TIMEOUT_MS = 5 * 60_000;
 /** A process on another machine cannot be asked whether it lives, so its ticket lapses. */
 const FOREIGN_TICKET_MS = 30 * 60_000;
@@ -63,6 +66,7 @@ export async function withMutex<T>(
 function tryAcquire(folder: string, ticket: string): boolean {
   try {
     mkdirSync(folder, { recursive: true });
+    if (lstatSync(folder).isSymbolicLink()) throw notOurFolder(folder);
     writeFileSync(join(folder, ticket), "");
   } catch (error) {
     // The last holder removed the folder between those two steps.
@@ -70,14 +74,20 @@ function tryAcquire(folder: string, ticket: string): boolean {
     throw error;
   }
   for (const other of readdirSync(folder)) {
-    if (other === ticket) continue;
+    if (other === ticket || !TICKET.test(other)) continue;
     if (isAlive(folder, other)) {
       release(folder, ticket);
       return false;
     }
-    rmSync(join(folder, other), { force: true, recursive: true });
+    rmSync(join(folder, other), { force: true });
   }
   return true;
+}
+
+/** A cloned repository could hold such a link, to have files made and removed somewhere else. */
+function notOurFolder(folder: string): Error {
+  const message = `${folder} is a symbolic link, where Skillberth keeps a lock of its own.`;
+  return new SkillberthError({ kind: "unsafe", code: "path-unsafe", message, hint: "Remove it." });
 }
 
 function release(folder: string, ticket: string): void {
@@ -91,7 +101,6 @@ function release(folder: string, ticket: string): void {
 
 function isAlive(folder: string, ticket: string): boolean {
   const [pid, started, , host] = ticket.split("_");
-  if (host === undefined || !(Number(pid) > 0)) return false;
   if (host !== machine()) {
     const written = statSync(join(folder, ticket), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     return Date.now() - written < FOREIGN_TICKET_MS;

@@ -81,3 +81,12 @@ test("a dead holder does not block, and a living one does", async () => {
     { timeoutMs: 0 },
   );
 });
+
+test("the mutex never works through a link, nor removes what is not a ticket", async () => {
+  const root = scratch({ "data/keep.txt": "mine", mutex: { link: "data" } });
+  await expect(withMutex(join(root, "mutex"), () => {})).rejects.toMatchObject({
+    code: "path-unsafe",
+  });
+  await withMutex(join(root, "data"), () => {});
+  expect(snapshot(join(root, "data"))).toEqual({ "keep.txt": "mine" });
+});

@@ -35,6 +35,10 @@ export const SUPPORT_FOLDERS: ReadonlySet<string> = new Set([
   "templates",
 ]);
 
+const SHELVED_FOLDERS: ReadonlySet<string> = new Set(["_archive", "_templates"]);
+/** Skillberth's own records: what looks like a skill there is a draft, a backup or a cache. */
+const STATE_FOLDER = ".skillberth";
+
 /**
  * Finds the folders that hold a SKILL.md. One inside a skill is that skill's resource, except
  * where the source itself is a skill and also has `skills/` or `.<agent>/skills/`.
@@ -83,6 +87,11 @@ export function locateSkills(
         continue;
       }
       if ((entry || inSkill) && SUPPORT_FOLDERS.has(name)) continue;
+      if (name === STATE_FOLDER) continue;
+      if (SHELVED_FOLDERS.has(name)) {
+        skipped.push({ path, reason: "it holds retired skills or templates; name it to use it" });
+        continue;
+      }
 
       const found = kind === "link" ? resolvePath(source, path) : { path, kind };
       if ("problem" in found) {

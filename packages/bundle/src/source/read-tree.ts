@@ -52,7 +52,7 @@ export function selectFiles(
       const found = kind === "link" ? resolvePath(source, place) : { path: place, kind };
       if (exclude?.(path, "kind" in found && found.kind === "folder")) continue;
       // Links between folders can multiply the work without adding a single file.
-      enforceLimit(limits, "archiveEntries", ++visited, subject);
+      enforceLimit(limits, "skillFiles", ++visited / limits.depth, subject);
 
       if ("problem" in found) {
         if (found.problem === "outside-link" && outsideLinks === "refuse") {

@@ -112,7 +112,12 @@ function flattenToStrings(editor: HeaderEditor): void {
   }
 
   const tools = written["allowed-tools"];
-  if (Array.isArray(tools)) editor.set(["allowed-tools"], toToolList(tools).join(" "));
+  if (Array.isArray(tools)) {
+    const names = toToolList(tools);
+    // A name with a space in it survives only in a list.
+    const splitsBack = toToolList(names.join(" ")).length === names.length;
+    editor.set(["allowed-tools"], splitsBack ? names.join(" ") : names);
+  }
   for (const key of ["license", "compatibility"]) {
     const value = written[key];
     if (typeof value === "object" && value !== null) editor.set([key], JSON.stringify(raw[key]));

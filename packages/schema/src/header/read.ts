@@ -65,6 +65,11 @@ export function readHeader(content: Uint8Array | string, options: ReadOptions = 
 
   const linesAbove = countLineBreaks(parts.opening);
   const inFile = ({ line, column }: Position): Position => ({ line: line + linesAbove, column });
+  const control = /[^\P{Cc}\t\r\n]/u.exec(parts.yaml);
+  if (control) {
+    const message = `The header holds the control character ${JSON.stringify(control[0])}, which strict YAML parsers refuse.`;
+    report("yaml-control-character", message, inFile(positionsIn(parts.yaml)(control.index)));
+  }
   let parsed: ParsedYaml;
   let raw: Record<string, unknown>;
   try {

@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { SkillberthError, systemCode } from "@skillberth/schema";
 import { CommanderError } from "commander";
 import { BUILT_IN_NAMES } from "../definitions/index.js";
-import type { CommandDefinition } from "./command.js";
+import type { CommandDefinition, Context } from "./command.js";
 import { createContext } from "./context.js";
 import { announce } from "./hooks.js";
 import { buildProgram, type Dispatch } from "./program.js";
@@ -19,6 +21,7 @@ export async function main(argv: readonly string[]): Promise<number> {
     const context = createContext(input);
     const command = await definition.load?.();
     if (!command) return;
+    if (!context.dryRun) await settleInterruptedWork(context);
     const outcome = await command.run(input as never, context);
     // People read the outcome before its hooks' output; the JSON document has to hold both.
     if (!context.json) status = reportOutcome(outcome, false);
@@ -39,6 +42,12 @@ export async function main(argv: readonly string[]): Promise<number> {
       .includes("--json");
     return reportFailure(error instanceof CommanderError ? usageError(error, argv) : error, json);
   }
+}
+
+/** The folder exists only during or after an interrupted change, so this is usually one look. */
+async function settleInterruptedWork({ workspace }: Context): Promise<void> {
+  if (!existsSync(join(workspace.user.stateDir, "journals"))) return;
+  await (await import("@skillberth/install")).recover(workspace);
 }
 
 /** Handlers are looked for only when no built-in command is named, so they slow none down. */

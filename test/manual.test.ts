@@ -1,0 +1,100 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { localPathOf, scanMarkdown } from "@skillberth/schema";
+import { expect, test } from "vitest";
+import { CODES, PROFILES } from "../packages/schema/src/validate/codes.js";
+import type {
+  CommandDefinition,
+  OptionDefinition,
+} from "../packages/skillberth/src/cli/command.js";
+import { COMMON_OPTIONS, GROUPS } from "../packages/skillberth/src/definitions/index.js";
+import { cell, expectGenerated } from "./support/manual.js";
+import { REPOSITORY } from "./support/sandbox.js";
+
+test("the header reference lists every diagnostic", () => {
+  const rows = Object.entries(CODES).map(([code, { levels, remedy }]) => {
+    const shown = levels.map((level) => (level === "off" ? "" : level));
+    return `| \`${code}\` | ${shown.join(" | ")} | ${cell(remedy)} |`;
+  });
+  const head = [
+    `| Code | ${PROFILES.join(" | ")} | Remedy |`,
+    `|${"---|".repeat(PROFILES.length + 2)}`,
+  ];
+  expectGenerated("header.md", [...head, ...rows].join("\n"));
+});
+
+function optionRow({ flags, description, choices, default: fallback }: OptionDefinition) {
+  const among = choices ? `: ${choices.map((choice) => `\`${choice}\``).join(", ")}` : "";
+  return `| \`${flags}\` | ${cell(description)}${among}${fallback ? ` (default \`${fallback}\`)` : ""} |`;
+}
+
+function commandSection(command: CommandDefinition, parent = ""): string[] {
+  const { aliases = [], arguments: parameters = [], options = [], examples = [] } = command;
+  const name = `${parent}${command.name}`;
+  const rows = [
+    ...parameters.map(({ syntax, description }) => `| \`${syntax}\` | ${cell(description)} |`),
+    ...options.map(optionRow),
+  ];
+  const also =
+    aliases.length > 0 ? ` Also spelled ${aliases.map((alias) => `\`${alias}\``).join(", ")}.` : "";
+  return [
+    `### ${name}`,
+    cell(`${command.summary}. ${command.details ?? ""}`.trim()) + also,
+    ...(rows.length > 0
+      ? [["| Argument or option | Meaning |", "|---|---|", ...rows].join("\n")]
+      : []),
+    ...(examples.length > 0
+      ? [["```sh", ...examples.map((line) => `skillberth ${line}`), "```"].join("\n")]
+      : []),
+    ...(command.subcommands ?? []).flatMap((subcommand) => commandSection(subcommand, `${name} `)),
+  ];
+}
+
+test("the command reference is what the definitions say", () => {
+  const common = [
+    "| Every command takes | Meaning |",
+    "|---|---|",
+    ...COMMON_OPTIONS.map(optionRow),
+  ];
+  const groups = GROUPS.flatMap(({ title, commands }) => [
+    `## ${title}`,
+    ...commands.flatMap((command) => commandSection(command)),
+  ]);
+  expectGenerated("commands.md", [common.join("\n"), ...groups].join("\n\n"));
+});
+
+test("no link in the manual is broken", () => {
+  const pages = execFileSync(
+    "git",
+    ["ls-files", "README.md", "CONTRIBUTING.md", "docs/*.md", "packages/*/README.md"],
+    { cwd: REPOSITORY, encoding: "utf8" },
+  );
+  const broken = pages
+    .trim()
+    .split("\n")
+    .flatMap((page) =>
+      scanMarkdown(readFileSync(join(REPOSITORY, page), "utf8"))
+        .links.flatMap(({ text }) => localPathOf(text) ?? [])
+        .filter((path) => !existsSync(join(REPOSITORY, dirname(page), path)))
+        .map((path) => `${page}: ${path}`),
+    );
+  expect(broken).toEqual([]);
+});
+
+test("the configuration reference lists every key", () => {
+  const schema = JSON.parse(
+    readFileSync(join(REPOSITORY, "packages/schema/schemas/config.schema.json"), "utf8"),
+  );
+  const rows = (properties: object, prefix = ""): string[] =>
+    Object.entries(properties).flatMap(([key, { description, properties: inner }]) => {
+      if (inner) return rows(inner, `${prefix}${key}.`);
+      return ["$schema", "formatVersion"].includes(key)
+        ? []
+        : `| \`${prefix}${key}\` | ${cell(description)} |`;
+    });
+  expectGenerated(
+    "configuration.md",
+    ["| Key | Meaning |", "|---|---|", ...rows(schema.properties)].join("\n"),
+  );
+});
