@@ -10,9 +10,15 @@ export {
 } from "./discover.js";
 export { readRegularFile } from "./entry.js";
 export { type Facts, type Need, readFacts } from "./facts.js";
-export { detectHarnesses, findHarness, foldersReadBy, installFolderOf } from "./harness/folders.js";
+export {
+  detectHarnesses,
+  expandFolder,
+  findHarness,
+  foldersReadBy,
+  installFolderOf,
+} from "./harness/folders.js";
 export { HARNESSES, type Harness } from "./harness/table.js";
 export { findOwnSkill, listOwnSkills, type OwnSkill, requireOwnSkill } from "./own.js";
 export type { Root } from "./roots.js";
-export { estimateTokens, type HarnessView, type Sighting, viewOf } from "./view/view.js";
+export { type HarnessView, rootsReadBy, type Sighting, viewOf } from "./view/view.js";
 export type { Place, Skipped } from "./walk.js";

@@ -53,13 +53,15 @@ export function findRoots(
     }
   }
 
-  // One folder is often reached by several names, as when .claude/skills links to .agents/skills.
   const seen = new Set<string>();
-  return roots.filter(({ path, plugin }) => {
-    if (!existsSync(path)) return false;
-    const identity = `${plugin}\0${realOrSame(path)}`;
-    return !seen.has(identity) && seen.add(identity);
-  });
+  return roots.filter(
+    (root) => existsSync(root.path) && !seen.has(identityOf(root)) && seen.add(identityOf(root)),
+  );
+}
+
+/** One folder is often reached by several names, as when .claude/skills links to .agents/skills. */
+export function identityOf({ path, plugin }: Pick<Root, "path" | "plugin">): string {
+  return `${plugin}\0${realOrSame(path)}`;
 }
 
 /** The table's folders for a harness, with those that its settings or the working folder add. */

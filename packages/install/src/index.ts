@@ -1,6 +1,6 @@
 export { recover } from "./apply/journal.js";
 export * from "./audit/index.js";
-export { type InstalledCopy, type InstalledSkill, listInstalled } from "./installed.js";
+export { type InstalledCopy, type InstalledSkill, isUnedited, listInstalled } from "./installed.js";
 export { type Lock, type LockEntry, type LockedSource, lockPath, readLock } from "./lock.js";
 export { describeSource, originOf } from "./origins.js";
 export { type Ownership, ownershipIn, ownershipOf } from "./ownership.js";

@@ -1,1 +1,17 @@
-export {};
+export type { Catalogue, Filter, Stats } from "./catalogue/catalogue.js";
+export type { Graph, GraphNode, HierarchyNode } from "./catalogue/hierarchy.js";
+export type { Match, SearchOptions } from "./catalogue/search.js";
+export type { Checkup, Explanation } from "./explain.js";
+export { type Library, type LibraryOptions, openLibrary } from "./library.js";
+export type { Inspection, Standing } from "./serve/gate.js";
+export type { LoadOptions, ServedSkill } from "./serve/load.js";
+export type { Menu, MenuOptions } from "./serve/menu.js";
+export { createSkillTool, type SkillTool } from "./serve/tool.js";
+export type { Distribution, Skill } from "./skill.js";
+export type { DayOfUse } from "./usage/counts.js";
+export type { HistoryAgent, UsageImport } from "./usage/import.js";
+export type { AnnotateResult } from "./write/annotate.js";
+export type { Changes } from "./write/annotations.js";
+export type { Move } from "./write/archive.js";
+export type { SaveRequest, SaveResult } from "./write/save.js";
+export type { DeletedSkill, SyncOptions, SyncResult } from "./write/sync.js";

@@ -12,10 +12,11 @@ import { realOrSame, type Skipped } from "../walk.js";
 
 /** What keeps a skill from an agent, wholly or in part. */
 export interface Obstacle {
-  status: "limited" | "shadowed" | "disabled" | "broken" | "misplaced";
+  /** `limited` by choice, or `degraded` by a bad header: it loads, but the model is told less. */
+  status: "limited" | "degraded" | "shadowed" | "disabled" | "broken" | "misplaced";
   reason: string;
   remedy: string;
-  /** For a `limited` skill, what still reaches the model. */
+  /** For a skill that still loads, what still reaches the model. */
   listed?: "name" | "nothing";
 }
 
@@ -97,7 +98,7 @@ function claudeCode(workspace: Workspace, skipped: Skipped[]): Rules {
     if (fault && diagnostics.some(({ code }) => code === "skill-unreadable")) return fault;
     if (fault) {
       const reason = `${fault.reason} Claude Code loads it without the header's description.`;
-      return { ...fault, status: "limited", reason, listed: "name" };
+      return { ...fault, status: "degraded", reason, listed: "name" };
     }
     if (byOverride && override.value !== "on") {
       const listed = override.value === "name-only" ? "name" : "nothing";

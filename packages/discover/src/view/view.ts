@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { basename, relative, sep } from "node:path";
 import { type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
-import type { DiscoveredSkill, Discovery } from "../discover.js";
+import type { DiscoveredSkill } from "../discover.js";
 import { expandFolder } from "../harness/folders.js";
 import type { Harness } from "../harness/table.js";
-import { CODEX_BUNDLED_FOLDER, harnessFolders, type Root } from "../roots.js";
-import { realOrSame, type Skipped } from "../walk.js";
+import { CODEX_BUNDLED_FOLDER, harnessFolders, identityOf, type Root } from "../roots.js";
+import type { Skipped } from "../walk.js";
 import { type Obstacle, rulesOf } from "./rules.js";
 import { straysIn } from "./strays.js";
 
@@ -15,7 +15,6 @@ export interface Sighting {
   name: string;
   /** Its entry file; for something that is no skill, the file or folder. */
   path: string;
-  /** `limited`: it loads, but the model is told less than its name and description. */
   status: "seen" | Obstacle["status"];
   reason: string | null;
   remedy: string | null;
@@ -46,7 +45,7 @@ const CLASH_RULES: Record<Harness["clash"], string> = {
 export async function viewOf(
   harness: Harness,
   workspace: Workspace,
-  { skills, roots }: Pick<Discovery, "skills" | "roots">,
+  { skills, roots }: { skills: readonly DiscoveredSkill[]; roots: readonly Root[] },
 ): Promise<HarnessView> {
   const skipped: Skipped[] = [];
   const rules = await rulesOf(harness, workspace, skipped);
@@ -54,15 +53,13 @@ export async function viewOf(
   const sightings: Sighting[] = [];
   const winners = new Map<string, DiscoveredSkill>();
 
-  const rootAt = new Map(roots.map((root) => [`${root.plugin}\0${realOrSame(root.path)}`, root]));
-  const read = folders.map(({ path, plugin }) => rootAt.get(`${plugin}\0${realOrSame(path)}`));
-  for (const root of new Set(read.filter((root) => root !== undefined))) {
+  for (const root of rootsReadBy(harness, workspace, roots)) {
     const inRoot = skills.filter((skill) => skill.root === root.path);
     for (const skill of inRoot) {
       const name = rules.nameOf(skill);
       let obstacle = misplacement(skill, harness) ?? rules.obstacle(skill, root);
       let remark: string | null = null;
-      if (obstacle === null || obstacle.status === "limited") {
+      if (obstacle === null || obstacle.listed) {
         const winner = winners.get(name);
         if (!winner) winners.set(name, skill);
         else if (harness.clash === "user" || harness.clash === "project") {
@@ -86,8 +83,21 @@ export async function viewOf(
   return { agent: harness.id, folders, sightings, notes: rules.notes, skipped };
 }
 
+/** Those of `roots` that a harness searches, in its own order. */
+export function rootsReadBy(
+  harness: Harness,
+  workspace: Workspace,
+  roots: readonly Root[],
+): Root[] {
+  const rootAt = new Map(roots.map((root) => [identityOf(root), root]));
+  const read = foldersOf(harness, workspace, roots, []).map((folder) =>
+    rootAt.get(identityOf(folder)),
+  );
+  return [...new Set(read.filter((root) => root !== undefined))];
+}
+
 /** About four characters a token for ASCII, and one for most other scripts. No tokenizer is run. */
-export function estimateTokens(text: string): number {
+function estimateTokens(text: string): number {
   const wide = text.match(/[\u0800-\uffff]/g)?.length ?? 0;
   return Math.ceil((text.length - wide) / 4) + wide;
 }

@@ -1,0 +1,157 @@
+import {
+  type Discovery,
+  findHarness,
+  folderNameOf,
+  type Root,
+  rootsReadBy,
+  type Skipped,
+} from "@skillberth/discover";
+import { closestMatch, compareText, SkillberthError, type SkillType } from "@skillberth/schema";
+import type { Scope, Workspace } from "@skillberth/workspace";
+import { type Distribution, isWinner, qualifiedName, type Skill } from "../skill.js";
+import { countingSince } from "../usage/counts.js";
+import { type Graph, graphOf, type HierarchyNode, hierarchyOf } from "./hierarchy.js";
+import type { IndexChanges } from "./indexer.js";
+import { type Match, type SearchIndex, type SearchOptions, search } from "./search.js";
+
+export interface Filter {
+  scope?: Scope["kind"];
+  type?: SkillType;
+  /** Only skills in a folder that one of these harnesses reads. */
+  agents?: readonly string[];
+  category?: string;
+  tag?: string;
+  distribution?: Distribution;
+  status?: "active" | "inactive" | "shadowed" | "broken" | "unused";
+}
+
+export interface Stats {
+  /** Those that are neither broken nor shadowed. */
+  skills: number;
+  loads: number;
+  /** When counting began, as an ISO time. Before it, "never used" says nothing. */
+  since: string | null;
+  mostUsed: Skill[];
+  neverUsed: Skill[];
+  unreadable: Skill[];
+  shadowed: Skill[];
+}
+
+const STATUSES: Record<NonNullable<Filter["status"]>, (skill: Skill) => boolean> = {
+  active: (skill) => isWinner(skill) && skill.active,
+  inactive: ({ active }) => !active,
+  shadowed: ({ shadowed }) => shadowed,
+  broken: ({ broken }) => broken,
+  unused: (skill) => isWinner(skill) && skill.loads === 0,
+};
+
+interface Parts extends Discovery {
+  skills: Skill[];
+  changes: IndexChanges;
+  workspace: Workspace;
+  index: SearchIndex;
+}
+
+/** The library at one moment. Asking it touches no skill's file, so a server can keep one. */
+export class Catalogue {
+  /** Strongest first, with the broken and the shadowed. */
+  readonly skills: readonly Skill[];
+  readonly roots: Root[];
+  readonly skipped: Skipped[];
+  readonly changes: IndexChanges;
+  readonly #workspace: Workspace;
+  readonly #index: SearchIndex;
+  #names: Map<string, Skill> | undefined;
+
+  constructor({ skills, roots, skipped, changes, workspace, index }: Parts) {
+    this.skills = skills;
+    this.roots = roots;
+    this.skipped = skipped;
+    this.changes = changes;
+    this.#workspace = workspace;
+    this.#index = index;
+  }
+
+  /** By name; namesakes strongest first. */
+  list({ scope, type, agents = [], category, tag, distribution, status }: Filter = {}): Skill[] {
+    const same = (left: string | null, right: string): boolean =>
+      left?.toLowerCase() === right.toLowerCase();
+    const ids = agents.includes("*") ? [] : agents.flatMap((list) => list.split(","));
+    const read = ids.flatMap((id) => rootsReadBy(findHarness(id), this.#workspace, this.roots));
+    const roots = new Set(read.map(({ path }) => path));
+    return this.skills
+      .filter(
+        (skill) =>
+          (!scope || skill.scope === scope) &&
+          (!type || skill.type === type) &&
+          (ids.length === 0 || roots.has(skill.root)) &&
+          (!category || same(skill.category, category)) &&
+          (!tag || skill.tags.some((own) => same(own, tag))) &&
+          (!distribution || skill.distribution === distribution) &&
+          (!status || STATUSES[status](skill)),
+      )
+      .sort((left, right) => compareText(left.name, right.name));
+  }
+
+  /** The skill that a name stands for: a winner, `plugin:name`, a folder's name, a broken one. */
+  find(name: string): Skill | null {
+    if (!this.#names) {
+      const sound = this.skills.filter(({ broken }) => !broken);
+      const claims = [
+        ...sound.map((skill) => [skill.name, skill] as const),
+        ...sound.map((skill) => [qualifiedName(skill), skill] as const),
+        ...sound.map((skill) => [folderNameOf(skill), skill] as const),
+        ...this.skills.map((skill) => [skill.name, skill] as const),
+        ...this.skills.map((skill) => [folderNameOf(skill), skill] as const),
+      ];
+      this.#names = new Map(claims.reverse());
+    }
+    return this.#names.get(name.normalize("NFC")) ?? null;
+  }
+
+  /** Like `find`, but throws a usage error that names the nearest skill. */
+  get(name: string): Skill {
+    const skill = this.find(name);
+    if (skill) return skill;
+    const near = closestMatch(
+      name,
+      this.skills.map((other) => other.name),
+    );
+    throw new SkillberthError({
+      kind: "usage",
+      code: "skill-not-found",
+      message: `There is no skill called "${name}".`,
+      hint: near
+        ? `Did you mean ${near}?`
+        : "`skillberth list` shows every skill, and `search` finds one.",
+    });
+  }
+
+  /** Best first, by relevance blended with use. Broken and shadowed skills are left out. */
+  search(query: string, options: SearchOptions = {}): Promise<Match[]> {
+    return search(this.#index, this.skills, query, options);
+  }
+
+  graph(): Graph {
+    return graphOf(this);
+  }
+
+  hierarchy(type?: SkillType): HierarchyNode[] {
+    return hierarchyOf(this.graph(), type);
+  }
+
+  stats(): Stats {
+    const skills = this.list();
+    const winners = skills.filter(isWinner);
+    const used = skills.filter(({ loads }) => loads > 0);
+    return {
+      skills: winners.length,
+      loads: used.reduce((total, { loads }) => total + loads, 0),
+      since: this.#index.store.use((database) => database && countingSince(database)),
+      mostUsed: used.sort((left, right) => right.loads - left.loads),
+      neverUsed: skills.filter(STATUSES.unused),
+      unreadable: skills.filter(STATUSES.broken),
+      shadowed: skills.filter(STATUSES.shadowed),
+    };
+  }
+}

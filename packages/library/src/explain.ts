@@ -1,0 +1,152 @@
+import {
+  detectHarnesses,
+  findHarness,
+  folderNameOf,
+  HARNESSES,
+  type HarnessView,
+  type Sighting,
+  type Skipped,
+  viewOf,
+} from "@skillberth/discover";
+import { lockPath } from "@skillberth/install";
+import { closestMatch } from "@skillberth/schema";
+import { loadConfig } from "@skillberth/workspace";
+import type { Catalogue } from "./catalogue/catalogue.js";
+import { readCatalogue } from "./catalogue/read.js";
+import { Custody } from "./serve/custody.js";
+import type { Shelf } from "./shelf.js";
+import { pathOf, qualifiedName, type Skill } from "./skill.js";
+import { listArchive } from "./write/archive.js";
+
+export interface Explanation {
+  name: string;
+  /** For each agent, only what bears on the name. */
+  agents: (HarnessView & { sees: boolean })[];
+  /** Every place where something of that name lies, or is kept out of agents' sight. */
+  copies: {
+    path: string;
+    state: "present" | "archived" | "disabled";
+    scope: Skill["scope"];
+    own: boolean;
+  }[];
+  /** The nearest name, when nothing has this one. */
+  suggestion: string | null;
+  skipped: Skipped[];
+}
+
+export interface Checkup {
+  agents: (Omit<HarnessView, "sightings"> & {
+    seen: Sighting[];
+    /** The estimated cost of `seen` in every conversation. */
+    tokens: number;
+    /** What looks like a mistake. */
+    problems: Sighting[];
+    /** What someone chose: disabled skills, and those hidden by an identical copy. */
+    hidden: Sighting[];
+  })[];
+  /** Broken skills that lie in none of those agents' folders. */
+  broken: Skill[];
+  skipped: Skipped[];
+  /** What is wrong with the database, or null. */
+  database: string | null;
+}
+
+/** Without ids: the configured agents and those that are detected. */
+export async function readViews(
+  shelf: Shelf,
+  ids: readonly string[],
+): Promise<{ catalogue: Catalogue; views: HarnessView[]; skipped: Skipped[] }> {
+  const { workspace } = shelf;
+  const named = ids.includes("*")
+    ? HARNESSES
+    : ids.flatMap((list) => list.split(",")).map(findHarness);
+  const usual = [...loadConfig(workspace).agents.map(findHarness), ...detectHarnesses(workspace)];
+  const harnesses = [named, usual].find((list) => list.length > 0) ?? [findHarness("universal")];
+
+  const catalogue = await readCatalogue(shelf, true);
+  const views = await Promise.all(
+    [...new Set(harnesses)].map((harness) => viewOf(harness, workspace, catalogue)),
+  );
+  const all = [catalogue, ...views].flatMap(({ skipped }) => skipped);
+  const skipped = [...new Map(all.map((one) => [`${one.path}\0${one.reason}`, one])).values()];
+  return { catalogue, views, skipped };
+}
+
+export async function explain(
+  shelf: Shelf,
+  typed: string,
+  ids: readonly string[],
+): Promise<Explanation> {
+  const { workspace } = shelf;
+  const name = typed.normalize("NFC");
+  const { catalogue, views, skipped } = await readViews(shelf, ids);
+  const namesakes = catalogue.skills.filter((skill) =>
+    [skill.name, qualifiedName(skill), folderNameOf(skill)].includes(name),
+  );
+  const agents = views.map((view) => {
+    const sightings = view.sightings.filter(
+      (one) => one.name === name || namesakes.some((skill) => skill === one.skill),
+    );
+    return { ...view, sightings, sees: sightings.some(isLoadable) };
+  });
+
+  const disabled = new Custody(workspace).disabledAs(name);
+  const copies: Explanation["copies"] = [
+    ...namesakes.map((skill) => ({
+      path: pathOf(skill),
+      state: "present" as const,
+      scope: skill.scope,
+      own: skill.distribution === "own",
+    })),
+    ...listArchive(workspace, {})
+      .filter((old) => old.name === name)
+      .map(({ from, scope }) => ({ path: from, state: "archived" as const, scope, own: true })),
+  ];
+  if (disabled) {
+    copies.push({
+      path: lockPath(disabled.scope),
+      state: "disabled",
+      scope: disabled.scope.kind,
+      own: false,
+    });
+  }
+  const suggestion =
+    copies.length > 0
+      ? null
+      : closestMatch(
+          name,
+          catalogue.skills.map((skill) => skill.name),
+        );
+  return { name, agents, copies, suggestion, skipped };
+}
+
+export async function checkUp(shelf: Shelf, ids: readonly string[]): Promise<Checkup> {
+  const { catalogue, views, skipped } = await readViews(shelf, ids);
+  const hashes = new Map(catalogue.skills.map(({ entry, hash }) => [entry, hash]));
+
+  const agents = views.map(({ sightings, ...view }) => {
+    const seen = sightings.filter(isLoadable);
+    const served = new Set(seen.map(({ name, path }) => `${name}\0${hashes.get(path)}`));
+    const isChosen = ({ name, path, status }: Sighting): boolean =>
+      status === "disabled" ||
+      (status === "shadowed" && served.has(`${name}\0${hashes.get(path)}`));
+    const isFaulty = (one: Sighting): boolean =>
+      isLoadable(one) ? one.status === "degraded" : !isChosen(one);
+    const tokens = seen.reduce((total, one) => total + one.tokens, 0);
+    return {
+      ...view,
+      seen,
+      tokens,
+      problems: sightings.filter(isFaulty),
+      hidden: sightings.filter(isChosen),
+    };
+  });
+
+  const judged = new Set(views.flatMap(({ sightings }) => sightings.map(({ path }) => path)));
+  const broken = catalogue.skills.filter((skill) => skill.broken && !judged.has(skill.entry));
+  return { agents, broken, skipped, database: shelf.store.problem };
+}
+
+function isLoadable({ status }: Sighting): boolean {
+  return status === "seen" || status === "limited" || status === "degraded";
+}

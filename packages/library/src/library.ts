@@ -1,0 +1,150 @@
+// The front of the package. Only reading is imported up front: the rest needs the code for policy
+// and locks, which `list` and `search` must not wait for.
+import type { HarnessView } from "@skillberth/discover";
+import type { Workspace } from "@skillberth/workspace";
+import type { Catalogue } from "./catalogue/catalogue.js";
+import { readCatalogue } from "./catalogue/read.js";
+import type { Checkup, Explanation } from "./explain.js";
+import type { Gate, Inspection } from "./serve/gate.js";
+import type { LoadOptions, ServedSkill } from "./serve/load.js";
+import { byUse, type Menu, type MenuOptions, menuOf } from "./serve/menu.js";
+import type { Shelf } from "./shelf.js";
+import type { Skill } from "./skill.js";
+import { Store } from "./store/store.js";
+import { type DayOfUse, loadsByDay, recordLoad } from "./usage/counts.js";
+import type { HistoryAgent, UsageImport } from "./usage/import.js";
+import { watchLibrary } from "./watch.js";
+import type { AnnotateResult } from "./write/annotate.js";
+import type { Changes } from "./write/annotations.js";
+import type { Move } from "./write/archive.js";
+import type { SaveRequest, SaveResult } from "./write/save.js";
+import type { ScopeOption } from "./write/shared.js";
+import type { SyncOptions, SyncResult } from "./write/sync.js";
+
+export interface LibraryOptions {
+  /** Write nothing: no index, count, snapshot or skill. */
+  dryRun?: boolean;
+  /** Told once of each fault that was worked around, such as a corrupt database. */
+  onWarning?(message: string): void;
+  /** Called for each skill that has to be read into the index. */
+  onIndex?(): void;
+}
+
+export function openLibrary(workspace: Workspace, options: LibraryOptions = {}): Library {
+  return new Library(workspace, options);
+}
+
+/** Every skill that can be seen from a workspace. Each call looks at the files afresh. */
+export class Library {
+  /** What `onWarning` was told. */
+  readonly warnings: string[] = [];
+  readonly #shelf: Shelf;
+
+  constructor(
+    workspace: Workspace,
+    { dryRun = false, onWarning, onIndex = () => {} }: LibraryOptions,
+  ) {
+    const warn = (message: string): void => {
+      if (this.warnings.includes(message)) return;
+      this.warnings.push(message);
+      onWarning?.(message);
+    };
+    this.#shelf = { workspace, dryRun, warn, onIndex, store: new Store(workspace, dryRun, warn) };
+  }
+
+  read(): Promise<Catalogue> {
+    return readCatalogue(this.#shelf);
+  }
+
+  /** Calls back now, and whenever an entry file, a count, a lock or a policy changes. Returns `stop`. */
+  watch(onChange: (catalogue: Catalogue) => void): () => void {
+    return watchLibrary(this.#shelf, onChange);
+  }
+
+  /** Loads by day, of one skill or of all. */
+  usage(skill?: Skill): DayOfUse[] {
+    const { store, workspace } = this.#shelf;
+    return store.use((database) => (database ? loadsByDay(database, workspace, skill) : []));
+  }
+
+  /** Returns a function that reads a skill's files and judges them by the present locks and policy. */
+  async inspector(): Promise<(skill: Skill) => Inspection> {
+    const gate = await this.#gate();
+    return (skill) => gate.inspect(skill);
+  }
+
+  /** The first `limit` of `skills` that a model may be told of. By default of all, most used first. */
+  async offered(skills?: readonly Skill[], limit = Number.POSITIVE_INFINITY): Promise<Skill[]> {
+    const gate = await this.#gate();
+    const offered: Skill[] = [];
+    for (const skill of skills ?? (await this.read()).skills.toSorted(byUse)) {
+      if (offered.length >= limit) break;
+      if (gate.offers(skill)) offered.push(skill);
+    }
+    return offered;
+  }
+
+  async menu(options: MenuOptions = {}): Promise<Menu> {
+    return menuOf(await this.offered(), options);
+  }
+
+  /** Serves a skill and counts one use. Throws when policy refuses it. */
+  async load(name: string, options: LoadOptions = {}): Promise<ServedSkill> {
+    return (await import("./serve/load.js")).loadSkill(this.#shelf, name, options);
+  }
+
+  /** Counts one use, for a caller that serves the bytes from `inspector` itself. */
+  count(skill: Skill): boolean {
+    return recordLoad(this.#shelf, skill);
+  }
+
+  /** What each agent makes of its folders. Without ids: the configured and the detected agents. */
+  async views(agents: readonly string[] = []): Promise<HarnessView[]> {
+    return (await (await import("./explain.js")).readViews(this.#shelf, agents)).views;
+  }
+
+  async why(name: string, agents: readonly string[] = []): Promise<Explanation> {
+    return (await import("./explain.js")).explain(this.#shelf, name, agents);
+  }
+
+  async doctor(agents: readonly string[] = []): Promise<Checkup> {
+    return (await import("./explain.js")).checkUp(this.#shelf, agents);
+  }
+
+  async save(request: SaveRequest): Promise<SaveResult> {
+    return (await import("./write/save.js")).saveSkill(this.#shelf, request);
+  }
+
+  /** Changes an own skill's header, or records the change beside any other skill. */
+  async annotate(name: string, changes: Changes, seen?: string): Promise<AnnotateResult> {
+    return (await import("./write/annotate.js")).annotateSkill(this.#shelf, name, changes, seen);
+  }
+
+  async archive(name: string, options: ScopeOption = {}): Promise<Move> {
+    return (await import("./write/archive.js")).archiveSkill(this.#shelf, name, options);
+  }
+
+  async archived(options: ScopeOption = {}): Promise<Move[]> {
+    return (await import("./write/archive.js")).listArchive(this.#shelf.workspace, options);
+  }
+
+  async restore(name: string, options: ScopeOption = {}): Promise<Move> {
+    return (await import("./write/archive.js")).restoreSkill(this.#shelf, name, options);
+  }
+
+  async sync(options: SyncOptions = {}): Promise<SyncResult> {
+    return (await import("./write/sync.js")).syncLibrary(this.#shelf, options);
+  }
+
+  async importUsage(agents?: readonly HistoryAgent[]): Promise<UsageImport> {
+    return (await import("./usage/import.js")).importUsage(this.#shelf, agents);
+  }
+
+  close(): void {
+    this.#shelf.store.close();
+  }
+
+  async #gate(): Promise<Gate> {
+    return (await import("./serve/gate.js")).Gate.open(this.#shelf);
+  }
+}

@@ -1,0 +1,13 @@
+import type { Workspace } from "@skillberth/workspace";
+import type { Store } from "./store/store.js";
+
+/** What every part of an open library works with. */
+export interface Shelf {
+  workspace: Workspace;
+  store: Store;
+  dryRun: boolean;
+  /** For a fault that was worked around. */
+  warn(message: string): void;
+  /** Called for each skill that has to be read into the index. */
+  onIndex(): void;
+}

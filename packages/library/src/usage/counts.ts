@@ -1,0 +1,79 @@
+// Loads are counted by name, so that they outlast an update, a move or a stay in the archive.
+// A project's skills are counted for that project alone.
+import type { Workspace } from "@skillberth/workspace";
+import type { Shelf } from "../shelf.js";
+import { qualifiedName, type Skill } from "../skill.js";
+import type { Database } from "../store/database.js";
+
+export interface DayOfUse {
+  /** YYYY-MM-DD, in UTC. */
+  day: string;
+  loads: number;
+}
+
+/** Counts one use now, and says whether the count will last. */
+export function recordLoad({ store, workspace, dryRun }: Shelf, skill: Skill): boolean {
+  if (dryRun) return false;
+  store.use((database) =>
+    database?.transaction(() => countLoad(database, workspace, skill, workspace.now())),
+  );
+  return store.durable;
+}
+
+export function countLoad(database: Database, workspace: Workspace, skill: Skill, at: Date): void {
+  const time = at.toISOString();
+  database.run(
+    `INSERT INTO loads VALUES (?, ?, ?, 1, ?) ON CONFLICT DO UPDATE
+     SET load_count = load_count + 1, last_load = max(last_load, excluded.last_load)`,
+    ...[projectOf(workspace, skill), qualifiedName(skill), time.slice(0, 10), time],
+  );
+}
+
+/** Gives each count to the strongest skill of its name and scope. */
+export function attachCounts(
+  database: Database,
+  workspace: Workspace,
+  skills: readonly Skill[],
+): void {
+  const rows = database.value<[project: string, name: string, loads: number, last: string][]>(
+    `SELECT json_group_array(json_array(project, name, total, last)) FROM (
+       SELECT project, name, sum(load_count) AS total, max(last_load) AS last
+       FROM loads WHERE project IN ('', ?) GROUP BY project, name)`,
+    workspace.project?.root ?? "",
+  );
+  const counts = new Map(
+    rows.map(([project, name, loads, lastLoad]) => [`${project}\0${name}`, { loads, lastLoad }]),
+  );
+  for (const skill of skills) {
+    if (counts.size === 0) return;
+    if (skill.broken) continue;
+    const key = `${projectOf(workspace, skill)}\0${qualifiedName(skill)}`;
+    Object.assign(skill, counts.get(key));
+    counts.delete(key);
+  }
+}
+
+/** Oldest first; days without a load are left out. Without a skill, for all that are seen from here. */
+export function loadsByDay(database: Database, workspace: Workspace, skill?: Skill): DayOfUse[] {
+  const project = skill ? projectOf(workspace, skill) : (workspace.project?.root ?? "");
+  return database.value(
+    `SELECT json_group_array(json_object('day', day, 'loads', total)) FROM (
+       SELECT day, sum(load_count) AS total FROM loads
+       WHERE iif(?2 IS NULL, project IN ('', ?1), project = ?1 AND name = ?2)
+       GROUP BY day ORDER BY day)`,
+    project,
+    skill ? qualifiedName(skill) : null,
+  );
+}
+
+/** When the database was made or, after an import, the first load that it knows of. */
+export function countingSince(database: Database): string {
+  return database.value(
+    `SELECT json_quote(min(time)) FROM (
+       SELECT value AS time FROM meta WHERE key = 'created' UNION SELECT min(last_load) FROM loads)`,
+  );
+}
+
+function projectOf({ project }: Workspace, { scope }: Skill): string {
+  return scope === "project" && project ? project.root : "";
+}

@@ -1,0 +1,157 @@
+import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { sha256 } from "@skillberth/bundle";
+import { expandFolder, folderNameOf, type Skipped } from "@skillberth/discover";
+import { isMissing, isRecord, messageOf, SkillberthError } from "@skillberth/schema";
+import { contains, realPath, type Workspace } from "@skillberth/workspace";
+import { readCatalogue } from "../catalogue/read.js";
+import type { Shelf } from "../shelf.js";
+import { qualifiedName, type Skill } from "../skill.js";
+import { countLoad } from "./counts.js";
+import { claudeCodeReader, codexReader, type LoadEvent, type TranscriptReader } from "./history.js";
+
+export interface UsageImport {
+  transcripts: number;
+  /** The new loads, by skill. */
+  imported: { name: string; loads: number }[];
+  /** Loads that an earlier import, or another copy of the transcript, had counted. */
+  alreadyCounted: number;
+  /** Loads and slash commands that name no skill seen from here. A later import may count them. */
+  unmatched: number;
+  skipped: Skipped[];
+}
+
+const HISTORIES = {
+  "claude-code": { folders: ["$CLAUDE_CONFIG_DIR/projects"], reader: claudeCodeReader },
+  codex: {
+    folders: ["$CODEX_HOME/sessions", "$CODEX_HOME/archived_sessions"],
+    reader: codexReader,
+  },
+};
+
+export type HistoryAgent = keyof typeof HISTORIES;
+
+/** Counts the loads in agents' transcripts. Of each it keeps the skill, the time and a hash of its id. */
+export async function importUsage(
+  shelf: Shelf,
+  agents: readonly HistoryAgent[] = ["claude-code", "codex"],
+): Promise<UsageImport> {
+  const { workspace, store } = shelf;
+  const match = matcher(workspace, (await readCatalogue(shelf)).skills);
+  const found: { id: string; skill: Skill; at: Date }[] = [];
+  const skipped: Skipped[] = [];
+  let transcripts = 0;
+  let unmatched = 0;
+
+  for (const agent of new Set(agents)) {
+    const { folders, reader } = HISTORIES[agent];
+    for (const file of folders.flatMap((folder) =>
+      transcriptsIn(expandFolder(folder, workspace), skipped),
+    )) {
+      transcripts++;
+      for (const event of await eventsIn(file, reader(), skipped)) {
+        const skill = match(event);
+        const stated = new Date(event.time ?? Number.NaN);
+        const at = Number.isNaN(stated.getTime()) ? statSync(file).mtime : stated;
+        if (skill) found.push({ id: sha256(`${agent} ${event.id}`).slice(0, 32), skill, at });
+        else unmatched++;
+      }
+    }
+  }
+
+  const fresh = store.use((database) => {
+    if (!database || (!store.durable && !shelf.dryRun)) {
+      throw new SkillberthError({
+        kind: "unsafe",
+        code: "database-unusable",
+        message: `Nothing was imported, because ${store.file} cannot be written.`,
+        hint: "Mend its permissions, or set SKILLBERTH_HOME to a folder that you can write to.",
+      });
+    }
+    return database.transaction(() =>
+      found.filter(({ id, skill, at }) => {
+        const isNew = database.run("INSERT OR IGNORE INTO imported VALUES (?)", id).changes > 0;
+        if (isNew) countLoad(database, workspace, skill, at);
+        return isNew;
+      }),
+    );
+  });
+
+  const totals = new Map<string, number>();
+  for (const name of fresh.map(({ skill }) => qualifiedName(skill))) {
+    totals.set(name, (totals.get(name) ?? 0) + 1);
+  }
+  const imported = [...totals]
+    .map(([name, loads]) => ({ name, loads }))
+    .sort((a, b) => b.loads - a.loads);
+  return { transcripts, imported, alreadyCounted: found.length - fresh.length, unmatched, skipped };
+}
+
+function matcher(
+  workspace: Workspace,
+  skills: readonly Skill[],
+): (event: LoadEvent) => Skill | undefined {
+  const byName = new Map<string, Skill[]>();
+  for (const skill of skills.filter(({ broken }) => !broken)) {
+    for (const name of new Set([skill.name, qualifiedName(skill), folderNameOf(skill)])) {
+      byName.set(name, [...(byName.get(name) ?? []), skill]);
+    }
+  }
+  return ({ name, path, cwd }) => {
+    const namesakes = byName.get(name) ?? [];
+    const file = path && resolve(cwd ?? workspace.cwd, path);
+    // A folder that is gone may be this project under an earlier path.
+    const elsewhere =
+      cwd !== null && existsSync(cwd) && !contains(workspace.project?.root ?? cwd, realPath(cwd));
+    return (
+      namesakes.find(({ entry }) => entry === file) ??
+      namesakes.find(({ scope }) => scope === "user" || !elsewhere)
+    );
+  };
+}
+
+function transcriptsIn(folder: string, skipped: Skipped[]): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return transcriptsIn(path, skipped);
+      if (/\.jsonl\.\w+$/.test(entry.name))
+        skipped.push({ path, reason: "it is not plain JSON lines" });
+      return entry.isFile() && entry.name.endsWith(".jsonl") ? path : [];
+    });
+  } catch (error) {
+    if (!isMissing(error)) skipped.push({ path: folder, reason: messageOf(error) });
+    return [];
+  }
+}
+
+async function eventsIn(
+  path: string,
+  reader: TranscriptReader,
+  skipped: Skipped[],
+): Promise<LoadEvent[]> {
+  let damaged = 0;
+  try {
+    for await (const line of createInterface({ input: createReadStream(path) })) {
+      if (!reader.telltale.test(line)) continue;
+      const value = parseLine(line);
+      if (isRecord(value)) reader.add(value);
+      else damaged++;
+    }
+  } catch (error) {
+    skipped.push({ path, reason: messageOf(error) });
+    return [];
+  }
+  if (damaged > 0)
+    skipped.push({ path, reason: `${damaged} of its lines are not JSON; the rest were read` });
+  return [...reader.events.values()];
+}
+
+function parseLine(line: string): unknown {
+  try {
+    return JSON.parse(line.trim());
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,52 @@
+// Polls. File system events would need a watcher on thousands of folders, miss roots that do not
+// exist yet, and not work on network drives; the freshness check is only stat calls.
+import { join } from "node:path";
+import { messageOf } from "@skillberth/schema";
+import { scopesOf } from "@skillberth/workspace";
+import type { Catalogue } from "./catalogue/catalogue.js";
+import { readCatalogue, stampOf } from "./catalogue/read.js";
+import type { Shelf } from "./shelf.js";
+
+const MIN_PAUSE_MS = 500;
+/** Resting this many times as long as a check took keeps a large library from filling a core. */
+const REST_FACTOR = 15;
+const MAX_PAUSE_MS = 10_000;
+const STATE_FILES = ["lock.json", "blacklist.json", "sources.json", "reviews.json", "config.json"];
+
+export function watchLibrary(shelf: Shelf, onChange: (catalogue: Catalogue) => void): () => void {
+  let timer: NodeJS.Timeout | undefined;
+  let stopped = false;
+  let last: string | undefined;
+
+  const check = async (): Promise<void> => {
+    const started = performance.now();
+    try {
+      const catalogue = await readCatalogue(shelf);
+      const state = stateOf(shelf, catalogue);
+      if (state !== last && !stopped) onChange(catalogue);
+      last = state;
+    } catch (error) {
+      shelf.warn(`The library cannot be read: ${messageOf(error)}`);
+    }
+    const pause = Math.min(
+      Math.max(MIN_PAUSE_MS, (performance.now() - started) * REST_FACTOR),
+      MAX_PAUSE_MS,
+    );
+    if (!stopped) timer = setTimeout(check, pause).unref();
+  };
+  void check();
+  return () => {
+    stopped = true;
+    clearTimeout(timer);
+  };
+}
+
+function stateOf({ workspace }: Shelf, { skills }: Catalogue): string {
+  const files = scopesOf(workspace).flatMap(({ stateDir }) =>
+    STATE_FILES.map((name) => join(stateDir, name)),
+  );
+  return [
+    ...[...files, join(workspace.user.stateDir, "annotations.json")].map(stampOf),
+    ...skills.map(({ entry, hash, loads }) => `${entry} ${hash} ${loads}`),
+  ].join("\n");
+}

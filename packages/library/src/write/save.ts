@@ -1,0 +1,167 @@
+import { basename, dirname, join } from "node:path";
+import { ENTRY_FILE, omissionReason, pathProblem, sha256 } from "@skillberth/bundle";
+import { listOwnSkills, type OwnSkill } from "@skillberth/discover";
+import {
+  type Diagnostic,
+  decodeText,
+  nameProblem,
+  readHeader,
+  SkillberthError,
+  suggestName,
+  validateSkill,
+} from "@skillberth/schema";
+import {
+  contains,
+  loadConfig,
+  placeOf,
+  readIfPresent,
+  realPath,
+  scopeFor,
+  TYPE_FOLDERS,
+  type Workspace,
+  writeAtomically,
+} from "@skillberth/workspace";
+import type { Shelf } from "../shelf.js";
+import { exclusively, findWritable, type ScopeOption } from "./shared.js";
+import { takeSnapshots } from "./snapshots.js";
+
+export interface SaveRequest extends ScopeOption {
+  name: string;
+  content: string;
+  /** The SHA-256 of the file as it was last seen; null if it did not exist. */
+  seen: string | null;
+  /** Another file of an existing skill, relative to its folder. By default its entry file. */
+  file?: string;
+}
+
+export type SaveResult =
+  | {
+      status: "created" | "updated" | "unchanged";
+      path: string;
+      hash: string;
+      diagnostics: Diagnostic[];
+    }
+  /** Nothing was written. `hash` and `content` are the file's as it is now, or null if it is gone. */
+  | { status: "conflict"; path: string; hash: string | null; content: string | null };
+
+type Target = Pick<OwnSkill, "name" | "entry" | "flat" | "scope">;
+
+/** Writes one file of an own skill where it lies, or makes a new skill in its type's place. */
+export function saveSkill(shelf: Shelf, request: SaveRequest): Promise<SaveResult> {
+  return exclusively(shelf, async () => {
+    const { workspace } = shelf;
+    const existing = await findWritable(shelf, request.name, request);
+    const skill = existing ?? newTarget(workspace, request);
+    const path = fileIn(skill, request.file ?? basename(skill.entry));
+    const bytes = Buffer.from(request.content);
+    const hash = sha256(bytes);
+
+    const current = readIfPresent(path);
+    const currentHash = current && sha256(current);
+    if (currentHash !== request.seen && currentHash !== hash) {
+      return {
+        status: "conflict",
+        path,
+        hash: currentHash,
+        content: current && decodeText(current).text,
+      };
+    }
+    const diagnostics = path === skill.entry ? checkEntry(workspace, skill, bytes) : [];
+    if (currentHash === hash) return { status: "unchanged", path, hash, diagnostics };
+
+    if (!shelf.dryRun) {
+      writeAtomically(path, bytes);
+      takeSnapshots(shelf, [{ ...skill, dir: dirname(skill.entry), scope: skill.scope.kind }]);
+    }
+    return { status: current ? "updated" : "created", path, hash, diagnostics };
+  });
+}
+
+function newTarget(
+  workspace: Workspace,
+  { name, content, file = ENTRY_FILE, global }: SaveRequest,
+): Target {
+  const problem = nameProblem(name) ?? pathProblem(name);
+  if (problem) {
+    const better = suggestName(name);
+    const hint = better && better !== name ? `Use ${better}.` : "Choose another name.";
+    throw wrong("name-invalid", `The name ${JSON.stringify(name)} ${problem}.`, hint);
+  }
+  if (file !== ENTRY_FILE) {
+    throw wrong(
+      "skill-not-found",
+      `There is no own skill called "${name}".`,
+      `Save its ${ENTRY_FILE} first.`,
+    );
+  }
+  const scope = scopeFor(workspace, global);
+  const type = readHeader(content).header.type ?? "skill";
+  const path = placeOf(scope, type, name);
+  const isCategory = listOwnSkills(scope).some(
+    (other) => other.path !== path && contains(path, other.path),
+  );
+  if (isCategory || name === TYPE_FOLDERS.partner) {
+    throw wrong("name-taken", `${path} is a folder for other skills.`, "Choose another name.");
+  }
+  const flat = type === "workflow";
+  const entry = flat ? path : join(path, ENTRY_FILE);
+  if (!contains(realPath(scope.skillsDir), realPath(entry))) {
+    throw wrong(
+      "name-taken",
+      `${path} is a link out of the library.`,
+      "Remove it, or choose another name.",
+    );
+  }
+  return { name, entry, flat, scope };
+}
+
+function fileIn({ name, entry, flat }: Target, file: string): string {
+  const folder = dirname(entry);
+  if (file === basename(entry) || file.toLowerCase() === ENTRY_FILE.toLowerCase()) return entry;
+  const problem = flat
+    ? `cannot be added: ${name} is a single file`
+    : (pathProblem(file) ??
+      (file.split("/").some(omissionReason) ? "is not part of a skill" : null) ??
+      (contains(realPath(folder), realPath(join(folder, file))) ? null : "leads out of the skill"));
+  if (problem === null) return join(folder, file);
+  throw wrong(
+    "path-invalid",
+    `${JSON.stringify(file)} ${problem}.`,
+    "Name a file within the skill's folder.",
+  );
+}
+
+/** Throws on what would leave the skill unusable, or turn it into another. */
+function checkEntry(
+  workspace: Workspace,
+  { name, entry, flat }: Target,
+  bytes: Buffer,
+): Diagnostic[] {
+  const folderName = flat ? basename(entry, ".md") : basename(dirname(entry));
+  const { limits } = loadConfig(workspace);
+  const { header, diagnostics } = validateSkill({
+    folderName,
+    entry: { path: basename(entry), bytes },
+    limits,
+  });
+  const fault = diagnostics.find(({ severity }) => severity === "error");
+  if (fault)
+    throw wrong(
+      fault.code,
+      `${name} was not saved. Line ${fault.line}: ${fault.message}`,
+      fault.remedy,
+    );
+  const declared = header.name?.trim().normalize("NFC");
+  if (declared !== name && declared !== folderName) {
+    throw wrong(
+      "name-mismatch",
+      `${name} was not saved: its header names it "${declared}".`,
+      `Write name: ${name}.`,
+    );
+  }
+  return diagnostics;
+}
+
+function wrong(code: string, message: string, hint: string): SkillberthError {
+  return new SkillberthError({ kind: "usage", code, message, hint });
+}

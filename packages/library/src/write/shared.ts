@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { findOwnSkill, type OwnSkill } from "@skillberth/discover";
+import { ownershipOf } from "@skillberth/install";
+import { SkillberthError } from "@skillberth/schema";
+import { type Scope, scopesOf, type Workspace, withMutex } from "@skillberth/workspace";
+import { readCatalogue } from "../catalogue/read.js";
+import type { Shelf } from "../shelf.js";
+
+export interface ScopeOption {
+  /** Act on the user's library. By default the project's is tried first. */
+  global?: boolean;
+}
+
+/** One writer at a time, so that a check and the write that follows it see the same files. */
+export async function exclusively<T>(
+  { workspace, dryRun }: Shelf,
+  work: () => T | Promise<T>,
+): Promise<T> {
+  return dryRun ? work() : withMutex(join(workspace.user.stateDir, "library.mutex"), work);
+}
+
+export function scopesFor(workspace: Workspace, { global }: ScopeOption): Scope[] {
+  return global ? [workspace.user] : scopesOf(workspace);
+}
+
+/** The own skill of that name; null when the name is free. Throws when it is someone else's. */
+export async function findWritable(
+  shelf: Shelf,
+  name: string,
+  options: ScopeOption,
+): Promise<OwnSkill | null> {
+  const { workspace } = shelf;
+  const own = findOwnSkill(workspace, name, scopesFor(workspace, options));
+  if (own && ownershipOf(own.path, workspace)) return own;
+  const other = own ?? (await readCatalogue(shelf)).find(name);
+  if (!other || (!own && options.global && other.scope === "project")) return null;
+  throw new SkillberthError({
+    kind: "unsafe",
+    code: "not-own-skill",
+    message: `${other.entry} was installed, cloned or linked from outside, and only own skills are changed.`,
+    hint: "`skillberth disable` or `remove` takes an installed skill away, and `rewrite` starts your own from it.",
+  });
+}
