@@ -2,7 +2,9 @@ export { type BanMatch, findBan } from "./decision/bans.js";
 export { assertPermitted, decide, refusalOf } from "./decision/decide.js";
 export { hasExpired } from "./decision/grants.js";
 export type { Decision, Identity, Step, Subject, TrustClass } from "./decision/model.js";
+export { addBans, type BlacklistChange, removeBans } from "./edit/blacklist.js";
 export { revokeReviews, saveReviews } from "./edit/reviews.js";
+export { addTrust, removeTrust, type TrustChange } from "./edit/sources.js";
 export type { BlacklistEntry, Review } from "./policy/formats.js";
 export { loadPolicy } from "./policy/load.js";
 export { type Citation, describeCitation, type Policy } from "./policy/model.js";
@@ -16,4 +18,4 @@ export {
   reviewsOf,
 } from "./review.js";
 export { defaultReviewer } from "./reviewer.js";
-export { fingerprintOf, type Similarity, similarityTo } from "./similarity.js";
+export { fingerprintOf, type Similarity, similarityTo } from "./similarity/fingerprint.js";

@@ -3,7 +3,7 @@ import type { Origin } from "@skillberth/workspace";
 import coerce from "semver/functions/coerce.js";
 import satisfies from "semver/functions/satisfies.js";
 import { type Ban, describeCitation, type Policy, type SourcePattern } from "../policy/model.js";
-import { similarityTo } from "../similarity.js";
+import { similarityTo } from "../similarity/fingerprint.js";
 import type { Identity } from "./model.js";
 
 export interface BanMatch extends Pick<Ban, "entry" | "cite"> {

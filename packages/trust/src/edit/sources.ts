@@ -1,0 +1,86 @@
+import { SkillberthError } from "@skillberth/schema";
+import type { Scope, Workspace } from "@skillberth/workspace";
+import { SOURCES, type StoredKey, type StoredSources } from "../policy/formats.js";
+import { canonicalKey } from "../policy/rules.js";
+import { type EditOptions, editDocument, extract, policyFile } from "./document.js";
+import { sameSource, spellSource } from "./spelling.js";
+
+export interface TrustChange {
+  kind: "source" | "key";
+  /** As the file spells it. */
+  value: string;
+  file: string;
+  changed: boolean;
+}
+
+/** Adds a source, or a public key with its class and name, to the scope's sources.json. */
+export async function addTrust(
+  workspace: Workspace,
+  scope: Scope,
+  sourceOrKey: string,
+  { dryRun, ...details }: Omit<StoredKey, "key"> & EditOptions = {},
+): Promise<TrustChange> {
+  const kind = kindOf(sourceOrKey);
+  if (kind === "source" && (details.class ?? details.name) !== undefined) {
+    throw new SkillberthError({
+      kind: "usage",
+      code: "source-has-no-class",
+      message: "Only a key has a class and a name; a source is always of the class trusted.",
+      hint: "Leave them out, or have the skills signed and add the key.",
+    });
+  }
+  const value =
+    kind === "key" ? canonicalKey(sourceOrKey) : spellSource(sourceOrKey, workspace, scope);
+
+  const changed = await edit(scope, { dryRun }, (document) => {
+    if (kind === "source") {
+      const sources = document.sources ?? [];
+      if (sources.some((stored) => sameSource(stored, sourceOrKey, workspace, scope))) return false;
+      document.sources = [...sources, value];
+      return true;
+    }
+    const keys = document.keys ?? [];
+    const [known] = extract(keys, ({ key }) => canonicalKey(key) === value);
+    const name = details.name ?? known?.name;
+    const added = { key: value, class: details.class ?? known?.class ?? "trusted", name };
+    document.keys = [...keys, added];
+    return !known || added.class !== (known.class ?? "trusted") || name !== known.name;
+  });
+  return { kind, value, file: policyFile(scope, SOURCES), changed };
+}
+
+export async function removeTrust(
+  workspace: Workspace,
+  scope: Scope,
+  sourceOrKey: string,
+  options: EditOptions = {},
+): Promise<TrustChange> {
+  const kind = kindOf(sourceOrKey);
+  const file = policyFile(scope, SOURCES);
+  const [value] = await edit(scope, options, ({ sources = [], keys = [] }) =>
+    kind === "source"
+      ? extract(sources, (stored) => sameSource(stored, sourceOrKey, workspace, scope))
+      : extract(keys, ({ key }) => canonicalKey(key) === canonicalKey(sourceOrKey)).map(
+          ({ key }) => key,
+        ),
+  );
+  if (value !== undefined) return { kind, value, file, changed: true };
+  throw new SkillberthError({
+    kind: "usage",
+    code: `${kind}-not-listed`,
+    message: `${file} does not list that ${kind}.`,
+    hint: '`skillberth trust list` shows each rule and its layer; -g acts on the user\'s. "defaultSources": false turns off the built-in sources.',
+  });
+}
+
+function kindOf(text: string): TrustChange["kind"] {
+  return /^(ed25519:|-----BEGIN)/.test(text.trim()) ? "key" : "source";
+}
+
+function edit<Result>(
+  scope: Scope,
+  options: EditOptions,
+  change: (document: StoredSources) => Result,
+): Promise<Result> {
+  return editDocument(scope, SOURCES, { formatVersion: 1 }, options, change);
+}

@@ -1,0 +1,33 @@
+import { isAbsolute } from "node:path";
+import { parseSource, portableRelative, type Scope, type Workspace } from "@skillberth/workspace";
+import type { SourcePattern } from "../policy/model.js";
+import { sourcePattern } from "../policy/rules.js";
+
+/** A source typed in the working folder, as a scope's file spells it: portable, with no credential. */
+export function spellSource(typed: string, workspace: Workspace, scope: Scope): string {
+  const { id, subpath } = sourcePattern(typed, workspace.cwd, workspace, null);
+  if (isAbsolute(id)) {
+    const way = portableRelative(scope.libraryRoot, id);
+    if (scope.kind === "user" || isAbsolute(way)) return id;
+    return /^\.\.(\/|$)/.test(way) ? way : `./${way}`;
+  }
+  // An SSH host without a dot would be read back as a GitHub account.
+  const readsBack = parseSource(id, workspace).id === id;
+  return (readsBack ? id : parseSource(typed, workspace).location) + (subpath && `#:${subpath}`);
+}
+
+/** Whether a source in a scope's file and one typed in the working folder are the same. */
+export function sameSource(
+  stored: string,
+  typed: string,
+  workspace: Workspace,
+  scope: Scope,
+): boolean {
+  // Compared as text first, so that a rule that no longer parses can still be removed.
+  if (stored === typed) return true;
+  const keyOf = ({ id, gitId, subpath }: SourcePattern): string => `${gitId ?? id} ${subpath}`;
+  return (
+    keyOf(sourcePattern(stored, scope.libraryRoot, workspace, null)) ===
+    keyOf(sourcePattern(typed, workspace.cwd, workspace, null))
+  );
+}

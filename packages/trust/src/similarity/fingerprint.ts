@@ -1,0 +1,107 @@
+// A fingerprint samples a skill's runs of four words: it keeps those with the lowest hashes. The
+// share of the sample that occurs in another skill estimates how much of the first is in it, and
+// padding does not lower that share. SKILL.md and the other files are sampled apart, because
+// unrelated skills often share a library or a folder of schemas.
+import { posix } from "node:path";
+import { entryFileOf, type SkillFile, type SkillTree } from "@skillberth/bundle";
+import { decodeText, isBinary } from "@skillberth/schema";
+import { hasRun, runsOf } from "./runs.js";
+
+/** Each figure runs from 0 to 1. */
+export interface Similarity {
+  /** How much of the original's SKILL.md is somewhere in the other skill. */
+  instructions: number;
+  /** The same for the original's other files; null when it has too little in them to tell. */
+  files: number | null;
+  /** How much of the other skill's SKILL.md is in the original's. */
+  borrowed: number;
+  /** Whether that makes it a renamed or lightly edited copy. */
+  isCopy: boolean;
+}
+
+interface Sketch {
+  /** How many different runs the text has. */
+  size: number;
+  sample: Uint32Array;
+}
+
+const SAMPLE_SIZE = 192;
+/** With fewer runs than this, a text can occur inside another by chance. */
+const DISTINCTIVE = 30;
+/** Sibling skills that one vendor wrote from one template share up to two thirds. */
+const COPIED = 0.75;
+/** One changed word spoils four runs, which weighs heavily in a short text. */
+const SLACK_RUNS = 12;
+const LEGAL_FILE = /^(licen[cs]e|copying|notice|copyright|third[-_]party)/i;
+
+// Each ban is tried on each skill, so neither side's work is done twice.
+const sketches = new Map<string, [Sketch, Sketch]>();
+const runsByTree = new WeakMap<SkillTree, { entry: Uint32Array; all: Uint32Array }>();
+
+/** Licence files are left out, and so are runs that occur in `boilerplate`, such as a template. */
+export function fingerprintOf(tree: SkillTree, boilerplate: readonly string[] = []): string {
+  const entry = entryFileOf(tree);
+  const others = tree.files.filter(
+    (file) => file !== entry && !LEGAL_FILE.test(posix.basename(file.path)),
+  );
+  const common = runsOf(boilerplate);
+  const parts = [entry ? [entry] : [], others].map((files) => {
+    const runs = runsOf(textsOf(files)).filter((hash) => !hasRun(common, hash));
+    const sample = Buffer.alloc(Math.min(runs.length, SAMPLE_SIZE) * 4);
+    for (let at = 0; at < sample.length; at += 4) sample.writeUInt32BE(runs[at / 4] as number, at);
+    return `${runs.length}:${sample.toString("base64url")}`;
+  });
+  return `sim1:${parts.join(":")}`;
+}
+
+export function similarityTo(fingerprint: string, tree: SkillTree): Similarity {
+  const [page, rest] = sketchesOf(fingerprint);
+  const { entry, all } = runsIn(tree);
+  const instructions = shareOf(page, all);
+  const files = rest.size >= DISTINCTIVE ? shareOf(rest, all) : null;
+  const borrowed = Math.min(1, (shareOf(page, entry) * page.size) / Math.max(entry.length, 1));
+
+  const distinctive = page.size >= DISTINCTIVE;
+  const holdsPage = distinctive && instructions >= COPIED;
+  const isPage = instructions >= Math.max(0.5, COPIED - SLACK_RUNS / page.size) && borrowed >= 0.5;
+  const holdsFiles = (files ?? 0) >= 0.95 && (instructions >= 0.5 || !distinctive);
+  return { instructions, files, borrowed, isCopy: holdsPage || isPage || holdsFiles };
+}
+
+function sketchesOf(fingerprint: string): [Sketch, Sketch] {
+  const known = sketches.get(fingerprint);
+  if (known) return known;
+  const fields = fingerprint.split(":");
+  const sketchAt = (index: number): Sketch => {
+    const bytes = Buffer.from(fields[index + 1] ?? "", "base64url");
+    const length = bytes.length >> 2;
+    const sample = Uint32Array.from({ length }, (_, at) => bytes.readUInt32BE(at * 4));
+    return { size: Number(fields[index]), sample };
+  };
+  const parsed: [Sketch, Sketch] = [sketchAt(1), sketchAt(3)];
+  sketches.set(fingerprint, parsed);
+  return parsed;
+}
+
+function shareOf({ sample }: Sketch, runs: Uint32Array): number {
+  let found = 0;
+  for (const hash of sample) if (hasRun(runs, hash)) found++;
+  return found / Math.max(sample.length, 1);
+}
+
+function runsIn(tree: SkillTree): { entry: Uint32Array; all: Uint32Array } {
+  const known = runsByTree.get(tree);
+  if (known) return known;
+  const file = entryFileOf(tree);
+  const entry = runsOf(textsOf(file ? [file] : []));
+  const runs = {
+    entry,
+    all: file && tree.files.length === 1 ? entry : runsOf(textsOf(tree.files)),
+  };
+  runsByTree.set(tree, runs);
+  return runs;
+}
+
+function* textsOf(files: readonly SkillFile[]): Generator<string> {
+  for (const { bytes } of files) if (!isBinary(bytes)) yield decodeText(bytes).text;
+}
