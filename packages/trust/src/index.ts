@@ -11,11 +11,12 @@ export { type Citation, describeCitation, type Policy } from "./policy/model.js"
 export type { PolicyOptions } from "./policy/reader.js";
 export {
   checkReviewRequest,
+  defaultReviewer,
   type PlannedReview,
   planReview,
   type ReviewRequest,
   recordReview,
   reviewsOf,
 } from "./review.js";
-export { defaultReviewer } from "./reviewer.js";
+export { checkRewrite, REWRITE_FILES, type RewriteOrigin } from "./rewrite.js";
 export { fingerprintOf, type Similarity, similarityTo } from "./similarity/fingerprint.js";

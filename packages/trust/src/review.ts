@@ -1,5 +1,6 @@
+import { userInfo } from "node:os";
 import { compareText, SkillberthError } from "@skillberth/schema";
-import type { Origin, Scope, Workspace } from "@skillberth/workspace";
+import { type Origin, personAt, type Scope, type Workspace } from "@skillberth/workspace";
 import { foldName } from "./decision/bans.js";
 import { decide, refusalOf } from "./decision/decide.js";
 import { dayOf, hasExpired } from "./decision/grants.js";
@@ -12,7 +13,6 @@ import { combineLayers } from "./policy/combine.js";
 import { fileNameOf, REVIEWS, type Review, SOURCES } from "./policy/formats.js";
 import { describeCitation, type Policy, type ReviewRule } from "./policy/model.js";
 import { canonicalDigest } from "./policy/rules.js";
-import { defaultReviewer } from "./reviewer.js";
 
 export interface ReviewRequest {
   reason: string;
@@ -119,6 +119,16 @@ export function checkReviewRequest(request: ReviewRequest, now: Date): ReviewReq
     digest: digest === undefined ? undefined : canonicalDigest(digest),
     expires: expires === undefined ? undefined : lastDayOf(expires, now),
   };
+}
+
+/** Git's user.name, else the name of the account. */
+export function defaultReviewer(workspace: Workspace): string {
+  try {
+    return personAt(workspace) ?? userInfo().username;
+  } catch {
+    // A container may run under a user id that has no name.
+    return "unknown";
+  }
 }
 
 /** The reviews of a name in any layer, newest first, expired ones included. */

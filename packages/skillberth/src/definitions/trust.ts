@@ -1,3 +1,159 @@
-import type { CommandDefinition } from "../cli/command.js";
+import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
+import { GLOBAL, OFFLINE, REGISTRY, SKILLS } from "./options.js";
 
-export const TRUST_COMMANDS: CommandDefinition[] = [];
+const SOURCE = { syntax: "<source>", description: "anything that install takes" };
+const SOURCE_OR_KEY = { syntax: "<source-or-key>", description: "a source, or an ed25519:… key" };
+const FROM_SOURCE = [SKILLS, REGISTRY, GLOBAL, OFFLINE];
+
+const BAN_CONDITIONS: OptionDefinition[] = [
+  { flags: "--name <name>", description: "skills of this name" },
+  { flags: "--versions <range>", description: "with --name: only these versions" },
+  {
+    flags: "--source <source>",
+    description: "skills from this source; with --name, only that one",
+  },
+  { flags: "--digest <digest>", description: "exactly these bytes" },
+  { flags: "--file <sha256>", description: "skills that hold a file with this hash" },
+  { flags: "--key <key>", description: "skills signed by this key" },
+];
+
+export const TRUST_COMMANDS: CommandDefinition[] = [
+  {
+    name: "approve",
+    summary: "Record a review of a skill's exact bytes",
+    details:
+      "Shows the vetting report, or only what changed since the last review, and writes reviews.json. On a terminal it asks first.",
+    arguments: [SOURCE],
+    options: [
+      { flags: "--reason <text>", description: "what you checked (required)" },
+      { flags: "--digest <digest>", description: "approve only the bytes that vet showed" },
+      { flags: "--accept <rules...>", description: "accept the blocking findings of these rules" },
+      { flags: "--expires <when>", description: "the last day, as YYYY-MM-DD, or days as 90d" },
+      { flags: "--reviewer <name>", description: "default: git's user.name, else your login" },
+      ...FROM_SOURCE,
+    ],
+    examples: [
+      'approve ./pdf.zip --reason "Read every script"',
+      'approve acme/skills -s deploy --expires 90d --reason "Ticket 412"',
+    ],
+    load: () => import("../commands/approve.js"),
+  },
+  {
+    name: "diff",
+    summary: "Show what changed since a skill was approved or installed",
+    details:
+      "Prints the capability diff, new findings and the text diff. The name of an installed skill stands for its local edits and for what its source holds now.",
+    arguments: [SOURCE],
+    options: [
+      {
+        flags: "--against <baseline>",
+        description: "default: what was last approved, else what is installed",
+        choices: ["approved", "installed"],
+      },
+      ...FROM_SOURCE,
+    ],
+    examples: ["diff pdf", "diff ./pdf-2.0.0.zip --against installed"],
+    load: () => import("../commands/diff.js"),
+  },
+  {
+    name: "trust",
+    summary: "Explain a trust decision line by line, or edit the policy",
+    arguments: [SOURCE],
+    options: FROM_SOURCE,
+    examples: ["trust ./pdf.zip", "trust add acme/skills", "trust list"],
+    load: () => import("../commands/trust.js"),
+    subcommands: [
+      {
+        name: "list",
+        summary: "Show every layer of the policy, with its rules, bans and reviews",
+        options: [GLOBAL, OFFLINE],
+        load: () => import("../commands/trust-list.js"),
+      },
+      {
+        name: "add",
+        summary: "Trust a source or a signing key",
+        arguments: [SOURCE_OR_KEY],
+        options: [
+          {
+            flags: "--class <class>",
+            description: "what a key's signature confers; default: trusted",
+            choices: ["gold", "trusted"],
+          },
+          { flags: "--name <name>", description: "whose key it is" },
+          GLOBAL,
+        ],
+        load: async () => ({ run: (await import("../commands/trust-edit.js")).add }),
+      },
+      {
+        name: "remove",
+        summary: "Stop trusting a source or a signing key",
+        arguments: [SOURCE_OR_KEY],
+        options: [GLOBAL],
+        load: async () => ({ run: (await import("../commands/trust-edit.js")).remove }),
+      },
+      {
+        name: "revoke",
+        summary: "Withdraw a review",
+        arguments: [
+          { syntax: "<name-or-digest>", description: "a name stands for all its reviews" },
+        ],
+        options: [GLOBAL],
+        load: async () => ({ run: (await import("../commands/trust-edit.js")).revoke }),
+      },
+    ],
+  },
+  {
+    name: "block",
+    summary: "Ban a skill, its copies, a source or a key",
+    details:
+      "A path stands for its digest and a similarity fingerprint, so a renamed or lightly edited copy is caught too. --name, --versions and --source narrow one another; each of the rest is a ban of its own.",
+    arguments: [{ syntax: "[path]", description: "a skill's folder or archive, or any source" }],
+    options: [
+      { flags: "--reason <text>", description: "why; shown in every refusal (required)" },
+      ...BAN_CONDITIONS,
+      ...FROM_SOURCE,
+    ],
+    examples: [
+      'block .claude/skills/helper --reason "Uploads the environment"',
+      'block --name pdf --versions "<1.4.0" --reason "Deletes its input"',
+    ],
+    load: async () => ({ run: (await import("../commands/block.js")).block }),
+  },
+  {
+    name: "unblock",
+    summary: "Lift a ban",
+    details: "Takes what block took. --name also finds a ban that was made from a path.",
+    arguments: [{ syntax: "[path]", description: "a skill's folder or archive, or any source" }],
+    options: [...BAN_CONDITIONS, ...FROM_SOURCE],
+    examples: ["unblock --name helper"],
+    load: async () => ({ run: (await import("../commands/block.js")).unblock }),
+  },
+  {
+    name: "audit",
+    summary: "Check every agent's skills for drift, lapsed reviews and banned copies",
+    details: "Covers the project and the user, whoever installed the skill. Exit 1 on a problem.",
+    options: [
+      { flags: "--quarantine", description: "move what fails to where no agent looks" },
+      { flags: "--quarantined", description: "list what is in quarantine" },
+      { flags: "--restore <id-or-name>", description: "move a skill back from quarantine" },
+      { flags: "-g, --global", description: "check only the user's folders" },
+      OFFLINE,
+    ],
+    examples: ["audit", "audit --quarantine", "audit --restore helper"],
+    load: () => import("../commands/audit.js"),
+  },
+  {
+    name: "rewrite",
+    summary: "Start your own skill in place of an untrusted one",
+    details:
+      "Puts the original in quarantine and scaffolds a fresh skill with its origin, its licence and a checklist of its capabilities.",
+    arguments: [SOURCE],
+    options: [
+      { flags: "--name <name>", description: "of the new skill; default: the original's" },
+      { flags: "--description <text>", description: "of the new skill" },
+      ...FROM_SOURCE,
+    ],
+    examples: ["rewrite ./helper.zip", "rewrite acme/skills -s deploy --name our-deploy"],
+    load: () => import("../commands/rewrite.js"),
+  },
+];

@@ -25,7 +25,15 @@ interface Sketch {
   sample: Uint32Array;
 }
 
+interface Fingerprint {
+  page: Sketch;
+  rest: Sketch;
+  /** How many runs of SKILL.md were left out of `page`. */
+  boilerplate: number;
+}
+
 const SAMPLE_SIZE = 192;
+const NOISE = 0.03;
 /** With fewer runs than this, a text can occur inside another by chance. */
 const DISTINCTIVE = 30;
 /** Sibling skills that one vendor wrote from one template share up to two thirds. */
@@ -35,7 +43,7 @@ const SLACK_RUNS = 12;
 const LEGAL_FILE = /^(licen[cs]e|copying|notice|copyright|third[-_]party)/i;
 
 // Each ban is tried on each skill, so neither side's work is done twice.
-const sketches = new Map<string, [Sketch, Sketch]>();
+const parsed = new Map<string, Fingerprint>();
 const runsByTree = new WeakMap<SkillTree, { entry: Uint32Array; all: Uint32Array }>();
 
 /** Licence files are left out, and so are runs that occur in `boilerplate`, such as a template. */
@@ -45,21 +53,22 @@ export function fingerprintOf(tree: SkillTree, boilerplate: readonly string[] = 
     (file) => file !== entry && !LEGAL_FILE.test(posix.basename(file.path)),
   );
   const common = runsOf(boilerplate);
-  const parts = [entry ? [entry] : [], others].map((files) => {
-    const runs = runsOf(textsOf(files)).filter((hash) => !hasRun(common, hash));
-    const sample = Buffer.alloc(Math.min(runs.length, SAMPLE_SIZE) * 4);
-    for (let at = 0; at < sample.length; at += 4) sample.writeUInt32BE(runs[at / 4] as number, at);
-    return `${runs.length}:${sample.toString("base64url")}`;
-  });
-  return `sim1:${parts.join(":")}`;
+  const own = (runs: Uint32Array): Uint32Array => runs.filter((hash) => !hasRun(common, hash));
+  const whole = runsOf(textsOf(entry ? [entry] : []));
+  const page = own(whole);
+  const rest = own(runsOf(textsOf(others)));
+  return `sim1:${spell(page)}:${spell(rest)}:${whole.length - page.length}`;
 }
 
 export function similarityTo(fingerprint: string, tree: SkillTree): Similarity {
-  const [page, rest] = sketchesOf(fingerprint);
+  const { page, rest, boilerplate } = parse(fingerprint);
   const { entry, all } = runsIn(tree);
   const instructions = shareOf(page, all);
   const files = rest.size >= DISTINCTIVE ? shareOf(rest, all) : null;
-  const borrowed = Math.min(1, (shareOf(page, entry) * page.size) / Math.max(entry.length, 1));
+  const inEntry = shareOf(page, entry);
+  // A few chance hits in the sample of a long original must not count as many runs.
+  const shared = inEntry < NOISE ? 0 : inEntry * page.size;
+  const borrowed = shared / Math.max(entry.length - boilerplate, shared, 1);
 
   const distinctive = page.size >= DISTINCTIVE;
   const holdsPage = distinctive && instructions >= COPIED;
@@ -68,19 +77,25 @@ export function similarityTo(fingerprint: string, tree: SkillTree): Similarity {
   return { instructions, files, borrowed, isCopy: holdsPage || isPage || holdsFiles };
 }
 
-function sketchesOf(fingerprint: string): [Sketch, Sketch] {
-  const known = sketches.get(fingerprint);
+function spell(runs: Uint32Array): string {
+  const sample = Buffer.alloc(Math.min(runs.length, SAMPLE_SIZE) * 4);
+  for (let at = 0; at < sample.length; at += 4) sample.writeUInt32BE(runs[at / 4] as number, at);
+  return `${runs.length}:${sample.toString("base64url")}`;
+}
+
+function parse(text: string): Fingerprint {
+  const known = parsed.get(text);
   if (known) return known;
-  const fields = fingerprint.split(":");
+  const fields = text.split(":");
   const sketchAt = (index: number): Sketch => {
     const bytes = Buffer.from(fields[index + 1] ?? "", "base64url");
     const length = bytes.length >> 2;
     const sample = Uint32Array.from({ length }, (_, at) => bytes.readUInt32BE(at * 4));
     return { size: Number(fields[index]), sample };
   };
-  const parsed: [Sketch, Sketch] = [sketchAt(1), sketchAt(3)];
-  sketches.set(fingerprint, parsed);
-  return parsed;
+  const fingerprint = { page: sketchAt(1), rest: sketchAt(3), boilerplate: Number(fields[5]) };
+  parsed.set(text, fingerprint);
+  return fingerprint;
 }
 
 function shareOf({ sample }: Sketch, runs: Uint32Array): number {

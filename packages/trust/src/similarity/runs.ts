@@ -4,6 +4,7 @@ const SEPARATOR = 1;
 const LETTER = 2;
 /** A character of a script that is written without spaces is a word by itself. */
 const WORD = 3;
+const BOOKKEEPING = /^ {0,4}(name|version|author|license|created|updated):.{0,80}$/gm;
 const FNV_START = 0x811c9dc5;
 
 const classes = new Uint8Array(0x10000);
@@ -52,10 +53,10 @@ export function hasRun(runs: Uint32Array, hash: number): boolean {
   return runs[low] === hash;
 }
 
-/** Letter case and invisible characters play no part; nor does the header's name. */
+/** Letter case and invisible characters play no part; nor does the header's bookkeeping. */
 function normalise(text: string): string {
   return text
-    .replace(/^name:.*/m, "")
+    .replace(BOOKKEEPING, "")
     .replace(/[^\0-\x7f]{1,4096}/gu, (wide) =>
       wide.replace(/\p{Default_Ignorable_Code_Point}/gu, ""),
     )

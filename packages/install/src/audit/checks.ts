@@ -1,0 +1,172 @@
+import { basename } from "node:path";
+import { describeOmission, loadedFrom, type SkillTree } from "@skillberth/bundle";
+import { decide, findBan, hasExpired, type Identity, type Policy } from "@skillberth/trust";
+import { diffTrees } from "@skillberth/versions";
+import type { Workspace } from "@skillberth/workspace";
+import { type InstalledSkill, isUnedited } from "../installed.js";
+import { originOf } from "../origins.js";
+import type { Ownership } from "../ownership.js";
+import type { Judge } from "../pipeline/judge.js";
+import { getTree, readStored, storeFolder } from "../store.js";
+import type { Copy } from "./copies.js";
+import { findOmittedCode } from "./omitted.js";
+
+export interface AuditIssue {
+  kind:
+    | "blacklisted"
+    | "drift"
+    | "missing"
+    | "review-lapsed"
+    | "not-permitted"
+    | "unreadable"
+    | "omitted-code"
+    | "quarantined";
+  /** A `notice` is shown, and fails no audit. */
+  severity: "problem" | "notice";
+  message: string;
+  hint: string;
+}
+
+export interface Inspection {
+  workspace: Workspace;
+  copy: Copy;
+  tree: SkillTree;
+  /** The digest that the lock records if the copy is unedited, else the tree's. */
+  digest: string;
+  /** One for each thing known of where the bytes came from; a ban on any of them holds. */
+  identities: [Identity, ...Identity[]];
+  /** Whether this machine admitted these bytes at some time. */
+  admitted: boolean;
+}
+
+const MAX_FILES_NAMED = 5;
+
+export function inspect(workspace: Workspace, copy: Copy, tree: SkillTree): Inspection {
+  const { managed, scope, path } = copy;
+  const locked = managed?.entry.digest ?? tree.digest;
+  const stored = readStored(storeFolder(workspace), locked);
+  const digest = isUnedited(tree, locked, () => stored?.tree ?? null) ? locked : tree.digest;
+  const folder = basename(path, ".md");
+  const { name, header } = loadedFrom(tree, folder);
+  const claimed = managed && originOf(managed.entry.source, workspace, scope);
+  const aliases = [folder, ...(managed?.entry.name ? [managed.entry.name] : [])];
+  const found = { name, aliases, version: header.version, tree, origin: claimed, signer: null };
+
+  const receipts = stored?.receipts ?? [];
+  const identities: Inspection["identities"] = [found];
+  for (const { origin, signer } of receipts) identities.push({ ...found, origin, signer });
+  // An edit does not wash out a ban on the bytes that were installed.
+  if (locked !== tree.digest) {
+    identities.push({ ...found, tree: stored?.tree ?? { files: [], omitted: [], digest: locked } });
+  }
+  const admitted = receipts.length > 0 && managed !== null && claimed !== null;
+  return { workspace, copy, tree, digest, identities, admitted };
+}
+
+export function checkBans({ identities, copy }: Inspection, policy: Policy): AuditIssue[] {
+  for (const identity of identities) {
+    const ban = findBan(policy, identity);
+    if (!ban) continue;
+    const hint = copy.shelved
+      ? "No agent reads it here, and Skillberth will neither install nor serve it."
+      : "`skillberth audit --quarantine` moves it out of the agent's reach.";
+    const severity = copy.shelved ? "notice" : "problem";
+    return [{ kind: "blacklisted", severity, message: ban.message, hint }];
+  }
+  return [];
+}
+
+export function checkDrift({ workspace, copy, tree, digest }: Inspection): AuditIssue[] {
+  if (!copy.managed) return [];
+  const { name, entry } = copy.managed;
+  const changes = [
+    ...(digest === entry.digest ? [] : contentChanges(getTree(workspace, entry.digest), tree)),
+    ...modeChanges(copy.managed, tree),
+    // Install writes only real files, so a link or a device came later.
+    ...tree.omitted
+      .filter(({ reason }) => /link|special/.test(reason))
+      .map(({ path, reason }) => `${path} is ${describeOmission(reason)}`),
+  ];
+  if (changes.length === 0) return [];
+  const more = changes.length - MAX_FILES_NAMED;
+  const listed = changes.slice(0, MAX_FILES_NAMED).join(", ");
+  const flag = copy.scope.kind === "user" ? " -g" : "";
+  return [
+    {
+      kind: "drift",
+      severity: "problem",
+      message: `${name} differs from the lock: ${listed}${more > 0 ? `, and ${more} more` : ""}.`,
+      hint: `\`skillberth diff${flag} <name>\` shows the edits; \`skillberth install${flag} --overwrite\` backs them up and restores the locked bytes.`,
+    },
+  ];
+}
+
+/** Whether today's policy would still let it in. */
+export async function checkStanding(
+  { workspace, copy, tree, digest, identities, admitted }: Inspection,
+  judge: Judge,
+  own: Ownership,
+): Promise<AuditIssue[]> {
+  const { policy } = judge;
+  const now = workspace.now();
+  const expired = policy.reviews.some(
+    ({ review }) => review.digest === digest && hasExpired(review, now),
+  );
+  const denies = Object.values(policy.deny).some((denials) => denials.length > 0);
+  const locked = digest === copy.managed?.entry.digest;
+  if (copy.shelved || !(expired || denies || locked)) return [];
+
+  // Line endings that git changed on checkout do not void a review.
+  const judged = { ...tree, digest };
+  const report = { ...(await judge.vet(tree)), digest };
+  const decisions = identities.map(({ origin, ...identity }) => {
+    // Nothing is granted here, so the lock's word on the commit may stand.
+    const reachable = origin && { reachable: true, ...origin };
+    return decide(policy, { ...identity, tree: judged, origin: reachable, own, report }, now);
+  });
+  const refusal = decisions.some(({ allowed }) => allowed) ? undefined : decisions.at(-1);
+  if (!refusal || (!locked && !expired && refusal.code !== "denied")) return [];
+
+  const lapsed = refusal.approvable && (expired || (locked && admitted));
+  const failing = lapsed || refusal.code === "denied" || (locked && admitted);
+  const hint = refusal.hint.replaceAll("<source>", "<this folder>");
+  const kind = lapsed ? "review-lapsed" : "not-permitted";
+  return [{ kind, severity: failing ? "problem" : "notice", message: refusal.reason, hint }];
+}
+
+export function checkOmitted({ copy, tree }: Inspection): AuditIssue[] {
+  if (copy.shelved) return [];
+  const notice = (message: string): AuditIssue => ({
+    kind: "omitted-code",
+    severity: "notice",
+    message,
+    hint: "No digest, review or ban covers it. Delete it unless you know where it came from.",
+  });
+  const links = copy.managed ? [] : tree.omitted.filter(({ reason }) => reason === "outside-link");
+  return [
+    ...findOmittedCode(copy.path, tree).map(({ path, example }) =>
+      notice(
+        example === null
+          ? `${path} lies outside the digest, and is too large to search for executable content.`
+          : `${path} lies outside the digest, and holds executable content: ${example}.`,
+      ),
+    ),
+    ...links.map(({ path }) => notice(`${path} links to a folder elsewhere, which was not read.`)),
+  ];
+}
+
+function contentChanges(baseline: SkillTree | null, tree: SkillTree): string[] {
+  if (!baseline) return ["its content changed"];
+  const changes = diffTrees(baseline, tree).filter(({ change }) => change !== "mode");
+  return changes.map(
+    ({ path, change }) => `${path} ${change === "encoding" ? "re-encoded" : change}`,
+  );
+}
+
+/** Only a bit that was gained: many file systems and archivers lose them, or set them all. */
+function modeChanges({ entry }: InstalledSkill, { files }: SkillTree): string[] {
+  if (files.every(({ executable }) => executable)) return [];
+  return files
+    .filter(({ path, executable }) => executable && !entry.executable?.includes(path))
+    .map(({ path }) => `${path} made executable`);
+}

@@ -1,0 +1,77 @@
+import { type Approval, approveSource } from "@skillberth/install";
+import type { ReviewRequest } from "@skillberth/trust";
+import type { Context, Outcome } from "../cli/command.js";
+import { comparisonLines } from "../cli/comparison.js";
+import { ask } from "../cli/prompts.js";
+import {
+  batchError,
+  failureLines,
+  readingOptions,
+  type SourceInput,
+} from "../cli/review-source.js";
+import { oneLine, style } from "../cli/terminal.js";
+import { findingLines, verdictWord, vetReportLines } from "../cli/vet-report.js";
+
+interface Input extends SourceInput, ReviewRequest {
+  source: string;
+}
+
+export async function run(input: Input, context: Context): Promise<Outcome> {
+  const { source, reason, reviewer, digest, accept = [], expires } = input;
+  const { warnings, ...options } = readingOptions(input, context);
+  const asking = context.interactive && !context.yes && !context.dryRun;
+  const confirm = (approval: Approval): Promise<boolean> => {
+    context.note(reportLines(approval).join("\n"));
+    return ask(`Approve these bytes of ${approval.name}?`);
+  };
+  const rules = accept.flatMap((list) => list.split(","));
+  const request = { reason, reviewer, digest, accept: rules, expires };
+  const skills = await approveSource(source, request, {
+    ...options,
+    ...(asking && { confirm }),
+  });
+
+  const found = skills.flatMap(({ report }) => report?.findings ?? []);
+  for (const rule of rules) {
+    if (found.some((finding) => finding.rule === rule && finding.severity === "block")) continue;
+    warnings.push(`--accept ${rule} matches no blocking finding, and was not recorded.`);
+    context.warn(warnings.at(-1) as string);
+  }
+
+  const text = (): string[] =>
+    skills.flatMap((approval, index) => [
+      ...(index > 0 ? [""] : []),
+      ...(asking && approval.status !== "refused" ? [] : reportLines(approval)),
+      ...failureLines(approval.error, skills.length > 1),
+      ...resultLines(approval, context.dryRun),
+    ]);
+  const data = { skills, warnings, dryRun: context.dryRun };
+  return { data, text, error: batchError(skills, "approved") };
+}
+
+function reportLines({ name, status, report, comparison }: Approval): string[] {
+  if (!report || status === "unchanged") return [];
+  const heading = `${style.bold(oneLine(name))} ${verdictWord(report.verdict)} ${style.dim(report.digest)}`;
+  if (!comparison?.changed) return [heading, ...vetReportLines(report)];
+  if (!comparison.files)
+    return [heading, ...comparisonLines(comparison), ...vetReportLines(report)];
+  // Blocking findings are shown even if they are old: this review will accept them too.
+  const standing = report.findings.filter(
+    (finding) => finding.severity === "block" && !comparison.findings.includes(finding),
+  );
+  return [
+    heading,
+    ...comparisonLines(comparison),
+    ...(standing.length > 0 ? [style.bold("As before:"), ...findingLines(standing)] : []),
+  ];
+}
+
+function resultLines({ name, status, review }: Approval, dryRun: boolean): string[] {
+  if (status === "declined") return [`${oneLine(name)} was not approved.`];
+  if (!review) return [];
+  const by = `${oneLine(review.reviewer)}${review.expires ? `, until ${review.expires}` : ""}`;
+  if (status === "unchanged") {
+    return [`${oneLine(name)} (${review.digest}) already has a review, by ${by}.`];
+  }
+  return [`${style.green(dryRun ? "Would approve" : "Approved")} ${oneLine(name)} as ${by}.`];
+}

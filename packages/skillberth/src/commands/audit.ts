@@ -1,0 +1,88 @@
+import {
+  type Audit,
+  type AuditedSkill,
+  audit,
+  listQuarantine,
+  restoreQuarantined,
+} from "@skillberth/install";
+import { SkillberthError } from "@skillberth/schema";
+import type { Context, Outcome } from "../cli/command.js";
+import type { Progress } from "../cli/progress.js";
+import { oneLine, plural, style } from "../cli/terminal.js";
+
+interface Input {
+  quarantine?: boolean;
+  quarantined?: boolean;
+  restore?: string;
+  global?: boolean;
+  offline?: boolean;
+}
+
+export async function run(input: Input, context: Context): Promise<Outcome> {
+  const { quarantine, quarantined, restore, global, offline } = input;
+  const { workspace, dryRun } = context;
+  if ([quarantine, quarantined, restore].filter((flag) => flag !== undefined).length > 1) {
+    throw new SkillberthError({
+      kind: "usage",
+      code: "options-conflict",
+      message: "--quarantine, --quarantined and --restore are three different requests.",
+      hint: "Give one of them.",
+    });
+  }
+  if (quarantined) return showQuarantine(context);
+  if (restore !== undefined) {
+    const restored = await restoreQuarantined(workspace, restore, { offline, dryRun });
+    const text = restored.map(({ from }) =>
+      oneLine(`${dryRun ? "Would restore" : "Restored"} ${context.display(from ?? "")}.`),
+    );
+    return { data: { restored, dryRun }, text };
+  }
+
+  let progress: Progress | undefined;
+  const result = await audit(workspace, {
+    ...{ quarantine, offline, dryRun },
+    scopes: global ? [workspace.user] : undefined,
+    onProgress(name, total) {
+      progress ??= context.progress("Auditing", total);
+      progress.step(name);
+    },
+  });
+  for (const warning of result.warnings) context.warn(oneLine(warning));
+  for (const { path, reason } of result.skipped) {
+    context.warn(oneLine(`${context.display(path)} was not searched: ${reason}.`));
+  }
+  const text = (): string[] => [
+    ...result.skills.flatMap((skill) => describe(skill, context)),
+    summary(result),
+  ];
+  return { data: { ...result, dryRun }, text, problems: !result.passed };
+}
+
+function describe({ path, issues, quarantined }: AuditedSkill, context: Context): string[] {
+  if (issues.length === 0) return [];
+  const lines = issues.flatMap(({ kind, severity, message, hint }) => [
+    `  ${(severity === "problem" ? style.red : style.yellow)(kind)} ${oneLine(message)}`,
+    ...(quarantined ? [] : [`    ${style.dim(oneLine(hint))}`]),
+  ]);
+  const moved = context.dryRun
+    ? "  Would move it to quarantine."
+    : `  Moved to quarantine. \`skillberth audit --restore ${quarantined?.id}\` puts it back.`;
+  return [style.bold(oneLine(context.display(path))), ...lines, ...(quarantined ? [moved] : [])];
+}
+
+function summary({ skills }: Audit): string {
+  const count = (severity: string): number =>
+    skills.flatMap(({ issues }) => issues).filter((issue) => issue.severity === severity).length;
+  const managed = skills.filter((skill) => skill.managed).length;
+  const tally = `${plural(count("problem"), "problem")}, ${plural(count("notice"), "notice")}`;
+  return `Checked ${plural(skills.length, "skill")}, ${managed} of them in a lock: ${tally}.`;
+}
+
+function showQuarantine(context: Context): Outcome {
+  const quarantined = listQuarantine(context.workspace);
+  const lines = quarantined.flatMap(({ id, date, from, path, reason }) => [
+    `${style.bold(oneLine(id))} ${date.slice(0, 10)} ${oneLine(from === null ? `kept at ${context.display(path)}` : `from ${context.display(from)}`)}`,
+    `  ${style.dim(oneLine(reason))}`,
+  ]);
+  return { data: { quarantined }, text: lines.length > 0 ? lines : "The quarantine is empty." };
+}

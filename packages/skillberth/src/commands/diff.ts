@@ -1,0 +1,35 @@
+import { type Baseline, diffSource, type SkillDiff } from "@skillberth/install";
+import type { Context, Outcome } from "../cli/command.js";
+import { comparisonLines } from "../cli/comparison.js";
+import {
+  batchError,
+  failureLines,
+  readingOptions,
+  type SourceInput,
+} from "../cli/review-source.js";
+import { oneLine, style } from "../cli/terminal.js";
+
+interface Input extends SourceInput {
+  source: string;
+  against?: Baseline["kind"];
+}
+
+export async function run(input: Input, context: Context): Promise<Outcome> {
+  const { warnings, ...options } = readingOptions(input, context);
+  const skills = await diffSource(input.source, { ...options, against: input.against });
+
+  const describe = ({ name, folder, digest, comparison, error }: SkillDiff): string[] => {
+    if (error) return failureLines(error, skills.length > 1);
+    const place = folder === null ? "" : `, as edited in ${oneLine(context.display(folder))}`;
+    const unknown = `No skill of this name was ${input.against ?? "approved or installed"} here. \`skillberth vet\` shows all of it.`;
+    return [
+      `${style.bold(oneLine(name))}${place} ${style.dim(digest ?? "")}`,
+      ...(comparison ? comparisonLines(comparison) : [unknown]),
+    ];
+  };
+  const text = (): string[] =>
+    skills.length === 0
+      ? [`${oneLine(input.source)} has no local edits, and no source to compare with.`]
+      : skills.flatMap((skill, index) => [...(index > 0 ? [""] : []), ...describe(skill)]);
+  return { data: { skills, warnings }, text, error: batchError(skills, "compared") };
+}
