@@ -15,6 +15,7 @@ import { loadConfig, writeAtomically } from "@skillberth/workspace";
 import { skillsNamedBy } from "../cli/authored.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
+import { checkRewrites } from "../cli/rewrites.js";
 import { oneLine, plural, style } from "../cli/terminal.js";
 
 interface Input {
@@ -43,12 +44,15 @@ export async function run({ paths, profile, fix }: Input, context: Context): Pro
   const { skills, skipped } = await skillsNamedBy(paths, context, limits);
   const progress = context.progress("Validating", skills.length);
 
+  const copied = await checkRewrites(skills, limits);
+
   const results = skills.map((skill): Result => {
     const before = judge(skill, { profile, limits });
     const after = fix ? repair(skill, before, { profile, limits }, context.dryRun) : before;
     const { name, description, version } = after.header;
     progress.step(name ?? "");
-    const result = { path: skill.path, name, description, version, diagnostics: after.diagnostics };
+    const diagnostics = [...after.diagnostics, ...(copied.get(skill) ?? [])];
+    const result = { path: skill.path, name, description, version, diagnostics };
     return fix ? { ...result, fixed: codesEnded(before, after) } : result;
   });
 

@@ -66,6 +66,15 @@ export function normaliseEntry(entry: BlacklistEntry, cite: Citation | null): Bl
   if (CONDITIONS.every((condition) => entry[condition] === undefined)) {
     throw invalidRule(cite, "it bans nothing", "Give it a name, source, digest, file or key.");
   }
+  const blank = CONDITIONS.find((condition) => entry[condition]?.trim() === "");
+  if (blank) throw invalidRule(cite, `its ${blank} is empty`, "Fill it in, or leave it out.");
+  if (versions !== undefined && entry.name === undefined) {
+    throw invalidRule(
+      cite,
+      "it has versions, but no name",
+      "Say which skill's versions these are.",
+    );
+  }
   if (versions !== undefined && validRange(versions) === null) {
     throw invalidRule(cite, `${versions} is not a version range`, 'Write one such as "<2.1.0".');
   }

@@ -38,8 +38,10 @@ const NOISE = 0.03;
 const DISTINCTIVE = 30;
 /** Sibling skills that one vendor wrote from one template share up to two thirds. */
 const COPIED = 0.75;
-/** One changed word spoils four runs, which weighs heavily in a short text. */
-const SLACK_RUNS = 12;
+/** One changed word spoils four runs, so a light edit may cost this many however short the text. */
+const EDITED_RUNS = 28;
+/** A shorter page can be mostly its collection's standard header and footer. */
+const SHORT = 300;
 const LEGAL_FILE = /^(licen[cs]e|copying|notice|copyright|third[-_]party)/i;
 
 // Each ban is tried on each skill, so neither side's work is done twice.
@@ -71,10 +73,11 @@ export function similarityTo(fingerprint: string, tree: SkillTree): Similarity {
   const borrowed = shared / Math.max(entry.length - boilerplate, shared, 1);
 
   const distinctive = page.size >= DISTINCTIVE;
-  const holdsPage = distinctive && instructions >= COPIED;
-  const isPage = instructions >= Math.max(0.5, COPIED - SLACK_RUNS / page.size) && borrowed >= 0.5;
-  const holdsFiles = (files ?? 0) >= 0.95 && (instructions >= 0.5 || !distinctive);
-  return { instructions, files, borrowed, isCopy: holdsPage || isPage || holdsFiles };
+  const lightlyEdited = Math.min(COPIED, Math.max(0.5, 1 - EDITED_RUNS / page.size));
+  const isPage = instructions >= lightlyEdited && borrowed >= 0.5;
+  const holdsPage = distinctive && instructions >= (page.size < SHORT ? 0.9 : COPIED);
+  const holdsFiles = (files ?? 0) >= 0.95 && (instructions >= 2 / 3 || !distinctive);
+  return { instructions, files, borrowed, isCopy: isPage || holdsPage || holdsFiles };
 }
 
 function spell(runs: Uint32Array): string {
