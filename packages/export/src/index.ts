@@ -1,10 +1,20 @@
-export { loadSigningKey, type SigningKey } from "./keys.js";
+export { ExportError } from "./codes.js";
 export {
+  type ExportedFile,
+  type ExportRequest,
+  type ExportResult,
+  exportSkills,
+} from "./export-skills.js";
+export { createSigningKey, defaultKeyFile, loadSigningKey, type SigningKey } from "./keys.js";
+export { needsGathering } from "./needs-gathering.js";
+export {
+  ExportCache,
   type ExportOptions,
-  needsGathering,
   type PreparedExport,
+  planExport,
   prepareExport,
 } from "./prepare.js";
 export { exportOptionsFor } from "./root.js";
 export { bundleFileName, packBundle } from "./targets/bundle.js";
 export { type GeneralTool, listTools, readTool, toolVersion } from "./tools.js";
+export { type VerifiedBundle, verifyBundle } from "./verify.js";

@@ -1,7 +1,7 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { generateSigningKey, publicKeyOf } from "@skillberth/bundle";
-import { decodeText, SkillberthError, systemCode } from "@skillberth/schema";
+import { decodeText, SkillberthError } from "@skillberth/schema";
 import { readIfPresent, type Workspace } from "@skillberth/workspace";
 
 export interface SigningKey {
@@ -44,23 +44,18 @@ export function loadSigningKey(workspace: Workspace, file?: string): SigningKey 
 }
 
 /** Writes a new private key that only its owner can read. An existing key is never replaced. */
-export function createSigningKey(file: string): SigningKey {
-  const key = generateSigningKey();
-  mkdirSync(dirname(file), { recursive: true });
-  try {
-    writeFileSync(file, key.privateKey, { flag: "wx", mode: 0o600 });
-  } catch (cause) {
-    if (systemCode(cause) !== "EEXIST") throw cause;
-    throw keyExists(file);
+export function createSigningKey(file: string, { dryRun = false } = {}): SigningKey {
+  if (existsSync(file)) {
+    throw new SkillberthError({
+      kind: "unsafe",
+      code: "signing-key-exists",
+      message: `${file} already exists, and a key that is replaced cannot be brought back.`,
+      hint: "Print its public key with `skillberth keygen --show`, or choose another file with -o.",
+    });
   }
+  const key = generateSigningKey();
+  if (dryRun) return key;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, key.privateKey, { flag: "wx", mode: 0o600 });
   return key;
-}
-
-export function keyExists(file: string): SkillberthError {
-  return new SkillberthError({
-    kind: "unsafe",
-    code: "signing-key-exists",
-    message: `${file} already exists, and a key that is replaced cannot be brought back.`,
-    hint: "Print its public key with `skillberth keygen --show`, or choose another file with -o.",
-  });
 }

@@ -1,24 +1,52 @@
-import { basename } from "node:path";
+// An export in five steps, none of which writes or runs anything:
+//
+// 1. Collect the skill's own files, less the author's exclusions and any secrets.
+// 2. Add the dependencies that its header declares.
+// 3. Follow what the files refer to, gathering what lies outside.
+// 4. Rewrite, in the copies, the references that would no longer arrive.
+// 5. Prove the result by resolving every reference again among the copies alone.
+import { statSync } from "node:fs";
+import { basename, dirname, extname } from "node:path";
 import {
-  createFile,
   createManifest,
   createTree,
-  ENTRY_FILE,
-  folderSource,
-  loadedFrom,
+  enforceLimit,
+  entryNameAmong,
   type Manifest,
-  readTree,
+  type SkillFile,
   type SkillTree,
   sha256,
 } from "@skillberth/bundle";
-import type { Diagnostic, Header, Limits } from "@skillberth/schema";
-import { portableRelative, realPath } from "@skillberth/workspace";
-import { renderReadme } from "./readme.js";
+import {
+  DEFAULT_LIMITS,
+  type Diagnostic,
+  type Header,
+  hasErrors,
+  type Limits,
+  SkillberthError,
+  validateSkill,
+} from "@skillberth/schema";
+import { contains, portableRelative, realPath } from "@skillberth/workspace";
+import { ExportError } from "./codes.js";
+import { Collection, type Entry } from "./gather/collection.js";
+import { addDependencies } from "./gather/dependencies.js";
+import { followReferences } from "./gather/follow.js";
+import { Library } from "./gather/library.js";
+import { proveFile } from "./gather/prove.js";
+import { describeGathered } from "./gather/provenance.js";
+import { findRequirements } from "./gather/requirements.js";
+import { rewriteFile, settleCutLinks } from "./gather/rewrite.js";
+import { folderNameOf, renderReadme } from "./readme.js";
+import { Scans } from "./scan/scan-file.js";
 
 export interface ExportOptions {
   /** Nothing outside this folder is gathered. Its `tools/` and `skills/` hold the dependencies. */
   root: string;
   limits?: Limits;
+  /** Makes an error of a reference that is already broken in the source. */
+  strict?: boolean;
+  /** Shares listings and parsed files among the exports of one run. */
+  cache?: ExportCache;
 }
 
 /** A skill as it would be exported. */
@@ -27,31 +55,132 @@ export interface PreparedExport {
   header: Header;
   tree: SkillTree;
   manifest: Manifest;
+  /** The files whose references were respelled. */
+  rewritten: string[];
+  /** Also names each file that was left out. */
   diagnostics: Diagnostic[];
 }
 
-/** Reads the skill folder or one-file workflow at `path`. Throws when it cannot stand alone. */
+/** It assumes that the files do not change, so make a new one for each run. */
+export class ExportCache {
+  readonly scans = new Scans();
+  readonly #libraries = new Map<string, Library>();
+
+  libraryAt(root: string): Library {
+    const library = this.#libraries.get(root) ?? new Library(root);
+    this.#libraries.set(root, library);
+    return library;
+  }
+}
+
+/**
+ * Gathers the skill folder or one-file workflow at `path` into a tree that stands alone. Throws an
+ * `ExportError` when it would not.
+ */
 export async function prepareExport(path: string, options: ExportOptions): Promise<PreparedExport> {
-  const source = folderSource(options.root);
-  const place = portableRelative(realPath(options.root), realPath(path));
-  const tree =
-    source.kindOf(place) === "file"
-      ? createTree([createFile(ENTRY_FILE, source.read(place))])
-      : readTree(source, place, options);
-  const { name, header, diagnostics } = loadedFrom(tree, basename(path, ".md"));
-  const manifest = createManifest(name, header, tree);
+  const prepared = await planExport(path, options);
+  if (hasErrors(prepared.diagnostics))
+    throw new ExportError(prepared.name, "exported", prepared.diagnostics);
+  return prepared;
+}
+
+/** Like `prepareExport`, but leaves errors among the diagnostics. The tree may be incomplete. */
+export async function planExport(path: string, options: ExportOptions): Promise<PreparedExport> {
+  const { limits = DEFAULT_LIMITS, strict = false, cache = new ExportCache() } = options;
+  const root = realPath(options.root);
+  const skill = locateSkill(path, root);
+  const collection = new Collection(cache.libraryAt(root), portableRelative(root, skill), limits);
+  const folderName = collection.folder === null ? basename(skill, extname(skill)) : basename(skill);
+
+  collection.addOwn(isEarlierExport);
+  const entry = entryOf(collection, path);
+  enforceLimit(limits, "entryBytes", entry.file.bytes.length, path);
+  const { header, diagnostics: headerFaults } = validateSkill(
+    { folderName, entry: entry.file, limits },
+    "lenient",
+  );
+  const { tools, services, workflows } = header.dependencies;
+  if (tools.length + services.length + workflows.length > 0) addDependencies(collection, entry);
+
+  const followed = await followReferences(collection, cache.scans);
+  const cutNote = settleCutLinks(collection, followed);
+  const copies = followed.map((item) => rewriteFile(collection, item));
+  const diagnostics = [...headerFaults.map(asWarningIfUsable), ...collection.diagnostics];
+  for (const copy of copies)
+    diagnostics.push(...(await proveFile(copy, collection.places, cache.scans)));
+
+  const name = header.name?.trim() ?? folderName;
+  const tree = createTree(
+    [...copies.map(({ file }) => file), ...(cutNote ? [cutNote] : [])],
+    collection.omitted,
+  );
+  // Rewriting can reach into the header, and the manifest has to agree with what is exported.
+  const exported = copies.find((copy) => copy.followed.entry === entry)?.file ?? entry.file;
+  const manifest: Manifest = {
+    ...createManifest(
+      name,
+      { ...header, type: header.type ?? (collection.folder === null ? "workflow" : null) },
+      tree,
+    ),
+    gathered: describeGathered(collection),
+    requirements: await findRequirements(followed, exported),
+  };
   return {
     name,
     header,
     tree,
-    diagnostics,
     manifest: { ...manifest, readmeSha256: sha256(renderReadme(manifest)) },
+    rewritten: copies
+      .filter((copy) => copy.file !== copy.followed.entry.file)
+      .map(({ file }) => file.path),
+    diagnostics: diagnostics.map((found) =>
+      strict && found.code === "reference-broken" ? { ...found, severity: "error" } : found,
+    ),
   };
 }
 
-/** The files of a skill, as a plain copy would have them, that reach outside its folder. */
-export async function needsGathering(tree: SkillTree): Promise<string[]> {
-  return tree.files
-    .filter(({ bytes }) => bytes.includes("CLAUDE_PLUGIN_ROOT}/"))
-    .map(({ path }) => path);
+/** The skill's real folder or file. A SKILL.md stands for its folder. */
+function locateSkill(path: string, root: string): string {
+  const skill = realPath(basename(path).toLowerCase() === "skill.md" ? dirname(path) : path);
+  const stats = statSync(skill, { throwIfNoEntry: false });
+  if (!stats?.isDirectory() && !(stats?.isFile() && /\.md$/i.test(skill))) throw notASkill(path);
+  if (contains(root, skill)) return skill;
+  throw new SkillberthError({
+    kind: "usage",
+    code: "skill-outside-root",
+    message: `${skill} is not inside ${root}, the folder to gather from.`,
+    hint: "Name a root that holds the skill.",
+  });
+}
+
+function entryOf(collection: Collection, path: string): Entry {
+  const name = entryNameAmong(collection.entries.map(({ file }) => file.path));
+  const entry = name === undefined ? undefined : collection.at(name);
+  if (entry) return entry;
+  if (hasErrors(collection.diagnostics))
+    throw new ExportError(path, "exported", collection.diagnostics);
+  throw notASkill(path);
+}
+
+function notASkill(path: string): SkillberthError {
+  return new SkillberthError({
+    kind: "usage",
+    code: "skill-not-found",
+    message: `${path} is not a skill.`,
+    hint: "Name a folder that holds a SKILL.md, or a one-file workflow.",
+  });
+}
+
+/** Exporting from within a skill's folder leaves a ZIP there, which must not go into the next. */
+function isEarlierExport({ path, bytes }: SkillFile): boolean {
+  if (!/^[^/]+\.(?:zip|skill)$/.test(path)) return false;
+  const wrapper = /^[^/]+?(?=-claude-ai\.zip$)/.exec(path)?.[0];
+  return wrapper
+    ? bytes.includes(`${folderNameOf(wrapper)}/SKILL.md`)
+    : bytes.includes("manifest.json") && bytes.includes("skill/SKILL.md");
+}
+
+/** Export moves bytes; only a header that no agent could read stops it. */
+function asWarningIfUsable(fault: Diagnostic): Diagnostic {
+  return fault.code === "name-missing" ? { ...fault, severity: "warning" } : fault;
 }

@@ -1,6 +1,7 @@
 import { bundleFiles, writeZip } from "@skillberth/bundle";
 import type { PreparedExport } from "../prepare.js";
 import { folderNameOf, renderReadme } from "../readme.js";
+import type { Target } from "./target.js";
 
 /** The bundle's ZIP. With a PEM `privateKey` it is signed. */
 export function packBundle(
@@ -21,3 +22,11 @@ export function bundleFileName({
   const suffix = version === null ? "" : `-${version.replace(/[^\w.+-]+/g, "-").slice(0, 64)}`;
   return `${folderNameOf(name)}${suffix}.zip`;
 }
+
+export const bundleTarget: Target = {
+  fileName: ({ manifest }) => bundleFileName(manifest),
+  render: async (skill, path, settings) => ({
+    artifacts: [{ path, content: await packBundle(skill, settings) }],
+    tree: skill.tree,
+  }),
+};

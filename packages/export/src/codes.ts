@@ -1,0 +1,57 @@
+import { type Diagnostic, type Position, type Severity, SkillberthError } from "@skillberth/schema";
+
+const CODES = {
+  "dependency-missing": ["error", "Add it to the project, or take it out of `dependencies`."],
+  "reference-lost": ["error", "Point it at a file that can be exported, or remove it."],
+  "reference-outside-root": [
+    "error",
+    "Move the file into the project, or name a wider folder with --root.",
+  ],
+  "link-leaves-source": [
+    "error",
+    "Replace the link with a copy, list it in .skillignore, or name a wider folder with --root.",
+  ],
+  "reference-broken": ["warning", "Correct the path, or add the file."],
+  "reference-not-gathered": [
+    "warning",
+    "Name the files that the skill needs, if it needs any from there.",
+  ],
+  "references-cut": ["warning", "Link to a file from the skill itself to have it included."],
+  "secret-left-out": ["warning", "Tell the skill's users how to supply their own."],
+  "file-not-scanned": ["warning", "Check by hand that it uses nothing outside the skill."],
+  "file-left-out": ["info", "Nothing, unless the skill needs it."],
+  "own-tool-wins": ["info", "Rename one of them if the general tool was meant."],
+} satisfies Record<string, [Severity, string]>;
+
+export type ExportCode = keyof typeof CODES;
+
+export function note(
+  code: ExportCode,
+  message: string,
+  file: string,
+  at: Position = { line: 1, column: 1 },
+): Diagnostic {
+  const [severity, remedy] = CODES[code];
+  return { code, severity, message, remedy, file, ...at };
+}
+
+/** An export that was refused. `diagnostics` has every reason, and the warnings met on the way. */
+export class ExportError extends SkillberthError {
+  readonly diagnostics: readonly Diagnostic[];
+
+  /** `what` finishes "<name> cannot be …". */
+  constructor(name: string, what: string, diagnostics: readonly Diagnostic[]) {
+    const errors = diagnostics.filter(({ severity }) => severity === "error");
+    const first = errors[0] as Diagnostic;
+    const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : "";
+    super({
+      kind: errors.some(({ code }) => /^(?:link-leaves-source|reference-outside-root)$/.test(code))
+        ? "unsafe"
+        : "problems",
+      code: first.code,
+      message: `${name} cannot be ${what}: ${first.file}:${first.line}: ${first.message} [${first.code}]${more}`,
+      hint: first.remedy,
+    });
+    this.diagnostics = diagnostics;
+  }
+}

@@ -1,0 +1,146 @@
+import { posix } from "node:path";
+import { below, type GatheredFile, isWithin } from "@skillberth/bundle";
+import { closestMatch, isMarkdown, readHeader } from "@skillberth/schema";
+import { TYPE_FOLDERS } from "@skillberth/workspace";
+import { note } from "../codes.js";
+import { parentOf } from "../scan/reference.js";
+import { entriesNamed } from "../tools.js";
+import type { Collection, Entry } from "./collection.js";
+import { foldersAbove } from "./library.js";
+
+type Kind = Extract<GatheredFile["kind"], "tool" | "service" | "workflow">;
+
+/** Where a skill may keep its own, of which the first is also where a general one is put. */
+const OWN_FOLDERS: Record<Kind, string[]> = {
+  tool: ["tools", "scripts", ""],
+  service: ["services"],
+  workflow: ["workflows", ""],
+};
+
+/** Takes what the header in `entry` declares, and what that declares in turn. */
+export function addDependencies(collection: Collection, entry: Entry): void {
+  const pending = [entry];
+  const seen = new Set(pending);
+  for (const declarer of pending) {
+    const { header, locate } = readHeader(declarer.file.bytes);
+    for (const kind of ["tool", "service", "workflow"] as const) {
+      for (const name of header.dependencies[`${kind}s`]) {
+        const added = hasOwn(collection, declarer, kind, name)
+          ? []
+          : addDependency(collection, kind, name);
+        if (typeof added === "string") {
+          const message = `The ${kind} "${name}" is declared, but ${added}.`;
+          collection.diagnostics.push(
+            note(
+              "dependency-missing",
+              message,
+              declarer.file.path,
+              locate("dependencies", `${kind}s`),
+            ),
+          );
+          continue;
+        }
+        for (const dependency of added) {
+          if (dependency.kind !== null) dependency.neededBy.add(declarer.file.path);
+          if (!seen.has(dependency) && holdsHeader(collection, dependency, added))
+            pending.push(dependency);
+          seen.add(dependency);
+        }
+      }
+    }
+  }
+}
+
+function holdsHeader({ library }: Collection, { from }: Entry, unit: readonly Entry[]): boolean {
+  return unit.length === 1 ? isMarkdown(from) : library.entryOf(parentOf(from)) === from;
+}
+
+/** Whether the declaring skill, or the one being exported, brings its own. */
+function hasOwn(collection: Collection, declarer: Entry, kind: Kind, name: string): boolean {
+  const { library, folder } = collection;
+  const isSkill = library.entryOf(parentOf(declarer.from)) === declarer.from;
+  const skills = [
+    ...(isSkill ? [parentOf(declarer.from)] : []),
+    ...(folder === null ? [] : [folder]),
+  ];
+  return skills.some((skill) =>
+    OWN_FOLDERS[kind].some((shelf) =>
+      entriesNamed(library.source, below(skill, shelf), name).some((path) => {
+        // A page about a tool is not the tool.
+        const isKind =
+          kind === "tool"
+            ? !isMarkdown(path) || isMarkdown(name)
+            : shelf !== "" || isMarkdown(path);
+        const found = library.locate(path);
+        return (
+          isKind &&
+          found !== null &&
+          collection.entries.some(({ from }) => isWithin(found.path, from))
+        );
+      }),
+    ),
+  );
+}
+
+/** The dependency's files, or why there are none. */
+function addDependency(collection: Collection, kind: Kind, name: string): Entry[] | string {
+  const { library } = collection;
+  const shelves = shelvesFor(collection, kind);
+  const isKind = (path: string): boolean =>
+    kind !== "tool" || !isMarkdown(path) || isMarkdown(name);
+  const paths = shelves
+    .map((shelf) => entriesNamed(library.source, shelf, name).filter(isKind))
+    .find((named) => named.length > 0);
+  if (!paths) {
+    const names = shelves.slice(0, 1).flatMap((shelf) => library.source.list(shelf));
+    const near = closestMatch(
+      name,
+      names.map((entry) => posix.parse(entry.name).name),
+    );
+    const where = kind === "tool" ? "tools/" : `skills/${TYPE_FOLDERS[kind]}/`;
+    return `neither the skill nor ${where} has it${near ? ` (did you mean "${near}"?)` : ""}`;
+  }
+
+  const added: Entry[] = [];
+  for (const path of paths) {
+    const found = library.locate(path);
+    if (!found) return `${path} is a link that is broken or leaves the project`;
+    // A cycle has come back to the skill itself.
+    if (found.path === collection.path) continue;
+    const arrival = { kind, isCore: true };
+    const isPlainTool = kind === "tool" && collection.isGeneralTool(path);
+    const place = isPlainTool
+      ? collection.placeFor(path)
+      : `${OWN_FOLDERS[kind][0]}/${posix.basename(path)}`;
+    const result =
+      found.kind === "folder"
+        ? collection.addFolder(found.path, place, arrival)
+        : collection.addFile(found.path, arrival, place);
+    if ("refused" in result) return `${path} is ${result.refused}`;
+    const files = [result].flat();
+    if (files.length === 0) return `${path} holds nothing that can be exported`;
+    added.push(...files);
+  }
+  return added;
+}
+
+/** The library's folders that hold dependencies of a kind, the usual one first. */
+function shelvesFor({ library, path, toolsFolder }: Collection, kind: Kind): string[] {
+  const isFolder = (folder: string): boolean => library.locate(folder)?.kind === "folder";
+  if (kind === "tool") {
+    if (toolsFolder === undefined) return [];
+    const groups = library.source.list(toolsFolder).filter((entry) => entry.kind === "folder");
+    return [toolsFolder, ...groups.map(({ name }) => below(toolsFolder, name))];
+  }
+  // Any skill can serve another, so the other types' folders are tried too. The last are BACH's.
+  const names = [
+    TYPE_FOLDERS[kind],
+    ...Object.values(TYPE_FOLDERS),
+    "workflows",
+    "../hub/_services",
+  ];
+  const shelves = foldersAbove(path).flatMap((folder) =>
+    names.map((name) => posix.join(folder, "skills", name)),
+  );
+  return [...new Set(shelves)].filter(isFolder);
+}

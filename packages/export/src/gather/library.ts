@@ -1,0 +1,154 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import {
+  below,
+  createFile,
+  describeOmission,
+  entryNameAmong,
+  type FileSource,
+  folderSource,
+  omissionReason,
+  resolvePath,
+  type SkillFile,
+} from "@skillberth/bundle";
+import { decodeText, type Header, readHeader } from "@skillberth/schema";
+import { STATE_FOLDER } from "@skillberth/workspace";
+import ignore, { type Ignore } from "ignore";
+import { parentOf } from "../scan/reference.js";
+import type { Located } from "./resolve.js";
+
+export const IGNORE_FILE = ".skillignore";
+
+type Kind = ReturnType<FileSource["kindOf"]>;
+
+/**
+ * The author's files below a gathering root, whose paths are relative to it. Each folder is listed
+ * once, so one library must not outlive a change to the files.
+ */
+export class Library {
+  readonly source: FileSource;
+  readonly #root: string;
+  readonly #rules = new Map<string, Ignore | null>();
+  readonly #headers = new Map<string, Header>();
+
+  constructor(root: string) {
+    this.#root = root;
+    this.source = withListings(folderSource(root));
+  }
+
+  /** What a path leads to, with links followed. */
+  readonly locate = (path: string): Located | null => {
+    const found = resolvePath(this.source, path);
+    return "kind" in found && found.kind !== "special"
+      ? { path: found.path, kind: found.kind }
+      : null;
+  };
+
+  /** Whether a path that cannot be located leads to something all the same, beyond the root. */
+  liesBeyond(path: string): boolean {
+    const found = resolvePath(this.source, path);
+    return (
+      "problem" in found && found.problem === "outside-link" && existsSync(join(this.#root, path))
+    );
+  }
+
+  read(path: string): SkillFile {
+    return createFile(path, this.source.read(path), this.source.facts(path).executable);
+  }
+
+  headerOf(file: string): Header {
+    const header = this.#headers.get(file) ?? readHeader(this.source.read(file)).header;
+    this.#headers.set(file, header);
+    return header;
+  }
+
+  /** The folder's SKILL.md, if it is a skill. */
+  entryOf(folder: string): string | null {
+    const name = entryNameAmong(this.source.list(folder).map((entry) => entry.name));
+    const found = name === undefined ? null : this.locate(below(folder, name));
+    return found?.kind === "file" ? found.path : null;
+  }
+
+  /** The folder of the nearest skill that a file lies in. */
+  skillOf(file: string): string | undefined {
+    return foldersAbove(file).find((folder) => this.entryOf(folder) !== null);
+  }
+
+  /** The nearest folder above a file that has a plugin manifest. */
+  declaredPluginOf(file: string): string | undefined {
+    return foldersAbove(file).find((folder) =>
+      this.locate(below(folder, ".claude-plugin/plugin.json")),
+    );
+  }
+
+  /** What `CLAUDE_PLUGIN_ROOT` is for a file. A plugin needs no manifest, only a `skills/` folder. */
+  pluginOf(file: string): string | undefined {
+    const skills = foldersAbove(file).find((folder) => /(?:^|\/)skills$/.test(folder));
+    return this.declaredPluginOf(file) ?? (skills === undefined ? undefined : parentOf(skills));
+  }
+
+  /** Why a path is never exported, by name alone. */
+  exclusionOf(path: string, isFolder: boolean): string | null {
+    const names = path.split("/");
+    const omitted = names.map(omissionReason).find(Boolean);
+    if (omitted) return describeOmission(omitted);
+    if (names.at(-1) === IGNORE_FILE) return "the list of files to leave out";
+    if (names.at(-1) === STATE_FOLDER || names.at(-2) === STATE_FOLDER)
+      return "Skillberth's own data";
+
+    for (const folder of foldersAbove(path)) {
+      const rest = path.slice(folder === "" ? 0 : folder.length + 1) + (isFolder ? "/" : "");
+      const verdict = this.#rulesIn(folder)?.test(rest.normalize("NFC"));
+      if (verdict?.ignored) return `listed in ${IGNORE_FILE}`;
+      if (verdict?.unignored) break;
+    }
+    return null;
+  }
+
+  #rulesIn(folder: string): Ignore | null {
+    let rules = this.#rules.get(folder);
+    if (rules === undefined) {
+      const file = this.locate(below(folder, IGNORE_FILE));
+      const text = file?.kind === "file" ? decodeText(this.source.read(file.path)).text : null;
+      const options = { ignorecase: false, allowRelativePaths: true };
+      rules = text === null ? null : ignore(options).add(text.normalize("NFC").split(/\r\n?|\n/));
+      this.#rules.set(folder, rules);
+    }
+    return rules;
+  }
+}
+
+/** Nearest first, ending with the root. */
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (let rest = path; rest !== ""; folders.push(rest)) rest = parentOf(rest);
+  return folders;
+}
+
+/** Answers from listings, which is faster, and makes letter case count on every platform. */
+function withListings(source: FileSource): FileSource {
+  const listings = new Map<
+    string,
+    { entries: ReturnType<FileSource["list"]>; kinds: Map<string, Kind> }
+  >();
+  const listing = (folder: string): NonNullable<ReturnType<typeof listings.get>> => {
+    let known = listings.get(folder);
+    if (!known) {
+      const entries = source.list(folder);
+      known = { entries, kinds: new Map(entries.map(({ name, kind }) => [name, kind])) };
+      listings.set(folder, known);
+    }
+    return known;
+  };
+  return {
+    ...source,
+    list: (folder) => listing(folder).entries,
+    kindOf(path) {
+      const name = path.slice(path.lastIndexOf("/") + 1);
+      const { kinds } = listing(parentOf(path));
+      // macOS lists decomposed names, and opens them by either spelling.
+      const decomposed = !kinds.has(name) && kinds.has(name.normalize("NFD"));
+      return decomposed ? source.kindOf(path) : (kinds.get(name) ?? null);
+    },
+  };
+}

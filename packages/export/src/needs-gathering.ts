@@ -1,0 +1,52 @@
+import { posix } from "node:path";
+import type { SkillTree } from "@skillberth/bundle";
+import { readHeader } from "@skillberth/schema";
+import { Places } from "./gather/resolve.js";
+import { isFirm, parentOf, type Reference } from "./scan/reference.js";
+import { Scans } from "./scan/scan-file.js";
+
+const MAY_REACH_OUT = ["../", "..\\", "CLAUDE_PLUGIN_ROOT", "sys.path"];
+
+/**
+ * The files of a skill that rely on something outside its folder, which a plain copy would lose.
+ * It reads the tree alone, so it cannot tell whether the source has what they ask for.
+ */
+export async function needsGathering(tree: SkillTree): Promise<string[]> {
+  const paths = tree.files.map(({ path }) => path);
+  const places = new Places(paths);
+  const scans = new Scans();
+  const needy: string[] = [];
+
+  for (const file of tree.files) {
+    const leaves = (reference: Reference): boolean => {
+      const { kind, anchor, path } = reference;
+      const isOutside =
+        anchor === "plugin" ||
+        posix.join(anchor === "skill" ? "" : parentOf(file.path), path).startsWith("..");
+      // A command's `../x` counts only where it names a file; `cd ../app` is about the user's folders.
+      const isMeant =
+        isFirm(reference) || kind === "search" || (kind !== "module" && /\w\.\w+$/.test(path));
+      return isOutside && isMeant && !places.resolve(reference, file.path);
+    };
+    const mayLeave = MAY_REACH_OUT.some((text) => file.bytes.includes(text));
+    const scan = mayLeave
+      ? await scans.of(file, false, ({ references }) => !references.some(leaves))
+      : null;
+    if (
+      scan?.references.some(leaves) ||
+      (file.path.toLowerCase() === "skill.md" && lacksDeclared(file.bytes, paths))
+    ) {
+      needy.push(file.path);
+    }
+  }
+  return needy;
+}
+
+function lacksDeclared(entry: Buffer, paths: readonly string[]): boolean {
+  if (!entry.includes("dependencies")) return false;
+  const { tools, services, workflows } = readHeader(entry).header.dependencies;
+  const names = new Set(
+    paths.flatMap((path) => path.split("/")).flatMap((name) => [name, posix.parse(name).name]),
+  );
+  return [...tools, ...services, ...workflows].some((name) => !names.has(posix.basename(name)));
+}

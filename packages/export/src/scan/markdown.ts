@@ -1,0 +1,114 @@
+import { localPathOf, type Span, scanMarkdown } from "@skillberth/schema";
+import {
+  type Anchor,
+  PLUGIN_VARIABLE,
+  type Reference,
+  type Scan,
+  type Scanner,
+} from "./reference.js";
+
+const NAME = String.raw`[\p{L}\p{M}\p{N}_.@+-]`;
+const STARTS_WORD = String.raw`(?<![\p{L}\p{M}\p{N}_.+/\\}$~:%-])`;
+const ANY_PATH = new RegExp(`${STARTS_WORD}(?!@\\.)${NAME}{1,255}/(?:${NAME}|/)*`, "gu");
+const UPWARD_PATH = new RegExp(`${STARTS_WORD}(?:\\./)?\\.\\./(?:${NAME}|/)*`, "gu");
+const VARIABLE_PATH = new RegExp(
+  String.raw`(\$\{?(?:${PLUGIN_VARIABLE}|CLAUDE_SKILL_DIR)\}?|\{baseDir\})("?)/((?:${NAME}|/)+)`,
+  "gu",
+);
+const DESTINATION =
+  /\]\(\s*(?:<([^<>\n]*)>|([^\s)]+))|\]:\s*(?:<([^<>\n]*)>|(\S+))|(?:href|src)=["']([^"'<>]+)/gi;
+const HEADER = /^\s*---\s*?\n(?:#.*\s*)*[\w-]+:[\s\S]*?\n---/;
+const SKILL_VARIABLE = `\${CLAUDE_SKILL_DIR}`;
+
+export const markdownScanner = {
+  skim(text: string, thorough: boolean): Scan {
+    const destinations = [...text.matchAll(DESTINATION)].map((match) => ({
+      text: match.slice(1).find(Boolean) ?? "",
+      from: match.index,
+      to: match.index,
+      image: false,
+    }));
+    const whole = { text, from: 0, to: text.length };
+    const mentions =
+      thorough || text.includes("../") ? mentionsIn(whole, thorough ? ANY_PATH : UPWARD_PATH) : [];
+    return { references: [...destinations.flatMap(toLink), ...mentions, ...variablePaths(text)] };
+  },
+
+  parse(text: string): Scan {
+    const { links, codeSpans, codeBlocks } = scanMarkdown(
+      text.replace(HEADER, (header) => header.replace(/[^\r\n]/g, " ")),
+    );
+    const spaced = codeSpans.filter((span) => /^\.\.\/[^\n]* [^\n]*\.\w+$/.test(span.text));
+    return {
+      references: [
+        ...links.flatMap(toLink),
+        ...spaced.map((span) => toMention(span.text, span.from)),
+        ...[...codeSpans, ...codeBlocks].flatMap((span) => mentionsIn(span, ANY_PATH)),
+        ...variablePaths(text, links),
+      ],
+    };
+  },
+};
+
+/** For JSON, YAML and the like, where only a variable marks text as a path of the skill's. */
+export const settingsScanner: Scanner = {
+  skim: () => null,
+  parse: (text) => ({ references: variablePaths(text) }),
+};
+
+function toLink({ text, from, to, image }: Span & { image: boolean }): Reference[] {
+  // Windows editors write backslashes, which elsewhere in a destination are escapes.
+  const path = localPathOf(text.startsWith("..\\") ? text.replaceAll("\\", "/") : text);
+  if (path === null) return [];
+  const fragment = /[#?].*$/s.exec(text)?.[0] ?? "";
+  const spell: Reference["spell"] = ({ fromFile }) => asDestination(fromFile) + fragment;
+  return [{ kind: image ? "image" : "link", anchor: "any", from, to, path, spell }];
+}
+
+export function asDestination(path: string): string {
+  return path.replace(
+    /[ -,:-?[-^`{-}]/g,
+    (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+}
+
+function mentionsIn(span: Span, pattern: RegExp): Reference[] {
+  return [...span.text.matchAll(pattern)].map((match) =>
+    toMention(withoutFullStop(match[0]), span.from + match.index),
+  );
+}
+
+/** A relative path as a command or a sentence has it. */
+export function toMention(path: string, from: number): Reference {
+  const spell: Reference["spell"] = ({ asWritten }) =>
+    path.endsWith("/") ? `${asWritten}/` : asWritten;
+  return { kind: "mention", anchor: "any", from, to: from + path.length, path, spell };
+}
+
+/** Claude Code substitutes these variables anywhere in the text, so no parser is needed. */
+function variablePaths(text: string, links: readonly Span[] = []): Reference[] {
+  if (!/CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR)|\{baseDir\}/.test(text)) return [];
+  const headerEnd = HEADER.exec(text)?.[0].length ?? 0;
+  return [...text.matchAll(VARIABLE_PATH)].map((match) => {
+    const [, variable = "", quote = "", tail = ""] = match;
+    const from = match.index;
+    const path = withoutFullStop(tail);
+    const anchor: Anchor = variable.includes(PLUGIN_VARIABLE) ? "plugin" : "skill";
+    const spell: Reference["spell"] = ({ fromSkill, fromFile }) => {
+      const end = path.endsWith("/") ? "/" : "";
+      if (anchor === "skill") return `${variable}${quote}/${fromSkill}${end}`;
+      if (links.some((link) => link.from === from)) return asDestination(fromFile);
+      // Hooks and !`commands` run in the user's folder, with no agent to work the path out.
+      const runs =
+        from < headerEnd ||
+        /!`[^`\n]*$|```![^`]*$/.test(text.slice(Math.max(from - 2000, 0), from));
+      return runs || quote ? `${SKILL_VARIABLE}${quote}/${fromSkill}${end}` : fromSkill + end;
+    };
+    const to = from + match[0].length - (tail.length - path.length);
+    return { kind: "mention", anchor, from, to, path, spell };
+  });
+}
+
+function withoutFullStop(path: string): string {
+  return path.replace(/(?<=[^./])\.{1,3}$/, "");
+}
