@@ -7,6 +7,7 @@ import { INSTALL_COMMANDS } from "./install.js";
 import { LIBRARY_COMMANDS } from "./library.js";
 import { PUBLISH_COMMANDS } from "./publish.js";
 import { SCAFFOLD_COMMANDS } from "./scaffold.js";
+import { SHELL_COMMANDS } from "./shell.js";
 import { TRUST_COMMANDS } from "./trust.js";
 import { VET_COMMANDS } from "./vet.js";
 
@@ -18,7 +19,7 @@ export const GROUPS: { title: string; commands: CommandDefinition[] }[] = [
   { title: "Review", commands: [...VET_COMMANDS, ...TRUST_COMMANDS] },
   { title: "Install", commands: INSTALL_COMMANDS },
   { title: "Use", commands: LIBRARY_COMMANDS },
-  { title: "Extend", commands: EXTEND_COMMANDS },
+  { title: "Extend", commands: [...EXTEND_COMMANDS, ...SHELL_COMMANDS] },
 ];
 
 /** The words that no handler may take. */
