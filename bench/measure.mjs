@@ -1,0 +1,44 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const PRELOAD = fileURLToPath(new URL("peak-memory.cjs", import.meta.url));
+
+export function isInstalled(program) {
+  return process.env.PATH.split(delimiter).some((folder) => fs.existsSync(join(folder, program)));
+}
+
+/** Runs one whole process, and throws unless it ends with one of the expected statuses. */
+export function measure([program, ...args], { cwd, home, statuses = [0], memory = true }) {
+  const record = join(home, "peak-memory");
+  fs.writeFileSync(record, "");
+  const env = { PATH: process.env.PATH, HOME: home, DO_NOT_TRACK: "1", DISABLE_TELEMETRY: "1" };
+  if (memory)
+    Object.assign(env, {
+      BENCH_MEMORY: record,
+      NODE_OPTIONS: `--require ${JSON.stringify(PRELOAD)}`,
+    });
+
+  const start = performance.now();
+  const { status, stderr } = spawnSync(program, args, {
+    cwd,
+    env,
+    stdio: ["ignore", "ignore", "pipe"],
+    maxBuffer: 2 ** 28,
+  });
+  const seconds = (performance.now() - start) / 1000;
+  if (!statuses.includes(status))
+    throw new Error(`${args.join(" ")} ended with ${status}:\n${stderr.subarray(-2000)}`);
+  const peaks = fs.readFileSync(record, "utf8").split("\n").map(Number);
+  return { seconds, megabytes: Math.max(...peaks) / 1000 };
+}
+
+/** The median time, with the highest peak of memory. */
+export function summarise(samples) {
+  const times = samples.map(({ seconds }) => seconds).sort((left, right) => left - right);
+  return {
+    seconds: times[times.length >> 1],
+    megabytes: Math.max(...samples.map(({ megabytes }) => megabytes)),
+  };
+}
