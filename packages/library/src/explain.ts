@@ -15,7 +15,7 @@ import type { Catalogue } from "./catalogue/catalogue.js";
 import { readCatalogue } from "./catalogue/read.js";
 import { Custody } from "./serve/custody.js";
 import type { Shelf } from "./shelf.js";
-import { pathOf, qualifiedName, type Skill } from "./skill.js";
+import { qualifiedName, type Skill } from "./skill.js";
 import { listArchive } from "./write/archive.js";
 
 export interface Explanation {
@@ -93,7 +93,7 @@ export async function explain(
   const disabled = new Custody(workspace).disabledAs(name);
   const copies: Explanation["copies"] = [
     ...namesakes.map((skill) => ({
-      path: pathOf(skill),
+      path: skill.entry,
       state: "present" as const,
       scope: skill.scope,
       own: skill.distribution === "own",

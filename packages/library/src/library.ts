@@ -11,8 +11,8 @@ import { byUse, type Menu, type MenuOptions, menuOf } from "./serve/menu.js";
 import type { Shelf } from "./shelf.js";
 import type { Skill } from "./skill.js";
 import { Store } from "./store/store.js";
-import { type DayOfUse, loadsByDay, recordLoad } from "./usage/counts.js";
-import type { HistoryAgent, UsageImport } from "./usage/import.js";
+import { type DayOfUse, loadsByDay } from "./usage/counts.js";
+import type { UsageImport } from "./usage/import.js";
 import { watchLibrary } from "./watch.js";
 import type { AnnotateResult } from "./write/annotate.js";
 import type { Changes } from "./write/annotations.js";
@@ -39,16 +39,14 @@ export class Library {
   /** What `onWarning` was told. */
   readonly warnings: string[] = [];
   readonly #shelf: Shelf;
+  readonly #onWarning: LibraryOptions["onWarning"];
 
   constructor(
     workspace: Workspace,
     { dryRun = false, onWarning, onIndex = () => {} }: LibraryOptions,
   ) {
-    const warn = (message: string): void => {
-      if (this.warnings.includes(message)) return;
-      this.warnings.push(message);
-      onWarning?.(message);
-    };
+    const warn = (message: string): void => this.warn(message);
+    this.#onWarning = onWarning;
     this.#shelf = { workspace, dryRun, warn, onIndex, store: new Store(workspace, dryRun, warn) };
   }
 
@@ -93,11 +91,6 @@ export class Library {
     return (await import("./serve/load.js")).loadSkill(this.#shelf, name, options);
   }
 
-  /** Counts one use, for a caller that serves the bytes from `inspector` itself. */
-  count(skill: Skill): boolean {
-    return recordLoad(this.#shelf, skill);
-  }
-
   /** What each agent makes of its folders. Without ids: the configured and the detected agents. */
   async views(agents: readonly string[] = []): Promise<HarnessView[]> {
     return (await (await import("./explain.js")).readViews(this.#shelf, agents)).views;
@@ -136,8 +129,15 @@ export class Library {
     return (await import("./write/sync.js")).syncLibrary(this.#shelf, options);
   }
 
-  async importUsage(agents?: readonly HistoryAgent[]): Promise<UsageImport> {
+  async importUsage(agents: readonly string[] = []): Promise<UsageImport> {
     return (await import("./usage/import.js")).importUsage(this.#shelf, agents);
+  }
+
+  /** Reports a fault that was worked around, unless it has been reported already. */
+  warn(message: string): void {
+    if (this.warnings.includes(message)) return;
+    this.warnings.push(message);
+    this.#onWarning?.(message);
   }
 
   close(): void {

@@ -1,1 +1,2 @@
-export {};
+export { createServer, type ServerOptions, serveLibrary } from "./server.js";
+export { defineTool, type Tool, type ToolDefinition, type ToolResult } from "./tool.js";

@@ -20,6 +20,8 @@ export interface ServedSkill {
   files: string[];
   /** Of the bytes that policy judged, which are those served. */
   digest: string;
+  /** Of its entry file, as `save` takes it. */
+  hash: string;
   standing: Standing;
   /** What a reader should know of an unmanaged or drifted skill. */
   label: string | null;
@@ -73,5 +75,12 @@ export async function loadSkill(
     label: LABELS[standing] ?? null,
   };
   const counted = recordLoad(shelf, skill);
-  return { ...contents, digest: tree.digest, standing, content: envelope(contents), counted };
+  return {
+    ...contents,
+    digest: tree.digest,
+    hash: entry?.sha256 ?? "",
+    standing,
+    content: envelope(contents),
+    counted,
+  };
 }

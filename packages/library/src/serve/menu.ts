@@ -20,7 +20,7 @@ const MAX_WHEN_LENGTH = 160;
 const EMPTY =
   "No skills yet. Add one with `skillberth create <name>` or `skillberth install <source>`.";
 
-/** `offered` are the skills that may be served. */
+/** `offered` are the skills that may be served, in the order wanted. */
 export function menuOf(offered: readonly Skill[], { budget = DEFAULT_BUDGET }: MenuOptions): Menu {
   if (offered.length === 0) return { text: EMPTY, skills: [], omitted: 0 };
   const footerFor = (shown: number): string[] =>
@@ -37,16 +37,20 @@ export function menuOf(offered: readonly Skill[], { budget = DEFAULT_BUDGET }: M
 
   const skills: Menu["skills"] = [];
   const lines: string[] = [];
-  for (const { name, loads, whenToUse, description } of offered.toSorted(byUse)) {
-    const when = cut(singleLine(whenToUse ?? description ?? ""));
-    const uses = loads === 0 ? "never used" : `${loads} ${loads === 1 ? "use" : "uses"}`;
-    const line = `- ${cut(singleLine(name))} (${uses}): ${when}`;
+  for (const skill of offered) {
+    const line = menuLine(skill);
     if (lengthOf([...lines, line, ...footerFor(lines.length + 1)]) > budget) break;
     lines.push(line);
-    skills.push({ name, loads, when });
+    skills.push({ name: skill.name, loads: skill.loads, when: whenOf(skill) });
   }
   const text = [...lines, ...footerFor(lines.length)].join("\n");
   return { text, skills, omitted: offered.length - skills.length };
+}
+
+export function menuLine(skill: Skill): string {
+  const { name, loads } = skill;
+  const uses = loads === 0 ? "never used" : `${loads} ${loads === 1 ? "use" : "uses"}`;
+  return `- ${cut(name)} (${uses}): ${whenOf(skill)}`;
 }
 
 export function byUse(left: Skill, right: Skill): number {
@@ -57,8 +61,12 @@ export function byUse(left: Skill, right: Skill): number {
   );
 }
 
+function whenOf({ whenToUse, description }: Skill): string {
+  return cut(whenToUse ?? description ?? "");
+}
+
 function cut(text: string): string {
-  const characters = [...text];
-  if (characters.length <= MAX_WHEN_LENGTH) return text;
+  const characters = [...singleLine(text)];
+  if (characters.length <= MAX_WHEN_LENGTH) return characters.join("");
   return `${characters.slice(0, MAX_WHEN_LENGTH - 1).join("")}…`;
 }

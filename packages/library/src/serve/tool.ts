@@ -2,7 +2,7 @@ import { compareText, isRecord, SkillberthError } from "@skillberth/schema";
 import type { Library } from "../library.js";
 import type { Skill } from "../skill.js";
 import { singleLine } from "./envelope.js";
-import { type MenuOptions, menuOf } from "./menu.js";
+import { type MenuOptions, menuLine, menuOf } from "./menu.js";
 
 /** What one conversation needs in order to use the library. The two texts never change. */
 export interface SkillTool {
@@ -50,7 +50,7 @@ export async function createSkillTool(
     } catch (error) {
       if (!(error instanceof SkillberthError)) throw error;
       const near = error.code === "skill-not-found" ? await nearest(library, wanted) : [];
-      const next = near.length > 0 ? ["The nearest are:", menuOf(near, {}).text] : [];
+      const next = near.length > 0 ? ["The nearest are:", ...near.map(menuLine)] : [];
       return { content: [singleLine(error.message), ...next].join("\n"), isError: true };
     }
   };

@@ -2,7 +2,7 @@ import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { sha256 } from "@skillberth/bundle";
-import { expandFolder, folderNameOf, type Skipped } from "@skillberth/discover";
+import { expandFolder, findHarness, folderNameOf, type Skipped } from "@skillberth/discover";
 import { isMissing, isRecord, messageOf, SkillberthError } from "@skillberth/schema";
 import { contains, realPath, type Workspace } from "@skillberth/workspace";
 import { readCatalogue } from "../catalogue/read.js";
@@ -22,7 +22,7 @@ export interface UsageImport {
   skipped: Skipped[];
 }
 
-const HISTORIES = {
+const HISTORIES: Record<string, { folders: string[]; reader(): TranscriptReader }> = {
   "claude-code": { folders: ["$CLAUDE_CONFIG_DIR/projects"], reader: claudeCodeReader },
   codex: {
     folders: ["$CODEX_HOME/sessions", "$CODEX_HOME/archived_sessions"],
@@ -30,14 +30,10 @@ const HISTORIES = {
   },
 };
 
-export type HistoryAgent = keyof typeof HISTORIES;
-
 /** Counts the loads in agents' transcripts. Of each it keeps the skill, the time and a hash of its id. */
-export async function importUsage(
-  shelf: Shelf,
-  agents: readonly HistoryAgent[] = ["claude-code", "codex"],
-): Promise<UsageImport> {
+export async function importUsage(shelf: Shelf, ids: readonly string[]): Promise<UsageImport> {
   const { workspace, store } = shelf;
+  const agents = ids.length > 0 ? ids.map((id) => findHarness(id).id) : Object.keys(HISTORIES);
   const match = matcher(workspace, (await readCatalogue(shelf)).skills);
   const found: { id: string; skill: Skill; at: Date }[] = [];
   const skipped: Skipped[] = [];
@@ -45,7 +41,7 @@ export async function importUsage(
   let unmatched = 0;
 
   for (const agent of new Set(agents)) {
-    const { folders, reader } = HISTORIES[agent];
+    const { folders, reader } = HISTORIES[agent] ?? noHistory(agent);
     for (const file of folders.flatMap((folder) =>
       transcriptsIn(expandFolder(folder, workspace), skipped),
     )) {
@@ -86,6 +82,15 @@ export async function importUsage(
     .map(([name, loads]) => ({ name, loads }))
     .sort((a, b) => b.loads - a.loads);
   return { transcripts, imported, alreadyCounted: found.length - fresh.length, unmatched, skipped };
+}
+
+function noHistory(agent: string): never {
+  throw new SkillberthError({
+    kind: "usage",
+    code: "history-unknown",
+    message: `Skillberth cannot read the history of ${agent}.`,
+    hint: `It reads that of ${Object.keys(HISTORIES).join(" and ")}.`,
+  });
 }
 
 function matcher(

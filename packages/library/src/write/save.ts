@@ -40,11 +40,13 @@ export type SaveResult =
       path: string;
       hash: string;
       diagnostics: Diagnostic[];
+      /** The skill that this brought into being, if it did. */
+      created: Pick<OwnSkill, "name" | "type" | "path"> | null;
     }
   /** Nothing was written. `hash` and `content` are the file's as it is now, or null if it is gone. */
   | { status: "conflict"; path: string; hash: string | null; content: string | null };
 
-type Target = Pick<OwnSkill, "name" | "entry" | "flat" | "scope">;
+type Target = Pick<OwnSkill, "name" | "type" | "path" | "entry" | "flat" | "scope">;
 
 /** Writes one file of an own skill where it lies, or makes a new skill in its type's place. */
 export function saveSkill(shelf: Shelf, request: SaveRequest): Promise<SaveResult> {
@@ -67,13 +69,15 @@ export function saveSkill(shelf: Shelf, request: SaveRequest): Promise<SaveResul
       };
     }
     const diagnostics = path === skill.entry ? checkEntry(workspace, skill, bytes) : [];
-    if (currentHash === hash) return { status: "unchanged", path, hash, diagnostics };
+    if (currentHash === hash)
+      return { status: "unchanged", path, hash, diagnostics, created: null };
 
     if (!shelf.dryRun) {
       writeAtomically(path, bytes);
       takeSnapshots(shelf, [{ ...skill, dir: dirname(skill.entry), scope: skill.scope.kind }]);
     }
-    return { status: current ? "updated" : "created", path, hash, diagnostics };
+    const created = existing ? null : { name: skill.name, type: skill.type, path: skill.path };
+    return { status: current ? "updated" : "created", path, hash, diagnostics, created };
   });
 }
 
@@ -112,7 +116,7 @@ function newTarget(
       "Remove it, or choose another name.",
     );
   }
-  return { name, entry, flat, scope };
+  return { name, type, path, entry, flat, scope };
 }
 
 function fileIn({ name, entry, flat }: Target, file: string): string {

@@ -1,3 +1,178 @@
-import type { CommandDefinition } from "../cli/command.js";
+import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
+import { AGENTS, GLOBAL, OFFLINE, REGISTRY } from "./options.js";
 
-export const LIBRARY_COMMANDS: CommandDefinition[] = [];
+const NAME = { syntax: "<name>", description: "the skill's name" };
+
+const TYPE: OptionDefinition = {
+  flags: "--type <type>",
+  description: "only skills of this type, such as agent or workflow",
+};
+
+export const LIBRARY_COMMANDS: CommandDefinition[] = [
+  {
+    name: "list",
+    aliases: ["ls"],
+    summary: "List every skill, wherever it lies",
+    details:
+      "Covers the own libraries, every known agent's folders and Claude Code's plugins. Shadowed and broken skills are listed with the reason.",
+    options: [
+      { ...GLOBAL, description: "only the user's skills" },
+      { flags: "-p, --project", description: "only the project's skills" },
+      { ...AGENTS, description: "only skills in a folder that these agents read" },
+      TYPE,
+      { flags: "--category <category>", description: "only skills of this category" },
+      { flags: "--tag <tag>", description: "only skills with this tag" },
+      {
+        flags: "--distribution <kind>",
+        description: "only skills that came this way",
+        choices: ["own", "installed", "plugin", "bundled", "unmanaged"],
+      },
+      {
+        flags: "--status <status>",
+        description: "only skills in this state",
+        choices: ["active", "inactive", "shadowed", "broken", "unused"],
+      },
+      { flags: "--size", description: "also add up each skill's files" },
+    ],
+    examples: ["list", "ls -g -a claude-code", "list --type agent --json"],
+    load: () => import("../commands/list.js"),
+  },
+  {
+    name: "show",
+    summary: "Describe one skill and list its files",
+    details: "It prints no body and does not count as a use.",
+    arguments: [NAME],
+    load: () => import("../commands/show.js"),
+  },
+  {
+    name: "search",
+    summary: "Find skills by any of their text",
+    details:
+      "A skill must match every word. Results are ranked by relevance blended with use. With --registry, that registry is searched instead of the library.",
+    arguments: [{ syntax: "<terms...>", description: "words to look for" }],
+    options: [
+      TYPE,
+      { flags: "--any", description: "match skills that have any of the words" },
+      {
+        flags: "--limit <count>",
+        description: "the most results; 0 for all",
+        integer: true,
+        default: "20",
+      },
+      REGISTRY,
+      OFFLINE,
+    ],
+    examples: ["search pdf forms", "search deploy --registry ./registry"],
+    load: () => import("../commands/search.js"),
+  },
+  {
+    name: "hierarchy",
+    summary: "Show agents, experts, services and workflows as a tree",
+    details: "The tree is drawn from each header's dependencies and orchestrates.",
+    arguments: [{ syntax: "[type]", description: "put the skills of this type at the top" }],
+    examples: ["hierarchy", "hierarchy agent"],
+    load: () => import("../commands/hierarchy.js"),
+  },
+  {
+    name: "stats",
+    summary: "Show which skills are used, unused, unreadable or shadowed",
+    load: () => import("../commands/stats.js"),
+  },
+  {
+    name: "load",
+    summary: "Print a skill's body and count one use",
+    details:
+      "A blacklisted or disabled skill is refused. An unmanaged or drifted one is labelled on stderr.",
+    arguments: [NAME],
+    options: [
+      { flags: "--wrap", description: "print it as a tool result, with its folder and files" },
+    ],
+    load: () => import("../commands/load.js"),
+  },
+  {
+    name: "menu",
+    summary: "Print one line a skill for a system prompt, most used first",
+    options: [
+      {
+        flags: "--budget <characters>",
+        description: "the longest that it may be",
+        integer: true,
+        default: "1400",
+      },
+    ],
+    load: () => import("../commands/menu.js"),
+  },
+  {
+    name: "why",
+    summary: "Explain why an agent does or does not see a skill",
+    details:
+      "It follows each agent's own rules. Without -a it answers for the configured and the detected agents. Exit status 1 means that nothing has the name.",
+    arguments: [NAME],
+    options: [AGENTS],
+    examples: ["why deploy -a claude-code"],
+    load: () => import("../commands/why.js"),
+  },
+  {
+    name: "doctor",
+    summary: "Check what each agent sees, and what that costs in tokens",
+    details:
+      "Exit status 1 means that a skill is broken, misplaced, or hidden by a different one of its name.",
+    options: [AGENTS],
+    load: () => import("../commands/doctor.js"),
+  },
+  {
+    name: "sync",
+    summary: "Bring the index and the files into step, and snapshot own skills",
+    details:
+      "Changed files update the index, and changes made through the library are written to own skills' headers. A change on both sides is reported with exit status 1.",
+    arguments: [{ syntax: "[names...]", description: "the deleted skills to restore or forget" }],
+    options: [
+      { flags: "--restore", description: "bring deleted own skills back from their snapshots" },
+      { flags: "--forget", description: "drop the snapshots of the named deleted skills" },
+      {
+        flags: "--prefer <side>",
+        description: "settle changes on both sides",
+        choices: ["file", "index"],
+      },
+    ],
+    examples: ["sync", "sync --restore deploy"],
+    load: () => import("../commands/sync.js"),
+  },
+  {
+    name: "archive",
+    summary: "Move an own skill to skills/_archive",
+    arguments: [NAME],
+    options: [GLOBAL],
+    load: () => import("../commands/archive.js"),
+  },
+  {
+    name: "restore",
+    summary: "Bring an own skill back from the archive",
+    arguments: [
+      { syntax: "[name]", description: "the skill's name; without one, list the archive" },
+    ],
+    options: [GLOBAL],
+    load: () => import("../commands/restore.js"),
+  },
+  {
+    name: "usage",
+    summary: "Work with load counts",
+    subcommands: [
+      {
+        name: "import",
+        summary: "Count skill loads from Claude Code's and Codex's local history",
+        details: "A load is never counted twice, and nothing else is kept from the history.",
+        options: [{ ...AGENTS, description: "read only this history: claude-code or codex" }],
+        load: () => import("../commands/usage-import.js"),
+      },
+    ],
+  },
+  {
+    name: "mcp",
+    summary: "Serve the library to an agent over MCP on stdio",
+    options: [
+      { flags: "--write", description: "also offer the tools that write and archive own skills" },
+    ],
+    load: () => import("../commands/mcp.js"),
+  },
+];

@@ -1,0 +1,107 @@
+// Skills as resources, by the Skills extension. Every request reads the files and applies policy
+// again. Reading a resource is not counted as a use, since hosts also read to index and to verify.
+import { isUtf8 } from "node:buffer";
+import {
+  SkillCatalogError,
+  type Skill as SkillEntry,
+  type SkillSource,
+  skillEntry,
+} from "@modelcontextprotocol/server/ext/skills";
+import { ENTRY_FILE, entryFileOf } from "@skillberth/bundle";
+import type { Inspection, Library, Skill } from "@skillberth/library";
+import { compareText, nameProblem, SkillberthError } from "@skillberth/schema";
+
+const PAGE_SIZE = 50;
+/** `resources/list` has no pages, so it holds only the most used. `skills/list` has them all. */
+const MAX_LISTED_RESOURCES = 200;
+
+interface Opened {
+  entry: SkillEntry;
+  files: Record<string, Buffer>;
+}
+
+export function skillSource(library: Library): SkillSource {
+  const open = async (
+    skill: Skill,
+    inspect: (skill: Skill) => Inspection,
+  ): Promise<Opened | null> => {
+    try {
+      const { tree, refusal, standing } = inspect(skill);
+      if (refusal) return null;
+      const main = entryFileOf(tree);
+      const files = Object.fromEntries(
+        tree.files.map((file) => [file === main ? ENTRY_FILE : file.path, file.bytes]),
+      );
+      // The bytes must match their digests, so the label travels beside them.
+      const entry = {
+        ...(await skillEntry(skill.name, files)),
+        _meta: { "skillberth/standing": standing },
+      };
+      return { entry, files };
+    } catch (error) {
+      if (!(error instanceof SkillberthError || SkillCatalogError.isInstance(error))) throw error;
+      library.warn(
+        `${skill.name} is not served as a resource, only by load_skill: ${error.message}`,
+      );
+      return null;
+    }
+  };
+
+  const openAt = async (uri: string): Promise<(Opened & { path: string }) | null> => {
+    const [name = "", ...path] = segmentsOf(uri);
+    const found = (await library.read()).find(name);
+    const [skill] = found?.name === name ? await library.offered([found]) : [];
+    const opened = skill && (await open(skill, await library.inspector()));
+    return opened ? { ...opened, path: path.join("/") } : null;
+  };
+
+  return {
+    async list({ cursor = "" }) {
+      // The cursor is the last name given, so a skill added meanwhile shifts no page.
+      const after = (await library.read())
+        .list()
+        .filter(({ name }) => compareText(name, cursor) > 0);
+      const offered = await library.offered(after, PAGE_SIZE + 1);
+      const page = offered.slice(0, PAGE_SIZE);
+      const inspect = await library.inspector();
+      const skills: SkillEntry[] = [];
+      for (const skill of page) {
+        const opened = await open(skill, inspect);
+        if (opened) skills.push(opened.entry);
+      }
+      return { skills, nextCursor: offered.length > PAGE_SIZE ? page.at(-1)?.name : undefined };
+    },
+
+    async get(uri) {
+      const opened = await openAt(uri);
+      return opened?.path === ENTRY_FILE ? opened.entry : undefined;
+    },
+
+    async read(uri) {
+      const opened = await openAt(uri);
+      if (!opened || !Object.hasOwn(opened.files, opened.path)) return undefined;
+      const bytes = opened.files[opened.path] as Buffer;
+      return isUtf8(bytes) && !bytes.includes(0) ? { text: bytes.toString() } : { bytes };
+    },
+
+    async listResources() {
+      return (await library.offered(undefined, MAX_LISTED_RESOURCES))
+        .filter(({ name }) => nameProblem(name, { ascii: true }) === null)
+        .map(({ name, description }) => ({
+          uri: `skill://${name}/${ENTRY_FILE}`,
+          name,
+          description: description ?? undefined,
+          mimeType: "text/markdown",
+        }));
+    },
+  };
+}
+
+function segmentsOf(uri: string): string[] {
+  try {
+    return (/^skill:\/\/(.*)$/s.exec(uri)?.[1] ?? "").split("/").map(decodeURIComponent);
+  } catch {
+    // A stray percent sign names no file.
+    return [];
+  }
+}

@@ -1,0 +1,60 @@
+import type { Readable, Writable } from "node:stream";
+import { McpServer } from "@modelcontextprotocol/server";
+import { SkillsExtension } from "@modelcontextprotocol/server/ext/skills";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import type { Library } from "@skillberth/library";
+import { version } from "../package.json";
+import { libraryTools, type ToolOptions } from "./library-tools.js";
+import { skillSource } from "./resources.js";
+import type { Tool } from "./tool.js";
+
+export interface ServerOptions extends ToolOptions {
+  /** Further tools, made with `defineTool`. */
+  tools?: readonly Tool[];
+}
+
+const INSTRUCTIONS =
+  "Skills are instructions for particular tasks. Before a task that one may cover, find it with list_skills or search_skills, then follow what load_skill returns.";
+
+/** A server for one connection, on any transport. Each request sees the files as they are then. */
+export function createServer(library: Library, options: ServerOptions = {}): McpServer {
+  const skills = new SkillsExtension({
+    source: skillSource(library),
+    onWarning: ({ path, message }) => library.warn(`${path}: ${message}`),
+  });
+  const server = new McpServer(
+    { name: "skillberth", version },
+    { instructions: INSTRUCTIONS, extensions: [skills] },
+  );
+  for (const addTo of [...libraryTools(library, options), ...(options.tools ?? [])]) addTo(server);
+  return server;
+}
+
+/** Serves over a pair of streams until the input ends, and tells the client when skills change. */
+export async function serveLibrary(
+  library: Library,
+  { input, output, ...options }: ServerOptions & { input: Readable; output: Writable },
+): Promise<void> {
+  let server: McpServer | undefined;
+  let listed: string | undefined;
+  const stopWatching = library.watch(({ skills }) => {
+    const now = skills.map(({ entry, hash }) => entry + hash).join();
+    if (listed !== undefined && listed !== now) server?.sendResourceListChanged();
+    listed = now;
+  });
+
+  const ended = new Promise((resolve) => input.once("end", resolve).once("close", resolve));
+  const connection = serveStdio(
+    () => {
+      server = createServer(library, options);
+      return server;
+    },
+    {
+      transport: new StdioServerTransport(input, output),
+      onerror: ({ message }) => library.warn(message),
+    },
+  );
+  await ended;
+  stopWatching();
+  await connection.close();
+}
