@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { type Diagnostic, positionsIn } from "../diagnostic.js";
+import { splitFrontmatter } from "../header/frontmatter.js";
 import type { Dependencies } from "../header/model.js";
 import { DEPENDENCY_LISTS } from "../header/portable.js";
 import { formatBytes } from "../limits.js";
@@ -77,7 +78,10 @@ export function checkLinks({ files, dependencies, exists }: LinkContext): Diagno
     const text = bytes && isMarkdown(file) ? decodeText(bytes).text : "";
     if (!/\]\(|\]:|(?:href|src)=/i.test(text)) return [];
     const positionAt = positionsIn(text);
-    return scanMarkdown(text).links.flatMap((link) => {
+    // A header is YAML, in which nothing is a link.
+    const parts = splitFrontmatter(text);
+    const markdown = typeof parts === "string" ? text : parts.body.padStart(text.length, "\n");
+    return scanMarkdown(markdown).links.flatMap((link) => {
       const target = localPathOf(link.text);
       if (target === null) return [];
       const tried = [posix.dirname(file), "."].map((base) =>
