@@ -24,5 +24,7 @@ function run(command) {
 }
 
 if (!existsSync(join(root, "node_modules", "turbo"))) run("npm ci --ignore-scripts --include=dev");
-const filter = process.argv.includes("--cli") ? " --filter=skillberth" : "";
+const filter = process.argv.includes("--cli")
+  ? " --filter=skillberth --filter=create-skillberth"
+  : "";
 run(`turbo run build --output-logs=errors-only${filter}`);

@@ -10,3 +10,4 @@ export type { InputValue } from "./inputs.js";
 export { checkName } from "./names.js";
 export { applyPlan, type FilePlan } from "./plan.js";
 export { markdownText } from "./render.js";
+export { planRepository, type RepositoryRequest } from "./repository.js";

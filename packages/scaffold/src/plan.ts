@@ -15,7 +15,7 @@ export function refuseExisting(paths: readonly string[]): void {
   if (taken.length === 0) return;
   throw alreadyExists(
     `${taken.join(", ")} already ${taken.length === 1 ? "exists" : "exist"}.`,
-    "Choose another name, or move that away. Nothing was written.",
+    "Choose another name or place, or move that away. Nothing was written.",
   );
 }
 

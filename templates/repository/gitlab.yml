@@ -1,0 +1,24 @@
+stages: [check, publish]
+
+default:
+  image: node:22
+  before_script:
+    - npm install --ignore-scripts
+
+check:
+  stage: check
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  script:
+    # Validate and vet.
+    - npm run check
+
+publish:
+  stage: publish
+  resource_group: publish
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  script:
+    # Publish each skill that changed.
+    - npm run release
