@@ -6,5 +6,5 @@ export { describeSource, originOf } from "./origins.js";
 export { type Ownership, ownershipIn, ownershipOf } from "./ownership.js";
 export { type AssessedSkill, type AssessOptions, assessSource } from "./pipeline/assess.js";
 export type { Assessment } from "./pipeline/judge.js";
-export { getTree, putTree } from "./store.js";
+export { getTree, putTree, readStored, storeFolder } from "./store.js";
 export * from "./vetting/index.js";

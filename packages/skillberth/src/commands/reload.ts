@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { listOwnSkills } from "@skillberth/discover";
 import { applyReload, type Extension, planReload, type ReloadPlan } from "@skillberth/forge";
+import { openLibrary, type SyncResult } from "@skillberth/library";
 import { SkillberthError } from "@skillberth/schema";
 import { scopesOf } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
@@ -25,7 +25,7 @@ interface Row extends Pick<Extension, "kind" | "name" | "digest"> {
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
   const { workspace, dryRun } = context;
-  const skills = scopesOf(workspace).flatMap(listOwnSkills).length;
+  const { skills, added, updated, removed } = await rescan(context);
   const plans = scopesOf(workspace).map((scope) => planReload(workspace, scope));
   const skipped = plans.flatMap(({ scope, skipped }) =>
     skipped.map(({ file, reason }) => ({ path: join(scope.stateDir, file), reason })),
@@ -52,7 +52,17 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   };
   const digests = awaiting.map(({ tree }) => tree.digest);
   return {
-    data: { skills, handlers, hooks, skipped, awaitingConsent: digests, dryRun },
+    data: {
+      skills,
+      added,
+      updated,
+      removed,
+      handlers,
+      hooks,
+      skipped,
+      awaitingConsent: digests,
+      dryRun,
+    },
     text: [
       ...table(rows.map(cellsOf)),
       `${plural(skills, "skill")}, ${plural(counts.handlers, "handler")} and ${plural(counts.hooks, "hook")} are ready.`,
@@ -61,6 +71,15 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     error: digests.length > 0 && !dryRun ? consentNeeded(digests, input) : undefined,
     events: digests.length > 0 ? [] : [{ name: "after_skill_reload", payload: counts }],
   };
+}
+
+async function rescan({ workspace, dryRun, warn }: Context): Promise<SyncResult> {
+  const library = openLibrary(workspace, { dryRun, onWarning: warn });
+  try {
+    return await library.sync();
+  } finally {
+    library.close();
+  }
 }
 
 /** Lists the very bytes that consent would cover, before any of them runs. */

@@ -20,7 +20,7 @@ import { oneLine, plural, style } from "../cli/terminal.js";
 
 interface Input {
   paths: string[];
-  profile: Profile;
+  profile: Profile | "forge";
   fix?: boolean;
 }
 
@@ -39,7 +39,13 @@ interface Judging {
   limits: Limits;
 }
 
-export async function run({ paths, profile, fix }: Input, context: Context): Promise<Outcome> {
+export async function run(
+  { paths, profile: asked, fix }: Input,
+  context: Context,
+): Promise<Outcome> {
+  // The forge profile is the standard one, and rules for the body on top.
+  const profile = asked === "forge" ? "standard" : asked;
+  const forge = asked === "forge" ? await import("@skillberth/forge") : null;
   const { limits } = loadConfig(context.workspace);
   const { skills, skipped } = await skillsNamedBy(paths, context, limits);
   const progress = context.progress("Validating", skills.length);
@@ -51,17 +57,21 @@ export async function run({ paths, profile, fix }: Input, context: Context): Pro
     const after = fix ? repair(skill, before, { profile, limits }, context.dryRun) : before;
     const { name, description, version } = after.header;
     progress.step(name ?? "");
-    const diagnostics = [...after.diagnostics, ...(copied.get(skill) ?? [])];
+    const diagnostics = [
+      ...after.diagnostics,
+      ...(copied.get(skill) ?? []),
+      ...(forge?.checkForgedAt(skill, limits) ?? []),
+    ];
     const result = { path: skill.path, name, description, version, diagnostics };
     return fix ? { ...result, fixed: codesEnded(before, after) } : result;
   });
 
   const text = (): string[] => [
     ...results.flatMap((result, index) => describe(result, skills[index] as SkillAtPath, context)),
-    summary(results, profile),
+    summary(results, asked),
   ];
   const problems = results.some(({ diagnostics }) => hasErrors(diagnostics));
-  return { data: { profile, skills: results, skipped }, text, problems };
+  return { data: { profile: asked, skills: results, skipped }, text, problems };
 }
 
 function judge(
@@ -119,7 +129,7 @@ function describe(
   ];
 }
 
-function summary(results: readonly Result[], profile: Profile): string {
+function summary(results: readonly Result[], profile: string): string {
   const count = (severity: Severity): number =>
     results.flatMap(({ diagnostics }) => diagnostics).filter((item) => item.severity === severity)
       .length;

@@ -16,7 +16,7 @@ export const HEADER_COMMANDS: CommandDefinition[] = [
       {
         flags: "--profile <profile>",
         description: "the rules to judge by",
-        choices: ["lenient", "spec", "standard", "claude-code", "claude-ai"],
+        choices: ["lenient", "spec", "standard", "claude-code", "claude-ai", "forge"],
         default: "lenient",
       },
       { flags: "--fix", description: "make the repairs that cannot change the meaning" },

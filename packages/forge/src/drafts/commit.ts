@@ -1,0 +1,60 @@
+import { applyPlan } from "@skillberth/scaffold";
+import type { Workspace } from "@skillberth/workspace";
+import { unsafe } from "../failures.js";
+import { appendEntry, exclusively, type LedgerEntry, ledgerPath, newEntry } from "../ledger.js";
+import { checkAppendable } from "../lines.js";
+import { rewriteLiving } from "./living.js";
+import { type Draft, unpark } from "./parking.js";
+import { reviewDraft } from "./review.js";
+
+export interface Confirmation {
+  /** The digest of the review that was confirmed. */
+  digest: string;
+  scoredBy: string;
+}
+
+export interface Committed {
+  entry: LedgerEntry;
+  path: string;
+  /** The folder that keeps what a revision replaced. */
+  backup: string | null;
+}
+
+/** Writes the confirmed bytes into the library, with one line in the ledger. */
+export async function commitDraft(
+  workspace: Workspace,
+  draft: Draft,
+  { digest, scoredBy }: Confirmation,
+): Promise<Committed> {
+  const { name, scope, grounds } = draft;
+  return exclusively(scope, () => {
+    const { tree, target, version, obstacle, revision } = reviewDraft(workspace, draft);
+    if (obstacle) throw obstacle;
+    if (tree.digest !== digest) {
+      throw unsafe(
+        "draft-changed",
+        `The draft of ${name} has changed since it was shown.`,
+        "Look at it again, then confirm.",
+      );
+    }
+    const entry = newEntry(workspace, {
+      event: revision ? "skill_revised" : "skill_created",
+      name,
+      version,
+      digest,
+      previous: revision?.base.digest,
+      trigger: grounds.trigger,
+      evidence: grounds.evidence,
+      recurs: grounds.recurs,
+      distinct_from: grounds.distinctFrom,
+      step: grounds.revision?.step,
+      scored_by: scoredBy,
+    });
+    checkAppendable(ledgerPath(scope));
+    const backup = revision && rewriteLiving(workspace, revision.skill, revision.base, tree);
+    if (!revision) applyPlan({ folder: target, files: tree.files });
+    appendEntry(scope, entry);
+    unpark(draft);
+    return { entry, path: target, backup };
+  });
+}

@@ -1,0 +1,95 @@
+import { existsSync } from "node:fs";
+import type { SkillTree } from "@skillberth/bundle";
+import { requireOwnSkill } from "@skillberth/discover";
+import type { Release } from "@skillberth/versions";
+import { maskSecrets } from "@skillberth/vet";
+import type { Workspace } from "@skillberth/workspace";
+import { notMet, unsafe } from "../failures.js";
+import { outlineOf, stepsOf } from "../profile/sections.js";
+import { evidenceGate, refusalAt } from "./gates.js";
+import { entryBytes, readLiving, withEntry } from "./living.js";
+import { type Draft, draftPath, editDraft, findDraft, park, readDraft } from "./parking.js";
+import { type Review, reviewTree } from "./review.js";
+
+export interface ReviseRequest {
+  name: string;
+  /** What went wrong, in one sentence. */
+  failure?: string;
+  /** Paths of the artifacts that prove it. */
+  evidence?: readonly string[];
+  /** The step at fault: its number, or words from it. */
+  step?: string;
+  bump?: Release;
+  /** The revised SKILL.md. Without it, the draft is a copy to edit. */
+  content?: Uint8Array | string;
+  dryRun?: boolean;
+}
+
+const MAX_FAILURE_LENGTH = 300;
+const SECOND_SENTENCE = /\n|(?<!\b(?:e\.g|i\.e|etc|vs|\p{L}))[.!?]\s+\p{Lu}|[。！？]./u;
+
+/** Parks a revision of an own skill. Edits in a revision that is already parked are kept. */
+export async function reviseSkill(workspace: Workspace, request: ReviseRequest): Promise<Review> {
+  const skill = requireOwnSkill(workspace, request.name);
+  const { name, scope } = skill;
+  const base = readLiving(workspace, skill);
+  const trigger = oneSentence(request.failure?.trim() ?? "");
+  const { gate, files } = evidenceGate(workspace, scope, request.evidence ?? []);
+  const refusal = refusalAt([gate]);
+  if (refusal) throw refusal;
+  const step = stepAtFault(base, request.step?.trim() ?? "");
+
+  const path = draftPath(scope, name);
+  const parked = findDraft(scope, name);
+  if (existsSync(path) && !parked?.grounds.revision) {
+    throw unsafe(
+      "draft-exists",
+      `${path} is in the way, and is no revision.`,
+      "Move it away first.",
+    );
+  }
+  const revision = { base: base.digest, step, bump: request.bump ?? "patch" };
+  const evidence = files.map((file) => file.evidence);
+  const draft: Draft = {
+    name,
+    path,
+    scope,
+    grounds: { formatVersion: 1, trigger, evidence, revision },
+  };
+
+  const start = parked ? readDraft(workspace, parked) : base;
+  const edited =
+    request.content === undefined ? start : withEntry(start, Buffer.from(request.content));
+  const review = reviewTree(workspace, draft, edited);
+  if (request.dryRun) return review;
+  await park(draft, parked ? undefined : review.tree.files);
+  if (parked && request.content !== undefined) editDraft(draft, entryBytes(review.tree));
+  return review;
+}
+
+function oneSentence(failure: string): string {
+  const hint = 'Say it as in --failure "The upload timed out on files over 1 GB."';
+  if (failure === "")
+    throw notMet("gate-failure", "A revision needs the failure that calls for it.", hint);
+  if (failure.length > MAX_FAILURE_LENGTH || SECOND_SENTENCE.test(failure)) {
+    const message = `The failure has to fit in one sentence of up to ${MAX_FAILURE_LENGTH} characters.`;
+    throw notMet("gate-failure", message, `Mend one failure at a time. ${hint}`);
+  }
+  return maskSecrets(failure);
+}
+
+function stepAtFault(skill: SkillTree, step: string): string {
+  const outline = outlineOf(entryBytes(skill));
+  // A skill that was not forged may number its steps under any heading.
+  const count =
+    stepsOf(outline).length || (outline.prose.match(/^(?:#+ )?(?:step )?\d+[.):]/gim) ?? []).length;
+  const hint = `Name it with --step: ${count > 0 ? `a number from 1 to ${count}, or ` : ""}words from the skill's text.`;
+  if (step === "") throw notMet("gate-step", "A revision needs the step at fault.", hint);
+
+  const number = /^(?:step )?(\d+)$/i.exec(step)?.[1];
+  const found = number
+    ? Number(number) >= 1 && Number(number) <= count
+    : outline.text.toLowerCase().includes(step.toLowerCase());
+  if (!found) throw notMet("gate-step", `The skill has no step ${JSON.stringify(step)}.`, hint);
+  return number ?? step;
+}

@@ -1,0 +1,102 @@
+import { posix } from "node:path";
+import { maskSecrets } from "@skillberth/vet";
+import { parse } from "shell-quote";
+import type { ReadEvidence } from "./evidence.js";
+import { commandsInShellLog } from "./shell-log.js";
+import { activityInTranscript } from "./transcript.js";
+
+/** What the evidence shows to have run, with secrets masked. */
+export interface Work {
+  commands: string[];
+  /** Commands that failed and never succeeded. */
+  failed: string[];
+  /** Programs, then the agent's own tools. */
+  tools: string[];
+}
+
+const LOOKING_AROUND = /^(clear|cls|exit|logout|history|pwd|ll|ls( -\w+)?|dir)$/;
+
+// Vetting masks what looks like a secret. On a command line the label alone is reason enough.
+const VALUE = String.raw`(?![$"']?\$)(?:"[^"\n]*"|'[^'\n]*'|[^\s"';&|]+)`;
+const LABEL =
+  "(?:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret)[_-]?key)";
+const LABELLED = [
+  String.raw`(\b\w{0,40}(?:${LABEL}|_key|_pass|_pwd)(?:_\w{1,20})? ?= ?)${VALUE}`,
+  String.raw`((?:\s--?[\w-]{0,30}|\s[\w:/.-]{0,80}_\w{0,30})${LABEL}[ =])(?!-)${VALUE}`,
+  String.raw`(\b(?:(?:mysql\w*|mariadb)\b[^\n|;&]{0,200} -p|(?:sshpass|login)\b[^\n|;&]{0,200} -p ?))${VALUE}`,
+  String.raw`(\b(?:authorization|cookie|[\w-]{0,20}${LABEL}): ?(?:(?:bearer|basic|token) )?)(?![ $]|(?:bearer|basic|token) )[^"'\n]+`,
+  String.raw`("\w{0,30}${LABEL}\\?" ?: ?\\?")[^"\\$\n]+`,
+  String.raw`(\becho )${VALUE}(?= ?\|[^\n]{0,200}(?:--password-stdin|--with-token|sudo -S))`,
+].map((pattern) => new RegExp(pattern, "gi"));
+
+const BUILT_IN = new Set(
+  "cd export set unset echo printf source . exit test [ [[ true false alias read pushd popd wait trap eval for case fi done esac function local return".split(
+    " ",
+  ),
+);
+/** Words after which a command still begins. */
+const PREFIX =
+  /^(?:\w+=.*|-.*|sudo|env|time|nice|nohup|exec|command|if|then|elif|else|while|until|do|!|\{|\})$/;
+const SEPARATORS = new Set(["|", "||", "&&", ";", "&", "|&", "("]);
+
+export function workIn(files: readonly ReadEvidence[]): Work {
+  const activities = files.map(
+    ({ text, evidence }) =>
+      activityInTranscript(text) ?? {
+        commands: commandsInShellLog(text, evidence.path).map((line) => ({
+          text: line,
+          failed: false,
+        })),
+        tools: [],
+      },
+  );
+  const all = activities
+    .flatMap(({ commands }) => commands)
+    .filter(({ text }) => !LOOKING_AROUND.test(text))
+    .map(({ text, failed }) => ({ text: maskCommand(text), failed }));
+  // Running a command again later, as after an edit, is a step of its own.
+  const commands = all
+    .flatMap(({ text, failed }) => (failed ? [] : text))
+    .filter((text, index, list) => text !== list[index - 1]);
+  const worked = new Set(commands);
+  const failed = [...new Set(all.map(({ text }) => text))].filter((text) => !worked.has(text));
+  const agentTools = activities
+    .flatMap(({ tools }) => tools)
+    .map((name) => `The agent's ${name} tool`);
+  return {
+    commands,
+    failed,
+    tools: [...new Set([...commands.flatMap(programsIn), ...agentTools])],
+  };
+}
+
+function maskCommand(command: string): string {
+  return maskSecrets(
+    LABELLED.reduce((text, secret) => text.replace(secret, "$1[masked]"), command),
+  );
+}
+
+/** Only a command's first line counts: what follows may be a here-document or a quoted script. */
+function programsIn(command: string): string[] {
+  const [line = ""] = command.replace(/\\\n|(?<=[|&])\n/g, " ").split("\n");
+  const programs: string[] = [];
+  let atStart = true;
+  for (const token of tokensOf(line)) {
+    if (typeof token !== "string") {
+      atStart = "op" in token && SEPARATORS.has(token.op);
+    } else if (atStart && !PREFIX.test(token)) {
+      if (/^[\w./~+-]+$/.test(token) && !BUILT_IN.has(token)) programs.push(posix.basename(token));
+      atStart = false;
+    }
+  }
+  return programs;
+}
+
+function tokensOf(line: string): ReturnType<typeof parse> {
+  try {
+    return parse(line, (name) => `$${name}`);
+  } catch {
+    // It refuses some of bash's substitutions; the first word is still worth having.
+    return line.split(/\s/, 1);
+  }
+}

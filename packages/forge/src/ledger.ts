@@ -1,0 +1,95 @@
+import { join } from "node:path";
+import { type DocumentFormat, parseDocument, SkillberthError } from "@skillberth/schema";
+import { type Scope, type Workspace, withMutex } from "@skillberth/workspace";
+import type { Evidence } from "./evidence/evidence.js";
+import { appendLine, readLines } from "./lines.js";
+
+export type RunOutcome = "success" | "failure";
+
+/** One line of `ledger.jsonl`; ledger.schema.json describes each key. */
+export interface LedgerEntry {
+  formatVersion: 1;
+  time: string;
+  event: "skill_created" | "skill_revised" | "skill_tested" | "run_recorded" | "skill_retired";
+  name: string;
+  version?: string | null;
+  digest?: string;
+  previous?: string;
+  trigger?: string;
+  evidence?: Evidence[];
+  recurs?: number;
+  distinct_from?: string[];
+  step?: string;
+  outcome?: RunOutcome;
+  note?: string;
+  successor?: string;
+  scored_by: string;
+}
+
+export interface Ledger {
+  /** Oldest first. */
+  entries: LedgerEntry[];
+  /** One for each line that could not be read. Such lines stay in the file. */
+  warnings: string[];
+}
+
+const FORMAT: DocumentFormat<LedgerEntry> = { name: "ledger", version: 1 };
+
+export function ledgerPath({ stateDir }: Scope): string {
+  return join(stateDir, "ledger.jsonl");
+}
+
+/** A damaged line costs only itself. A line of a newer format is thrown, not passed over. */
+export function readLedger(scope: Scope): Ledger {
+  const path = ledgerPath(scope);
+  const ledger: Ledger = { entries: [], warnings: [] };
+  readLines(path).forEach((line, index) => {
+    if (line.trim() === "") return;
+    try {
+      ledger.entries.push(parseDocument(FORMAT, line, `Line ${index + 1} of ${path}`));
+    } catch (error) {
+      if (!(error instanceof SkillberthError) || error.code !== "ledger-corrupt") throw error;
+      ledger.warnings.push(`${error.message} It is torn or damaged; the other lines still count.`);
+    }
+  });
+  // A merge of two branches leaves their lines out of order.
+  ledger.entries.sort((left, right) => Date.parse(left.time) - Date.parse(right.time));
+  return ledger;
+}
+
+export function newEntry(
+  { now }: Workspace,
+  facts: Omit<LedgerEntry, "formatVersion" | "time">,
+): LedgerEntry {
+  const entry = { formatVersion: 1, time: now().toISOString(), ...facts };
+  return parseDocument(FORMAT, JSON.stringify(entry), "The new ledger entry");
+}
+
+/** For a caller that is within `exclusively`. */
+export function appendEntry(scope: Scope, entry: LedgerEntry): void {
+  appendLine(ledgerPath(scope), JSON.stringify(entry));
+}
+
+export function record(scope: Scope, entry: LedgerEntry): Promise<void> {
+  return exclusively(scope, () => appendEntry(scope, entry));
+}
+
+/** Runs `work` while no other process changes this scope's ledger or drafts. */
+export function exclusively<T>({ stateDir }: Scope, work: () => T): Promise<T> {
+  return withMutex(join(stateDir, "forge.mutex"), work);
+}
+
+/** A skill's entries, without those of an earlier skill that had its name. */
+export function lifeOf({ entries }: Ledger, name: string): LedgerEntry[] {
+  const own = entries.filter((entry) => entry.name === name);
+  return own.slice(
+    Math.max(
+      0,
+      own.findLastIndex(({ event }) => event === "skill_created"),
+    ),
+  );
+}
+
+export function runsAmong(entries: readonly LedgerEntry[]): LedgerEntry[] {
+  return entries.filter(({ event }) => event === "run_recorded");
+}

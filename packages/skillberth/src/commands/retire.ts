@@ -1,0 +1,16 @@
+import { type RetireRequest, retireSkill } from "@skillberth/forge";
+import type { Context, Outcome } from "../cli/command.js";
+import { oneLine } from "../cli/terminal.js";
+
+export async function run(input: RetireRequest, context: Context): Promise<Outcome> {
+  const { workspace, dryRun } = context;
+  const retirement = await retireSkill(workspace, { ...input, dryRun });
+  const { name, path, warnings } = retirement;
+  for (const warning of warnings) context.warn(oneLine(warning));
+  return {
+    data: { ...retirement, dryRun },
+    text: oneLine(
+      `${dryRun ? "Would retire" : "Retired"} ${name} to ${context.display(path)}. \`skillberth restore ${name}\` brings it back.`,
+    ),
+  };
+}
