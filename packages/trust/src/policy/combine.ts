@@ -20,10 +20,9 @@ export function combineLayers(
   warnings: string[] = [],
 ): Policy {
   const user = layers.find(({ kind }) => kind === "user");
-  const belongsToUser = ({ file }: Layer): boolean =>
-    user !== undefined && (file === user.file || user.above.includes(file));
   // For -g, the project and what it extends can only ban.
-  const governing = scope === "user" ? layers.filter(belongsToUser) : layers;
+  const governing =
+    scope === "user" ? layers.filter((layer) => user && speaksFor(user, layer)) : layers;
 
   const settingThat = (at: string, test: (settings: StoredSources) => boolean): Citation | null => {
     const layer = governing.find(({ settings }) => test(settings));
@@ -34,8 +33,7 @@ export function combineLayers(
       return { message: "a project's files never permit -g", cite: cite(layer, grant) };
     }
     const fixer = governing.find(
-      (other) =>
-        other.settings.fixed?.includes(grant) && other !== layer && !inherits(other, layer),
+      (other) => other.settings.fixed?.includes(grant) && !speaksFor(other, layer),
     );
     return fixer
       ? { message: `the ${fixer.kind} policy fixes the ${grant}`, cite: cite(fixer, "fixed") }
@@ -44,8 +42,7 @@ export function combineLayers(
   const rewriteOnly = (layer: Layer, imported: boolean): Objection | null => {
     const setter = governing.find(
       (other) =>
-        other.settings.untrusted === "rewrite-only" &&
-        !(other === layer ? imported : inherits(other, layer)),
+        other.settings.untrusted === "rewrite-only" && !(imported && speaksFor(other, layer)),
     );
     const message = `the ${setter?.kind} policy sets untrusted skills to rewrite-only`;
     return setter ? { message, cite: cite(setter, "untrusted") } : null;
@@ -73,6 +70,7 @@ export function combineLayers(
     cite: BUILT_IN,
     overruled: noDefaults && { message: "the built-in sources are turned off", cite: noDefaults },
   }));
+  const rules = layers.flatMap(({ settings }) => settings.rules ?? []);
   const own = layers.find(({ kind }) => kind === scope);
   const reviewsFixed = own ? objectionTo(own, "reviews") : null;
 
@@ -94,7 +92,7 @@ export function combineLayers(
       coverage: denials("coverage", (deny) => deny?.coverage),
     },
     // Two layers may use one id. Both rules then run, so that neither can replace the other.
-    teamRules: layers.flatMap(({ settings }) => settings.rules ?? []),
+    teamRules: [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()],
     load: {
       denyUnmanaged: settingThat("load.unmanaged", ({ load }) => load?.unmanaged === "deny"),
       denyDrifted: settingThat("load.drifted", ({ load }) => load?.drifted === "deny"),
@@ -103,8 +101,9 @@ export function combineLayers(
   };
 }
 
-function inherits(layer: Layer, from: Layer): boolean {
-  return layer.above.includes(from.file);
+/** Whether `other` is `layer` itself or one that it extends. */
+function speaksFor(layer: Layer, other: Layer): boolean {
+  return layer.file === other.file || layer.above.includes(other.file);
 }
 
 function cite({ kind, file }: Layer, at: string): Citation {

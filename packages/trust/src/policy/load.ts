@@ -45,7 +45,9 @@ export async function loadPolicy(
   const layers = new Map<string, Layer>();
 
   const visit = async (place: Place, below: readonly string[]): Promise<Layer> => {
-    const known = layers.get(place.file);
+    // Inside the organisation's own repository one file is two layers.
+    const key = `${place.kind} ${place.file}`;
+    const known = layers.get(key);
     if (known) return known;
     if (below.includes(place.file) || below.length >= MAX_CHAIN) {
       throw unavailable(place.file, place.namedBy, "its chain of extends does not end");
@@ -57,7 +59,7 @@ export async function loadPolicy(
       const parent = await visit(organisationAt(location, cite), [...below, place.file]);
       layer.above = [parent.file, ...parent.above];
     }
-    layers.set(place.file, layer);
+    layers.set(key, layer);
     return layer;
   };
 
