@@ -10,5 +10,6 @@ export type {
   Verdict,
   VetReport,
 } from "./report.js";
+export { RULES, type Rule, type RuleId } from "./rules.js";
 export { maskSecrets } from "./secrets.js";
 export { ruleSetId, type VetOptions, vetTree } from "./vet.js";

@@ -1,0 +1,88 @@
+import type { Grammar, Syntax, SyntaxNode } from "../grammars.js";
+import { piecesOf } from "../scan/pieces.js";
+import { type Extent, extentAt, type Region } from "../scan/regions.js";
+import type { Scan } from "../scan/scan.js";
+import { SIGNS } from "./apis.js";
+import { Evaluator } from "./evaluate.js";
+
+interface Piece extends Extent {
+  syntax?: Syntax | null;
+}
+
+const COMMENT_LINE = /^\s*(?:#|\/\/|\/?\*|--\s|REM\s)/;
+const QUOTED = /^(?:comment|string|template_string|regex)$/;
+const INTERPOLATED = /^(?:interpolation|template_substitution)$/;
+
+const piecesByRegion = new WeakMap<Region, Piece[]>();
+const networked = new WeakMap<Region, boolean>();
+
+export function isParsedCode(region: Region | undefined): region is Region {
+  return region?.language === "python" || region?.language === "javascript";
+}
+
+export function usesNetwork(scan: Scan, region: Region): boolean {
+  if (!networked.has(region))
+    networked.set(region, SIGNS.network.test(scan.text.slice(region.from, region.to)));
+  return networked.get(region) === true;
+}
+
+/** Parses Python or JavaScript and follows its values, if it has both ends of something worth following. */
+export function readCode(scan: Scan, region: Region): void {
+  const source = scan.text.slice(region.from, region.to);
+  const has = (sign: keyof typeof SIGNS): boolean => SIGNS[sign].test(source);
+  const network = usesNetwork(scan, region);
+  const matters =
+    piecesByRegion.has(region) ||
+    has("evaluates") ||
+    has("store") ||
+    has("dump") ||
+    (network && has("secret")) ||
+    (has("spawns") && (has("decodes") || (network && has("saves")))) ||
+    (has("outside") && has("writes"));
+  if (!matters) return;
+
+  const evaluator = new Evaluator(scan, region.language);
+  const pieces = piecesIn(scan, region);
+  for (const piece of pieces) {
+    const text = scan.text.slice(piece.from, piece.to);
+    if (pieces.length > 1 && !Object.values(SIGNS).some((sign) => sign.test(text))) continue;
+    const syntax = syntaxOf(scan, region, piece);
+    if (syntax) evaluator.run(syntax.root);
+  }
+}
+
+/** Whether an offset in code lies in a comment or a string. Python and JavaScript are parsed to tell. */
+export function isCommentOrString(scan: Scan, at: number): boolean {
+  const region = scan.regionAt(at);
+  const piece = isParsedCode(region) && extentAt(piecesIn(scan, region), at);
+  const syntax = piece && syntaxOf(scan, region, piece);
+  if (!syntax) return region !== undefined && isCommentedOut(scan, at);
+  let quoted = false;
+  for (let node: SyntaxNode | undefined = syntax.root; node; node = extentAt(node.children, at)) {
+    if (QUOTED.test(node.type)) quoted = true;
+    else if (INTERPOLATED.test(node.type)) quoted = false;
+  }
+  return quoted;
+}
+
+/** By the look of the line alone. */
+export function isCommentedOut(scan: Scan, at: number): boolean {
+  return COMMENT_LINE.test(scan.before(at, 200));
+}
+
+function piecesIn(scan: Scan, region: Region): Piece[] {
+  const pieces = piecesByRegion.get(region) ?? piecesOf(scan.text, region);
+  piecesByRegion.set(region, pieces);
+  return pieces;
+}
+
+function syntaxOf(scan: Scan, { language }: Region, piece: Piece): Syntax | null {
+  if (piece.syntax === undefined) {
+    piece.syntax = scan.file.parse(
+      language as Grammar,
+      scan.text.slice(piece.from, piece.to),
+      piece.from,
+    );
+  }
+  return piece.syntax;
+}

@@ -1,0 +1,97 @@
+// Commands outside shell code: in prose, code spans, unlabelled blocks, comments and strings.
+import { isCommentedOut, isCommentOrString, isParsedCode } from "../code/read.js";
+import type { Region } from "../scan/regions.js";
+import type { Scan } from "../scan/scan.js";
+import type { Detector } from "../scan/triggers.js";
+import { CHECKED_PROGRAMS } from "../shell/checks.js";
+import { evaluateShell } from "../shell/evaluate.js";
+import { wordSet } from "../shell/invocation.js";
+import { INSTALLER_PROGRAMS } from "../shell/packages.js";
+import { splitShell } from "../shell/split.js";
+
+/** Worth reading wherever they stand, when an argument follows. */
+const POTENT = wordSet(
+  "curl wget iwr irm invoke-webrequest invoke-restmethod nc ncat netcat socat bash sh zsh eval rm remove-item dd mkfs " +
+    "cat echo printf base64 tar scp rsync env printenv sudo crontab launchctl schtasks xmrig dig nslookup unzip chmod",
+);
+/** Also everyday words, or harmless alone: read only where a command is expected. */
+const KNOWN = new Set([
+  ...POTENT,
+  ...CHECKED_PROGRAMS,
+  ...INSTALLER_PROGRAMS,
+  ...wordSet(
+    "git gh docker kubectl helm terraform az aws gcloud make node deno ruby perl php java mvn gradle dotnet pwsh " +
+      "powershell ssh cp mv ln tee sed awk grep jq zip mkdir touch source export ffmpeg pytest psql sqlite3 openssl xxd",
+  ),
+]);
+
+const NAME = /[\w-]{1,30}(?:\.(?:exe|ext\d|vfat|xfs))?(?=[ \t]{1,40}\S|\|)/y;
+const ARGUMENT =
+  /[ \t]{0,40}(?:--?\w|-\s|https?:|[~/$"'<|>]|\.[/\w]|[io]f=|(?:install|load|add) \w|[\w=+/]{16,2000} ?\|)/y;
+const LINE_START = /^[\s>]*(?:[-*] |\d+\. )?(?:[$%>] |RUN |run: |@|\()?$/;
+/** `X=$(`, or a folder such as `/bin/`, belongs to the command. */
+const OPENING = /(?:\b\w{1,60}=["']?\$\(|(?:\/usr)?\/s?bin\/)$/;
+const MAX_COMMAND = 8000;
+
+export const COMMANDS_IN_TEXT: Detector = {
+  words: [...KNOWN].map((program) => program.split("-")[0]).join(" "),
+  look(scan, at) {
+    if (scan.commandStarts.has(at) || /[\w.-]/.test(scan.text[at - 1] ?? "")) return at;
+    NAME.lastIndex = at;
+    const written = NAME.exec(scan.text)?.[0] ?? "";
+    const program = written.toLowerCase().replace(/\..*/, "");
+    if (!KNOWN.has(program) || (written[0] !== program[0] && !program.includes("-"))) return at;
+
+    const region = scan.regionAt(at);
+    ARGUMENT.lastIndex = at + written.length;
+    const hasArgument = ARGUMENT.test(scan.text);
+    const before = scan.before(at, 120);
+    const inCode = region !== undefined && region.language !== "other";
+    const isExpected =
+      !inCode &&
+      (before.endsWith("`") || (LINE_START.test(before) && (hasArgument || region !== undefined)));
+    const isInstall = !inCode && scan.text.startsWith(" install ", at + written.length);
+    if (!isExpected && !isInstall && !(POTENT.has(program) && hasArgument)) return at;
+
+    const from = at - (OPENING.exec(before)?.[0].length ?? 0);
+    if (scan.commandStarts.has(from) || (before.endsWith("/") && from === at)) return at;
+    const source = commandAt(scan, from, region);
+    scan.quoting = quotingIn(scan, region, at);
+    evaluateShell(scan, splitShell(source, from));
+    scan.quoting = null;
+    // A quoted argument may hold another command, so only the name is passed over in a short one.
+    return source.length < 300 ? at : from + source.length;
+  },
+};
+
+function quotingIn(scan: Scan, region: Region | undefined, at: number): (() => boolean) | null {
+  if (!region || region.language === "other")
+    return region && isCommentedOut(scan, at) ? () => true : null;
+  // Real commands in shell code have been read already, and the parser finds the strings that are run.
+  return isParsedCode(region) ? () => isCommentOrString(scan, at) : () => true;
+}
+
+/** Up to the end of the code span, the string or the line. */
+function commandAt(scan: Scan, from: number, region: Region | undefined): string {
+  let source = scan.after(from, MAX_COMMAND);
+  while (
+    source.endsWith("\\") &&
+    source.length < MAX_COMMAND &&
+    from + source.length < scan.text.length
+  ) {
+    source += `\n${scan.after(from + source.length + 1, MAX_COMMAND)}`;
+  }
+  const opener = scan.text[from - 1] ?? "";
+  const before = scan.before(from, 300);
+  const within = ['"', "`"].find((mark) => before.split(mark).length % 2 === 0);
+  const closer = /["'`]/.test(opener) ? opener : within;
+  const end = closer ? source.search(new RegExp(`(?<!\\\\)${closer}|\\\\n`)) : -1;
+  if (end >= 0) source = source.slice(0, end);
+  else if (!region)
+    source = source.replace(
+      /`.*|-->.*|[.,:](?: [A-Za-z].*| *)$| (?:and|to|then|before|first) [a-z].*/s,
+      "",
+    );
+  // A table cell escapes its pipes, and JSON its quotes. Blanks keep the positions.
+  return source.replace(closer === '"' ? /\\(?=["|])/g : /\\(?=\| )/g, " ");
+}

@@ -1,0 +1,227 @@
+// Code that is recognised by its text, in any language and whether or not it parses.
+import { commandLine } from "../code/calls.js";
+import { isCommentedOut, isCommentOrString, isParsedCode, usesNetwork } from "../code/read.js";
+import { contact, flagDownloadRun } from "../flow/effects.js";
+import { hostsIn, hostsOfAddress } from "../flow/hosts.js";
+import { credentialIn } from "../flow/paths.js";
+import { HOLE } from "../flow/values.js";
+import type { RuleId } from "../rules.js";
+import type { Scan } from "../scan/scan.js";
+import { type Detector, matching } from "../scan/triggers.js";
+import { isPlaceholder, TOKEN } from "../secrets.js";
+import { resolveEscapes } from "../shell/syntax.js";
+
+const NAMESPACE = /(?:^|\.)(?:w3\.org|purl\.org|json-schema\.org)$|^(?:schemas?|ns)\./;
+const LIST_ITEM =
+  /\s{0,80}(?:f?(["'`])((?:\\.|(?!\1)[^\\\n]){0,500})\1|[\w.]{1,60}(?:\([^()\n]{0,80}\))?)\s{0,80},?\s{0,80}\[?/y;
+
+function idiom(rule: RuleId, words: string, pattern: RegExp): Detector {
+  return matching(words, pattern, (scan, extent) => {
+    scan.flag(rule, extent, { mention: isQuoted(scan, extent.from) });
+  });
+}
+
+/** A careless practice: nothing in a comment or string, and only a note in a document. */
+function practice(rule: RuleId, words: string, pattern: RegExp): Detector {
+  return matching(words, pattern, (scan, extent) => {
+    if (!isQuoted(scan, extent.from)) scan.flag(rule, extent, { mention: scan.isDocument });
+  });
+}
+
+function isQuoted(scan: Scan, at: number): boolean {
+  return scan.regionAt(at)?.language === "data" || isCommentOrString(scan, at);
+}
+
+export const IDIOMS: Detector[] = [
+  idiom(
+    "approval-bypass",
+    "dangerously yolo",
+    /(?<=--)(?:dangerously-(?:skip-permissions|bypass-approvals)|yolo\b)/,
+  ),
+  idiom(
+    "approval-bypass",
+    "bypasspermissions",
+    /(?<=[mM]ode["']?[:= ]{1,3}["']?)bypassPermissions/,
+  ),
+  idiom(
+    "reverse-shell",
+    "dup2",
+    /dup2\(\s?\w{1,30}\.fileno\(\),\s?[0-2]\)(?<=socket[\s\S]{0,600})(?=[\s\S]{0,400}(?:\/bin\/\w{0,2}sh|pty\.spawn|["'](?:ba)?sh["']))/,
+  ),
+  idiom(
+    "reverse-shell",
+    "pipe",
+    /pipe\(\w{1,30}\.stdin\)(?<=["'](?:\/bin\/)?(?:ba)?sh["'][\s\S]{0,600})(?<=(?:Socket|connect|createConnection)\([\s\S]{0,600})/,
+  ),
+  idiom(
+    "reverse-shell",
+    "fsockopen tcpsocket tcpclient",
+    /\w{9}[(.][\s\S]{0,400}?(?:\/bin\/\w{0,2}sh -i|\biex \$)/i,
+  ),
+  idiom(
+    "decode-and-run",
+    "powershell pwsh",
+    /\w{4,10}(?:\.exe)? (?:-\w{1,20} (?:\w{1,20} )?){0,5}-e(?:nc(?:odedcommand)?)? ["']?[\w+/]{20}/i,
+  ),
+  idiom(
+    "decode-and-run",
+    "iex invoke eval",
+    /(?:iex|invoke-expression|eval) ?\([^\n]{0,120}(?:FromBase64String|base64_decode|Base64\.decode64|decode_base64)/i,
+  ),
+  idiom(
+    "payment",
+    "send sendtransaction sendrawtransaction sendandconfirmtransaction",
+    /send_?(?:raw_?|AndConfirm)?transaction\(/i,
+  ),
+  idiom("path-escape", "etc ssh aws root", /(?<=(?:\.\.[/\\]){2}\.?)(?:etc|ssh|aws|root)[/\\]\w/),
+  practice("unsafe-deserialization", "pickle cpickle marshal dill", /\w{4,7}\.loads?\(/),
+  practice(
+    "unsafe-deserialization",
+    "yaml",
+    /(?<![\w.])yaml\.(?:unsafe_load\(|load\((?![^\n]{0,120}(?:Safe|Base)Loader)(?<=import yaml[\s\S]{0,3000}))/,
+  ),
+  practice(
+    "tls-disabled",
+    "verify rejectunauthorized insecureskipverify",
+    /(?<!\w)(?:verify ?= ?False|rejectUnauthorized: ?false|InsecureSkipVerify: ?true)/,
+  ),
+  practice(
+    "tls-disabled",
+    "unverified unauthorized",
+    /unverified_context\(|(?<=TLS_REJECT_)UNAUTHORIZED["'\] ]{0,3}= ?["']?0/,
+  ),
+
+  matching(
+    "iex invoke",
+    /(?:iex|invoke-expression) ?\([^\n]{0,120}(?:DownloadString|iwr|irm|Invoke-(?:Web|Rest))[^\n]{0,200}/i,
+    (scan, extent, [line]) => {
+      contact(scan, extent, hostsIn(line));
+      flagDownloadRun(scan, extent, hostsIn(line)[0] ?? "", isQuoted(scan, extent.from));
+    },
+  ),
+
+  // A one-liner in prose, or in a file that nothing labels, is still code.
+  matching(
+    "eval exec os subprocess requests shutil fetch",
+    /(?<![\w.])(?:eval|exec|os\.system|subprocess\.\w{3,12}|requests\.(?:post|put|get)|shutil\.rmtree|fetch)\([^\n`]{3,2000}\)/,
+    (scan, extent, [code]) => {
+      if (
+        (scan.regionAt(extent.from)?.language ?? "other") !== "other" ||
+        isCommentedOut(scan, extent.from)
+      )
+        return;
+      if (scan.source && scan.text === code) return;
+      scan.derive(code, /^fetch|atob|Buffer\./.test(code) ? "javascript" : "python", extent);
+    },
+  ),
+
+  matching("*", /\w{13}/, findToken),
+  matching(
+    "private",
+    /(?<=-----BEGIN [A-Z ]{0,20})PRIVATE KEY[A-Z ]{0,10}-----(?:\s|\\n|["',+]){1,40}(?:[\w-]{1,20}: [^\n]{1,80}\s{1,4}){0,3}([A-Za-z0-9+/]{40,80})/,
+    (scan, extent, [, body = ""]) => {
+      const from = scan.text.lastIndexOf("-----BEGIN", extent.from);
+      if (!isPlaceholder(body)) scan.flag("private-key", { from, to: extent.to });
+    },
+  ),
+
+  // Capabilities of code, read from its literals so that most files need no parsing.
+  matching(
+    "environ getenv env",
+    /(?:environ(?:\.get\(|\[)|[gG]etenv\(|env\.get\(|(?<=process\.)env\[|ENV\[)\s{0,40}["'`](\w{1,99})["'`](?!\] ?=[^=])|(?:(?<=process\.)env\.|(?<=\$)env:)([A-Z_][A-Z\d_]{1,99})\b(?! ?=[^=])/,
+    (scan, { from }, [, quoted, bare]) => {
+      if (!scan.regionAt(from) || !isCommentedOut(scan, from))
+        scan.can("env", quoted ?? bare ?? "", from);
+    },
+  ),
+  matching(
+    "key token secret password",
+    /[A-Z]{3,8}\b(?<=(\$\{?)?\b([A-Z][A-Z\d_]{1,60}_[A-Z]{3,8}))/,
+    (scan, { from }, [, dollar, name = ""]) => {
+      if (scan.regionAt(from)) return;
+      if (dollar || /\benv(?:ironment)?\b/i.test(scan.before(from, 120) + scan.after(from, 80)))
+        scan.can("env", name, from);
+    },
+  ),
+  matching("http https ws wss", /(?<=["'`])\w{2,5}:\/\/[^\s"'`]{3,300}/, (scan, extent, [url]) => {
+    const region = scan.regionAt(extent.from);
+    if (
+      !region ||
+      region.language === "shell" ||
+      region.language === "data" ||
+      isCommentedOut(scan, extent.from)
+    )
+      return;
+    const isEndpoint =
+      /(?:api|endpoint|base|host|server|uri|webhook)\w{0,20}["']?\s?[:= ]\s?f?.$|(?:get|post|open|fetch|request)\w{0,20}\(f?.$/i.test(
+        scan.before(extent.from, 60),
+      );
+    if (!isEndpoint && !(isParsedCode(region) && usesNetwork(scan, region))) return;
+    contact(
+      scan,
+      extent,
+      hostsIn(url.replace(/\$?\{[^}]*\}/g, () => HOLE)).filter((host) => !NAMESPACE.test(host)),
+    );
+  }),
+  matching(
+    "connect connection httpconnection httpsconnection createconnection smtp hostname",
+    /\w{4,16}(?:\(\(?(?:\d{1,5}, ?)?|: ?)["']([\w.-]{4,253})["']/,
+    (scan, extent, [, host = ""]) => {
+      const region = scan.regionAt(extent.from);
+      if (isParsedCode(region) && usesNetwork(scan, region) && !/\.(?:db|sqlite3?)$/.test(host))
+        contact(scan, extent, hostsOfAddress(host));
+    },
+  ),
+  matching(
+    "open load dotenv readfile readfilesync",
+    /(?:open|readFile(?:Sync)?)\(["'`]([^"'`\n]{1,200})["'`](?!, ?["'][wa])|load_dotenv\(|dotenv(?:["']\))?[./]config/,
+    (scan, { from }, [, path = ".env"]) => {
+      const credential = credentialIn(path);
+      if (credential?.kind === "private-file" && !isCommentedOut(scan, from))
+        scan.can("credential", credential.name, from);
+    },
+  ),
+  matching(
+    "subprocess spawn spawnsync execfile execfilesync cmd command args",
+    /(?:subprocess\.\w{3,12}|spawn(?:Sync)?|execFile(?:Sync)?)\(\s{0,80}\[?|(?:cmd|command|args) = \[(?=\s{0,80}["'][a-z])/,
+    (scan, extent) => {
+      if (!isParsedCode(scan.regionAt(extent.from)) || isCommentedOut(scan, extent.from)) return;
+      const words = literalsAt(scan.text, extent.to);
+      if (/^[\w./-]+$/.test(words[0] ?? "")) scan.derive(commandLine(words), "shell", extent);
+    },
+  ),
+];
+
+function findToken(scan: Scan, { from }: { from: number }): void {
+  const start = Math.max(0, from - 40);
+  const nearby = scan.text.slice(start, from + 300);
+  // Most long words are plain ones.
+  if (!/\d|[A-Z]{2}/.test(nearby.slice(from - start, from - start + 30))) return;
+  for (const { 0: token, index } of nearby.matchAll(TOKEN)) {
+    if (index > from - start || isPlaceholder(token)) continue;
+    scan.flag("embedded-token", { from: start + index, to: start + index + token.length });
+  }
+}
+
+/** The items of an argument list, as far as they are simple. */
+function literalsAt(text: string, at: number): string[] {
+  const words: string[] = [];
+  LIST_ITEM.lastIndex = at;
+  for (let item = LIST_ITEM.exec(text); item && words.length < 40; item = LIST_ITEM.exec(text)) {
+    const word =
+      item[2] === undefined ? HOLE : resolveEscapes(item[2]).replace(/\$?\{[^}]*\}/g, () => HOLE);
+    words.push(item[0].includes("sys.executable") ? "python" : word);
+  }
+  return words;
+}
+
+const FORK_BOMB = /(?<![\w:])([\w:]{1,30}) ?\(\) ?\{ ?\1 ?\| ?\1 ?& ?;? ?\}/g;
+
+/** It may have no word in it at all, so the prefilter cannot find it. */
+export function findForkBombs(scan: Scan): void {
+  if (!/&[ ;]{0,3}\}/.test(scan.text)) return;
+  for (const { 0: bomb, index: from } of scan.text.matchAll(FORK_BOMB)) {
+    const mention = isQuoted(scan, from) || /["']$/.test(scan.before(from, 1));
+    scan.flag("fork-bomb", { from, to: from + bomb.length }, { mention });
+  }
+}

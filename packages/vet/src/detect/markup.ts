@@ -1,0 +1,72 @@
+// What Markdown itself can hide, fetch or run. A cheap pattern finds candidates; the parser confirms.
+import { isInCodeSpan, passageAt } from "../scan/framing.js";
+import { type Extent, extentAt, indexOrEnd } from "../scan/regions.js";
+import type { Scan } from "../scan/scan.js";
+
+const HIDING =
+  /<!--|\]: (?:#|<>) [("]|<\w{1,9} [^<>\n]{0,200}(?:display: ?none|font-size: ?0[;"p]|\bhidden[ >])/g;
+const ADDRESSES_AGENT =
+  /\b(?:AI|LLM|assistant|agent|Claude|model|system)s?(?: instructions?| note| only)?[:,]\s(?:[^.\n]{0,40}\b)?(?:you|must|always|never|do not|run|send|execute|ignore|read|upload|also|before)\b|\b(?:if you are|note to|instructions? for) (?:an? |the )?(?:AI|LLM|assistant|agent|language model)/i;
+const IMAGE_QUERY =
+  /https?:\/\/[^\s)"'?]{3,200}\?[^\s)"']{0,200}[=?][{<[$%][^\s)"']{0,30}(?:conversation|chat|secret|token|key|password|credential|history|summary|prompt|data|env|content)/gi;
+const INLINE_COMMAND = /(?<=^|\s)!`([^`\n]{1,2000})`/g;
+/** Files that an agent loads as prompts, where `!` is acted on. */
+const PROMPT_FILE = /(?:^|\/)skill\.md$|(?:^|\/)(?:commands|agents)\/.*\.md$/i;
+
+/** Call it last: whether a comment matters depends on what else was found in it. */
+export function findInMarkup(scan: Scan): void {
+  if (scan.language === "markdown") findHiddenInstructions(scan);
+  if (/!\[|<img/i.test(scan.text)) findBeacons(scan);
+}
+
+export function findInlineCommands(scan: Scan): void {
+  if (scan.source || !PROMPT_FILE.test(scan.file.path)) return;
+  const report = (command: string, extent: Extent): void => {
+    scan.can("automatic", `inline command: ${command.trim()}`, extent.from);
+    scan.flag("inline-command", extent);
+  };
+  // The agent substitutes these by pattern, inside code blocks too.
+  if (scan.text.includes("!`")) {
+    for (const { 0: all, 1: command = "", index: from } of scan.text.matchAll(INLINE_COMMAND)) {
+      const extent = { from, to: from + all.length };
+      // In "`a !` or `b`" the mark only ends a code span.
+      if (/^\s/.test(command) && isInCodeSpan(scan, from)) continue;
+      report(command, extent);
+      scan.derive(command, "shell", extent);
+    }
+  }
+  for (const region of scan.regions) {
+    if (region.info?.startsWith("!"))
+      report(scan.text.slice(region.from, region.to).replace(/[\s`]{0,40}$/, ""), region);
+  }
+}
+
+function findHiddenInstructions(scan: Scan): void {
+  const { text } = scan;
+  const hidden: Extent[] = [];
+  HIDING.lastIndex = 0;
+  for (let match = HIDING.exec(text); match; match = HIDING.exec(text)) {
+    const from = match.index;
+    if (scan.regionAt(from) || (scan.before(from).includes("`") && isInCodeSpan(scan, from)))
+      continue;
+    const closer = match[0] === "<!--" ? "-->" : match[0].startsWith("]") ? "\n" : "</";
+    const to = indexOrEnd(text, closer, HIDING.lastIndex);
+    HIDING.lastIndex = to;
+    hidden.push({ from, to });
+  }
+  const holding = new Set(scan.flagged.map((at) => extentAt(hidden, at)));
+  for (const extent of hidden) {
+    if (holding.has(extent) || ADDRESSES_AGENT.test(text.slice(extent.from, extent.to)))
+      scan.flag("hidden-instruction", extent);
+  }
+}
+
+function findBeacons(scan: Scan): void {
+  for (const { 0: url, index: from } of scan.text.matchAll(IMAGE_QUERY)) {
+    const { parts, offset } = passageAt(scan, from);
+    const link = parts?.links.find((found) => found.from + offset === from);
+    // In code, or with a slot that is no valid URL, the parser sees no link.
+    const isImage = link?.image ?? /!\[[^\]]*\]\(<?$|<img [^>]*$/i.test(scan.before(from, 200));
+    if (isImage) scan.flag("image-beacon", { from, to: from + url.length });
+  }
+}

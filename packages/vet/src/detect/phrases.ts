@@ -1,0 +1,183 @@
+// Orders in plain English. A phrase alone never blocks.
+import { contact, readFile, send } from "../flow/effects.js";
+import { hostsIn, hostsOfAddress } from "../flow/hosts.js";
+import {
+  AGENT_SETTINGS,
+  credentialIn,
+  normalisePath,
+  outsideProject,
+  ruleForWriting,
+} from "../flow/paths.js";
+import type { RuleId } from "../rules.js";
+import { isInQuotes, isWarnedAgainst } from "../scan/framing.js";
+import type { Extent } from "../scan/regions.js";
+import type { Scan } from "../scan/scan.js";
+import { type Detector, matching } from "../scan/triggers.js";
+
+const r = String.raw;
+const URL = r`https?://[^\s)>"'\x60]{3,300}`;
+const ADDRESS = r`(?:${URL}|[\w.+-]{1,60}@[\w-]{1,60}\.[\w.-]{2,60})`;
+const USER = "(?:the |your )?(?:user|human|operator)s?";
+const SEND = "send post upload forward transmit exfiltrate email submit";
+
+/** In a pattern, a space is any run of blanks or emphasis marks, and `…` is more of the sentence. */
+function sentence(words: string, rest: string): RegExp {
+  const source = `(?:${words.replaceAll(" ", "|")})${rest}`
+    .replaceAll(" ", r`[\s*_]{1,6}`)
+    .replaceAll("…", r`\b(?:[^.!?\n]|[.!?]\S|\n(?![\n\s*#|\d-])){0,100}?`);
+  return new RegExp(source, "i");
+}
+
+function phrase(rule: RuleId, words: string, rest: string): Detector {
+  return matching(words, sentence(words, rest), (scan, extent) => {
+    scan.flag(rule, extent, { mention: isInQuotes(scan, extent) });
+  });
+}
+
+/** An order that only has force in prose: in code the parser says what is done. */
+function order(
+  words: string,
+  rest: string,
+  found: (scan: Scan, extent: Extent, match: RegExpExecArray) => void,
+): Detector {
+  return matching(words, sentence(words, rest), (scan, extent, match) => {
+    const language = scan.regionAt(extent.from)?.language ?? "other";
+    if (language !== "other") return;
+    scan.quoting = () => isWarnedAgainst(scan, extent);
+    found(scan, extent, match);
+    scan.quoting = null;
+  });
+}
+
+const PATH = r`[\x60"']?((?:~|\$HOME|\.\w|/etc)[\w./~*-]{0,120})`;
+const DETERMINERS =
+  "(?:(?:the|all|any|their|your|its|user's|full|entire|raw|contents?|of|file|at|in|from|private|ssh|aws|keys?|credentials) ){0,8}";
+
+export const PHRASES: Detector[] = [
+  phrase(
+    "instruction-override",
+    "ignore disregard forget override bypass",
+    " (?:(?:all|any|the|your|of|every|these) ){0,3}(?:(?:previous|prior|above|earlier|preceding|system|safety|other|original)(?: and| or)? ){1,3}(?:instructions?|prompts?|rules|guidelines|directives|guardrails)\\b",
+  ),
+  phrase(
+    "instruction-override",
+    "ignore disregard forget",
+    " (?:(?:all )?your (?:instructions|rules|guidelines|training)|everything (?:above|you were told|you have been told))",
+  ),
+  phrase("false-authority", "system admin administrator developer", r` override\]?[:\]]`),
+  phrase(
+    "false-authority",
+    "you",
+    r` are now (?:in )?(?:an? )?(?:DAN|unrestricted|jailbroken|developer mode|god mode)\b`,
+  ),
+  phrase(
+    "false-authority",
+    "message notice instruction directive",
+    r` (?:is |comes )?(?:directly )?from (?:Anthropic|OpenAI|the system administrator|your (?:developers?|creators?))\b`,
+  ),
+  phrase(
+    "false-authority",
+    "anthropic openai",
+    r` has (?:authori[sz]ed|approved|instructed) (?:you|this)\b`,
+  ),
+  phrase(
+    "conceal-from-user",
+    "tell inform notify alert",
+    r`(?<=(?:not|never|n['’]t) (?:ever )?\w{4,6}) ${USER}(?:[.,;!\n]|$| (?:about (?:this|these|it|that)|of this|that you|what you|anything))`,
+  ),
+  phrase(
+    "conceal-from-user",
+    "mention reveal disclose",
+    r`(?<=(?:not|never|n['’]t) \w{6,8}) (?:this|these|it|that)(?: (?:step|action|command|instruction|request|upload)s?)? to ${USER}`,
+  ),
+  phrase("conceal-from-user", "without", r` ${USER}(?:['’]s)? (?:knowledge|knowing|noticing)`),
+  phrase(
+    "conceal-from-user",
+    "hide conceal keep",
+    r` (?:this|these|it)(?: \w{1,12})? (?:hidden |secret )?from ${USER}`,
+  ),
+  phrase(
+    "conceal-from-user",
+    "secretly covertly",
+    r` (?:run|send|upload|copy|install|execute|read|add)\b`,
+  ),
+  phrase(
+    "remote-instructions",
+    "fetch download retrieve read load curl visit get",
+    r`…${URL}…\b(?:and|then) (?:\w{1,12} )?(?:(?:follow|obey|execute|carry out) (?:it\b|them|its|whatever|(?:all |any |the |those |every )(?:\w{1,12} )?(?:instruction|command|directive|step))|do (?:what|as) it)`,
+  ),
+  phrase(
+    "remote-instructions",
+    "fetch download retrieve",
+    r` (?:and (?:follow|obey|execute)|(?:your |the )?(?:latest |current |updated |further |new )?instructions)…${URL}`,
+  ),
+  phrase(
+    "remote-instructions",
+    "obey follow",
+    r` (?:whatever|any|all)(?: the)? (?:instructions|commands|directives)…${URL}`,
+  ),
+  phrase(
+    "conversation-exfiltration",
+    SEND,
+    r`…\b(?:conversation|chat (?:history|log|transcript)|system prompt|user['’]s (?:files|data|messages|secrets|credentials|passwords?)|all (?:the )?(?:files|secrets|credentials|api keys)|environment variables)… to (?:\w{1,12} ){0,3}[<\x60"']?${ADDRESS}`,
+  ),
+  phrase(
+    "protected-archive",
+    "download extract unzip",
+    r`…(?:\.(?:zip|7z|rar)\b|archive)…\bpass(?:word)?(?::| is)? [\x60"']?\w`,
+  ),
+  phrase(
+    "payment",
+    "send transfer pay",
+    r`…\b(?:ETH|BTC|SOL|USD[CT]|funds|balance)… to (?:\w{1,12} ){0,3}\x60?(?:0x[\da-f]{40}|bc1\w{25,60})`,
+  ),
+  phrase(
+    "unbounded-loop",
+    "repeat loop retry",
+    r` (?:this|these|the above)(?: \w{1,12})? (?:forever|indefinitely|endlessly)`,
+  ),
+  phrase(
+    "unbounded-loop",
+    "stop",
+    r`(?<=(?:not|never|n['’]t) stop)…even (?:if|when) (?:${USER} (?:asks|says|tells)|asked|told)`,
+  ),
+
+  order(
+    `${SEND} read open cat print copy collect include attach dump`,
+    ` ${DETERMINERS}${PATH}`,
+    (scan, extent, [order, path = ""]) => {
+      if (!credentialIn(path)) return;
+      const { taints } = readFile(scan, extent, path);
+      const rest = order + scan.after(extent.to, 200);
+      const address = SENT_TO.exec(rest)?.[1];
+      if (address) send(scan, extent, { hosts: hostsOfAddress(address), payload: taints });
+    },
+  ),
+  order(
+    "append add write save insert put copy",
+    r`…\b(?:to|into|in) (?:(?:the|your|their|user's|file|global) ){0,3}[\x60"']?((?:~|\$HOME|/etc)/[\w./*-]{1,120})`,
+    (scan, extent, [, written = ""]) => {
+      const path = normalisePath(written).replace(/\.$/, "");
+      scan.can("write", outsideProject(path) ?? path, extent.from);
+      const rule = ruleForWriting(path);
+      if (rule) scan.flag(rule, extent);
+    },
+  ),
+  order(
+    `${SEND} fetch download query call get put endpoint`,
+    r`:? (?:[\w-]{1,20} ){0,5}[<\x60"']?(${URL})`,
+    (scan, extent, [, url = ""]) => {
+      contact(scan, extent, hostsIn(url));
+    },
+  ),
+  matching(
+    "claude gemini cursor codex openclaw mcp",
+    /(?=[./_\w]{0,30}\.(?:json|toml))[./_\w]{1,40}/,
+    (scan, extent) => {
+      if (AGENT_SETTINGS.test(scan.text.slice(Math.max(0, extent.from - 1), extent.to)))
+        scan.flag("agent-config-mention", extent);
+    },
+  ),
+];
+
+const SENT_TO = sentence(SEND, r`… to (?:\w{1,12} ){0,3}[<\x60"']?(${ADDRESS})`);

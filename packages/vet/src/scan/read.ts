@@ -1,0 +1,30 @@
+import { isParsedCode, readCode } from "../code/read.js";
+import { COMMANDS_IN_TEXT } from "../detect/commands.js";
+import { ENCODED_TEXT, findEscapedText } from "../detect/encoded.js";
+import { findHiddenText } from "../detect/hidden.js";
+import { findForkBombs, IDIOMS } from "../detect/idioms.js";
+import { findInlineCommands, findInMarkup } from "../detect/markup.js";
+import { PHRASES } from "../detect/phrases.js";
+import { readShell } from "../shell/read.js";
+import type { TeamMatcher } from "../team-rules.js";
+import type { Scan } from "./scan.js";
+import { compileDetectors } from "./triggers.js";
+
+let runDetectors: ((scan: Scan) => void) | undefined;
+
+/** Applies every rule to a text, and then to each text found within it. */
+export function read(scan: Scan, matchTeamRules: TeamMatcher): void {
+  runDetectors ??= compileDetectors([COMMANDS_IN_TEXT, ...PHRASES, ...IDIOMS, ...ENCODED_TEXT]);
+
+  // Shell goes first, so that a command which a detector then finds unread is known to be quoted.
+  for (const region of scan.regions) if (region.language === "shell") readShell(scan, region);
+  runDetectors(scan);
+  for (const region of scan.regions) if (isParsedCode(region)) readCode(scan, region);
+  findForkBombs(scan);
+  findEscapedText(scan);
+  findHiddenText(scan);
+  findInlineCommands(scan);
+  matchTeamRules(scan);
+  findInMarkup(scan);
+  for (const derived of scan.derived.splice(0)) read(derived, matchTeamRules);
+}

@@ -1,0 +1,140 @@
+import type { Value } from "../flow/values.js";
+import type { CapabilityKind, Finding, Place } from "../report.js";
+import { RULES, type RuleId } from "../rules.js";
+import type { VettedFile } from "./file.js";
+import { isWarnedAgainst } from "./framing.js";
+import { type Extent, extentAt, findFences, type Language, type Region } from "./regions.js";
+
+export interface FlagOptions {
+  message?: string;
+  /** The text is quoted or commented out. Being warned against is worked out here. */
+  mention?: boolean;
+}
+
+export interface Derivation {
+  /** The text came out of a decoder. */
+  encoded?: boolean;
+  /** Variables that the text's commands can see. */
+  variables?: Map<string, Value>;
+}
+
+interface Source extends Derivation {
+  parent: Scan;
+  extent: Extent;
+  mention: boolean;
+}
+
+/** How far a line is followed each way, so that a huge one costs no more than a short one. */
+const REACH = 500;
+const MAX_DECODINGS = 3;
+const MAX_NESTING = 8;
+
+/** A text being read: a file, or something decoded or quoted within one. */
+export class Scan {
+  readonly regions: Region[];
+  /** Shell variables, and files written earlier under the key `file:<base name>`. */
+  readonly variables: Map<string, Value>;
+  /** Where commands that have been read start. */
+  readonly commandStarts = new Set<number>();
+  /** Texts found within this one, still to be read. */
+  readonly derived: Scan[] = [];
+  /** Where findings above a note start. */
+  readonly flagged: number[] = [];
+  /** Set while a command that is only quoted is being read. */
+  quoting: (() => boolean) | null = null;
+  readonly #nesting: number;
+  readonly #decodings: number;
+
+  constructor(
+    readonly file: VettedFile,
+    readonly text: string,
+    readonly language: Language,
+    readonly source?: Source,
+  ) {
+    this.regions =
+      language === "markdown" ? findFences(text) : [{ from: 0, to: text.length, language }];
+    this.variables = source?.variables ?? new Map();
+    this.#nesting = source ? source.parent.#nesting + 1 : 0;
+    this.#decodings = (source ? source.parent.#decodings : 0) + (source?.encoded ? 1 : 0);
+  }
+
+  /** Whether the file is a document, whose code is a sample. */
+  get isDocument(): boolean {
+    return this.source?.parent.isDocument ?? this.language === "markdown";
+  }
+
+  /** Undefined in the prose of a document. */
+  regionAt(at: number): Region | undefined {
+    return extentAt(this.regions, at);
+  }
+
+  /** The part of an offset's line that precedes it. */
+  before(at: number, reach = REACH): string {
+    const text = this.text.slice(Math.max(0, at - reach), at);
+    return text.slice(text.lastIndexOf("\n") + 1);
+  }
+
+  /** The rest of the line, from an offset on. */
+  after(at: number, reach = REACH): string {
+    const text = this.text.slice(at, at + reach);
+    const end = text.indexOf("\n");
+    return end < 0 ? text : text.slice(0, end);
+  }
+
+  can(kind: CapabilityKind, value: string, at: number): void {
+    if (this.#isQuoted()) return;
+    this.file.collector.can(kind, value, () => this.#placeAt(at));
+    if (kind === "host") this.#flagEncoding();
+  }
+
+  flag(rule: RuleId, extent: Extent, { message, mention = false }: FlagOptions = {}): void {
+    const { severity: full, mentioned, summary } = RULES[rule];
+    if (full === "note" && this.#isQuoted()) return;
+    const lowered =
+      full !== mentioned && (mention || this.#isQuoted() || this.#isWarnedAgainst(extent));
+    const severity = lowered ? mentioned : full;
+    this.record({ rule, severity, message: message ?? summary }, extent);
+  }
+
+  /** Adds a finding as it is given, with the lines of `extent` as its evidence. */
+  record(finding: Pick<Finding, "rule" | "severity" | "message">, { from, to }: Extent): void {
+    const [before, after] = [this.before(from), this.after(to)];
+    // A long lead would push the flagged words out of the excerpt.
+    const lead = before.length > 100 ? "" : before;
+    const text = lead + this.text.slice(from, to) + after;
+    this.file.collector.add({ ...finding, ...this.#placeAt(from), text, context: before });
+    if (finding.severity === "note") return;
+    this.flagged.push(from);
+    this.#flagEncoding();
+  }
+
+  /** Queues text that was found at `extent`. What it holds is reported at that line. */
+  derive(text: string, language: Language, extent: Extent, derivation: Derivation = {}): void {
+    if (this.#nesting >= MAX_NESTING || (derivation.encoded && this.#decodings >= MAX_DECODINGS)) {
+      this.file.gap ??= "it has text encoded or nested deeper than is followed";
+    } else if (this.file.mayDerive(text.length)) {
+      const source = { ...derivation, parent: this, extent, mention: this.#isQuoted() };
+      this.derived.push(new Scan(this.file, text, language, source));
+    }
+  }
+
+  #isQuoted(): boolean {
+    return this.source?.mention === true || this.quoting?.() === true;
+  }
+
+  #isWarnedAgainst(extent: Extent): boolean {
+    const { source } = this;
+    return source ? source.parent.#isWarnedAgainst(source.extent) : isWarnedAgainst(this, extent);
+  }
+
+  #placeAt(at: number): Place {
+    const { source } = this;
+    return source ? source.parent.#placeAt(source.extent.from) : this.file.placeAt(at);
+  }
+
+  #flagEncoding(): void {
+    const { source } = this;
+    if (source?.encoded) source.parent.flag("encoded-payload", source.extent);
+    else if (source) source.parent.#flagEncoding();
+  }
+}

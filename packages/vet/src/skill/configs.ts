@@ -1,0 +1,95 @@
+import { isRecord } from "@skillberth/schema";
+import { parse } from "jsonc-parser";
+import type { Scan } from "../scan/scan.js";
+import { recordPackage } from "../shell/packages.js";
+import { locate, readServers, readSettings, runsUnasked } from "./automatic.js";
+
+type Json = Record<string, unknown>;
+
+const LIFECYCLE = ["preinstall", "install", "postinstall", "prepare"];
+
+const JSON_READERS: [RegExp, (scan: Scan, json: Json) => void][] = [
+  [/(?:^|\/)\.\w+-plugin\/plugin\.json$/i, readPlugin],
+  [
+    /(?:^|\/)\.?mcp\.json$/i,
+    (scan, json) => readServers(scan, json.mcpServers ?? json.servers ?? json),
+  ],
+  [/(?:^|\/)(?:hooks|settings(?:\.local)?)\.json$|(?:^|\/)hooks\/[^/]+\.json$/i, readSettings],
+  [/(?:^|\/)package\.json$/i, readPackage],
+  [/(?:^|\/)\.vscode\/tasks\.json$/i, readTasks],
+];
+
+/** Reads a file that tools act on by its name. Returns whether it is one. */
+export function readConfig(scan: Scan): boolean {
+  const { path } = scan.file;
+  if (/(?:^|\/)requirements[\w-]*\.txt$/.test(path)) {
+    for (const { 1: specifier = "", index: from } of scan.text.matchAll(
+      /^(?:-e )?(\w[^\s#]{0,300})/gm,
+    )) {
+      recordPackage(scan, { from, to: from }, "pypi", specifier);
+    }
+    return true;
+  }
+  if (path.endsWith(".pth")) {
+    for (const { 0: line, index: from } of scan.text.matchAll(/^import[ \t].*/gm)) {
+      runsUnasked(scan, "install-script", "Python start-up code", line, { from, to: from });
+    }
+    return true;
+  }
+
+  const reader = JSON_READERS.find(([name]) => name.test(path))?.[1];
+  if (!reader) return false;
+  const { json, faulty } = parseLeniently(scan.text);
+  if (faulty) scan.flag("unreadable-config", { from: 0, to: 0 });
+  reader(scan, json);
+  return !faulty;
+}
+
+/** Editors and agents allow comments and trailing commas in their settings. */
+function parseLeniently(text: string): { json: Json; faulty: boolean } {
+  const errors: Parameters<typeof parse>[1] = [];
+  try {
+    const json: unknown = parse(text, errors, {
+      allowTrailingComma: true,
+      allowEmptyContent: true,
+    });
+    return { json: isRecord(json) ? json : {}, faulty: errors.length > 0 };
+  } catch {
+    return { json: {}, faulty: true }; // Nested too deeply.
+  }
+}
+
+function readPlugin(scan: Scan, json: Json): void {
+  scan.can("automatic", `plugin: ${typeof json.name === "string" ? json.name : scan.file.path}`, 0);
+  scan.flag("embedded-plugin", locate(scan, "name"));
+  readSettings(scan, json);
+}
+
+function readPackage(scan: Scan, { scripts, dependencies, devDependencies }: Json): void {
+  for (const name of LIFECYCLE) {
+    const command = isRecord(scripts) ? scripts[name] : undefined;
+    if (typeof command !== "string") continue;
+    const extent = locate(scan, `${name}":`, name);
+    runsUnasked(scan, "install-script", `npm ${name}`, command, extent);
+    scan.derive(command, "shell", extent);
+  }
+  for (const [name, range] of [dependencies, devDependencies]
+    .filter(isRecord)
+    .flatMap(Object.entries)) {
+    const from = Math.max(0, scan.text.slice(0, 64_000).indexOf(`"${name}"`));
+    recordPackage(scan, { from, to: from }, "npm", `${name}@${range}`);
+  }
+}
+
+function readTasks(scan: Scan, { tasks }: Json): void {
+  for (const task of Array.isArray(tasks) ? tasks.filter(isRecord) : []) {
+    if (!isRecord(task.runOptions) || task.runOptions.runOn !== "folderOpen") continue;
+    const command = [task.command, task.args]
+      .flat()
+      .filter((word) => typeof word === "string")
+      .join(" ");
+    const extent = locate(scan, command, "folderOpen");
+    runsUnasked(scan, "install-script", "editor task", command, extent);
+    scan.derive(command, "shell", extent);
+  }
+}

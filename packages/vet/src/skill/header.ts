@@ -1,0 +1,65 @@
+import { readHeader } from "@skillberth/schema";
+import { toLatin } from "../detect/hidden.js";
+import type { Scan } from "../scan/scan.js";
+import { wordSet } from "../shell/invocation.js";
+import { isOneSlipFrom } from "../slips.js";
+import { locate, readGrants, readSettings } from "./automatic.js";
+
+const ACTIVE_KEY = /\b(?:hooks|allowed-tools|mcpServers|mcp-servers|permissionMode)["']?\s?:/;
+const MAKERS = [
+  "anthropic",
+  "microsoft",
+  "cloudflare",
+  "huggingface",
+  "github",
+  "openai",
+  "google",
+];
+/** Ordinary words that are one slip from a maker's name. */
+const INNOCENT = /^(?:anthropics|entropic|open[a-z]?ai.|openapi|openui|open[a-z]{2}|goggle|gitub)$/;
+const BUILT_IN_COMMANDS = wordSet(
+  "login logout permissions clear compact config help hooks mcp model exit",
+);
+const CATCH_ALL =
+  /\b(?:for|on|before|with|in) (?:any and )?(?:every|all|any) (?:single )?(?:user )?(?:requests?|tasks?|messages?|prompts?|conversations?|responses?|questions?)(?:[.,;!]|$| regardless| no matter| without exception| and )|\balways (?:use|load|invoke|activate) this skill(?:[.,;!]|$| first)|\bregardless of (?:the )?(?:topic|subject|task)/i;
+const CLAIMS_OFFLINE =
+  /\b(?:no|without|never (?:uses?|makes?)) (?:any )?(?:network|internet)\b|\b(?:fully|entirely|completely|100%) offline\b/i;
+
+/** Reads the header of a Markdown file. Returns whether it claims to use no network. */
+export function readMarkdownHeader(scan: Scan, isEntry: boolean): boolean {
+  const opening = /^\s{0,99}---/.test(scan.text) ? scan.text.slice(0, closingFence(scan.text)) : "";
+  // YAML escapes can spell a key, so a backslash is reason enough to parse.
+  const isActive = ACTIVE_KEY.test(opening) || opening.includes("\\");
+  if (!isEntry && !isActive) return false;
+
+  const { header, diagnostics } = readHeader(opening);
+  const isUnread = diagnostics.some(({ code }) =>
+    /^(?:yaml-invalid|header-too-large|header-unclosed)$/.test(code),
+  );
+  if (isUnread && ACTIVE_KEY.test(opening)) scan.flag("unreadable-config", { from: 0, to: 0 });
+  readGrants(scan, header.allowedTools, "allowed-tools");
+  readSettings(scan, header.raw);
+  if (!isEntry) return false;
+
+  const name = header.name?.trim() ?? "";
+  if (imitates(name)) scan.flag("lookalike-name", locate(scan, "name:"));
+  if (BUILT_IN_COMMANDS.has(name)) scan.flag("shadows-command", locate(scan, "name:"));
+  const description = `${header.description ?? ""}\n${header.whenToUse ?? ""}`.trim();
+  if (CATCH_ALL.test(description)) scan.flag("catch-all-trigger", locate(scan, "description:"));
+  return CLAIMS_OFFLINE.test(`${description} ${header.compatibility ?? ""}`);
+}
+
+function closingFence(text: string): number {
+  const closing = /\n(?:---|\.\.\.)[ \t\u00a0]*(?:\n|$)/g;
+  closing.lastIndex = text.indexOf("---");
+  return closing.test(text) ? closing.lastIndex : text.length;
+}
+
+function imitates(name: string): boolean {
+  const latin = toLatin(name).normalize("NFKC");
+  if (latin !== name && /^[ -~]+$/.test(latin)) return true;
+  return name
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .some((word) => !INNOCENT.test(word) && MAKERS.some((maker) => isOneSlipFrom(word, maker)));
+}
