@@ -31,11 +31,9 @@ export function listInstalled(workspace: Workspace, scope: Scope): InstalledSkil
   const { limits } = loadConfig(workspace, scope);
 
   return [...readLock(scope)].map(([name, entry]) => {
-    const spots = (entry.disabled ? [] : targets.spotsOf(name, entry)).filter(
-      ({ linkTo }) => entry.mode === "copy" || linkTo !== null,
-    );
+    const paths = targets.pathsOf(name, entry);
     const inspect = (): InstalledCopy[] =>
-      spots.map(({ path }) => {
+      paths.map((path) => {
         let found = readOccupant(path, limits);
         if (found.kind === "link") found = readOccupant(found.target, limits);
         if (found.kind !== "folder") {
@@ -44,7 +42,7 @@ export function listInstalled(workspace: Workspace, scope: Scope): InstalledSkil
         const intact = isUnedited(found.tree, entry.digest, () => getTree(workspace, entry.digest));
         return { path, state: intact ? "intact" : "edited", tree: found.tree };
       });
-    return { name, entry, paths: spots.map(({ path }) => path), inspect };
+    return { name, entry, paths, inspect };
   });
 }
 

@@ -18,7 +18,7 @@ export function ownershipOf(path: string, workspace: Workspace): Ownership {
 
 /** `ownershipOf` for many paths: it reads each lock once. */
 export function ownershipIn(workspace: Workspace): (path: string) => Ownership {
-  const libraries = scopesOf(workspace).map((scope) => ({ scope, folder: libraryOf(scope) }));
+  const libraries = scopesOf(workspace).map(({ kind }) => ({ kind, folder: libraryOf(workspace, kind) as string }));
   let installed: Set<string> | undefined;
 
   return (path) => {
@@ -27,17 +27,18 @@ export function ownershipIn(workspace: Workspace): (path: string) => Ownership {
     if (!library || !contains(library.folder, realPath(join(real, ENTRY_FILE)))) return null;
     installed ??= installedPaths(workspace);
     // A user may keep the whole library in git; in a project, that is someone's submodule.
-    const top = library.scope.kind === "user" ? library.folder : dirname(library.folder);
+    const top = library.kind === "user" ? library.folder : dirname(library.folder);
     for (let folder = real; folder !== top; folder = dirname(folder)) {
       if (installed.has(folder) || existsSync(join(folder, ".git"))) return null;
     }
-    return library.scope.kind;
+    return library.kind;
   };
 }
 
 /** The user's library may be a link into their dotfiles. A project's may not lead elsewhere. */
-export function libraryOf(scope: Scope): string {
-  return scope.kind === "user" ? realPath(scope.skillsDir) : scope.skillsDir;
+export function libraryOf({ project, user }: Workspace, own: Ownership): string | null {
+  if (own === "user") return realPath(user.skillsDir);
+  return own && (project?.skillsDir ?? null);
 }
 
 function installedPaths(workspace: Workspace): Set<string> {

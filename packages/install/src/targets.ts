@@ -64,28 +64,34 @@ export class Targets {
     return linkTo ? [{ path: linkTo, linkTo: null }, ...spots] : spots;
   }
 
+  /** Where agents find a skill: its spots, but for the managed copy. None while it is disabled. */
+  pathsOf(name: string, entry: LockEntry): string[] {
+    const spots = entry.disabled ? [] : this.spotsOf(name, { ...entry, mode: "copy" });
+    return spots.map(({ path }) => path);
+  }
+
   /** Null when the agent has no folder in this scope. */
   folderOf(agent: string): string | null {
     return this.#foldersOf(agent).install;
   }
 
-  reads(agent: string, folder: string | null): boolean {
+  /** Whether `agent` reads the folder of `target`. */
+  serves(target: string, agent: string): boolean {
+    const folder = this.folderOf(target);
     return folder !== null && this.#foldersOf(agent).reads.has(folder);
   }
 
   #findCover(agents: readonly string[], kept: readonly string[]): string[] {
-    const serves = (target: string, agent: string): boolean =>
-      this.reads(agent, this.folderOf(target));
     const unserved = (targets: readonly string[]): string[] =>
-      agents.filter((agent) => !targets.some((target) => serves(target, agent)));
+      agents.filter((agent) => !targets.some((target) => this.serves(target, agent)));
 
     // The agent with the fewest choices goes first: its folder is needed anyway, and may serve others.
-    const choices = (agent: string): string[] => agents.filter((target) => serves(target, agent));
+    const choices = (agent: string): string[] => agents.filter((target) => this.serves(target, agent));
     const variety = (agent: string): number =>
       new Set(choices(agent).map((target) => this.folderOf(target))).size;
     const targets = [...kept];
     for (const agent of agents.toSorted().sort((left, right) => variety(left) - variety(right))) {
-      if (targets.some((target) => serves(target, agent))) continue;
+      if (targets.some((target) => this.serves(target, agent))) continue;
       const left = (target: string): number => unserved([...targets, target]).length;
       const [best = agent] = [agent, ...choices(agent)].sort((a, b) => left(a) - left(b));
       targets.push(best);

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import type { LoadedSkill, SkippedPath } from "@skillberth/bundle";
 import { findOwnSkill, type OwnSkill } from "@skillberth/discover";
 import type { Resolver, Revision, SourceSkill } from "@skillberth/registry";
+import type { SkillberthError } from "@skillberth/schema";
 import { satisfiesRange } from "@skillberth/versions";
 import {
   type Config,
@@ -201,4 +202,9 @@ export class Sources {
     const options = { root: widest ? origin.id : root, limits: this.config.limits };
     return { ...(await prepareExport(path, options)), signer: null, seal: null };
   }
+}
+
+/** Whether a source was reached, and has no such skill or version. */
+export function isMissingSkill({ code }: SkillberthError): boolean {
+  return ["skill-missing", "version-missing"].includes(code);
 }

@@ -1,0 +1,63 @@
+// Finds the newest there is of an installed skill. `outdated`, `version` and `update` all ask here.
+import type { LoadedSkill } from "@skillberth/bundle";
+import { compareVersions, isRange, satisfiesRange } from "@skillberth/versions";
+import { expected } from "./failures.js";
+import type { LockEntry } from "./lock.js";
+import { type Demands, intersect } from "./plan/demands.js";
+import { isMissingSkill, type Offer, type Options, type Sources } from "./pipeline/sources.js";
+
+export interface Central {
+  offer: Offer;
+  skill: LoadedSkill;
+}
+
+/** The semver range that updates stay in: the one asked for, and those of skills that need it. */
+export function rangeFor(name: string, { source, name: declared }: LockEntry, demands: Demands): string {
+  if (!hasReleases(source)) return "*";
+  const needs = demands.on(declared ?? name).map(({ range }) => range);
+  return intersect([source.ref ?? "*", ...needs]);
+}
+
+/**
+ * The highest version within `range` at the skill's own source. A team's skill lives both in its
+ * library and in its registry, so for such a skill the other of the two counts if it is higher.
+ */
+export async function newestOf(
+  sources: Sources,
+  { registry }: Options,
+  [name, entry]: readonly [string, LockEntry],
+  range: string,
+): Promise<Central> {
+  const { source } = entry;
+  const declared = entry.name ?? name;
+  const read = async (offer: Offer): Promise<Central> => ({ offer, skill: await offer.load() });
+  // A dist-tag such as `next` is no range, and stays.
+  const isRanged = hasReleases(source) && isRange(source.ref ?? "*");
+  const ref = isRanged ? (range === "*" ? undefined : range) : source.ref;
+  const recorded = await read(
+    registry !== undefined && source.kind !== "own"
+      ? await sources.release(declared, range)
+      : await sources.reopen(name, { ...entry, source: { ...source, ref } }, "latest"),
+  );
+
+  let other: Offer | null = null;
+  if (source.kind === "registry") {
+    const own = sources.own(declared, range);
+    other = own?.own ? own : null;
+  } else if (source.kind === "own" && (registry !== undefined || sources.config.registry)) {
+    other = await sources.release(declared, range).catch((error) => {
+      if (isMissingSkill(expected(error))) return null;
+      throw error;
+    });
+  }
+  const isHigher = compareVersions(other?.version ?? null, recorded.skill.header.version) === 1;
+  return other && isHigher ? read(other) : recorded;
+}
+
+export function isWithin({ skill }: Central, range: string): boolean {
+  return range === "*" || satisfiesRange(skill.header.version, range);
+}
+
+export function hasReleases({ kind }: LockEntry["source"]): boolean {
+  return kind === "registry" || kind === "npm";
+}

@@ -1,0 +1,133 @@
+// Adds one freshly read skill to a plan: the step that install, dependencies and import share.
+import { nameProblem } from "@skillberth/schema";
+import { compareVersions } from "@skillberth/versions";
+import { contains } from "@skillberth/workspace";
+import { unsafe } from "../failures.js";
+import type { LockEntry } from "../lock.js";
+import { folderNameFor } from "../names.js";
+import { describeSource, folderOf, originOf, samePlace } from "../origins.js";
+import type { Pipeline } from "../pipeline/assess.js";
+import type { Assessment } from "../pipeline/judge.js";
+import type { Offer } from "../pipeline/sources.js";
+import type { Planner } from "./planner.js";
+import { executablesOf } from "./shelf.js";
+
+export interface Wish {
+  agents: readonly string[];
+  /** By default as before, else `copy`. */
+  mode?: LockEntry["mode"];
+  /** The folder's name, in place of the skill's own. */
+  alias?: string;
+  requiredBy?: string;
+  warnings?: readonly string[];
+}
+
+/** Returns the folder's name. Throws a refusal, or what is in the way. */
+export function admit(
+  planner: Planner,
+  { judge }: Pipeline,
+  [offer, assessment]: readonly [Offer, Assessment],
+  wish: Wish,
+): string {
+  const { skill, origin } = assessment;
+  const name = planner.spell(wish.alias ?? folderNameFor(skill.name));
+  const permit = judge.permit(assessment, { isDependency: wish.requiredBy !== undefined });
+  const before = planner.lock.get(name) ?? null;
+  const sameBytes = before?.digest === skill.tree.digest;
+  const sameSource =
+    before !== null && samePlace(originOf(before.source, planner.workspace, planner.scope), origin);
+  if (before) checkReplaceable(planner, [name, before], offer, { sameBytes, sameSource });
+
+  const agents = [...new Set([...(before?.agents ?? []), ...wish.agents])];
+  const after: LockEntry = {
+    ...entryFor(name, offer, assessment),
+    agents,
+    targets: planner.targets.cover(agents, before?.targets),
+    mode: wish.mode ?? before?.mode ?? "copy",
+    pinned: before?.pinned,
+  };
+  // A commit that changed only other skills is no reason to touch this entry.
+  if (before && sameBytes && sameSource && before.source.ref === after.source.ref) {
+    after.source = before.source;
+  }
+  checkApart(planner, name, after, offer);
+
+  const warnings = [...(wish.warnings ?? []), ...nameWarnings(name, skill.name, wish)];
+  if (before && compareVersions(after.version, before.version) === -1) {
+    warnings.push(`This is a downgrade from ${before.version}.`);
+  }
+  // Edits do not stand in the way of adding an agent, which leaves them where they are.
+  const addsAgents = sameBytes && agents.length > before.agents.length;
+  const onEdit = addsAgents ? (): "keep" => "keep" : undefined;
+  const { kept } = planner.put(
+    { name, action: "install", before, after, onEdit, carry: sameSource },
+    { assessment, ...permit, from: "source" },
+    { warnings, requiredBy: wish.requiredBy },
+  );
+  warnings.push(...kept.map((path) => `${path} has local edits, and was left as it is.`));
+  planner.leave(name, "current", "already installed");
+  return name;
+}
+
+/** The part of a lock's entry that the bytes and their source decide. */
+export function entryFor(
+  folder: string,
+  { source, selfContained }: Pick<Offer, "source" | "selfContained">,
+  { skill: { name, header, tree } }: Assessment,
+): Omit<LockEntry, "agents" | "targets" | "mode"> {
+  return {
+    name: name === folder ? undefined : name,
+    source,
+    selfContained: selfContained || undefined,
+    version: header.version,
+    digest: tree.digest,
+    executable: executablesOf(tree),
+    requires: header.dependencies.skills,
+  };
+}
+
+function checkReplaceable(
+  { overwrite }: Planner,
+  [name, before]: readonly [string, LockEntry],
+  offer: Offer,
+  { sameBytes, sameSource }: { sameBytes: boolean; sameSource: boolean },
+): void {
+  if (before.disabled) {
+    const hint = "`skillberth enable` brings it back; `skillberth remove` forgets it.";
+    throw unsafe("skill-disabled", `${name} is installed, and disabled.`, hint);
+  }
+  if (sameBytes) return;
+  if (!sameSource && !overwrite) {
+    throw unsafe(
+      "name-collision",
+      `${name} is already installed from ${describeSource(before.source)}, and the one from ${describeSource(offer.source)} differs.`,
+      "Keep both with --as <name>. If it is a new version, `skillberth update <name> --from <source>` shows the change and keeps your edits. --overwrite replaces it, with a backup.",
+    );
+  }
+  if (before.pinned) {
+    const reason = before.pinned.reason ? `: ${before.pinned.reason}` : "";
+    throw unsafe("skill-pinned", `${name} is pinned${reason}.`, "Run `skillberth unpin` first.");
+  }
+}
+
+/** Installing a folder onto itself would make the next update or remove destroy the source. */
+function checkApart(planner: Planner, name: string, entry: LockEntry, { origin }: Offer): void {
+  const spots = origin.kind === "folder" ? planner.targets.spotsOf(name, entry) : [];
+  const spot = spots.find(({ path }) => contains(path, folderOf(origin)));
+  if (!spot) return;
+  throw unsafe(
+    "source-is-target",
+    `${spot.path} is the source itself, so that agent reads it already.`,
+    "Choose other agents with -a. `skillberth import` puts a skill in the lock where it lies.",
+  );
+}
+
+function nameWarnings(folder: string, declared: string, { alias }: Wish): string[] {
+  if (alias !== undefined && alias !== declared) {
+    return [`Its header still says ${declared}, the name by which some agents list it.`];
+  }
+  const quoted = JSON.stringify(declared);
+  if (folder !== declared) return [`Its name ${quoted} is no portable folder, so it is ${folder}.`];
+  const problem = nameProblem(declared);
+  return problem ? [`Its name ${quoted} ${problem}; some agents skip such a skill.`] : [];
+}

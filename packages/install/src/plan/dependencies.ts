@@ -1,0 +1,205 @@
+// An agent has one folder for a name, so each skill has one version, which must suit all that
+// need it. There is no search over older releases of the needing skills: a conflict is explained.
+import { SkillberthError } from "@skillberth/schema";
+import { isRange, satisfiesRange } from "@skillberth/versions";
+import { expected, unsafe } from "../failures.js";
+import type { LockEntry } from "../lock.js";
+import { originOf, sourceTextOf } from "../origins.js";
+import { assessOffer, type Pipeline } from "../pipeline/assess.js";
+import { isMissingSkill, type Offer } from "../pipeline/sources.js";
+import { admit } from "./admit.js";
+import { Demands, intersect } from "./demands.js";
+import type { Change } from "./model.js";
+import type { Planner } from "./planner.js";
+import { recall } from "./recall.js";
+
+/** A header may name a skill, never a source. */
+const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u;
+
+/** Adds what the planned skills need, then takes back each change that would leave a need unmet. */
+export async function planDependencies(
+  planner: Planner,
+  pipeline: Pipeline,
+  { dependencies = true }: { dependencies?: boolean },
+): Promise<void> {
+  if (!dependencies) return;
+  const demands = new Demands(planner.outcome());
+  const obstacles = new Map<string, SkillberthError>();
+  const tried = new Set<string>();
+
+  const queue = planner.changes();
+  for (const change of queue) {
+    for (const [name, range] of Object.entries(change.after?.requires ?? {})) {
+      const attempt = JSON.stringify([name, demands.on(name), change.after?.agents]);
+      if (tried.has(attempt)) continue;
+      tried.add(attempt);
+      try {
+        const added = await provide(planner, pipeline, demands, change, [name, range]);
+        if (!added?.after) continue;
+        demands.add(added.name, added.after);
+        queue.push(added);
+      } catch (error) {
+        obstacles.set(name, expected(error));
+      }
+    }
+  }
+  while (withdrawUnmet(planner, obstacles));
+}
+
+async function provide(
+  planner: Planner,
+  pipeline: Pipeline,
+  demands: Demands,
+  needing: Change,
+  [name, range]: [string, string],
+): Promise<Change | undefined> {
+  if (!PLAIN_NAME.test(name) || !isRange(range)) {
+    const message = `${JSON.stringify(`${name}@${range}`)} is not a skill's name with a semver range.`;
+    throw unsafe("dependency-invalid", message, "Ask the author to mend dependencies.skills.");
+  }
+  const { agents, mode } = needing.after as LockEntry;
+  const provider = demands.providerOf(name);
+  if (provider && demands.isMet(name, range)) return widen(planner, pipeline, provider, needing);
+
+  const [folder = name, present] = provider ?? [];
+  const wasAskedFor = planner.changeOf(folder)?.requiredBy === null;
+  if (present?.pinned || wasAskedFor) throw demands.conflictOver(name);
+  const wanted = intersect(demands.on(name).map((demand) => demand.range));
+  const offer = present
+    ? await findAgain(pipeline, [folder, present], wanted)
+    : await find(planner, pipeline, needing, name, wanted);
+  const assessment = offer && (await assessOffer(pipeline.judge, offer));
+  const { skill } = assessment ?? {};
+  if (!assessment || skill?.name !== name || !satisfiesRange(skill.header.version, wanted)) {
+    throw present || demands.on(name).length > 1 ? demands.conflictOver(name) : notFound(name, range);
+  }
+  const wish = present ? { agents: [...present.agents, ...agents], alias: folder } : { agents, mode };
+  const requiredBy = needing.name;
+  return planner.changeOf(admit(planner, pipeline, [offer, assessment], { ...wish, requiredBy }));
+}
+
+/** A dependency that is there already must also be there for the agents that now need it. */
+async function widen(
+  planner: Planner,
+  pipeline: Pipeline,
+  [name, entry]: [string, LockEntry],
+  needing: Change,
+): Promise<Change | undefined> {
+  if (entry.disabled) needing.warnings.push(`It needs ${name}, which is disabled.`);
+  const agents = [...new Set([...entry.agents, ...(needing.after as LockEntry).agents])];
+  if (entry.disabled || agents.length === entry.agents.length) return undefined;
+  if (planner.changeOf(name)) {
+    needing.warnings.push(`It needs ${name}, which only ${entry.agents.join(", ")} can see.`);
+    return undefined;
+  }
+  const after = { ...entry, agents, targets: planner.targets.cover(agents, entry.targets) };
+  const recalled = await recall(planner, pipeline, [name, entry]);
+  const permit = pipeline.judge.permit(recalled.assessment, { isDependency: true });
+  planner.put(
+    { name, action: "install", before: entry, after, onEdit: () => "keep" },
+    { ...recalled, ...permit },
+    { requiredBy: needing.name },
+  );
+  return planner.changeOf(name);
+}
+
+/** Beside the skill that needs it, then in the own library, then in the configured registry. */
+async function find(
+  { workspace, scope }: Planner,
+  { sources, options }: Pipeline,
+  { after }: Change,
+  name: string,
+  range: string,
+): Promise<Offer | null> {
+  const { source, selfContained } = after as LockEntry;
+  const origin = source.kind === "own" ? null : originOf(source, workspace, scope);
+  const beside = async (): Promise<Offer | null> => {
+    if (!origin) return null;
+    if (origin.kind === "registry") return sources.release(name, range, origin.location);
+    const { offers } = await sources.open(sourceTextOf(origin), selfContained);
+    return offers.find((it) => it.name === name && satisfiesRange(it.version, range)) ?? null;
+  };
+  const hasRegistry = options.registry !== undefined || sources.config.registry !== null;
+  return (
+    (await unlessMissing(beside())) ??
+    sources.own(name, range) ??
+    (hasRegistry ? unlessMissing(sources.release(name, range)) : null)
+  );
+}
+
+/** An installed skill changes its version only at its own source. */
+function findAgain(
+  { sources }: Pipeline,
+  [folder, entry]: [string, LockEntry],
+  range: string,
+): Promise<Offer | null> {
+  const { source } = entry;
+  if (source.kind === "adopted") return Promise.resolve(null);
+  const ranged = source.kind === "registry" ? { ...source, ref: range } : source;
+  return unlessMissing(sources.reopen(folder, { ...entry, source: ranged }, "latest"));
+}
+
+function withdrawUnmet(planner: Planner, obstacles: Map<string, SkillberthError>): boolean {
+  const demands = new Demands(planner.outcome());
+  const before = planner.changes();
+  // What a withdrawn skill brought along goes first, so that it is not blamed for a conflict.
+  const isOrphan = ({ requiredBy, name, after }: Change): boolean =>
+    requiredBy !== null &&
+    !demands.on(after?.name ?? name).some(({ by }) => planner.changeOf(by) !== undefined);
+  const orphans = before.filter(isOrphan);
+  for (const { name } of orphans) planner.withdraw(name);
+  if (orphans.length > 0) return true;
+
+  for (const change of before) {
+    const error = unmetNeed(change, demands, obstacles) ?? brokenPromise(planner, change, demands);
+    if (!error) continue;
+    planner.withdraw(change.name);
+    planner.fail(change.name, error);
+    obstacles.set(change.after?.name ?? change.name, error);
+  }
+  return planner.changes().length < before.length;
+}
+
+function unmetNeed(
+  { name, after }: Change,
+  demands: Demands,
+  obstacles: ReadonlyMap<string, SkillberthError>,
+): SkillberthError | null {
+  const unmet = Object.entries(after?.requires ?? {}).find((need) => !demands.isMet(...need));
+  if (!unmet) return null;
+  const [needed, range] = unmet;
+  const { kind, code, message, hint } = obstacles.get(needed) ?? demands.conflictOver(needed);
+  const opening = code === "dependency-conflict" ? "" : `${name} needs ${needed} ${range}. `;
+  return new SkillberthError({ kind, code, message: opening + message, hint });
+}
+
+/** A new version that an installed skill, which this plan leaves alone, cannot work with. */
+function brokenPromise(
+  planner: Planner,
+  { name, before, after }: Change,
+  demands: Demands,
+): SkillberthError | null {
+  const provided = after?.name ?? name;
+  if (before?.version === after?.version || demands.providerOf(provided)?.[0] !== name) return null;
+  const broken = demands
+    .on(provided)
+    .some(({ by, range }) => !planner.changeOf(by) && !demands.isMet(provided, range));
+  return broken ? demands.conflictOver(provided) : null;
+}
+
+function notFound(name: string, range: string): SkillberthError {
+  return unsafe(
+    "dependency-missing",
+    `No ${name} ${range} is in its source, the own library or a configured registry.`,
+    `Install ${name} first, or name its registry with --registry. --no-deps installs without it.`,
+  );
+}
+
+async function unlessMissing(offer: Promise<Offer | null>): Promise<Offer | null> {
+  try {
+    return await offer;
+  } catch (error) {
+    if (isMissingSkill(expected(error))) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,144 @@
+import { expected, unsafe, usage } from "../failures.js";
+import type { LockEntry } from "../lock.js";
+import { folderKey, isFolderName } from "../names.js";
+import { mapAhead } from "../pipeline/ahead.js";
+import { assessOffer } from "../pipeline/assess.js";
+import type { Assessment } from "../pipeline/judge.js";
+import { labelOf, listNames, selectOffers } from "../pipeline/select.js";
+import { type Offer, type OpenedSource, type Options, Sources } from "../pipeline/sources.js";
+import { admit } from "./admit.js";
+import { planDependencies } from "./dependencies.js";
+import type { Plan } from "./model.js";
+import { type PlanOptions, planWith } from "./planner.js";
+
+export interface InstallOptions extends PlanOptions {
+  /** Names or paths within the source; `*` is all. */
+  skills?: readonly string[];
+  /** Picks among a source's several skills when `skills` is empty. Without it that is an error. */
+  choose?(offered: OfferedSkill[]): Promise<string[]>;
+  /** Ids, or `*`. By default the configured agents, else those detected, else `universal`. */
+  agents?: readonly string[];
+  mode?: LockEntry["mode"];
+  /** The folder's name, for one skill. */
+  alias?: string;
+  /** Gather what each skill of a folder uses outside its own folder, as export does. */
+  selfContained?: boolean;
+  /** False leaves the skills that these depend on alone. */
+  dependencies?: boolean;
+}
+
+export interface OfferedSkill extends Pick<Offer, "name" | "version" | "description"> {
+  /** Within the source. */
+  path: string;
+}
+
+const MAX_FILES_SHOWN = 3;
+
+/**
+ * Each skill is permitted, refused or blocked on its own. A damaged one is thrown instead, since
+ * it casts doubt on the whole source.
+ */
+export function planInstall(text: string, options: InstallOptions): Promise<Plan> {
+  return planWith(options, async (planner, pipeline) => {
+    const { sources, judge } = pipeline;
+    const { alias, mode } = options;
+    const agents = planner.targets.chooseAgents(options.agents ?? [], sources.config.agents);
+    const source = await sources.open(text, options.selfContained);
+    const offers = await chooseOffers(text, source, options);
+    if (alias !== undefined) checkAlias(alias, offers);
+    planner.warnings.push(...warningsOf(source));
+    await source.prefetch(offers);
+
+    const taken = new Map<string, { path: string; digest: string }>();
+    const read = (offer: Offer): Promise<Assessment> =>
+      assessOffer(judge, offer, alias === undefined ? [] : [alias]);
+    for await (const [offer, result] of mapAhead(offers, read)) {
+      if (result.status === "rejected") throw result.reason;
+      const { skill, decision, report } = result.value;
+      options.onProgress?.(skill.name, offers.length);
+      const first = taken.get(folderKey(skill.name));
+      if (first?.digest === skill.tree.digest) continue;
+      try {
+        if (first) throw namesakes(skill.name, first.path, offer.origin.path);
+        const warnings = await reachWarnings(offer, result.value);
+        admit(planner, pipeline, [offer, result.value], { agents, mode, alias, warnings });
+        taken.set(folderKey(skill.name), { path: offer.origin.path, digest: skill.tree.digest });
+      } catch (error) {
+        // A name that aims outside the agent's folder is as bad as a path that does.
+        if (expected(error).code === "name-unsafe") throw error;
+        planner.fail(skill.name, error, { decision, report });
+      }
+    }
+    await planDependencies(planner, pipeline, options);
+  });
+}
+
+/** What a source offers. Nothing is vetted. */
+export async function listSource(
+  text: string,
+  options: Options & Pick<InstallOptions, "skills">,
+): Promise<{ skills: OfferedSkill[]; warnings: string[] }> {
+  const sources = new Sources(options);
+  try {
+    const source = await sources.open(text);
+    const skills = selectOffers(text, source, options.skills).map(toOffered);
+    return { skills, warnings: warningsOf(source) };
+  } finally {
+    await sources.close();
+  }
+}
+
+async function chooseOffers(
+  text: string,
+  source: OpenedSource,
+  { skills = [], choose }: InstallOptions,
+): Promise<Offer[]> {
+  const offers = selectOffers(text, source, skills);
+  if (offers.length === 1 || skills.length + source.preselected.length > 0) return offers;
+  const chosen = (await choose?.(offers.map(toOffered))) ?? [];
+  if (chosen.length > 0) return selectOffers(text, source, chosen);
+  throw usage(
+    "skill-choice-needed",
+    `${labelOf(text)} holds ${offers.length} skills: ${listNames(offers)}.`,
+    "Name those you want with -s, or take all with -s '*'. -l lists them with their descriptions.",
+  );
+}
+
+function checkAlias(alias: string, offers: readonly Offer[]): void {
+  if (!isFolderName(alias)) {
+    const message = `${JSON.stringify(alias)} cannot be a folder's name on every system.`;
+    throw usage("alias-invalid", message, "Use lower-case letters, digits and hyphens.");
+  }
+  if (offers.length > 1) {
+    const message = `--as names one folder, and ${offers.length} skills were chosen.`;
+    throw usage("alias-ambiguous", message, "Choose one with -s, by its name or its path.");
+  }
+}
+
+function namesakes(name: string, first: string, second: string): Error {
+  return unsafe(
+    "name-collision",
+    `The source has two different skills called ${name}. The one at "${first}" was taken, and the one at "${second}" was not.`,
+    "Install the other with -s <its path> --as <name>.",
+  );
+}
+
+/** A plain copy of a skill that uses files outside its folder arrives broken. */
+async function reachWarnings(offer: Offer, { skill }: Assessment): Promise<string[]> {
+  if (offer.selfContained || skill.manifest) return [];
+  const { needsGathering } = await import("@skillberth/export");
+  const files = await needsGathering(skill.tree);
+  if (files.length === 0) return [];
+  const more = files.length - MAX_FILES_SHOWN;
+  const shown = files.slice(0, MAX_FILES_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  const from = offer.origin.kind === "folder" ? "" : ", on a clone of the source,";
+  return [`It refers to files outside its folder (in ${shown}). --self-contained${from} copies them in.`];
+}
+
+function warningsOf({ warnings, skipped }: OpenedSource): string[] {
+  return [...warnings, ...skipped.map(({ path, reason }) => `${path} was not searched: ${reason}`)];
+}
+
+function toOffered({ name, version, description, origin }: Offer): OfferedSkill {
+  return { name, version, description, path: origin.path };
+}

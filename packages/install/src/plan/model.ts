@@ -1,0 +1,116 @@
+import type { Omission, SkillTree } from "@skillberth/bundle";
+import type { Diagnostic, SkillberthError } from "@skillberth/schema";
+import type { Decision } from "@skillberth/trust";
+import type { Conflict, FileChange } from "@skillberth/versions";
+import type { CapabilityDiff, VetReport } from "@skillberth/vet";
+import type { Scope } from "@skillberth/workspace";
+import type { LockEntry } from "../lock.js";
+
+export type Action =
+  | "install"
+  | "restore"
+  | "update"
+  | "rollback"
+  | "import"
+  | "enable"
+  | "disable"
+  | "remove"
+  | "pin"
+  | "unpin";
+
+/** What new bytes change, against those that the lock records. */
+export interface UpdateDiff {
+  files: FileChange[];
+  capabilities: CapabilityDiff;
+}
+
+/** What a plan does to one skill. */
+export interface Change {
+  /** The skill's folder name. */
+  name: string;
+  action: Action;
+  before: LockEntry | null;
+  after: LockEntry | null;
+  /** Where agents find the skill afterwards. */
+  paths: string[];
+  written: string[];
+  removed: string[];
+  /** Edited or unmanaged folders that go to the backup. */
+  displaced: string[];
+  /** Files whose local changes are carried over. */
+  merged: string[];
+  /** Null when no bytes are put in place. */
+  content: ChangeContent | null;
+  diff: UpdateDiff | null;
+  /** The skill whose dependency brought this one in. */
+  requiredBy: string | null;
+  warnings: string[];
+}
+
+export interface ChangeContent {
+  decision: Decision;
+  /** Whether applying the plan records the review that the decision rests on. */
+  approves: boolean;
+  report: VetReport;
+  files: { path: string; size: number }[];
+  omitted: readonly Omission[];
+  diagnostics: Diagnostic[];
+}
+
+/** A skill that needs no change, or is left alone on purpose. */
+export interface Unchanged {
+  name: string;
+  reason: "current" | "edited" | "pinned" | "disabled" | "ahead" | "out-of-range" | "no-source";
+  message: string;
+}
+
+/** A skill that the plan leaves exactly as it is, though a change was asked for. */
+export interface Failure {
+  name: string;
+  error: SkillberthError;
+  decision?: Decision;
+  report?: VetReport;
+  diff?: UpdateDiff | null;
+  /** For each file that could not be merged, the local file against a draft with markers. */
+  conflicts?: (Conflict & { change: FileChange | null })[];
+}
+
+/** Plain data to show. Only the very object that a `plan…` function returned can be applied. */
+export interface Plan {
+  readonly scope: Scope;
+  readonly changes: readonly Change[];
+  readonly unchanged: readonly Unchanged[];
+  readonly failures: readonly Failure[];
+  readonly warnings: readonly string[];
+}
+
+/** What goes to a spot. */
+export type Filling =
+  | { kind: "tree"; digest: string; load(): SkillTree }
+  | { kind: "link"; target: string }
+  | { kind: "saved"; digest: string; path: string };
+
+export interface SpotChange {
+  path: string;
+  /** The fingerprint of what the plan saw there. */
+  found: string;
+  /** What lies there exists nowhere else. */
+  precious: boolean;
+  /** Omitted paths, such as node_modules, to move from the old folder into the new. */
+  carry: string[];
+  /** Null to leave the spot empty. */
+  filling: Filling | null;
+}
+
+/** The part of a change that only `applyPlan` sees. */
+export interface Step {
+  name: string;
+  action: Action;
+  before: LockEntry | null;
+  after: LockEntry | null;
+  spots: SpotChange[];
+  /** The bytes that `after` records, once checked against the decision that permitted them. */
+  load: (() => SkillTree) | null;
+  /** The folder of a backup that this step uses up. */
+  consumes: string | null;
+}

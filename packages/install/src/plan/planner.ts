@@ -1,0 +1,240 @@
+import type { SkillTree } from "@skillberth/bundle";
+import { assertPermitted, type Decision, type Review } from "@skillberth/trust";
+import { loadConfig, type Scope, type Workspace } from "@skillberth/workspace";
+import { recover } from "../apply/journal.js";
+import { expected } from "../failures.js";
+import { type Lock, type LockEntry, readLock, sameEntry } from "../lock.js";
+import { folderKey } from "../names.js";
+import { libraryOf } from "../ownership.js";
+import { openPipeline, type Pipeline } from "../pipeline/assess.js";
+import type { Assessment, JudgeOptions, Permit } from "../pipeline/judge.js";
+import type { Options } from "../pipeline/sources.js";
+import { type Receipt, storeFolder } from "../store.js";
+import { Targets } from "../targets.js";
+import type { Change, ChangeContent, Failure, Plan, Step, Unchanged } from "./model.js";
+import { type Placed, type Placement, place, type Site } from "./place.js";
+import { Shelf } from "./shelf.js";
+
+export interface PlanOptions extends JudgeOptions {
+  /** Replace edited and unmanaged folders. They are kept in a backup. */
+  overwrite?: boolean;
+}
+
+/** Bytes that policy permits. `from` says whether reading them left new evidence. */
+export interface Permitted extends Permit {
+  assessment: Assessment;
+  from: "source" | "cache" | "disk";
+}
+
+/** What `applyPlan` needs, kept where no caller can make or change it. */
+export interface Work {
+  workspace: Workspace;
+  scope: Scope;
+  dryRun: boolean;
+  steps: Step[];
+  /** The lock's entries as the plan saw them, for each skill that it considered. */
+  seen: Map<string, LockEntry | null>;
+  reviews: Review[];
+  shelf: Shelf;
+}
+
+type Extras = Partial<Pick<Change, "diff" | "merged" | "requiredBy" | "warnings">> & {
+  consumes?: string;
+};
+
+const works = new WeakMap<Plan, Work>();
+
+export function workOf(plan: Plan): Work {
+  const work = works.get(plan);
+  if (!work || work.dryRun) throw new TypeError("This is not a plan that can be applied");
+  return work;
+}
+
+/** Collects one plan. Every operation adds to it in the same way. */
+export class Planner implements Site {
+  readonly workspace: Workspace;
+  readonly scope: Scope;
+  readonly lock: Lock;
+  readonly targets: Targets;
+  readonly limits: Site["limits"];
+  readonly overwrite: boolean;
+  readonly warnings: string[] = [];
+  readonly #dryRun: boolean;
+  readonly #shelf: Shelf;
+  readonly #folders = new Map<string, string>();
+  readonly #planned = new Map<string, { change: Change; step: Step; review: Review | null }>();
+  readonly #unchanged = new Map<string, Unchanged>();
+  readonly #failures: Failure[] = [];
+
+  static async open(options: Options & Pick<PlanOptions, "overwrite">): Promise<Planner> {
+    if (!options.dryRun) await recover(options.workspace, [options.scope]);
+    return new Planner(options);
+  }
+
+  private constructor({ workspace, scope, dryRun = false, overwrite = false }: PlanOptions) {
+    this.workspace = workspace;
+    this.scope = scope;
+    this.overwrite = overwrite;
+    this.lock = readLock(scope);
+    this.targets = new Targets(workspace, scope);
+    this.limits = loadConfig(workspace, scope).limits;
+    this.#dryRun = dryRun;
+    this.#shelf = new Shelf(storeFolder(workspace), dryRun);
+    for (const name of this.lock.keys()) this.#folders.set(folderKey(name), name);
+  }
+
+  /** The spelling under which the lock or this plan already has a folder of that name. */
+  spell(name: string): string {
+    return this.#folders.get(folderKey(name)) ?? name;
+  }
+
+  changeOf(name: string): Change | undefined {
+    return this.#planned.get(name)?.change;
+  }
+
+  changes(): Change[] {
+    return [...this.#planned.values()].map(({ change }) => change);
+  }
+
+  /** The lock as it will be once the plan so far is applied. */
+  outcome(): Map<string, LockEntry> {
+    const lock = new Map(this.lock);
+    for (const { name, after } of this.changes()) {
+      if (after) lock.set(name, after);
+      else lock.delete(name);
+    }
+    return lock;
+  }
+
+  /** Plans a skill's folders and entry, if either has to change. Throws what is in the way. */
+  put(placement: Omit<Placement, "tree">, permitted?: Permitted, extras: Extras = {}): Placed {
+    const placed = place(this, { ...placement, tree: permitted?.assessment.skill.tree });
+    this.record(placement, permitted, extras, placed.spots);
+    return placed;
+  }
+
+  /** Like `put`, for a caller that knows the spots to change, or that there are none. */
+  record(
+    { name, action, before, after }: Pick<Placement, "name" | "action" | "before" | "after">,
+    permitted?: Permitted,
+    { consumes, ...extras }: Extras = {},
+    placed: Placed["spots"] = [],
+  ): void {
+    const load = permitted ? this.#hold(permitted) : null;
+    const review = permitted?.review ?? null;
+    if (placed.length === 0 && sameEntry(before, after) && !review) return;
+
+    const spots = placed.map(({ filling, ...spot }) => {
+      if (filling !== "baseline") return { ...spot, filling };
+      if (!load || !after) throw new TypeError(`No trust decision was made on ${name}`);
+      return { ...spot, filling: { kind: "tree" as const, digest: after.digest, load } };
+    });
+    const pathsWhere = (test: (spot: Step["spots"][number]) => unknown): string[] =>
+      spots.filter(test).map(({ path }) => path);
+    const change: Change = {
+      name,
+      action,
+      before,
+      after,
+      paths: after ? this.targets.pathsOf(name, after) : [],
+      written: pathsWhere(({ filling }) => filling),
+      removed: pathsWhere(({ filling }) => !filling),
+      displaced: pathsWhere(({ precious }) => precious),
+      content: permitted ? contentOf(permitted) : null,
+      merged: extras.merged ?? [],
+      diff: extras.diff ?? null,
+      requiredBy: extras.requiredBy ?? null,
+      warnings: extras.warnings ?? [],
+    };
+    // A caller that edits the plan it was shown must not change what is applied.
+    const entries = structuredClone({ before, after });
+    const step = { name, action, ...entries, spots, load, consumes: consumes ?? null };
+    this.#planned.set(name, { change, step, review });
+    this.#folders.set(folderKey(name), name);
+    this.#unchanged.delete(name);
+  }
+
+  /** Says why a skill is left alone, unless a change to it was planned after all. */
+  leave(name: string, reason: Unchanged["reason"], message: string): void {
+    if (!this.#planned.has(name)) this.#unchanged.set(name, { name, reason, message });
+  }
+
+  fail(name: string, error: unknown, facts: Omit<Failure, "name" | "error"> = {}): void {
+    this.#failures.push({ name, error: expected(error), ...facts });
+  }
+
+  /** Takes a planned change back. */
+  withdraw(name: string): void {
+    this.#planned.delete(name);
+  }
+
+  finish(): Plan {
+    const { workspace, scope, warnings } = this;
+    const planned = [...this.#planned.values()];
+    const plan: Plan = {
+      scope,
+      changes: this.changes(),
+      unchanged: [...this.#unchanged.values()],
+      failures: this.#failures,
+      warnings,
+    };
+    const considered = [...plan.changes, ...plan.unchanged, ...plan.failures];
+    works.set(plan, {
+      workspace,
+      scope,
+      dryRun: this.#dryRun,
+      steps: planned.map(({ step }) => step),
+      seen: new Map(considered.map(({ name }) => [name, this.lock.get(name) ?? null])),
+      reviews: planned.flatMap(({ review }) => review ?? []),
+      shelf: this.#shelf,
+    });
+    return plan;
+  }
+
+  #hold({ assessment, decision, from }: Permitted): () => SkillTree {
+    const { skill, origin, own } = assessment;
+    const library = libraryOf(this.workspace, own);
+    const receipts: Receipt[] =
+      from === "source" && origin
+        ? [{ name: skill.name, origin, signer: skill.signer, own: library }]
+        : [];
+    const load = this.#shelf.hold(skill.tree, from === "cache" ? null : receipts);
+    assertPermitted(decision, skill.tree, this.scope);
+    return checked(load, decision, this.scope);
+  }
+}
+
+/** Runs a planner that has bytes to judge, and closes what it opened. */
+export async function planWith(
+  options: PlanOptions,
+  fill: (planner: Planner, pipeline: Pipeline) => Promise<void>,
+): Promise<Plan> {
+  const planner = await Planner.open(options);
+  const pipeline = await openPipeline(options);
+  try {
+    planner.warnings.push(...pipeline.judge.policy.warnings);
+    await fill(planner, pipeline);
+    return planner.finish();
+  } finally {
+    await pipeline.close();
+  }
+}
+
+function checked(load: () => SkillTree, decision: Decision, scope: Scope): () => SkillTree {
+  return () => {
+    const tree = load();
+    assertPermitted(decision, tree, scope);
+    return tree;
+  };
+}
+
+function contentOf({ assessment: { skill, report }, decision, review }: Permitted): ChangeContent {
+  return {
+    decision,
+    approves: review !== null,
+    report,
+    files: skill.tree.files.map(({ path, bytes }) => ({ path, size: bytes.length })),
+    omitted: skill.tree.omitted,
+    diagnostics: skill.diagnostics,
+  };
+}

@@ -1,0 +1,124 @@
+// Gets back the very bytes that a lock records, and establishes afresh how far they are trusted.
+import { loadedFrom, type SkillTree } from "@skillberth/bundle";
+import { findBan } from "@skillberth/trust";
+import { expected, unsafe } from "../failures.js";
+import type { LockEntry } from "../lock.js";
+import { readOccupant } from "../occupant.js";
+import { describeSource, originOf, samePlace } from "../origins.js";
+import { libraryOf } from "../ownership.js";
+import type { Pipeline } from "../pipeline/assess.js";
+import type { Assessment, Evidence } from "../pipeline/judge.js";
+import { readStored, type StoredTree, storeFolder } from "../store.js";
+import type { Permitted, Planner } from "./planner.js";
+import { withExecutables } from "./shelf.js";
+
+export type Recalled = Pick<Permitted, "assessment" | "from">;
+
+/** A backup's folder, and the skill folders saved in it. */
+export interface Nearby {
+  store: string;
+  folders: readonly string[];
+}
+
+/** From this machine if that is enough to be permitted; otherwise from the source. */
+export async function recall(
+  planner: Planner,
+  pipeline: Pipeline,
+  [name, entry]: readonly [string, LockEntry],
+  nearby?: Nearby,
+): Promise<Recalled> {
+  const assess = (evidence: Evidence): Promise<Assessment> => {
+    const tree = withExecutables(evidence.skill.tree, entry.executable);
+    return pipeline.judge.assess({ ...evidence, skill: { ...evidence.skill, tree } }, [name]);
+  };
+  const found = findLocally(planner, name, entry, nearby);
+  const local = found && {
+    assessment: await assess(evidenceFor(planner, pipeline, [name, entry], found)),
+    from: found.from,
+  };
+  // Only when the origin is unproven can asking the source change the decision.
+  if (local && (local.assessment.decision.allowed || local.assessment.origin)) return local;
+
+  try {
+    return { assessment: await assess(await fetchLocked(pipeline, name, entry)), from: "source" };
+  } catch (error) {
+    if (!local) throw error;
+    if (entry.source.kind !== "adopted") {
+      planner.warnings.push(`The source of ${name} is unconfirmed: ${expected(error).message}`);
+    }
+    return local;
+  }
+}
+
+/** The bytes that local edits started from. Null when they can be had nowhere. */
+export async function baselineOf(
+  planner: Planner,
+  pipeline: Pipeline,
+  name: string,
+  entry: LockEntry,
+): Promise<SkillTree | null> {
+  try {
+    const { tree } =
+      findLocally(planner, name, entry) ?? (await fetchLocked(pipeline, name, entry)).skill;
+    return withExecutables(tree, entry.executable);
+  } catch (error) {
+    expected(error);
+    return null;
+  }
+}
+
+function findLocally(
+  { workspace, targets, limits }: Planner,
+  name: string,
+  entry: LockEntry,
+  nearby?: Nearby,
+): (StoredTree & Pick<Recalled, "from">) | null {
+  const cached = readStored(storeFolder(workspace), entry.digest);
+  if (cached?.receipts.length) return { ...cached, from: "cache" };
+  const backedUp = nearby && readStored(nearby.store, entry.digest);
+  if (backedUp) return { ...backedUp, from: "disk" };
+  if (cached) return { ...cached, from: "cache" };
+
+  const spots = targets.spotsOf(name, entry).map(({ path }) => path);
+  for (const path of [...spots, ...(nearby?.folders ?? [])]) {
+    const occupant = readOccupant(path, limits);
+    if (occupant.kind === "folder" && occupant.tree.digest === entry.digest) {
+      return { tree: { ...occupant.tree, omitted: [] }, receipts: [], from: "disk" };
+    }
+  }
+  return null;
+}
+
+/** The lock's word counts only where a receipt on this machine agrees with it. */
+function evidenceFor(
+  { workspace, scope }: Planner,
+  { judge }: Pipeline,
+  [name, entry]: readonly [string, LockEntry],
+  { tree, receipts }: StoredTree,
+): Evidence {
+  const claimed = originOf(entry.source, workspace, scope);
+  const receipt = receipts.findLast(({ origin }) => samePlace(origin, claimed));
+  const signer = receipt?.signer ?? receipts.find((it) => it.signer)?.signer ?? null;
+  const skill = { ...loadedFrom(tree, receipt?.name ?? entry.name ?? name), signer };
+  if (receipt) {
+    const own = (["project", "user"] as const).find(
+      (kind) => receipt.own !== null && receipt.own === libraryOf(workspace, kind),
+    );
+    return { skill, origin: receipt.origin, own: own ?? null };
+  }
+  // An unproven origin grants nothing, but a ban on it still holds.
+  const identity = { name: skill.name, version: skill.header.version, tree, signer };
+  const banned = findBan(judge.policy, { ...identity, origin: claimed }) !== null;
+  return { skill, origin: banned ? claimed : null, own: null };
+}
+
+async function fetchLocked({ sources }: Pipeline, name: string, entry: LockEntry): Promise<Evidence> {
+  const { load, origin, own } = await sources.reopen(name, entry, "pinned");
+  const skill = await load();
+  if (skill.tree.digest === entry.digest) return { skill, origin, own };
+  throw unsafe(
+    "digest-mismatch",
+    `${name} has changed at ${describeSource(entry.source)}: its digest is ${skill.tree.digest}, and the lock has ${entry.digest}.`,
+    "If the change is expected, `skillberth update` shows it and records it.",
+  );
+}

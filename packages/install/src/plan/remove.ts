@@ -1,0 +1,126 @@
+// Remove, disable and pin put no new bytes in place, so they work even when policy cannot be read.
+import { lstatSync } from "node:fs";
+import { unsafe, usage } from "../failures.js";
+import { type LockEntry, selectEntries } from "../lock.js";
+import { openPipeline } from "../pipeline/assess.js";
+import type { Options } from "../pipeline/sources.js";
+import { agentId } from "../targets.js";
+import { Demands } from "./demands.js";
+import type { Plan } from "./model.js";
+import { type Permitted, Planner, type PlanOptions } from "./planner.js";
+import { recall } from "./recall.js";
+
+export interface RemoveOptions extends PlanOptions {
+  /** Only for these agents. By default for all. */
+  agents?: readonly string[];
+  /** False removes a skill even though another needs it. */
+  dependencies?: boolean;
+}
+
+export async function planRemove(names: readonly string[], options: RemoveOptions): Promise<Plan> {
+  const planner = await Planner.open(options);
+  const typed = (options.agents ?? []).flatMap((list) => list.split(","));
+  const dropped = typed.length === 0 || typed.includes("*") ? null : typed.map(agentId);
+
+  for (const [name, before] of selectEntries(planner.scope, planner.lock, names)) {
+    const agents = before.agents.filter((id) => dropped !== null && !dropped.includes(id));
+    try {
+      if (agents.length === 0) planner.put({ name, action: "remove", before, after: null });
+      else if (agents.length < before.agents.length) await narrow(planner, options, [name, before], agents);
+      else if (names.length > 0 && !names.includes("*")) {
+        const message = `${name} is installed for ${before.agents.join(", ")}, not for ${dropped?.join(", ")}.`;
+        throw usage("not-installed", message, "Name one of those, or leave -a out.");
+      }
+    } catch (error) {
+      planner.fail(name, error);
+    }
+  }
+  while (options.dependencies !== false && keepNeeded(planner));
+  return planner.finish();
+}
+
+/** Takes skills out of every harness's sight. Their folders wait in a backup, edits and all. */
+export async function planDisable(names: readonly string[], options: Options): Promise<Plan> {
+  const planner = await Planner.open(options);
+  const demands = new Demands(planner.lock);
+  for (const [name, entry] of selectEntries(planner.scope, planner.lock, names)) {
+    disable(planner, name, entry);
+    const needing = demands.on(entry.name ?? name).map(({ by }) => by);
+    if (needing.length > 0) planner.changeOf(name)?.warnings.push(`${needing.join(", ")} needs it.`);
+  }
+  return planner.finish();
+}
+
+export function disable(planner: Planner, name: string, before: LockEntry): void {
+  try {
+    // Once it is disabled, another folder of that name is not this skill.
+    const expendable = (): boolean => !before.disabled;
+    planner.put({ name, action: "disable", before, after: { ...before, disabled: true }, expendable });
+    planner.leave(name, "disabled", "disabled");
+  } catch (error) {
+    planner.fail(name, error);
+  }
+}
+
+/** Holds skills at their present bytes. With a null `pinned` it lets them go again. */
+export async function planPin(
+  names: readonly string[],
+  pinned: { reason?: string } | null,
+  options: Options,
+): Promise<Plan> {
+  const planner = await Planner.open(options);
+  for (const [name, before] of selectEntries(planner.scope, planner.lock, names)) {
+    const after = { ...before, pinned: pinned ? { reason: pinned.reason ?? before.pinned?.reason } : undefined };
+    planner.record({ name, action: pinned ? "pin" : "unpin", before, after });
+    planner.leave(name, "current", pinned ? "already pinned" : "not pinned");
+  }
+  return planner.finish();
+}
+
+async function narrow(
+  planner: Planner,
+  options: RemoveOptions,
+  [name, before]: [string, LockEntry],
+  agents: string[],
+): Promise<void> {
+  const { targets } = planner;
+  const after = {
+    ...before,
+    agents,
+    targets: targets.cover(agents, before.targets.filter((id) => agents.includes(id))),
+  };
+  // An agent that read a departing agent's folder, or a link into it, now needs its own copy.
+  const needsBytes = targets
+    .spotsOf(name, after)
+    .some(({ path, linkTo }) => !linkTo && !lstatSync(path, { throwIfNoEntry: false })?.isDirectory());
+  let permitted: Permitted | undefined;
+  if (needsBytes && !before.disabled) {
+    const pipeline = await openPipeline(options);
+    try {
+      const recalled = await recall(planner, pipeline, [name, before]);
+      permitted = { ...recalled, ...pipeline.judge.permit(recalled.assessment) };
+    } finally {
+      await pipeline.close();
+    }
+  }
+  const warnings = before.agents
+    .filter((id) => !agents.includes(id) && after.targets.some((it) => targets.serves(it, id)))
+    .map((id) => `${id} still sees it, in a folder that it shares with another agent.`);
+  planner.put({ name, action: "remove", before, after, onEdit: () => "keep" }, permitted, { warnings });
+}
+
+/** Takes back the removal of each skill that a remaining one needs. */
+function keepNeeded(planner: Planner): boolean {
+  const demands = new Demands(planner.outcome());
+  const needed = planner.changes().flatMap(({ name, before, after }) => {
+    const provided = before?.name ?? name;
+    const needing = after || demands.providerOf(provided) ? [] : demands.on(provided);
+    return needing.length > 0 ? { name, needing: needing.map(({ by }) => by).join(", ") } : [];
+  });
+  for (const { name, needing } of needed) {
+    const hint = "Remove those too, or add --no-deps.";
+    planner.withdraw(name);
+    planner.fail(name, unsafe("dependency-needed", `${name} is needed by ${needing}.`, hint));
+  }
+  return needed.length > 0;
+}

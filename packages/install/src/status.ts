@@ -1,0 +1,83 @@
+import { loadedFrom } from "@skillberth/bundle";
+import type { SkillberthError } from "@skillberth/schema";
+import { type VersionStatus, versionStatus } from "@skillberth/versions";
+import { isWithin, newestOf, rangeFor } from "./central.js";
+import { expected } from "./failures.js";
+import { type InstalledSkill, listInstalled } from "./installed.js";
+import { type LockedSource, selectEntries } from "./lock.js";
+import { mapAhead } from "./pipeline/ahead.js";
+import { isMissingSkill, type Options, Sources } from "./pipeline/sources.js";
+import { Demands } from "./plan/demands.js";
+
+export interface InstalledStatus {
+  name: string;
+  /** The installed copy's version. */
+  local: string | null;
+  /** The newest version at its source. */
+  central: string | null;
+  status: VersionStatus;
+  /** Where the newest is; failing that, where the skill came from. */
+  source: LockedSource;
+  pinned: boolean;
+  disabled: boolean;
+  /** Some of its folders are gone. */
+  missing: boolean;
+  /** The newest is outside the range that a plain update keeps to. */
+  outOfRange: boolean;
+  /** Why the status is `unknown` or `unpublished`. */
+  error: SkillberthError | null;
+}
+
+/** Compares installed skills with their sources, by content as well as number. It only reads. */
+export async function checkInstalled(
+  options: Options & { names?: readonly string[] },
+): Promise<InstalledStatus[]> {
+  const { workspace, scope, names = [] } = options;
+  const installed = new Map(listInstalled(workspace, scope).map((skill) => [skill.name, skill]));
+  const lock = new Map([...installed].map(([name, { entry }]) => [name, entry]));
+  const entries = selectEntries(scope, lock, names);
+  const demands = new Demands(lock);
+  const sources = new Sources(options);
+  const statuses: InstalledStatus[] = [];
+  try {
+    const newest = mapAhead(entries, (item) => newestOf(sources, options, item, "*"));
+    for await (const [[name, entry], result] of newest) {
+      options.onProgress?.(name, entries.length);
+      const copies = (installed.get(name) as InstalledSkill).inspect();
+      const edited = copies.find(({ state }) => state === "edited" || state === "unreadable");
+      const local = !edited
+        ? entry
+        : {
+            digest: edited.tree?.digest ?? "",
+            version: edited.tree && loadedFrom(edited.tree, name).header.version,
+          };
+      const facts = {
+        name,
+        local: local.version,
+        pinned: entry.pinned !== undefined,
+        disabled: entry.disabled === true,
+        missing: copies.some(({ state }) => state === "missing"),
+      };
+      if (result.status === "rejected") {
+        const error = expected(result.reason);
+        const absent = isMissingSkill(error) || error.code === "source-unknown";
+        const status = absent ? "unpublished" : "unknown";
+        statuses.push({ ...facts, central: null, status, source: entry.source, outOfRange: false, error });
+        continue;
+      }
+      const { skill, offer } = result.value;
+      const central = { version: skill.header.version, digest: skill.tree.digest };
+      statuses.push({
+        ...facts,
+        central: central.version,
+        status: versionStatus({ local, central, baseline: entry }),
+        source: offer.source,
+        outOfRange: !isWithin(result.value, rangeFor(name, entry, demands)),
+        error: null,
+      });
+    }
+    return statuses;
+  } finally {
+    await sources.close();
+  }
+}
