@@ -6,6 +6,7 @@ import { type DocumentFormat, isMissing } from "@skillberth/schema";
 import { readDocument, type Scope, type Workspace } from "@skillberth/workspace";
 import { scopeKey } from "./apply/journal.js";
 import { fromStoredLock, type LockEntry } from "./lock.js";
+import { isFolderName } from "./names.js";
 
 export interface StoredBackup {
   formatVersion: 1;
@@ -38,6 +39,7 @@ export function backupsFolder({ user }: Workspace, scope: Scope): string {
 
 /** Newest first. */
 export function listBackups(workspace: Workspace, scope: Scope, name: string): Backup[] {
+  if (!isFolderName(name)) return [];
   const parent = join(backupsFolder(workspace, scope), name);
   return backupNumbers(parent).flatMap((number) => {
     const folder = join(parent, String(number));

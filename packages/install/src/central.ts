@@ -3,8 +3,8 @@ import type { LoadedSkill } from "@skillberth/bundle";
 import { compareVersions, isRange, satisfiesRange } from "@skillberth/versions";
 import { expected } from "./failures.js";
 import type { LockEntry } from "./lock.js";
-import { type Demands, intersect } from "./plan/demands.js";
 import { isMissingSkill, type Offer, type Options, type Sources } from "./pipeline/sources.js";
+import { type Demands, intersect } from "./plan/demands.js";
 
 export interface Central {
   offer: Offer;
@@ -12,7 +12,11 @@ export interface Central {
 }
 
 /** The semver range that updates stay in: the one asked for, and those of skills that need it. */
-export function rangeFor(name: string, { source, name: declared }: LockEntry, demands: Demands): string {
+export function rangeFor(
+  name: string,
+  { source, name: declared }: LockEntry,
+  demands: Demands,
+): string {
   if (!hasReleases(source)) return "*";
   const needs = demands.on(declared ?? name).map(({ range }) => range);
   return intersect([source.ref ?? "*", ...needs]);

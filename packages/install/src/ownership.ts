@@ -18,7 +18,10 @@ export function ownershipOf(path: string, workspace: Workspace): Ownership {
 
 /** `ownershipOf` for many paths: it reads each lock once. */
 export function ownershipIn(workspace: Workspace): (path: string) => Ownership {
-  const libraries = scopesOf(workspace).map(({ kind }) => ({ kind, folder: libraryOf(workspace, kind) as string }));
+  const libraries = scopesOf(workspace).map(({ kind }) => ({
+    kind,
+    folder: libraryOf(workspace, kind) as string,
+  }));
   let installed: Set<string> | undefined;
 
   return (path) => {

@@ -62,7 +62,14 @@ export async function checkInstalled(
         const error = expected(result.reason);
         const absent = isMissingSkill(error) || error.code === "source-unknown";
         const status = absent ? "unpublished" : "unknown";
-        statuses.push({ ...facts, central: null, status, source: entry.source, outOfRange: false, error });
+        statuses.push({
+          ...facts,
+          central: null,
+          status,
+          source: entry.source,
+          outOfRange: false,
+          error,
+        });
         continue;
       }
       const { skill, offer } = result.value;

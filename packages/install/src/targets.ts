@@ -86,7 +86,8 @@ export class Targets {
       agents.filter((agent) => !targets.some((target) => this.serves(target, agent)));
 
     // The agent with the fewest choices goes first: its folder is needed anyway, and may serve others.
-    const choices = (agent: string): string[] => agents.filter((target) => this.serves(target, agent));
+    const choices = (agent: string): string[] =>
+      agents.filter((target) => this.serves(target, agent));
     const variety = (agent: string): number =>
       new Set(choices(agent).map((target) => this.folderOf(target))).size;
     const targets = [...kept];

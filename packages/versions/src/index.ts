@@ -1,6 +1,13 @@
 export { sameContent, sameFileContent } from "./content.js";
 export { diffText, diffTrees, type FileChange, type Hunk } from "./diff.js";
-export { type Conflict, type MergeResult, mergeText, mergeTrees, type ThreeWay } from "./merge.js";
+export {
+  type Conflict,
+  type MergeOptions,
+  type MergeResult,
+  mergeText,
+  mergeTrees,
+  type ThreeWay,
+} from "./merge.js";
 export {
   bumpVersion,
   compareVersions,

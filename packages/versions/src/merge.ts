@@ -26,13 +26,18 @@ export interface MergeResult {
   kept: string[];
 }
 
+export interface MergeOptions {
+  /** The side that wins each conflict. The conflicts are still listed, but the tree is no draft. */
+  prefer?: "local" | "incoming";
+}
+
 interface FileOutcome {
   file: SkillFile | undefined;
   conflict?: Conflict["reason"];
 }
 
 /** Carries local changes over to incoming content. No changed line of either side is lost. */
-export function mergeTrees(trees: ThreeWay<SkillTree>): MergeResult {
+export function mergeTrees(trees: ThreeWay<SkillTree>, options: MergeOptions = {}): MergeResult {
   const [base, local, incoming] = [
     filesByPath(trees.base),
     filesByPath(trees.local),
@@ -46,13 +51,14 @@ export function mergeTrees(trees: ThreeWay<SkillTree>): MergeResult {
     compareText,
   )) {
     const sides = { base: base.get(path), local: local.get(path), incoming: incoming.get(path) };
-    const { file, conflict } = mergeFile(path, sides);
+    const { file, conflict } = mergeFile(path, sides, options);
     if (file) files.push({ ...file, executable: mergeMode(sides) });
     if (conflict) conflicts.push({ path, reason: conflict });
     else if (file?.sha256 !== sides.incoming?.sha256) kept.push(path);
   }
 
-  const clashing = clashesAmong(files).filter((path) => !local.has(path));
+  const winner = options.prefer === "incoming" ? incoming : local;
+  const clashing = clashesAmong(files).filter((path) => !winner.has(path));
   for (const path of clashing) conflicts.push({ path, reason: "clash" });
   return {
     tree: createTree(files.filter(({ path }) => !clashing.includes(path))),
@@ -62,7 +68,10 @@ export function mergeTrees(trees: ThreeWay<SkillTree>): MergeResult {
 }
 
 /** Merges lines. The result has local's line endings, and markers where both changed one place. */
-export function mergeText({ base, local, incoming }: ThreeWay<string>): {
+export function mergeText(
+  { base, local, incoming }: ThreeWay<string>,
+  { prefer }: MergeOptions = {},
+): {
   text: string;
   clean: boolean;
 } {
@@ -71,9 +80,11 @@ export function mergeText({ base, local, incoming }: ThreeWay<string>): {
   const regions = diff3Merge(lines(local), lines(base), lines(incoming), {
     excludeFalseConflicts: true,
   });
-  const merged = regions.flatMap(({ ok = [], conflict }) =>
-    conflict ? ["<<<<<<< local", ...conflict.a, "=======", ...conflict.b, ">>>>>>> incoming"] : ok,
-  );
+  const merged = regions.flatMap(({ ok = [], conflict }) => {
+    if (!conflict) return ok;
+    if (prefer) return prefer === "local" ? conflict.a : conflict.b;
+    return ["<<<<<<< local", ...conflict.a, "=======", ...conflict.b, ">>>>>>> incoming"];
+  });
   const ending = local.includes("\r\n") ? "\r\n" : "\n";
   return { text: merged.join(ending), clean: regions.every(({ conflict }) => !conflict) };
 }
@@ -81,26 +92,31 @@ export function mergeText({ base, local, incoming }: ThreeWay<string>): {
 function mergeFile(
   path: string,
   { base, local, incoming }: ThreeWay<SkillFile | undefined>,
+  { prefer }: MergeOptions,
 ): FileOutcome {
+  const whole = prefer ? { local, incoming }[prefer] : (local ?? incoming);
   if (sameFileContent(local, base) || sameFileContent(local, incoming)) return { file: incoming };
   if (sameFileContent(incoming, base)) return { file: local };
-  if (!local) return { file: incoming, conflict: "deleted-here" };
-  if (!incoming) return { file: local, conflict: "deleted-upstream" };
+  if (!local) return { file: whole, conflict: "deleted-here" };
+  if (!incoming) return { file: whole, conflict: "deleted-upstream" };
   if ([base, local, incoming].some((file) => file && isBinary(file.bytes)))
-    return { file: local, conflict: "binary" };
+    return { file: whole, conflict: "binary" };
 
   const ours = decodeText(local.bytes);
-  const { text, clean } = mergeText({
-    base: base ? decodeText(base.bytes).text : "",
-    local: ours.text,
-    incoming: decodeText(incoming.bytes).text,
-  });
+  const { text, clean } = mergeText(
+    {
+      base: base ? decodeText(base.bytes).text : "",
+      local: ours.text,
+      incoming: decodeText(incoming.bytes).text,
+    },
+    { prefer },
+  );
   try {
     const file = createFile(path, encodeText({ ...ours, text }));
     return clean ? { file } : { file, conflict: base ? "both-edited" : "both-added" };
   } catch (error) {
     // The local file's legacy encoding cannot hold the incoming text.
-    if (error instanceof SkillberthError) return { file: local, conflict: "both-edited" };
+    if (error instanceof SkillberthError) return { file: whole, conflict: "both-edited" };
     throw error;
   }
 }

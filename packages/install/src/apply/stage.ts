@@ -43,7 +43,11 @@ export function stage(transaction: Transaction, work: Work, step: Step): Staged 
     if (fresh) transaction.move(fresh, path);
   }
   if (backup) transaction.move(backup.staged, backup.folder);
-  if (step.consumes) transaction.move(step.consumes, transaction.scratchNear(backupsFolder(work.workspace, work.scope)));
+  if (step.consumes)
+    transaction.move(
+      step.consumes,
+      transaction.scratchNear(backupsFolder(work.workspace, work.scope)),
+    );
   return { entry, backup: backup?.folder ?? null, fallbacks };
 }
 
@@ -94,7 +98,8 @@ function carryOver(transaction: Transaction, spot: SpotChange, old: string, fres
     const parent = dirname(join(spot.path, path));
     if (realPath(parent) !== parent || isPresent(join(fresh, path))) continue;
     const home = dirname(join(fresh, path));
-    if (isPresent(home) && lstatSync(home).isDirectory()) transaction.move(join(old, path), join(fresh, path));
+    if (isPresent(home) && lstatSync(home).isDirectory())
+      transaction.move(join(old, path), join(fresh, path));
   }
 }
 
@@ -118,7 +123,9 @@ function openBackup(
     saved: saved.map(({ path }) => path),
     // Adopted bytes were never seen at a source, so this may be their only copy.
     precious: precious || (isLost && !baseline?.receipts.length),
-    wrote: spots.flatMap(({ filling }) => (filling && filling.kind !== "link" ? filling.digest : [])),
+    wrote: spots.flatMap(({ filling }) =>
+      filling && filling.kind !== "link" ? filling.digest : [],
+    ),
   };
   const backups = backupsFolder(workspace, scope);
   const staged = transaction.scratchNear(backups);

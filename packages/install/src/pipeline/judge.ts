@@ -1,10 +1,12 @@
 import { join } from "node:path";
-import type { LoadedSkill, SkillTree } from "@skillberth/bundle";
+import { type LoadedSkill, loadedFrom, type SkillTree } from "@skillberth/bundle";
+import { SkillberthError } from "@skillberth/schema";
 import {
   checkReviewRequest,
   type Decision,
   decide,
   defaultReviewer,
+  findBan,
   loadPolicy,
   type Policy,
   planReview,
@@ -79,6 +81,21 @@ export class Judge {
     const subject = { name, aliases, version: header.version, tree, origin, signer, own, report };
     const decision = decide(this.policy, subject, this.#options.workspace.now());
     return { skill, origin, own, subject, report, decision };
+  }
+
+  /** Evidence for bytes whose origin is only claimed. That grants nothing, but a ban on it holds. */
+  unproven(skill: LoadedSkill, claimed: Origin | null): Evidence {
+    const identity = { ...skill, version: skill.header.version, origin: claimed };
+    return { skill, origin: findBan(this.policy, identity) ? claimed : null, own: null };
+  }
+
+  /** For a folder with local edits, which no decision covers: the blacklist still sees it. */
+  refuseBanned(tree: SkillTree, folder: string): void {
+    if (this.policy.bans.length === 0) return;
+    const skill = loadedFrom(tree, folder);
+    const identity = { ...skill, aliases: [folder], version: skill.header.version, origin: null };
+    const ban = findBan(this.policy, identity);
+    if (ban) throw new SkillberthError({ ...ban, kind: "refused", code: "blacklisted" });
   }
 
   /** Throws the refusal, unless the skill is allowed or the caller's review makes it so. */

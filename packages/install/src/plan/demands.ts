@@ -68,6 +68,8 @@ export function intersect(ranges: readonly string[]): string {
   // Ranges are joined by a space, which binds tighter than || and breaks the form "1 - 2".
   const alternatives = distinct.map((range) => (validRange(range) as string).split("||"));
   return alternatives
-    .reduce((all, next) => all.flatMap((one) => next.map((other) => `${one} ${other}`)).slice(0, MAX_ALTERNATIVES))
+    .reduce((all, next) =>
+      all.flatMap((one) => next.map((other) => `${one} ${other}`)).slice(0, MAX_ALTERNATIVES),
+    )
     .join(" || ");
 }

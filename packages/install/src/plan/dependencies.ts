@@ -71,9 +71,13 @@ async function provide(
   const assessment = offer && (await assessOffer(pipeline.judge, offer));
   const { skill } = assessment ?? {};
   if (!assessment || skill?.name !== name || !satisfiesRange(skill.header.version, wanted)) {
-    throw present || demands.on(name).length > 1 ? demands.conflictOver(name) : notFound(name, range);
+    throw present || demands.on(name).length > 1
+      ? demands.conflictOver(name)
+      : notFound(name, range);
   }
-  const wish = present ? { agents: [...present.agents, ...agents], alias: folder } : { agents, mode };
+  const wish = present
+    ? { agents: [...present.agents, ...agents], alias: folder }
+    : { agents, mode };
   const requiredBy = needing.name;
   return planner.changeOf(admit(planner, pipeline, [offer, assessment], { ...wish, requiredBy }));
 }

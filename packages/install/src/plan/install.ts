@@ -132,7 +132,9 @@ async function reachWarnings(offer: Offer, { skill }: Assessment): Promise<strin
   const more = files.length - MAX_FILES_SHOWN;
   const shown = files.slice(0, MAX_FILES_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
   const from = offer.origin.kind === "folder" ? "" : ", on a clone of the source,";
-  return [`It refers to files outside its folder (in ${shown}). --self-contained${from} copies them in.`];
+  return [
+    `It refers to files outside its folder (in ${shown}). --self-contained${from} copies them in.`,
+  ];
 }
 
 function warningsOf({ warnings, skipped }: OpenedSource): string[] {

@@ -137,7 +137,8 @@ function fillingFor(
   if (target && isOtherCopy && !isLink(target)) return "keep";
 
   if (occupant.kind !== "folder") return "baseline";
-  const isOutdated = action === "restore" && state === "edited" && expendable?.(occupant.tree.digest);
+  const isOutdated =
+    action === "restore" && state === "edited" && expendable?.(occupant.tree.digest);
   if (state === "edited" && onEdit && !overwrite && !isOutdated) {
     const result = onEdit(occupant.tree, path);
     if (result === "keep") return result;
@@ -182,7 +183,12 @@ function inTheWay(
 }
 
 /** A repository can make an agent's folder a link to anywhere, and its lock can name any skill. */
-function checkWithinScope({ workspace, scope }: Site, { action }: Placement, path: string, occupant: Occupant): void {
+function checkWithinScope(
+  { workspace, scope }: Site,
+  { action }: Placement,
+  path: string,
+  occupant: Occupant,
+): void {
   if (scope.kind === "user" || contains(scope.root, path)) return;
   const userFolders = HARNESSES.flatMap((it) => foldersReadBy(it, workspace, workspace.user));
   const isUsers = [...userFolders, workspace.user.stateDir].some((folder) =>

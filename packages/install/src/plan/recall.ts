@@ -1,6 +1,5 @@
 // Gets back the very bytes that a lock records, and establishes afresh how far they are trusted.
 import { loadedFrom, type SkillTree } from "@skillberth/bundle";
-import { findBan } from "@skillberth/trust";
 import { expected, unsafe } from "../failures.js";
 import type { LockEntry } from "../lock.js";
 import { readOccupant } from "../occupant.js";
@@ -106,13 +105,14 @@ function evidenceFor(
     );
     return { skill, origin: receipt.origin, own: own ?? null };
   }
-  // An unproven origin grants nothing, but a ban on it still holds.
-  const identity = { name: skill.name, version: skill.header.version, tree, signer };
-  const banned = findBan(judge.policy, { ...identity, origin: claimed }) !== null;
-  return { skill, origin: banned ? claimed : null, own: null };
+  return judge.unproven(skill, claimed);
 }
 
-async function fetchLocked({ sources }: Pipeline, name: string, entry: LockEntry): Promise<Evidence> {
+async function fetchLocked(
+  { sources }: Pipeline,
+  name: string,
+  entry: LockEntry,
+): Promise<Evidence> {
   const { load, origin, own } = await sources.reopen(name, entry, "pinned");
   const skill = await load();
   if (skill.tree.digest === entry.digest) return { skill, origin, own };

@@ -26,7 +26,8 @@ export async function planRemove(names: readonly string[], options: RemoveOption
     const agents = before.agents.filter((id) => dropped !== null && !dropped.includes(id));
     try {
       if (agents.length === 0) planner.put({ name, action: "remove", before, after: null });
-      else if (agents.length < before.agents.length) await narrow(planner, options, [name, before], agents);
+      else if (agents.length < before.agents.length)
+        await narrow(planner, options, [name, before], agents);
       else if (names.length > 0 && !names.includes("*")) {
         const message = `${name} is installed for ${before.agents.join(", ")}, not for ${dropped?.join(", ")}.`;
         throw usage("not-installed", message, "Name one of those, or leave -a out.");
@@ -46,7 +47,8 @@ export async function planDisable(names: readonly string[], options: Options): P
   for (const [name, entry] of selectEntries(planner.scope, planner.lock, names)) {
     disable(planner, name, entry);
     const needing = demands.on(entry.name ?? name).map(({ by }) => by);
-    if (needing.length > 0) planner.changeOf(name)?.warnings.push(`${needing.join(", ")} needs it.`);
+    if (needing.length > 0)
+      planner.changeOf(name)?.warnings.push(`${needing.join(", ")} needs it.`);
   }
   return planner.finish();
 }
@@ -55,7 +57,13 @@ export function disable(planner: Planner, name: string, before: LockEntry): void
   try {
     // Once it is disabled, another folder of that name is not this skill.
     const expendable = (): boolean => !before.disabled;
-    planner.put({ name, action: "disable", before, after: { ...before, disabled: true }, expendable });
+    planner.put({
+      name,
+      action: "disable",
+      before,
+      after: { ...before, disabled: true },
+      expendable,
+    });
     planner.leave(name, "disabled", "disabled");
   } catch (error) {
     planner.fail(name, error);
@@ -70,7 +78,10 @@ export async function planPin(
 ): Promise<Plan> {
   const planner = await Planner.open(options);
   for (const [name, before] of selectEntries(planner.scope, planner.lock, names)) {
-    const after = { ...before, pinned: pinned ? { reason: pinned.reason ?? before.pinned?.reason } : undefined };
+    const after = {
+      ...before,
+      pinned: pinned ? { reason: pinned.reason ?? before.pinned?.reason } : undefined,
+    };
     planner.record({ name, action: pinned ? "pin" : "unpin", before, after });
     planner.leave(name, "current", pinned ? "already pinned" : "not pinned");
   }
@@ -87,12 +98,17 @@ async function narrow(
   const after = {
     ...before,
     agents,
-    targets: targets.cover(agents, before.targets.filter((id) => agents.includes(id))),
+    targets: targets.cover(
+      agents,
+      before.targets.filter((id) => agents.includes(id)),
+    ),
   };
   // An agent that read a departing agent's folder, or a link into it, now needs its own copy.
   const needsBytes = targets
     .spotsOf(name, after)
-    .some(({ path, linkTo }) => !linkTo && !lstatSync(path, { throwIfNoEntry: false })?.isDirectory());
+    .some(
+      ({ path, linkTo }) => !linkTo && !lstatSync(path, { throwIfNoEntry: false })?.isDirectory(),
+    );
   let permitted: Permitted | undefined;
   if (needsBytes && !before.disabled) {
     const pipeline = await openPipeline(options);
@@ -106,7 +122,9 @@ async function narrow(
   const warnings = before.agents
     .filter((id) => !agents.includes(id) && after.targets.some((it) => targets.serves(it, id)))
     .map((id) => `${id} still sees it, in a folder that it shares with another agent.`);
-  planner.put({ name, action: "remove", before, after, onEdit: () => "keep" }, permitted, { warnings });
+  planner.put({ name, action: "remove", before, after, onEdit: () => "keep" }, permitted, {
+    warnings,
+  });
 }
 
 /** Takes back the removal of each skill that a remaining one needs. */

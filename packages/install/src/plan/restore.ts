@@ -2,13 +2,9 @@
 // policy again, since it may have changed and the lock may have come from anyone.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { loadedFrom } from "@skillberth/bundle";
-import { SkillberthError } from "@skillberth/schema";
-import { findBan } from "@skillberth/trust";
 import { type Backup, listBackups } from "../backups.js";
 import { unsafe, usage } from "../failures.js";
 import { type LockEntry, lockPath, selectEntries } from "../lock.js";
-import { isFolderName } from "../names.js";
 import { readOccupant } from "../occupant.js";
 import { mapAhead } from "../pipeline/ahead.js";
 import type { Pipeline } from "../pipeline/assess.js";
@@ -112,7 +108,8 @@ async function bringBack(
     try {
       const permitted = { ...recalled, ...pipeline.judge.permit(recalled.assessment) };
       const fits = parked?.entry?.digest === before.digest;
-      const warnings = parked?.precious && !fits ? [`Its earlier edits are in ${parked.folder}.`] : [];
+      const warnings =
+        parked?.precious && !fits ? [`Its earlier edits are in ${parked.folder}.`] : [];
       const placement: Placement = {
         name,
         action,
@@ -134,7 +131,12 @@ async function bringBack(
   }
 }
 
-function isFromSource({ workspace }: Planner, name: string, entry: LockEntry, digest: string): boolean {
+function isFromSource(
+  { workspace }: Planner,
+  name: string,
+  entry: LockEntry,
+  digest: string,
+): boolean {
   const { receipts = [] } = readStored(storeFolder(workspace), digest) ?? {};
   return receipts.some((receipt) => receipt.name === (entry.name ?? name));
 }
@@ -145,8 +147,7 @@ function chooseBackup(
   number: number | undefined,
 ): { name: string; before: LockEntry | null; backup: Backup } {
   const { workspace, scope, lock } = planner;
-  const backupsOf = (name: string): Backup[] =>
-    isFolderName(name) ? listBackups(workspace, scope, name) : [];
+  const backupsOf = (name: string): Backup[] => listBackups(workspace, scope, name);
   // A removed skill has backups and no entry.
   const [name = typed] =
     backupsOf(typed).length > 0 ? [] : (selectEntries(scope, lock, [typed])[0] ?? []);
@@ -165,7 +166,6 @@ function chooseBackup(
   );
 }
 
-/** A backup's folders may hold edits that no decision covers, so the blacklist sees each. */
 function savedIn(
   { limits }: Planner,
   { judge }: Pipeline,
@@ -174,12 +174,7 @@ function savedIn(
 ): Placement["saved"] {
   const saved = nearbyOf(backup).folders.map((path, index) => {
     const occupant = readOccupant(path, limits);
-    if (occupant.kind === "folder") {
-      const { header, ...skill } = loadedFrom(occupant.tree, name);
-      const identity = { ...skill, aliases: [name], version: header.version, origin: null };
-      const ban = findBan(judge.policy, identity);
-      if (ban) throw new SkillberthError({ ...ban, kind: "refused", code: "blacklisted" });
-    }
+    if (occupant.kind === "folder") judge.refuseBanned(occupant.tree, name);
     return [backup.saved[index] as string, { path, occupant }] as const;
   });
   return new Map(saved.filter(([, { occupant }]) => occupant.kind !== "nothing"));

@@ -108,7 +108,9 @@ async function update(
   { offer, skill }: Central,
   options: UpdateOptions,
 ): Promise<void> {
-  const higher = options.allowDowngrade ? null : higherHere(planner, [name, before], skill.header.version);
+  const higher = options.allowDowngrade
+    ? null
+    : higherHere(planner, [name, before], skill.header.version);
   if (higher && skill.tree.digest !== before.digest) {
     const lower = `${describeSource(offer.source)} has ${skill.header.version}`;
     planner.leave(name, "ahead", `${higher} is here, and ${lower}; --allow-downgrade takes that`);
@@ -117,7 +119,10 @@ async function update(
 
   const { judge } = pipeline;
   const assessment = await judge.assess({ skill, origin: offer.origin, own: offer.own }, [name]);
-  const facts: Omit<Failure, "name" | "error"> = { decision: assessment.decision, report: assessment.report };
+  const facts: Omit<Failure, "name" | "error"> = {
+    decision: assessment.decision,
+    report: assessment.report,
+  };
   const moved = skill.tree.digest !== before.digest;
   const base = moved ? await baselineOf(planner, pipeline, name, before) : skill.tree;
   facts.diff = moved && base ? await diffAgainst(pipeline, base, assessment) : null;
@@ -133,7 +138,10 @@ async function update(
     const files = conflicts.map((conflict) => conflict.path).join(", ");
     if (conflicts.length > 0 && !options.prefer) {
       const draft = diffTrees(local, tree);
-      facts.conflicts = conflicts.map((it) => ({ ...it, change: draft.find(({ path }) => path === it.path) ?? null }));
+      facts.conflicts = conflicts.map((it) => ({
+        ...it,
+        change: draft.find(({ path }) => path === it.path) ?? null,
+      }));
       throw conflictIn(name, path, files);
     }
     if (files) warnings.push(`The ${options.prefer} side won the conflicts in ${files}.`);
@@ -142,9 +150,11 @@ async function update(
 
   try {
     const after = { ...before, ...entryFor(name, offer, assessment) };
-    const isRedirected = options.from !== undefined || options.registry !== undefined || options.latest;
+    const isRedirected =
+      options.from !== undefined || options.registry !== undefined || options.latest;
     // A commit that changed only other skills is no reason to touch this entry.
-    if (!moved && !isRedirected) Object.assign(after, { source: before.source, selfContained: before.selfContained });
+    if (!moved && !isRedirected)
+      Object.assign(after, { source: before.source, selfContained: before.selfContained });
     const { kept } = planner.put(
       { name, action: "update", before, after, onEdit, carry: true },
       { assessment, ...judge.permit(assessment), from: "source" },
@@ -163,11 +173,13 @@ function higherHere(
   [name, entry]: [string, LockEntry],
   incoming: string | null,
 ): string | null {
-  const edited = (overwrite || incoming === null ? [] : targets.spotsOf(name, entry)).map(({ path }) => {
-    const occupant = readOccupant(path, limits);
-    const differs = occupant.kind === "folder" && occupant.tree.digest !== entry.digest;
-    return differs ? loadedFrom(occupant.tree, name).header.version : null;
-  });
+  const edited = (overwrite || incoming === null ? [] : targets.spotsOf(name, entry)).map(
+    ({ path }) => {
+      const occupant = readOccupant(path, limits);
+      const differs = occupant.kind === "folder" && occupant.tree.digest !== entry.digest;
+      return differs ? loadedFrom(occupant.tree, name).header.version : null;
+    },
+  );
   return [entry.version, ...edited].find((it) => compareVersions(it, incoming) === 1) ?? null;
 }
 

@@ -1,3 +1,175 @@
-import type { CommandDefinition } from "../cli/command.js";
+import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
+import { AGENTS, GLOBAL, OFFLINE, REGISTRY, SKILLS } from "./options.js";
 
-export const INSTALL_COMMANDS: CommandDefinition[] = [];
+const REVIEW: OptionDefinition[] = [
+  { flags: "--approve", description: "record a review of bytes that would be refused" },
+  { flags: "--reason <text>", description: "with --approve: what you checked (required)" },
+  { flags: "--digest <digest>", description: "with --approve: only the bytes that vet showed" },
+  { flags: "--accept <rules...>", description: "with --approve: accept these rules' findings" },
+  { flags: "--expires <when>", description: "with --approve: as YYYY-MM-DD, or days as 90d" },
+];
+
+const OVERWRITE: OptionDefinition = {
+  flags: "--overwrite",
+  description: "replace edited or unmanaged folders, keeping a backup",
+};
+
+const NO_DEPS: OptionDefinition = {
+  flags: "--no-deps",
+  description: "ignore what skills need of each other",
+};
+
+const NAMES = [{ syntax: "<names...>", description: "installed skills; '*' is all" }];
+const NAMES_OR_ALL = [{ syntax: "[names...]", description: "installed skills; by default all" }];
+
+export const INSTALL_COMMANDS: CommandDefinition[] = [
+  {
+    name: "install",
+    aliases: ["add", "i"],
+    summary: "Install skills from a source, or restore what the lock records",
+    details:
+      "Each skill is vetted and must be permitted by trust policy. Without -a it serves the configured agents, else those it detects, else .agents/skills.",
+    arguments: [
+      {
+        syntax: "[source]",
+        description: "a folder, archive, repository, URL, npm:package, own skill or name[@range]",
+      },
+    ],
+    options: [
+      AGENTS,
+      SKILLS,
+      GLOBAL,
+      { flags: "-l, --list", description: "list the source's skills, and install nothing" },
+      { flags: "--all", description: "every skill, and without -a every agent" },
+      { flags: "--copy", description: "put a copy in each agent's folder (the default)" },
+      { flags: "--link", description: "link each agent's folder to one managed copy" },
+      { flags: "--as <name>", description: "install one skill under another folder name" },
+      { flags: "--self-contained", description: "copy in what a skill uses outside its folder" },
+      { flags: "--frozen", description: "restore the lock's exact bytes, or fail" },
+      REGISTRY,
+      OFFLINE,
+      OVERWRITE,
+      NO_DEPS,
+      ...REVIEW,
+    ],
+    examples: [
+      "install anthropics/skills -s pdf -a claude-code",
+      'install ./notes.zip --approve --reason "Read every file"',
+      "install deploy@^2 --registry ../team-registry",
+      "install --frozen",
+    ],
+    load: () => import("../commands/install.js"),
+  },
+  {
+    name: "remove",
+    aliases: ["rm"],
+    summary: "Remove installed skills",
+    details: "`rollback` brings a removed skill back. One with local edits needs --overwrite.",
+    arguments: [{ syntax: "[names...]", description: "installed skills; '*' is all" }],
+    options: [
+      { ...AGENTS, description: "only for these agents" },
+      { ...SKILLS, description: "the same as naming them" },
+      GLOBAL,
+      { flags: "--all", description: "every installed skill" },
+      { ...OVERWRITE, description: "remove edited folders too, keeping a backup" },
+      NO_DEPS,
+    ],
+    examples: ["remove pdf", "remove pdf -a cursor"],
+    load: () => import("../commands/remove.js"),
+  },
+  {
+    name: "update",
+    summary: "Show what changed at each skill's source, and install it",
+    details:
+      "Local edits are merged and added files kept. A conflict leaves the skill as it is. Changed bytes from an untrusted source need a new review.",
+    arguments: NAMES_OR_ALL,
+    options: [
+      GLOBAL,
+      {
+        flags: "--prefer <side>",
+        description: "who wins the conflicting lines of a merge",
+        choices: ["local", "incoming"],
+      },
+      { flags: "--from <source>", description: "take one skill from this source from now on" },
+      { flags: "--latest", description: "leave the range that a skill was installed with" },
+      { flags: "--allow-downgrade", description: "take a lower version than the one here" },
+      REGISTRY,
+      OFFLINE,
+      { ...OVERWRITE, description: "drop local edits instead of merging them, keeping a backup" },
+      NO_DEPS,
+      ...REVIEW,
+    ],
+    examples: ["update", "update pdf --dry-run", "update notes --from ./notes-1.1.0.zip"],
+    load: () => import("../commands/update.js"),
+  },
+  {
+    name: "outdated",
+    summary: "Compare installed skills with their sources",
+    details: "It changes nothing. A source that cannot be reached is unknown, with exit status 4.",
+    arguments: NAMES_OR_ALL,
+    options: [
+      GLOBAL,
+      {
+        flags: "--check",
+        description: "exit with status 1 if a skill that is not pinned is behind",
+      },
+      REGISTRY,
+      OFFLINE,
+    ],
+    load: () => import("../commands/outdated.js"),
+  },
+  {
+    name: "rollback",
+    summary: "Restore a skill as it was before its last change, edits included",
+    details: "What it replaces becomes a backup in turn, so a second rollback undoes the first.",
+    arguments: [{ syntax: "<name>", description: "an installed or removed skill" }],
+    options: [
+      GLOBAL,
+      { flags: "-l, --list", description: "list its backups, and change nothing" },
+      { flags: "--to <number>", description: "a backup other than the newest", integer: true },
+      OFFLINE,
+      { ...OVERWRITE, description: "replace edits made since that change, keeping a backup" },
+      ...REVIEW,
+    ],
+    load: () => import("../commands/rollback.js"),
+  },
+  {
+    name: "pin",
+    summary: "Hold skills at their present bytes",
+    arguments: NAMES,
+    options: [GLOBAL, { flags: "--reason <text>", description: "shown when update skips it" }],
+    examples: ['pin pdf --reason "2.0 drops the form filler"'],
+    load: async () => ({ run: (await import("../commands/hold.js")).pin }),
+  },
+  {
+    name: "unpin",
+    summary: "Let update change pinned skills again",
+    arguments: NAMES,
+    options: [GLOBAL],
+    load: async () => ({ run: (await import("../commands/hold.js")).unpin }),
+  },
+  {
+    name: "disable",
+    summary: "Take skills out of every agent's sight, keeping their edits",
+    arguments: NAMES,
+    options: [GLOBAL],
+    load: async () => ({ run: (await import("../commands/hold.js")).disable }),
+  },
+  {
+    name: "enable",
+    summary: "Put disabled skills back",
+    arguments: NAMES,
+    options: [GLOBAL, OFFLINE, OVERWRITE, ...REVIEW],
+    load: async () => ({ run: (await import("../commands/hold.js")).enable }),
+  },
+  {
+    name: "import",
+    summary: "Adopt skills that were installed by hand or by the skills installer",
+    details:
+      "It reads skills-lock.json (with -g, .skill-lock.json) for their sources, and leaves that file and their folders as they are. Trust policy applies as it does to an install.",
+    arguments: [{ syntax: "[names...]", description: "folder names; by default all" }],
+    options: [GLOBAL, OFFLINE, ...REVIEW],
+    examples: ["import --dry-run", 'import --approve --reason "In use since March"'],
+    load: () => import("../commands/import.js"),
+  },
+];

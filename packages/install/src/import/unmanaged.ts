@@ -1,0 +1,74 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { entryFileOf, type SkillTree } from "@skillberth/bundle";
+import { HARNESSES } from "@skillberth/discover";
+import { isMissing } from "@skillberth/schema";
+import { realPath } from "@skillberth/workspace";
+import { isFolderName } from "../names.js";
+import { readOccupant } from "../occupant.js";
+import type { Planner } from "../plan/planner.js";
+
+/** A name in the agents' folders that the lock does not have. */
+export interface Unmanaged {
+  name: string;
+  /** Each place with that name, and the first agent whose folder that is. */
+  places: { path: string; agent: string }[];
+}
+
+/**
+ * One agent's folder is the project's `skills/`, which holds own skills too. From there only the
+ * names in `installedByOthers` count.
+ */
+export function listUnmanaged(
+  planner: Planner,
+  installedByOthers: ReadonlySet<string>,
+): Unmanaged[] {
+  const agents = new Map<string, string>();
+  for (const { id } of HARNESSES) {
+    const folder = planner.targets.folderOf(id);
+    if (folder && !agents.has(folder)) agents.set(folder, id);
+  }
+  const library = realPath(planner.scope.skillsDir);
+  const found = new Map<string, Unmanaged>();
+  for (const [folder, agent] of agents) {
+    for (const name of namesIn(folder)) {
+      if (planner.lock.has(planner.spell(name)) || name.startsWith(".")) continue;
+      if (folder === library && !installedByOthers.has(name)) continue;
+      if (!found.has(name)) found.set(name, { name, places: [] });
+      found.get(name)?.places.push({ path: join(folder, name), agent });
+    }
+  }
+  return [...found.values()];
+}
+
+/** The copies that can be adopted where they lie, and why each of the others cannot. */
+export function readCopies(
+  { limits }: Planner,
+  { name, places }: Unmanaged,
+): { trees: SkillTree[]; agents: string[]; problems: string[] } {
+  const read = places.map((place) => ({ ...place, occupant: readOccupant(place.path, limits) }));
+  const skills = read.flatMap(({ path, occupant }) =>
+    occupant.kind === "folder" && entryFileOf(occupant.tree) ? { path, tree: occupant.tree } : [],
+  );
+  const agents: string[] = [];
+  const problems: string[] = [];
+  for (const { path, agent, occupant } of read) {
+    const real = occupant.kind === "link" ? occupant.target : path;
+    if (!isFolderName(name)) problems.push(`${path} has a name that some systems cannot store.`);
+    else if (skills.some((skill) => skill.path === real)) agents.push(agent);
+    else if (occupant.kind === "link") problems.push(`${path} is a link to ${real}; install that.`);
+    else if (occupant.kind === "other") problems.push(`${path}: ${occupant.problem}`);
+    else problems.push(`${path} has no SKILL.md.`);
+  }
+  return { trees: skills.map(({ tree }) => tree), agents, problems };
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    const entries = readdirSync(folder, { withFileTypes: true });
+    return entries.flatMap((entry) => (entry.isFile() ? [] : entry.name)).sort();
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw error;
+  }
+}

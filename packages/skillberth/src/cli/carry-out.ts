@@ -1,0 +1,117 @@
+// What every command that changes installed skills shares: flags to options, plan, ask, apply.
+import { type Applied, applyPlan, type Plan, type PlanOptions } from "@skillberth/install";
+import { SkillberthError } from "@skillberth/schema";
+import { scopeFor } from "@skillberth/workspace";
+import type { Context, Outcome } from "./command.js";
+import { planData } from "./plan-data.js";
+import { errorOf, planLines, reviewLines, warningsOf } from "./plan-lines.js";
+import type { Progress } from "./progress.js";
+import { confirm } from "./prompts.js";
+
+export interface PlanFlags {
+  global?: boolean;
+  registry?: string;
+  offline?: boolean;
+  overwrite?: boolean;
+  deps?: boolean;
+  approve?: boolean;
+  reason?: string;
+  digest?: string;
+  accept?: string[];
+  expires?: string;
+}
+
+export interface Manner {
+  /** What to ask before applying, if anything. */
+  question?(plan: Plan): string | null;
+  /** What to say when there is nothing at all to report. */
+  nothing?: string;
+}
+
+/** Each attempt that is overtaken means that another process got through. */
+const MAX_ATTEMPTS = 32;
+
+export function optionsFrom(
+  flags: PlanFlags,
+  context: Context,
+): PlanOptions & { dependencies?: boolean } {
+  const { workspace, dryRun, interactive } = context;
+  const { registry, offline, overwrite, approve, reason, digest, accept, expires } = flags;
+  const stray = Object.entries({ reason, digest, accept, expires }).find(([, value]) => value);
+  if (stray && !approve) throw misuse(`--${stray[0]} belongs to --approve.`, "Add --approve.");
+  return {
+    workspace,
+    scope: scopeFor(workspace, flags.global),
+    registry,
+    offline,
+    overwrite,
+    dryRun,
+    interactive,
+    dependencies: flags.deps,
+    approve: approve ? { reason: reason ?? "", digest, accept, expires } : undefined,
+    onProgress: counter(context, "Checking"),
+  };
+}
+
+export async function carryOut(
+  context: Context,
+  makePlan: () => Promise<Plan>,
+  { question, nothing = "Nothing to do." }: Manner = {},
+): Promise<Outcome> {
+  for (let attempt = 1; ; attempt++) {
+    const plan = await makePlan();
+    const asked = plan.changes.length > 0 && !context.dryRun && !context.yes && question?.(plan);
+    if (asked) {
+      if (!context.json) context.note(plan.changes.flatMap(reviewLines).join("\n"));
+      if (!(await confirm(context, asked))) {
+        return { data: { cancelled: true }, text: "Nothing was changed." };
+      }
+    }
+    let applied: Applied | null;
+    try {
+      const onWait = (): void => context.note("Waiting for another Skillberth process…");
+      const onProgress = counter(context, "Writing");
+      applied = context.dryRun ? null : await applyPlan(plan, { onWait, onProgress });
+    } catch (error) {
+      const isStale = error instanceof SkillberthError && error.code === "plan-stale";
+      if (isStale && attempt < MAX_ATTEMPTS) continue;
+      throw error;
+    }
+
+    const warnings = warningsOf(plan, applied);
+    if (!context.json) for (const warning of warnings) context.warn(warning);
+    const data = { ...planData(plan, applied), warnings };
+    return {
+      data,
+      text: () => {
+        const lines = planLines(plan, applied, context, { reviewed: Boolean(asked) });
+        return lines.length > 0 || plan.failures.length > 0 ? lines : nothing;
+      },
+      error: errorOf(plan),
+      events: applied ? eventsOf(plan, data.skills) : [],
+    };
+  }
+}
+
+export function misuse(message: string, hint: string): SkillberthError {
+  return new SkillberthError({ kind: "usage", code: "usage", message, hint });
+}
+
+function eventsOf(
+  { scope }: Plan,
+  skills: ReturnType<typeof planData>["skills"],
+): Outcome["events"] {
+  return skills.flatMap(({ action, name, version, digest, agents, paths, previous }) => {
+    const payload = { name, version, digest, scope: scope.kind, agents, path: paths[0], paths };
+    if (action === "update") return { name: "after_update", payload: { ...payload, previous } };
+    return action === "install" || action === "restore" ? { name: "after_install", payload } : [];
+  });
+}
+
+function counter(context: Context, label: string): (name: string, total: number) => void {
+  let progress: Progress | undefined;
+  return (name, total) => {
+    progress ??= context.progress(label, total);
+    progress.step(name);
+  };
+}

@@ -1,0 +1,55 @@
+import type { Applied, Change, LockEntry, Plan } from "@skillberth/install";
+
+export interface ChangeData
+  extends Omit<Change, "before" | "after" | "content">,
+    Pick<LockEntry, "version" | "digest" | "source" | "agents" | "mode"> {
+  previous: Pick<LockEntry, "version" | "digest"> | null;
+  backup: string | null;
+}
+
+/** A plan, and what came of it, as `--json` prints it. `applied` is null for a dry run. */
+export function planData(
+  { scope, changes, unchanged, failures }: Plan,
+  applied: Applied | null,
+): { skills: ChangeData[] } & Record<string, unknown> {
+  const skills = changes.map(({ before, after, content, ...change }) => {
+    const staged = applied?.skills.get(change.name);
+    const { version, digest, source, agents, mode } = (staged?.entry ??
+      after ??
+      before) as LockEntry;
+    return {
+      ...change,
+      version,
+      digest,
+      source,
+      agents: after ? agents : [],
+      mode,
+      previous: before && { version: before.version, digest: before.digest },
+      backup: staged?.backup ?? null,
+      ...(content && {
+        trust: content.decision.class,
+        reason: content.decision.reason,
+        approved: content.approves,
+        verdict: content.report.verdict,
+        findings: content.report.findings,
+        files: content.files,
+        omitted: content.omitted,
+        diagnostics: content.diagnostics,
+      }),
+    };
+  });
+  const failed = failures.map(({ decision, report, ...failure }) => ({
+    ...failure,
+    digest: decision?.digest,
+    trust: decision?.class,
+    verdict: report?.verdict,
+  }));
+  return {
+    scope: scope.kind,
+    dryRun: applied === null,
+    skills,
+    unchanged,
+    refused: failed.filter(({ error }) => error.kind === "refused"),
+    failed: failed.filter(({ error }) => error.kind !== "refused"),
+  };
+}

@@ -1,0 +1,158 @@
+import { describeOmission } from "@skillberth/bundle";
+import type { Action, Applied, Change, Failure, Plan, UpdateDiff } from "@skillberth/install";
+import { formatBytes, SkillberthError } from "@skillberth/schema";
+import type { Context } from "./command.js";
+import { diffLines } from "./diff.js";
+import { oneLine, plural, style, table } from "./terminal.js";
+import { capabilityDiffLines, findingLines, vetReportLines } from "./vet-report.js";
+
+/** For each action: what is done, then what a dry run would do. */
+const VERBS: Record<Action, [string, string]> = {
+  install: ["Installed", "Would install"],
+  restore: ["Restored", "Would restore"],
+  update: ["Updated", "Would update"],
+  rollback: ["Rolled back", "Would roll back"],
+  import: ["Adopted", "Would adopt"],
+  enable: ["Enabled", "Would enable"],
+  disable: ["Disabled", "Would disable"],
+  remove: ["Removed", "Would remove"],
+  pin: ["Pinned", "Would pin"],
+  unpin: ["Unpinned", "Would unpin"],
+};
+
+/** Past this, lists of paths and of skills that need nothing become counts. */
+const MAX_LISTED = 5;
+
+/** With `reviewed`, the diffs have been shown already. */
+export function planLines(
+  { changes, unchanged, failures }: Plan,
+  applied: Applied | null,
+  context: Context,
+  { reviewed }: { reviewed: boolean },
+): string[] {
+  const idle = unchanged.filter(({ reason }) => reason === "current");
+  const listed = unchanged.filter((it) => it.reason !== "current" || idle.length <= MAX_LISTED);
+  return [
+    ...changes.flatMap((change) => [
+      ...(reviewed || !change.diff ? [] : reviewLines(change)),
+      ...changeLines(change, applied, context),
+    ]),
+    ...listed.map(({ name, message }) => `${style.bold(oneLine(name))}: ${oneLine(message)}`),
+    ...(idle.length > MAX_LISTED ? [`${idle.length} skills need no change.`] : []),
+    ...failures.flatMap((failure) => failureLines(failure, failures.length > 1)),
+  ];
+}
+
+/** What a person should read before agreeing to a change. */
+export function reviewLines({ name, before, after, diff, content }: Change): string[] {
+  const heading = style.bold(`${oneLine(name)}${versionsOf({ before, after })}`);
+  if (diff) return [heading, ...updateLines(diff), ""];
+  return content?.approves ? [heading, ...vetReportLines(content.report), ""] : [heading];
+}
+
+export function warningsOf({ changes, warnings }: Plan, applied: Applied | null): string[] {
+  const ofSkills = changes.flatMap(({ name, action, content, warnings }) => {
+    // What is wrong with a header was said when its bytes first arrived.
+    const isNew = action === "install" || action === "update" || action === "import";
+    const diagnostics = (isNew ? (content?.diagnostics ?? []) : [])
+      .filter(({ severity }) => severity !== "info")
+      .map(({ file, line, message }) => `${file}:${line}: ${message}`);
+    const fallbacks = (applied?.skills.get(name)?.fallbacks ?? []).map(
+      ({ path, used }) => `The system refused a symbolic link at ${path}, so it is a ${used}.`,
+    );
+    return [...warnings, ...diagnostics, ...fallbacks].map((warning) => `${name}: ${warning}`);
+  });
+  return [...warnings, ...ofSkills, ...(applied?.warnings ?? [])].map((it) => oneLine(it));
+}
+
+/** One failure speaks for itself. Of several, a refusal decides the exit status. */
+export function errorOf({ changes, unchanged, failures }: Plan): SkillberthError | undefined {
+  const first = failures.find(({ error }) => error.kind === "refused") ?? failures[0];
+  if (!first || failures.length === 1) return first?.error;
+  const { kind, code, hint } = first.error;
+  const refused = failures.filter(({ error }) => error.kind === "refused").length;
+  const counts = [
+    ...(refused > 0 ? [`${refused} refused by trust policy`] : []),
+    ...(refused < failures.length ? [`${failures.length - refused} could not be done`] : []),
+  ];
+  const total = changes.length + unchanged.length + failures.length;
+  const message = `Of ${total} skills: ${counts.join(", ")}.`;
+  return new SkillberthError({ kind, code, message, hint: `For ${oneLine(first.name)}: ${hint}` });
+}
+
+function changeLines(change: Change, applied: Applied | null, context: Context): string[] {
+  const { name, action, content, paths, removed, displaced, merged, requiredBy } = change;
+  const shown = (places: readonly string[]): string =>
+    places.length > MAX_LISTED
+      ? plural(places.length, "folder")
+      : oneLine(places.map(context.display).join(", "));
+  const isMarkOnly = action === "pin" || action === "unpin";
+  const isLeaving = action === "remove" || paths.length === 0;
+  const places = isMarkOnly ? [] : isLeaving ? removed : paths;
+  const where = places.length === 0 ? "" : ` ${isLeaving ? "from" : "in"} ${shown(places)}`;
+  const verb = style.green(VERBS[action][applied ? 0 : 1]);
+  const lines = [`${verb} ${style.bold(oneLine(name))}${versionsOf(change)}${where}`];
+
+  if (content && !isLeaving) {
+    const size = formatBytes(content.files.reduce((total, file) => total + file.size, 0));
+    const trust = `${content.decision.class}${content.approves ? " by your review" : ""}`;
+    const need = requiredBy === null ? "" : `, needed by ${oneLine(requiredBy)}`;
+    lines[0] += style.dim(` (${trust}, ${plural(content.files.length, "file")}, ${size}${need})`);
+    if (action !== "restore") {
+      lines.push(...findingLines(content.report.findings.filter((it) => it.severity !== "note")));
+    }
+    const omitted = action === "import" ? [] : content.omitted;
+    lines.push(
+      ...omitted.map((it) => `  left out ${oneLine(it.path)}: ${describeOmission(it.reason)}`),
+    );
+    if (!applied && action === "install") {
+      lines.push(
+        ...table(
+          content.files.map((it) => [oneLine(it.path), formatBytes(it.size)]),
+          "  ",
+        ),
+      );
+    }
+  }
+  if (merged.length > 0) lines.push(`  keeps your changes to ${oneLine(merged.join(", "))}`);
+  if (displaced.length > 0 && action !== "disable") {
+    const backup = applied?.skills.get(name)?.backup;
+    lines.push(
+      `  ${shown(displaced)} as it was: ${backup ? context.display(backup) : "to a backup"}`,
+    );
+  }
+  return lines;
+}
+
+function failureLines(
+  { name, error, diff, conflicts, report }: Failure,
+  withCause: boolean,
+): string[] {
+  const isRefused = error.kind === "refused";
+  const heading = `${style.red(isRefused ? "Refused" : "Not done:")} ${style.bold(oneLine(name))}`;
+  const blocking = isRefused
+    ? (report?.findings.filter((it) => it.severity === "block") ?? [])
+    : [];
+  const details = conflicts
+    ? conflicts.flatMap(({ path, reason, change }) => [
+        `${style.bold(oneLine(path))} (${reason.replace("-", " ")})`,
+        ...diffLines(change ? [change] : []).slice(1),
+      ])
+    : [...(diff && isRefused ? updateLines(diff) : []), ...findingLines(blocking)];
+  if (!withCause) return details.length > 0 ? [heading, ...details] : [];
+  return [heading, `  ${oneLine(error.message)}`, ...details];
+}
+
+function updateLines({ files, capabilities }: UpdateDiff): string[] {
+  const changed = capabilityDiffLines(capabilities);
+  const title = style.bold("Capabilities:");
+  return [
+    ...diffLines(files),
+    ...(changed.length > 0 ? [title, ...changed] : [`${title} unchanged`]),
+  ];
+}
+
+function versionsOf({ before, after }: Pick<Change, "before" | "after">): string {
+  const versions = new Set([before?.version, after?.version].filter((version) => version != null));
+  return versions.size === 0 ? "" : ` ${oneLine([...versions].join(" → "))}`;
+}

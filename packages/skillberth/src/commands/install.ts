@@ -1,0 +1,86 @@
+import {
+  listSource,
+  type OfferedSkill,
+  type Plan,
+  planInstall,
+  planRestore,
+} from "@skillberth/install";
+import { carryOut, misuse, optionsFrom, type PlanFlags } from "../cli/carry-out.js";
+import type { Context, Outcome } from "../cli/command.js";
+import { chooseMany } from "../cli/prompts.js";
+import { oneLine, plural, style, table } from "../cli/terminal.js";
+
+interface Input extends PlanFlags {
+  source?: string;
+  agent?: string[];
+  skill?: string[];
+  list?: boolean;
+  all?: boolean;
+  copy?: boolean;
+  link?: boolean;
+  as?: string;
+  selfContained?: boolean;
+  frozen?: boolean;
+}
+
+export function run(input: Input, context: Context): Promise<Outcome> {
+  const { source } = input;
+  if (source === undefined) return restore(input, context);
+  if (input.frozen)
+    throw misuse("--frozen restores the lock, and takes no source.", "Drop one of them.");
+  if (input.copy && input.link)
+    throw misuse("--copy and --link exclude each other.", "Drop one of them.");
+  if (input.list) return list(source, input, context);
+
+  const choose = async (offered: OfferedSkill[]): Promise<string[]> => {
+    if (context.yes || input.all) return ["*"];
+    if (!context.interactive) return [];
+    const choices = offered.map(({ name, description }) => ({
+      value: name,
+      hint: description ?? "",
+    }));
+    return chooseMany("Which skills?", choices);
+  };
+  const options = {
+    ...optionsFrom(input, context),
+    skills: input.skill,
+    choose,
+    agents: input.agent ?? (input.all ? ["*"] : []),
+    mode: input.link ? ("link" as const) : input.copy ? ("copy" as const) : undefined,
+    alias: input.as,
+    selfContained: input.selfContained,
+  };
+  // Someone at a terminal gets to read what they are about to vouch for.
+  const question = ({ changes }: Plan): string | null => {
+    const count = changes.filter(({ content }) => content?.approves).length;
+    return context.interactive && count > 0
+      ? `Approve and install ${plural(count, "skill")}?`
+      : null;
+  };
+  return carryOut(context, () => planInstall(source, options), { question });
+}
+
+function restore(input: Input, context: Context): Promise<Outcome> {
+  const { agent, list, all, copy, link, as, selfContained } = input;
+  const flags = { agent, list, all, copy, link, as, "self-contained": selfContained };
+  const stray = Object.entries(flags).find(([, value]) => value !== undefined);
+  if (stray) {
+    throw misuse(
+      `--${stray[0]} needs a source; without one, install restores exactly what the lock records.`,
+      "Name the source before -a and -s, which take every word that follows them.",
+    );
+  }
+  const options = { ...optionsFrom(input, context), skills: input.skill, frozen: input.frozen };
+  return carryOut(context, () => planRestore(options), { nothing: "The lock records no skills." });
+}
+
+async function list(source: string, input: Input, context: Context): Promise<Outcome> {
+  const data = await listSource(source, { ...optionsFrom(input, context), skills: input.skill });
+  for (const warning of data.warnings) context.warn(oneLine(warning));
+  const rows = data.skills.map(({ name, version, description }) => [
+    style.bold(oneLine(name, 40)),
+    oneLine(version ?? "", 16),
+    oneLine(description ?? "", 80),
+  ]);
+  return { data, text: table(rows) };
+}
