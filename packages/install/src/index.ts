@@ -2,6 +2,7 @@ export { type Applied, type ApplyOptions, applyPlan } from "./apply/apply.js";
 export { recover } from "./apply/journal.js";
 export * from "./audit/index.js";
 export { type Backup, listBackups } from "./backups.js";
+export { eventsOf } from "./events.js";
 export { planImport } from "./import/plan.js";
 export { type InstalledCopy, type InstalledSkill, isUnedited, listInstalled } from "./installed.js";
 export { type Lock, type LockEntry, type LockedSource, lockPath, readLock } from "./lock.js";

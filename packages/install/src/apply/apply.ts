@@ -6,7 +6,8 @@ import { type Lock, readLock, sameEntry } from "../lock.js";
 import { fingerprintOf, readOccupant } from "../occupant.js";
 import type { Plan } from "../plan/model.js";
 import { type Work, workOf } from "../plan/planner.js";
-import { discard, exclusively, recover } from "./journal.js";
+import { discard } from "./disk.js";
+import { exclusively, recover } from "./journal.js";
 import { type Staged, stage } from "./stage.js";
 import { Transaction } from "./transaction.js";
 

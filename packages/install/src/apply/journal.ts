@@ -3,10 +3,10 @@
 //
 // The journal is kept with the user, never in the project: a repository could otherwise ship
 // one that moves any file on the machine.
-import { lstatSync, mkdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { sha256 } from "@skillberth/bundle";
-import { type DocumentFormat, isMissing } from "@skillberth/schema";
+import type { DocumentFormat } from "@skillberth/schema";
 import {
   readDocument,
   type Scope,
@@ -14,6 +14,7 @@ import {
   type Workspace,
   withMutex,
 } from "@skillberth/workspace";
+import { discard, isPresent, removeIfEmpty } from "./disk.js";
 
 export interface Move {
   from: string;
@@ -80,32 +81,4 @@ export function settle(path: string, { staging, moves, commit }: Journal): strin
   rmSync(path, { force: true });
   removeIfEmpty(dirname(path));
   return left;
-}
-
-/** Unlike `existsSync`, true for a link to nothing. */
-export function isPresent(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-  } catch (error) {
-    if (isMissing(error)) return false;
-    throw error;
-  }
-}
-
-/** Deletes what no longer matters, and says whether that worked. */
-export function discard(path: string): boolean {
-  try {
-    rmSync(path, { recursive: true, force: true, maxRetries: 2 });
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-export function removeIfEmpty(folder: string): void {
-  try {
-    rmdirSync(folder);
-  } catch {
-    // It holds something, or is gone already.
-  }
 }

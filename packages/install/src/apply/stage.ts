@@ -10,7 +10,7 @@ import { type LockEntry, toStoredLock } from "../lock.js";
 import type { Filling, SpotChange, Step } from "../plan/model.js";
 import type { Work } from "../plan/planner.js";
 import { readStored, storeFolder, writeStored } from "../store.js";
-import { isPresent } from "./journal.js";
+import { isPresent, nearestPresent } from "./disk.js";
 import type { Transaction } from "./transaction.js";
 
 export interface Staged {
@@ -97,9 +97,9 @@ function carryOver(transaction: Transaction, spot: SpotChange, old: string, fres
     // Through a link within the skill, the same thing is listed twice.
     const parent = dirname(join(spot.path, path));
     if (realPath(parent) !== parent || isPresent(join(fresh, path))) continue;
-    const home = dirname(join(fresh, path));
-    if (isPresent(home) && lstatSync(home).isDirectory())
+    if (lstatSync(nearestPresent(join(fresh, path))).isDirectory()) {
       transaction.move(join(old, path), join(fresh, path));
+    }
   }
 }
 

@@ -10,7 +10,8 @@ import {
   writeDocument,
 } from "@skillberth/workspace";
 import { LOCK_FORMAT, type Lock, lockPath, toStoredLock } from "../lock.js";
-import { isPresent, type Journal, journalPath, settle } from "./journal.js";
+import { nearestPresent } from "./disk.js";
+import { type Journal, journalPath, settle } from "./journal.js";
 
 /**
  * Collects a change in staging folders, then makes it by renames alone, which need no disk space
@@ -109,10 +110,6 @@ function canRename(fromFolder: string, toFolder: string): boolean {
     if (systemCode(error) === "EXDEV") return false;
   }
   return true;
-}
-
-function nearestPresent(path: string): string {
-  return isPresent(path) || dirname(path) === path ? path : nearestPresent(dirname(path));
 }
 
 function copy(from: string, to: string): string {

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { type SkillTree, writeFiles } from "@skillberth/bundle";
 import { compareText, type DocumentFormat, suggestName, systemCode } from "@skillberth/schema";
 import { readDocument, type Workspace, writeDocument } from "@skillberth/workspace";
-import { discard, isPresent } from "../apply/journal.js";
+import { discard, isPresent } from "../apply/disk.js";
 import { unsafe, usage } from "../failures.js";
 
 interface QuarantineRecord {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { LoadedSkill, SkippedPath } from "@skillberth/bundle";
 import { findOwnSkill, type OwnSkill } from "@skillberth/discover";
+import type { ExportCache } from "@skillberth/export";
 import type { Resolver, Revision, SourceSkill } from "@skillberth/registry";
 import type { SkillberthError } from "@skillberth/schema";
 import { satisfiesRange } from "@skillberth/versions";
@@ -64,6 +65,7 @@ export class Sources {
   readonly config: Config;
   readonly #options: Options;
   readonly #ownershipOf: (path: string) => Ownership;
+  #exports: ExportCache | undefined;
   #resolver: Promise<Resolver> | undefined;
 
   constructor(options: Options) {
@@ -190,7 +192,7 @@ export class Sources {
   }
 
   async #export(origin: Origin): Promise<LoadedSkill> {
-    const { exportOptionsFor, prepareExport } = await import("@skillberth/export");
+    const { ExportCache, exportOptionsFor, prepareExport } = await import("@skillberth/export");
     const { workspace } = this.#options;
     const path = join(origin.location, origin.path);
     if (!existsSync(path)) {
@@ -199,7 +201,9 @@ export class Sources {
     }
     const { root } = exportOptionsFor(workspace, path);
     const widest = contains(origin.id, root) && !contains(origin.id, workspace.home);
-    const options = { root: widest ? origin.id : root, limits: this.config.limits };
+    this.#exports ??= new ExportCache();
+    const { limits } = this.config;
+    const options = { root: widest ? origin.id : root, limits, cache: this.#exports };
     return { ...(await prepareExport(path, options)), signer: null, seal: null };
   }
 }

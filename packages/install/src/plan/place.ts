@@ -124,7 +124,12 @@ function fillingFor(
   const backedUp = saved?.get(path);
   if (backedUp) {
     const digest = fingerprintOf(backedUp.occupant);
-    const same = digest === fingerprintOf(occupant) && occupant.kind !== "other";
+    // The digest says nothing of omitted files, which the backup may be the last to have.
+    const isAll =
+      backedUp.occupant.kind === "folder"
+        ? backedUp.occupant.tree.omitted.length === 0
+        : backedUp.occupant.kind === "link";
+    const same = isAll && digest === fingerprintOf(occupant);
     return same ? "keep" : { kind: "saved", digest, path: backedUp.path };
   }
   const spot = wanted.find((candidate) => candidate.path === path);

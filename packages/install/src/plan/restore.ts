@@ -78,6 +78,11 @@ export function planRollback(typed: string, options: RollbackOptions): Promise<P
       permitted,
       { consumes: backup.folder },
     );
+    const demands = new Demands(planner.outcome());
+    const provided = after?.name ?? name;
+    if (demands.on(provided).some(({ range }) => !demands.isMet(provided, range))) {
+      planner.warnings.push(demands.conflictOver(provided).message);
+    }
     planner.leave(name, "current", "already as that backup has it");
   });
 }

@@ -1,5 +1,11 @@
 // What every command that changes installed skills shares: flags to options, plan, ask, apply.
-import { type Applied, applyPlan, type Plan, type PlanOptions } from "@skillberth/install";
+import {
+  type Applied,
+  applyPlan,
+  eventsOf,
+  type Plan,
+  type PlanOptions,
+} from "@skillberth/install";
 import { SkillberthError } from "@skillberth/schema";
 import { scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "./command.js";
@@ -80,32 +86,20 @@ export async function carryOut(
 
     const warnings = warningsOf(plan, applied);
     if (!context.json) for (const warning of warnings) context.warn(warning);
-    const data = { ...planData(plan, applied), warnings };
     return {
-      data,
+      data: { ...planData(plan, applied), warnings },
       text: () => {
         const lines = planLines(plan, applied, context, { reviewed: Boolean(asked) });
         return lines.length > 0 || plan.failures.length > 0 ? lines : nothing;
       },
       error: errorOf(plan),
-      events: applied ? eventsOf(plan, data.skills) : [],
+      events: applied ? eventsOf(plan) : [],
     };
   }
 }
 
 export function misuse(message: string, hint: string): SkillberthError {
   return new SkillberthError({ kind: "usage", code: "usage", message, hint });
-}
-
-function eventsOf(
-  { scope }: Plan,
-  skills: ReturnType<typeof planData>["skills"],
-): Outcome["events"] {
-  return skills.flatMap(({ action, name, version, digest, agents, paths, previous }) => {
-    const payload = { name, version, digest, scope: scope.kind, agents, path: paths[0], paths };
-    if (action === "update") return { name: "after_update", payload: { ...payload, previous } };
-    return action === "install" || action === "restore" ? { name: "after_install", payload } : [];
-  });
 }
 
 function counter(context: Context, label: string): (name: string, total: number) => void {

@@ -1,17 +1,10 @@
-import type { Applied, Change, LockEntry, Plan } from "@skillberth/install";
-
-export interface ChangeData
-  extends Omit<Change, "before" | "after" | "content">,
-    Pick<LockEntry, "version" | "digest" | "source" | "agents" | "mode"> {
-  previous: Pick<LockEntry, "version" | "digest"> | null;
-  backup: string | null;
-}
+import type { Applied, LockEntry, Plan } from "@skillberth/install";
 
 /** A plan, and what came of it, as `--json` prints it. `applied` is null for a dry run. */
 export function planData(
   { scope, changes, unchanged, failures }: Plan,
   applied: Applied | null,
-): { skills: ChangeData[] } & Record<string, unknown> {
+): object {
   const skills = changes.map(({ before, after, content, ...change }) => {
     const staged = applied?.skills.get(change.name);
     const { version, digest, source, agents, mode } = (staged?.entry ??

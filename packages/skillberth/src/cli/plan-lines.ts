@@ -86,7 +86,7 @@ function changeLines(change: Change, applied: Applied | null, context: Context):
     places.length > MAX_LISTED
       ? plural(places.length, "folder")
       : oneLine(places.map(context.display).join(", "));
-  const isMarkOnly = action === "pin" || action === "unpin";
+  const isMarkOnly = action === "pin" || action === "unpin" || action === "disable";
   const isLeaving = action === "remove" || paths.length === 0;
   const places = isMarkOnly ? [] : isLeaving ? removed : paths;
   const where = places.length === 0 ? "" : ` ${isLeaving ? "from" : "in"} ${shown(places)}`;
