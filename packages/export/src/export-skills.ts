@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { GatheredFile, Requirements, SkillTree } from "@skillberth/bundle";
+import { setImmediate } from "node:timers/promises";
+import { type GatheredFile, type Requirements, type SkillTree, sizeOf } from "@skillberth/bundle";
 import { type Diagnostic, hasErrors, SkillberthError, suggestName } from "@skillberth/schema";
 import { loadConfig, realPath, scopeFor, type Workspace } from "@skillberth/workspace";
 import { ExportError } from "./codes.js";
@@ -21,6 +22,8 @@ const TARGETS = {
   "claude-ai": claudeAiTarget,
   agent: agentTarget,
 };
+
+const IN_FLIGHT = { skills: 16, bytes: 32 * 1024 * 1024 };
 
 export interface ExportRequest {
   /** Skill folders and one-file workflows. */
@@ -64,7 +67,7 @@ export interface ExportResult {
   error: SkillberthError | null;
 }
 
-/** Exports one skill after another, so that memory stays flat. A failure stops only its own skill. */
+/** Yields in order, holding only a few skills at a time. A failure stops only its own skill. */
 export async function* exportSkills(
   workspace: Workspace,
   request: ExportRequest,
@@ -80,8 +83,13 @@ export async function* exportSkills(
     });
   }
   const run = new Run(workspace, request);
-  if (target === "claude-plugin") yield* run.asPlugin();
-  else for (const path of request.paths) yield await run.one(path, TARGETS[target]);
+  yield* target === "claude-plugin" ? run.asPlugin() : run.each(TARGETS[target]);
+}
+
+interface Prepared {
+  /** Absent when the result has an error. */
+  skill?: PreparedExport;
+  result: ExportResult;
 }
 
 class Run {
@@ -96,9 +104,26 @@ class Run {
     this.#config = loadConfig(workspace);
   }
 
-  async one(path: string, target: Target): Promise<ExportResult> {
+  /** Compression runs on other threads, so the next skills are read while it does. */
+  async *each(target: Target): AsyncGenerator<ExportResult> {
+    const pending: { result: Promise<ExportResult>; bytes: number }[] = [];
+    const isFull = (): boolean =>
+      pending.length > IN_FLIGHT.skills ||
+      pending.reduce((total, { bytes }) => total + bytes, 0) > IN_FLIGHT.bytes;
+    for (const path of this.request.paths) {
+      const prepared = await this.#prepare(path);
+      const result = this.#write(prepared, target);
+      // It is awaited in its turn; until then a rejection must not count as unhandled.
+      result.catch(() => {});
+      pending.push({ result, bytes: prepared.skill ? sizeOf(prepared.skill.tree) : 0 });
+      await setImmediate();
+      while (isFull()) yield await (pending.shift() as (typeof pending)[number]).result;
+    }
+    for (const { result } of pending) yield await result;
+  }
+
+  async #write({ skill, result }: Prepared, target: Target): Promise<ExportResult> {
     const { workspace, request } = this;
-    const { skill, result } = await this.#prepare(path);
     if (!skill) return result;
     try {
       const file = this.#placeOf(target, skill);
@@ -110,7 +135,7 @@ class Run {
       const backups = await writeArtifacts(artifacts, {
         ...request,
         workspace,
-        sources: [realPath(path)],
+        sources: [realPath(result.path)],
         remember: target !== bundleTarget,
       });
       // A target judges the header that it wrote, which replaces what was said of the source's.
@@ -166,7 +191,7 @@ class Run {
     }
   }
 
-  async #prepare(path: string): Promise<{ skill?: PreparedExport; result: ExportResult }> {
+  async #prepare(path: string): Promise<Prepared> {
     const { root = gatheringRoot(this.workspace, path), strict } = this.request;
     let result: ExportResult = {
       path,

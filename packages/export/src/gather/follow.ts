@@ -27,6 +27,8 @@ export interface Followed {
   scan: Scan;
   bases: Bases;
   ties: Tie[];
+  /** The references that lead nowhere in the source. */
+  unresolved: Reference[];
   /** References that were already reported, as their paths. */
   reported: Set<string>;
 }
@@ -50,6 +52,7 @@ export async function followReferences(collection: Collection, scans: Scans): Pr
 
 class Walk {
   readonly #modules: ModuleFinder;
+  readonly #hasDependencies: boolean;
   readonly #allowance = { ...ONWARD_ALLOWANCE };
   /** The other skills that the core files refer to. */
   readonly #entered = new Set<string | undefined>([undefined]);
@@ -59,6 +62,7 @@ class Walk {
     readonly scans: Scans,
   ) {
     this.#modules = new ModuleFinder(collection);
+    this.#hasDependencies = collection.entries.some(({ kind }) => kind !== null);
   }
 
   async scan(entry: Entry): Promise<Followed> {
@@ -68,16 +72,24 @@ class Walk {
     const isOwn = kind === null || kind === "symlink";
     const seenAt = isOwn && folder !== null ? below(folder, file.path) : from;
     const bases: Bases = {
-      file: [parentOf(from), parentOf(seenAt)],
+      file: [...new Set([parentOf(from), parentOf(seenAt)])],
       skill: isOwn ? (folder ?? undefined) : library.skillOf(from),
       plugin: library.pluginOf(seenAt),
       declaredPlugin: library.declaredPluginOf(seenAt),
     };
+    const staysPut = this.#staysPut(entry);
     const thorough =
-      !this.#staysPut(entry) || collection.hasExclusions || bases.declaredPlugin !== undefined;
-    const isHarmless = (reference: Reference): boolean =>
-      this.#isSettled(entry, reference) ||
-      (!isFirm(reference) && !reference.path.startsWith("..") && !this.#resolve(reference, bases));
+      !staysPut ||
+      this.#hasDependencies ||
+      collection.hasExclusions ||
+      bases.declaredPlugin !== undefined;
+    const isHarmless = (reference: Reference): boolean => {
+      const target = collection.places.resolve(reference, file.path);
+      if (target) return staysPut && !collection.at(target.path)?.kind;
+      return (
+        !isFirm(reference) && !reference.path.startsWith("..") && !this.#resolve(reference, bases)
+      );
+    };
     const scan = await this.scans.of(file, thorough, ({ references }) =>
       references.every(isHarmless),
     );
@@ -92,17 +104,18 @@ class Walk {
       );
     }
     bases.search = this.#modules.register(scan.references, bases);
-    return { entry, scan, bases, ties: [], reported: new Set() };
+    return { entry, scan, bases, ties: [], unresolved: [], reported: new Set() };
   }
 
   follow(item: Followed): void {
     const { entry, scan, bases } = item;
+    const staysPut = this.#staysPut(entry);
     const found: Omit<Tie, "place">[] = [];
     for (const reference of scan.references) {
-      if (this.#isSettled(entry, reference)) continue;
+      if (staysPut && this.#isSettled(entry, reference)) continue;
       const target = this.#resolve(reference, bases);
       if (target) found.push({ reference, target: this.#narrow(reference, target) });
-      else this.#reportIfBeyondRoot(item, reference);
+      else if (!this.#reportIfBeyondRoot(item, reference)) item.unresolved.push(reference);
     }
 
     const isLinkedDocument = !entry.isCore && isMarkdown(entry.from);
@@ -125,12 +138,10 @@ class Walk {
 
   /** A reference between two files that both stay where they are needs no thought. */
   #isSettled(entry: Entry, reference: Reference): boolean {
-    const target = this.#staysPut(entry)
-      ? this.collection.places.resolve(reference, entry.file.path)
-      : null;
+    const target = this.collection.places.resolve(reference, entry.file.path);
     if (!target) return false;
     const other = this.collection.at(target.path);
-    if (other?.kind) other.neededBy.add(entry.file.path);
+    if (other?.kind && other.isCore) other.neededBy.add(entry.file.path);
     return true;
   }
 
@@ -293,20 +304,20 @@ class Walk {
     if (added && "neededBy" in added) added.neededBy.add(entry.file.path);
   }
 
-  #reportIfBeyondRoot(item: Followed, reference: Reference): void {
+  #reportIfBeyondRoot(item: Followed, reference: Reference): boolean {
     const { library } = this.collection;
     if (
       reference.kind === "module" ||
       reference.kind === "waypoint" ||
       /^[./]*$/.test(reference.path)
     )
-      return;
+      return false;
     const tried = basesFor(reference, item.bases)
       .slice(0, 1)
       .flatMap((base) =>
         (reference.candidates ?? [reference.path]).map((path) => below(base, path)),
       );
-    if (!tried.some((path) => library.liesBeyond(path))) return;
+    if (!tried.some((path) => library.liesBeyond(path))) return false;
     const isNeeded =
       (isFirm(reference) || reference.kind === "search") &&
       (item.entry.isCore || !isMarkdown(item.entry.from));
@@ -317,6 +328,7 @@ class Walk {
       isNeeded ? "reference-outside-root" : "reference-not-gathered",
       message,
     );
+    return true;
   }
 
   #report(

@@ -8,6 +8,7 @@ import {
   type FileSource,
   folderSource,
   omissionReason,
+  type Resolution,
   resolvePath,
   type SkillFile,
 } from "@skillberth/bundle";
@@ -17,7 +18,8 @@ import ignore, { type Ignore } from "ignore";
 import { parentOf } from "../scan/reference.js";
 import type { Located } from "./resolve.js";
 
-export const IGNORE_FILE = ".skillignore";
+const IGNORE_FILE = ".skillignore";
+const MAX_RESOLUTIONS = 20_000;
 
 type Kind = ReturnType<FileSource["kindOf"]>;
 
@@ -29,6 +31,7 @@ export class Library {
   readonly source: FileSource;
   readonly #root: string;
   readonly #rules = new Map<string, Ignore | null>();
+  readonly #resolutions = new Map<string, Resolution>();
   readonly #headers = new Map<string, Header>();
 
   constructor(root: string) {
@@ -38,15 +41,13 @@ export class Library {
 
   /** What a path leads to, with links followed. */
   readonly locate = (path: string): Located | null => {
-    const found = resolvePath(this.source, path);
-    return "kind" in found && found.kind !== "special"
-      ? { path: found.path, kind: found.kind }
-      : null;
+    const found = this.#resolve(path);
+    return "kind" in found && found.kind !== "special" ? (found as Located) : null;
   };
 
   /** Whether a path that cannot be located leads to something all the same, beyond the root. */
   liesBeyond(path: string): boolean {
-    const found = resolvePath(this.source, path);
+    const found = this.#resolve(path);
     return (
       "problem" in found && found.problem === "outside-link" && existsSync(join(this.#root, path))
     );
@@ -103,6 +104,13 @@ export class Library {
       if (verdict?.unignored) break;
     }
     return null;
+  }
+
+  #resolve(path: string): Resolution {
+    const found = this.#resolutions.get(path) ?? resolvePath(this.source, path);
+    if (this.#resolutions.size > MAX_RESOLUTIONS) this.#resolutions.clear();
+    this.#resolutions.set(path, found);
+    return found;
   }
 
   #rulesIn(folder: string): Ignore | null {

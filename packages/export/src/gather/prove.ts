@@ -1,4 +1,4 @@
-import { type Diagnostic, decodeText, type Position, positionsIn } from "@skillberth/schema";
+import { type Diagnostic, decodeText, positionsIn } from "@skillberth/schema";
 import { note } from "../codes.js";
 import { isFirm, type Reference, type Scan } from "../scan/reference.js";
 import type { Scans } from "../scan/scan-file.js";
@@ -6,58 +6,48 @@ import type { Places } from "./resolve.js";
 import type { Rewritten } from "./rewrite.js";
 
 /**
- * Reads an exported file afresh and resolves its references among the exported files alone. One
- * that the source resolved has to arrive at its copy; any other that leads nowhere was broken before.
+ * Resolves a file's references among the exported files alone, reading it afresh if it was
+ * rewritten. One that the source resolved has to arrive at its copy.
  */
 export async function proveFile(
   { file, followed, promises }: Rewritten,
   places: Places,
   scans: Scans,
 ): Promise<Diagnostic[]> {
-  const judge = ({ references }: Scan): { lost: Reference[]; broken: Reference[] } => {
+  const { entry, scan, unresolved } = followed;
+  const lostIn = ({ references }: Scan): Reference[] => {
     const search = places.searchFolders(references, file.path);
-    const checked = promises.length > 0 ? references : references.filter(isFirm);
-    const targets = checked.map((reference) => places.resolve(reference, file.path, search)?.path);
-    const reached = new Set(targets);
-    const lost = promises
-      .filter(({ place }) => !reached.has(place))
-      .map(({ reference }) => reference);
-    const known = new Set([...followed.reported, ...lost.map(({ path }) => path)]);
-    const broken = checked.filter(
-      (reference, index) =>
-        targets[index] === undefined && isFirm(reference) && !known.has(reference.path),
+    const reached = new Set(
+      references.map((reference) => places.resolve(reference, file.path, search)?.path),
     );
-    return { lost, broken };
+    return promises.filter(({ place }) => !reached.has(place)).map(({ reference }) => reference);
   };
-  const isSound = (scan: Scan): boolean =>
-    Object.values(judge(scan)).every((faults) => faults.length === 0);
-
-  const original = followed.entry.file;
-  const { lost, broken } = judge(
-    file === original ? followed.scan : await scans.of(file, true, isSound),
+  const exported =
+    file === entry.file
+      ? scan
+      : await scans.of(file, true, (skimmed) => lostIn(skimmed).length === 0);
+  const lost = promises.length === 0 ? [] : lostIn(exported);
+  // A link to a declared dependency's place is broken in the source, and works here.
+  const broken = unresolved.filter(
+    (reference) => isFirm(reference) && !places.resolve(reference, file.path),
   );
   if (lost.length + broken.length === 0) return [];
-  const [before, after] = [original, file].map(({ bytes }) =>
-    positionsIn(decodeText(bytes).text),
-  ) as [Locator, Locator];
+
+  const positionAt = positionsIn(decodeText(entry.file.bytes).text);
+  const report = (
+    references: Reference[],
+    code: "reference-lost" | "reference-broken",
+    fault: string,
+  ): Diagnostic[] =>
+    references
+      .filter(({ path }, index) => references.findIndex((other) => other.path === path) === index)
+      .map(({ path, from }) => note(code, `${path} ${fault}.`, file.path, positionAt(from)));
   return [
-    ...lost.map(({ path, from }) =>
-      note(
-        "reference-lost",
-        `${path} is found in the source, but cannot be made to work in the export.`,
-        file.path,
-        before(from),
-      ),
+    ...report(
+      lost,
+      "reference-lost",
+      "is found in the source, but cannot be made to work in the export",
     ),
-    ...broken.map(({ path, from }) =>
-      note(
-        "reference-broken",
-        `${path} leads nowhere, in the source as in the export.`,
-        file.path,
-        after(from),
-      ),
-    ),
+    ...report(broken, "reference-broken", "leads nowhere, in the source as in the export"),
   ];
 }
-
-type Locator = (offset: number) => Position;

@@ -54,17 +54,15 @@ export function resolveReference(
 
 export function basesFor({ kind, anchor, path }: Reference, bases: Bases): string[] {
   const { file, skill, plugin, declaredPlugin, search = [] } = bases;
+  if (anchor === "file") return kind === "module" ? [...file, ...search] : file;
+  if (anchor !== "any")
+    return [anchor === "skill" ? skill : plugin].filter((base) => base !== undefined);
+  const all = skill === undefined || file.includes(skill) ? file : [...file, skill];
+  if (declaredPlugin === undefined) return all;
   // A bare name, or a path like `.github/x`, means a file of the user's even inside a plugin.
-  const mayBePlugins = kind !== "mention" || /^(?:\.\/)?[^./][^/]*\/./.test(path);
-  const all: (string | undefined)[] = {
-    file: kind === "module" ? [...file, ...search] : file,
-    skill: [skill],
-    plugin: [plugin],
-    any: [...file, skill, mayBePlugins ? declaredPlugin : undefined],
-  }[anchor];
-  return all.filter(
-    (base, index): base is string => base !== undefined && all.indexOf(base) === index,
-  );
+  return kind !== "mention" || /^(?:\.\/)?[^./][^/]*\/./.test(path)
+    ? [...all, declaredPlugin]
+    : all;
 }
 
 /** Finds paths among a set of files, as they will lie once unpacked. */
@@ -93,7 +91,13 @@ export class Places {
   }
 
   readonly locate: Locate = (given) => {
-    const path = posix.normalize(given).replace(/\/$/, "").replace(/^\.$/, "").normalize("NFC");
+    const isPlain = !/(?:^|\/)\.{0,2}(?:\/|$)|[^ -~]/.test(given);
+    const path = isPlain
+      ? given
+      : posix
+          .normalize(given)
+          .replace(/^\.\/?$|\/$/, "")
+          .normalize("NFC");
     const kind = this.#kinds.get(path);
     return kind ? { path, kind } : null;
   };

@@ -7,30 +7,34 @@ import {
   type Scanner,
 } from "./reference.js";
 
-const NAME = String.raw`[\p{L}\p{M}\p{N}_.@+-]`;
-const STARTS_WORD = String.raw`(?<![\p{L}\p{M}\p{N}_.+/\\}$~:%-])`;
-const ANY_PATH = new RegExp(`${STARTS_WORD}(?!@\\.)${NAME}{1,255}/(?:${NAME}|/)*`, "gu");
-const UPWARD_PATH = new RegExp(`${STARTS_WORD}(?:\\./)?\\.\\./(?:${NAME}|/)*`, "gu");
+// Ranges, as Unicode properties make these patterns several times slower. CJK punctuation is out.
+const LETTERS = String.raw`\w\u00c0-\u1fff\u3040-\ud7ff`;
+const NAME = `[${LETTERS}.@+-]`;
+const TAIL = `[${LETTERS}.@+/-]`;
+const STARTS_WORD = String.raw`(?<![${LETTERS}.+/\\}$~:%-])`;
+const ANY_PATH = new RegExp(`${STARTS_WORD}(?!@\\.)${NAME}{1,255}/${TAIL}*`, "g");
+const UPWARD_PATH = new RegExp(`\\.\\./${TAIL}*`, "g");
 const VARIABLE_PATH = new RegExp(
-  String.raw`(\$\{?(?:${PLUGIN_VARIABLE}|CLAUDE_SKILL_DIR)\}?|\{baseDir\})("?)/((?:${NAME}|/)+)`,
-  "gu",
+  String.raw`(\$\{?(?:${PLUGIN_VARIABLE}|CLAUDE_SKILL_DIR)\}?|\{baseDir\})("?)/(${TAIL}+)`,
+  "g",
 );
-const DESTINATION =
-  /\]\(\s*(?:<([^<>\n]*)>|([^\s)]+))|\]:\s*(?:<([^<>\n]*)>|(\S+))|(?:href|src)=["']([^"'<>]+)/gi;
-const HEADER = /^\s*---\s*?\n(?:#.*\s*)*[\w-]+:[\s\S]*?\n---/;
+const DESTINATION = /\](?:\(|(?<=^[ \t>]*\[[^[\]]{1,999}\]):)\s*(?:<([^<>\n]*)>|([^\s)]+))/gm;
+const ATTRIBUTE = /=(?<=\s(?:href|src)=)["']([^"'<>]+)/gi;
+const HEADER = /^\s*---[ \t\r]*\n(?=\s*(?:#|[\w-]+:))[\s\S]*?\n---/;
 const SKILL_VARIABLE = `\${CLAUDE_SKILL_DIR}`;
 
 export const markdownScanner = {
   skim(text: string, thorough: boolean): Scan {
-    const destinations = [...text.matchAll(DESTINATION)].map((match) => ({
-      text: match.slice(1).find(Boolean) ?? "",
-      from: match.index,
-      to: match.index,
-      image: false,
-    }));
+    const destinations = [...text.matchAll(DESTINATION), ...text.matchAll(ATTRIBUTE)].map(
+      (match) => ({
+        text: match[1] ?? match[2] ?? "",
+        from: match.index,
+        to: match.index,
+        image: false,
+      }),
+    );
     const whole = { text, from: 0, to: text.length };
-    const mentions =
-      thorough || text.includes("../") ? mentionsIn(whole, thorough ? ANY_PATH : UPWARD_PATH) : [];
+    const mentions = mentionsIn(whole, thorough ? ANY_PATH : UPWARD_PATH);
     return { references: [...destinations.flatMap(toLink), ...mentions, ...variablePaths(text)] };
   },
 
@@ -38,10 +42,12 @@ export const markdownScanner = {
     const { links, codeSpans, codeBlocks } = scanMarkdown(
       text.replace(HEADER, (header) => header.replace(/[^\r\n]/g, " ")),
     );
+    const isAutolink = ({ from, text: target }: Span): boolean =>
+      text[from - 1] === "<" && target.includes("@") && !target.includes("/");
     const spaced = codeSpans.filter((span) => /^\.\.\/[^\n]* [^\n]*\.\w+$/.test(span.text));
     return {
       references: [
-        ...links.flatMap(toLink),
+        ...links.filter((link) => !isAutolink(link)).flatMap(toLink),
         ...spaced.map((span) => toMention(span.text, span.from)),
         ...[...codeSpans, ...codeBlocks].flatMap((span) => mentionsIn(span, ANY_PATH)),
         ...variablePaths(text, links),
@@ -80,8 +86,7 @@ function mentionsIn(span: Span, pattern: RegExp): Reference[] {
 
 /** A relative path as a command or a sentence has it. */
 export function toMention(path: string, from: number): Reference {
-  const spell: Reference["spell"] = ({ asWritten }) =>
-    path.endsWith("/") ? `${asWritten}/` : asWritten;
+  const spell: Reference["spell"] = ({ asWritten }) => asPath(asWritten, path);
   return { kind: "mention", anchor: "any", from, to: from + path.length, path, spell };
 }
 
@@ -102,13 +107,21 @@ function variablePaths(text: string, links: readonly Span[] = []): Reference[] {
       const runs =
         from < headerEnd ||
         /!`[^`\n]*$|```![^`]*$/.test(text.slice(Math.max(from - 2000, 0), from));
-      return runs || quote ? `${SKILL_VARIABLE}${quote}/${fromSkill}${end}` : fromSkill + end;
+      return runs || quote
+        ? `${SKILL_VARIABLE}${quote}/${fromSkill}${end}`
+        : asPath(fromSkill, path);
     };
     const to = from + match[0].length - (tail.length - path.length);
     return { kind: "mention", anchor, from, to, path, spell };
   });
 }
 
+/** With a slash somewhere, so that it still reads as a path. */
+function asPath(way: string, former: string): string {
+  if (former.endsWith("/")) return `${way}/`;
+  return way.includes("/") ? way : `./${way}`;
+}
+
 function withoutFullStop(path: string): string {
-  return path.replace(/(?<=[^./])\.{1,3}$/, "");
+  return path.endsWith(".") ? path.replace(/(?<=[^./])\.{1,3}$/, "") : path;
 }

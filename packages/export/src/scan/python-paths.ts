@@ -12,6 +12,7 @@ import {
   interpolate,
   type Value,
 } from "./expressions.js";
+import { linesThatLoad } from "./python-lines.js";
 import { PLUGIN_VARIABLE, type Reference } from "./reference.js";
 
 const BINDS =
@@ -23,7 +24,10 @@ export function parsePython(text: string): {
   imports: { from: number; to: number }[];
   paths: Reference[];
 } {
-  const tree = parser.parse(text);
+  const lines = linesThatLoad(text);
+  if (lines.length === 0) return { imports: [], paths: [] };
+  // Positions in the tree count from the start of the first range, so that has to be the file's.
+  const tree = parser.parse(text, [], [{ from: 0, to: 0 }, ...lines]);
   const evaluation = createEvaluation(tree, text, dialectFor(text));
   const imports: { from: number; to: number }[] = [];
   const searched: ComputedPath[] = [];

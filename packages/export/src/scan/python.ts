@@ -1,10 +1,10 @@
 import { markWaypoints } from "./anchored.js";
 import { PLUGIN_VARIABLE, type Reference, type Scan, type Scanner } from "./reference.js";
 
-// Strings and comments are matched only so that an import inside one is passed over.
-const IMPORT_OR_NOISE =
-  /"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"|'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'|#.*|(?<![\w.])((?:from[ \t]+[\w.]+[ \t]+)?import[ \t]+(?:\([^)]*\)|(?:[\w.,* \t]|\\\r?\n)+))/g;
 const CLIMBS = /\.\.[/"']|parents\[|pardir|\.parent\b[\s\S]*\.parent\b|dirname[\s\S]*dirname/;
+// The first two only keep an import that is quoted in a string from being taken for one.
+const IMPORT =
+  /"""[\s\S]*?"""|'''[\s\S]*?'''|^[ \t]*((?:from[ \t]+[\w.]+[ \t]+)?import[ \t]+(?:\([^)]*\)|(?:[\w.,* \t]|\\\r?\n)+))/gm;
 const RUNS_PROGRAM =
   /\b(?:subprocess\.\w+\(\s*[[(]?|shutil\.which\(|os\.system\()\s*f?["']([a-z][\w.+-]*)["' ]/g;
 
@@ -12,11 +12,12 @@ export const pythonScanner: Scanner = {
   skim(text, thorough) {
     const computes = text.includes("__file__") && (thorough || CLIMBS.test(text));
     if (computes || text.includes(PLUGIN_VARIABLE)) return null;
-    const statements = [...text.matchAll(IMPORT_OR_NOISE)].filter((match) => match[1]);
-    return withUses(
-      text,
-      statements.flatMap((match) => importsOf(text, match.index, match.index + match[0].length)),
-    );
+    if (/[;:][ \t]*(?:from [\w.]+ )?import /.test(text)) return null;
+    const imports = [...text.matchAll(IMPORT)].flatMap(({ 0: whole, 1: statement, index }) => {
+      const end = index + whole.length;
+      return statement === undefined ? [] : importsOf(text, end - statement.length, end);
+    });
+    return withUses(text, imports);
   },
 
   async parse(text) {
