@@ -49,13 +49,13 @@ export function folderWriter(root: string): RegistryWriter {
         file === entry ? { ...file, path: ENTRY_FILE } : file,
       );
       // ZIP, because some clients misread long and non-ASCII names in a tar.
-      const [bundleZip, plainZip] = await Promise.all([writeZip(bundle), writeZip(plain)]);
+      const plainZip = await writeZip(plain);
 
       return exclusively(() => {
         const stored = read(name);
         if (findRelease(stored.releases, release.version)) return false;
         if (!readDocument(MARK, join(root, MARK_FILE))) claim(root);
-        writeAtomically(join(root, bundlePath(name, release.version)), bundleZip);
+        writeAtomically(join(root, bundlePath(name, release.version)), bundle);
         writeAtomically(join(root, archivePath(name, release.version)), plainZip);
         const added = { ...release, archiveDigest: `sha256:${sha256(plainZip)}` };
         write(name, { ...stored, releases: [...stored.releases, added].sort(byVersion) });

@@ -1,6 +1,13 @@
 // A skill is the package `<scope>/<name>`: its bundle, unpacked, beside a package.json whose
 // `skillberth` key is the release. Yanking is npm's deprecation.
-import { type DocumentFormat, isRecord, nameProblem, parseDocument } from "@skillberth/schema";
+import { type ArchiveFile, openArchive, readTree } from "@skillberth/bundle";
+import {
+  type DocumentFormat,
+  isRecord,
+  type Limits,
+  nameProblem,
+  parseDocument,
+} from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
 import { misuse, unsafe } from "../failures.js";
 import { openNpm, type PackageVersion } from "../npm/client.js";
@@ -15,7 +22,7 @@ const SEARCH_PAGES = 20;
 
 export async function openNpmRegistry(source: ParsedSource, session: Session): Promise<Registry> {
   const client = await openNpm(source, session);
-  const { network } = session.options.config;
+  const { network, limits } = session.options.config;
   if (!/^(@[^/]+)?$/.test(client.target)) {
     const hint =
       "Write npm:@scope, or npm+https://server/@scope. With no scope, end the URL with /.";
@@ -52,8 +59,9 @@ export async function openNpmRegistry(source: ParsedSource, session: Session): P
       const manifest = { name: prefix + name, version, description, keywords, skillberth: release };
       const tag = latestRelease([...earlier, release]) === release ? "latest" : "other";
       const { uploadPackage } = await import("../npm/upload.js");
+      const files = await unpack(bundle, limits);
       try {
-        await uploadPackage(client, network, { manifest, files: bundle, tag });
+        await uploadPackage(client, network, { manifest, files, tag });
         return true;
       } catch (error) {
         // Servers word a lost race in many ways, so the list is asked instead.
@@ -105,6 +113,13 @@ export async function openNpmRegistry(source: ParsedSource, session: Session): P
       return [...entries.values()];
     },
   };
+}
+
+async function unpack(bundle: Buffer, limits: Limits): Promise<readonly ArchiveFile[]> {
+  const archive = await openArchive(bundle, "The bundle", { limits });
+  // The skill has passed the limits; its wrapping must not count against them.
+  const whole = { skillFiles: Infinity, skillBytes: Infinity, depth: Infinity };
+  return readTree(archive, "", { limits: { ...limits, ...whole } }).files;
 }
 
 function toEntry(result: unknown, prefix: string): CatalogEntry[] {

@@ -12,6 +12,7 @@ import { openFolderRegistry, openGitRegistry, openWebRegistry } from "./static.j
 export function openRegistry(
   session: Session,
   asked = session.options.registry,
+  { mayBeNew = false } = {},
 ): Promise<Registry> {
   const { workspace } = session.options;
   const fallback = join(workspace.user.stateDir, "registry");
@@ -29,7 +30,7 @@ export function openRegistry(
       case "well-known":
         return openWebRegistry(source, session);
       default:
-        return openFolderRegistry(source, session, source.id === fallback);
+        return openFolderRegistry(source, session, mayBeNew || source.id === fallback);
     }
   });
 }

@@ -1,4 +1,4 @@
-import type { ArchiveFile, SkillTree } from "@skillberth/bundle";
+import type { SkillTree } from "@skillberth/bundle";
 import type { Revision } from "@skillberth/versions";
 
 /** One published version of a skill. Only `yanked` ever changes. */
@@ -33,8 +33,8 @@ export interface Upload {
   name: string;
   release: Release;
   tree: SkillTree;
-  /** The files of its bundle. */
-  bundle: ArchiveFile[];
+  /** Its bundle, as a ZIP. */
+  bundle: Buffer;
 }
 
 export interface Registry {

@@ -29,7 +29,7 @@ interface Files {
 export function openFolderRegistry(
   { id, location }: ParsedSource,
   session: Session,
-  isDefault: boolean,
+  mayBeNew: boolean,
 ): Registry {
   const { archiveBytes } = session.options.config.limits;
   const files: Files = {
@@ -40,7 +40,7 @@ export function openFolderRegistry(
       const message = `${file} is not a file of at most ${formatBytes(archiveBytes)}.`;
       throw unsafe("limit-exceeded", message, "Repair the registry, or raise limits.archiveBytes.");
     },
-    exists: () => isDefault || (existsSync(location) && statSync(location).isDirectory()),
+    exists: () => (existsSync(location) ? statSync(location).isDirectory() : mayBeNew),
   };
   return { ...readerOf(id, location, files), writer: folderWriter(location) };
 }

@@ -1,3 +1,83 @@
-import type { CommandDefinition } from "../cli/command.js";
+import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
+import { GLOBAL, REGISTRY } from "./options.js";
 
-export const PUBLISH_COMMANDS: CommandDefinition[] = [];
+const TOOL: OptionDefinition = {
+  flags: "--tool",
+  description: "the name is that of a general tool in tools/",
+};
+
+export const PUBLISH_COMMANDS: CommandDefinition[] = [
+  {
+    name: "publish",
+    summary: "Release changed skills to a registry",
+    details:
+      "Each skill is validated, vetted, exported and uploaded under its own version. A published version never changes: a repeat does nothing, and new content needs `bump`. Without --registry it uses the configured registry, else a folder in the user's Skillberth home.",
+    arguments: [{ syntax: "[names...]", description: "own skills; by default all that changed" }],
+    options: [
+      REGISTRY,
+      {
+        flags: "--profile <profile>",
+        description: "the validation profile to pass, in place of the configured one",
+        choices: ["lenient", "spec", "standard", "claude-code", "claude-ai", "forge"],
+      },
+      { flags: "--sign", description: "sign each bundle; implied by SKILLBERTH_SIGNING_KEY" },
+      { flags: "--key <file>", description: "sign with the private key in this file" },
+      { flags: "--accept <rules...>", description: "publish despite these blocking findings" },
+      GLOBAL,
+    ],
+    examples: [
+      "publish --registry ../registry",
+      "publish release-notes --registry npm:@acme --sign",
+      "publish --registry https://skills.example.com --dry-run",
+    ],
+    load: () => import("../commands/publish.js"),
+  },
+  {
+    name: "version",
+    summary: "Compare a skill or tool with its central copy",
+    details:
+      "The status is current, behind, ahead, edited, diverged, unpublished or unknown (exit 4). Content is compared as well as numbers. An own skill is compared as it would be exported; an installed one against the lock and its source. Nothing is written.",
+    arguments: [{ syntax: "<name>", description: "an own or installed skill" }],
+    options: [
+      REGISTRY,
+      TOOL,
+      { flags: "--installed", description: "the installed skill, where an own one has its name" },
+      GLOBAL,
+    ],
+    examples: ["version release-notes --registry ../registry", "version --tool word-count"],
+    load: () => import("../commands/version.js"),
+  },
+  {
+    name: "bump",
+    summary: "Raise a skill's version and write its changelog entry",
+    details:
+      "It also dates the header's `updated`. Notes under an Unreleased heading in CHANGELOG.md become part of the entry.",
+    arguments: [
+      { syntax: "<name>", description: "an own skill" },
+      { syntax: "[release]", description: "patch (the default), minor, major, or a version" },
+    ],
+    options: [
+      { flags: "-m, --message <notes...>", description: "what changed; each is one list item" },
+      TOOL,
+      GLOBAL,
+    ],
+    examples: ['bump release-notes minor -m "Group changes by package"', "bump --tool word-count"],
+    load: () => import("../commands/bump.js"),
+  },
+  {
+    name: "yank",
+    summary: "Withdraw a published version from new installs",
+    details: "Its files stay, so a lock that records it still restores, with a warning.",
+    arguments: [
+      { syntax: "<release>", description: "name@version" },
+      { syntax: "[version]", description: "the version, if it is not part of the first argument" },
+    ],
+    options: [
+      REGISTRY,
+      { flags: "--reason <text>", description: "shown to whoever asks for that version" },
+      { flags: "--undo", description: "offer the version again" },
+    ],
+    examples: ['yank release-notes@1.2.0 --reason "Drops the last commit" --registry ../registry'],
+    load: () => import("../commands/yank.js"),
+  },
+];

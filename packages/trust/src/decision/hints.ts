@@ -33,7 +33,7 @@ function sourceWords(name: string, origin: Subject["origin"]): string[] {
 }
 
 /** A skill chooses its own name, which must not become code when a hint is pasted. */
-function quote(word: string): string {
+export function quote(word: string): string {
   if (/^[\w@/.][\w@%+=:,./#-]*$/.test(word)) return word;
   return `'${word.replace(/\s/g, " ").replaceAll("'", "'\\''")}'`;
 }

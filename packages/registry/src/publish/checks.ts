@@ -1,0 +1,76 @@
+import { basename } from "node:path";
+import { validateTree } from "@skillberth/bundle";
+import type { OwnSkill } from "@skillberth/discover";
+import type { PreparedExport } from "@skillberth/export";
+import {
+  type Diagnostic,
+  nameProblem,
+  type Profile,
+  SkillberthError,
+  suggestName,
+} from "@skillberth/schema";
+import { type Decision, refusalOf } from "@skillberth/trust";
+import { isSemver } from "@skillberth/versions";
+
+export function problem(code: string, message: string, hint: string): SkillberthError {
+  return new SkillberthError({ kind: "problems", code, message, hint });
+}
+
+/** What export had to say, and what the profile says of the skill as it would be exported. */
+export function diagnose(
+  skill: OwnSkill,
+  prepared: PreparedExport,
+  profile: Profile,
+): Diagnostic[] {
+  const { diagnostics } = validateTree(prepared.tree, folderNameOf(skill), profile);
+  const key = ({ code, file, line }: Diagnostic): string => `${code} ${file} ${line}`;
+  const judged = new Set(diagnostics.map(key));
+  return [...diagnostics, ...prepared.diagnostics.filter((one) => !judged.has(key(one)))];
+}
+
+/** Returns the version to publish under, or throws what stands in the way. */
+export function checkFitness(
+  skill: OwnSkill,
+  { name, header: { version } }: PreparedExport,
+  diagnostics: readonly Diagnostic[],
+  profile: Profile,
+): string {
+  const error = diagnostics.find(({ severity }) => severity === "error");
+  if (error) {
+    const message = `${name} fails the ${profile} profile: ${error.message}`;
+    throw problem("validation-failed", message, error.remedy);
+  }
+  const fault = nameProblem(name) ?? (name === name.normalize("NFC") ? null : "is not in NFC");
+  if (fault) {
+    const hint = `Rename the skill and its folder to ${suggestName(name) ?? "a valid name"}.`;
+    throw problem("name-invalid", `The name "${name}" ${fault}.`, hint);
+  }
+  if (name !== folderNameOf(skill)) {
+    const message = `${name} lies in ${skill.flat ? "a file" : "a folder"} called ${folderNameOf(skill)}.`;
+    throw problem("name-mismatch", message, "Rename one of them, so that they are the same.");
+  }
+  if (isSemver(version)) return version;
+  throw problem(
+    "version-invalid",
+    version === null
+      ? `${name} has no version.`
+      : `The version of ${name}, "${version}", is not a semantic version such as 1.2.0.`,
+    `Give it one with \`skillberth bump ${name} ${version === null ? "1.0.0" : "patch"}\`.`,
+  );
+}
+
+/** An own skill may be installed whatever vetting finds, but is not handed to others unseen. */
+export function checkDecision(decision: Decision, accepted: readonly string[]): void {
+  if (!decision.allowed) throw refusalOf(decision);
+  const rules = decision.unaccepted.filter((rule) => !accepted.includes(rule));
+  if (rules.length === 0) return;
+  throw problem(
+    "finding-blocks",
+    `Vetting blocks ${decision.name}: ${rules.join(", ")}.`,
+    `Mend the flagged code. If it is harmless, publish with --accept ${rules.join(" ")}.`,
+  );
+}
+
+function folderNameOf({ path, flat }: OwnSkill): string {
+  return (flat ? basename(path).replace(/\.md$/i, "") : basename(path)).normalize("NFC");
+}

@@ -1,0 +1,200 @@
+import type { OwnSkill } from "@skillberth/discover";
+import {
+  exportOptionsFor,
+  type PreparedExport,
+  packBundle,
+  prepareExport,
+  type SigningKey,
+} from "@skillberth/export";
+import { type Diagnostic, type Profile, SkillberthError } from "@skillberth/schema";
+import { decide, findBan, loadPolicy, type Policy, type Subject } from "@skillberth/trust";
+import { compareVersions, diffTrees, sameContent } from "@skillberth/versions";
+import { type Finding, vetTree } from "@skillberth/vet";
+import { realPath, scopeFor } from "@skillberth/workspace";
+import { fetchBytes } from "../http/client.js";
+import { openRegistry, writerOf } from "../registries/open.js";
+import type { Registry, Release } from "../registries/registry.js";
+import { findRelease, latestRelease, loadRelease } from "../registries/releases.js";
+import { withSession } from "../session.js";
+import type { SourceOptions } from "../sources/source.js";
+import { checkDecision, checkFitness, diagnose, problem } from "./checks.js";
+import { describeRelease, executablesOf } from "./release.js";
+
+export interface PublishOptions extends SourceOptions {
+  /** Default: the configuration's. */
+  profile?: Profile;
+  key?: SigningKey;
+  /** Vetting rules whose blocking findings the author has read and accepts. */
+  accept?: readonly string[];
+  /** Whose library a skill was written in. Default: the one that it lies in. */
+  ownershipOf?(path: string): Subject["own"];
+  onProgress?(publication: Publication): void;
+}
+
+export interface Publication {
+  name: string;
+  path: string;
+  version: string | null;
+  digest: string | null;
+  /** On a dry run, `published` is what would be. */
+  status: "published" | "unchanged" | "failed";
+  diagnostics: Diagnostic[];
+  findings: Finding[];
+  warnings: string[];
+  error: SkillberthError | null;
+}
+
+interface Run {
+  options: PublishOptions;
+  registry: Registry;
+  policy: Policy;
+}
+
+const MAX_FILES_SHOWN = 5;
+
+/** Releases each skill whose version is new. One that fails does not hold back the others. */
+export function publishSkills(
+  skills: readonly OwnSkill[],
+  options: PublishOptions,
+): Promise<{ registry: string; skills: Publication[] }> {
+  const { workspace, config, scope = scopeFor(workspace), dryRun } = options;
+  return withSession(options, async (session) => {
+    const registry = await openRegistry(session, options.registry, { mayBeNew: true });
+    // A pull request can be checked against a registry that it has no way to write to.
+    const writer = dryRun ? null : writerOf(registry);
+    const fetch = (url: string): Promise<Buffer> =>
+      fetchBytes(url, { env: workspace.env, network: config.network });
+    const policy = await loadPolicy(workspace, scope, { fetch, dryRun });
+
+    const results: Publication[] = [];
+    try {
+      for (const skill of skills) {
+        const twin = skills.find((other) => other.name === skill.name && other !== skill);
+        const result = await attempt(skill, twin, { options, registry, policy });
+        results.push(result);
+        options.onProgress?.(result);
+      }
+    } finally {
+      await writer?.finish();
+    }
+    return { registry: registry.location, skills: results };
+  });
+}
+
+async function attempt(
+  skill: OwnSkill,
+  twin: OwnSkill | undefined,
+  run: Run,
+): Promise<Publication> {
+  const { name, path, header } = skill;
+  const result: Publication = {
+    name,
+    path,
+    version: header.version,
+    digest: null,
+    status: "failed",
+    diagnostics: [],
+    findings: [],
+    warnings: [],
+    error: null,
+  };
+  try {
+    if (twin) {
+      throw problem(
+        "name-taken",
+        `${path} and ${twin.path} are both ${name}.`,
+        "Rename one of them.",
+      );
+    }
+    result.status = await publishOne(skill, result, run);
+  } catch (error) {
+    if (!(error instanceof SkillberthError)) throw error;
+    result.error = error;
+  }
+  return result;
+}
+
+/** Export, validate, vet, sign, upload. What is learnt on the way is kept in `result`. */
+async function publishOne(
+  skill: OwnSkill,
+  result: Publication,
+  run: Run,
+): Promise<Publication["status"]> {
+  const { options, registry, policy } = run;
+  const { workspace, config, key, accept = [], dryRun } = options;
+  const profile = options.profile ?? (config.publish.profile as Profile);
+
+  const prepared = await prepareExport(skill.path, exportOptionsFor(workspace, skill.path));
+  const { name, tree } = prepared;
+  result.digest = tree.digest;
+  result.diagnostics = diagnose(skill, prepared, profile);
+  const version = checkFitness(skill, prepared, result.diagnostics, profile);
+
+  const origin = {
+    kind: "folder",
+    id: realPath(skill.path),
+    location: skill.path,
+    path: "",
+  } as const;
+  const identity = { name, version, tree, origin, signer: key?.publicKey ?? null };
+  const ban = findBan(policy, identity);
+  if (ban) throw new SkillberthError({ kind: "refused", code: "blacklisted", ...ban });
+
+  const releases = await registry.releases(name);
+  if (await isPublished(prepared, findRelease(releases, version), result, run)) return "unchanged";
+
+  const report = await vetTree(tree, { teamRules: policy.teamRules });
+  result.findings = report.findings;
+  const own = options.ownershipOf ? options.ownershipOf(skill.path) : skill.scope.kind;
+  const now = workspace.now();
+  // The publisher's own signature is no evidence about where the skill came from.
+  checkDecision(decide(policy, { ...identity, signer: null, own, report }, now), accept);
+
+  const latest = latestRelease(releases)?.version ?? null;
+  if (compareVersions(version, latest) === -1) {
+    result.warnings.push(`${name}@${version} is below ${latest}, which stays the latest.`);
+  }
+  if (dryRun) return "published";
+
+  const release = describeRelease(skill, prepared, { version, signer: identity.signer, now });
+  const bundle = await packBundle(prepared, { privateKey: key?.privateKey });
+  if (await writerOf(registry).add({ name, release, tree, bundle })) return "published";
+  // Another publisher got there first, perhaps with the same content.
+  await isPublished(prepared, findRelease(await registry.releases(name), version), result, run);
+  return "unchanged";
+}
+
+/** Whether this version is out already. Throws if it is, with other content. */
+async function isPublished(
+  prepared: PreparedExport,
+  release: Release | undefined,
+  { warnings }: Publication,
+  { registry, options }: Run,
+): Promise<boolean> {
+  if (!release) return false;
+  const { name, tree } = prepared;
+  const label = `${name}@${release.version}`;
+  const bump = `\`skillberth bump ${name}\``;
+
+  if (release.digest !== tree.digest) {
+    const published = (await loadRelease(registry, name, release, options.config.limits)).tree;
+    if (!sameContent(published, tree)) {
+      const changed = diffTrees(published, tree).map(({ path }) => path);
+      const more = changed.length - MAX_FILES_SHOWN;
+      throw problem(
+        "version-exists",
+        `${label} is already published with other content: ${changed.slice(0, MAX_FILES_SHOWN).join(", ")}${more > 0 ? ` and ${more} more` : ""} changed.`,
+        `A published version never changes. Run ${bump}, then publish again.`,
+      );
+    }
+    warnings.push(`${label} differs only in line endings; run ${bump} to publish those.`);
+  }
+  if (executablesOf(prepared).join("\n") !== release.executables.join("\n")) {
+    warnings.push(`${label} has other executable bits; run ${bump} to publish those.`);
+  }
+  if (options.key && options.key.publicKey !== release.signer) {
+    warnings.push(`${label} is not signed with this key; run ${bump} to publish one that is.`);
+  }
+  if (release.yanked) warnings.push(`${label} stays yanked: ${release.yanked}`);
+  return true;
+}

@@ -1,0 +1,111 @@
+import { dirname } from "node:path";
+import { listOwnSkills, requireOwnSkill } from "@skillberth/discover";
+import { loadSigningKey } from "@skillberth/export";
+import { ownershipIn } from "@skillberth/install";
+import { type Publication, publishSkills } from "@skillberth/registry";
+import { type Profile, SkillberthError } from "@skillberth/schema";
+import { loadConfig, scopeFor } from "@skillberth/workspace";
+import type { Context, Outcome } from "../cli/command.js";
+import { diagnosticLines } from "../cli/diagnostics.js";
+import { oneLine, plural, style } from "../cli/terminal.js";
+import { findingLines } from "../cli/vet-report.js";
+
+interface Input {
+  names: string[];
+  registry?: string;
+  profile?: Profile;
+  sign?: boolean;
+  key?: string;
+  accept?: string[];
+  global?: boolean;
+}
+
+export async function run(input: Input, context: Context): Promise<Outcome> {
+  const { workspace, dryRun, interactive } = context;
+  const { names, registry: asked, profile, accept } = input;
+  const scope = scopeFor(workspace, input.global);
+  const ownershipOf = ownershipIn(workspace);
+  const signs = input.sign || input.key !== undefined || workspace.env.SKILLBERTH_SIGNING_KEY;
+  const key = signs
+    ? loadSigningKey(workspace, input.key && context.resolve(input.key))
+    : undefined;
+
+  const named = [...new Set(names)].map((name) => requireOwnSkill(workspace, name, [scope]));
+  const all = names.length > 0 ? [] : listOwnSkills(scope);
+  const chosen = [...named, ...all.filter(({ path }) => ownershipOf(path))];
+  const skipped = all
+    .filter((skill) => !chosen.includes(skill))
+    .map(({ name, path }) => ({ name, path }));
+  for (const { path } of skipped) {
+    context.warn(
+      `${context.display(path)} was installed, cloned or linked here, so it is left out.`,
+    );
+  }
+  if (chosen.length === 0) {
+    context.warn(`There are no own skills in ${context.display(scope.skillsDir)} to publish.`);
+  }
+
+  const progress = context.progress("Publishing", chosen.length);
+  const { registry, skills } = await publishSkills(chosen, {
+    workspace,
+    scope,
+    config: loadConfig(workspace, scope),
+    registry: asked,
+    dryRun,
+    interactive,
+    profile,
+    key,
+    accept,
+    ownershipOf,
+    onProgress: ({ name }) => progress.step(name),
+  });
+  for (const warning of skills.flatMap(({ warnings }) => warnings)) context.warn(oneLine(warning));
+
+  const count = (wanted: Publication["status"]): Publication[] =>
+    skills.filter(({ status }) => status === wanted);
+  const published = count("published");
+  const summary = [
+    `${dryRun ? "Would publish" : "Published"} ${plural(published.length, "skill")} to ${registry}`,
+    ...(key && published.length > 0 ? [`signed by ${key.publicKey}`] : []),
+    ...(["unchanged", "failed"] as const).flatMap((status) =>
+      count(status).length > 0 ? `${count(status).length} ${status}` : [],
+    ),
+  ];
+  return {
+    data: { registry, dryRun, signer: key?.publicKey ?? null, skills, skipped },
+    text: () => [...skills.flatMap((skill) => describe(skill, context)), `${summary.join("; ")}.`],
+    error: failureOf(skills),
+    events: (dryRun ? [] : published).map(({ name, version, digest, path }) => ({
+      name: "after_publish",
+      payload: { name, version, digest, path, registry },
+    })),
+  };
+}
+
+function describe(skill: Publication, context: Context): string[] {
+  const { name, version, status, path, diagnostics, findings, error } = skill;
+  if (status === "unchanged") return [];
+  const folder = context.display(/\.md$/i.test(path) ? dirname(path) : path);
+  const label = oneLine(version === null ? name : `${name}@${version}`);
+  return [
+    error ? `${style.red("x")} ${label}` : `${style.green("+")} ${label}`,
+    ...diagnostics
+      .filter(({ severity }) => severity !== "info")
+      .flatMap((diagnostic) => diagnosticLines(diagnostic, folder))
+      .map((line) => `  ${line}`),
+    ...findingLines(findings.filter(({ severity }) => severity !== "note")),
+    ...(error ? [`  ${oneLine(error.message)}`, `  ${style.dim(oneLine(error.hint))}`] : []),
+  ];
+}
+
+/** The gravest failure decides the exit status. */
+function failureOf(skills: readonly Publication[]): SkillberthError | undefined {
+  const errors = skills.flatMap(({ error }) => error ?? []);
+  const [gravest] = ["unsafe", "refused", "usage", "problems"].flatMap(
+    (wanted) => errors.find(({ kind }) => kind === wanted) ?? [],
+  );
+  if (!gravest || errors.length === 1) return gravest;
+  const { kind, code, message, hint } = gravest;
+  const count = `${errors.length} skills were not published.`;
+  return new SkillberthError({ kind, code, message: `${count} ${message}`, hint });
+}
