@@ -77,7 +77,7 @@ export function compareTool(tool: GeneralTool, options: SourceOptions): Promise<
 
   return compare(local, options, async (registry) => {
     const listed = (await registry.catalog("")).filter(({ tools }) => tools.includes(tool.name));
-    // An npm server's search does not tell which tools a package holds.
+    // An npm server's search may lag behind what was just published.
     const own = listOwnSkills(scope).filter(({ header }) => header.dependencies.tools.length > 0);
     const copies: (Revision & { release: string; published: string })[] = [];
     for (const name of new Set([...listed, ...own].map((skill) => skill.name))) {

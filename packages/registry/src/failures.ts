@@ -15,3 +15,9 @@ export function notCached(subject: string): SkillberthError {
 export function hasCode(error: unknown, ...codes: string[]): error is SkillberthError {
   return error instanceof SkillberthError && codes.includes(error.code);
 }
+
+/** Returns a failure that was foreseen, and throws any other. */
+export function expected(error: unknown): SkillberthError {
+  if (error instanceof SkillberthError) return error;
+  throw error;
+}

@@ -91,7 +91,7 @@ test("each skill is judged alone", async () => {
     banned: "blacklisted",
     elsewhere: "name-mismatch",
     good: "published",
-    hollow: "validation-failed",
+    hollow: "description-missing",
     loose: "version-invalid",
     not_valid: "name-invalid",
     risky: "finding-blocks",

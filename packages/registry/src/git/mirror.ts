@@ -32,8 +32,10 @@ const FETCH = [
   "--no-tags",
   "--no-write-fetch-head",
   "--recurse-submodules=no",
-  "--filter=blob:none",
 ];
+const NO_BLOBS = "--filter=blob:none";
+/** git's own spelling of an unlimited depth. */
+const WHOLE_HISTORY = 2 ** 31 - 1;
 const OWN_REF = /^refs\/(heads|tags)\//;
 
 export function openMirror(source: ParsedSource, session: Session): Promise<Mirror> {
@@ -67,7 +69,7 @@ export async function fetchCommit(mirror: Mirror, hash: string): Promise<Commit>
 
   return exclusively(mirror, async () => {
     const isTip = [...mirror.refs].some(([name, id]) => id === hash && OWN_REF.test(name));
-    if (isTip && !existsSync(recorded(hash))) await fetchAlone(mirror, hash);
+    if (isTip && !existsSync(recorded(hash))) await fetchTrees(mirror, 1, [hash]);
     const found = isTip ? { commit: hash, reachable: true } : await searchHistory(mirror, hash);
     writeAtomically(recorded(found.commit), found.reachable ? "reachable" : "unreachable");
     return found;
@@ -77,7 +79,7 @@ export async function fetchCommit(mirror: Mirror, hash: string): Promise<Commit>
 export function fetchBlobs(mirror: Mirror, ids: readonly string[]): Promise<unknown> {
   if (mirror.options.offline) throw notCached(`Part of ${mirror.source.location}`);
   // Negotiation would tell the server that we hold the commit, and so everything in it.
-  const args = ["-c", "fetch.negotiationAlgorithm=noop", ...FETCH, "--stdin", "origin"];
+  const args = ["-c", "fetch.negotiationAlgorithm=noop", ...FETCH, NO_BLOBS, "--stdin", "origin"];
   return exclusively(mirror, () => remoteGit(mirror, args, `${ids.join("\n")}\n`));
 }
 
@@ -122,21 +124,23 @@ function greet(repository: Repository): Promise<Buffer> {
   });
 }
 
-async function fetchAlone(mirror: Mirror, commit: string): Promise<void> {
+async function fetchTrees(mirror: Mirror, depth: number, refspecs: string[]): Promise<void> {
+  const wanted = ["--prune", "origin", ...refspecs];
   try {
-    await remoteGit(mirror, [...FETCH, "--depth=1", "origin", commit]);
+    await remoteGit(mirror, [...FETCH, NO_BLOBS, `--depth=${depth}`, ...wanted]);
   } catch (error) {
-    // A static web server can only hand over everything.
     if (!messageOf(error).includes("does not support shallow")) throw error;
-    await remoteGit(mirror, [...FETCH, "origin", commit]);
+    // A static web server can only hand over everything. While git takes it for one that serves
+    // objects on need, each fetch starts another without end.
+    await localGit(mirror, ["config", "--remove-section", "remote.origin"]);
+    await remoteGit(mirror, [...FETCH, ...wanted]);
   }
 }
 
 /** Hosts serve a fork's commits under its parent's name, so being served proves nothing. */
 async function searchHistory(mirror: Mirror, hash: string): Promise<Commit> {
-  const deepen = existsSync(join(mirror.folder, "shallow")) ? ["--unshallow"] : [];
   const own = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"];
-  await remoteGit(mirror, [...FETCH, "--prune", ...deepen, "origin", ...own]);
+  await fetchTrees(mirror, WHOLE_HISTORY, own);
 
   const history = (await localGit(mirror, ["rev-list", "--branches", "--tags"])).toString();
   const [commit, ...others] = history.match(new RegExp(`^${hash}\\w*`, "gm")) ?? [];
@@ -148,7 +152,7 @@ async function searchHistory(mirror: Mirror, hash: string): Promise<Commit> {
     "Give the full hash of a commit that was pushed, or a branch or tag.",
   );
   if (hash.length < 40) throw missing;
-  await fetchAlone(mirror, hash).catch((error: unknown) => {
+  await fetchTrees(mirror, 1, [hash]).catch((error: unknown) => {
     throw /not our ref|unadvertised|find remote ref/.test(messageOf(error)) ? missing : error;
   });
   if (String(await localGit(mirror, ["cat-file", "-t", hash])).trim() !== "commit") throw missing;

@@ -33,7 +33,7 @@ const PASSWORD_SECONDS = 120;
 
 /** Starts git on the cache alone: it cannot reach for a missing object behind our back. */
 export function startGit(repository: Repository, args: string[]): ChildProcessWithoutNullStreams {
-  return start(repository, args, { GIT_ALLOW_PROTOCOL: "none", GIT_NO_LAZY_FETCH: "1" });
+  return start(repository, args, { GIT_ALLOW_PROTOCOL: "none" });
 }
 
 export function localGit(repository: Repository, args: string[]): Promise<Buffer> {
@@ -88,7 +88,7 @@ function start(
   return spawn("git", [`--git-dir=${folder}`, "--no-replace-objects", ...settings, ...args], {
     // Not the project: Windows would run a git.exe that lies there.
     cwd: folder,
-    env: { ...Object.fromEntries(inherited), LC_ALL: "C", ...variables },
+    env: { ...Object.fromEntries(inherited), LC_ALL: "C", GIT_NO_LAZY_FETCH: "1", ...variables },
     windowsHide: true,
   });
 }

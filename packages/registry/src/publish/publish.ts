@@ -11,6 +11,7 @@ import { decide, findBan, loadPolicy, type Policy, type Subject } from "@skillbe
 import { compareVersions, diffTrees, sameContent } from "@skillberth/versions";
 import { type Finding, vetTree } from "@skillberth/vet";
 import { realPath, scopeFor } from "@skillberth/workspace";
+import { expected } from "../failures.js";
 import { fetchBytes } from "../http/client.js";
 import { openRegistry, writerOf } from "../registries/open.js";
 import type { Registry, Release } from "../registries/registry.js";
@@ -44,6 +45,13 @@ export interface Publication {
   error: SkillberthError | null;
 }
 
+export interface PublishReport {
+  registry: string;
+  skills: Publication[];
+  /** Why the registry's indexes are out of date. What was published can be installed by name. */
+  indexError: SkillberthError | null;
+}
+
 interface Run {
   options: PublishOptions;
   registry: Registry;
@@ -56,7 +64,7 @@ const MAX_FILES_SHOWN = 5;
 export function publishSkills(
   skills: readonly OwnSkill[],
   options: PublishOptions,
-): Promise<{ registry: string; skills: Publication[] }> {
+): Promise<PublishReport> {
   const { workspace, config, scope = scopeFor(workspace), dryRun } = options;
   return withSession(options, async (session) => {
     const registry = await openRegistry(session, options.registry, { mayBeNew: true });
@@ -67,17 +75,14 @@ export function publishSkills(
     const policy = await loadPolicy(workspace, scope, { fetch, dryRun });
 
     const results: Publication[] = [];
-    try {
-      for (const skill of skills) {
-        const twin = skills.find((other) => other.name === skill.name && other !== skill);
-        const result = await attempt(skill, twin, { options, registry, policy });
-        results.push(result);
-        options.onProgress?.(result);
-      }
-    } finally {
-      await writer?.finish();
+    for (const skill of skills) {
+      const twin = skills.find((other) => other.name === skill.name && other !== skill);
+      const result = await attempt(skill, twin, { options, registry, policy });
+      results.push(result);
+      options.onProgress?.(result);
     }
-    return { registry: registry.location, skills: results };
+    const indexError = (await writer?.finish().catch(expected)) ?? null;
+    return { registry: registry.location, skills: results, indexError };
   });
 }
 
@@ -108,8 +113,7 @@ async function attempt(
     }
     result.status = await publishOne(skill, result, run);
   } catch (error) {
-    if (!(error instanceof SkillberthError)) throw error;
-    result.error = error;
+    result.error = expected(error);
   }
   return result;
 }

@@ -26,7 +26,7 @@ import {
   type StoredReleases,
 } from "./layout.js";
 import type { RegistryWriter } from "./registry.js";
-import { byVersion, findRelease, latestRelease } from "./releases.js";
+import { byVersion, catalogEntryOf, findRelease, latestRelease } from "./releases.js";
 
 /** Other clients drop an entry whose description is longer, counted in UTF-16 units. */
 const MAX_INDEX_DESCRIPTION = 1024;
@@ -104,14 +104,7 @@ function writeIndexes(root: string, latest: readonly (StoredRelease & { name: st
   };
   writeIfChanged(CATALOG_FILE, {
     formatVersion: 1,
-    skills: latest.map(({ name, version, description, type, tags, tools }) => ({
-      name,
-      version,
-      description,
-      type,
-      tags,
-      tools: tools.map((tool) => tool.name),
-    })),
+    skills: latest.map((release) => catalogEntryOf(release.name, release)),
   });
   writeIfChanged(WELL_KNOWN_INDEX, {
     $schema: WELL_KNOWN_SCHEMA,

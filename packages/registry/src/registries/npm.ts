@@ -10,15 +10,16 @@ import {
 } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
 import { misuse, unsafe } from "../failures.js";
-import { openNpm, type PackageVersion } from "../npm/client.js";
+import { type NpmClient, openNpm, type PackageVersion } from "../npm/client.js";
 import type { Session } from "../session.js";
 import type { CatalogEntry, Registry, RegistryWriter, Release } from "./registry.js";
-import { findRelease, latestRelease } from "./releases.js";
+import { relevance } from "./matching.js";
+import { catalogEntryOf, findRelease, latestRelease } from "./releases.js";
 
 const RELEASE: DocumentFormat<Release> = { name: "release", version: 1 };
 const KEYWORDS = ["skillberth", "agent-skill"];
 const SEARCH_PAGE = 250;
-const SEARCH_PAGES = 20;
+const MAX_RESULTS = 10_000;
 
 export async function openNpmRegistry(source: ParsedSource, session: Session): Promise<Registry> {
   const client = await openNpm(source, session);
@@ -98,19 +99,13 @@ export async function openNpmRegistry(source: ParsedSource, session: Session): P
       return client.tarball(prefix + name, found.stored);
     },
     async catalog(term) {
-      // Servers differ in what they search, but all find a name, so a scope lists its packages.
-      const text = encodeURIComponent(client.target || term || "skillberth");
-      const entries = new Map<string, CatalogEntry>();
-      for (let page = 0; page < SEARCH_PAGES; page++) {
-        const query = `text=${text}&size=${SEARCH_PAGE}&from=${page * SEARCH_PAGE}`;
-        const answer = await client.json(`-/v1/search?${query}`);
-        const results = isRecord(answer) && Array.isArray(answer.objects) ? answer.objects : [];
-        for (const entry of results.flatMap((result) => toEntry(result, prefix))) {
-          entries.set(entry.name, entry);
-        }
-        if (results.length < SEARCH_PAGE) break;
+      const entries: CatalogEntry[] = [];
+      // What a search returns is stale or sparse on many servers, so each hit is looked up.
+      for (const name of await searchNames(client, prefix, term)) {
+        const latest = latestRelease(await releases(name));
+        if (latest) entries.push(catalogEntryOf(name, latest));
       }
-      return [...entries.values()];
+      return entries;
     },
   };
 }
@@ -122,13 +117,21 @@ async function unpack(bundle: Buffer, limits: Limits): Promise<readonly ArchiveF
   return readTree(archive, "", { limits: { ...limits, ...whole } }).files;
 }
 
-function toEntry(result: unknown, prefix: string): CatalogEntry[] {
-  const found = isRecord(result) && isRecord(result.package) ? result.package : {};
-  const keywords = Array.isArray(found.keywords) ? found.keywords.map(String) : [];
-  const name = String(found.name).slice(prefix.length);
-  if (found.name !== prefix + name || nameProblem(name) || !keywords.includes("skillberth"))
-    return [];
-  const tags = keywords.filter((keyword) => !KEYWORDS.includes(keyword));
-  const [version, description] = [String(found.version), String(found.description ?? "")];
-  return [{ name, version, description, type: "skill", tags, tools: [] }];
+/** Servers differ in what they search, but all find a name, so a scope lists its packages. */
+async function searchNames(client: NpmClient, prefix: string, term: string): Promise<Set<string>> {
+  const text = encodeURIComponent(client.target || term || "skillberth");
+  const names = new Set<string>();
+  for (let from = 0; from < MAX_RESULTS; from += SEARCH_PAGE) {
+    const answer = await client.json(`-/v1/search?text=${text}&size=${SEARCH_PAGE}&from=${from}`);
+    const results = isRecord(answer) && Array.isArray(answer.objects) ? answer.objects : [];
+    for (const result of results) {
+      const found = isRecord(result) && isRecord(result.package) ? result.package : {};
+      const name = String(found.name).slice(prefix.length);
+      const tags = Array.isArray(found.keywords) ? found.keywords.map(String) : [];
+      const hit = relevance({ name, tags, description: String(found.description) }, term) > 0;
+      if (hit && found.name === prefix + name && !nameProblem(name)) names.add(name);
+    }
+    if (results.length < SEARCH_PAGE) break;
+  }
+  return names;
 }

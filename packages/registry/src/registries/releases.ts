@@ -2,7 +2,7 @@ import { findSkills, type LoadedSkill, openArchive } from "@skillberth/bundle";
 import type { Limits } from "@skillberth/schema";
 import { compareVersions, satisfiesRange } from "@skillberth/versions";
 import { unsafe } from "../failures.js";
-import type { Registry, Release } from "./registry.js";
+import type { CatalogEntry, Registry, Release } from "./registry.js";
 
 export function byVersion(left: { version: string }, right: { version: string }): number {
   return compareVersions(left.version, right.version) ?? 0;
@@ -24,6 +24,11 @@ export function latestRelease<T extends Pick<Release, "version" | "yanked">>(
   const offered = releases.filter(({ yanked }) => !yanked).sort(byVersion);
   const inRange = offered.findLast(({ version }) => satisfiesRange(version, range ?? "*"));
   return inRange ?? (range === undefined || range === "*" ? offered.at(-1) : undefined);
+}
+
+export function catalogEntryOf(name: string, release: Release): CatalogEntry {
+  const { version, description, type, tags, tools } = release;
+  return { name, version, description, type, tags, tools: tools.map((tool) => tool.name) };
 }
 
 /** Downloads a release, and refuses a bundle that is not the one that the registry lists. */

@@ -46,7 +46,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   }
 
   const progress = context.progress("Publishing", chosen.length);
-  const { registry, skills } = await publishSkills(chosen, {
+  const { registry, skills, indexError } = await publishSkills(chosen, {
     workspace,
     scope,
     config: loadConfig(workspace, scope),
@@ -61,6 +61,8 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   });
   for (const warning of skills.flatMap(({ warnings }) => warnings)) context.warn(oneLine(warning));
 
+  if (indexError) context.warn(`The indexes of ${registry} are out of date: ${indexError.message}`);
+
   const count = (wanted: Publication["status"]): Publication[] =>
     skills.filter(({ status }) => status === wanted);
   const published = count("published");
@@ -72,9 +74,9 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     ),
   ];
   return {
-    data: { registry, dryRun, signer: key?.publicKey ?? null, skills, skipped },
+    data: { registry, dryRun, signer: key?.publicKey ?? null, skills, skipped, indexError },
     text: () => [...skills.flatMap((skill) => describe(skill, context)), `${summary.join("; ")}.`],
-    error: failureOf(skills),
+    error: failureOf(skills) ?? indexError ?? undefined,
     events: (dryRun ? [] : published).map(({ name, version, digest, path }) => ({
       name: "after_publish",
       payload: { name, version, digest, path, registry },
