@@ -1,6 +1,6 @@
 import { listOwnSkills, type OwnSkill } from "@skillberth/discover";
 import { exportOptionsFor, type GeneralTool, prepareExport } from "@skillberth/export";
-import { compareText, SkillberthError } from "@skillberth/schema";
+import { compareText, type SkillberthError } from "@skillberth/schema";
 import {
   compareVersions,
   type Revision,
@@ -9,6 +9,7 @@ import {
   versionStatus,
 } from "@skillberth/versions";
 import { scopeFor } from "@skillberth/workspace";
+import { expected } from "./failures.js";
 import { openRegistry } from "./registries/open.js";
 import type { Registry, Release } from "./registries/registry.js";
 import { byVersion, findRelease, latestRelease, loadRelease } from "./registries/releases.js";
@@ -117,8 +118,8 @@ function compare(
       location = registry.location;
       return { ...nothing, registry: location, ...(await ask(registry)) };
     } catch (error) {
-      if (!(error instanceof SkillberthError) || error.kind === "usage") throw error;
-      return { ...nothing, registry: location, status: "unknown", error };
+      if (expected(error).kind === "usage") throw error;
+      return { ...nothing, registry: location, status: "unknown", error: expected(error) };
     }
   });
 }

@@ -104,7 +104,7 @@ test("takes GitHub's spellings, with refs that hold slashes", async () => {
   await expect(resolveSource("acme/skills#mian")).rejects.toMatchObject({
     hint: expect.stringContaining("#main"),
   });
-  await expect(resolveSource("acme/skills/none")).rejects.toMatchObject(failure("source-missing"));
+  await expect(resolveSource("acme/skills/none")).rejects.toMatchObject(failure("skill-missing"));
 });
 
 test("a commit that no branch or tag reaches is served, and marked", async () => {

@@ -97,11 +97,18 @@ async function readSnapshot(mirror: Mirror, commit: Commit, session: Session): P
 
   const missing: Snapshot["missing"] = (paths) =>
     paths.filter((path) => blobs.has(path) && !sizes.has(blobs.get(path) as string));
+  // One at a time, so that each asks only for what the one before did not bring.
+  let fetching: Promise<unknown> = Promise.resolve();
   const fetch: Snapshot["fetch"] = async (paths) => {
-    const wanted = new Set(idsOf(missing(paths)));
-    if (wanted.size === 0) return;
-    await fetchBlobs(mirror, [...wanted]);
-    sizes = await blobSizes(mirror);
+    if (missing(paths).length === 0) return;
+    const done = fetching.then(async () => {
+      const wanted = new Set(idsOf(missing(paths)));
+      if (wanted.size === 0) return;
+      await fetchBlobs(mirror, [...wanted]);
+      sizes = await blobSizes(mirror);
+    });
+    fetching = done.catch(() => {});
+    return done;
   };
   const read = async (paths: readonly string[]): Promise<Map<string, Buffer>> => {
     await fetch(paths);

@@ -23,7 +23,7 @@ export function diagnose(
   profile: Profile,
 ): Diagnostic[] {
   const { diagnostics } = validateTree(prepared.tree, folderNameOf(skill), profile);
-  const key = ({ code, file, line }: Diagnostic): string => `${code} ${file} ${line}`;
+  const key = ({ code, file, message }: Diagnostic): string => `${code} ${file} ${message}`;
   const judged = new Set(diagnostics.map(key));
   return [...diagnostics, ...prepared.diagnostics.filter((one) => !judged.has(key(one)))];
 }

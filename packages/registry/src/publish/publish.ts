@@ -1,5 +1,7 @@
 import type { OwnSkill } from "@skillberth/discover";
 import {
+  ExportCache,
+  ExportError,
   exportOptionsFor,
   type PreparedExport,
   packBundle,
@@ -56,6 +58,7 @@ interface Run {
   options: PublishOptions;
   registry: Registry;
   policy: Policy;
+  cache: ExportCache;
 }
 
 const MAX_FILES_SHOWN = 5;
@@ -74,10 +77,11 @@ export function publishSkills(
       fetchBytes(url, { env: workspace.env, network: config.network });
     const policy = await loadPolicy(workspace, scope, { fetch, dryRun });
 
+    const cache = new ExportCache();
     const results: Publication[] = [];
     for (const skill of skills) {
       const twin = skills.find((other) => other.name === skill.name && other !== skill);
-      const result = await attempt(skill, twin, { options, registry, policy });
+      const result = await attempt(skill, twin, { options, registry, policy, cache });
       results.push(result);
       options.onProgress?.(result);
     }
@@ -114,6 +118,7 @@ async function attempt(
     result.status = await publishOne(skill, result, run);
   } catch (error) {
     result.error = expected(error);
+    if (error instanceof ExportError) result.diagnostics = [...error.diagnostics];
   }
   return result;
 }
@@ -124,11 +129,11 @@ async function publishOne(
   result: Publication,
   run: Run,
 ): Promise<Publication["status"]> {
-  const { options, registry, policy } = run;
+  const { options, registry, policy, cache } = run;
   const { workspace, config, key, accept = [], dryRun } = options;
   const profile = options.profile ?? (config.publish.profile as Profile);
 
-  const prepared = await prepareExport(skill.path, exportOptionsFor(workspace, skill.path));
+  const prepared = await prepareExport(skill.path, { ...exportOptionsFor(workspace, skill.path), cache });
   const { name, tree } = prepared;
   result.digest = tree.digest;
   result.diagnostics = diagnose(skill, prepared, profile);

@@ -7,9 +7,9 @@ import {
   resolvePath,
   selectFiles,
 } from "@skillberth/bundle";
-import { type Diagnostic, type Limits, SkillberthError } from "@skillberth/schema";
+import type { Diagnostic, Limits } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
-import { unsafe } from "../failures.js";
+import { expected, unsafe } from "../failures.js";
 import { openSnapshot, type Snapshot } from "../git/snapshot.js";
 import type { Session } from "../session.js";
 import { type Listing, offer, warning } from "./source.js";
@@ -28,7 +28,7 @@ export async function listGit(source: ParsedSource, session: Session): Promise<L
   const { files, commit, reachable, submodules } = snapshot;
   if (within !== "" && "problem" in resolvePath(files, within)) {
     const message = `${source.location} has no folder "${within}" at ${ref ?? commit}.`;
-    throw unsafe("source-missing", message, "Check the folder and the ref.");
+    throw unsafe("skill-missing", message, "Check the folder and the ref.");
   }
 
   const headers = headerFiles(snapshot, within, limits);
@@ -129,8 +129,8 @@ function filesOrNone(snapshot: Snapshot, folder: string, limits: Limits): string
   try {
     return filesOf(snapshot, folder, limits);
   } catch (error) {
-    if (error instanceof SkillberthError) return [];
-    throw error;
+    expected(error);
+    return [];
   }
 }
 

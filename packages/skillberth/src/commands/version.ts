@@ -1,11 +1,14 @@
-import { requireOwnSkill } from "@skillberth/discover";
-import { type Comparison, compareSkill, compareTool } from "@skillberth/registry";
+import { findOwnSkill, listOwnSkills } from "@skillberth/discover";
+import { checkInstalled, describeSource, ownershipOf, readLock } from "@skillberth/install";
+import { type Comparison, compareSkill, compareTool, type SourceOptions } from "@skillberth/registry";
+import { closestMatch, SkillberthError } from "@skillberth/schema";
 import { shellWord } from "@skillberth/trust";
-import type { Revision, VersionStatus } from "@skillberth/versions";
-import { loadConfig, scopeFor } from "@skillberth/workspace";
+import type { VersionStatus } from "@skillberth/versions";
+import { loadConfig, type Scope, scopeFor, scopesOf, withoutSecrets } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { requireTool } from "../cli/general-tool.js";
 import { oneLine, style, table } from "../cli/terminal.js";
+import { type Advice, adviseOnInstalled, adviseOnOwn, adviseOnTool, type Repeated } from "../cli/version-advice.js";
 
 interface Input {
   name: string;
@@ -15,10 +18,14 @@ interface Input {
   global?: boolean;
 }
 
-type Kind = "own" | "installed" | "tool";
-
-/** A sentence on where things stand, and the command that moves them on. */
-type Advice = [sentence: string, command?: string];
+interface Standing extends Pick<Comparison, "status" | "newer" | "yanked" | "error"> {
+  name: string;
+  kind: "own" | "installed" | "tool";
+  local: string | null;
+  central: string | null;
+  source: string | null;
+  advice: Advice;
+}
 
 const NEWEST: Record<VersionStatus, "local" | "central" | "same" | null> = {
   current: "same",
@@ -30,132 +37,92 @@ const NEWEST: Record<VersionStatus, "local" | "central" | "same" | null> = {
   unknown: null,
 };
 
+const LOCAL_SIDE = { own: "as it would be exported", installed: "installed", tool: "in tools/" };
+
 export async function run(input: Input, context: Context): Promise<Outcome> {
-  const { name, kind, comparison, advice } = await compare(input, context);
-  const { status, local, central, registry, newer, yanked, error } = comparison;
+  const { advice, error, ...standing } = await findStanding(input, context);
+  const { name, kind, status, local, central, source, newer, yanked } = standing;
   const [sentence, next] = advice;
   const command = next ? `skillberth ${next}` : null;
-  if (yanked) context.warn(oneLine(`${name}@${local.version} was yanked: ${yanked}`));
+  if (yanked) context.warn(oneLine(`${name}@${local} was yanked: ${yanked}`));
 
-  const side = ({ version, digest }: Revision): string[] => [
-    oneLine(version ?? "no version"),
-    style.dim(digest.slice(0, 19)),
+  const absent = status === "unknown" ? "?" : status === "unpublished" ? "none" : "no version";
+  const sides = [
+    ["local", oneLine(local ?? "no version"), style.dim(LOCAL_SIDE[kind])],
+    ["central", oneLine(central ?? absent), style.dim(oneLine(source ?? ""))],
   ];
   return {
-    data: {
-      name,
-      local: local.version,
-      central: central?.version ?? null,
-      status,
-      kind,
-      newest: NEWEST[status],
-      command,
-      localDigest: local.digest,
-      centralDigest: central?.digest ?? null,
-      source: registry,
-      newer,
-      yanked,
-    },
+    data: { ...standing, newest: NEWEST[status], command },
     text: [
       `${style.bold(oneLine(name))}: ${(status === "current" ? style.green : style.yellow)(status)}`,
-      ...table(
-        [
-          ["local", ...side(local), kind === "own" ? "as it would be exported" : kind],
-          [
-            "central",
-            ...(central ? side(central) : [error ? "?" : "none", ""]),
-            oneLine(registry ?? ""),
-          ],
-        ],
-        "  ",
-      ),
+      ...table(sides, "  "),
       ...newer.flatMap(({ version, changes }) =>
-        changes ? [`  ${version}`, ...changes.split("\n").map((line) => `    ${line}`)] : [],
+        changes ? [`  new in ${version}`, ...changes.split("\n").map((line) => `    ${line}`)] : [],
       ),
       sentence,
       ...(command ? [`  ${oneLine(command)}`] : []),
     ],
-    error: error ?? undefined,
+    error: (status === "unknown" && error) || undefined,
   };
 }
 
-async function compare(
-  input: Input,
-  { workspace, interactive }: Context,
-): Promise<{ name: string; kind: Kind; comparison: Comparison; advice: Advice }> {
-  const scope = scopeFor(workspace, input.global);
-  const options = {
+/** The nearest scope wins; within one, an own skill comes before an installed one. */
+async function findStanding(input: Input, { workspace, interactive }: Context): Promise<Standing> {
+  const { name, registry } = input;
+  const optionsIn = (scope: Scope): SourceOptions & { scope: Scope } => ({
     workspace,
     scope,
     config: loadConfig(workspace, scope),
-    registry: input.registry,
+    registry,
     interactive,
-  };
-  // Not as it was typed, which may have been with a password.
-  const where = ({ registry }: Comparison): string =>
-    input.registry && registry ? ` --registry ${shellWord(registry)}` : "";
+    dryRun: true,
+  });
+  // A URL is not repeated as it was typed, which may have been with a password.
+  const shown = registry?.includes("://") && URL.canParse(registry) ? withoutSecrets(registry) : registry;
+  const repeated = ({ kind }: Scope): Repeated => ({
+    registry: shown ? ` --registry ${shellWord(shown)}` : "",
+    global: kind === "user" && workspace.project ? " -g" : "",
+  });
 
   if (input.tool) {
-    const tool = requireTool(scope, input.name);
-    const comparison = await compareTool(tool, options);
-    return {
-      name: tool.name,
-      kind: "tool",
-      comparison,
-      advice: adviseOnTool(tool.name, comparison, where(comparison)),
-    };
+    const scope = scopeFor(workspace, input.global);
+    const tool = requireTool(scope, name);
+    const found = await compareTool(tool, optionsIn(scope));
+    return standingOf(tool.name, "tool", found, adviseOnTool(tool.name, found, repeated(scope)));
   }
-  const skill = requireOwnSkill(workspace, input.name);
-  const comparison = await compareSkill(skill, options);
-  return {
-    name: skill.name,
-    kind: "own",
-    comparison,
-    advice: adviseOnOwn(skill.name, comparison, where(comparison)),
-  };
+
+  const scopes = input.global ? [workspace.user] : scopesOf(workspace);
+  for (const scope of scopes) {
+    const own = input.installed ? null : findOwnSkill(workspace, name, [scope]);
+    const isInstalled = [...readLock(scope)].some(([key, entry]) => [key, entry.name].includes(name));
+    if (own && (!isInstalled || ownershipOf(own.path, workspace))) {
+      const found = await compareSkill(own, optionsIn(scope));
+      return standingOf(own.name, "own", found, adviseOnOwn(own.name, found, repeated(scope)));
+    }
+    const [skill] = isInstalled ? await checkInstalled({ ...optionsIn(scope), names: [name] }) : [];
+    if (skill) {
+      const { local, central, status, error } = skill;
+      const source = describeSource(skill.source);
+      const advice = adviseOnInstalled(skill, repeated(scope));
+      return { name: skill.name, local, central, status, kind: "installed", source, newer: [], yanked: null, error, advice };
+    }
+  }
+  throw notFound(input, scopes);
 }
 
-function adviseOnOwn(name: string, { status, release }: Comparison, where: string): Advice {
-  const publish = `publish ${shellWord(name)}${where}`;
-  const advice: Record<VersionStatus, Advice> = {
-    current: ["Both have the same content."],
-    behind: ["Central is newest. To get it:", `install ${release}${where}`],
-    ahead: ["Local is newest. To publish it:", publish],
-    edited: [
-      "Local is newest, but its version is taken. To give it a new one:",
-      `bump ${shellWord(name)}`,
-    ],
-    diverged: [
-      "Both have changed. To get central's, and merge by hand:",
-      `install ${release}${where}`,
-    ],
-    unpublished: ["The registry offers no version of it. To publish it:", publish],
-    unknown: ["Central could not be asked."],
-  };
-  return advice[status];
+function standingOf(name: string, kind: Standing["kind"], found: Comparison, advice: Advice): Standing {
+  const { status, registry: source, newer, yanked, error } = found;
+  const [local, central] = [found.local.version, found.central?.version ?? null];
+  return { name, local, central, status, kind, source, newer, yanked, error, advice };
 }
 
-function adviseOnTool(name: string, { status, release }: Comparison, where: string): Advice {
-  const advice: Record<VersionStatus, Advice> = {
-    current: ["Both have the same content."],
-    behind: [
-      `Central is newest. To get it, in the tools/ of ${release}:`,
-      `install ${release}${where}`,
-    ],
-    ahead: ["Local is newest. Bump the skills that use it, then:", `publish${where}`],
-    edited: [
-      "Local is newest, but its version is taken. To give it a new one:",
-      `bump --tool ${shellWord(name)}`,
-    ],
-    diverged: [
-      `Both have changed. To get central's, in the tools/ of ${release}:`,
-      `install ${release}${where}`,
-    ],
-    unpublished: [
-      "No published skill holds it. Name it in a skill's dependencies.tools, then:",
-      `publish${where}`,
-    ],
-    unknown: ["Central could not be asked."],
-  };
-  return advice[status];
+function notFound({ name, installed }: Input, scopes: readonly Scope[]): SkillberthError {
+  const own = installed ? [] : scopes.flatMap(listOwnSkills).map((skill) => skill.name);
+  const near = closestMatch(name, [...own, ...scopes.flatMap((scope) => [...readLock(scope).keys()])]);
+  return new SkillberthError({
+    kind: "usage",
+    code: "skill-not-found",
+    message: `There is no ${installed ? "" : "own or "}installed skill called "${name}".`,
+    hint: near ? `Did you mean ${near}?` : "`skillberth list` shows every skill. For a general tool, add --tool.",
+  });
 }
