@@ -6,7 +6,9 @@ import { commit, sandbox, scratch, skillMd, snapshot, write } from "./support/sa
 
 const versioned = (name: string, version: string, header = "") =>
   skillMd(name, { header: `version: ${version}\n${header}` });
-const tool = (version: string, body = "") => ({ executable: `#!/bin/sh\n# @version ${version}\n${body}` });
+const tool = (version: string, body = "") => ({
+  executable: `#!/bin/sh\n# @version ${version}\n${body}`,
+});
 
 test("from author to agent: publish, install, bump, compare, yank", async () => {
   const registry = join(scratch(), "registry");
@@ -21,7 +23,9 @@ test("from author to agent: publish, install, bump, compare, yank", async () => 
 
   expect((await author.run(["publish", ...at])).stdout).toContain("Published 2 skills");
   expect((await user.run(["install", "demo@^1", "-a", "claude-code", "-y", ...at])).status).toBe(0);
-  expect(snapshot(join(user.project, ".claude/skills/demo"))["tools/count.sh"]).toEqual(tool("1.0.0"));
+  expect(snapshot(join(user.project, ".claude/skills/demo"))["tools/count.sh"]).toEqual(
+    tool("1.0.0"),
+  );
 
   write(author.project, { "tools/count.sh": tool("1.0.0", "wc\n") });
   const stale = await author.json(["publish", ...at]);
@@ -32,7 +36,10 @@ test("from author to agent: publish, install, bump, compare, yank", async () => 
       error: { code: "version-exists", message: expect.stringContaining("tools/count.sh") },
     },
   });
-  expect(await toolStatus()).toMatchObject({ status: "edited", command: "skillberth bump --tool count" });
+  expect(await toolStatus()).toMatchObject({
+    status: "edited",
+    command: "skillberth bump --tool count",
+  });
 
   await author.run(["bump", "--tool", "count", "minor"]);
   await author.run(["bump", "demo", "minor", "-m", "Count words"]);
@@ -45,7 +52,11 @@ test("from author to agent: publish, install, bump, compare, yank", async () => 
   });
   expect((await author.run(["publish", "demo", ...at])).status).toBe(0);
   write(author.project, { "tools/count.sh": tool("1.0.0") });
-  expect(await toolStatus()).toMatchObject({ status: "behind", central: "1.1.0", command: expect.stringContaining("demo@1.1.0") });
+  expect(await toolStatus()).toMatchObject({
+    status: "behind",
+    central: "1.1.0",
+    command: expect.stringContaining("demo@1.1.0"),
+  });
   expect((await user.json(["version", "demo"])).data).toMatchObject({
     local: "1.0.0",
     central: "1.1.0",
@@ -54,14 +65,18 @@ test("from author to agent: publish, install, bump, compare, yank", async () => 
   });
 
   expect((await author.run(["yank", "demo@1.1.0", "--reason", "Too soon", ...at])).status).toBe(0);
-  expect((await user.json(["search", "demo", ...at])).data.skills).toMatchObject([{ version: "1.0.0" }]);
+  expect((await user.json(["search", "demo", ...at])).data.skills).toMatchObject([
+    { version: "1.0.0" },
+  ]);
 });
 
 test("an installed skill with no version is compared by content, and nothing is written", async () => {
   const repository = scratch();
   commit(repository, { "demo/SKILL.md": skillMd("demo") });
   const url = pathToFileURL(repository).href;
-  const { project, root, run, json } = sandbox({ ".skillberth/sources.json": JSON.stringify({ sources: [url] }) });
+  const { project, root, run, json } = sandbox({
+    ".skillberth/sources.json": JSON.stringify({ sources: [url] }),
+  });
   await run(["install", url, "-a", "claude-code", "-y"]);
   const status = async () => (await json(["version", "demo"])).data.status;
 
@@ -98,13 +113,23 @@ test("CI signs with the key in its environment, and only the team's own skills g
     "skills/demo/SKILL.md": versioned("demo", "1.0.0"),
     "skills/cloned/SKILL.md": versioned("cloned", "1.0.0"),
     "skills/cloned/.git/HEAD": "",
-    ".skillberth/config.json": JSON.stringify({ registry: "team", registries: { team: "dist/registry" } }),
+    ".skillberth/config.json": JSON.stringify({
+      registry: "team",
+      registries: { team: "dist/registry" },
+    }),
   });
   const { publicKey } = (await json(["keygen"])).data;
-  const env = { SKILLBERTH_SIGNING_KEY: fs.readFileSync(join(home, ".skillberth/signing-key.pem"), "utf8") };
+  const env = {
+    SKILLBERTH_SIGNING_KEY: fs.readFileSync(join(home, ".skillberth/signing-key.pem"), "utf8"),
+  };
   expect(await json(["publish"], { env, cwd: join(project, "skills") })).toMatchObject({
     status: 0,
-    data: { registry: join(project, "dist/registry"), signer: publicKey, skills: [{ name: "demo" }], skipped: [{ name: "cloned" }] },
+    data: {
+      registry: join(project, "dist/registry"),
+      signer: publicKey,
+      skills: [{ name: "demo" }],
+      skipped: [{ name: "cloned" }],
+    },
   });
   expect((await json(["publish", "cloned"], { env })).status).toBe(3);
   expect((await json(["publish", "--registry", "taem"])).data.error.hint).toContain("team");

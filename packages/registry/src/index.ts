@@ -1,7 +1,12 @@
 export { type Comparison, compareSkill, compareTool } from "./compare.js";
 export { fetchBytes, type HttpOptions } from "./http/client.js";
 export { type Bump, type BumpOptions, bumpSkill, bumpTool } from "./publish/bump.js";
-export { type Publication, type PublishOptions, type PublishReport, publishSkills } from "./publish/publish.js";
+export {
+  type Publication,
+  type PublishOptions,
+  type PublishReport,
+  publishSkills,
+} from "./publish/publish.js";
 export { type Yank, yankRelease } from "./publish/yank.js";
 export type { CatalogEntry, Release } from "./registries/registry.js";
 export {

@@ -133,7 +133,10 @@ async function publishOne(
   const { workspace, config, key, accept = [], dryRun } = options;
   const profile = options.profile ?? (config.publish.profile as Profile);
 
-  const prepared = await prepareExport(skill.path, { ...exportOptionsFor(workspace, skill.path), cache });
+  const prepared = await prepareExport(skill.path, {
+    ...exportOptionsFor(workspace, skill.path),
+    cache,
+  });
   const { name, tree } = prepared;
   result.digest = tree.digest;
   result.diagnostics = diagnose(skill, prepared, profile);

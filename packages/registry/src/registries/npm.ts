@@ -12,8 +12,8 @@ import type { ParsedSource } from "@skillberth/workspace";
 import { misuse, unsafe } from "../failures.js";
 import { type NpmClient, openNpm, type PackageVersion } from "../npm/client.js";
 import type { Session } from "../session.js";
-import type { CatalogEntry, Registry, RegistryWriter, Release } from "./registry.js";
 import { relevance } from "./matching.js";
+import type { CatalogEntry, Registry, RegistryWriter, Release } from "./registry.js";
 import { catalogEntryOf, findRelease, latestRelease } from "./releases.js";
 
 const RELEASE: DocumentFormat<Release> = { name: "release", version: 1 };

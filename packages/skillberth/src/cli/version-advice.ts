@@ -19,7 +19,11 @@ const SETTLED = {
 
 const TAKEN = "Local is newest, but its version is taken. To give it a new one:";
 
-export function adviseOnOwn(name: string, { status, release }: Comparison, flags: Repeated): Advice {
+export function adviseOnOwn(
+  name: string,
+  { status, release }: Comparison,
+  flags: Repeated,
+): Advice {
   const publish = `publish ${shellWord(name)}${flags.registry}${flags.global}`;
   const install = `install ${release}${flags.registry}${flags.global}`;
   const advice: Record<VersionStatus, Advice> = {
@@ -33,7 +37,11 @@ export function adviseOnOwn(name: string, { status, release }: Comparison, flags
   return advice[status];
 }
 
-export function adviseOnTool(name: string, { status, release }: Comparison, flags: Repeated): Advice {
+export function adviseOnTool(
+  name: string,
+  { status, release }: Comparison,
+  flags: Repeated,
+): Advice {
   const publish = `publish${flags.registry}${flags.global}`;
   const install = `install ${release}${flags.registry}${flags.global}`;
   const advice: Record<VersionStatus, Advice> = {
@@ -53,12 +61,18 @@ export function adviseOnInstalled(skill: InstalledStatus, flags: Repeated): Advi
   const update = (sentence: string): Advice =>
     pinned
       ? [`${sentence} It is pinned, so before an update:`, `unpin ${target}`]
-      : [`${sentence} To get it:`, `update ${target}${flags.registry}${outOfRange ? " --latest" : ""}`];
+      : [
+          `${sentence} To get it:`,
+          `update ${target}${flags.registry}${outOfRange ? " --latest" : ""}`,
+        ];
   const advice: Record<VersionStatus, Advice> = {
     ...SETTLED,
     behind: update("Central is newest."),
     ahead: ["Local is newest: its source offers only a lower version."],
-    edited: ["Local is newest: it was edited after it was installed. To see how:", `diff ${target}`],
+    edited: [
+      "Local is newest: it was edited after it was installed. To see how:",
+      `diff ${target}`,
+    ],
     diverged: update("Both have changed; an update merges central's change into yours."),
     unpublished: ["Its source does not offer it."],
   };

@@ -1,6 +1,11 @@
 import { findOwnSkill, listOwnSkills } from "@skillberth/discover";
 import { checkInstalled, describeSource, ownershipOf, readLock } from "@skillberth/install";
-import { type Comparison, compareSkill, compareTool, type SourceOptions } from "@skillberth/registry";
+import {
+  type Comparison,
+  compareSkill,
+  compareTool,
+  type SourceOptions,
+} from "@skillberth/registry";
 import { closestMatch, SkillberthError } from "@skillberth/schema";
 import { shellWord } from "@skillberth/trust";
 import type { VersionStatus } from "@skillberth/versions";
@@ -8,7 +13,13 @@ import { loadConfig, type Scope, scopeFor, scopesOf, withoutSecrets } from "@ski
 import type { Context, Outcome } from "../cli/command.js";
 import { requireTool } from "../cli/general-tool.js";
 import { oneLine, style, table } from "../cli/terminal.js";
-import { type Advice, adviseOnInstalled, adviseOnOwn, adviseOnTool, type Repeated } from "../cli/version-advice.js";
+import {
+  type Advice,
+  adviseOnInstalled,
+  adviseOnOwn,
+  adviseOnTool,
+  type Repeated,
+} from "../cli/version-advice.js";
 
 interface Input {
   name: string;
@@ -78,7 +89,8 @@ async function findStanding(input: Input, { workspace, interactive }: Context): 
     dryRun: true,
   });
   // A URL is not repeated as it was typed, which may have been with a password.
-  const shown = registry?.includes("://") && URL.canParse(registry) ? withoutSecrets(registry) : registry;
+  const shown =
+    registry?.includes("://") && URL.canParse(registry) ? withoutSecrets(registry) : registry;
   const repeated = ({ kind }: Scope): Repeated => ({
     registry: shown ? ` --registry ${shellWord(shown)}` : "",
     global: kind === "user" && workspace.project ? " -g" : "",
@@ -94,7 +106,9 @@ async function findStanding(input: Input, { workspace, interactive }: Context): 
   const scopes = input.global ? [workspace.user] : scopesOf(workspace);
   for (const scope of scopes) {
     const own = input.installed ? null : findOwnSkill(workspace, name, [scope]);
-    const isInstalled = [...readLock(scope)].some(([key, entry]) => [key, entry.name].includes(name));
+    const isInstalled = [...readLock(scope)].some(([key, entry]) =>
+      [key, entry.name].includes(name),
+    );
     if (own && (!isInstalled || ownershipOf(own.path, workspace))) {
       const found = await compareSkill(own, optionsIn(scope));
       return standingOf(own.name, "own", found, adviseOnOwn(own.name, found, repeated(scope)));
@@ -104,13 +118,29 @@ async function findStanding(input: Input, { workspace, interactive }: Context): 
       const { local, central, status, error } = skill;
       const source = describeSource(skill.source);
       const advice = adviseOnInstalled(skill, repeated(scope));
-      return { name: skill.name, local, central, status, kind: "installed", source, newer: [], yanked: null, error, advice };
+      return {
+        name: skill.name,
+        local,
+        central,
+        status,
+        kind: "installed",
+        source,
+        newer: [],
+        yanked: null,
+        error,
+        advice,
+      };
     }
   }
   throw notFound(input, scopes);
 }
 
-function standingOf(name: string, kind: Standing["kind"], found: Comparison, advice: Advice): Standing {
+function standingOf(
+  name: string,
+  kind: Standing["kind"],
+  found: Comparison,
+  advice: Advice,
+): Standing {
   const { status, registry: source, newer, yanked, error } = found;
   const [local, central] = [found.local.version, found.central?.version ?? null];
   return { name, local, central, status, kind, source, newer, yanked, error, advice };
@@ -118,11 +148,16 @@ function standingOf(name: string, kind: Standing["kind"], found: Comparison, adv
 
 function notFound({ name, installed }: Input, scopes: readonly Scope[]): SkillberthError {
   const own = installed ? [] : scopes.flatMap(listOwnSkills).map((skill) => skill.name);
-  const near = closestMatch(name, [...own, ...scopes.flatMap((scope) => [...readLock(scope).keys()])]);
+  const near = closestMatch(name, [
+    ...own,
+    ...scopes.flatMap((scope) => [...readLock(scope).keys()]),
+  ]);
   return new SkillberthError({
     kind: "usage",
     code: "skill-not-found",
     message: `There is no ${installed ? "" : "own or "}installed skill called "${name}".`,
-    hint: near ? `Did you mean ${near}?` : "`skillberth list` shows every skill. For a general tool, add --tool.",
+    hint: near
+      ? `Did you mean ${near}?`
+      : "`skillberth list` shows every skill. For a general tool, add --tool.",
   });
 }
