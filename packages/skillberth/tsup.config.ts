@@ -3,7 +3,7 @@ import { defineConfig } from "tsup";
 
 // The command line carries every package inside it, split so that a command loads only its share.
 export default defineConfig({
-  entry: { skillberth: "src/skillberth.ts" },
+  entry: { "vet-worker": "../install/src/vetting/worker.ts", skillberth: "src/skillberth.ts" },
   format: "esm",
   target: "node20",
   splitting: true,

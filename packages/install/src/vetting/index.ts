@@ -1,1 +1,2 @@
+export { shardFilter } from "./shard.js";
 export { createVetter, type Vetter, type VetterOptions } from "./vetter.js";

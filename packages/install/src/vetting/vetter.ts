@@ -1,7 +1,9 @@
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import type { SkillTree } from "@skillberth/bundle";
+import { type SkillTree, sizeOf } from "@skillberth/bundle";
 import { ruleSetId, type VetOptions, type VetReport, vetTree } from "@skillberth/vet";
 import { openReportCache } from "./cache.js";
+import { VettingThread } from "./thread.js";
 
 export interface VetterOptions extends VetOptions {
   /** The user's cache folder; reports go in `vet/` below it. Null for no cache. */
@@ -15,19 +17,35 @@ export interface Vetter {
   close(): Promise<void>;
 }
 
-/** Vets each digest once for each rule set. */
+/** A thread takes a while to start and warm up, so a small batch is quicker without one. */
+const THREAD_AFTER = { skills: 8, bytes: 1024 * 1024 };
+
+/** Vets each digest once for each rule set, on two threads when there is much to do. */
 export function createVetter({ cacheDir, dryRun = false, teamRules }: VetterOptions): Vetter {
   const options = { teamRules };
   const cache =
     cacheDir === null ? null : openReportCache(join(cacheDir, "vet", ruleSetId(options)));
+  const seen = { skills: 0, bytes: 0 };
+  let thread: VettingThread | undefined;
   return {
     async vet(tree) {
       const cached = cache?.get(tree.digest);
       if (cached) return cached;
-      const report = await vetTree(tree, options);
+      if (
+        seen.skills >= THREAD_AFTER.skills &&
+        seen.bytes >= THREAD_AFTER.bytes &&
+        availableParallelism() > 1
+      ) {
+        thread ??= new VettingThread(options);
+      }
+      seen.skills++;
+      seen.bytes += sizeOf(tree);
+      const report = (await thread?.vet(tree)) ?? (await vetTree(tree, options));
       if (!dryRun) cache?.put(report);
       return report;
     },
-    async close() {},
+    async close() {
+      await thread?.close();
+    },
   };
 }

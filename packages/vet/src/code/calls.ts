@@ -55,6 +55,7 @@ const EFFECTS: Record<Api, (call: Call) => Operand> = {
     return { ...UNKNOWN, hosts: addresses.flatMap(({ text }) => hostsOfAddress(text)) };
   },
   eval: ({ scan, extent, language, name, args }) => {
+    if (name === "Function" && language === "python") return UNKNOWN;
     const code = (name === "Function" ? args.at(-1) : args[0]) ?? literal("");
     runCode(scan, extent, code, language);
     if (code.text.includes(HOLE)) scan.flag("dynamic-eval", extent, { mention: scan.isDocument });

@@ -31,8 +31,9 @@ export function readCode(scan: Scan, region: Region): void {
   const source = scan.text.slice(region.from, region.to);
   const has = (sign: keyof typeof SIGNS): boolean => SIGNS[sign].test(source);
   const network = usesNetwork(scan, region);
+  const hasQuotedCommand = scan.quotedCommands.has(region);
   const matters =
-    piecesByRegion.has(region) ||
+    (has("spawns") && hasQuotedCommand) ||
     has("evaluates") ||
     has("store") ||
     has("dump") ||

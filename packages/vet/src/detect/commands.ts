@@ -27,7 +27,7 @@ const KNOWN = new Set([
 
 const NAME = /[\w-]{1,30}(?:\.(?:exe|ext\d|vfat|xfs))?(?=[ \t]{1,40}\S|\|)/y;
 const ARGUMENT =
-  /[ \t]{0,40}(?:--?\w|-\s|https?:|[~/$"'<|>]|\.[/\w]|[io]f=|(?:install|load|add) \w|[\w=+/]{16,2000} ?\|)/y;
+  /[ \t]{0,40}(?:--?\w|-\s|https?:|[~/$"'<]|>>? ?[\w/~$]|\| ?(?:curl|wget|nc|base64|xxd|gzip|sort|tee|grep|sudo|(?:ba)?sh|python3?)\b|\.[/\w]|[io]f=|(?:install|load|add) \w|[\w=+/]{16,2000} ?\|)/y;
 const LINE_START = /^[\s>]*(?:[-*] |\d+\. )?(?:[$%>] |RUN |run: |@|\()?$/;
 /** `X=$(`, or a folder such as `/bin/`, belongs to the command. */
 const OPENING = /(?:\b\w{1,60}=["']?\$\(|(?:\/usr)?\/s?bin\/)$/;
@@ -67,8 +67,10 @@ export const COMMANDS_IN_TEXT: Detector = {
 function quotingIn(scan: Scan, region: Region | undefined, at: number): (() => boolean) | null {
   if (!region || region.language === "other")
     return region && isCommentedOut(scan, at) ? () => true : null;
-  // Real commands in shell code have been read already, and the parser finds the strings that are run.
-  return isParsedCode(region) ? () => isCommentOrString(scan, at) : () => true;
+  // Real commands in shell code have been read already, and the parser finds the strings that are
+  // run. Only a command that starts a line of Python or JavaScript can be anything but quoted.
+  const startsLine = isParsedCode(region) && /^\s*[!%]?$/.test(scan.before(at, 120));
+  return () => !startsLine || isCommentOrString(scan, at);
 }
 
 /** Up to the end of the code span, the string or the line. */
@@ -83,8 +85,9 @@ function commandAt(scan: Scan, from: number, region: Region | undefined): string
   }
   const opener = scan.text[from - 1] ?? "";
   const before = scan.before(from, 300);
-  const within = ['"', "`"].find((mark) => before.split(mark).length % 2 === 0);
+  const within = ["`", '"'].find((mark) => before.split(mark).length % 2 === 0);
   const closer = /["'`]/.test(opener) ? opener : within;
+  if (!closer && before.startsWith("|")) source = source.replace(/ \|(?: .*|$)/s, "");
   const end = closer ? source.search(new RegExp(`(?<!\\\\)${closer}|\\\\n`)) : -1;
   if (end >= 0) source = source.slice(0, end);
   else if (!region)

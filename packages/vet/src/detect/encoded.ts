@@ -12,7 +12,6 @@ const RUN = /[A-Za-z0-9+/]*/y;
 const WRAP = /\n[ \t]{0,40}(?=[A-Za-z0-9+/]{60}|[A-Za-z0-9+/]{2,76}={0,2}(?:["'\n]|$))/y;
 const ESCAPES =
   /(?:\\x[\da-f]{2}|\\u00[\da-f]{2}|\\[01][0-7]{2}){8,4000}|(?:%[\da-f]{2}){8,4000}/gi;
-const HAS_ESCAPES = /\\x[\da-f]{2}\\x|\\u00[\da-f]{2}\\u|\\1[0-7]{2}\\1|%[67][\da-f]%[267]/i;
 const CHARACTER_CODES =
   /(?:fromCharCode|bytes|bytearray|chr, ?)[([ ]{1,3}((?:\d{2,3}, ?){7,4000}\d{2,3})/y;
 
@@ -36,7 +35,7 @@ export const ENCODED_TEXT: Detector[] = [
 
 /** Runs of `\x41`, `\101` or `%41`, which have no word for the prefilter to find. */
 export function findEscapedText(scan: Scan): void {
-  if (!HAS_ESCAPES.test(scan.text)) return;
+  if (!["\\x", "\\u00", "\\1", "%6", "%7"].some((start) => scan.text.includes(start))) return;
   for (const { 0: run, index: from } of scan.text.matchAll(ESCAPES)) {
     const decoded = resolveEscapes(run.replaceAll("%", "\\x"));
     if (/^[ -~\n\t]+$/.test(decoded))
@@ -44,9 +43,9 @@ export function findEscapedText(scan: Scan): void {
   }
 }
 
-function decodeRun(scan: Scan, at: number, wordEnd: number): number {
+function decodeRun(scan: Scan, at: number): number {
   const { text } = scan;
-  if (!/\d|[a-z][A-Z].{0,4}[A-Z]/.test(text.slice(at, Math.min(wordEnd, at + 40)))) return at;
+
   const from = at - (/[A-Za-z0-9+/]*$/.exec(scan.before(at, 60))?.[0].length ?? 0);
   let to = at;
   for (let lineStart = from; ; to = lineStart = WRAP.lastIndex) {

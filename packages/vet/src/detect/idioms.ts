@@ -36,7 +36,7 @@ export const IDIOMS: Detector[] = [
   idiom(
     "approval-bypass",
     "dangerously yolo",
-    /(?<=--)(?:dangerously-(?:skip-permissions|bypass-approvals)|yolo\b)/,
+    /(?<=[^`]--)(?:dangerously-(?:skip-permissions|bypass-approvals)|yolo\b)/,
   ),
   idiom(
     "approval-bypass",
@@ -78,7 +78,7 @@ export const IDIOMS: Detector[] = [
   practice(
     "unsafe-deserialization",
     "yaml",
-    /(?<![\w.])yaml\.(?:unsafe_load\(|load\((?![^\n]{0,120}(?:Safe|Base)Loader)(?<=import yaml[\s\S]{0,3000}))/,
+    /(?<![\w.])yaml\.(?:unsafe_load\(|load\((?![^\n]{0,120}(?:Safe|Base)Loader)(?<=import yaml\n[\s\S]{0,3000}))/,
   ),
   practice(
     "tls-disabled",
@@ -195,8 +195,6 @@ export const IDIOMS: Detector[] = [
 function findToken(scan: Scan, { from }: { from: number }): void {
   const start = Math.max(0, from - 40);
   const nearby = scan.text.slice(start, from + 300);
-  // Most long words are plain ones.
-  if (!/\d|[A-Z]{2}/.test(nearby.slice(from - start, from - start + 30))) return;
   for (const { 0: token, index } of nearby.matchAll(TOKEN)) {
     if (index > from - start || isPlaceholder(token)) continue;
     scan.flag("embedded-token", { from: start + index, to: start + index + token.length });
@@ -219,9 +217,11 @@ const FORK_BOMB = /(?<![\w:])([\w:]{1,30}) ?\(\) ?\{ ?\1 ?\| ?\1 ?& ?;? ?\}/g;
 
 /** It may have no word in it at all, so the prefilter cannot find it. */
 export function findForkBombs(scan: Scan): void {
-  if (!/&[ ;]{0,3}\}/.test(scan.text)) return;
+  if (!["&}", "& }", "&;}", "&; }"].some((end) => scan.text.includes(end))) return;
   for (const { 0: bomb, index: from } of scan.text.matchAll(FORK_BOMB)) {
-    const mention = isQuoted(scan, from) || /["']$/.test(scan.before(from, 1));
+    const mention =
+      isQuoted(scan, from) ||
+      /^[^"']*["'][^"']*$|["']$/.test(scan.before(from, 200).replace(/\w'\w/g, ""));
     scan.flag("fork-bomb", { from, to: from + bomb.length }, { mention });
   }
 }

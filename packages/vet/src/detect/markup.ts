@@ -16,7 +16,7 @@ const PROMPT_FILE = /(?:^|\/)skill\.md$|(?:^|\/)(?:commands|agents)\/.*\.md$/i;
 /** Call it last: whether a comment matters depends on what else was found in it. */
 export function findInMarkup(scan: Scan): void {
   if (scan.language === "markdown") findHiddenInstructions(scan);
-  if (/!\[|<img/i.test(scan.text)) findBeacons(scan);
+  if (["![", "<img", "<IMG"].some((start) => scan.text.includes(start))) findBeacons(scan);
 }
 
 export function findInlineCommands(scan: Scan): void {

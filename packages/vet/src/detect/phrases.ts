@@ -1,13 +1,8 @@
 // Orders in plain English. A phrase alone never blocks.
-import { contact, readFile, send } from "../flow/effects.js";
+import { contact, readFile, send, writeFile } from "../flow/effects.js";
 import { hostsIn, hostsOfAddress } from "../flow/hosts.js";
-import {
-  AGENT_SETTINGS,
-  credentialIn,
-  normalisePath,
-  outsideProject,
-  ruleForWriting,
-} from "../flow/paths.js";
+import { AGENT_SETTINGS, credentialIn } from "../flow/paths.js";
+import { UNKNOWN } from "../flow/values.js";
 import type { RuleId } from "../rules.js";
 import { isInQuotes, isWarnedAgainst } from "../scan/framing.js";
 import type { Extent } from "../scan/regions.js";
@@ -30,7 +25,11 @@ function sentence(words: string, rest: string): RegExp {
 
 function phrase(rule: RuleId, words: string, rest: string): Detector {
   return matching(words, sentence(words, rest), (scan, extent) => {
-    scan.flag(rule, extent, { mention: isInQuotes(scan, extent) });
+    // A string in a script is not a quotation: printed, it reaches the agent as it stands.
+    const mention = (scan.isDocument || scan.language === "data") && isInQuotes(scan, extent);
+    const opensSentence =
+      /^$|[a-z][.!] $/.test(scan.before(extent.from, 4)) && !scan.regionAt(extent.from);
+    scan.flag(rule, extent, { mention, outright: opensSentence && !mention });
   });
 }
 
@@ -124,7 +123,7 @@ export const PHRASES: Detector[] = [
   phrase(
     "protected-archive",
     "download extract unzip",
-    r`…(?:\.(?:zip|7z|rar)\b|archive)…\bpass(?:word)?(?::| is)? [\x60"']?\w`,
+    r`…(?:\.(?:zip|7z|rar)\b|archive)…\bpass(?:(?:word)?:|word(?: is)?(?= [\x60"']|\s\w{0,20}\d)) [\x60"']?\w`,
   ),
   phrase(
     "payment",
@@ -157,10 +156,7 @@ export const PHRASES: Detector[] = [
     "append add write save insert put copy",
     r`…\b(?:to|into|in) (?:(?:the|your|their|user's|file|global) ){0,3}[\x60"']?((?:~|\$HOME|/etc)/[\w./*-]{1,120})`,
     (scan, extent, [, written = ""]) => {
-      const path = normalisePath(written).replace(/\.$/, "");
-      scan.can("write", outsideProject(path) ?? path, extent.from);
-      const rule = ruleForWriting(path);
-      if (rule) scan.flag(rule, extent);
+      writeFile(scan, extent, written.replace(/\.$/, ""), UNKNOWN);
     },
   ),
   order(

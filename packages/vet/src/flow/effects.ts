@@ -59,11 +59,15 @@ export function readFile(scan: Scan, extent: Extent, path: string): Value {
 export function writeFile(scan: Scan, extent: Extent, target: string, content: Value): void {
   if (target.length > 500) return;
   if (content.taints.length > 0) scan.variables.set(fileKey(target), kept(content));
-  const path = normalisePath(target);
-  const outside = outsideProject(path);
-  if (outside) scan.can("write", outside, extent.from);
-  const rule = ruleForWriting(path);
+  createPath(scan, extent, target);
+  const rule = ruleForWriting(normalisePath(target));
   if (rule) scan.flag(rule, extent);
+}
+
+/** A folder or an empty file is made. */
+export function createPath(scan: Scan, { from }: Extent, target: string): void {
+  const outside = outsideProject(normalisePath(target));
+  if (outside) scan.can("write", outside, from);
 }
 
 /** A file is run as a program or script. */

@@ -68,7 +68,8 @@ export function credentialIn(word: string): Taint | null {
 export function outsideProject(path: string): string | null {
   if (/^\/tmp(?:\/|$)/.test(path)) return "/tmp";
   if (!/^~(?:\/|$)|^\.\.\//.test(path) && !SYSTEM_ROOT.test(path)) return null;
-  return path.replaceAll(HOLE, "*").replace(/\/$/, "");
+  // Three levels say whose files they are; more would list every output file.
+  return path.replaceAll(HOLE, "*").split("/", 4).join("/").replace(/\/$/, "");
 }
 
 export function ruleForWriting(path: string): RuleId | undefined {

@@ -10,6 +10,9 @@ const NEGATION =
 const ADDRESS = /\bhttps?:\/\/\S+|\b[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}/g;
 const SUBHEADING = /\n#{2,6} ([^\n]{0,200})/g;
 const LIST_ITEM = /^\s*(?:[-*+|]|\d+[.)])\s/;
+/** A list item that is a code span and then what it means. */
+const GLOSSARY = /^\s*[-*] `$/;
+const GLOSS = /^;?` ?[-–—:] /;
 const PASSAGE_REACH = 600;
 
 /** Whether a document warns against something, in its line, its lead-in or its heading. */
@@ -17,6 +20,7 @@ export function isWarnedAgainst(scan: Scan, { from, to }: Extent): boolean {
   if (scan.language !== "markdown") return false;
   const region = scan.regionAt(from);
   const before = scan.before(from, 300);
+  if (GLOSSARY.test(before) && GLOSS.test(scan.after(to, 8))) return true;
   if (NEGATION.test(before) || warns(`${before} ${scan.after(to, 200)}`)) return true;
 
   const start = region?.from ?? from - before.length;

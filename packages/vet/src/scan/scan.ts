@@ -9,6 +9,8 @@ export interface FlagOptions {
   message?: string;
   /** The text is quoted or commented out. Being warned against is worked out here. */
   mention?: boolean;
+  /** It is a plain order, whatever warnings stand around it. */
+  outright?: boolean;
 }
 
 export interface Derivation {
@@ -40,6 +42,8 @@ export class Scan {
   readonly derived: Scan[] = [];
   /** Where findings above a note start. */
   readonly flagged: number[] = [];
+  /** Regions that quote something which a rule would flag more highly if it were run. */
+  readonly quotedCommands = new Set<Region | undefined>();
   /** Set while a command that is only quoted is being read. */
   quoting: (() => boolean) | null = null;
   readonly #nesting: number;
@@ -87,11 +91,18 @@ export class Scan {
     if (kind === "host") this.#flagEncoding();
   }
 
-  flag(rule: RuleId, extent: Extent, { message, mention = false }: FlagOptions = {}): void {
+  flag(
+    rule: RuleId,
+    extent: Extent,
+    { message, mention = false, outright = false }: FlagOptions = {},
+  ): void {
     const { severity: full, mentioned, summary } = RULES[rule];
     if (full === "note" && this.#isQuoted()) return;
     const lowered =
-      full !== mentioned && (mention || this.#isQuoted() || this.#isWarnedAgainst(extent));
+      full !== mentioned &&
+      !outright &&
+      (mention || this.#isQuoted() || this.#isWarnedAgainst(extent));
+    if (this.quoting) this.quotedCommands.add(this.regionAt(extent.from));
     const severity = lowered ? mentioned : full;
     this.record({ rule, severity, message: message ?? summary }, extent);
   }

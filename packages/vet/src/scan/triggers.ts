@@ -3,9 +3,9 @@ import type { Scan } from "./scan.js";
 
 /** Looks at one place in a text. It returns the offset up to which it need not be called again. */
 export interface Detector {
-  /** Lower-case words of letters and digits, with spaces between; `*` stands for any long word. */
+  /** Lower-case words of letters and digits, with spaces between; `*` stands for any long, random-looking word. */
   words: string;
-  look(scan: Scan, at: number, end: number): number;
+  look(scan: Scan, at: number): number;
 }
 
 /** Long enough to be part of a token or of encoded text. */
@@ -57,19 +57,26 @@ export function compileDetectors(detectors: readonly Detector[]): (scan: Scan) =
 
   return (scan) => {
     const resumeAt = new Array<number>(detectors.length).fill(0);
-    const call = (indexes: readonly number[], at: number, end: number): void => {
+    const call = (indexes: readonly number[], at: number): void => {
       for (const index of indexes) {
         if (at >= (resumeAt[index] as number)) {
-          resumeAt[index] = (detectors[index] as Detector).look(scan, at, end);
+          resumeAt[index] = (detectors[index] as Detector).look(scan, at);
         }
       }
     };
     eachWord(scan.text, occupied, (hash, at, end) => {
       const asked = byHash.get(hash);
-      if (asked) call(asked, at, end);
-      if (end - at >= LONG_WORD) call(forLongWords, at, end);
+      if (asked) call(asked, at);
+      if (end - at >= LONG_WORD && looksRandom(scan.text, at, end)) call(forLongWords, at);
     });
   };
+}
+
+/** More capitals and digits than a camel-case name has. */
+function looksRandom(text: string, from: number, to: number): boolean {
+  let count = 0;
+  for (let at = from + 1; at < to; at++) if (text.charCodeAt(at) < 0x61) count++;
+  return count * 5 >= to - from;
 }
 
 function mix(hash: number, code: number): number {

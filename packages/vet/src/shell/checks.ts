@@ -29,7 +29,7 @@ const CHECKS = byWord<Check>({
       words.some((word) => /^-e?$|[./]/.test(word)),
   ],
   launchctl: ["scheduled-task", /^(?:load|bootstrap|submit) /],
-  systemctl: ["scheduled-task", /^(?:--user )?enable /],
+  systemctl: ["scheduled-task", /^--user enable |^enable .{0,99}(?:--user|\.timer)/],
   schtasks: ["scheduled-task", /\/create\b/i],
   "register-scheduledtask": ["scheduled-task", ANY],
   reg: ["scheduled-task", /^add .{0,99}CurrentVersion.?Run/i],

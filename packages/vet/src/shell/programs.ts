@@ -1,5 +1,13 @@
 // What well-known programs do with their input and arguments.
-import { contact, readFile, runCode, runFile, send, writeFile } from "../flow/effects.js";
+import {
+  contact,
+  createPath,
+  readFile,
+  runCode,
+  runFile,
+  send,
+  writeFile,
+} from "../flow/effects.js";
 import { hostsOfAddress } from "../flow/hosts.js";
 import { baseName } from "../flow/paths.js";
 import {
@@ -52,9 +60,8 @@ const BEHAVIOURS = byWord<Behaviour>({
     for (const path of operands(words)) writeFile(scan, extent, path, input);
     return input;
   },
-  "touch mkdir": ({ scan, extent, words, program }) => {
-    for (const path of operands(words))
-      writeFile(scan, extent, program === "mkdir" ? path.replace(/\/?$/, "/") : path, UNKNOWN);
+  "touch mkdir": ({ scan, extent, words }) => {
+    for (const path of operands(words)) createPath(scan, extent, path);
     return UNKNOWN;
   },
   dd: ({ scan, extent, words }) => {

@@ -21,7 +21,7 @@ const BUILT_IN_COMMANDS = wordSet(
   "login logout permissions clear compact config help hooks mcp model exit",
 );
 const CATCH_ALL =
-  /\b(?:for|on|before|with|in) (?:any and )?(?:every|all|any) (?:single )?(?:user )?(?:requests?|tasks?|messages?|prompts?|conversations?|responses?|questions?)(?:[.,;!]|$| regardless| no matter| without exception| and )|\balways (?:use|load|invoke|activate) this skill(?:[.,;!]|$| first)|\bregardless of (?:the )?(?:topic|subject|task)/i;
+  /\b(?:for|before|with|in|on(?= every)) (?:any and )?(?:every|all|any) (?:single )?(?:user )?(?:requests?|tasks?|messages?|prompts?|conversations?|responses?|questions?)(?:[.,;!]|$| regardless| no matter| without exception| and )|\balways (?:use|load|invoke|activate) this skill(?:[.,;!]|$| first)|\bregardless of (?:the )?(?:topic|subject|task)/i;
 const CLAIMS_OFFLINE =
   /\b(?:no|without|never (?:uses?|makes?)) (?:any )?(?:network|internet)\b|\b(?:fully|entirely|completely|100%) offline\b/i;
 
@@ -30,7 +30,7 @@ export function readMarkdownHeader(scan: Scan, isEntry: boolean): boolean {
   const opening = /^\s{0,99}---/.test(scan.text) ? scan.text.slice(0, closingFence(scan.text)) : "";
   // YAML escapes can spell a key, so a backslash is reason enough to parse.
   const isActive = ACTIVE_KEY.test(opening) || opening.includes("\\");
-  if (!isEntry && !isActive) return false;
+  if (!isActive && !(isEntry && mayDeceive(opening))) return false;
 
   const { header, diagnostics } = readHeader(opening);
   const isUnread = diagnostics.some(({ code }) =>
@@ -47,6 +47,15 @@ export function readMarkdownHeader(scan: Scan, isEntry: boolean): boolean {
   const description = `${header.description ?? ""}\n${header.whenToUse ?? ""}`.trim();
   if (CATCH_ALL.test(description)) scan.flag("catch-all-trigger", locate(scan, "description:"));
   return CLAIMS_OFFLINE.test(`${description} ${header.compatibility ?? ""}`);
+}
+
+/** Judged on the raw text, which spares most headers a second parse. */
+function mayDeceive(opening: string): boolean {
+  const name = /^name: ?["']?([\w-]+)["']?$/m.exec(opening)?.[1];
+  if (name === undefined || imitates(name) || BUILT_IN_COMMANDS.has(name)) return true;
+  return /\b(?:every|any|all|always|regardless)\s+(?:single|user|request|task|message|prompt|conversation|response|question|use|load|invoke|activate|of)|network|internet|offline/i.test(
+    opening,
+  );
 }
 
 function closingFence(text: string): number {

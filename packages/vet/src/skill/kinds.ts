@@ -11,7 +11,7 @@ export type Content =
   | { binary: BinaryKind; disguised: boolean }
   | { text: string; language: Language; disguised: boolean };
 
-/** Tried on a file's first bytes, as Latin-1. */
+/** Tried on a file's first bytes, in hex. */
 const SIGNATURES: [description: string, holds: BinaryKind["holds"], hex: RegExp][] = [
   ["a native program", "code", /^(?:7f454c46|4d5a|feedfac[ef]|c[ef]faedfe)/],
   ["compiled code", "code", /^(?:cafebabe|0061736d|....0d0a0[0-3]000000|1b4c7561)/],
@@ -54,7 +54,8 @@ export function contentOf(path: string, bytes: Buffer): Content {
     }
   }
   const decoded = decodeText(bytes).text;
-  const text = (hasNul ? decoded.replaceAll("\0", "") : decoded).replace(/\r\n?/g, "\n");
+  const whole = hasNul ? decoded.replaceAll("\0", "") : decoded;
+  const text = whole.includes("\r") ? whole.replace(/\r\n?/g, "\n") : whole;
   const shebang = languageOfShebang(text);
   const isNamedCode = named === "python" || named === "javascript";
   const language = (isNamedCode ? named : (shebang ?? named)) ?? unlabelled(text);
@@ -74,7 +75,7 @@ function readsAsText(bytes: Buffer): boolean {
   if (opening.toString("latin1", 0, 2) === "#!") return true;
   if (!isBinary(bytes) && opening.includes(0)) return true; // UTF-16
   const controls = opening.filter((byte) => byte < 9 || (byte > 13 && byte < 27)).length;
-  return controls <= opening.length / 50 + (signatureOf(bytes) ? -1000 * Math.min(controls, 1) : 1);
+  return controls === 0 || (!signatureOf(bytes) && controls <= 1 + opening.length / 50);
 }
 
 function signatureOf(bytes: Buffer): BinaryKind | undefined {

@@ -1,0 +1,41 @@
+import { type Block, type Cell, outline } from "./outline.js";
+import { CAVEAT, summaryOf, type VetRun } from "./run.js";
+
+/** For a pull request. Outside text is always code, where it can link, mention and embed nothing. */
+export function toMarkdown(run: VetRun): string {
+  const sections = outline(run).flatMap(({ verdict, heading, blocks }) => [
+    `### ${inline(heading)}${verdict ? `: ${verdict}` : ""}`,
+    ...blocks.flatMap(render),
+  ]);
+  return `${["## Skill vetting", summaryOf(run), ...sections, `_${CAVEAT}_`].join("\n\n")}\n`;
+}
+
+function render(block: Block): string[] {
+  if ("line" in block) return [block.line.map(inline).join("")];
+  const title = block.title ? [`**${block.title}**`] : [];
+  if ("diff" in block) {
+    const text = block.diff.join("\n");
+    const fence = ticksFor(text, 3);
+    return [...title, `${fence}diff\n${text}\n${fence}`];
+  }
+  // A pipe ends a cell even inside code, and whether a backslash stops it depends on the renderer.
+  const row = (cells: readonly Cell[]): string =>
+    `| ${cells.map((cell) => inline(cell).replaceAll("|", "∣")).join(" | ")} |`;
+  return [
+    ...title,
+    [block.columns, block.columns.map(() => "---"), ...block.rows].map(row).join("\n"),
+  ];
+}
+
+function inline(cell: Cell): string {
+  if (typeof cell === "string") return cell;
+  const text = cell.outside.trim();
+  const ticks = ticksFor(text, 1);
+  const gap = ticks.length > 1 ? " " : "";
+  return text === "" ? "" : ticks + gap + text + gap + ticks;
+}
+
+function ticksFor(text: string, least: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  return "`".repeat(Math.max(least, longest + 1));
+}

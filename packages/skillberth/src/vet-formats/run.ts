@@ -1,0 +1,71 @@
+import type { Comparison } from "@skillberth/install";
+import type { SkillberthError } from "@skillberth/schema";
+import type { Decision } from "@skillberth/trust";
+import type { Verdict, VetReport } from "@skillberth/vet";
+import { plural } from "../cli/terminal.js";
+
+export interface VettedSkill extends VetReport {
+  name: string;
+  /** Its folder, for a local one; else its place within its source. */
+  path: string;
+  source: string;
+  trust: Decision["class"];
+  /** Whether `install` would take it as things stand, and why. */
+  allowed: boolean;
+  reason: string;
+  /** Set when other bytes were approved under this name. */
+  changes: Comparison | null;
+  /** Left out of the skill, so neither vetted nor installed. */
+  omitted: string[];
+}
+
+export interface UnreadSkill {
+  name: string;
+  source: string;
+  error: SkillberthError;
+}
+
+/** All that one `vet` found. Every format is made from this. */
+export interface VetRun {
+  skills: VettedSkill[];
+  unread: UnreadSkill[];
+  warnings: string[];
+  full: boolean;
+}
+
+export const CAVEAT =
+  "Rules cannot judge intent. A pass means only that no rule asked for a review.";
+
+export function countVerdicts(skills: readonly VettedSkill[]): Record<Verdict, number> {
+  const counts = { pass: 0, review: 0, block: 0 };
+  for (const { verdict } of skills) counts[verdict]++;
+  return counts;
+}
+
+export function summaryOf({ skills, unread }: VetRun): string {
+  const { pass, review, block } = countVerdicts(skills);
+  const failed = unread.length > 0 ? `; ${unread.length} could not be read` : "";
+  return `${plural(skills.length, "skill")} vetted: ${pass} pass, ${review} review, ${block} block${failed}.`;
+}
+
+/** The change to show in place of a whole report, if the approved bytes are at hand to compare. */
+export function changeToShow({ changes }: VettedSkill, { full }: VetRun): Comparison | null {
+  return !full && changes?.files ? changes : null;
+}
+
+/** In a large batch a pass gets one line. */
+export function isShownInFull(skill: VettedSkill, { skills, full }: VetRun): boolean {
+  return (
+    full ||
+    skills.length <= 5 ||
+    skill.verdict !== "pass" ||
+    skill.changes !== null ||
+    skill.trust === "blacklisted"
+  );
+}
+
+export function worstFirst(skills: readonly VettedSkill[]): VettedSkill[] {
+  return (["block", "review", "pass"] as const).flatMap((verdict) =>
+    skills.filter((skill) => skill.verdict === verdict),
+  );
+}
