@@ -22,14 +22,14 @@ export function wordsOf(query: string): string[] {
   return [...new Set(spaced.match(WORD))].slice(0, MAX_TERMS);
 }
 
-/** An FTS5 query. A whole word matches twice, and so ranks above one that only starts the same. */
+/** An FTS5 query. The start of a word is enough, except in the body, where that is mostly noise. */
 export function toMatch(words: readonly string[], any: boolean): string {
   const terms = words.map((word) => {
     if (word.search(UNSPACED) >= 0) {
       const pairs = pairsOf(word);
       return pairs.length === 0 ? `"${word}"*` : `"${pairs.join(" ")}"`;
     }
-    return any || word.length < MIN_PREFIX_LENGTH ? `"${word}"` : `("${word}" OR "${word}"*)`;
+    return any || word.length < MIN_PREFIX_LENGTH ? `"${word}"` : `("${word}" OR - body : "${word}"*)`;
   });
   return terms.join(any ? " OR " : " AND ");
 }
