@@ -77,7 +77,7 @@ export function discoverSkills(
       flat: root.kind === "library" || root.kind === "custom",
       self: root.kind === "plugin" || root.kind === "custom",
     });
-    skipped.push(...walk.skipped);
+    for (const one of walk.skipped) skipped.push(one);
     // One root may lie within another.
     const places = walk.places.filter(({ entry }) => !entries.has(entry) && entries.add(entry));
     const facts = factsFor(places, root);

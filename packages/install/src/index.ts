@@ -23,6 +23,7 @@ export {
   type RollbackOptions,
 } from "./plan/restore.js";
 export { planUpdate, type UpdateOptions } from "./plan/update.js";
+export { type Provenance, provenanceOf } from "./provenance.js";
 export { checkInstalled, type InstalledStatus } from "./status.js";
 export { getTree, putTree, readStored, storeFolder } from "./store.js";
 export * from "./vetting/index.js";

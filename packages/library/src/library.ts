@@ -13,7 +13,7 @@ import type { Skill } from "./skill.js";
 import { Store } from "./store/store.js";
 import { type DayOfUse, loadsByDay } from "./usage/counts.js";
 import type { UsageImport } from "./usage/import.js";
-import { watchLibrary } from "./watch.js";
+import { type WatchOptions, watchLibrary } from "./watch.js";
 import type { AnnotateResult } from "./write/annotate.js";
 import type { Changes } from "./write/annotations.js";
 import type { Move } from "./write/archive.js";
@@ -55,8 +55,8 @@ export class Library {
   }
 
   /** Calls back now, and whenever an entry file, a count, a lock or a policy changes. Returns `stop`. */
-  watch(onChange: (catalogue: Catalogue) => void): () => void {
-    return watchLibrary(this.#shelf, onChange);
+  watch(onChange: (catalogue: Catalogue) => void, options: WatchOptions = {}): () => void {
+    return watchLibrary(this.#shelf, onChange, options);
   }
 
   /** Loads by day, of one skill or of all. */

@@ -13,12 +13,25 @@ const REST_FACTOR = 15;
 const MAX_PAUSE_MS = 10_000;
 const STATE_FILES = ["lock.json", "blacklist.json", "sources.json", "reviews.json", "config.json"];
 
-export function watchLibrary(shelf: Shelf, onChange: (catalogue: Catalogue) => void): () => void {
+export interface WatchOptions {
+  /** A check is put off while this is true, so that it does not hold up a request. */
+  paused?(): boolean;
+}
+
+export function watchLibrary(
+  shelf: Shelf,
+  onChange: (catalogue: Catalogue) => void,
+  { paused }: WatchOptions,
+): () => void {
   let timer: NodeJS.Timeout | undefined;
   let stopped = false;
   let last: string | undefined;
 
   const check = async (): Promise<void> => {
+    if (last !== undefined && paused?.()) {
+      timer = setTimeout(check, MIN_PAUSE_MS).unref();
+      return;
+    }
     const started = performance.now();
     try {
       const catalogue = await readCatalogue(shelf);

@@ -1,4 +1,5 @@
 export { type BanMatch, findBan } from "./decision/bans.js";
+export { classify } from "./decision/classify.js";
 export { assertPermitted, decide, refusalOf } from "./decision/decide.js";
 export { hasExpired } from "./decision/grants.js";
 export { quote as shellWord } from "./decision/hints.js";

@@ -1,13 +1,13 @@
 import { basename } from "node:path";
-import { describeOmission, loadedFrom, type SkillTree } from "@skillberth/bundle";
-import { decide, findBan, hasExpired, type Identity, type Policy } from "@skillberth/trust";
+import { describeOmission, type SkillTree } from "@skillberth/bundle";
+import { decide, findBan, hasExpired, type Policy } from "@skillberth/trust";
 import { diffTrees } from "@skillberth/versions";
 import type { Workspace } from "@skillberth/workspace";
-import { type InstalledSkill, isUnedited } from "../installed.js";
-import { originOf } from "../origins.js";
+import type { InstalledSkill } from "../installed.js";
 import type { Ownership } from "../ownership.js";
 import type { Judge } from "../pipeline/judge.js";
-import { getTree, readStored, storeFolder } from "../store.js";
+import { type Provenance, provenanceOf } from "../provenance.js";
+import { getTree } from "../store.js";
 import type { Copy } from "./copies.js";
 import { findOmittedCode } from "./omitted.js";
 
@@ -27,40 +27,18 @@ export interface AuditIssue {
   hint: string;
 }
 
-export interface Inspection {
+export interface Inspection extends Provenance {
   workspace: Workspace;
   copy: Copy;
   tree: SkillTree;
-  /** The digest that the lock records if the copy is unedited, else the tree's. */
-  digest: string;
-  /** One for each thing known of where the bytes came from; a ban on any of them holds. */
-  identities: [Identity, ...Identity[]];
-  /** Whether this machine admitted these bytes at some time. */
-  admitted: boolean;
 }
 
 const MAX_FILES_NAMED = 5;
 
 export function inspect(workspace: Workspace, copy: Copy, tree: SkillTree): Inspection {
   const { managed, scope, path } = copy;
-  const locked = managed?.entry.digest ?? tree.digest;
-  const stored = readStored(storeFolder(workspace), locked);
-  const digest = isUnedited(tree, locked, () => stored?.tree ?? null) ? locked : tree.digest;
-  const folder = basename(path, ".md");
-  const { name, header } = loadedFrom(tree, folder);
-  const claimed = managed && originOf(managed.entry.source, workspace, scope);
-  const aliases = [folder, ...(managed?.entry.name ? [managed.entry.name] : [])];
-  const found = { name, aliases, version: header.version, tree, origin: claimed, signer: null };
-
-  const receipts = stored?.receipts ?? [];
-  const identities: Inspection["identities"] = [found];
-  for (const { origin, signer } of receipts) identities.push({ ...found, origin, signer });
-  // An edit does not wash out a ban on the bytes that were installed.
-  if (locked !== tree.digest) {
-    identities.push({ ...found, tree: stored?.tree ?? { files: [], omitted: [], digest: locked } });
-  }
-  const admitted = receipts.length > 0 && managed !== null && claimed !== null;
-  return { workspace, copy, tree, digest, identities, admitted };
+  const locked = managed && { entry: managed.entry, scope };
+  return { workspace, copy, tree, ...provenanceOf(workspace, tree, basename(path, ".md"), locked) };
 }
 
 export function checkBans({ identities, copy }: Inspection, policy: Policy): AuditIssue[] {

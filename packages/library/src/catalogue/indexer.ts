@@ -49,7 +49,6 @@ export class Indexer {
     const known = this.#rowsOf(root);
     const facts = places.map((place) => {
       const stored = known.get(place.entry);
-      known.delete(place.entry);
       const stamp = this.#stampOf(place);
       const row =
         stamp !== null && stored?.stamp === stamp ? stored : this.#read(place, root, stored);
@@ -57,11 +56,12 @@ export class Indexer {
       return row.facts;
     });
     this.#flush();
-    this.changes.removed.push(...known.keys());
-    if (known.size > 0 && this.database)
+    const gone = [...known.values()].filter(({ path }) => !this.rows.has(path));
+    for (const { path } of gone) this.changes.removed.push(path);
+    if (gone.length > 0 && this.database)
       dropRows(
         this.database,
-        [...known.values()].map(({ id }) => id),
+        gone.map(({ id }) => id),
       );
     return facts;
   }
@@ -80,9 +80,9 @@ export class Indexer {
   }
 
   /** The release is in it because another release may read the same file differently. */
-  #stampOf({ entry, stamp, trail }: Place): string | null {
+  #stampOf({ entry, stamp }: Place): string | null {
     const overlay = this.annotations.overlayOf(entry);
-    return stamp && `${version}:${trail.length}:${stamp}${overlay ? JSON.stringify(overlay) : ""}`;
+    return stamp && `${version}:${stamp}${overlay ? JSON.stringify(overlay) : ""}`;
   }
 
   #read(place: Place, root: Root, stored: Row | undefined): Row {
@@ -91,6 +91,8 @@ export class Indexer {
     // leave the stamp as it is. Some file systems tick only every two seconds.
     const settled = Date.now() - place.changed > (place.changed % 1000 === 0 ? 2000 : 20);
     const { facts, bytes, body } = readFacts(place, DEFAULT_LIMITS.entryBytes);
+    // A copy, because each string in `facts` is a slice that would keep the whole file in memory.
+    const json = JSON.stringify({ ...facts, ...this.annotations.overlayOf(place.entry) });
     const unread = facts.diagnostics.some(({ code }) => code === "skill-unreadable");
     const row: Row = {
       id: stored?.id ?? -this.rows.size - 1,
@@ -100,10 +102,9 @@ export class Indexer {
       firstSeen: stored?.firstSeen ?? this.shelf.workspace.now().toISOString(),
       distribution: null,
       lockStamp: null,
-      facts: { ...facts, ...this.annotations.overlayOf(place.entry) },
+      facts: JSON.parse(json),
     };
-    const same =
-      stored?.hash === row.hash && JSON.stringify(stored.facts) === JSON.stringify(row.facts);
+    const same = stored?.hash === row.hash && JSON.stringify(stored.facts) === json;
     if (same && row.stamp === null && stored.stamp === null) return stored;
     if (!same) this.changes[stored ? "updated" : "added"].push(place.entry);
 

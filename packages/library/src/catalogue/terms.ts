@@ -29,7 +29,9 @@ export function toMatch(words: readonly string[], any: boolean): string {
       const pairs = pairsOf(word);
       return pairs.length === 0 ? `"${word}"*` : `"${pairs.join(" ")}"`;
     }
-    return any || word.length < MIN_PREFIX_LENGTH ? `"${word}"` : `("${word}" OR - body : "${word}"*)`;
+    return any || word.length < MIN_PREFIX_LENGTH
+      ? `"${word}"`
+      : `("${word}" OR - body : "${word}"*)`;
   });
   return terms.join(any ? " OR " : " AND ");
 }

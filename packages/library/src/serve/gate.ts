@@ -3,19 +3,20 @@
 import { basename, join } from "node:path";
 import { entryFileOf, type SkillTree } from "@skillberth/bundle";
 import { folderNameOf } from "@skillberth/discover";
-import { createVetter, getTree, isUnedited, type LockEntry, originOf } from "@skillberth/install";
+import { createVetter, type LockEntry, provenanceOf } from "@skillberth/install";
 import { type HeaderReading, type Limits, readHeader, SkillberthError } from "@skillberth/schema";
 import {
+  classify,
   type Decision,
   decide,
   describeCitation,
   findBan,
-  type Identity,
   loadPolicy,
   type Policy,
+  type TrustClass,
 } from "@skillberth/trust";
 import type { VetReport } from "@skillberth/vet";
-import { loadConfig, scopeFor } from "@skillberth/workspace";
+import { loadConfig, type Scope, scopeFor } from "@skillberth/workspace";
 import type { Shelf } from "../shelf.js";
 import type { Skill } from "../skill.js";
 import { treeOf } from "../tree.js";
@@ -32,7 +33,9 @@ export interface Inspection {
   lock: LockEntry | null;
   /** Why it may not be served, or null. */
   refusal: SkillberthError | null;
-  /** Vets `tree` and gives its trust class. Slow the first time for each digest. */
+  /** Its trust class, without vetting. */
+  classify(): Promise<TrustClass>;
+  /** Vets it and explains its class. Slow the first time for each digest. */
   assess(): Promise<{ report: VetReport; decision: Decision }>;
 }
 
@@ -42,12 +45,11 @@ export class Gate {
   readonly #policy: Policy;
   readonly #custody: Custody;
   readonly #limits: Limits;
+  #userPolicy: Promise<Policy> | undefined;
 
   static async open(shelf: Shelf): Promise<Gate> {
-    const { workspace, dryRun } = shelf;
     // The project's policy covers the user's skills too: it is here that they would be used.
-    const policy = await loadPolicy(workspace, scopeFor(workspace), { offline: true, dryRun });
-    return new Gate(shelf, policy);
+    return new Gate(shelf, await policyIn(shelf, scopeFor(shelf.workspace)));
   }
 
   private constructor(shelf: Shelf, policy: Policy) {
@@ -63,43 +65,38 @@ export class Gate {
     const tree = treeOf(skill, this.#limits);
     const reading = readHeader(entryFileOf(tree)?.bytes ?? "", { file: basename(skill.entry) });
     const installed = this.#custody.installedAs(skill);
-    const own = installed ? null : this.#custody.ownerOf(skill);
-
-    let standing: Standing = own ? "own" : "unmanaged";
-    if (installed) {
-      const { digest } = installed.entry;
-      standing = isUnedited(tree, digest, () => getTree(workspace, digest))
-        ? "installed"
-        : "drifted";
-    }
-    const identity: Identity = {
-      name: reading.header.name?.trim() ?? skill.name,
-      aliases: [skill.name, folderNameOf(skill)],
-      version: reading.header.version,
+    const { digest, identities, proven } = provenanceOf(
+      workspace,
       tree,
-      origin: installed && originOf(installed.entry.source, workspace, installed.scope),
-      signer: null,
-    };
-    const ban = findBan(this.#policy, identity);
+      folderNameOf(skill),
+      installed,
+    );
+    const own = installed ? proven.own : this.#custody.ownerOf(skill);
+    let standing: Standing = own ? "own" : "unmanaged";
+    if (installed) standing = digest === installed.entry.digest ? "installed" : "drifted";
+
+    const banned = identities.find((identity) => findBan(this.#policy, identity));
+    const ban = banned && findBan(this.#policy, banned);
     const refusal = ban
       ? refuse("blacklisted", ban.message, ban.hint)
       : (this.#switchedOff(skill) ?? this.#denied(skill, standing));
 
-    const assess: Inspection["assess"] = async () => {
-      const { dryRun } = this.#shelf;
-      const scope = scopeFor(workspace, skill.scope === "user");
-      const policy = await loadPolicy(workspace, scope, { offline: true, dryRun });
-      const cacheDir = join(workspace.user.stateDir, "cache");
-      const vetter = createVetter({ cacheDir, dryRun, teamRules: policy.teamRules });
-      const report = await vetter.vet(tree).finally(() => vetter.close());
-      // Where a skill came from says nothing of bytes that were changed afterwards.
-      const origin = standing === "drifted" && !ban ? null : identity.origin;
-      return {
-        report,
-        decision: decide(policy, { ...identity, origin, own, report }, workspace.now()),
-      };
+    const claimant = { ...(banned ?? proven), own };
+    const policyOf = (): Promise<Policy> =>
+      ban ? Promise.resolve(this.#policy) : this.#policyFor(skill);
+    return {
+      tree,
+      reading,
+      standing,
+      lock: installed?.entry ?? null,
+      refusal,
+      classify: async () => classify(await policyOf(), claimant, workspace.now()),
+      assess: async () => {
+        const policy = await policyOf();
+        const report = await this.#vet(claimant.tree, policy);
+        return { report, decision: decide(policy, { ...claimant, report }, workspace.now()) };
+      },
     };
-    return { tree, reading, standing, lock: installed?.entry ?? null, refusal, assess };
   }
 
   /** Whether a model may be told of a skill. It reads the skill only if policy could object. */
@@ -123,6 +120,23 @@ export class Gate {
     if (!locked) return null;
     const command = `skillberth enable ${locked.name}${locked.scope.kind === "user" ? " -g" : ""}`;
     return refuse("disabled", `${name} is disabled.`, `\`${command}\` brings it back.`);
+  }
+
+  /** A project's reviews and sources confer nothing on the user's skills. */
+  async #policyFor({ scope }: Skill): Promise<Policy> {
+    if (scope === this.#policy.scope) return this.#policy;
+    this.#userPolicy ??= policyIn(this.#shelf, this.#shelf.workspace.user);
+    return this.#userPolicy;
+  }
+
+  async #vet(tree: SkillTree, { teamRules }: Policy): Promise<VetReport> {
+    const { workspace, dryRun } = this.#shelf;
+    const vetter = createVetter({
+      cacheDir: join(workspace.user.stateDir, "cache"),
+      dryRun,
+      teamRules,
+    });
+    return vetter.vet(tree).finally(() => vetter.close());
   }
 
   #switchedOff({ name, scope, active }: Skill): SkillberthError | null {
@@ -154,6 +168,11 @@ export class Gate {
     }
     return null;
   }
+}
+
+/** Serving never goes to the network: an organisation's policy is read from its cached copy. */
+function policyIn({ workspace, dryRun }: Shelf, scope: Scope): Promise<Policy> {
+  return loadPolicy(workspace, scope, { offline: true, dryRun });
 }
 
 function refuse(code: string, message: string, hint: string): SkillberthError {

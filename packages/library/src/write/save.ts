@@ -27,7 +27,8 @@ import { takeSnapshots } from "./snapshots.js";
 
 export interface SaveRequest extends ScopeOption {
   name: string;
-  content: string;
+  /** Text is written as UTF-8. */
+  content: string | Uint8Array;
   /** The SHA-256 of the file as it was last seen; null if it did not exist. */
   seen: string | null;
   /** Another file of an existing skill, relative to its folder. By default its entry file. */

@@ -94,7 +94,9 @@ function remark(
 ): string {
   if (broken) return style.red(`broken: ${withShortPaths(context, reason)}`);
   if (shadowedBy) return style.yellow(oneLine(`shadowed by ${context.display(shadowedBy)}`));
-  return active ? oneLine(description ?? "", DESCRIPTION_WIDTH) : style.dim("inactive");
+  return active
+    ? oneLine(description?.slice(0, 2 * DESCRIPTION_WIDTH) ?? "", DESCRIPTION_WIDTH)
+    : style.dim("inactive");
 }
 
 function footer(skills: readonly Skill[], counts: Record<string, number>): string {

@@ -18,11 +18,13 @@ export function run({ name }: { name: string }, context: Context): Promise<Outco
     const inspection = await inspect(library, skill);
     const files =
       inspection?.tree.files.map(({ path, bytes }) => ({ path, size: bytes.length })) ?? [];
+    const trust = (await inspection?.classify()) ?? null;
     const data = {
       ...skill,
       digest: inspection?.tree.digest ?? null,
       size: inspection && sizeOf(inspection.tree),
       standing: inspection?.standing ?? null,
+      trust,
       refusal: inspection?.refusal ?? null,
       shadows,
       files,
@@ -36,6 +38,7 @@ export function run({ name }: { name: string }, context: Context): Promise<Outco
       File: context.display(skill.entry),
       Scope: skill.plugin ? `${skill.scope}, plugin ${skill.plugin}` : skill.scope,
       Standing: data.standing,
+      Trust: trust,
       "Not served": data.refusal && withShortPaths(context, data.refusal.message),
       Digest: data.digest,
       "When to use": skill.whenToUse,

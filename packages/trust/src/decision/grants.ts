@@ -3,7 +3,7 @@
 import type { Origin } from "@skillberth/workspace";
 import type { Review } from "../policy/formats.js";
 import type { Objection, Policy, SourcePattern } from "../policy/model.js";
-import { type Decision, type Step, type Subject, step } from "./model.js";
+import { type Claimant, type Decision, type Step, step } from "./model.js";
 
 export interface Claim {
   step: Step;
@@ -14,7 +14,7 @@ export interface Claim {
 
 type Basis = NonNullable<Decision["basis"]>;
 
-export function byOwnership({ scope }: Policy, { own }: Subject): Claim {
+export function byOwnership({ scope }: Policy, { own }: Claimant): Claim {
   if (own === null) return none("own", "it was not written in an own library");
   if (own === "project" && scope === "user") {
     return none("own", "it is this project's own, and a project's files never permit -g");
@@ -25,7 +25,7 @@ export function byOwnership({ scope }: Policy, { own }: Subject): Claim {
   };
 }
 
-export function byKey({ keys }: Policy, { signer }: Subject): Claim {
+export function byKey({ keys }: Policy, { signer }: Claimant): Claim {
   if (signer === null) return none("key", "it is not signed");
   const listed = keys.filter(({ key }) => key === signer);
   const valid = listed.filter(({ overruled }) => !overruled);
@@ -39,7 +39,7 @@ export function byKey({ keys }: Policy, { signer }: Subject): Claim {
     : none("key", `its signature is intact, but from an unknown signer, ${signer}`);
 }
 
-export function bySource({ sources }: Policy, { origin }: Subject): Claim {
+export function bySource({ sources }: Policy, { origin }: Claimant): Claim {
   if (origin === null) return none("source", "its source is not known");
   const listed = sources.filter((rule) => covers(rule, origin));
   const rule = listed.find(({ overruled }) => !overruled) ?? listed[0];
@@ -55,7 +55,7 @@ export function bySource({ sources }: Policy, { origin }: Subject): Claim {
   return { class: "trusted", step: step("source", "grant", message, rule.cite) };
 }
 
-export function byReview({ reviews }: Policy, { tree }: Subject, now: Date): Claim {
+export function byReview({ reviews }: Policy, { tree }: Claimant, now: Date): Claim {
   const recorded = reviews.filter(({ review }) => review.digest === tree.digest);
   const current = recorded.filter(({ review }) => !hasExpired(review, now));
   const rule = current.find((one) => !one.overruled && !one.cannotAdmit);

@@ -26,6 +26,9 @@ export interface Subject extends Identity {
   report: VetReport;
 }
 
+/** What a class rests on. Vetting can stop a skill, but it changes no class. */
+export type Claimant = Omit<Subject, "report">;
+
 export type Check =
   "blacklist" | "own" | "key" | "source" | "review" | "signature" | "deny" | "vetting";
 

@@ -1,0 +1,13 @@
+import type { Policy } from "../policy/model.js";
+import { findBan } from "./bans.js";
+import { byKey, byOwnership, byReview, bySource } from "./grants.js";
+import type { Claimant, TrustClass } from "./model.js";
+
+/** The class that `decide` would give, for display. It needs no vetting and permits nothing. */
+export function classify(policy: Policy, skill: Claimant, now: Date): TrustClass {
+  if (findBan(policy, skill)) return "blacklisted";
+  const classes = [byOwnership, byKey, bySource, byReview].map(
+    (by) => by(policy, skill, now).class,
+  );
+  return classes.includes("gold") ? "gold" : classes.includes("trusted") ? "trusted" : "untrusted";
+}
