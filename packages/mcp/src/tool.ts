@@ -15,6 +15,8 @@ export interface ToolDefinition<Input extends z.ZodObject> {
   description: string;
   input: Input;
   readOnly?: boolean;
+  /** It runs code that can reach anything. */
+  openWorld?: boolean;
   /** A SkillberthError that it throws becomes an error result with its hint. */
   run(input: z.output<Input>): ToolResult | Promise<ToolResult>;
 }
@@ -23,9 +25,9 @@ export interface ToolDefinition<Input extends z.ZodObject> {
 export type Tool = (server: McpServer) => void;
 
 export function defineTool<Input extends z.ZodObject>(definition: ToolDefinition<Input>): Tool {
-  const { name, description, readOnly = false } = definition;
+  const { name, description, readOnly = false, openWorld = false } = definition;
   const inputSchema: z.ZodObject = definition.input;
-  const annotations = { readOnlyHint: readOnly, openWorldHint: false };
+  const annotations = { readOnlyHint: readOnly, openWorldHint: openWorld };
 
   const attempt = async (input: z.output<Input>): Promise<ToolResult> => {
     try {

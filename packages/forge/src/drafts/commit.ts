@@ -1,4 +1,5 @@
 import { applyPlan } from "@skillberth/scaffold";
+import type { SkillType } from "@skillberth/schema";
 import type { Workspace } from "@skillberth/workspace";
 import { unsafe } from "../failures.js";
 import { appendEntry, exclusively, type LedgerEntry, ledgerPath, newEntry } from "../ledger.js";
@@ -15,6 +16,7 @@ export interface Confirmation {
 
 export interface Committed {
   entry: LedgerEntry;
+  type: SkillType;
   path: string;
   /** The folder that keeps what a revision replaced. */
   backup: string | null;
@@ -28,7 +30,7 @@ export async function commitDraft(
 ): Promise<Committed> {
   const { name, scope, grounds } = draft;
   return exclusively(scope, () => {
-    const { tree, target, version, obstacle, revision } = reviewDraft(workspace, draft);
+    const { tree, type, target, version, obstacle, revision } = reviewDraft(workspace, draft);
     if (obstacle) throw obstacle;
     if (tree.digest !== digest) {
       throw unsafe(
@@ -55,6 +57,6 @@ export async function commitDraft(
     if (!revision) applyPlan({ folder: target, files: tree.files });
     appendEntry(scope, entry);
     unpark(draft);
-    return { entry, path: target, backup };
+    return { entry, type, path: target, backup };
   });
 }

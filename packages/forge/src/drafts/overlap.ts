@@ -36,14 +36,15 @@ export function overlapping<T extends Topic>(
       0,
     );
 
+  // Until there is a description, the name is all there is to go by.
+  const bareName = topic.about.trim() === "" ? wordsOfName(topic) : null;
   const ownLength = Math.sqrt(product(own, own));
   return library
     .map((skill, index) => {
       const terms = others[index] as Terms;
       const shared = product(own, terms);
-      const sameWords = stemsIn(skill.name).sort().join() === stemsIn(topic.name).sort().join();
       const cosine = shared && shared / (ownLength * Math.sqrt(product(terms, terms)));
-      return { skill, score: sameWords && shared > 0 ? 1 : cosine };
+      return { skill, score: shared > 0 && bareName === wordsOfName(skill) ? 1 : cosine };
     })
     .filter(({ score }) => score >= SAME_TOPIC)
     .sort((left, right) => right.score - left.score);
@@ -58,6 +59,10 @@ function termsOf({ name, about }: Topic): Terms {
   ]);
 }
 
+function wordsOfName({ name }: Topic): string {
+  return stemsIn(name).sort().join();
+}
+
 function stemsIn(text: string): string[] {
   const words = text
     .normalize("NFKC")
@@ -68,7 +73,8 @@ function stemsIn(text: string): string[] {
   return (words ?? []).flatMap((word) => {
     // Chinese and Japanese have no spaces, so each pair of characters is a word.
     if (/^[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]/u.test(word)) {
-      return [...word].slice(1).map((second, index) => [...word][index] + second);
+      const characters = [...word];
+      return characters.slice(1).map((second, index) => characters[index] + second);
     }
     return FILLER.has(word)
       ? []

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { applyReload, type Extension, planReload, type ReloadPlan } from "@skillberth/forge";
-import { openLibrary, type SyncResult } from "@skillberth/library";
+import type { SyncResult } from "@skillberth/library";
+import { withLibrary } from "../cli/library.js";
 import { SkillberthError } from "@skillberth/schema";
 import { scopesOf } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
@@ -23,9 +24,12 @@ interface Row extends Pick<Extension, "kind" | "name" | "digest"> {
   problem: string | null;
 }
 
-export async function run(input: Input, context: Context): Promise<Outcome> {
+export function run(input: Input, context: Context): Promise<Outcome> {
+  return withLibrary(context, async (library) => reload(await library.sync(), input, context));
+}
+
+async function reload({ skills, added, updated, removed }: SyncResult, input: Input, context: Context): Promise<Outcome> {
   const { workspace, dryRun } = context;
-  const { skills, added, updated, removed } = await rescan(context);
   const plans = scopesOf(workspace).map((scope) => planReload(workspace, scope));
   const skipped = plans.flatMap(({ scope, skipped }) =>
     skipped.map(({ file, reason }) => ({ path: join(scope.stateDir, file), reason })),
@@ -71,15 +75,6 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     error: digests.length > 0 && !dryRun ? consentNeeded(digests, input) : undefined,
     events: digests.length > 0 ? [] : [{ name: "after_skill_reload", payload: counts }],
   };
-}
-
-async function rescan({ workspace, dryRun, warn }: Context): Promise<SyncResult> {
-  const library = openLibrary(workspace, { dryRun, onWarning: warn });
-  try {
-    return await library.sync();
-  } finally {
-    library.close();
-  }
 }
 
 /** Lists the very bytes that consent would cover, before any of them runs. */
