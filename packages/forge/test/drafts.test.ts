@@ -1,4 +1,11 @@
-import { appendFileSync, existsSync, lstatSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { readHeader, scanMarkdown } from "@skillberth/schema";
 import { describe, expect, test } from "vitest";
@@ -23,7 +30,13 @@ type Project = ReturnType<typeof project>;
 const draft = ({ workspace }: Project, given: Partial<DraftRequest> = {}) =>
   draftSkill(workspace, { name: "build-site", evidence: ["work.log"], recurs: 3, ...given });
 const revise = ({ workspace }: Project, given: Partial<ReviseRequest> = {}) =>
-  reviseSkill(workspace, { name: "pack-logs", failure: "It used gzip, e.g. On BSD.", evidence: ["work.log"], step: "1", ...given });
+  reviseSkill(workspace, {
+    name: "pack-logs",
+    failure: "It used gzip, e.g. On BSD.",
+    evidence: ["work.log"],
+    step: "1",
+    ...given,
+  });
 const review = ({ workspace }: Project) => reviewDraft(workspace, requireDraft(workspace));
 const commit = (box: Project, digest = review(box).tree.digest) =>
   commitDraft(box.workspace, requireDraft(box.workspace), { digest, scoredBy: "test" });
@@ -49,7 +62,14 @@ describe("the gates", () => {
     [{ recurs: 2 }, "gate-recurrence", "at least 3"],
     [{ name: "pack-logs", distinctFrom: ["pack-logs"] }, "gate-novelty", "same name"],
     [{ name: "pdf-merge" }, "gate-novelty", "merge-pdfs"],
-    [{ name: "shrink-logs", description: "Compress the server's logs to an archive when the disk fills." }, "gate-novelty", "pack-logs"],
+    [
+      {
+        name: "shrink-logs",
+        description: "Compress the server's logs to an archive when the disk fills.",
+      },
+      "gate-novelty",
+      "pack-logs",
+    ],
     [{ evidence: ["backup.log"] }, "gate-novelty", "nightly"],
   ])("refuse %j and write nothing", async (given, code, cause) => {
     const box = project(library);
@@ -63,8 +83,12 @@ describe("the gates", () => {
 
   test("let another task through, and one that the author calls distinct", async () => {
     const box = project(library);
-    expect((await draft(box, { name: "search-logs", description: "Finds errors in logs." })).refusal).toBeNull();
-    expect((await draft(box, { name: "pdf-merge", distinctFrom: ["merge-pdfs"] })).refusal).toBeNull();
+    expect(
+      (await draft(box, { name: "search-logs", description: "Finds errors in logs." })).refusal,
+    ).toBeNull();
+    expect(
+      (await draft(box, { name: "pdf-merge", distinctFrom: ["merge-pdfs"] })).refusal,
+    ).toBeNull();
   });
 
   test("are tried again at commit, on the description as it then is", async () => {
@@ -81,7 +105,9 @@ describe("a draft", () => {
     const box = project({ "work.log": Buffer.from(`\uFEFF$ ${command}\r\n`, "utf16le") });
     await draft(box);
     const { tree, diagnostics } = review(box);
-    expect(scanMarkdown(tree.files[0].bytes.toString()).codeBlocks[0].text.replaceAll("\n   ", "\n")).toBe(command);
+    expect(
+      scanMarkdown(tree.files[0].bytes.toString()).codeBlocks[0].text.replaceAll("\n   ", "\n"),
+    ).toBe(command);
     expect(new Set(diagnostics.map(({ code }) => code))).toEqual(new Set(["forge-placeholder"]));
   });
 
@@ -94,7 +120,11 @@ describe("a draft", () => {
     await draft(box, { name: "third" });
 
     const lines = readFileSync(box.at(".skillberth/dangling.md"), "utf8").trimEnd().split("\n");
-    expect(lines).toEqual(["Ask about the proxy.", expect.stringMatching(/build-site.*two lines$/), expect.stringContaining("third")]);
+    expect(lines).toEqual([
+      "Ask about the proxy.",
+      expect.stringMatching(/build-site.*two lines$/),
+      expect.stringContaining("third"),
+    ]);
     expect(listDrafts(box.workspace).map(({ name }) => name)).toEqual(["build-site", "third"]);
     expect(existsSync(box.at("skills"))).toBe(false);
   });
@@ -113,7 +143,10 @@ describe("a draft", () => {
 
     appendFileSync(box.at("work.log"), "more");
     expect(review(box).warnings).toEqual([expect.stringContaining("work.log has changed")]);
-    const results = await Promise.allSettled([commit(box), commit(box)]);
+    const confirmation = { digest: review(box).tree.digest, scoredBy: "test" };
+    const results = await Promise.allSettled(
+      [1, 2].map(() => commitDraft(box.workspace, parked, confirmation)),
+    );
     expect(results.map(({ status }) => status)).toEqual(["fulfilled", "rejected"]);
     expect(readHistory(box.workspace).entries).toHaveLength(1);
   });
@@ -135,8 +168,13 @@ describe("a revision", () => {
   });
 
   test("bumps the version, lists the last three runs, and keeps what it replaces", async () => {
-    const box = project({ ...forged(), "tools/a.sh": "", "skills/pack-logs/a.sh": { link: "../../tools/a.sh" } });
-    for (const note of ["a", "b", "c", "d"]) await recordRun(box.workspace, { name: "pack-logs", outcome: "success", note });
+    const box = project({
+      ...forged(),
+      "tools/a.sh": "",
+      "skills/pack-logs/a.sh": { link: "../../tools/a.sh" },
+    });
+    for (const note of ["a", "b", "c", "d"])
+      await recordRun(box.workspace, { name: "pack-logs", outcome: "success", note });
     const { obstacle, draft: parked } = await revise(box, { bump: "minor" });
     expect(obstacle).toEqual(refusal("revision-empty"));
     edit(join(parked.path, "SKILL.md"), "czf", "cJf");
@@ -147,14 +185,23 @@ describe("a revision", () => {
     const { entry, backup } = await commit(box);
     expect(entry).toMatchObject({ event: "skill_revised", version: "1.1.0", step: "1" });
     const { header, body } = readHeader(readFileSync(box.at("skills/pack-logs/SKILL.md")));
-    expect([header.version, header.updated, body]).toEqual(["1.1.0", "2026-06-01", BODY.replace("czf", "cJf")]);
+    expect([header.version, header.updated, body]).toEqual([
+      "1.1.0",
+      "2026-06-01",
+      BODY.replace("czf", "cJf"),
+    ]);
     expect(readFileSync(join(backup, "SKILL.md"), "utf8")).toContain("czf");
     expect(lstatSync(box.at("skills/pack-logs/a.sh")).isSymbolicLink()).toBe(true);
   });
 
   test("warns of a rewrite and of too few runs, and holds a forged skill to the rules", async () => {
-    const { warnings, obstacle } = await revise(project(forged()), { content: skillMd("pack-logs") });
-    expect(warnings).toEqual([expect.stringContaining("rewrite"), expect.stringContaining("Only 0 of the 3")]);
+    const { warnings, obstacle } = await revise(project(forged()), {
+      content: skillMd("pack-logs"),
+    });
+    expect(warnings).toEqual([
+      expect.stringContaining("rewrite"),
+      expect.stringContaining("Only 0 of the 3"),
+    ]);
     expect(obstacle).toEqual(refusal("draft-invalid"));
   });
 
@@ -171,30 +218,38 @@ describe("a revision", () => {
     await revise(box, { name: "ship", step: "push", content: text.replace("Push.", "Push tags.") });
     await commit(box);
     const written = readFileSync(box.at("skills/_workflows/ship.md"), "utf8");
-    expect(readHeader(written)).toMatchObject({ header: { version: "0.0.1" }, body: "1. Tag.\r\n2. Push tags.\r\n" });
+    expect(readHeader(written)).toMatchObject({
+      header: { version: "0.0.1" },
+      body: "1. Tag.\r\n2. Push tags.\r\n",
+    });
   });
 });
 
 describe("the ledger", () => {
-  const run = ({ workspace }: Project, note: string) => recordRun(workspace, { name: "pack-logs", outcome: "success", note });
-  const notes = ({ workspace }: Project) => readHistory(workspace, "pack-logs").entries.map(({ note }) => note);
+  const run = ({ workspace }: Project, note: string) =>
+    recordRun(workspace, { name: "pack-logs", outcome: "success", note });
+  const notes = ({ workspace }: Project) =>
+    readHistory(workspace, "pack-logs").entries.map(({ note }) => note);
 
-  test.each(["utf8", "utf16le"] as const)("in %s survives a last line torn at any byte", async (encoding) => {
-    const box = project(forged());
-    const path = box.at(".skillberth/ledger.jsonl");
-    await run(box, "één");
-    const line = readFileSync(path, "utf8");
-    const [whole, next] = [Buffer.from(`\uFEFF${line}`, encoding), Buffer.from(line, encoding)];
-    const accent = next.indexOf(Buffer.from("é", encoding));
-    for (const cut of [1, 2, accent, accent + 1, next.length - 5]) {
-      const torn = Buffer.concat([whole, next.subarray(0, cut)]);
-      writeFileSync(path, torn);
-      await run(box, "twee");
-      expect(notes(box)).toEqual(["één", "twee"]);
-      expect(readHistory(box.workspace).warnings).toEqual([expect.stringContaining("Line 2")]);
-      expect(readFileSync(path).subarray(0, torn.length)).toEqual(torn);
-    }
-  });
+  test.each(["utf8", "utf16le"] as const)(
+    "in %s survives a last line torn at any byte",
+    async (encoding) => {
+      const box = project(forged());
+      const path = box.at(".skillberth/ledger.jsonl");
+      await run(box, "één");
+      const line = readFileSync(path, "utf8");
+      const [whole, next] = [Buffer.from(`\uFEFF${line}`, encoding), Buffer.from(line, encoding)];
+      const accent = next.indexOf(Buffer.from("é", encoding));
+      for (const cut of [1, 2, accent, accent + 1, next.length - 5]) {
+        const torn = Buffer.concat([whole, next.subarray(0, cut)]);
+        writeFileSync(path, torn);
+        await run(box, "twee");
+        expect(notes(box)).toEqual(["één", "twee"]);
+        expect(readHistory(box.workspace).warnings).toEqual([expect.stringContaining("Line 2")]);
+        expect(readFileSync(path).subarray(0, torn.length)).toEqual(torn);
+      }
+    },
+  );
 
   test("loses no line to parallel writers", async () => {
     const box = project(forged());

@@ -1,14 +1,21 @@
 import { describe, expect, test } from "vitest";
 import { workIn } from "../src/evidence/commands.js";
 
-const work = (text: string, path = "session.log") => workIn([{ text, cut: false, evidence: { path, sha256: "" } }]);
+const work = (text: string, path = "session.log") =>
+  workIn([{ text, cut: false, evidence: { path, sha256: "" } }]);
 const jsonl = (...records: object[]) => records.map((record) => JSON.stringify(record)).join("\n");
 
 describe("a shell log", () => {
   test.each([
     ["a bare prompt", "$ make all\n+ added line\n# heading\n$ git push\n"],
-    ["user and host", "me@box:~/a b$ make all\nme@example.com: 50% done\nroot@box:/# git push\nme@box:~$ \n"],
-    ["brackets and a virtual environment", "(venv) [me@box src]$ make all\n[me@box src]$ git push\n"],
+    [
+      "user and host",
+      "me@box:~/a b$ make all\nme@example.com: 50% done\nroot@box:/# git push\nme@box:~$ \n",
+    ],
+    [
+      "brackets and a virtual environment",
+      "(venv) [me@box src]$ make all\n[me@box src]$ git push\n",
+    ],
     ["zsh", "me@mac src % make all\nme@mac src % git push\n"],
     ["PowerShell", "PS C:\\src> make all\r\nPS C:\\src> git push\r\n"],
     ["a trace", "+ make all\nbuilt\n++ git push\n"],
@@ -16,14 +23,30 @@ describe("a shell log", () => {
     ["bash's history", "#1700000000\nmake all\n#1700000001\ngit push\n"],
     ["fish's history", "- cmd: make all\n  when: 1\n- cmd: git push\n"],
     ["numbered history", "  11  make all\n  12  ls -la\n  13  git push\n"],
-    ["a recording", "\x1b]0;me@box: ~\x07\x1b[32mme@box\x1b[0m:~$ make alx\b\x1b[Kl\r\r\n\x1b[?2004h$ no\r\nme@box:~$ git push\r\n".replace("$ no", "out")],
+    [
+      "a recording",
+      "\x1b]0;me@box: ~\x07\x1b[32mme@box\x1b[0m:~$ make alx\b\x1b[Kl\r\r\n\x1b[?2004h$ no\r\nme@box:~$ git push\r\n".replace(
+        "$ no",
+        "out",
+      ),
+    ],
   ])("with %s gives its commands", (_form, log) => {
-    expect(work(log)).toEqual({ commands: ["make all", "git push"], failed: [], tools: ["make", "git"] });
+    expect(work(log)).toEqual({
+      commands: ["make all", "git push"],
+      failed: [],
+      tools: ["make", "git"],
+    });
   });
 
   test("keeps continued lines and here-documents whole", () => {
-    const { commands, tools } = work("$ A=1 sudo tar c \\\n> x | gzip\n$ cat <<'END' >f\n> $ rm -rf x\n> END\n$ cd y\n");
-    expect(commands).toEqual(["A=1 sudo tar c \\\nx | gzip", "cat <<'END' >f\n$ rm -rf x\nEND", "cd y"]);
+    const { commands, tools } = work(
+      "$ A=1 sudo tar c \\\n> x | gzip\n$ cat <<'END' >f\n> $ rm -rf x\n> END\n$ cd y\n",
+    );
+    expect(commands).toEqual([
+      "A=1 sudo tar c \\\nx | gzip",
+      "cat <<'END' >f\n$ rm -rf x\nEND",
+      "cd y",
+    ]);
     expect(tools).toEqual(["tar", "gzip", "cat"]);
   });
 
@@ -35,7 +58,9 @@ describe("a shell log", () => {
 
 describe("a transcript", () => {
   test("of Claude Code gives what ran, not what failed or was only said", () => {
-    const call = (id: string, name: string, input: object) => ({ message: { content: [{ type: "tool_use", id, name, input }] } });
+    const call = (id: string, name: string, input: object) => ({
+      message: { content: [{ type: "tool_use", id, name, input }] },
+    });
     const text = jsonl(
       { message: { content: "Please run:\n$ rm -rf /tmp/x" } },
       call("1", "Bash", { command: "npm tset" }),
@@ -43,19 +68,42 @@ describe("a transcript", () => {
       call("2", "Bash", { command: "npm test" }),
       call("3", "Edit", { file_path: "a" }),
     );
-    expect(work(`${text}\n{"torn`)).toEqual({ commands: ["npm test"], failed: ["npm tset"], tools: ["npm", "The agent's Edit tool"] });
+    expect(work(`${text}\n{"torn`)).toEqual({
+      commands: ["npm test"],
+      failed: ["npm tset"],
+      tools: ["npm", "The agent's Edit tool"],
+    });
   });
 
   test("of Codex or a chat API gives what ran", () => {
-    const call = (call_id: string, name: string, input: object) => ({ payload: { type: "function_call", call_id, name, arguments: JSON.stringify(input) } });
+    const call = (call_id: string, name: string, input: object) => ({
+      payload: { type: "function_call", call_id, name, arguments: JSON.stringify(input) },
+    });
     const text = jsonl(
       call("1", "shell", { command: ["bash", "-lc", "make all"] }),
       call("2", "exec_command", { cmd: "false" }),
-      { payload: { type: "function_call_output", call_id: "2", output: "Process exited with code 1" } },
+      {
+        payload: {
+          type: "function_call_output",
+          call_id: "2",
+          output: "Process exited with code 1",
+        },
+      },
       call("3", "shell", { command: ["grep", "a b"] }),
-      { tool_calls: [{ type: "function", id: "4", function: { name: "terminal", arguments: '{"command":"git push"}' } }] },
+      {
+        tool_calls: [
+          {
+            type: "function",
+            id: "4",
+            function: { name: "terminal", arguments: '{"command":"git push"}' },
+          },
+        ],
+      },
     );
-    expect(work(text)).toMatchObject({ commands: ["make all", "grep 'a b'", "git push"], failed: ["false"] });
+    expect(work(text)).toMatchObject({
+      commands: ["make all", "grep 'a b'", "git push"],
+      failed: ["false"],
+    });
   });
 });
 

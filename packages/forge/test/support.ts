@@ -59,7 +59,11 @@ dependencies: {}`;
 
 /** A project with a clock that a test can move. */
 export function project(files: Record<string, FileSpec> = {}) {
-  const box = sandbox({ "work.log": "$ make\nok\n", ".skillberth/config.json": '{"author": "Team"}', ...files });
+  const box = sandbox({
+    "work.log": "$ make\nok\n",
+    ".skillberth/config.json": '{"author": "Team"}',
+    ...files,
+  });
   const clock = { day: 0 };
   const now = () => new Date(Date.UTC(2026, 5, 1 + clock.day));
   const workspace = openWorkspace({ ...box.surroundings, now });

@@ -6,21 +6,31 @@ import { skillMd, snapshot } from "../../../test/support/sandbox.js";
 import { auditLibrary, readHistory, recordRun, retireSkill, testSkill } from "../src/index.js";
 import { BODY, forged, project, refusal } from "./support.js";
 
-const checking = (code: string, language = "sh") => BODY.replace("sh\ntest -f scripts/run.sh", () => `${language}\n${code}`);
-const own = (...names: string[]) => Object.fromEntries(names.map((name) => [`skills/${name}/SKILL.md`, skillMd(name)]));
+const checking = (code: string, language = "sh") =>
+  BODY.replace("sh\ntest -f scripts/run.sh", () => `${language}\n${code}`);
+const own = (...names: string[]) =>
+  Object.fromEntries(names.map((name) => [`skills/${name}/SKILL.md`, skillMd(name)]));
 
 describe("a verification test", () => {
   test("runs on the export, elsewhere, with none of the user's environment", async () => {
-    const body = checking('node tools/shared.mjs\ntest ! -e secret.txt\ntest -z "$TOKEN$(ls -A "$HOME")"\ntouch made');
+    const body = checking(
+      'node tools/shared.mjs\ntest ! -e secret.txt\ntest -z "$TOKEN$(ls -A "$HOME")"\ntouch made',
+    );
     const files = forged("pack-logs", { body });
-    files["skills/pack-logs/SKILL.md"] = files["skills/pack-logs/SKILL.md"].replace("{}", "{ tools: [shared] }");
+    files["skills/pack-logs/SKILL.md"] = files["skills/pack-logs/SKILL.md"].replace(
+      "{}",
+      "{ tools: [shared] }",
+    );
     const { workspace, at } = project({
       ...files,
       "skills/pack-logs/.skillignore": "secret.txt",
       "skills/pack-logs/secret.txt": "",
       "tools/shared.mjs": 'console.log("gathered")',
     });
-    const result = await testSkill({ ...workspace, env: { ...workspace.env, TOKEN: "x" } }, "pack-logs");
+    const result = await testSkill(
+      { ...workspace, env: { ...workspace.env, TOKEN: "x" } },
+      "pack-logs",
+    );
     expect(result).toMatchObject({ trust: "gold", run: { passed: true, output: "gathered\n" } });
     expect(existsSync(at("skills/pack-logs/made"))).toBe(false);
   });
@@ -32,15 +42,26 @@ describe("a verification test", () => {
     ["python", "if True:\n    raise SystemExit(1)"],
   ])("in %s can fail", async (language, code) => {
     const { workspace } = project(forged("x", { body: checking(code, language) }));
-    expect((await testSkill(workspace, "x")).run).toMatchObject({ passed: false, status: 1, output: "" });
-    expect(readHistory(workspace, "x").entries).toMatchObject([{ event: "skill_tested", outcome: "failure" }]);
+    expect((await testSkill(workspace, "x")).run).toMatchObject({
+      passed: false,
+      status: 1,
+      output: "",
+    });
+    expect(readHistory(workspace, "x").entries).toMatchObject([
+      { event: "skill_tested", outcome: "failure" },
+    ]);
   });
 
   test("is ended at its time limit, with all that it started", async () => {
     const box = project();
     const late = box.at("late");
-    const { workspace } = project(forged("x", { body: checking(`(sleep 1; touch '${late}') &\nsleep 600`) }));
-    expect((await testSkill(workspace, "x", { timeoutSeconds: 0.2 })).run).toMatchObject({ passed: false, timedOut: true });
+    const { workspace } = project(
+      forged("x", { body: checking(`(sleep 1; touch '${late}') &\nsleep 600`) }),
+    );
+    expect((await testSkill(workspace, "x", { timeoutSeconds: 0.2 })).run).toMatchObject({
+      passed: false,
+      timedOut: true,
+    });
     await sleep(1200);
     expect(existsSync(late)).toBe(false);
   });
@@ -53,7 +74,9 @@ describe("a verification test", () => {
       ...forged("banned", { body }),
       ...forged("mine", { body }),
       ...own("plain"),
-      ".skillberth/blacklist.json": JSON.stringify({ entries: [{ name: "banned", reason: "No." }] }),
+      ".skillberth/blacklist.json": JSON.stringify({
+        entries: [{ name: "banned", reason: "No." }],
+      }),
     });
     await expect(testSkill(workspace, "stranger")).rejects.toEqual(refusal("untrusted"));
     await expect(testSkill(workspace, "banned")).rejects.toEqual(refusal("blacklisted"));
@@ -64,35 +87,71 @@ describe("a verification test", () => {
 });
 
 test("an audit proposes what is unused or failing for 30 days, and admits when it cannot tell", async () => {
-  const { workspace, clock } = project(own("failing", "loaded", "mended", "never", "stale", "wobbly"));
-  const run = (name: string, outcome: "success" | "failure") => recordRun(workspace, { name, outcome });
-  const verdicts = async () => Object.fromEntries((await auditLibrary(workspace)).skills.map(({ name, verdict }) => [name, verdict]));
+  const { workspace, clock } = project(
+    own("failing", "loaded", "mended", "never", "stale", "wobbly"),
+  );
+  const run = (name: string, outcome: "success" | "failure") =>
+    recordRun(workspace, { name, outcome });
+  const verdicts = async () =>
+    Object.fromEntries(
+      (await auditLibrary(workspace)).skills.map(({ name, verdict }) => [name, verdict]),
+    );
   expect(new Set(Object.values(await verdicts()))).toEqual(new Set(["unknown"]));
 
   await Promise.all([run("failing", "failure"), run("mended", "failure"), run("stale", "success")]);
   clock.day = 29;
-  await Promise.all([run("failing", "failure"), run("mended", "success"), run("wobbly", "failure")]);
+  await Promise.all([
+    run("failing", "failure"),
+    run("mended", "success"),
+    run("wobbly", "failure"),
+  ]);
   const library = openLibrary(workspace);
   await library.load("loaded");
   library.close();
   expect(await verdicts()).toMatchObject({ failing: "keep", never: "unknown", stale: "keep" });
 
   clock.day = 30;
-  expect(await verdicts()).toEqual({ failing: "failing", loaded: "keep", mended: "keep", never: "unused", stale: "unused", wobbly: "keep" });
+  expect(await verdicts()).toEqual({
+    failing: "failing",
+    loaded: "keep",
+    mended: "keep",
+    never: "unused",
+    stale: "unused",
+    wobbly: "keep",
+  });
 });
 
 test("retiring moves every byte, names who still needs it, and never overwrites", async () => {
   const user = skillMd("user", { header: "dependencies:\n  skills:\n    pack-logs: '*'" });
-  const { workspace, at, project: root } = project({ ...forged(), ...own("heir"), "skills/user/SKILL.md": user, "skills/_archive/pack-logs/SKILL.md": skillMd("pack-logs") });
+  const {
+    workspace,
+    at,
+    project: root,
+  } = project({
+    ...forged(),
+    ...own("heir"),
+    "skills/user/SKILL.md": user,
+    "skills/_archive/pack-logs/SKILL.md": skillMd("pack-logs"),
+  });
   const [files, all] = [snapshot(at("skills/pack-logs")), snapshot(root)];
-  await expect(retireSkill(workspace, { name: "pack-logs", successor: "hier" })).rejects.toEqual(refusal("skill-not-found"));
-  await expect(retireSkill(workspace, { name: "pack-logs", successor: "pack-logs" })).rejects.toEqual(refusal("successor-invalid"));
+  await expect(retireSkill(workspace, { name: "pack-logs", successor: "hier" })).rejects.toEqual(
+    refusal("skill-not-found"),
+  );
+  await expect(
+    retireSkill(workspace, { name: "pack-logs", successor: "pack-logs" }),
+  ).rejects.toEqual(refusal("successor-invalid"));
   await retireSkill(workspace, { name: "pack-logs", dryRun: true });
   expect(snapshot(root)).toEqual(all);
 
-  const { path, warnings } = await retireSkill(workspace, { name: "pack-logs", successor: "heir", reason: "Two\nlines" });
+  const { path, warnings } = await retireSkill(workspace, {
+    name: "pack-logs",
+    successor: "heir",
+    reason: "Two\nlines",
+  });
   expect(snapshot(path)).toEqual(files);
   expect(readFileSync(at("skills/_archive/pack-logs/SKILL.md"), "utf8")).toBe(skillMd("pack-logs"));
   expect(warnings).toEqual(["user still depends on pack-logs."]);
-  expect(readFileSync(at("skills/_archive/TOMBSTONES.md"), "utf8")).toMatch(/^- pack-logs 1\.0\.0 retired 2026-06-01.*heir; Two lines\n$/);
+  expect(readFileSync(at("skills/_archive/TOMBSTONES.md"), "utf8")).toMatch(
+    /^- pack-logs 1\.0\.0 retired 2026-06-01.*heir; Two lines\n$/,
+  );
 });

@@ -25,7 +25,9 @@ export interface ForgeToolOptions extends Pick<ToolOptions, "onCreate"> {
 }
 
 const NAME = z.string().describe("The skill's name.");
-const EVIDENCE = z.array(z.string()).describe("Paths of transcripts, logs or output files that already exist.");
+const EVIDENCE = z
+  .array(z.string())
+  .describe("Paths of transcripts, logs or output files that already exist.");
 const scoredBy = "agent";
 
 /** The forge's operations. They write skills and run their tests, so offer them only with writing. */
@@ -39,7 +41,8 @@ function draftingTools(workspace: Workspace, { dryRun, onCreate }: ForgeToolOpti
   return [
     defineTool({
       name: "forge_draft",
-      description: "Starts a skill from finished work, if there is evidence of it, it will recur three times, and no skill covers it. Never call it in the middle of a task.",
+      description:
+        "Starts a skill from finished work, if there is evidence of it, it will recur three times, and no skill covers it. Never call it in the middle of a task.",
       input: z.object({
         name: NAME,
         evidence: EVIDENCE,
@@ -47,7 +50,10 @@ function draftingTools(workspace: Workspace, { dryRun, onCreate }: ForgeToolOpti
         description: z.string().optional().describe("What it does, and when to use it."),
         phrases: z.array(z.string()).optional().describe("What people say to ask for it."),
         trigger: z.string().optional().describe("What prompted the draft."),
-        distinctFrom: z.array(z.string()).optional().describe("Similar skills that the user found to be for another task."),
+        distinctFrom: z
+          .array(z.string())
+          .optional()
+          .describe("Similar skills that the user found to be for another task."),
       }),
       async run(input) {
         const drafted = await draftSkill(workspace, { ...input, dryRun });
@@ -58,7 +64,8 @@ function draftingTools(workspace: Workspace, { dryRun, onCreate }: ForgeToolOpti
     }),
     defineTool({
       name: "forge_revise",
-      description: "Starts a minimal change to a skill that failed, and lists the recorded runs to check it against.",
+      description:
+        "Starts a minimal change to a skill that failed, and lists the recorded runs to check it against.",
       input: z.object({
         name: NAME,
         failure: z.string().describe("What went wrong, in one sentence."),
@@ -67,7 +74,8 @@ function draftingTools(workspace: Workspace, { dryRun, onCreate }: ForgeToolOpti
         bump: z.enum(["patch", "minor", "major"]).optional(),
         content: z.string().optional().describe("The whole revised SKILL.md."),
       }),
-      run: async (input) => result(summarizeReview(await reviseSkill(workspace, { ...input, dryRun }))),
+      run: async (input) =>
+        result(summarizeReview(await reviseSkill(workspace, { ...input, dryRun }))),
     }),
     defineTool({
       name: "forge_edit",
@@ -84,21 +92,34 @@ function draftingTools(workspace: Workspace, { dryRun, onCreate }: ForgeToolOpti
     }),
     defineTool({
       name: "forge_resume",
-      description: "Shows a parked draft with its digest and what it still needs. Without a name, lists the drafts.",
+      description:
+        "Shows a parked draft with its digest and what it still needs. Without a name, lists the drafts.",
       input: z.object({ name: NAME.optional() }),
       readOnly: true,
-      run: ({ name }) => result(name === undefined ? { drafts: listDrafts(workspace).map(summarizeDraft) } : reviewOf(name)),
+      run: ({ name }) =>
+        result(
+          name === undefined
+            ? { drafts: listDrafts(workspace).map(summarizeDraft) }
+            : reviewOf(name),
+        ),
     }),
     defineTool({
       name: "forge_commit",
-      description: "Writes a draft into the library. Call it without confirmedDigest to get the draft, show that to the user, and call it again with the digest only once they agree.",
+      description:
+        "Writes a draft into the library. Call it without confirmedDigest to get the draft, show that to the user, and call it again with the digest only once they agree.",
       input: z.object({
         name: NAME,
-        confirmedDigest: z.string().optional().describe("The digest of the draft that the user agreed to."),
+        confirmedDigest: z
+          .string()
+          .optional()
+          .describe("The digest of the draft that the user agreed to."),
       }),
       async run({ name, confirmedDigest: digest }) {
         if (digest === undefined || dryRun) return result({ ...reviewOf(name), committed: false });
-        const committed = await commitDraft(workspace, requireDraft(workspace, name), { digest, scoredBy });
+        const committed = await commitDraft(workspace, requireDraft(workspace, name), {
+          digest,
+          scoredBy,
+        });
         const { entry, type, path } = committed;
         if (entry.event === "skill_created") await onCreate?.({ name, type, path });
         return result({ ...committed, committed: true });
@@ -118,7 +139,8 @@ function keepingTools(workspace: Workspace, { dryRun }: ForgeToolOptions): Tool[
         note: z.string().optional(),
         evidence: EVIDENCE.optional(),
       }),
-      run: async (input) => result({ entry: await recordRun(workspace, { ...input, scoredBy, dryRun }) }),
+      run: async (input) =>
+        result({ entry: await recordRun(workspace, { ...input, scoredBy, dryRun }) }),
     }),
     defineTool({
       name: "forge_log",
@@ -146,8 +168,13 @@ function keepingTools(workspace: Workspace, { dryRun }: ForgeToolOptions): Tool[
     }),
     defineTool({
       name: "forge_retire",
-      description: "Moves a skill to the archive, with a tombstone and a ledger entry, once the user agrees. Nothing is deleted.",
-      input: z.object({ name: NAME, successor: z.string().optional(), reason: z.string().optional() }),
+      description:
+        "Moves a skill to the archive, with a tombstone and a ledger entry, once the user agrees. Nothing is deleted.",
+      input: z.object({
+        name: NAME,
+        successor: z.string().optional(),
+        reason: z.string().optional(),
+      }),
       run: async (input) => result(await retireSkill(workspace, { ...input, scoredBy, dryRun })),
     }),
   ];

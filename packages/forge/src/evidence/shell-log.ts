@@ -3,15 +3,16 @@ import { stripVTControlCharacters } from "node:util";
 /** The ways in which a log marks a command. In each, group 1 is the command. */
 const MARKED: readonly RegExp[] = [
   // A prompt: `$`, `me@host:~$`, `[me@host dir]#`, `me@host dir %`, `(venv) ~/dir $`, `bash-5.2$`.
-  /^\s{0,4}(?:\([\w. -]{1,40}\) )?(?:[$❯]|\[?[\w.-]{1,64}@[\w.-]{1,64}[^$#%>]{0,200}[$#%>]|[~/][^$]{0,200}\$|\w{0,4}sh-[\d.]{1,8}[$#]) (.*)$/,
+  /^\s{0,4}(?:\([\w. -]{1,40}\) )?(?:[$❯]|\[?[\w.-]{1,64}@[\w.-]{1,64}(?:[:\] ][^$#%>]{0,200})?(?:[$#>]| %)|[~/][^$]{0,200}\$|\w{0,4}sh-[\d.]{1,8}[$#]) (.*)$/,
   // PowerShell and cmd.exe.
   /^(?:PS [^>]{0,260}|PS|[A-Za-z]:\\[^>]{0,260})> ?(.*)$/,
   // The history files of zsh and fish.
   /^(?:: \d{9,}:\d+;|- cmd: )(.*)$/,
-  // `set -x`.
-  /^\+{1,4} (.*)$/,
   /^% (.*)$/,
 ];
+/** What `set -x` prints, unless the lines are those of a diff. */
+const TRACED = /^\+{1,4} (.*)$/;
+const IN_DIFF = /^(?:- |@@ |\+\+\+ b\/)/;
 const NUMBERED = /^\s*\d+\*? {2}(?:\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)? +)?(\S.*)$/;
 const BARE = /^(?!#)\s*(\S.*)$/;
 const LIST_OF_COMMANDS = /history(\.\w+)?$|\.(ba|z)?sh$/i;
@@ -26,7 +27,7 @@ export function commandsInShellLog(text: string, fileName: string): string[] {
   const commands: string[] = [];
   for (let index = 0; form && index < lines.length; index++) {
     const first = form.exec(lines[index] ?? "")?.[1]?.trim();
-    if (!first) continue;
+    if (!first || first.startsWith("#")) continue;
     const more = continuationOf(first, lines.slice(index + 1, index + 1 + MAX_CONTINUED_LINES));
     commands.push([first, ...more].join("\n"));
     index += more.length;
@@ -38,10 +39,11 @@ export function commandsInShellLog(text: string, fileName: string): string[] {
 function formOf(lines: readonly string[], fileName: string): RegExp | undefined {
   const filled = lines.filter((line) => line !== "");
   if (filled.every((line) => NUMBERED.test(line))) return NUMBERED;
-  const isList = LIST_OF_COMMANDS.test(fileName) || /^#\d{9,}$/.test(filled[0] ?? "");
-  return (
-    MARKED.find((form) => filled.some((line) => form.test(line))) ?? (isList ? BARE : undefined)
-  );
+  const has = (form: RegExp): boolean => filled.some((line) => form.test(line));
+  const [opening = ""] = filled;
+  const isTrace = has(TRACED) && (TRACED.test(opening) || !has(IN_DIFF));
+  const isList = LIST_OF_COMMANDS.test(fileName) || /^#\d{9,}$/.test(opening);
+  return MARKED.find(has) ?? (isTrace ? TRACED : isList ? BARE : undefined);
 }
 
 function continuationOf(first: string, following: readonly string[]): string[] {

@@ -31,6 +31,8 @@ export interface PublishOptions extends SourceOptions {
   accept?: readonly string[];
   /** Whose library a skill was written in. Default: the one that it lies in. */
   ownershipOf?(path: string): Subject["own"];
+  /** A last check of a new release that policy permits. It throws to hold the skill back. */
+  check?(prepared: PreparedExport): Promise<void>;
   onProgress?(publication: Publication): void;
 }
 
@@ -161,6 +163,7 @@ async function publishOne(
   const now = workspace.now();
   // The publisher's own signature is no evidence about where the skill came from.
   checkDecision(decide(policy, { ...identity, signer: null, own, report }, now), accept);
+  await options.check?.(prepared);
 
   const latest = latestRelease(releases)?.version ?? null;
   if (compareVersions(version, latest) === -1) {

@@ -13,7 +13,9 @@ import { findingLines } from "../cli/vet-report.js";
 interface Input {
   names: string[];
   registry?: string;
-  profile?: Profile;
+  profile?: Profile | "forge";
+  test?: boolean;
+  timeout?: number;
   sign?: boolean;
   key?: string;
   accept?: string[];
@@ -22,8 +24,11 @@ interface Input {
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
   const { workspace, dryRun, interactive } = context;
-  const { names, registry: asked, profile, accept } = input;
+  const { names, registry: asked, accept, test, timeout } = input;
   const scope = scopeFor(workspace, input.global);
+  const config = loadConfig(workspace, scope);
+  const profile = input.profile ?? (config.publish.profile as Profile | "forge");
+  const forged = profile === "forge";
   const ownershipOf = ownershipIn(workspace);
   const signs = input.sign || input.key !== undefined || workspace.env.SKILLBERTH_SIGNING_KEY;
   const key = signs
@@ -49,11 +54,16 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const { registry, skills, indexError } = await publishSkills(chosen, {
     workspace,
     scope,
-    config: loadConfig(workspace, scope),
+    config,
     registry: asked,
     dryRun,
     interactive,
-    profile,
+    profile: forged ? "standard" : profile,
+    async check(prepared) {
+      if (!forged && !test) return;
+      const { checkRelease } = await import("./forge/release-check.js");
+      await checkRelease(prepared, { forged, test, timeout }, context);
+    },
     key,
     accept,
     ownershipOf,

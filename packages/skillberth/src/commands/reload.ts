@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { applyReload, type Extension, planReload, type ReloadPlan } from "@skillberth/forge";
 import type { SyncResult } from "@skillberth/library";
-import { withLibrary } from "../cli/library.js";
 import { SkillberthError } from "@skillberth/schema";
 import { scopesOf } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { hostFor } from "../cli/hooks.js";
+import { withLibrary } from "../cli/library.js";
 import { ask } from "../cli/prompts.js";
 import { oneLine, plural, style, table } from "../cli/terminal.js";
 import { BUILT_IN_NAMES } from "../definitions/index.js";
@@ -28,7 +28,11 @@ export function run(input: Input, context: Context): Promise<Outcome> {
   return withLibrary(context, async (library) => reload(await library.sync(), input, context));
 }
 
-async function reload({ skills, added, updated, removed }: SyncResult, input: Input, context: Context): Promise<Outcome> {
+async function reload(
+  { skills, added, updated, removed }: SyncResult,
+  input: Input,
+  context: Context,
+): Promise<Outcome> {
   const { workspace, dryRun } = context;
   const plans = scopesOf(workspace).map((scope) => planReload(workspace, scope));
   const skipped = plans.flatMap(({ scope, skipped }) =>

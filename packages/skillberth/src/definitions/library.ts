@@ -171,7 +171,10 @@ export const LIBRARY_COMMANDS: CommandDefinition[] = [
     name: "mcp",
     summary: "Serve the library to an agent over MCP on stdio",
     options: [
-      { flags: "--write", description: "also offer the tools that write, archive, forge and test own skills" },
+      {
+        flags: "--write",
+        description: "also offer the tools that write, archive, forge and test own skills",
+      },
     ],
     load: () => import("../commands/mcp.js"),
   },

@@ -22,6 +22,15 @@ export const PUBLISH_COMMANDS: CommandDefinition[] = [
       },
       { flags: "--sign", description: "sign each bundle; implied by SKILLBERTH_SIGNING_KEY" },
       { flags: "--key <file>", description: "sign with the private key in this file" },
+      {
+        flags: "--test",
+        description: "publish only skills whose verification test passes; it is no sandbox",
+      },
+      {
+        flags: "--timeout <seconds>",
+        description: "the time limit of each test; default 60",
+        integer: true,
+      },
       { flags: "--accept <rules...>", description: "publish despite these blocking findings" },
       GLOBAL,
     ],
