@@ -115,7 +115,7 @@ async function quarantineAll(
       const { name, digest, path } = skill;
       // A skill inside another goes with it.
       if (chosen.some((other) => other !== skill && contains(other.path, path))) continue;
-      const facts = { name, digest, reason: reasonFor(skill)?.message ?? "" };
+      const facts = { name, digest, scope: scope.kind, reason: reasonFor(skill)?.message ?? "" };
       try {
         skill.quarantined = moveToQuarantine(workspace, path, facts, dryRun);
       } catch (error) {

@@ -48,7 +48,7 @@ export function findCopies(
 }
 
 /** A path with links resolved in all but its last name, so that a link stays a link. */
-export function placeOf(path: string): string {
+function placeOf(path: string): string {
   return join(realPath(dirname(path)), basename(path));
 }
 

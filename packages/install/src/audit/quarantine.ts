@@ -5,7 +5,13 @@ import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "
 import { dirname, join } from "node:path";
 import { type SkillTree, writeFiles } from "@skillberth/bundle";
 import { compareText, type DocumentFormat, suggestName, systemCode } from "@skillberth/schema";
-import { readDocument, type Workspace, writeDocument } from "@skillberth/workspace";
+import {
+  contains,
+  readDocument,
+  type Scope,
+  type Workspace,
+  writeDocument,
+} from "@skillberth/workspace";
 import { discard, isPresent } from "../apply/disk.js";
 import { unsafe, usage } from "../failures.js";
 
@@ -13,6 +19,7 @@ interface QuarantineRecord {
   formatVersion: 1;
   name: string;
   digest: string | null;
+  scope: Scope["kind"];
   /** Where it was moved from. Null for a copy of a source that was left in place. */
   from: string | null;
   reason: string;
@@ -25,7 +32,7 @@ export interface Quarantined extends Omit<QuarantineRecord, "formatVersion"> {
   path: string;
 }
 
-type Facts = Pick<QuarantineRecord, "name" | "digest" | "reason">;
+type Facts = Pick<QuarantineRecord, "name" | "digest" | "scope" | "reason">;
 
 const FORMAT: DocumentFormat<QuarantineRecord> = { name: "quarantine", version: 1 };
 
@@ -63,9 +70,14 @@ export function copyToQuarantine(
   return admit(workspace, { ...facts, from: null }, dryRun, (path) => writeFiles(files, path));
 }
 
-/** By its id; by a name, the newest item for each place that the skill was taken from. */
+/** By its id. By a name, the newest item for each place that it left, other projects' aside. */
 export function findQuarantined(workspace: Workspace, idOrName: string): Quarantined[] {
-  const named = listQuarantine(workspace).filter(({ id, name }) => [id, name].includes(idOrName));
+  const { project } = workspace;
+  const isNear = ({ scope, from }: Quarantined): boolean =>
+    scope === "user" || from === null || (project !== null && contains(project.root, from));
+  const named = listQuarantine(workspace).filter(
+    (item) => item.id === idOrName || (item.name === idOrName && isNear(item)),
+  );
   const moved = named.filter(({ from }) => from !== null);
   if (moved.length > 0) {
     return moved.filter((item) => item === moved.find(({ from }) => from === item.from));
@@ -98,14 +110,14 @@ function quarantineFolder({ user }: Workspace): string {
 
 function admit(
   workspace: Workspace,
-  { name, digest, from, reason }: Facts & Pick<QuarantineRecord, "from">,
+  { name, digest, scope, from, reason }: Facts & Pick<QuarantineRecord, "from">,
   dryRun: boolean,
   fill: (path: string) => void,
 ): Quarantined {
   const readable = suggestName(name, { ascii: true })?.slice(0, 32) ?? "skill";
   const id = `${readable}-${randomBytes(4).toString("hex")}`;
   const folder = join(quarantineFolder(workspace), id);
-  const record = { name, digest, from, reason, date: workspace.now().toISOString() };
+  const record = { name, digest, scope, from, reason, date: workspace.now().toISOString() };
   const item = { id, path: join(folder, "content"), ...record };
   if (dryRun) return item;
 

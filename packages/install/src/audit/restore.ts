@@ -1,7 +1,7 @@
 import { existsSync, readlinkSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { SkillberthError } from "@skillberth/schema";
-import { loadConfig, openWorkspace, type Scope, type Workspace } from "@skillberth/workspace";
+import { loadConfig, openWorkspace, scopeFor, type Workspace } from "@skillberth/workspace";
 import { listInstalled } from "../installed.js";
 import { Judge } from "../pipeline/judge.js";
 import type { Options } from "../pipeline/sources.js";
@@ -26,17 +26,18 @@ export async function restoreQuarantined(
 
 async function refuseBanned(
   workspace: Workspace,
-  { path, from }: Quarantined,
+  { path, from, scope: kind }: Quarantined,
   options: Pick<Options, "offline" | "dryRun">,
 ): Promise<void> {
   if (from === null) return;
-  const scope = scopeOf(workspace, from);
+  // Its own project's policy governs, which need not be the one that the command runs in.
+  const scope = scopeFor(openWorkspace({ ...workspace, cwd: dirname(from) }), kind === "user");
   const config = loadConfig(workspace, scope);
   const judge = await Judge.open({ ...options, workspace, scope }, config);
   await judge.close();
 
   // A relative link means something only in the folder that it came from.
-  const content = existsSync(path) ? path : linkTargetFrom(from, path);
+  const content = existsSync(path) ? path : resolve(dirname(from), readlinkSync(path));
   if (!existsSync(content)) return;
   const managed = listInstalled(workspace, scope).find(({ paths }) => paths.includes(from)) ?? null;
   const copy = { path: from, scope, managed, shelved: false };
@@ -44,13 +45,4 @@ async function refuseBanned(
   if (!ban) return;
   const hint = "Lift the ban with `skillberth unblock` first. It stays in quarantine until then.";
   throw new SkillberthError({ kind: "refused", code: "blacklisted", message: ban.message, hint });
-}
-
-function linkTargetFrom(from: string, link: string): string {
-  return resolve(dirname(from), readlinkSync(link));
-}
-
-/** The scope whose policy governs a place, which need not be the project that the command runs in. */
-function scopeOf(workspace: Workspace, path: string): Scope {
-  return openWorkspace({ ...workspace, cwd: dirname(path) }).project ?? workspace.user;
 }

@@ -9,7 +9,7 @@ import { describeSource, folderOf, lockedSourceOf } from "../origins.js";
 import { type AssessOptions, assessOffer, openPipeline } from "../pipeline/assess.js";
 import type { Assessment } from "../pipeline/judge.js";
 import { listNames, selectOffers } from "../pipeline/select.js";
-import { findCopies } from "./copies.js";
+import { type Copy, findCopies } from "./copies.js";
 import { templateTexts } from "./fingerprints.js";
 import { copyToQuarantine, moveToQuarantine, type Quarantined } from "./quarantine.js";
 
@@ -63,7 +63,12 @@ export async function rewriteSource(text: string, options: RewriteOptions): Prom
     createFile(REWRITE_FILES.checklist, checklist(original, report, markdownText)),
   ];
 
-  const facts = { name: skill.name, digest: original.digest, reason: `Rewritten as ${plan.name}.` };
+  const facts = {
+    name: skill.name,
+    digest: original.digest,
+    scope: scope.kind,
+    reason: `Rewritten as ${plan.name}.`,
+  };
   const live = origin.kind === "folder" ? placesInUse(folderOf(origin), options) : [];
   const reference = copyToQuarantine(workspace, skill.tree, facts, dryRun);
   if (!dryRun) applyPlan({ folder: plan.folder, files });
@@ -74,7 +79,9 @@ export async function rewriteSource(text: string, options: RewriteOptions): Prom
     original,
     capabilities: report.capabilities,
     reference,
-    moved: live.map((path) => moveToQuarantine(workspace, path, facts, dryRun)),
+    moved: live.map((copy) =>
+      moveToQuarantine(workspace, copy.path, { ...facts, scope: copy.scope.kind }, dryRun),
+    ),
   };
 }
 
@@ -101,9 +108,9 @@ async function assessOne(
 }
 
 /** Where agents reach this very folder. Anywhere else it is the user's, and stays. */
-function placesInUse(folder: string, { workspace }: RewriteOptions): string[] {
+function placesInUse(folder: string, { workspace }: RewriteOptions): Copy[] {
   const { copies } = findCopies(workspace, scopesOf(workspace));
-  return copies.flatMap(({ path, shelved }) => (!shelved && realPath(path) === folder ? path : []));
+  return copies.filter(({ path, shelved }) => !shelved && realPath(path) === folder);
 }
 
 /** What the header says, with the opening line of a licence file if there is one. */
