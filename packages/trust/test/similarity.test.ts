@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { checkRewrite, fingerprintOf, similarityTo } from "@skillberth/trust";
 import { expect, test } from "vitest";
-import { skillMd } from "../../../test/support/sandbox.js";
+import { REPOSITORY, skillMd } from "../../../test/support/sandbox.js";
 import { prose, treeOf } from "./support.js";
 
 type Files = Record<string, string>;
@@ -90,4 +92,13 @@ test("a rewrite is flagged when it takes the page, an excerpt alone, or the scri
   expect(codes(page("demo", prose(12, 500) + body.slice(0, 200)))).toEqual([]);
   expect(codes({ "rewrite-origin.json": "{" })).toEqual(["rewrite-origin-corrupt"]);
   expect(checkRewrite(original)).toEqual([]);
+});
+
+test("the stored sample of a rewrite's record opens", () => {
+  const sample = (name: string) => readFileSync(join(REPOSITORY, "test/samples", name), "utf8");
+  const files = {
+    "rewrite-origin.json": sample("rewrite-origin.json"),
+    "SKILL.md": sample("fingerprinted.md"),
+  };
+  expect(checkRewrite(treeOf(files))).toMatchObject([{ code: "rewrite-is-copy" }]);
 });

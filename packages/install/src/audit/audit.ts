@@ -5,8 +5,9 @@ import { messageOf, SkillberthError, systemCode } from "@skillberth/schema";
 import { findBan } from "@skillberth/trust";
 import { contains, loadConfig, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { exclusively, recover } from "../apply/journal.js";
-import { folderOf, originOf } from "../origins.js";
-import { type Ownership, ownershipIn } from "../ownership.js";
+import { folderOf } from "../origins.js";
+import { ownershipIn } from "../ownership.js";
+import { emptyTree } from "../provenance.js";
 import { Judge } from "../pipeline/judge.js";
 import type { Options } from "../pipeline/sources.js";
 import {
@@ -48,6 +49,8 @@ export interface Audit {
   warnings: string[];
 }
 
+const MEND = "Mend the cause, or remove the skill by hand.";
+
 /** Checks every skill in every harness folder against the lock and today's policy. */
 export async function audit(workspace: Workspace, options: AuditOptions = {}): Promise<Audit> {
   const { scopes = scopesOf(workspace), dryRun, onProgress } = options;
@@ -69,7 +72,9 @@ export async function audit(workspace: Workspace, options: AuditOptions = {}): P
         const tree = readCopy(copy.path, config.limits);
         const seen = inspect(workspace, copy, tree);
         const bans = checkBans(seen, judge.policy);
-        const own = ownOrigin(copy, workspace, ownershipOf);
+        // An installed own skill is as gold as the folder that it came from still is.
+        const { claimed, path } = copy;
+        const own = ownershipOf(claimed?.kind === "folder" ? folderOf(claimed) : path);
         const standing = bans.length > 0 ? [] : await checkStanding(seen, judge, own);
         const issues = [...bans, ...checkDrift(seen), ...standing, ...checkOmitted(seen)];
         return { digest: tree.digest, issues };
@@ -129,8 +134,6 @@ async function quarantineAll(
   else await exclusively(workspace, scope, moveAll);
 }
 
-const MEND = "Mend the cause, or remove the skill by hand.";
-
 function absence({ path, scope }: Copy, away: readonly Quarantined[]): AuditIssue {
   const flag = scope.kind === "user" ? " -g" : "";
   const drop = `\`skillberth remove${flag}\` takes it out of the lock.`;
@@ -151,22 +154,16 @@ function absence({ path, scope }: Copy, away: readonly Quarantined[]): AuditIssu
 }
 
 /** Its name can still be checked, so that making a skill unreadable does not hide it from a ban. */
-function unreadable({ path, shelved }: Copy, error: unknown, { policy }: Judge): AuditIssue {
-  const tree = { files: [], omitted: [], digest: "" };
+function unreadable(
+  { path, shelved, managed, claimed }: Copy,
+  error: unknown,
+  { policy }: Judge,
+): AuditIssue {
+  const tree = emptyTree(managed?.entry.digest ?? "");
   const name = basename(path, ".md");
-  const ban = findBan(policy, { name, version: null, tree, origin: null, signer: null });
+  const ban = findBan(policy, { name, version: null, tree, origin: claimed, signer: null });
   const severity = shelved ? "notice" : "problem";
   if (ban) return { kind: "blacklisted", severity, message: ban.message, hint: ban.hint };
   const hint = error instanceof SkillberthError ? error.hint : MEND;
   return { kind: "unreadable", severity, message: `It was not checked. ${messageOf(error)}`, hint };
-}
-
-/** An installed own skill is as gold as the folder that it came from still is. */
-function ownOrigin(
-  { path, managed, scope }: Copy,
-  workspace: Workspace,
-  ownershipOf: (path: string) => Ownership,
-): Ownership {
-  const origin = managed && originOf(managed.entry.source, workspace, scope);
-  return ownershipOf(origin?.kind === "folder" ? folderOf(origin) : path);
 }

@@ -36,9 +36,10 @@ export interface Inspection extends Provenance {
 const MAX_FILES_NAMED = 5;
 
 export function inspect(workspace: Workspace, copy: Copy, tree: SkillTree): Inspection {
-  const { managed, scope, path } = copy;
+  const { managed, claimed, scope, path } = copy;
   const locked = managed && { entry: managed.entry, scope };
-  return { workspace, copy, tree, ...provenanceOf(workspace, tree, basename(path, ".md"), locked) };
+  const provenance = provenanceOf(workspace, tree, basename(path, ".md"), locked, claimed);
+  return { workspace, copy, tree, ...provenance };
 }
 
 export function checkBans({ identities, copy }: Inspection, policy: Policy): AuditIssue[] {
@@ -97,16 +98,17 @@ export async function checkStanding(
   // Line endings that git changed on checkout do not void a review.
   const judged = { ...tree, digest };
   const report = { ...(await judge.vet(tree)), digest };
-  const decisions = identities.map(({ origin, ...identity }) => {
-    // Nothing is granted here, so the lock's word on the commit may stand.
-    const reachable = origin && { reachable: true, ...origin };
-    return decide(policy, { ...identity, tree: judged, origin: reachable, own, report }, now);
+  const decisions = identities.map((identity) => {
+    // Nothing is granted by an audit, so a lock's word on its commit may stand.
+    const origin = identity.origin && { reachable: true, ...identity.origin };
+    return decide(policy, { ...identity, tree: judged, origin, own, report }, now);
   });
   const refusal = decisions.some(({ allowed }) => allowed) ? undefined : decisions.at(-1);
   if (!refusal || (!locked && !expired && refusal.code !== "denied")) return [];
 
-  const lapsed = refusal.approvable && (expired || (locked && admitted));
-  const failing = lapsed || refusal.code === "denied" || (locked && admitted);
+  const withdrawn = expired || (locked && admitted);
+  const lapsed = withdrawn && refusal.approvable;
+  const failing = withdrawn || refusal.code === "denied";
   const hint = refusal.hint.replaceAll("<source>", "<this folder>");
   const kind = lapsed ? "review-lapsed" : "not-permitted";
   return [{ kind, severity: failing ? "problem" : "notice", message: refusal.reason, hint }];

@@ -9,8 +9,17 @@ import {
   type Skipped,
 } from "@skillberth/discover";
 import type { Limits } from "@skillberth/schema";
-import { realPath, type Scope, type Workspace } from "@skillberth/workspace";
+import {
+  type Origin,
+  parseSource,
+  realPath,
+  type Scope,
+  type Workspace,
+} from "@skillberth/workspace";
+import { expected } from "../failures.js";
+import { readForeignLock } from "../import/foreign-lock.js";
 import { type InstalledSkill, listInstalled } from "../installed.js";
+import { originOf } from "../origins.js";
 
 /** A place where an agent finds a skill, or where the lock says that it should. */
 export interface Copy {
@@ -18,6 +27,8 @@ export interface Copy {
   path: string;
   scope: Scope;
   managed: InstalledSkill | null;
+  /** Where our lock, or another installer's, says that it came from. */
+  claimed: Origin | null;
   /** In the scope's own library, which no agent that is present reads directly. */
   shelved: boolean;
 }
@@ -30,21 +41,47 @@ export function findCopies(
   const { skills, skipped } = discoverSkills(workspace, { everywhere: true });
   const copies = new Map<string, Copy>();
   for (const scope of scopes) {
-    for (const managed of listInstalled(workspace, scope)) {
-      for (const path of managed.paths) copies.set(path, { path, scope, managed, shelved: false });
-    }
+    for (const copy of managedCopies(workspace, scope)) copies.set(copy.path, copy);
   }
   for (const scope of scopes) {
+    const foreign = foreignOrigins(workspace, scope, skipped);
     const readsLibrary = detectHarnesses(workspace, scope).some((harness) =>
       foldersReadBy(harness, workspace, scope).includes(scope.skillsDir),
     );
     for (const { dir, entry, flat, root } of skills.filter((it) => it.scope === scope.kind)) {
       const path = placeOf(flat ? entry : dir);
       const shelved = root === scope.skillsDir && !readsLibrary;
-      if (!copies.has(path)) copies.set(path, { path, scope, managed: null, shelved });
+      const claimed = foreign.get(basename(path)) ?? null;
+      if (!copies.has(path)) copies.set(path, { path, scope, managed: null, claimed, shelved });
     }
   }
   return { copies: [...copies.values()], skipped };
+}
+
+export function managedCopies(workspace: Workspace, scope: Scope): Copy[] {
+  return listInstalled(workspace, scope).flatMap((managed) => {
+    const claimed = originOf(managed.entry.source, workspace, scope);
+    return managed.paths.map((path) => ({ path, scope, managed, claimed, shelved: false }));
+  });
+}
+
+/** By folder name, from the other installer's lock, so that a ban on a source finds its skills too. */
+function foreignOrigins(
+  workspace: Workspace,
+  scope: Scope,
+  skipped: Skipped[],
+): Map<string, Origin> {
+  const origins = new Map<string, Origin>();
+  try {
+    for (const [name, { source, path }] of readForeignLock(workspace, scope)) {
+      if (source === null) continue;
+      const { kind, id, location, subpath } = parseSource(source, workspace);
+      origins.set(name, { kind, id, location, path: path ?? subpath });
+    }
+  } catch (error) {
+    skipped.push({ path: scope.root, reason: expected(error).message });
+  }
+  return origins;
 }
 
 /** A path with links resolved in all but its last name, so that a link stays a link. */

@@ -2,11 +2,10 @@ import { existsSync, readlinkSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { SkillberthError } from "@skillberth/schema";
 import { loadConfig, openWorkspace, scopeFor, type Workspace } from "@skillberth/workspace";
-import { listInstalled } from "../installed.js";
 import { Judge } from "../pipeline/judge.js";
 import type { Options } from "../pipeline/sources.js";
 import { checkBans, inspect } from "./checks.js";
-import { readCopy } from "./copies.js";
+import { managedCopies, readCopy } from "./copies.js";
 import { findQuarantined, moveBack, type Quarantined, refuseOccupied } from "./quarantine.js";
 
 /** Puts back what `audit` or `rewrite` moved, unless it is still banned or its place is taken. */
@@ -39,8 +38,8 @@ async function refuseBanned(
   // A relative link means something only in the folder that it came from.
   const content = existsSync(path) ? path : resolve(dirname(from), readlinkSync(path));
   if (!existsSync(content)) return;
-  const managed = listInstalled(workspace, scope).find(({ paths }) => paths.includes(from)) ?? null;
-  const copy = { path: from, scope, managed, shelved: false };
+  const unmanaged = { path: from, scope, managed: null, claimed: null, shelved: false };
+  const copy = managedCopies(workspace, scope).find((one) => one.path === from) ?? unmanaged;
   const [ban] = checkBans(inspect(workspace, copy, readCopy(content, config.limits)), judge.policy);
   if (!ban) return;
   const hint = "Lift the ban with `skillberth unblock` first. It stays in quarantine until then.";

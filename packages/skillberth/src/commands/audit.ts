@@ -49,7 +49,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   });
   for (const warning of result.warnings) context.warn(oneLine(warning));
   for (const { path, reason } of result.skipped) {
-    context.warn(oneLine(`${context.display(path)} was not searched: ${reason}.`));
+    context.warn(oneLine(`Skipped in ${context.display(path)}: ${reason}`));
   }
   const text = (): string[] => [
     ...result.skills.flatMap((skill) => describe(skill, context)),
