@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { revokeReviews } from "@skillberth/trust";
+import { RULES } from "@skillberth/vet";
 import { describe, expect, test } from "vitest";
 import { REPOSITORY, skillMd, snapshot, write } from "../../../test/support/sandbox.js";
 import {
@@ -209,4 +210,20 @@ test("rewrite leaves an outside source in place, keeps its text inert, and refus
   await expect(rewriteSource(source, { ...options, name: "b" })).rejects.toMatchObject({
     code: "blacklisted",
   });
+});
+
+test("a diff masks secrets, even from the middle of a key, and still shows that they changed", async () => {
+  const key = (middle: string) =>
+    ["-----BEGIN PRIVATE KEY-----", ..."abcde", middle, ..."fghij"]
+      .map((line) => `${line.length === 1 ? line.repeat(40) : line}\r\n`)
+      .join("");
+  const { source, options, install } = project({ ...DEMO, "demo/key.txt": key("X") });
+  await install({ approve: { ...REVIEWED.approve, accept: Object.keys(RULES) } });
+  write(source, { "demo/key.txt": key("Y"), "demo/notes.md": "zero\none\ntoken=abcd1234efgh" });
+  const [{ comparison }] = await diffSource(source, options);
+  const context = Array(3).fill(" [masked]");
+  expect(comparison.files.map(({ hunks }) => hunks[0].lines)).toEqual([
+    [...context, "-[masked]", "+[masked]", ...context],
+    ["+zero", " one", "-two", "+token=[masked]", "\\ No newline at end of file"],
+  ]);
 });

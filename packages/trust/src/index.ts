@@ -2,7 +2,7 @@ export { type BanMatch, findBan } from "./decision/bans.js";
 export { classify } from "./decision/classify.js";
 export { assertPermitted, decide, refusalOf } from "./decision/decide.js";
 export { hasExpired } from "./decision/grants.js";
-export { quote as shellWord } from "./decision/hints.js";
+export { shellWord } from "./decision/hints.js";
 export type { Decision, Identity, Step, Subject, TrustClass } from "./decision/model.js";
 export { addBans, type BlacklistChange, removeBans } from "./edit/blacklist.js";
 export { revokeReviews, saveReviews } from "./edit/reviews.js";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { describeOmission, type SkillTree } from "@skillberth/bundle";
-import { decide, findBan, hasExpired, type Policy } from "@skillberth/trust";
+import { decide, findBan, hasExpired, type Policy, shellWord } from "@skillberth/trust";
 import { diffTrees } from "@skillberth/versions";
 import type { Workspace } from "@skillberth/workspace";
 import type { InstalledSkill } from "../installed.js";
@@ -75,7 +75,7 @@ export function checkDrift({ workspace, copy, tree, digest }: Inspection): Audit
       kind: "drift",
       severity: "problem",
       message: `${name} differs from the lock: ${listed}${more > 0 ? `, and ${more} more` : ""}.`,
-      hint: `\`skillberth diff${flag} <name>\` shows the edits; \`skillberth install${flag} --overwrite\` backs them up and restores the locked bytes.`,
+      hint: `\`skillberth diff${flag} ${shellWord(name)}\` shows the edits; \`skillberth install${flag} --overwrite\` backs them up and restores the locked bytes.`,
     },
   ];
 }

@@ -1,6 +1,6 @@
 import type { SkillTree } from "@skillberth/bundle";
 import { type Policy, type Review, reviewsOf } from "@skillberth/trust";
-import { diffTrees, type FileChange } from "@skillberth/versions";
+import type { FileChange } from "@skillberth/versions";
 import {
   type CapabilityDiff,
   diffCapabilities,
@@ -12,6 +12,7 @@ import { type InstalledSkill, listInstalled } from "../installed.js";
 import { folderKey } from "../names.js";
 import { getTree } from "../store.js";
 import { createVetter } from "../vetting/index.js";
+import { maskedDiff } from "./masked-diff.js";
 
 /** The earlier bytes that a skill is measured against. */
 export interface Baseline {
@@ -26,7 +27,7 @@ export interface Comparison {
   baseline: Baseline;
   /** False when the bytes are the baseline's own. */
   changed: boolean;
-  /** Null when this machine no longer has the baseline's bytes, or never had them. */
+  /** Secrets are masked. Null when this machine no longer has the baseline's bytes, or never had them. */
   files: FileChange[] | null;
   /** Null when, besides, no review records what the baseline could do. */
   capabilities: CapabilityDiff<Review["capabilities"][number]> | null;
@@ -82,7 +83,7 @@ export function createComparer({ workspace, scope, policy, against }: CompareOpt
     return {
       baseline,
       changed: true,
-      files: before ? diffTrees(before, tree) : null,
+      files: before ? maskedDiff(before, tree) : null,
       capabilities: had ? diffCapabilities(had, report.capabilities) : null,
       findings: report.findings.filter(({ fingerprint }) => !seen.has(fingerprint)),
     };

@@ -50,7 +50,8 @@ async function diffInstalled(skill: InstalledSkill, options: DiffOptions): Promi
     options.onOpen?.({ policy, total: 1, warnings: policy.warnings, skipped: [] });
     const compare = createComparer({ ...options, policy, against: options.against ?? "installed" });
     for (const { path, state, tree } of skill.inspect()) {
-      if (state !== "edited" || !tree) continue;
+      if (state !== "edited" || !tree || diffs.some(({ digest }) => digest === tree.digest))
+        continue;
       const edited = { ...loadedFrom(tree, name), name: entry.name ?? name };
       const assessment = await judge.assess({ skill: edited, origin: null, own: null });
       diffs.push({ ...(await diffOf(assessment, compare)), folder: path });

@@ -140,7 +140,7 @@ function refuseUntrusted(
     };
   }
   const approve = approveCommand(policy, skill, unaccepted);
-  const hint = `Read it with ${commandFor("vet", { ...policy, scope: "project" }, skill)}, then ${approve}. Or write your own with ${rewrite}.`;
+  const hint = `Read it with ${commandFor("vet", policy, skill)}, then ${approve}. Or write your own with ${rewrite}.`;
   return { code: "untrusted", reason, hint, approvable: true };
 }
 

@@ -13,7 +13,7 @@ export function commandFor(
 }
 
 export function approveCommand(policy: Policy, skill: Subject, rules: readonly string[]): string {
-  const accept = rules.length > 0 ? ["--accept", ...rules.map(quote)] : [];
+  const accept = rules.length > 0 ? ["--accept", ...rules.map(shellWord)] : [];
   const flags = ["--digest", skill.tree.digest, ...accept, '--reason "…"'];
   return commandFor("approve", policy, skill, flags);
 }
@@ -22,18 +22,18 @@ function sourceWords(name: string, origin: Subject["origin"]): string[] {
   if (origin === null) return ["<source>"];
   const { kind, id, location, path, ref, resolved } = origin;
   if (kind === "registry") {
-    return [quote(resolved ? `${name}@${resolved}` : name), "--registry", quote(location)];
+    return [shellWord(resolved ? `${name}@${resolved}` : name), "--registry", shellWord(location)];
   }
   const source =
     kind === "npm"
       ? `${id}${resolved ? `@${resolved}` : ""}`
       : `${location}${kind === "git" && ref ? `#${ref}` : ""}`;
   // A bundle keeps its one skill under skill/.
-  return [quote(source), ...(path === "" || path === "skill" ? [] : ["-s", quote(name)])];
+  return [shellWord(source), ...(path === "" || path === "skill" ? [] : ["-s", shellWord(name)])];
 }
 
 /** A skill chooses its own name, which must not become code when a hint is pasted. */
-export function quote(word: string): string {
+export function shellWord(word: string): string {
   if (/^[\w@/.][\w@%+=:,./#-]*$/.test(word)) return word;
   return `'${word.replace(/\s/g, " ").replaceAll("'", "'\\''")}'`;
 }
