@@ -42,6 +42,7 @@ test("refusal, review, install, then a change shown as a diff and refused again"
   expect(stdout).toContain("now contacts two.example.com");
   expect(stdout).toContain("+curl https://two.example.com/data");
   expect(stdout).not.toContain("SKILL.md");
+  expect((await run(["vet", helper])).stdout).toContain("now contacts two.example.com");
   const stale = await json(["approve", helper, "--digest", digest, ...REASON]);
   expect([stale.status, stale.data.error.code]).toEqual([3, "digest-mismatch"]);
 });
@@ -98,7 +99,9 @@ test("a key confers a class on what it signs, until it is banned", async () => {
   await run(["export", helper, "--sign", "--key", key, "-o", bundle]);
   await run(["trust", "add", publicKey, "--class", "gold"]);
   expect((await json(["trust", bundle])).data.skills[0].class).toBe("gold");
+  await run(["install", bundle, ...CLAUDE]);
   await run(["block", "--key", publicKey, ...REASON]);
+  expect((await run(["audit"])).stdout).toContain(`signed by ${publicKey}`);
   expect((await run(["install", bundle, ...CLAUDE])).status).toBe(3);
 });
 
@@ -160,6 +163,7 @@ test("rewrite starts an own skill with none of the original, and validate flags 
   writeFileSync(join(own, "SKILL.md"), written["SKILL.md"] + prose(1, 300));
   const pasted = await run(["validate", own]);
   expect([pasted.status, pasted.stdout]).toEqual([1, expect.stringContaining("rewrite-is-copy")]);
+  expect((await run(["publish", "helper", "--registry", "../registry"])).status).toBe(1);
   expect((await run(["rewrite", helper])).status).not.toBe(0);
 });
 

@@ -39,7 +39,10 @@ export function provenanceOf(
     ({ origin }) => claimed === null || samePlace(origin, claimed),
   );
   const witnessed = receipts.map(({ origin, signer }) => ({ ...found, origin, signer }));
-  const routes = witnessed.length > 0 ? witnessed : [found];
+  // A signature still speaks of the bytes when the bundle or the project has moved since.
+  const signers = new Set([null, ...(stored?.receipts ?? []).map(({ signer }) => signer)]);
+  const routes =
+    witnessed.length > 0 ? witnessed : [...signers].map((signer) => ({ ...found, signer }));
   // An edit does not wash out a ban on the bytes that were installed.
   const trees = locked === tree.digest ? [tree] : [tree, stored?.tree ?? emptyTree(locked)];
   const identities = trees.flatMap((one) => routes.map((route) => ({ ...route, tree: one })));

@@ -7,9 +7,9 @@ import { contains, loadConfig, type Scope, scopesOf, type Workspace } from "@ski
 import { exclusively, recover } from "../apply/journal.js";
 import { folderOf } from "../origins.js";
 import { ownershipIn } from "../ownership.js";
-import { emptyTree } from "../provenance.js";
 import { Judge } from "../pipeline/judge.js";
 import type { Options } from "../pipeline/sources.js";
+import { emptyTree } from "../provenance.js";
 import {
   type AuditIssue,
   checkBans,

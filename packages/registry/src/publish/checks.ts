@@ -9,7 +9,7 @@ import {
   SkillberthError,
   suggestName,
 } from "@skillberth/schema";
-import { type Decision, refusalOf } from "@skillberth/trust";
+import { checkRewrite, type Decision, refusalOf } from "@skillberth/trust";
 import { isSemver } from "@skillberth/versions";
 
 export function problem(code: string, message: string, hint: string): SkillberthError {
@@ -22,7 +22,10 @@ export function diagnose(
   prepared: PreparedExport,
   profile: Profile,
 ): Diagnostic[] {
-  const { diagnostics } = validateTree(prepared.tree, folderNameOf(skill), profile);
+  const diagnostics = [
+    ...validateTree(prepared.tree, folderNameOf(skill), profile).diagnostics,
+    ...checkRewrite(prepared.tree),
+  ];
   const key = ({ code, file, message }: Diagnostic): string => `${code} ${file} ${message}`;
   const judged = new Set(diagnostics.map(key));
   return [...diagnostics, ...prepared.diagnostics.filter((one) => !judged.has(key(one)))];
