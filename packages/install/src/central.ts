@@ -1,9 +1,9 @@
 // Finds the newest there is of an installed skill. `outdated`, `version` and `update` all ask here.
 import type { LoadedSkill } from "@skillberth/bundle";
 import { compareVersions, isRange, satisfiesRange } from "@skillberth/versions";
-import { expected } from "./failures.js";
+
 import type { LockEntry } from "./lock.js";
-import { isMissingSkill, type Offer, type Options, type Sources } from "./pipeline/sources.js";
+import { type Offer, type Options, type Sources, unlessMissing } from "./pipeline/sources.js";
 import { type Demands, intersect } from "./plan/demands.js";
 
 export interface Central {
@@ -49,13 +49,17 @@ export async function newestOf(
     const own = sources.own(declared, range);
     other = own?.own ? own : null;
   } else if (source.kind === "own" && (registry !== undefined || sources.config.registry)) {
-    other = await sources.release(declared, range).catch((error) => {
-      if (isMissingSkill(expected(error))) return null;
-      throw error;
-    });
+    other = await unlessMissing(sources.release(declared, range));
   }
   const isHigher = compareVersions(other?.version ?? null, recorded.skill.header.version) === 1;
   return other && isHigher ? read(other) : recorded;
+}
+
+/** The lock keeps the range that the user asked for, not the narrower one that was searched. */
+export function withRef(offer: Offer, asked?: LockEntry["source"]): Offer {
+  if (!hasReleases(offer.source)) return offer;
+  const ref = asked?.kind === offer.source.kind ? asked.ref : undefined;
+  return { ...offer, source: { ...offer.source, ref } };
 }
 
 export function isWithin({ skill }: Central, range: string): boolean {

@@ -10,6 +10,7 @@ import { type Origin, readIfPresent, type Workspace } from "@skillberth/workspac
 /** What this machine saw when it read some bytes from a source. Unlike a lock, it is evidence. */
 export interface Receipt {
   name: string;
+  version: string | null;
   origin: Origin;
   /** The key whose signature was verified. */
   signer: string | null;

@@ -56,6 +56,12 @@ export class Targets {
     return [...targets];
   }
 
+  /** An entry's agents and targets once it serves `more` as well. No folder that it has is given up. */
+  serving(more: readonly string[], entry: LockEntry | null): Pick<LockEntry, "agents" | "targets"> {
+    const agents = [...new Set([...(entry?.agents ?? []), ...more])];
+    return { agents, targets: this.cover(agents, entry?.targets) };
+  }
+
   /** In link mode the managed copy comes first. Agents that share a folder share a spot. */
   spotsOf(name: string, { targets, mode }: Pick<LockEntry, "targets" | "mode">): Spot[] {
     const folders = new Set(targets.flatMap((id) => this.#foldersOf(id).install ?? []));

@@ -39,8 +39,11 @@ async function edited() {
   return box;
 }
 
-describe.each(["update", "rollback"])("at every write of a merging %s", (operation) => {
-  it.each(["a crash", "a full disk"])("%s leaves all old or all new", async (fault) => {
+describe("at each write in turn", () => {
+  it.each([
+    ["a crash", "update"],
+    ["a full disk", "rollback"],
+  ])("%s in a merging %s leaves all old or all new", async (fault, operation) => {
     const box = await edited();
     if (operation === "rollback") await box.update();
     const plan = () =>

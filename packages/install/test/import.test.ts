@@ -23,7 +23,10 @@ describe("import", () => {
     expect(refused.warnings.join()).toContain("notes has no SKILL.md");
     await done(planImport([], { ...box.options, ...REVIEWED }));
     expect(box.lock()).toEqual({
-      demo: expect.objectContaining({ source: expect.objectContaining({ kind: "adopted" }), agents: ["claude-code"] }),
+      demo: expect.objectContaining({
+        source: expect.objectContaining({ kind: "adopted" }),
+        agents: ["claude-code"],
+      }),
     });
     expect((await box.update()).unchanged).toMatchObject([{ reason: "no-source" }]);
   });
@@ -78,6 +81,8 @@ describe("import", () => {
   it("does not read a corrupt lock as an empty one", async () => {
     const box = project();
     write(box.project, { "skills-lock.json": "<<<<<<< HEAD" });
-    await expect(planImport([], box.options)).rejects.toMatchObject({ code: "foreign-lock-corrupt" });
+    await expect(planImport([], box.options)).rejects.toMatchObject({
+      code: "foreign-lock-corrupt",
+    });
   });
 });

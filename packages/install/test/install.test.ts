@@ -57,7 +57,9 @@ describe("install", () => {
     expect(codesOf(await box.install(other))).toEqual({ demo: "digest-mismatch" });
     expect(snapshot(box.project)).toEqual({});
     await box.install(REVIEWED);
-    expect(fs.readFileSync(box.at(".skillberth/reviews.json"), "utf8")).toContain(box.lock().demo?.digest);
+    expect(fs.readFileSync(box.at(".skillberth/reviews.json"), "utf8")).toContain(
+      box.lock().demo?.digest,
+    );
   });
 
   it("installs nothing of a source that has one damaged skill", async () => {
@@ -81,7 +83,10 @@ describe("install", () => {
   it("installs the bytes that were judged, and stops if the target changed meanwhile", async () => {
     const box = project(DEMO);
     const options = { ...box.options, agents: ["claude-code"] };
-    const [first, second] = [await planInstall(box.source, options), await planInstall(box.source, options)];
+    const [first, second] = [
+      await planInstall(box.source, options),
+      await planInstall(box.source, options),
+    ];
     write(box.source, { "demo/SKILL.md": "swapped" });
     await applyPlan(first);
     expect(box.installed("demo")["SKILL.md"]).toBe(skillMd("demo"));
@@ -91,7 +96,10 @@ describe("install", () => {
   it.each([
     ["beside OS litter", { "__MACOSX/demo/._SKILL.md": "x", "demo/SKILL.md": skillMd("demo") }],
     ["at the root", { "SKILL.md": skillMd("demo") }],
-    ["as BACH exports it", { "manifest.json": '{"bach_version":"2"}', "skill/demo.md": skillMd("demo") }],
+    [
+      "as BACH exports it",
+      { "manifest.json": '{"bach_version":"2"}', "skill/demo.md": skillMd("demo") },
+    ],
   ])("takes a zipped skill %s", async (_, files) => {
     const entries = Object.entries(files).map(([name, content]) => ({ name, content }));
     const box = project({ "demo.skill": rawZip(entries) });
@@ -105,16 +113,22 @@ describe("install", () => {
     for await (const it of assessSource(box.source, box.options)) {
       seen.push([it.name, it.error ? it.error.code : it.decision.class]);
     }
-    expect(seen).toEqual([["a", "link-leaves-source"], ["demo", "trusted"]]);
+    expect(seen).toEqual([
+      ["a", "link-leaves-source"],
+      ["demo", "trusted"],
+    ]);
   });
 });
 
 describe("names", () => {
-  it.each(["../../evil", "/tmp/evil", "..", "a\\\\..\\\\b", "C:/evil"])("refuses %s", async (name) => {
-    const box = project({ "x/SKILL.md": `---\nname: "${name}"\ndescription: d\n---\n` });
-    await expect(box.install()).rejects.toMatchObject({ code: "name-unsafe" });
-    expect(fs.existsSync(box.at(".claude"))).toBe(false);
-  });
+  it.each(["../../evil", "/tmp/evil", "..", "a\\\\..\\\\b", "C:/evil"])(
+    "refuses %s",
+    async (name) => {
+      const box = project({ "x/SKILL.md": `---\nname: "${name}"\ndescription: d\n---\n` });
+      await expect(box.install()).rejects.toMatchObject({ code: "name-unsafe" });
+      expect(fs.existsSync(box.at(".claude"))).toBe(false);
+    },
+  );
 
   it.each([
     ["My Skill", "My Skill"],
@@ -197,7 +211,10 @@ describe("agents", () => {
   it.each([
     [["claude-code", "cursor", "opencode"], [".claude"]],
     [["codex", "cursor", "gemini-cli"], [".agents"]],
-    [["claude-code", "codex", "cursor"], [".agents", ".claude"]],
+    [
+      ["claude-code", "codex", "cursor"],
+      [".agents", ".claude"],
+    ],
   ])("serves %j from %j", async (agents, folders) => {
     const box = project(DEMO);
     await box.install({ agents });
@@ -206,7 +223,8 @@ describe("agents", () => {
 
   it("serves the configured agents, else those detected, else the shared folder", async () => {
     const box = project(DEMO);
-    const agents = async () => (await planInstall(box.source, box.options)).changes[0]?.after?.agents;
+    const agents = async () =>
+      (await planInstall(box.source, box.options)).changes[0]?.after?.agents;
     expect(await agents()).toEqual(["universal"]);
     write(join(box.home, ".claude"), {});
     expect(await agents()).toEqual(["claude-code"]);

@@ -11,7 +11,8 @@ const DEMO = { "demo/SKILL.md": skillMd("demo"), "demo/run.sh": { executable: "e
 
 type Box = ReturnType<typeof project>;
 
-const restore = (box: Box, more = {}) => done(planRestore({ ...box.options, frozen: true, ...more }));
+const restore = (box: Box, more = {}) =>
+  done(planRestore({ ...box.options, frozen: true, ...more }));
 const setLock = (box: Box, skills: object) => box.policy("lock", { formatVersion: 1, skills });
 
 describe("restore", () => {
@@ -150,7 +151,9 @@ describe("the lock confers no trust", () => {
     const box = project(DEMO);
     await box.install();
     setLock(box, skills(box.lock().demo as LockEntry));
-    expect(() => readLock(box.options.scope)).toThrow(expect.objectContaining({ code: "lock-corrupt" }));
+    expect(() => readLock(box.options.scope)).toThrow(
+      expect.objectContaining({ code: "lock-corrupt" }),
+    );
   });
 
   it("tells missing, corrupt and too new apart, and overwrites neither", async () => {

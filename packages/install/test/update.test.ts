@@ -23,7 +23,11 @@ async function installed(options = {}) {
 describe("update", () => {
   it("merges edits, keeps added files and carries omitted ones; rollback needs no source or cache", async () => {
     const box = await installed();
-    box.edit("demo", { "a.md": LINES.replace("one", "MINE"), "mine.md": "m", "lib/node_modules/x.js": "x" });
+    box.edit("demo", {
+      "a.md": LINES.replace("one", "MINE"),
+      "mine.md": "m",
+      "lib/node_modules/x.js": "x",
+    });
     const [before, lock] = [box.installed("demo"), box.lock()];
     write(box.source, { "demo/a.md": LINES.replace("seven", "THEIRS") });
     expect(await box.status()).toBe("diverged");
@@ -43,11 +47,16 @@ describe("update", () => {
     write(box.source, { "demo/a.md": LINES.replace("one", "THEIRS").replace("seven", "ALSO") });
     const before = snapshot(box.project);
     const { failures } = await box.update();
-    expect(failures[0]).toMatchObject({ error: { code: "merge-conflict" }, conflicts: [{ path: "a.md" }] });
+    expect(failures[0]).toMatchObject({
+      error: { code: "merge-conflict" },
+      conflicts: [{ path: "a.md" }],
+    });
     expect(snapshot(box.project)).toEqual(before);
 
     await box.update({ prefer: "local" });
-    expect(box.installed("demo")["a.md"]).toBe(LINES.replace("one", "MINE").replace("seven", "ALSO"));
+    expect(box.installed("demo")["a.md"]).toBe(
+      LINES.replace("one", "MINE").replace("seven", "ALSO"),
+    );
     await box.rollback();
     await box.update({ prefer: "incoming" });
     expect(box.installed("demo")).toEqual(snapshot(join(box.source, "demo")));

@@ -109,11 +109,11 @@ function openBackup(
   { name, action, before, after }: Step,
   spots: readonly SpotChange[],
 ): { staged: string; folder: string; slotOf(spot: SpotChange): string } | null {
-  const baseline = before && readStored(storeFolder(workspace), before.digest);
   const isLost = before !== null && before.digest !== after?.digest;
   const precious = spots.some((spot) => spot.precious);
   if (!precious && !isLost && !["remove", "disable", "rollback"].includes(action)) return null;
 
+  const baseline = before && readStored(storeFolder(workspace), before.digest);
   const saved = spots.filter(({ found }) => found !== "nothing");
   const record: StoredBackup = {
     formatVersion: 1,

@@ -1,4 +1,6 @@
-const LOOKAHEAD = 4;
+const LOOKAHEAD = 24;
+/** Past this many bytes of buffers in the process, items are taken one at a time. */
+const CROWDED = 192 * 1024 * 1024;
 
 /**
  * Maps in order, with a few items begun early: enough to keep the vetter's threads and the
@@ -9,10 +11,12 @@ export async function* mapAhead<Item, Result>(
   work: (item: Item) => Promise<Result>,
 ): AsyncGenerator<[Item, PromiseSettledResult<Result>]> {
   const begun: Promise<PromiseSettledResult<Result>[]>[] = [];
+  const hasRoom = (): boolean =>
+    begun.length < LOOKAHEAD && process.memoryUsage().arrayBuffers < CROWDED;
   let next = 0;
   try {
     for (const item of items) {
-      while (begun.length < LOOKAHEAD && next < items.length) {
+      while (next < items.length && (begun.length === 0 || hasRoom())) {
         begun.push(Promise.allSettled([work(items[next++] as Item)]));
       }
       const [result] = (await begun.shift()) ?? [];

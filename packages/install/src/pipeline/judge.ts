@@ -27,6 +27,8 @@ export interface Evidence {
   /** Null when nothing on this machine shows that the bytes came from anywhere in particular. */
   origin: Origin | null;
   own: Ownership;
+  /** The header's version, where that is known without reading the header. */
+  version?: string | null;
 }
 
 export interface Assessment extends Evidence {
@@ -75,10 +77,11 @@ export class Judge {
   }
 
   /** `aliases` are folder names that a ban by name should also catch. */
-  async assess({ skill, origin, own }: Evidence, aliases: string[] = []): Promise<Assessment> {
-    const { name, header, tree, signer } = skill;
+  async assess(evidence: Evidence, aliases: string[] = []): Promise<Assessment> {
+    const { skill, origin, own, version = skill.header.version } = evidence;
+    const { name, tree, signer } = skill;
     const report = await this.vet(tree);
-    const subject = { name, aliases, version: header.version, tree, origin, signer, own, report };
+    const subject = { name, aliases, version, tree, origin, signer, own, report };
     const decision = decide(this.policy, subject, this.#options.workspace.now());
     return { skill, origin, own, subject, report, decision };
   }

@@ -17,7 +17,7 @@ import {
   scopesOf,
   type Workspace,
 } from "@skillberth/workspace";
-import { unsafe, usage } from "../failures.js";
+import { expected, unsafe, usage } from "../failures.js";
 import type { LockEntry, LockedSource } from "../lock.js";
 import { folderOf, folderOrigin, lockedSourceOf, originOf } from "../origins.js";
 import { type Ownership, ownershipIn } from "../ownership.js";
@@ -211,4 +211,13 @@ export class Sources {
 /** Whether a source was reached, and has no such skill or version. */
 export function isMissingSkill({ code }: SkillberthError): boolean {
   return ["skill-missing", "version-missing"].includes(code);
+}
+
+export async function unlessMissing<T>(search: Promise<T>): Promise<T | null> {
+  try {
+    return await search;
+  } catch (error) {
+    if (isMissingSkill(expected(error))) return null;
+    throw error;
+  }
 }

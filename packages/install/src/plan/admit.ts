@@ -38,11 +38,9 @@ export function admit(
     before !== null && samePlace(originOf(before.source, planner.workspace, planner.scope), origin);
   if (before) checkReplaceable(planner, [name, before], offer, { sameBytes, sameSource });
 
-  const agents = [...new Set([...(before?.agents ?? []), ...wish.agents])];
   const after: LockEntry = {
     ...entryFor(name, offer, assessment),
-    agents,
-    targets: planner.targets.cover(agents, before?.targets),
+    ...planner.targets.serving(wish.agents, before),
     mode: wish.mode ?? before?.mode ?? "copy",
     pinned: before?.pinned,
   };
@@ -57,7 +55,7 @@ export function admit(
     warnings.push(`This is a downgrade from ${before.version}.`);
   }
   // Edits do not stand in the way of adding an agent, which leaves them where they are.
-  const addsAgents = sameBytes && agents.length > before.agents.length;
+  const addsAgents = sameBytes && after.agents.length > before.agents.length;
   const onEdit = addsAgents ? (): "keep" => "keep" : undefined;
   const { kept } = planner.put(
     { name, action: "install", before, after, onEdit, carry: sameSource },

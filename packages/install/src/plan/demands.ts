@@ -56,7 +56,7 @@ export class Demands {
     return unsafe(
       "dependency-conflict",
       `Dependencies conflict: ${needs.join(", and ")}, but ${has}.`,
-      "Update or remove one of those skills, or choose versions that agree. --no-deps leaves dependencies to you.",
+      "Install a version that suits all of them first, or update or remove one. --no-deps leaves dependencies to you.",
     );
   }
 }

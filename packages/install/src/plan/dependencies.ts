@@ -1,17 +1,20 @@
 // An agent has one folder for a name, so each skill has one version, which must suit all that
 // need it. There is no search over older releases of the needing skills: a conflict is explained.
+import type { LoadedSkill } from "@skillberth/bundle";
 import { SkillberthError } from "@skillberth/schema";
-import { isRange, satisfiesRange } from "@skillberth/versions";
+import { compareVersions, isRange, satisfiesRange } from "@skillberth/versions";
+import { type Central, hasReleases, newestOf, withRef } from "../central.js";
 import { expected, unsafe } from "../failures.js";
 import type { LockEntry } from "../lock.js";
 import { originOf, sourceTextOf } from "../origins.js";
 import { assessOffer, type Pipeline } from "../pipeline/assess.js";
-import { isMissingSkill, type Offer } from "../pipeline/sources.js";
+import { type Offer, unlessMissing } from "../pipeline/sources.js";
 import { admit } from "./admit.js";
 import { Demands, intersect } from "./demands.js";
 import type { Change } from "./model.js";
 import type { Planner } from "./planner.js";
 import { recall } from "./recall.js";
+import { renew } from "./renew.js";
 
 /** A header may name a skill, never a source. */
 const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u;
@@ -61,25 +64,31 @@ async function provide(
   const provider = demands.providerOf(name);
   if (provider && demands.isMet(name, range)) return widen(planner, pipeline, provider, needing);
 
-  const [folder = name, present] = provider ?? [];
-  const wasAskedFor = planner.changeOf(folder)?.requiredBy === null;
-  if (present?.pinned || wasAskedFor) throw demands.conflictOver(name);
   const wanted = intersect(demands.on(name).map((demand) => demand.range));
-  const offer = present
-    ? await findAgain(pipeline, [folder, present], wanted)
-    : await find(planner, pipeline, needing, name, wanted);
-  const assessment = offer && (await assessOffer(pipeline.judge, offer));
-  const { skill } = assessment ?? {};
-  if (!assessment || skill?.name !== name || !satisfiesRange(skill.header.version, wanted)) {
-    throw present || demands.on(name).length > 1
-      ? demands.conflictOver(name)
-      : notFound(name, range);
+  const fits = ({ name: declared, header }: LoadedSkill): boolean =>
+    declared === name && satisfiesRange(header.version, wanted);
+  const installed = provider && planner.lock.get(provider[0]);
+  const planned = provider && planner.changeOf(provider[0]);
+  if (planned?.action === "install" && planned.requiredBy === null)
+    throw demands.conflictOver(name);
+
+  if (provider && installed) {
+    const item = [provider[0], installed] as const;
+    const central = await newerOf(pipeline, item, wanted);
+    if (!central || !fits(central.skill)) throw demands.conflictOver(name);
+    const requiredBy = planned?.requiredBy === null ? undefined : needing.name;
+    const failure = await renew(planner, pipeline, item, central, { agents, requiredBy });
+    if (failure) throw failure;
+    return planner.changeOf(provider[0]);
   }
-  const wish = present
-    ? { agents: [...present.agents, ...agents], alias: folder }
-    : { agents, mode };
-  const requiredBy = needing.name;
-  return planner.changeOf(admit(planner, pipeline, [offer, assessment], { ...wish, requiredBy }));
+
+  const offer = await find(planner, pipeline, needing, name, wanted);
+  const assessment = offer && (await assessOffer(pipeline.judge, offer));
+  if (!assessment || !fits(assessment.skill)) {
+    throw demands.on(name).length > 1 ? demands.conflictOver(name) : notFound(name, range);
+  }
+  const wish = { agents, mode, requiredBy: needing.name };
+  return planner.changeOf(admit(planner, pipeline, [withRef(offer), assessment], wish));
 }
 
 /** A dependency that is there already must also be there for the agents that now need it. */
@@ -90,13 +99,16 @@ async function widen(
   needing: Change,
 ): Promise<Change | undefined> {
   if (entry.disabled) needing.warnings.push(`It needs ${name}, which is disabled.`);
-  const agents = [...new Set([...entry.agents, ...(needing.after as LockEntry).agents])];
-  if (entry.disabled || agents.length === entry.agents.length) return undefined;
+  const after = {
+    ...entry,
+    ...planner.targets.serving((needing.after as LockEntry).agents, entry),
+  };
+  if (entry.disabled || after.agents.length === entry.agents.length) return undefined;
   if (planner.changeOf(name)) {
     needing.warnings.push(`It needs ${name}, which only ${entry.agents.join(", ")} can see.`);
     return undefined;
   }
-  const after = { ...entry, agents, targets: planner.targets.cover(agents, entry.targets) };
+
   const recalled = await recall(planner, pipeline, [name, entry]);
   const permit = pipeline.judge.permit(recalled.assessment, { isDependency: true });
   planner.put(
@@ -131,16 +143,19 @@ async function find(
   );
 }
 
-/** An installed skill changes its version only at its own source. */
-function findAgain(
-  { sources }: Pipeline,
-  [folder, entry]: [string, LockEntry],
-  range: string,
-): Promise<Offer | null> {
-  const { source } = entry;
-  if (source.kind === "adopted") return Promise.resolve(null);
-  const ranged = source.kind === "registry" ? { ...source, ref: range } : source;
-  return unlessMissing(sources.reopen(folder, { ...entry, source: ranged }, "latest"));
+/** An installed skill may only move up, at its own source and within the range it was asked for in. */
+async function newerOf(
+  { sources, options }: Pipeline,
+  [name, entry]: readonly [string, LockEntry],
+  wanted: string,
+): Promise<Central | null> {
+  const { source, pinned, disabled, version } = entry;
+  if (pinned || disabled || source.kind === "adopted") return null;
+  const range = hasReleases(source) ? intersect([source.ref ?? "*", wanted]) : wanted;
+  const here = { ...options, registry: undefined };
+  const central = await unlessMissing(newestOf(sources, here, [name, entry], range));
+  if (!central || compareVersions(central.skill.header.version, version) === -1) return null;
+  return { ...central, offer: withRef(central.offer, source) };
 }
 
 function withdrawUnmet(planner: Planner, obstacles: Map<string, SkillberthError>): boolean {
@@ -197,13 +212,4 @@ function notFound(name: string, range: string): SkillberthError {
     `No ${name} ${range} is in its source, the own library or a configured registry.`,
     `Install ${name} first, or name its registry with --registry. --no-deps installs without it.`,
   );
-}
-
-async function unlessMissing(offer: Promise<Offer | null>): Promise<Offer | null> {
-  try {
-    return await offer;
-  } catch (error) {
-    if (isMissingSkill(expected(error))) return null;
-    throw error;
-  }
 }

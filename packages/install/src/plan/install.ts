@@ -32,8 +32,6 @@ export interface OfferedSkill extends Pick<Offer, "name" | "version" | "descript
   path: string;
 }
 
-const MAX_FILES_SHOWN = 3;
-
 /**
  * Each skill is permitted, refused or blocked on its own. A damaged one is thrown instead, since
  * it casts doubt on the whole source.
@@ -60,8 +58,9 @@ export function planInstall(text: string, options: InstallOptions): Promise<Plan
       if (first?.digest === skill.tree.digest) continue;
       try {
         if (first) throw namesakes(skill.name, first.path, offer.origin.path);
-        const warnings = await reachWarnings(offer, result.value);
-        admit(planner, pipeline, [offer, result.value], { agents, mode, alias, warnings });
+        const name = admit(planner, pipeline, [offer, result.value], { agents, mode, alias });
+        const change = planner.changeOf(name);
+        change?.warnings.push(...(await reachWarnings(offer, result.value)));
         taken.set(folderKey(skill.name), { path: offer.origin.path, digest: skill.tree.digest });
       } catch (error) {
         // A name that aims outside the agent's folder is as bad as a path that does.
@@ -127,14 +126,10 @@ function namesakes(name: string, first: string, second: string): Error {
 async function reachWarnings(offer: Offer, { skill }: Assessment): Promise<string[]> {
   if (offer.selfContained || skill.manifest) return [];
   const { needsGathering } = await import("@skillberth/export");
-  const files = await needsGathering(skill.tree);
-  if (files.length === 0) return [];
-  const more = files.length - MAX_FILES_SHOWN;
-  const shown = files.slice(0, MAX_FILES_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
-  const from = offer.origin.kind === "folder" ? "" : ", on a clone of the source,";
-  return [
-    `It refers to files outside its folder (in ${shown}). --self-contained${from} copies them in.`,
-  ];
+  const [file] = await needsGathering(skill.tree);
+  const how = offer.origin.kind === "folder" ? "" : ", on a clone of the source,";
+  if (file === undefined) return [];
+  return [`${file} uses files outside the skill's folder. --self-contained${how} copies them in.`];
 }
 
 function warningsOf({ warnings, skipped }: OpenedSource): string[] {

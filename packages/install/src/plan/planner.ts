@@ -192,11 +192,19 @@ export class Planner implements Site {
   }
 
   #hold({ assessment, decision, from }: Permitted): () => SkillTree {
-    const { skill, origin, own } = assessment;
+    const { skill, origin, own, subject } = assessment;
     const library = libraryOf(this.workspace, own);
     const receipts: Receipt[] =
       from === "source" && origin
-        ? [{ name: skill.name, origin, signer: skill.signer, own: library }]
+        ? [
+            {
+              name: skill.name,
+              version: subject.version,
+              origin,
+              signer: skill.signer,
+              own: library,
+            },
+          ]
         : [];
     const load = this.#shelf.hold(skill.tree, from === "cache" ? null : receipts);
     assertPermitted(decision, skill.tree, this.scope);
@@ -228,13 +236,18 @@ function checked(load: () => SkillTree, decision: Decision, scope: Scope): () =>
   };
 }
 
-function contentOf({ assessment: { skill, report }, decision, review }: Permitted): ChangeContent {
+function contentOf({
+  assessment: { skill, report },
+  decision,
+  review,
+  from,
+}: Permitted): ChangeContent {
   return {
     decision,
     approves: review !== null,
     report,
     files: skill.tree.files.map(({ path, bytes }) => ({ path, size: bytes.length })),
     omitted: skill.tree.omitted,
-    diagnostics: skill.diagnostics,
+    diagnostics: from === "cache" ? [] : skill.diagnostics,
   };
 }

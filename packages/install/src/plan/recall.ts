@@ -1,5 +1,6 @@
 // Gets back the very bytes that a lock records, and establishes afresh how far they are trusted.
-import { loadedFrom, type SkillTree } from "@skillberth/bundle";
+import { type LoadedSkill, loadedFrom, type SkillTree } from "@skillberth/bundle";
+import { scopesOf } from "@skillberth/workspace";
 import { expected, unsafe } from "../failures.js";
 import type { LockEntry } from "../lock.js";
 import { readOccupant } from "../occupant.js";
@@ -26,10 +27,8 @@ export async function recall(
   [name, entry]: readonly [string, LockEntry],
   nearby?: Nearby,
 ): Promise<Recalled> {
-  const assess = (evidence: Evidence): Promise<Assessment> => {
-    const tree = withExecutables(evidence.skill.tree, entry.executable);
-    return pipeline.judge.assess({ ...evidence, skill: { ...evidence.skill, tree } }, [name]);
-  };
+  const assess = (evidence: Evidence): Promise<Assessment> =>
+    pipeline.judge.assess(evidence, [name]);
   const found = findLocally(planner, name, entry, nearby);
   const local = found && {
     assessment: await assess(evidenceFor(planner, pipeline, [name, entry], found)),
@@ -57,9 +56,9 @@ export async function baselineOf(
   entry: LockEntry,
 ): Promise<SkillTree | null> {
   try {
-    const { tree } =
-      findLocally(planner, name, entry) ?? (await fetchLocked(pipeline, name, entry)).skill;
-    return withExecutables(tree, entry.executable);
+    const found = findLocally(planner, name, entry);
+    if (found) return withExecutables(found.tree, entry.executable);
+    return (await fetchLocked(pipeline, name, entry)).skill.tree;
   } catch (error) {
     expected(error);
     return null;
@@ -93,19 +92,45 @@ function evidenceFor(
   { workspace, scope }: Planner,
   { judge }: Pipeline,
   [name, entry]: readonly [string, LockEntry],
-  { tree, receipts }: StoredTree,
+  { receipts, ...stored }: StoredTree,
 ): Evidence {
+  const tree = withExecutables(stored.tree, entry.executable);
   const claimed = originOf(entry.source, workspace, scope);
   const receipt = receipts.findLast(({ origin }) => samePlace(origin, claimed));
+  // A signature speaks of the bytes, wherever they were met.
   const signer = receipt?.signer ?? receipts.find((it) => it.signer)?.signer ?? null;
-  const skill = { ...loadedFrom(tree, receipt?.name ?? entry.name ?? name), signer };
-  if (receipt) {
-    const own = (["project", "user"] as const).find(
-      (kind) => receipt.own !== null && receipt.own === libraryOf(workspace, kind),
-    );
-    return { skill, origin: receipt.origin, own: own ?? null };
-  }
-  return judge.unproven(skill, claimed);
+  if (!receipt) return judge.unproven({ ...loadedFrom(tree, entry.name ?? name), signer }, claimed);
+
+  const own = scopesOf(workspace).find(({ kind }) => receipt.own === libraryOf(workspace, kind));
+  const { origin, version } = receipt;
+  return {
+    skill: lazilyLoaded(tree, receipt.name, signer),
+    origin,
+    version,
+    own: own?.kind ?? null,
+  };
+}
+
+/** A receipt has all that a decision needs of the header, and parsing it is much of a restore. */
+function lazilyLoaded(tree: SkillTree, name: string, signer: string | null): LoadedSkill {
+  let read: LoadedSkill | undefined;
+  const parsed = (): LoadedSkill => {
+    read ??= loadedFrom(tree, name);
+    return read;
+  };
+  return {
+    name,
+    tree,
+    signer,
+    manifest: null,
+    seal: null,
+    get header() {
+      return parsed().header;
+    },
+    get diagnostics() {
+      return parsed().diagnostics;
+    },
+  };
 }
 
 async function fetchLocked(
@@ -115,7 +140,13 @@ async function fetchLocked(
 ): Promise<Evidence> {
   const { load, origin, own } = await sources.reopen(name, entry, "pinned");
   const skill = await load();
-  if (skill.tree.digest === entry.digest) return { skill, origin, own };
+  if (skill.tree.digest === entry.digest) {
+    return {
+      skill: { ...skill, tree: withExecutables(skill.tree, entry.executable) },
+      origin,
+      own,
+    };
+  }
   throw unsafe(
     "digest-mismatch",
     `${name} has changed at ${describeSource(entry.source)}: its digest is ${skill.tree.digest}, and the lock has ${entry.digest}.`,

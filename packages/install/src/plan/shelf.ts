@@ -2,7 +2,7 @@ import { type SkillTree, sizeOf } from "@skillberth/bundle";
 import { unsafe } from "../failures.js";
 import { type Receipt, readStored, type StoredTree, writeStored } from "../store.js";
 
-const MEMORY_BUDGET = 96 * 1024 * 1024;
+const MEMORY_BUDGET = 48 * 1024 * 1024;
 
 /**
  * Holds a plan's bytes until it is applied. They stay in memory, so that a source which turns out
