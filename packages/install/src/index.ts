@@ -12,6 +12,7 @@ export { type AssessedSkill, type AssessOptions, assessSource } from "./pipeline
 export type { Assessment } from "./pipeline/judge.js";
 export type { Options } from "./pipeline/sources.js";
 export { type InstallOptions, listSource, type OfferedSkill, planInstall } from "./plan/install.js";
+export { assessLocked } from "./plan/locked.js";
 export type { Action, Change, Failure, Plan, Unchanged, UpdateDiff } from "./plan/model.js";
 export type { PlanOptions } from "./plan/planner.js";
 export { planDisable, planPin, planRemove, type RemoveOptions } from "./plan/remove.js";

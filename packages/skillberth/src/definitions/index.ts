@@ -1,4 +1,5 @@
 import type { CommandDefinition } from "../cli/command.js";
+import { BOARD_COMMANDS } from "./board.js";
 import { EXPORT_COMMANDS } from "./export.js";
 import { EXTEND_COMMANDS } from "./extend.js";
 import { FORGE_COMMANDS } from "./forge.js";
@@ -18,7 +19,7 @@ export const GROUPS: { title: string; commands: CommandDefinition[] }[] = [
   { title: "Ship", commands: [...EXPORT_COMMANDS, ...PUBLISH_COMMANDS] },
   { title: "Review", commands: [...VET_COMMANDS, ...TRUST_COMMANDS] },
   { title: "Install", commands: INSTALL_COMMANDS },
-  { title: "Use", commands: LIBRARY_COMMANDS },
+  { title: "Use", commands: [...LIBRARY_COMMANDS, ...BOARD_COMMANDS] },
   { title: "Extend", commands: [...EXTEND_COMMANDS, ...SHELL_COMMANDS] },
 ];
 

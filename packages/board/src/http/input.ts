@@ -1,0 +1,62 @@
+import { isRecord, SkillberthError } from "@skillberth/schema";
+import type { Context } from "hono";
+
+/** A request's JSON body, read one checked field at a time. */
+export class Input {
+  static async of(c: Context): Promise<Input> {
+    const text = await c.req.text();
+    try {
+      const body: unknown = JSON.parse(text);
+      if (isRecord(body)) return new Input(body);
+    } catch {
+      // Reported below.
+    }
+    throw malformed("The body is not a JSON object.");
+  }
+
+  private constructor(private readonly fields: Record<string, unknown>) {}
+
+  text(key: string): string {
+    const value = this.fields[key];
+    if (typeof value !== "string") throw malformed(`"${key}" must be text.`);
+    return value;
+  }
+
+  optionalText(key: string): string | undefined {
+    return (this.fields[key] ?? null) === null ? undefined : this.text(key);
+  }
+
+  choice<Choice extends string>(key: string, choices: readonly Choice[]): Choice {
+    const choice = choices.find((one) => one === this.fields[key]);
+    if (choice === undefined) throw malformed(`"${key}" must be one of ${choices.join(", ")}.`);
+    return choice;
+  }
+
+  optionalChoice<Choice extends string>(key: string, all: readonly Choice[]): Choice | undefined {
+    return this.fields[key] === undefined ? undefined : this.choice(key, all);
+  }
+
+  integer(key: string): number {
+    const value = this.fields[key];
+    if (!Number.isSafeInteger(value)) throw malformed(`"${key}" must be a whole number.`);
+    return value as number;
+  }
+
+  flag(key: string): boolean {
+    return this.fields[key] === true;
+  }
+
+  list(key: string): string[] {
+    const value = this.fields[key] ?? [];
+    if (Array.isArray(value) && value.every((item) => typeof item === "string")) return value;
+    throw malformed(`"${key}" must be a list of texts.`);
+  }
+}
+
+export function wrong(code: string, message: string, hint: string): SkillberthError {
+  return new SkillberthError({ kind: "usage", code, message, hint });
+}
+
+function malformed(message: string): SkillberthError {
+  return wrong("request-invalid", message, "Reload the page and try again.");
+}

@@ -1,0 +1,114 @@
+import { existsSync } from "node:fs";
+import { listOwnSkills } from "@skillberth/discover";
+import {
+  checkInstalled,
+  describeSource,
+  type InstalledSkill,
+  listInstalled,
+} from "@skillberth/install";
+import type { Skill } from "@skillberth/library";
+import { SkillberthError } from "@skillberth/schema";
+import { loadConfig, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
+import type { Central } from "../wire.js";
+
+export interface Locked extends InstalledSkill {
+  scope: Scope;
+  from: string;
+  missing: boolean;
+}
+
+/** Local against central, as last asked. An answer lapses when the local side changes. */
+export class Centrals {
+  /** When the user last had the network asked. */
+  checkedAt: string | null = null;
+  locked: Locked[] = [];
+  #byPath = new Map<string, Locked>();
+  readonly #answers = new Map<string, Central>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly dryRun: boolean,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** Throws on a corrupt lock. */
+  readLocks(): void {
+    this.locked = scopesOf(this.workspace).flatMap((scope) =>
+      listInstalled(this.workspace, scope).map((skill) => ({
+        ...skill,
+        scope,
+        from: describeSource(skill.entry.source),
+        missing: !skill.paths.every(existsSync),
+      })),
+    );
+    this.#byPath = new Map(this.locked.flatMap((one) => one.paths.map((path) => [path, one])));
+  }
+
+  lockedAs({ dir }: Skill): Locked | null {
+    return this.#byPath.get(dir) ?? null;
+  }
+
+  ofLocked(locked: Locked): Central | null {
+    return this.#answers.get(lockKey(locked)) ?? null;
+  }
+
+  of(skill: Skill): Central | null {
+    if (this.#answers.size === 0) return null;
+    const locked = this.lockedAs(skill);
+    return locked ? this.ofLocked(locked) : (this.#answers.get(ownKey(skill)) ?? null);
+  }
+
+  /** Offline, only sources on this machine answer, and the others keep their last answer. */
+  async askSources({ offline }: { offline: boolean }, only?: Locked): Promise<void> {
+    const { workspace, dryRun } = this;
+    for (const scope of only ? [only.scope] : scopesOf(workspace)) {
+      const asked = (only ? [only] : this.locked).filter((one) => one.scope === scope);
+      const byName = new Map(asked.map((one) => [one.name, one]));
+      if (byName.size === 0) continue;
+      const options = { workspace, scope, offline, dryRun, names: [...byName.keys()] };
+      for (const { name, status, central, error } of await checkInstalled(options)) {
+        if (error?.code === "offline") continue;
+        const answer = { status, version: central, problem: error?.toJSON() ?? null };
+        this.#keep(lockKey(byName.get(name) as Locked), answer);
+      }
+    }
+  }
+
+  /** Compares own skills with the configured registry. Says whether there is one. */
+  async askRegistry(skills: readonly Skill[]): Promise<boolean> {
+    const { workspace, dryRun } = this;
+    const { compareSkill } = await import("@skillberth/registry");
+    const byEntry = new Map(skills.map((skill) => [skill.entry, skill]));
+    if (!loadConfig(workspace).registry) return false;
+    for (const scope of scopesOf(workspace)) {
+      const config = loadConfig(workspace, scope);
+      for (const own of config.registry ? listOwnSkills(scope) : []) {
+        const skill = byEntry.get(own.entry);
+        if (skill?.distribution !== "own") continue;
+        const { status, central, error } = await compareSkill(own, {
+          ...{ workspace, scope, config, dryRun },
+        }).catch((error: unknown) => {
+          if (!(error instanceof SkillberthError)) throw error;
+          return { status: "unknown" as const, central: null, error };
+        });
+        const version = central?.version ?? null;
+        this.#keep(ownKey(skill), { status, version, problem: error?.toJSON() ?? null });
+      }
+    }
+    return true;
+  }
+
+  #keep(key: string, answer: Central): void {
+    const before = this.#answers.get(key);
+    this.#answers.set(key, answer);
+    if (JSON.stringify(before) !== JSON.stringify(answer)) this.onChange();
+  }
+}
+
+function lockKey({ scope, name, entry }: Locked): string {
+  return `${scope.kind} ${name} ${entry.digest}`;
+}
+
+function ownKey({ entry, hash }: Skill): string {
+  return `${entry} ${hash}`;
+}

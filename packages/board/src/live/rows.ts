@@ -1,0 +1,107 @@
+import { relative } from "node:path";
+import { sha256 } from "@skillberth/bundle";
+import type { Catalogue, GraphNode as LibraryNode, Skill } from "@skillberth/library";
+import { contains, portableRelative, type Workspace } from "@skillberth/workspace";
+import { wrong } from "../http/input.js";
+import { CONCERNS, type Concern, type GraphNode, type Row } from "../wire.js";
+import type { LiveLibrary } from "./live.js";
+
+const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,99}$/u;
+const LOADABLE = ["seen", "limited", "degraded"];
+
+/** One catalogue's skills, as the page addresses and lists them. */
+export class Rows {
+  static async of(live: LiveLibrary): Promise<Rows> {
+    return new Rows(live, await live.catalogue());
+  }
+
+  constructor(
+    private readonly live: LiveLibrary,
+    readonly catalogue: Catalogue,
+  ) {}
+
+  idOf(skill: Skill): string {
+    const isPlain = PLAIN_NAME.test(skill.name);
+    if (isPlain && this.catalogue.find(skill.name) === skill) return skill.name;
+    return `${isPlain ? skill.name : "skill"}~${sha256(skill.entry).slice(0, 10)}`;
+  }
+
+  find(id: string): Skill | null {
+    const [stem, mark] = id.split("~");
+    if (mark === undefined) return this.catalogue.find(id);
+    const isMeant = ({ name, entry }: Skill): boolean =>
+      (name === stem || !PLAIN_NAME.test(name)) && sha256(entry).slice(0, 10) === mark;
+    return this.catalogue.skills.find(isMeant) ?? null;
+  }
+
+  get(id: string): Skill {
+    const skill = this.find(id);
+    if (skill) return skill;
+    const message = `There is no skill called "${id}".`;
+    throw wrong("skill-not-found", message, "It may have been renamed, archived or removed.");
+  }
+
+  has(skill: Skill, concern: Concern): boolean {
+    const { survey, centrals } = this.live;
+    switch (concern) {
+      case "blacklisted":
+      case "untrusted":
+        return survey.of(skill)?.trust === concern;
+      case "broken":
+        return skill.broken;
+      case "outdated":
+        return ["behind", "diverged"].includes(centrals.of(skill)?.status ?? "");
+      case "edited":
+        return skill.distribution === "own"
+          ? ["edited", "diverged"].includes(centrals.of(skill)?.status ?? "")
+          : survey.of(skill)?.edited === true;
+      case "shadowed":
+        return skill.shadowed;
+      case "warnings":
+        return !skill.broken && this.#warningsOf(skill).length > 0;
+      case "unused":
+        return !skill.broken && !skill.shadowed && skill.loads === 0;
+    }
+  }
+
+  agentsOf({ entry }: Skill): string[] | null {
+    const { sightings } = this.live;
+    if (!sightings) return null;
+    const seeing = sightings.get(entry)?.filter(({ status }) => LOADABLE.includes(status));
+    return seeing?.map(({ agent }) => agent) ?? [];
+  }
+
+  rowOf(skill: Skill): Row {
+    const { name, description, type, version, scope, distribution, loads, lastLoad } = skill;
+    const reading = this.live.survey.of(skill);
+    return {
+      ...{ name, description, type, version, scope, distribution, loads, lastLoad },
+      id: this.idOf(skill),
+      place: displayPath(this.live.workspace, skill.flat ? skill.entry : skill.dir),
+      warnings: this.#warningsOf(skill),
+      concerns: CONCERNS.filter((concern) => this.has(skill, concern)),
+      trust: reading?.trust ?? null,
+      index: reading?.index ?? null,
+      agents: this.agentsOf(skill),
+      central: this.live.centrals.of(skill),
+    };
+  }
+
+  nodeOf({ id: key, name, type, missing }: LibraryNode): GraphNode {
+    const skill = missing || type === "tool" ? null : this.catalogue.find(name);
+    return { key, name, type, missing, id: skill && this.idOf(skill) };
+  }
+
+  #warningsOf(skill: Skill): string[] {
+    const fault = this.live.survey.of(skill)?.fault;
+    return fault ? [...skill.warnings, fault] : skill.warnings;
+  }
+}
+
+/** Relative to the project, or under `~`. */
+export function displayPath({ project, home }: Workspace, path: string): string {
+  if (project && contains(project.root, path) && relative(project.root, path) !== "") {
+    return portableRelative(project.root, path);
+  }
+  return contains(home, path) ? `~/${portableRelative(home, path)}` : path;
+}

@@ -1,0 +1,205 @@
+import { basename } from "node:path";
+import type { HierarchyNode, Skill } from "@skillberth/library";
+import { compareText, SKILL_TYPES } from "@skillberth/schema";
+import { scopesOf } from "@skillberth/workspace";
+import { Hono } from "hono";
+import { Input, wrong } from "../http/input.js";
+import type { LiveLibrary } from "../live/live.js";
+import { displayPath, Rows } from "../live/rows.js";
+import {
+  type Branch,
+  CONCERNS,
+  type Concern,
+  type Done,
+  type Graph,
+  type Listing,
+  type Overview,
+  type Summary,
+} from "../wire.js";
+import { queueOf } from "./queue.js";
+
+const PAGE = 50;
+const OVERVIEW_ROWS = 5;
+/** How long an answer may wait for the trust classes of its own rows. */
+const READ_AHEAD_MS = 15;
+
+const ORDERS = new Map<string, (left: Skill, right: Skill) => number>([
+  ["name", (left, right) => compareText(left.name, right.name)],
+  ["uses", (left, right) => right.loads - left.loads],
+  ["recent", (left, right) => compareText(right.lastLoad ?? "", left.lastLoad ?? "")],
+]);
+
+export function libraryRoutes(live: LiveLibrary): Hono {
+  return new Hono()
+    .get("/pulse", async (c) => {
+      const open = c.req.query("skill");
+      live.pulse(open ? (await Rows.of(live)).find(open) : null);
+      return c.json({ revision: live.revision });
+    })
+    .get("/summary", async (c) => c.json(summaryOf(live, await Rows.of(live))))
+    .get("/skills", async (c) => c.json(await listingOf(live, c.req.query())))
+    .get("/overview", async (c) => c.json(overviewOf(live, await Rows.of(live))))
+    .get("/graph", async (c) => c.json(graphOf(await Rows.of(live))))
+    .get("/hierarchy", async (c) => c.json(hierarchyOf(live, await Rows.of(live))))
+    .post("/check", async (c) => c.json(await check(live, (await Input.of(c)).optionalText("id"))))
+    .post("/sync", async (c) => c.json(await live.write(() => sync(live))));
+}
+
+function summaryOf(live: LiveLibrary, rows: Rows): Summary {
+  const { workspace, survey, agents, warnings, options } = live;
+  const { skills } = rows.catalogue;
+  return {
+    place: workspace.project ? basename(workspace.project.root) : "~",
+    scopes: scopesOf(workspace).map(({ kind }) => kind),
+    types: SKILL_TYPES,
+    agents,
+    readOnly: options.dryRun === true,
+    skills: skills.length,
+    unread: skills.filter((skill) => !survey.of(skill)).length,
+    concerns: byConcern((concern) => skills.filter((skill) => rows.has(skill, concern)).length),
+    pending: queueOf(live, rows).skills.filter(({ waits }) => waits).length,
+    warnings,
+  };
+}
+
+async function listingOf(live: LiveLibrary, query: Record<string, string>): Promise<Listing> {
+  const { q = "", type, scope, from, trust, agent, sort = "", limit } = query;
+  const concern = CONCERNS.find((one) => one === query.status);
+  // The page refetches by itself while skills are being read, which must not hold that work up.
+  if (query.again === undefined) live.pace.noteRequest();
+  const rows = await Rows.of(live);
+
+  const skills = (await matching(rows, q.trim())).filter(
+    (skill) =>
+      (!type || skill.type === type) &&
+      (!scope || skill.scope === scope) &&
+      (!from || skill.distribution === from) &&
+      (!trust || live.survey.of(skill)?.trust === trust) &&
+      (!agent || rows.agentsOf(skill)?.includes(agent)) &&
+      (!concern || rows.has(skill, concern)),
+  );
+  const order = ORDERS.get(sort);
+  const page = (order ? skills.sort(order) : skills).slice(0, Math.max(Number(limit) || PAGE, 1));
+
+  const deadline = performance.now() + READ_AHEAD_MS;
+  const unread = page.filter((skill) => !live.survey.of(skill));
+  await live.survey.read(unread, () => performance.now() < deadline);
+  return { rows: page.map((skill) => rows.rowOf(skill)), total: skills.length };
+}
+
+/** Search leaves out the broken and the shadowed, and needs whole words; a list being typed at cannot. */
+async function matching({ catalogue }: Rows, text: string): Promise<Skill[]> {
+  if (text === "") return catalogue.list();
+  const found = (await catalogue.search(text)).map(({ skill }) => skill);
+  const part = text.toLowerCase();
+  const named = catalogue.skills.filter(({ name }) => name.toLowerCase().includes(part));
+  return [...new Set([...found, ...named])];
+}
+
+function overviewOf(live: LiveLibrary, rows: Rows): Overview {
+  const { catalogue } = rows;
+  const skills = catalogue.list();
+  const top = (all: Skill[]): Listing["rows"] =>
+    all.slice(0, OVERVIEW_ROWS).map((skill) => rows.rowOf(skill));
+  const trust = { gold: 0, trusted: 0, untrusted: 0, blacklisted: 0 };
+  for (const skill of skills) {
+    const found = live.survey.of(skill)?.trust;
+    if (found) trust[found]++;
+  }
+  const { mostUsed, since } = catalogue.stats();
+  return {
+    attention: byConcern((concern) => {
+      const affected = skills.filter((skill) => rows.has(skill, concern));
+      return { rows: top(affected), total: affected.length };
+    }),
+    trust,
+    mostUsed: top(mostUsed),
+    usage: live.library.usage(),
+    since,
+    skipped: catalogue.skipped.map(({ path, reason }) => ({
+      path: displayPath(live.workspace, path),
+      reason,
+    })),
+  };
+}
+
+function graphOf(rows: Rows): Graph {
+  const { nodes, edges } = rows.catalogue.graph();
+  const linked = new Set(edges.flatMap(({ from, to }) => [from, to]));
+  return { nodes: nodes.filter(({ id }) => linked.has(id)).map((it) => rows.nodeOf(it)), edges };
+}
+
+/** Who directs and needs whom; then every other skill, under the folder that it was found in. */
+function hierarchyOf({ workspace }: LiveLibrary, rows: Rows): Branch[] {
+  const placed = new Set<string | null>();
+  const grow = (node: HierarchyNode): Branch => {
+    const own = rows.nodeOf(node);
+    placed.add(own.id);
+    const cut = { cycle: "a cycle", repeated: "listed above" };
+    const note = node.cut ? cut[node.cut] : node.via === "orchestrates" ? "directed" : null;
+    return { ...own, note, children: node.children.map(grow) };
+  };
+  const linked = rows.catalogue.hierarchy().map(grow);
+
+  const folders = new Map<string, Branch>();
+  for (const skill of rows.catalogue.list()) {
+    const id = rows.idOf(skill);
+    if (placed.has(id)) continue;
+    const { root, name, type, broken, shadowed } = skill;
+    const folder = folders.get(root) ?? {
+      ...{ key: root, name: displayPath(workspace, root), type: "folder" },
+      ...{ id: null, missing: false, note: null, children: [] },
+    };
+    const note = broken ? "broken" : shadowed ? "shadowed" : null;
+    folder.children.push({ key: id, id, name, type, missing: false, note, children: [] });
+    folders.set(root, folder);
+  }
+  return [...linked, ...folders.values()];
+}
+
+/** The one request here that may use the network. */
+async function check(live: LiveLibrary, id: string | undefined): Promise<Done> {
+  const { centrals, workspace } = live;
+  const rows = new Rows(live, await live.refresh());
+  if (id === undefined) {
+    await centrals.askSources({ offline: false });
+    const hasRegistry = await centrals.askRegistry(rows.catalogue.skills);
+    centrals.checkedAt = workspace.now().toISOString();
+    const failed = rows.catalogue.skills.map((skill) => centrals.of(skill)?.problem?.message);
+    const message = `Compared installed skills with their sources${hasRegistry ? ", and own skills with the registry" : ""}.`;
+    return { message, warnings: [...new Set(failed.filter((one) => one !== undefined))] };
+  }
+
+  const skill = rows.get(id);
+  const locked = centrals.lockedAs(skill);
+  if (locked) await centrals.askSources({ offline: false }, locked);
+  else await centrals.askRegistry([skill]);
+  const central = centrals.of(skill);
+  if (!central) {
+    const hint = 'Own skills are compared with the "registry" in config.json.';
+    throw wrong("central-unknown", `${skill.name} has no source or registry.`, hint);
+  }
+  const warnings = central.problem ? [central.problem.message] : [];
+  return { message: `${skill.name} is ${central.status}.`, warnings };
+}
+
+async function sync({ library }: LiveLibrary): Promise<Done> {
+  const { skills, deleted, headers } = await library.sync();
+  const conflicts = headers.filter(({ status }) => status === "conflict");
+  return {
+    message: `The index matches the files of ${skills} skills.`,
+    warnings: [
+      ...deleted.map(
+        ({ name }) => `${name} was deleted. \`skillberth sync --restore\` undoes that.`,
+      ),
+      ...conflicts.map(
+        ({ name }) => `A change to ${name} conflicts with its file: run \`skillberth sync\`.`,
+      ),
+    ],
+  };
+}
+
+function byConcern<T>(valueFor: (concern: Concern) => T): Record<Concern, T> {
+  const entries = CONCERNS.map((concern) => [concern, valueFor(concern)]);
+  return Object.fromEntries(entries) as Record<Concern, T>;
+}

@@ -1,0 +1,118 @@
+import { basename } from "node:path";
+import { describeOmission, ENTRY_FILE, entryFileOf, validateTree } from "@skillberth/bundle";
+import { folderNameOf } from "@skillberth/discover";
+import { getTree } from "@skillberth/install";
+import type { Inspection, Skill } from "@skillberth/library";
+import { SkillberthError } from "@skillberth/schema";
+import { diffTrees } from "@skillberth/versions";
+import { type Context, Hono } from "hono";
+import type { LiveLibrary } from "../live/live.js";
+import { Rows } from "../live/rows.js";
+import type { Detail, FileContent, GraphNode, History, Vetting } from "../wire.js";
+import { editorText, fileIn, inspect } from "./files.js";
+
+export function skillRoutes(live: LiveLibrary): Hono {
+  const inspected = async (c: Context): Promise<Inspection> =>
+    inspect(live, await skillIn(live, c));
+  return new Hono()
+    .get("/skills/:id", async (c) => c.json(await detailOf(live, await skillIn(live, c))))
+    .get("/skills/:id/history", async (c) => c.json(await historyOf(live, await skillIn(live, c))))
+    .get("/skills/:id/vetting", async (c) => c.json<Vetting>(await (await inspected(c)).assess()))
+    .get("/skills/:id/file", async (c) => {
+      const { path, sha256, bytes } = fileIn(await inspected(c), c.req.query("path") ?? "");
+      return c.json<FileContent>({
+        path,
+        hash: sha256,
+        size: bytes.length,
+        text: editorText(bytes),
+      });
+    })
+    .get("/skills/:id/bytes", async (c) =>
+      download(c, fileIn(await inspected(c), c.req.query("path") ?? "").bytes),
+    );
+}
+
+export async function skillIn(live: LiveLibrary, c: Context): Promise<Skill> {
+  const id = c.req.param("id") ?? "";
+  // A link to a skill that was made a moment ago must not fail.
+  return (await Rows.of(live)).find(id) ?? new Rows(live, await live.refresh()).get(id);
+}
+
+/** Never under a type that a browser would render. */
+export function download(c: Context, bytes: Buffer, name?: string): Response {
+  const named = name === undefined ? "" : `; filename*=UTF-8''${encodeURIComponent(name)}`;
+  return c.body(new Uint8Array(bytes), 200, {
+    "Content-Type": "application/octet-stream",
+    "Content-Disposition": `attachment${named}`,
+  });
+}
+
+async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
+  live.pulse(skill);
+  await live.survey.read([skill], () => true);
+  const rows = await Rows.of(live);
+  const winner = rows.catalogue.skills.find(({ entry }) => entry === skill.shadowedBy);
+  const locked = live.centrals.lockedAs(skill);
+  const detail: Detail = {
+    ...rows.rowOf(skill),
+    ...linksOf(rows, skill),
+    ...{ body: "", bodyLine: 1, digest: null, problem: null, files: [], omitted: [] },
+    entry: skill.flat ? ENTRY_FILE : basename(skill.entry),
+    editable: skill.distribution === "own" && !live.options.dryRun,
+    flat: skill.flat,
+    folder: skill.dir,
+    reason: skill.reason,
+    shadowedBy: winner ? rows.rowOf(winner) : null,
+    facts: { author: null, license: null, tags: skill.tags },
+    diagnostics: skill.diagnostics,
+    sightings: live.sightings?.get(skill.entry) ?? [],
+    installed: locked && { name: locked.name, source: locked.from, edits: null },
+  };
+
+  try {
+    const { tree, reading, refusal, standing, lock } = await inspect(live, skill);
+    const baseline = standing === "drifted" && lock && getTree(live.workspace, lock.digest);
+    if (detail.installed && baseline) detail.installed.edits = diffTrees(baseline, tree);
+    const { author, license } = reading.header;
+    return {
+      ...detail,
+      entry: entryFileOf(tree)?.path ?? detail.entry,
+      body: reading.body,
+      bodyLine: reading.bodyLine,
+      digest: tree.digest,
+      problem: refusal?.toJSON() ?? null,
+      facts: { ...detail.facts, author, license },
+      files: tree.files.map(({ path, bytes, executable }) => ({
+        path,
+        size: bytes.length,
+        executable,
+      })),
+      omitted: tree.omitted.map(({ path, reason }) => ({ path, reason: describeOmission(reason) })),
+      diagnostics: validateTree(tree, folderNameOf(skill)).diagnostics,
+    };
+  } catch (error) {
+    if (!(error instanceof SkillberthError)) throw error;
+    return { ...detail, editable: false, problem: error.toJSON() };
+  }
+}
+
+function linksOf(
+  rows: Rows,
+  { name, broken, shadowed }: Skill,
+): Pick<Detail, "needs" | "neededBy"> {
+  if (broken || shadowed) return { needs: [], neededBy: [] };
+  const { nodes, edges } = rows.catalogue.graph();
+  const at = (end: "from" | "to", other: "from" | "to"): GraphNode[] => {
+    const keys = new Set(edges.filter((edge) => edge[other] === name).map((edge) => edge[end]));
+    return nodes.filter(({ id }) => keys.has(id)).map((node) => rows.nodeOf(node));
+  };
+  return { needs: at("to", "from"), neededBy: at("from", "to") };
+}
+
+async function historyOf({ workspace, library }: LiveLibrary, skill: Skill): Promise<History> {
+  const usage = library.usage(skill);
+  if (skill.distribution !== "own") return { usage, ledger: [], warnings: [] };
+  const { readHistory } = await import("@skillberth/forge");
+  const { entries, warnings } = readHistory(workspace, skill.name);
+  return { usage, ledger: entries, warnings };
+}

@@ -1,0 +1,57 @@
+import { Archive, ArchiveRestore } from "lucide";
+import type { VNode } from "preact";
+import type { Archived, Summary } from "../../src/wire.js";
+import { api } from "../core/api.js";
+import { useResource, useTitle } from "../core/resource.js";
+import { Empty, Loaded, PageHead } from "../parts/states.js";
+import { Plain } from "../parts/text.js";
+import { ActionButton } from "../parts/toasts.js";
+
+export function ArchivePage({ summary }: { summary: Summary }): VNode {
+  useTitle("Archive");
+  return (
+    <>
+      <PageHead
+        title="Archive"
+        lead="Own skills that were put out of agents' sight. Nothing here is deleted."
+      />
+      <Loaded from={useResource<Archived[]>("/archive")}>
+        {(skills) =>
+          skills.length === 0 ? (
+            <Empty icon={Archive} title="The archive is empty">
+              <p>A skill that was written here can be archived from its page.</p>
+            </Empty>
+          ) : (
+            <ul class="card rows roomy">
+              {skills.map(({ name, scope, place }, index) => {
+                // Restoring takes the latest of a name, which is listed first.
+                const isLatest =
+                  skills.findIndex((one) => one.name === name && one.scope === scope) === index;
+                return (
+                  <li key={place}>
+                    <div class="grow">
+                      <b>
+                        <Plain text={name} />
+                      </b>
+                      <small>
+                        <Plain text={place} />
+                      </small>
+                    </div>
+                    {isLatest && !summary.readOnly && (
+                      <ActionButton
+                        icon={ArchiveRestore}
+                        act={() => api("/archive/restore", { name, scope })}
+                      >
+                        Restore
+                      </ActionButton>
+                    )}
+                  </li>
+                );
+              })}
+            </ul>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import type { Subject } from "../../../src/wire.js";
+import { withQuery } from "../../core/router.js";
+
+// Kept out of the address, so that following a link or a bookmark never uses the network.
+const allowed = new Set<string>();
+
+export function reviewPath({ kind, scope, name, source }: Subject): string {
+  return withQuery(`/review/${kind}`, { source, name, scope });
+}
+
+export function allowNetwork(subject: Subject): void {
+  allowed.add(keyOf(subject));
+}
+
+export function mayUseNetwork(subject: Subject): boolean {
+  return allowed.has(keyOf(subject));
+}
+
+function keyOf({ kind, scope, name, source }: Subject): string {
+  return kind === "source" ? `${kind} ${source}` : `${kind} ${scope} ${name}`;
+}

@@ -1,0 +1,168 @@
+import { RefreshCw } from "lucide";
+import type { ComponentChildren, VNode } from "preact";
+import type { Detail, Diagnostic, GraphNode, Vetting } from "../../../src/wire.js";
+import { api } from "../../core/api.js";
+import { skillPath, withQuery } from "../../core/router.js";
+import { count, moment, shortDigest } from "../../core/words.js";
+import { Badge, CentralBadge, NodeLink, Severity } from "../../parts/badges.js";
+import { Markdown } from "../../parts/markdown.js";
+import { marksIn } from "../../parts/marks.js";
+import { Card } from "../../parts/states.js";
+import { Message, Plain } from "../../parts/text.js";
+import { ActionButton } from "../../parts/toasts.js";
+import { Where } from "../../parts/vetting.js";
+
+export function About({ skill, report }: { skill: Detail; report?: Vetting["report"] }): VNode {
+  const { id, name, body, bodyLine, files, entry, description, needs, neededBy, diagnostics } =
+    skill;
+  return (
+    <div class="split">
+      <div class="stack">
+        {diagnostics.length > 0 && (
+          <Card title="Validation">
+            <Diagnostics id={id} of={diagnostics} />
+          </Card>
+        )}
+        <article class="card reading">
+          <p class="description">
+            <Plain text={description ?? "It has no description."} />
+          </p>
+          <Markdown
+            text={body}
+            firstLine={bodyLine}
+            id={id}
+            files={files}
+            marks={marksIn(entry, report)}
+          />
+        </article>
+      </div>
+      <div class="stack">
+        <Facts skill={skill} />
+        <Sightings skill={skill} />
+        {needs.length + neededBy.length > 0 && (
+          <Card
+            title="Links"
+            aside={<a href={withQuery("/graph", { focus: name })}>In the graph</a>}
+          >
+            <dl class="facts">
+              <Links label="Needs" nodes={needs} />
+              <Links label="Needed by" nodes={neededBy} />
+            </dl>
+          </Card>
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function Diagnostics({ id, of }: { id: string; of: Diagnostic[] }): VNode {
+  return (
+    <ul class="rows findings" aria-label="Validation">
+      {of.map((one) => (
+        <li key={one}>
+          <Severity of={one.severity} />
+          <p class="grow">
+            <Message text={one.message} />{" "}
+            <span class="faint">
+              <Message text={one.remedy} />
+            </span>
+          </p>
+          <Where {...one} linkTo={(place) => skillPath(id, "files", { ...place })} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Facts({ skill }: { skill: Detail }): VNode {
+  const {
+    id,
+    place,
+    scope,
+    facts,
+    installed,
+    digest,
+    loads,
+    lastLoad,
+    index,
+    central,
+    distribution,
+  } = skill;
+  const hasCentral = installed !== null || distribution === "own";
+  const check = hasCentral && (
+    <ActionButton
+      icon={RefreshCw}
+      title="Ask its source or registry, which may use the network"
+      act={() => api("/check", { id })}
+    >
+      Check
+    </ActionButton>
+  );
+  return (
+    <Card title="Facts" aside={check}>
+      <dl class="facts">
+        <Fact label="Place">{place}</Fact>
+        <Fact label="Scope">{scope}</Fact>
+        <Fact label="Source">{installed?.source}</Fact>
+        <Fact label="Author">{facts.author}</Fact>
+        <Fact label="Licence">{facts.license}</Fact>
+        <Fact label="Tags">{facts.tags.join(", ")}</Fact>
+        <Fact label="Digest">{digest && <code title={digest}>{shortDigest(digest)}</code>}</Fact>
+        <Fact label="Index">{index === "stale" ? "Behind the files" : "Matches the files"}</Fact>
+        <Fact label="Central">
+          {hasCentral && (central ? <CentralBadge of={central} /> : "Not checked")}
+        </Fact>
+        <Fact label="Used">
+          {lastLoad ? `${count(loads, "time")}, last on ${moment(lastLoad)}` : "Never"}
+        </Fact>
+      </dl>
+    </Card>
+  );
+}
+
+function Fact({ label, children }: { label: string; children: ComponentChildren }): VNode | null {
+  if (!children) return null;
+  return (
+    <>
+      <dt>{label}</dt>
+      <dd>{typeof children === "string" ? <Plain text={children} /> : children}</dd>
+    </>
+  );
+}
+
+function Links({ label, nodes }: { label: string; nodes: GraphNode[] }): VNode {
+  return (
+    <Fact label={label}>
+      {nodes.length > 0 && nodes.map((node) => <NodeLink key={node.key} node={node} />)}
+    </Fact>
+  );
+}
+
+function Sightings({ skill: { sightings, agents } }: { skill: Detail }): VNode {
+  return (
+    <Card title="Agents">
+      {sightings.length === 0 && (
+        <p class="padded faint">
+          {agents
+            ? "No agent on this machine reads its folder. Installing it puts it where they look."
+            : "Looking…"}
+        </p>
+      )}
+      <ul class="rows">
+        {sightings.map(({ agent, status, reason }) => (
+          <li key={agent}>
+            <p class="grow">
+              {agent}
+              {reason && (
+                <small>
+                  <Message text={reason} />
+                </small>
+              )}
+            </p>
+            <Badge tone={status === "seen" ? "good" : "warn"}>{status}</Badge>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

@@ -1,0 +1,245 @@
+import { CircleCheck, Lock } from "lucide";
+import type { VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Detail, Diagnostic, Saved } from "../../../src/wire.js";
+import { api } from "../../core/api.js";
+import { useAction } from "../../core/resource.js";
+import { skillPath, useRoute } from "../../core/router.js";
+import { type Draft, useDraft } from "../../editor/draft.js";
+import { Editor } from "../../editor/editor.js";
+import { Badge } from "../../parts/badges.js";
+import { Diff } from "../../parts/diff.js";
+import { Icon } from "../../parts/icon.js";
+import type { Mark } from "../../parts/marks.js";
+import { Failure, Notice } from "../../parts/states.js";
+import { Plain } from "../../parts/text.js";
+import { report } from "../../parts/toasts.js";
+import { Diagnostics } from "./about.js";
+
+interface Stored {
+  text: string;
+  /** Null when there is no such file. */
+  hash: string | null;
+}
+
+type Conflict = Extract<Saved, { status: "conflict" }>;
+
+const PROFILES = ["lenient", "spec", "standard", "claude-code", "claude-ai"];
+const TYPING_PAUSE_MS = 200;
+
+export function TextFile(props: {
+  skill: Detail;
+  path: string;
+  stored: Stored;
+  marks: Mark[];
+}): VNode {
+  const { skill, path, marks } = props;
+  const { id, editable } = skill;
+  const [stored, setStored] = useStored(props.stored);
+  const [kept, setDraft] = useDraft(skill.place, path);
+  const draft = editable ? kept : null;
+  const [conflict, setConflict] = useState<Conflict | null>(null);
+  const [profile, setProfile] = useState("lenient");
+  const { busy, problem, run } = useAction();
+  const text = draft?.text ?? stored.text;
+  const diagnostics = useValidation(skill, { path, text, profile });
+  const latest = useRef(draft);
+  latest.current = draft;
+
+  const edit = (edited: string): void => {
+    const start = latest.current ?? { base: stored.text, seen: stored.hash };
+    const isUntouched = edited === stored.text && start.seen === stored.hash;
+    latest.current = isUntouched ? null : { ...start, text: edited };
+    setDraft(latest.current);
+  };
+  const save = (sent: Draft | null = latest.current): Promise<void> =>
+    run(async () => {
+      if (!sent) return;
+      const saved = await api<Saved>(skillPath(id, "file"), { path, ...sent }, "PUT");
+      setConflict(saved.status === "conflict" ? saved : null);
+      if (saved.status === "conflict") return;
+      // What was typed while the save was under way is still a draft.
+      const typed = latest.current?.text ?? sent.text;
+      setStored({ text: sent.text, hash: saved.hash });
+      setDraft(typed === sent.text ? null : { text: typed, base: sent.text, seen: saved.hash });
+      report({ message: `Saved ${path}.`, warnings: [] });
+    });
+  const settle = (next: Draft | null): void => {
+    setConflict(null);
+    setDraft(next);
+  };
+  useSaveShortcut(() => editable && save());
+
+  return (
+    <div class="stack">
+      <Failure problem={problem} />
+      {conflict && draft && <ConflictPanel {...{ conflict, draft, settle, save }} />}
+      {!conflict && draft && draft.seen !== stored.hash && (
+        <Notice tone="warn">
+          This file has changed on disk since you began. Saving will show both versions, and lose
+          neither.
+        </Notice>
+      )}
+      <section class="card sheet">
+        <header>
+          <code class="path">
+            <Plain text={path} />
+          </code>
+          {draft && <Badge tone="warn">Unsaved</Badge>}
+          {stored.hash === null && <Badge tone="info">Not on disk</Badge>}
+          {editable ? (
+            <div class="actions">
+              <select
+                aria-label="Validation profile"
+                title="The rules to validate by"
+                value={profile}
+                onChange={(event) => setProfile(event.currentTarget.value)}
+              >
+                {PROFILES.map((name) => (
+                  <option key={name}>{name}</option>
+                ))}
+              </select>
+              <button
+                type="button"
+                class="button"
+                disabled={!draft}
+                title="Undo brings it back"
+                onClick={() => settle(null)}
+              >
+                Discard
+              </button>
+              <button
+                type="button"
+                class="button primary"
+                disabled={!draft}
+                aria-busy={busy}
+                title="Ctrl+S"
+                onClick={() => save()}
+              >
+                Save
+              </button>
+            </div>
+          ) : (
+            <span class="actions faint" title="Only skills that were written here are edited here">
+              <Icon of={Lock} /> Read-only
+            </span>
+          )}
+        </header>
+        <Editor
+          {...{ path, text, diagnostics }}
+          marks={draft ? null : marks}
+          readOnly={!editable}
+          line={Number(useRoute().query.line) || undefined}
+          onChange={edit}
+        />
+        <footer aria-live="polite">
+          <Diagnostics id={id} of={diagnostics} />
+          {diagnostics.length === 0 && (
+            <p class="all-clear good">
+              <Icon of={CircleCheck} /> Valid by the {profile} profile
+            </p>
+          )}
+        </footer>
+      </section>
+    </div>
+  );
+}
+
+function ConflictPanel(props: {
+  conflict: Conflict;
+  draft: Draft;
+  settle(draft: Draft | null): void;
+  save(draft: Draft): void;
+}): VNode {
+  const { conflict, draft, settle, save } = props;
+  const onDisk = { base: conflict.text ?? "", seen: conflict.hash };
+  const { merge } = conflict;
+  // The merge was made from the text that was sent, so it would drop anything typed since.
+  const isMergeable = useRef({ conflict, text: draft.text });
+  if (isMergeable.current.conflict !== conflict)
+    isMergeable.current = { conflict, text: draft.text };
+  return (
+    <section class="card conflict" aria-label="Conflict">
+      <Notice
+        tone="bad"
+        actions={
+          <>
+            <button type="button" class="button" onClick={() => settle(null)}>
+              Take the disk's
+            </button>
+            <button
+              type="button"
+              class="button"
+              onClick={() => save({ ...onDisk, text: draft.text })}
+            >
+              Overwrite with mine
+            </button>
+            <button
+              type="button"
+              class="button primary"
+              disabled={isMergeable.current.text !== draft.text}
+              onClick={() => settle({ ...onDisk, text: merge.text })}
+            >
+              Merge both
+            </button>
+          </>
+        }
+      >
+        <p class="strong">
+          Not saved: this file was {conflict.hash === null ? "deleted" : "changed"} on disk while
+          you edited it.
+        </p>
+        <p>
+          {merge.clean
+            ? "The two changes touch different lines, so they merge cleanly."
+            : "Both changed the same lines. Merging keeps both, between markers, for you to settle."}
+        </p>
+      </Notice>
+      <Diff hunks={conflict.hunks} sides={["On disk", "Yours"]} />
+    </section>
+  );
+}
+
+/** The file as fetched, or as just saved until the fetch catches up. */
+function useStored(fetched: Stored): [Stored, (saved: Stored) => void] {
+  const [saved, setSaved] = useState<Stored | null>(null);
+  useEffect(() => setSaved(null), [fetched.hash]);
+  return [saved ?? fetched, setSaved];
+}
+
+function useValidation(
+  skill: Detail,
+  edit: { path: string; text: string; profile: string },
+): Diagnostic[] {
+  const [diagnostics, setDiagnostics] = useState(skill.diagnostics);
+  useEffect(() => {
+    let isCurrent = true;
+    const validate = async (): Promise<void> => {
+      // If it cannot be asked, saving will say why.
+      const found = await api<Diagnostic[]>(skillPath(skill.id, "validate"), edit).catch(
+        () => null,
+      );
+      if (found && isCurrent) setDiagnostics(found);
+    };
+    const timer = setTimeout(validate, TYPING_PAUSE_MS);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [edit.text, edit.profile, skill.digest]);
+  return diagnostics;
+}
+
+function useSaveShortcut(save: () => unknown): void {
+  const latest = useRef(save);
+  latest.current = save;
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent): void => {
+      if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      latest.current();
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+}

@@ -1,0 +1,125 @@
+import { CircleAlert, CircleCheck, type IconNode, Info, TriangleAlert } from "lucide";
+import type { ComponentChildren, ComponentType, VNode } from "preact";
+import type { Problem } from "../../src/wire.js";
+import { type Resource, useLoaded } from "../core/resource.js";
+import { Icon } from "./icon.js";
+import { Message } from "./text.js";
+
+const NOTICE_ICONS = { good: CircleCheck, info: Info, warn: TriangleAlert, bad: CircleAlert };
+
+export function Notice(props: {
+  tone: keyof typeof NOTICE_ICONS;
+  actions?: ComponentChildren;
+  children: ComponentChildren;
+}): VNode {
+  return (
+    <div class={`notice ${props.tone}`} role={props.tone === "bad" ? "alert" : "status"}>
+      <Icon of={NOTICE_ICONS[props.tone]} />
+      <div class="grow">{props.children}</div>
+      {props.actions && <div class="actions">{props.actions}</div>}
+    </div>
+  );
+}
+
+export function Warnings({ of }: { of: readonly string[] }): VNode | null {
+  if (of.length === 0) return null;
+  return (
+    <Notice tone="warn">
+      {of.map((warning) => (
+        <p key={warning}>
+          <Message text={warning} />
+        </p>
+      ))}
+    </Notice>
+  );
+}
+
+export function Failure(props: {
+  problem: Problem | null;
+  actions?: ComponentChildren;
+}): VNode | null {
+  if (!props.problem) return null;
+  return (
+    <Notice tone="bad" actions={props.actions}>
+      <p class="strong">
+        <Message text={props.problem.message} />
+      </p>
+      <p>
+        <Message text={props.problem.hint} />
+      </p>
+    </Notice>
+  );
+}
+
+export function Empty(props: {
+  icon: IconNode;
+  title: string;
+  children?: ComponentChildren;
+}): VNode {
+  return (
+    <div class="empty">
+      <Icon of={props.icon} />
+      <h2>{props.title}</h2>
+      {props.children}
+    </div>
+  );
+}
+
+export function Loading({ label = "Loading" }: { label?: string }): VNode {
+  return (
+    <p class="loading" role="status">
+      {label}…
+    </p>
+  );
+}
+
+export function Loaded<T>(props: {
+  from: Resource<T>;
+  label?: string;
+  children(data: T): VNode;
+}): VNode {
+  const { data, problem } = props.from;
+  if (data !== null) return props.children(data);
+  return problem ? <Failure problem={problem} /> : <Loading label={props.label} />;
+}
+
+/** A component whose code is fetched when it is first shown, which keeps the first screen small. */
+export function lazy<Props extends object>(
+  load: () => Promise<ComponentType<Props>>,
+): ComponentType<Props> {
+  return function Lazy(props) {
+    return <Loaded from={useLoaded("code", load)}>{(Part) => <Part {...props} />}</Loaded>;
+  };
+}
+
+export function Card(props: {
+  title: ComponentChildren;
+  aside?: ComponentChildren;
+  children: ComponentChildren;
+}): VNode {
+  return (
+    <section class="card">
+      <header>
+        <h2>{props.title}</h2>
+        {props.aside}
+      </header>
+      {props.children}
+    </section>
+  );
+}
+
+export function PageHead(props: {
+  title: string;
+  lead?: ComponentChildren;
+  children?: ComponentChildren;
+}): VNode {
+  return (
+    <header class="page-head">
+      <div class="grow">
+        <h1>{props.title}</h1>
+        {props.lead && <p class="lead">{props.lead}</p>}
+      </div>
+      <div class="actions">{props.children}</div>
+    </header>
+  );
+}

@@ -1,0 +1,30 @@
+import { newestOf, rangeFor } from "../central.js";
+import { type LockEntry, selectEntries } from "../lock.js";
+import { openPipeline } from "../pipeline/assess.js";
+import type { Assessment } from "../pipeline/judge.js";
+import type { Options } from "../pipeline/sources.js";
+import { Demands } from "./demands.js";
+import { Planner } from "./planner.js";
+import { recall } from "./recall.js";
+
+/**
+ * Reads, vets and decides on a skill of the lock, and installs nothing: `pinned` is the bytes that
+ * a restore would put in place, `latest` those that an update would.
+ */
+export async function assessLocked(
+  name: string,
+  revision: "pinned" | "latest",
+  options: Options,
+): Promise<Assessment> {
+  const planner = await Planner.open(options);
+  const [item] = selectEntries(planner.scope, planner.lock, [name]) as [[string, LockEntry]];
+  const pipeline = await openPipeline(options);
+  try {
+    if (revision === "pinned") return (await recall(planner, pipeline, item)).assessment;
+    const range = rangeFor(...item, new Demands(planner.lock));
+    const { offer, skill } = await newestOf(pipeline.sources, options, item, range);
+    return await pipeline.judge.assess({ skill, origin: offer.origin, own: offer.own }, [item[0]]);
+  } finally {
+    await pipeline.close();
+  }
+}
