@@ -23,7 +23,7 @@ export const CODEX_BUNDLED_FOLDER = "$CODEX_HOME/skills/.system";
 
 /**
  * The roots that exist, strongest first. `everywhere` adds those that only an explanation needs:
- * disabled plugins, harness folders below the project's top, and all that the variable replaced.
+ * disabled plugins, harness folders below the project's top, and all that variables replaced.
  */
 export function findRoots(
   workspace: Workspace,
@@ -32,6 +32,7 @@ export function findRoots(
 ): Root[] {
   const roots = customRoots(workspace, skipped);
   if (roots.length === 0 || everywhere) {
+    const left = everywhere ? new Set() : foldersLeftBehind(workspace);
     const hasUser = scopes.includes(workspace.user);
     const plugins = hasUser ? installedPlugins(workspace, skipped) : [];
     for (const scope of scopes) {
@@ -45,7 +46,7 @@ export function findRoots(
         harnessFolders(harness, scope.kind === "project" ? from : workspace, scope, skipped);
 
       add("library", [scope.skillsDir]);
-      add("harness", new Set(HARNESSES.flatMap(foldersOf)));
+      add("harness", new Set(HARNESSES.flatMap(foldersOf).filter((path) => !left.has(path))));
       for (const { key, folders, disabled } of plugins.filter((it) => it.scope === scope.kind)) {
         if (disabled === null || everywhere) add("plugin", folders, { plugin: key, disabled });
       }
@@ -82,6 +83,14 @@ export function harnessFolders(
     nearer.push(...foldersReadBy(harness, workspace, { ...scope, root }));
   }
   return [...nearer, ...folders];
+}
+
+/** Such as ~/.claude/skills once CLAUDE_CONFIG_DIR names another place, though Cursor still reads it. */
+function foldersLeftBehind(workspace: Workspace): Set<string> {
+  const movable = HARNESSES.flatMap(({ user }) => user).filter((folder) => folder.startsWith("$"));
+  const left = new Set(movable.map((folder) => expandFolder(folder, { ...workspace, env: {} })));
+  for (const folder of movable) left.delete(expandFolder(folder, workspace));
+  return left;
 }
 
 function customRoots(workspace: Workspace, skipped: Skipped[]): Root[] {

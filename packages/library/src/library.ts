@@ -83,7 +83,12 @@ export class Library {
   }
 
   async menu(options: MenuOptions = {}): Promise<Menu> {
-    return menuOf(await this.offered(), options);
+    const [{ skills }, gate] = await Promise.all([this.read(), this.#gate()]);
+    return menuOf(
+      skills.filter((skill) => gate.lists(skill)),
+      (skill) => gate.offers(skill),
+      options,
+    );
   }
 
   /** Serves a skill and counts one use. Throws when policy refuses it. */

@@ -32,12 +32,11 @@ function readingTools(library: Library, seen: Map<string, string | null>): Tool[
       }),
       readOnly: true,
       async run({ offset, limit }) {
-        const offered = await library.offered();
+        const end = offset + limit;
+        const offered = await library.offered(undefined, end + 1);
         if (offered.length === 0) return listing([], (await library.menu()).text);
-        const left = offered.length - offset - limit;
-        const more =
-          left > 0 ? `(${left} more; list again with offset ${offset + limit}, or search)` : "";
-        return listing(offered.slice(offset, offset + limit), more, { total: offered.length });
+        const more = `(There are more; list again with offset ${end}, or search.)`;
+        return listing(offered.slice(offset, end), offered.length > end ? more : "");
       },
     }),
     defineTool({
@@ -130,7 +129,7 @@ function keyOf(name: string, file = "SKILL.md"): string {
   return `${name}/${file}`;
 }
 
-function listing(found: readonly Skill[], note: string, more: object = {}): ToolResult {
+function listing(found: readonly Skill[], note: string): ToolResult {
   const skills = found.map(({ name, description, type, version, loads }) => ({
     name,
     description,
@@ -138,5 +137,5 @@ function listing(found: readonly Skill[], note: string, more: object = {}): Tool
     version,
     loads,
   }));
-  return { text: [...found.map(menuLine), note].join("\n").trim(), data: { skills, ...more } };
+  return { text: [...found.map(menuLine), note].join("\n").trim(), data: { skills, note } };
 }

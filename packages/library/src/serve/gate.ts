@@ -18,7 +18,7 @@ import {
 import type { VetReport } from "@skillberth/vet";
 import { loadConfig, type Scope, scopeFor } from "@skillberth/workspace";
 import type { Shelf } from "../shelf.js";
-import type { Skill } from "../skill.js";
+import { isWinner, type Skill } from "../skill.js";
 import { treeOf } from "../tree.js";
 import { Custody } from "./custody.js";
 
@@ -99,10 +99,14 @@ export class Gate {
     };
   }
 
+  /** Whether a model may be told of a skill, as far as that shows without reading it. */
+  lists(skill: Skill): boolean {
+    return isWinner(skill) && !skill.manualOnly && this.#switchedOff(skill) === null;
+  }
+
   /** Whether a model may be told of a skill. It reads the skill only if policy could object. */
   offers(skill: Skill): boolean {
-    if (skill.broken || skill.shadowed || skill.manualOnly || this.#switchedOff(skill))
-      return false;
+    if (!this.lists(skill)) return false;
     const { bans, load } = this.#policy;
     if (bans.length === 0 && !load.denyDrifted && !load.denyUnmanaged) return true;
     try {

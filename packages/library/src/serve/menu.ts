@@ -20,31 +20,33 @@ const MAX_WHEN_LENGTH = 160;
 const EMPTY =
   "No skills yet. Add one with `skillberth create <name>` or `skillberth install <source>`.";
 
-/** `offered` are the skills that may be served, in the order wanted. */
-export function menuOf(offered: readonly Skill[], { budget = DEFAULT_BUDGET }: MenuOptions): Menu {
-  if (offered.length === 0) return { text: EMPTY, skills: [], omitted: 0 };
-  const footerFor = (shown: number): string[] =>
-    shown < offered.length ? [`(${offered.length - shown} more left out; search finds them)`] : [];
-  const lengthOf = (lines: string[]): number => countCharacters(lines.join("\n"));
-  if (lengthOf(footerFor(0)) > budget) {
-    throw new SkillberthError({
-      kind: "usage",
-      code: "budget-too-small",
-      message: `No menu fits in ${budget} characters.`,
-      hint: `Allow at least ${lengthOf(footerFor(0))}.`,
-    });
-  }
-
+/** `permitted` may have to read a whole skill, so it is asked only until the menu is full. */
+export function menuOf(
+  candidates: readonly Skill[],
+  permitted: (skill: Skill) => boolean,
+  { budget = DEFAULT_BUDGET }: MenuOptions,
+): Menu {
   const skills: Menu["skills"] = [];
   const lines: string[] = [];
-  for (const skill of offered) {
-    const line = menuLine(skill);
-    if (lengthOf([...lines, line, ...footerFor(lines.length + 1)]) > budget) break;
-    lines.push(line);
-    skills.push({ name: skill.name, loads: skill.loads, when: whenOf(skill) });
+  let omitted = candidates.length;
+  for (const skill of candidates.toSorted(byUse)) {
+    if (permitted(skill)) {
+      const line = menuLine(skill);
+      if (countCharacters(textOf([...lines, line], omitted - 1)) > budget) break;
+      lines.push(line);
+      skills.push({ name: skill.name, loads: skill.loads, when: whenOf(skill) });
+    }
+    omitted--;
   }
-  const text = [...lines, ...footerFor(lines.length)].join("\n");
-  return { text, skills, omitted: offered.length - skills.length };
+
+  const text = textOf(lines, omitted);
+  if (countCharacters(text) <= budget) return { text, skills, omitted };
+  throw new SkillberthError({
+    kind: "usage",
+    code: "budget-too-small",
+    message: `No menu fits in ${budget} characters.`,
+    hint: `Allow at least ${countCharacters(text)}.`,
+  });
 }
 
 export function menuLine(skill: Skill): string {
@@ -59,6 +61,11 @@ export function byUse(left: Skill, right: Skill): number {
     (right.priority ?? 0) - (left.priority ?? 0) ||
     compareText(left.name, right.name)
   );
+}
+
+function textOf(lines: readonly string[], omitted: number): string {
+  const footer = omitted > 0 ? [`(${omitted} more left out; search finds them)`] : [];
+  return [...lines, ...footer].join("\n") || EMPTY;
 }
 
 function whenOf({ whenToUse, description }: Skill): string {

@@ -2,7 +2,7 @@ import { compareText, isRecord, SkillberthError } from "@skillberth/schema";
 import type { Library } from "../library.js";
 import type { Skill } from "../skill.js";
 import { singleLine } from "./envelope.js";
-import { type MenuOptions, menuLine, menuOf } from "./menu.js";
+import { type MenuOptions, menuLine } from "./menu.js";
 
 /** What one conversation needs in order to use the library. The two texts never change. */
 export interface SkillTool {
@@ -32,8 +32,8 @@ export async function createSkillTool(
   library: Library,
   options: MenuOptions = {},
 ): Promise<SkillTool> {
-  const offered = await library.offered();
-  const menu = menuOf(offered, options);
+  const offered = await library.offered(undefined, MAX_ENUM_NAMES + 1);
+  const menu = await library.menu(options);
   const names = offered.map(({ name }) => name).sort(compareText);
   const listable = names.length <= MAX_ENUM_NAMES;
   const name = {

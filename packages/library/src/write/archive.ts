@@ -13,7 +13,7 @@ import {
 } from "@skillberth/workspace";
 import type { Shelf } from "../shelf.js";
 import { exclusively, findWritable, type ScopeOption, scopesFor } from "./shared.js";
-import { dropSnapshot } from "./snapshots.js";
+import { dropSnapshot, subjectOf, takeSnapshots } from "./snapshots.js";
 
 /** A skill's folder or file, and where it went or would go. */
 export interface Move {
@@ -103,7 +103,10 @@ export function restoreSkill(shelf: Shelf, name: string, options: ScopeOption): 
         hint: "Archive or rename that one first.",
       });
     }
-    return move(shelf, found);
+    move(shelf, found);
+    const back = listOwnSkills(scope).filter(({ path }) => contains(found.to, path));
+    takeSnapshots(shelf, back.map(subjectOf));
+    return found;
   });
 }
 

@@ -23,7 +23,7 @@ import {
 } from "@skillberth/workspace";
 import type { Shelf } from "../shelf.js";
 import { exclusively, findWritable, type ScopeOption } from "./shared.js";
-import { takeSnapshots } from "./snapshots.js";
+import { subjectOf, takeSnapshots } from "./snapshots.js";
 
 export interface SaveRequest extends ScopeOption {
   name: string;
@@ -75,7 +75,7 @@ export function saveSkill(shelf: Shelf, request: SaveRequest): Promise<SaveResul
 
     if (!shelf.dryRun) {
       writeAtomically(path, bytes);
-      takeSnapshots(shelf, [{ ...skill, dir: dirname(skill.entry), scope: skill.scope.kind }]);
+      takeSnapshots(shelf, [subjectOf(skill)]);
     }
     const created = existing ? null : { name: skill.name, type: skill.type, path: skill.path };
     return { status: current ? "updated" : "created", path, hash, diagnostics, created };

@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { entryFileOf, readFolder, type SkillTree, sha256, writeFiles } from "@skillberth/bundle";
-import type { DiscoveredSkill } from "@skillberth/discover";
+import type { DiscoveredSkill, OwnSkill } from "@skillberth/discover";
 import { type DocumentFormat, type Limits, messageOf, SkillberthError } from "@skillberth/schema";
 import {
   loadConfig,
@@ -40,6 +40,10 @@ export function takeSnapshots(shelf: Shelf, skills: readonly Subject[]): number 
       return false;
     }
   }).length;
+}
+
+export function subjectOf(skill: Pick<OwnSkill, "name" | "entry" | "flat" | "scope">): Subject {
+  return { ...skill, dir: dirname(skill.entry), scope: skill.scope.kind };
 }
 
 export function listSnapshots(shelf: Shelf, scope: Scope): Snapshot[] {

@@ -120,7 +120,9 @@ function deletedIn(shelf: Shelf, scope: Scope): Snapshot[] {
         old.scope === scope.kind &&
         statSync(old.from).ctime >= new Date(takenAt),
     );
-  return absent
+  // One that was moved and then deleted has a snapshot from each place; the last one counts.
+  const oldestFirst = absent.sort((left, right) => compareText(left.takenAt, right.takenAt));
+  return [...new Map(oldestFirst.map((snapshot) => [snapshot.name, snapshot])).values()]
     .filter((snapshot) => !moved.has(snapshot.name) && !isArchived(snapshot))
     .sort((left, right) => compareText(left.name, right.name));
 }
