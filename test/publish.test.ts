@@ -132,5 +132,5 @@ test("CI signs with the key in its environment, and only the team's own skills g
     },
   });
   expect((await json(["publish", "cloned"], { env })).status).toBe(3);
-  expect((await json(["publish", "--registry", "taem"])).data.error.hint).toContain("team");
+  expect((await json(["publish", "--registry", "teams"])).data.error.hint).toContain("team");
 });

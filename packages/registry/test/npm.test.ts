@@ -87,6 +87,17 @@ test("Verdaccio as a registry: publish, install, search, yank", async () => {
   expect(JSON.stringify(snapshot(home))).not.toContain(token);
 });
 
+test("npm's libraries and the HTTP client work inside the bundled CLI", async () => {
+  const { project, author, json } = npmProject();
+  const registry = ["--registry", "npm:@acme"];
+  const env = { NPM_TOKEN: token };
+  author("bundled", "1.0.0");
+  write(project, { ".skillberth/sources.json": JSON.stringify({ sources: ["npm:@acme"] }) });
+  expect((await json(["publish", ...registry], { env })).data).toMatchObject({ skills: [{ status: "published" }] });
+  expect((await json(["install", "bundled", "-a", "claude-code", ...registry], { env })).status).toBe(0);
+  expect(snapshot(join(project, ".claude/skills"))).toEqual(snapshot(join(project, "skills")));
+});
+
 test("parallel publishers lose nothing, and only one content gets a version", async () => {
   const attempts = [
     ["1.0.0", "a"],

@@ -17,7 +17,8 @@ export async function dispatcherFor(
   { env, network, tls }: Route,
   isFirstOrigin: boolean,
 ): Promise<Dispatcher> {
-  const { Agent, ProxyAgent } = await import("undici");
+  // Once bundled, a CommonJS module has only a default export.
+  const { Agent, ProxyAgent } = (await import("undici")).default;
   const uri = proxyFor(url, env);
   const timeout = Math.ceil(network.timeoutSeconds * 1000);
   const connect = { ...(isFirstOrigin ? tls : { ca: tls?.ca }), timeout };
