@@ -208,6 +208,16 @@ test("a static host and a git repository serve it, and one look-up touches one s
   expect((await (await resolver().resolveOrigin(origin, "pinned")).load()).tree).toEqual(tree);
 });
 
+test("a registry that is down is asked once, and namesakes are both held back", async () => {
+  const { url, requests } = await serve((_, response) => response.writeHead(503).end());
+  const { author, publish, project } = bench();
+  for (const name of ["a", "b", "c"]) author(name, "1.0.0");
+  write(project, { "skills/_agents/a/SKILL.md": skillMd("a", { header: "version: 2.0.0" }) });
+  const codes = (await publish({ registry: url, dryRun: true })).map(({ error }) => error?.code);
+  expect(codes).toEqual(["name-taken", "name-taken", "source-unreachable", "source-unreachable"]);
+  expect(requests).toHaveLength(1);
+});
+
 test("search needs every word, and puts names first", async () => {
   const describe = (name: string, more: string) =>
     `---\nname: ${name}\nversion: 1.0.0\n${more}\n---\n`;

@@ -93,8 +93,12 @@ test("npm's libraries and the HTTP client work inside the bundled CLI", async ()
   const env = { NPM_TOKEN: token };
   author("bundled", "1.0.0");
   write(project, { ".skillberth/sources.json": JSON.stringify({ sources: ["npm:@acme"] }) });
-  expect((await json(["publish", ...registry], { env })).data).toMatchObject({ skills: [{ status: "published" }] });
-  expect((await json(["install", "bundled", "-a", "claude-code", ...registry], { env })).status).toBe(0);
+  expect((await json(["publish", ...registry], { env })).data).toMatchObject({
+    skills: [{ status: "published" }],
+  });
+  expect(
+    (await json(["install", "bundled", "-a", "claude-code", ...registry], { env })).status,
+  ).toBe(0);
   expect(snapshot(join(project, ".claude/skills"))).toEqual(snapshot(join(project, "skills")));
 });
 

@@ -46,6 +46,11 @@ test.each([
     "https://dev.azure.com/org/proj/_git/repo?path=/x&version=GBmain",
     { location: "https://dev.azure.com/org/proj/_git/repo", ref: "main", subpath: "x" },
   ],
+  ["https://hub.test/a/b/blob/dev/x/SKILL.md", { id: "hub.test/a/b", ref: "dev", subpath: "x" }],
+  [
+    "https://codeberg.org/a/b/src/branch/dev/x",
+    { id: "codeberg.org/a/b", ref: "dev", subpath: "x" },
+  ],
   ["git@ssh.dev.azure.com:v3/org/proj/repo", { id: "dev.azure.com/org/proj/_git/repo" }],
   ["file:///srv/repo.git/#v1", { location: "file:///srv/repo.git/", ref: "v1" }],
 ])("%s is git", (text, expected) => {
@@ -67,6 +72,7 @@ test.each([
     "https://git.test/team/repo",
     { orGit: { id: "git.test/team/repo", location: "https://git.test/team/repo" } },
   ],
+  ["https://site.test/.well-known/skills/pdf/", { id: "https://site.test", skill: "pdf" }],
   ["npm:kit", { kind: "npm", id: "npm:kit" }],
   ["npm:@acme/kit@^1.2", { kind: "npm", id: "npm:@acme/kit", ref: "^1.2" }],
   [

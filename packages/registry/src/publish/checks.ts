@@ -31,6 +31,14 @@ export function diagnose(
   return [...diagnostics, ...prepared.diagnostics.filter((one) => !judged.has(key(one)))];
 }
 
+/** Of two skills with one name, neither is published. */
+export function clashOf(skill: OwnSkill, batch: readonly OwnSkill[]): SkillberthError | null {
+  const twin = batch.find(({ name, path }) => name === skill.name && path !== skill.path);
+  if (!twin) return null;
+  const message = `${skill.path} and ${twin.path} are both called ${skill.name}.`;
+  return problem("name-taken", message, "Rename one of them.");
+}
+
 /** Returns the version to publish under, or throws what stands in the way. */
 export function checkFitness(
   skill: OwnSkill,

@@ -13,14 +13,14 @@ import { decide, findBan, loadPolicy, type Policy, type Subject } from "@skillbe
 import { compareVersions, diffTrees, sameContent } from "@skillberth/versions";
 import { type Finding, vetTree } from "@skillberth/vet";
 import { realPath, scopeFor } from "@skillberth/workspace";
-import { expected } from "../failures.js";
+import { expected, hasCode } from "../failures.js";
 import { fetchBytes } from "../http/client.js";
 import { openRegistry, writerOf } from "../registries/open.js";
 import type { Registry, Release } from "../registries/registry.js";
 import { findRelease, latestRelease, loadRelease } from "../registries/releases.js";
 import { withSession } from "../session.js";
 import type { SourceOptions } from "../sources/source.js";
-import { checkDecision, checkFitness, diagnose, problem } from "./checks.js";
+import { checkDecision, checkFitness, clashOf, diagnose, problem } from "./checks.js";
 import { describeRelease, executablesOf } from "./release.js";
 
 export interface PublishOptions extends SourceOptions {
@@ -80,10 +80,17 @@ export function publishSkills(
     const policy = await loadPolicy(workspace, scope, { fetch, dryRun });
 
     const cache = new ExportCache();
+    let outage: SkillberthError | null = null;
     const results: Publication[] = [];
     for (const skill of skills) {
-      const twin = skills.find((other) => other.name === skill.name && other !== skill);
-      const result = await attempt(skill, twin, { options, registry, policy, cache });
+      const result = await attempt(skill, outage ?? clashOf(skill, skills), {
+        options,
+        registry,
+        policy,
+        cache,
+      });
+      // Asking again for each further skill would only repeat the wait.
+      if (hasCode(result.error, "source-unreachable")) outage = result.error;
       results.push(result);
       options.onProgress?.(result);
     }
@@ -94,7 +101,7 @@ export function publishSkills(
 
 async function attempt(
   skill: OwnSkill,
-  twin: OwnSkill | undefined,
+  obstacle: SkillberthError | null,
   run: Run,
 ): Promise<Publication> {
   const { name, path, header } = skill;
@@ -110,13 +117,7 @@ async function attempt(
     error: null,
   };
   try {
-    if (twin) {
-      throw problem(
-        "name-taken",
-        `${path} and ${twin.path} are both ${name}.`,
-        "Rename one of them.",
-      );
-    }
+    if (obstacle) throw obstacle;
     result.status = await publishOne(skill, result, run);
   } catch (error) {
     result.error = expected(error);

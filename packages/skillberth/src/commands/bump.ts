@@ -17,12 +17,17 @@ interface Input {
 export function run(input: Input, { workspace, dryRun, display }: Context): Outcome {
   const { name, release = "patch", message: notes, tool } = input;
   if (tool && notes) {
-    throw new SkillberthError({
-      kind: "usage",
-      code: "usage",
-      message: "A general tool has no changelog.",
-      hint: "Give the message when you bump the skills that use it.",
-    });
+    throw misplaced(
+      "A general tool has no changelog.",
+      "Give the message when you bump the skills that use it.",
+    );
+  }
+  const stray = notes?.find((note) => /^(major|minor|patch|\d+\.\d+\.\d+)$/.test(note));
+  if (stray && input.release === undefined) {
+    throw misplaced(
+      `"${stray}" stands after -m, so it would be a note.`,
+      `Put ${stray} before -m.`,
+    );
   }
   const scope = scopeFor(workspace, input.global);
   const options = { release, dryRun, notes, now: workspace.now() };
@@ -41,4 +46,8 @@ export function run(input: Input, { workspace, dryRun, display }: Context): Outc
         : []),
     ],
   };
+}
+
+function misplaced(message: string, hint: string): SkillberthError {
+  return new SkillberthError({ kind: "usage", code: "usage", message, hint });
 }

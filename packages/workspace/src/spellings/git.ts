@@ -20,10 +20,14 @@ const SCP_LIKE = /^(?:\w[\w.-]*@)?(\w[\w.-]+):(?![:-]|\/\/)(.+)$/;
 const FORGE_DOWNLOAD = /^(\/[^/]+){2}\/(archive|releases|raw|files)\/|\/-\/(archive|raw|jobs)\//;
 /** What follows the repository in a browser's address. */
 const PAGE = /\/-\/(?:tree|blob|commit)\/|(?<=^(?:\/[^/]+){2})\/(?:tree|blob|commit)\//;
+const PAGES_BY_HOST = new Map([
+  ["bitbucket.org", /(?<=^(?:\/[^/]+){2})\/src\//],
+  ["codeberg.org", /(?<=^(?:\/[^/]+){2})\/src\/(?:branch|tag|commit)\//],
+]);
 
 export function isGitAddress({ hostname, pathname }: URL): boolean {
   if (FORGES.has(hostname.replace(HOST_ALIASES, ""))) return !FORGE_DOWNLOAD.test(pathname);
-  return /\.git\/?$|\.git\/(?!.*\.(zip|gz|tgz)$)|\/_git\/|\/-\/(tree|blob)\//.test(pathname);
+  return /\.git\/?$|\.git\/(?!.*\.(zip|gz|tgz)$)|\/_git\//.test(pathname) || PAGE.test(pathname);
 }
 
 /** `owner/repo[/folder][@skill]`, `github:…`, `gitlab:…` and `host.name/path`; else null. */
@@ -105,7 +109,7 @@ function splitPage({ hostname, pathname, searchParams }: URL): Selection & { rep
     return { repository: pathname, subpath, ...(ref && { ref: checkRef(ref) }) };
   }
   const onGitHub = hostname.replace(HOST_ALIASES, "") === "github.com";
-  const page = PAGE.exec(pathname);
+  const page = (PAGES_BY_HOST.get(hostname) ?? PAGE).exec(pathname);
   if (page) {
     const [ref = "", ...folders] = namesIn(decodePart(pathname.slice(page.index + page[0].length)));
     const repository = pathname.slice(0, page.index);

@@ -4,6 +4,7 @@ import { type ParsedSource, parseUrl, withCredentials } from "./parsed.js";
 export const DOWNLOAD_ENDING = /\.(zip|skill|tar|tgz|tar\.gz|md)$/i;
 
 const INDEX_ENDING = /\/\.well-known\/(?:agent-)?skills(?:\/index\.json)?$/;
+const SKILL_IN_INDEX = /^(.*\/\.well-known\/(?:agent-)?skills)\/([\w-]+)\/?$/;
 const SECRET_PARAMETER =
   /token|secret|passw|credential|signature|^(sig|key|code|jwt|auth\w*|api[-_]?key)$|^x-(amz|goog)-/i;
 
@@ -13,7 +14,9 @@ export function parseWebAddress(text: string): ParsedSource {
   const url = parseUrl(address);
   if (!stated && isGitAddress(url)) return parseGitRemote(address);
 
-  const skill = url.hash.replace(/^#[^@]*@?/, "");
+  const [, index, listed] = (stated !== "url" && SKILL_IN_INDEX.exec(url.pathname)) || [];
+  const skill = url.hash.replace(/^#[^@]*@?/, "") || listed;
+  url.pathname = index ?? url.pathname;
   url.hash = "";
   const location = withoutSecrets(url);
   const { origin, pathname, search } = new URL(location);
