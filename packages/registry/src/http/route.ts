@@ -17,8 +17,7 @@ export async function dispatcherFor(
   { env, network, tls }: Route,
   isFirstOrigin: boolean,
 ): Promise<Dispatcher> {
-  // Once bundled, a CommonJS module has only a default export.
-  const { Agent, ProxyAgent } = (await import("undici")).default;
+  const { Agent, ProxyAgent } = await import("./agents.js");
   const uri = proxyFor(url, env);
   const timeout = Math.ceil(network.timeoutSeconds * 1000);
   const connect = { ...(isFirstOrigin ? tls : { ca: tls?.ca }), timeout };
