@@ -16,13 +16,8 @@ export { assessLocked } from "./plan/locked.js";
 export type { Action, Change, Failure, Plan, Unchanged, UpdateDiff } from "./plan/model.js";
 export type { PlanOptions } from "./plan/planner.js";
 export { planDisable, planPin, planRemove, type RemoveOptions } from "./plan/remove.js";
-export {
-  planEnable,
-  planRestore,
-  planRollback,
-  type RestoreOptions,
-  type RollbackOptions,
-} from "./plan/restore.js";
+export { planEnable, planRestore, type RestoreOptions } from "./plan/restore.js";
+export { planRollback, type RollbackOptions } from "./plan/rollback.js";
 export { planUpdate, type UpdateOptions } from "./plan/update.js";
 export { type Provenance, provenanceOf } from "./provenance.js";
 export { checkInstalled, type InstalledStatus } from "./status.js";

@@ -5,7 +5,7 @@ import { openWorkspace, type Scope } from "@skillberth/workspace";
 import { describe, expect, it } from "vitest";
 import { commit, scratch, skillMd, snapshot, write } from "../../../test/support/sandbox.js";
 import { type LockEntry, planDisable, planRestore, readLock } from "../src/index.js";
-import { codesOf, done, project, REVIEWED } from "./support.js";
+import { codesOf, done, LINES, project, REVIEWED } from "./support.js";
 
 const DEMO = { "demo/SKILL.md": skillMd("demo"), "demo/run.sh": { executable: "echo hi\n" } };
 
@@ -92,6 +92,23 @@ describe("restore", () => {
     expect(box.installed("demo")).toEqual({});
   });
 
+  it("merges local edits into the version of a pulled lock, or says that it cannot", async () => {
+    const box = project({ ...DEMO, "demo/a.md": LINES });
+    await box.install();
+    const first = box.lock();
+    write(box.source, { "demo/a.md": LINES.replace("one", "ONE") });
+    await box.update();
+    const second = box.lock();
+    box.edit("demo", { "a.md": LINES.replace("one", "ONE").replace("seven", "MINE") });
+    setLock(box, first);
+    await restore(box, { frozen: false });
+    expect(box.installed("demo")["a.md"]).toBe(LINES.replace("seven", "MINE"));
+
+    box.edit("demo", { "a.md": LINES.replace("one", "MINE") });
+    setLock(box, second);
+    expect(codesOf(await restore(box, { frozen: false }))).toEqual({ demo: "merge-conflict" });
+  });
+
   it("brings back disabled edits when a pulled lock enables the skill", async () => {
     const box = project(DEMO);
     await box.install();
@@ -145,6 +162,10 @@ describe("the lock confers no trust", () => {
     ["a name that is a path", (entry) => ({ "../evil": entry })],
     ["an unknown agent", (entry) => ({ demo: { ...entry, targets: ["../.."] } })],
     ["a digest that is a path", (entry) => ({ demo: { ...entry, digest: "sha256:../x" } })],
+    [
+      "a NUL in a path",
+      (entry) => ({ demo: { ...entry, source: { ...entry.source, path: "\0" } } }),
+    ],
     ["a claim to trust", (entry) => ({ demo: { ...entry, trust: "gold" } })],
     ["two spellings of one folder", (entry) => ({ demo: entry, DEMO: entry })],
   ])("is corrupt with %s", async (_, skills) => {

@@ -4,6 +4,7 @@ import { listBackups } from "../backups.js";
 import { unsafe } from "../failures.js";
 import { type Lock, readLock, sameEntry } from "../lock.js";
 import { fingerprintOf, readOccupant } from "../occupant.js";
+import { recordPlaced } from "../placed.js";
 import type { Plan } from "../plan/model.js";
 import { type Work, workOf } from "../plan/planner.js";
 import { discard } from "./disk.js";
@@ -64,6 +65,7 @@ function transact(work: Work, { onProgress }: ApplyOptions): Applied {
     leftOver = transaction.end();
   }
 
+  recordPlaced(workspace, scope, steps);
   for (const { name, action } of steps) {
     if (!skills.get(name)?.backup || action === "disable") continue;
     const [, ...older] = listBackups(workspace, scope, name);

@@ -66,7 +66,7 @@ function readSkills(path: string, newest: number): Record<string, unknown> {
 
 function toEntry(entry: Record<string, unknown>, workspace: Workspace, scope: Scope): ForeignEntry {
   const text = (key: string): string | null =>
-    typeof entry[key] === "string" && entry[key] !== "" ? entry[key] : null;
+    typeof entry[key] === "string" && /^\P{Cc}+$/u.test(entry[key]) ? entry[key] : null;
   const file = text("skillPath");
   let source = spellSource(text, scope);
   try {

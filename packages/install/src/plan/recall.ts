@@ -1,6 +1,9 @@
 // Gets back the very bytes that a lock records, and establishes afresh how far they are trusted.
+
+import { join } from "node:path";
 import { type LoadedSkill, loadedFrom, type SkillTree } from "@skillberth/bundle";
 import { scopesOf } from "@skillberth/workspace";
+import type { Backup } from "../backups.js";
 import { expected, unsafe } from "../failures.js";
 import type { LockEntry } from "../lock.js";
 import { readOccupant } from "../occupant.js";
@@ -9,6 +12,7 @@ import { libraryOf } from "../ownership.js";
 import type { Pipeline } from "../pipeline/assess.js";
 import type { Assessment, Evidence } from "../pipeline/judge.js";
 import { readStored, type StoredTree, storeFolder } from "../store.js";
+import type { Placement } from "./place.js";
 import type { Permitted, Planner } from "./planner.js";
 import { withExecutables } from "./shelf.js";
 
@@ -152,4 +156,23 @@ async function fetchLocked(
     `${name} has changed at ${describeSource(entry.source)}: its digest is ${skill.tree.digest}, and the lock has ${entry.digest}.`,
     "If the change is expected, `skillberth update` shows it and records it.",
   );
+}
+
+/** A backup's folders, by the path that each goes back to. */
+export function savedIn(
+  { limits }: Planner,
+  { judge }: Pipeline,
+  name: string,
+  backup: Backup,
+): Placement["saved"] {
+  const saved = nearbyOf(backup).folders.map((path, index) => {
+    const occupant = readOccupant(path, limits);
+    if (occupant.kind === "folder") judge.refuseBanned(occupant.tree, name);
+    return [backup.saved[index] as string, { path, occupant }] as const;
+  });
+  return new Map(saved.filter(([, { occupant }]) => occupant.kind !== "nothing"));
+}
+
+export function nearbyOf({ folder, saved }: Backup): Nearby {
+  return { store: folder, folders: saved.map((_, index) => join(folder, String(index))) };
 }

@@ -1,0 +1,64 @@
+import { type Backup, listBackups } from "../backups.js";
+import { unsafe } from "../failures.js";
+import { type LockEntry, selectEntries } from "../lock.js";
+import { Demands } from "./demands.js";
+import type { Plan } from "./model.js";
+import { type Permitted, type Planner, type PlanOptions, planWith } from "./planner.js";
+import { nearbyOf, recall, savedIn } from "./recall.js";
+
+export interface RollbackOptions extends PlanOptions {
+  /** The number of a backup. By default the newest. */
+  to?: number;
+}
+
+/** Restores a backup, edits included. What it replaces becomes the newest backup in turn. */
+export function planRollback(typed: string, options: RollbackOptions): Promise<Plan> {
+  return planWith(options, async (planner, pipeline) => {
+    const { name, before, backup } = chooseBackup(planner, typed, options.to);
+    const after = backup.entry && { ...backup.entry, pinned: before?.pinned };
+    const saved = savedIn(planner, pipeline, name, backup);
+    let permitted: Permitted | undefined;
+    if (after && !after.disabled) {
+      const recalled = await recall(planner, pipeline, [name, after], nearbyOf(backup));
+      permitted = { ...recalled, ...pipeline.judge.permit(recalled.assessment) };
+    }
+    const expendable = (digest: string): boolean => backup.wrote.includes(digest);
+    const onEdit = before?.digest === after?.digest ? (): "keep" => "keep" : undefined;
+    planner.put(
+      { name, action: "rollback", before, after, saved, expendable, onEdit, carry: true },
+      permitted,
+      { consumes: backup.folder },
+    );
+    const demands = new Demands(planner.outcome());
+    const provided = after?.name ?? name;
+    if (demands.on(provided).some(({ range }) => !demands.isMet(provided, range))) {
+      planner.warnings.push(demands.conflictOver(provided).message);
+    }
+    planner.leave(name, "current", "already as that backup has it");
+  });
+}
+
+function chooseBackup(
+  planner: Planner,
+  typed: string,
+  number: number | undefined,
+): { name: string; before: LockEntry | null; backup: Backup } {
+  const { workspace, scope, lock } = planner;
+  const backupsOf = (name: string): Backup[] => listBackups(workspace, scope, name);
+  // A removed skill has backups and no entry.
+  const [name = typed] =
+    backupsOf(typed).length > 0 ? [] : (selectEntries(scope, lock, [typed])[0] ?? []);
+  const before = lock.get(name) ?? null;
+  if (before?.disabled) {
+    throw unsafe("skill-disabled", `${name} is disabled.`, "Run `skillberth enable` first.");
+  }
+  const backup = backupsOf(name).find((it) =>
+    number === undefined ? it.action !== "disable" : it.number === number,
+  );
+  if (backup) return { name, before, backup };
+  throw unsafe(
+    "no-backup",
+    `${name} has no ${number === undefined ? "earlier state" : `backup ${number}`} on this machine.`,
+    "`skillberth rollback <name> --list` shows its backups. To undo a first install, remove it.",
+  );
+}
