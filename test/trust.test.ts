@@ -1,6 +1,8 @@
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { prose } from "../packages/trust/test/support.js";
 import { sandbox, skillMd, snapshot, write } from "./support/sandbox.js";
 
@@ -90,6 +92,24 @@ test("trust explains each step, and edits sources and reviews", async () => {
   await run(["trust", "remove", helper]);
   await run(["trust", "revoke", "helper"]);
   expect((await json(["trust", helper])).data.skills[0]).toMatchObject({ class: "untrusted" });
+});
+
+test("an organisation's policy by URL forbids approval, also once its server is gone", async () => {
+  const { json, helper, policy } = withHelper();
+  const server = createServer((_, response) => response.end('{"untrusted": "rewrite-only"}'));
+  await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
+  onTestFinished(() => void server.close());
+  const { port } = server.address() as AddressInfo;
+  policy("sources", { extends: `http://127.0.0.1:${port}/policy.json` });
+  policy("config", { network: { retries: 0 } });
+
+  const online = await json(["install", helper, "--approve", ...REASON, ...CLAUDE]);
+  expect([online.status, online.data.error.code]).toEqual([3, "rewrite-only"]);
+  server.close().closeAllConnections();
+  expect((await json(["approve", helper, ...REASON])).data).toMatchObject({
+    error: { code: "rewrite-only" },
+    warnings: [expect.stringContaining("cached")],
+  });
 });
 
 test("a key confers a class on what it signs, until it is banned", async () => {

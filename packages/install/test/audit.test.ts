@@ -65,6 +65,14 @@ describe("drift", () => {
   });
 });
 
+test("a place that could not be searched fails the audit, but a dead link does not", async () => {
+  const { project: root, workspace } = await installed();
+  write(root, { ".claude/skills/gone": { link: "nowhere" } });
+  expect(await audit(workspace)).toMatchObject({ passed: true, skipped: [{}] });
+  write(root, { ".claude/skills/SKILL.md": skillMd("loose") });
+  expect(await audit(workspace)).toMatchObject({ passed: false, skipped: [{}, {}] });
+});
+
 describe("standing", () => {
   test("lapses when a review expires or is revoked", async () => {
     const approve = { ...REVIEWED.approve, expires: "10d" };

@@ -41,7 +41,7 @@ export interface AuditedSkill {
 }
 
 export interface Audit {
-  /** Whether no skill has a problem. Notices do not count. */
+  /** Whether no skill has a problem, and nothing that could hold one was skipped. */
   passed: boolean;
   skills: AuditedSkill[];
   /** Paths that could not be searched. */
@@ -99,7 +99,9 @@ export async function audit(workspace: Workspace, options: AuditOptions = {}): P
       await judge.close();
     }
   }
-  return { passed: !skills.some(hasProblem), skills, skipped, warnings: [...warnings] };
+  // A link to nothing, or to what was searched by another way, hides no skill.
+  const blind = skipped.some(({ reason }) => !/^a (second )?link\b/.test(reason));
+  return { passed: !blind && !skills.some(hasProblem), skills, skipped, warnings: [...warnings] };
 }
 
 function hasProblem({ issues }: AuditedSkill): boolean {

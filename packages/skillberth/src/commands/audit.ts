@@ -70,12 +70,13 @@ function describe({ path, issues, quarantined }: AuditedSkill, context: Context)
   return [style.bold(oneLine(context.display(path))), ...lines, ...(quarantined ? [moved] : [])];
 }
 
-function summary({ skills }: Audit): string {
+function summary({ skills, skipped }: Audit): string {
   const count = (severity: string): number =>
     skills.flatMap(({ issues }) => issues).filter((issue) => issue.severity === severity).length;
   const managed = skills.filter((skill) => skill.managed).length;
   const tally = `${plural(count("problem"), "problem")}, ${plural(count("notice"), "notice")}`;
-  return `Checked ${plural(skills.length, "skill")}, ${managed} of them in a lock: ${tally}.`;
+  const unread = skipped.length > 0 ? `, ${plural(skipped.length, "path")} skipped` : "";
+  return `Checked ${plural(skills.length, "skill")}, ${managed} of them in a lock: ${tally}${unread}.`;
 }
 
 function showQuarantine(context: Context): Outcome {
