@@ -50,6 +50,7 @@ test("a real command log goes through draft, commit, test, export, revise and re
   const dangling = () => readFileSync(join(project, ".skillberth/dangling.md"), "utf8");
   expect(dangling()).toContain("unique-words");
   expect(existsSync(join(project, "skills/unique-words"))).toBe(false);
+  expect((await json(["install", ".", "--list"])).data.skills).toMatchObject([{ name: "heir" }]);
 
   expect((await run(["forge", "commit", "-y", "--scored-by", "agent"])).status).toBe(0);
   expect(dangling()).not.toContain("unique-words");

@@ -23,8 +23,17 @@ const ACTIONS = {
     const chosen = operations[operation];
     return typeof chosen === "function" ? chosen(call) : chosen.run(call);
   },
-  async notify(module, { payload, call }) {
-    await module[call.event](payload, call);
+  async notify(module, { payloads, call }) {
+    const failures = new Set();
+    for (const payload of payloads) {
+      try {
+        await module[call.event](payload, call);
+      } catch (error) {
+        failures.add(String(error?.message ?? error));
+      }
+    }
+    if (failures.size > 0) throw new Error([...failures].slice(0, 5).join("; "));
+    return true;
   },
 };
 

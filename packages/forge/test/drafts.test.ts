@@ -205,6 +205,11 @@ describe("a revision", () => {
     expect(obstacle).toEqual(refusal("draft-invalid"));
   });
 
+  test("is not made to a skill that was cloned into the library", async () => {
+    const box = project({ ...forged(), "skills/pack-logs/.git/HEAD": "" });
+    await expect(revise(box)).rejects.toEqual(refusal("not-own-skill"));
+  });
+
   test("does not overwrite an edit made meanwhile", async () => {
     const box = project(forged());
     await revise(box, { content: forged()["skills/pack-logs/SKILL.md"].replace("czf", "cJf") });

@@ -16,6 +16,11 @@ describe("a shell log", () => {
       "brackets and a virtual environment",
       "(venv) [me@box src]$ make all\n[me@box src]$ git push\n",
     ],
+    [
+      "JSON in its output",
+      '[me@box src]$ make all\n3\n{"type": "function"}\n[me@box src]$ git push\n',
+    ],
+    ["no-break spaces from a web page", "$\u00a0make\u00a0all\n$ git push\n"],
     ["zsh", "me@mac src % make all\nme@mac src % git push\n"],
     ["PowerShell", "PS C:\\src> make all\r\nPS C:\\src> git push\r\n"],
     ["a trace", "+ make all\nbuilt\n++ git push\n"],
@@ -35,6 +40,7 @@ describe("a shell log", () => {
       commands: ["make all", "git push"],
       failed: [],
       tools: ["make", "git"],
+      unread: 0,
     });
   });
 
@@ -72,6 +78,7 @@ describe("a transcript", () => {
       commands: ["npm test"],
       failed: ["npm tset"],
       tools: ["npm", "The agent's Edit tool"],
+      unread: 1,
     });
   });
 

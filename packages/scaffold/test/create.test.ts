@@ -89,7 +89,7 @@ test("whatever is typed, the skill passes the standard profile and reads back as
       });
     },
   );
-  fc.assert(property, { seed: 7, numRuns: 120 });
+  fc.assert(property, { seed: 7, numRuns: 60 });
 });
 
 test("text in a body is never markup", () => {

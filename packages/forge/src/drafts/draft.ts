@@ -106,6 +106,10 @@ export async function draftSkill(
       (file) =>
         `Only the first ${formatBytes(MAX_TEXT_BYTES)} of ${file.evidence.path} were searched for commands.`,
     );
+  if (work.unread > 0)
+    warnings.push(
+      `Lines of the evidence that are not valid JSON were passed over: ${work.unread}.`,
+    );
   if (work.commands.length === 0)
     warnings.push("No commands were found in the evidence, so the steps are yours to write.");
   if (steps.length < work.commands.length) {

@@ -12,6 +12,8 @@ export interface Work {
   failed: string[];
   /** Programs, then the agent's own tools. */
   tools: string[];
+  /** How many records of transcripts could not be read. */
+  unread: number;
 }
 
 const LOOKING_AROUND = /^(clear|cls|exit|logout|history|pwd|ll|ls( -\w+)?|dir)$/;
@@ -48,6 +50,7 @@ export function workIn(files: readonly ReadEvidence[]): Work {
           failed: false,
         })),
         tools: [],
+        unread: 0,
       },
   );
   const all = activities
@@ -67,6 +70,7 @@ export function workIn(files: readonly ReadEvidence[]): Work {
     commands,
     failed,
     tools: [...new Set([...commands.flatMap(programsIn), ...agentTools])],
+    unread: activities.reduce((total, { unread }) => total + unread, 0),
   };
 }
 

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { resolve } from "node:path";
@@ -45,7 +46,8 @@ export function readEvidence(workspace: Workspace, scope: Scope, given: string):
   }
 
   const { sha256, start, cut } = hashFile(path);
-  const binary = isBinary(start);
+  // A terminal recording can hold a stray NUL.
+  const binary = isBinary(start) && !isUtf8(start);
   const text = binary ? "" : decodeText(start).text;
   if (!binary && text.trim() === "") throw refuse("is empty");
   return { evidence: { path: recordedPath(workspace, scope, path), sha256 }, text, cut };

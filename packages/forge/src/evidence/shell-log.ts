@@ -15,7 +15,7 @@ const TRACED = /^\+{1,4} (.*)$/;
 const IN_DIFF = /^(?:- |@@ |\+\+\+ b\/)/;
 const NUMBERED = /^\s*\d+\*? {2}(?:\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)? +)?(\S.*)$/;
 const BARE = /^(?!#)\s*(\S.*)$/;
-const LIST_OF_COMMANDS = /history(\.\w+)?$|\.(ba|z)?sh$/i;
+const LIST_OF_COMMANDS = /history(\.txt)?$|\.(ba|z)?sh$/i;
 const CONTINUES = /(?:\\|\||&&)$/;
 const HERE_DOCUMENT = /(?<!<)<<-? ?["']?([A-Za-z_]\w*)["']?/;
 const MAX_CONTINUED_LINES = 200;
@@ -66,6 +66,7 @@ function asShown(text: string): string[] {
   const untitled = text.replace(/\x1b\][^\x07\x1b\n]{0,500}(?:\x07|\x1b\\)/g, "");
   const ending = text.includes("\n") ? /\r*\n/ : /\r/;
   return stripVTControlCharacters(untitled)
+    .replace(/[\u00a0\u202f]/g, " ")
     .split(ending)
     .map((line) => {
       const typed = line.slice(line.lastIndexOf("\r") + 1);

@@ -11,6 +11,8 @@ export interface Activity {
   commands: Command[];
   /** The agent's tools other than its shell. */
   tools: string[];
+  /** How many records are torn or damaged. */
+  unread: number;
 }
 
 type Item = Record<string, unknown>;
@@ -27,14 +29,17 @@ const MAX_DEPTH = 8;
  * Null if the text is not one. Commands that were only talked about are no tool calls.
  */
 export function activityInTranscript(text: string): Activity | null {
-  if (!/^\s*[{[]/.test(text)) return null;
   const whole = parsed(text);
-  const records = whole === null ? text.split(/\r\n?|\n/).map(parsed) : [whole];
-  if (records.every((record) => record === null)) return null;
+  const lines = whole === null ? text.split(/\r\n?|\n/).filter((line) => line.trim() !== "") : [];
+  const records =
+    whole === null ? lines.filter((line) => /^\s*\{/.test(line)).map(parsed) : [whole];
+  const items = records.flatMap((record) => itemsIn(record, 0));
+  // A terminal log may well show some JSON, but is not made of it.
+  if (items.length === 0 || records.length * 2 < lines.length) return null;
 
   const commands = new Map<unknown, Command>();
   const tools = new Set<string>();
-  for (const item of records.flatMap((record) => itemsIn(record, 0))) {
+  for (const item of items) {
     if (isResult(item)) {
       const command = commands.get(item.tool_use_id ?? item.call_id ?? item.tool_call_id);
       if (command) command.failed = hasFailed(item);
@@ -47,7 +52,8 @@ export function activityInTranscript(text: string): Activity | null {
       commands.set(item.call_id ?? item.id ?? item, { text: command, failed: hasFailed(item) });
     else if (!SHELL_TOOL.test(name)) tools.add(name);
   }
-  return { commands: [...commands.values()], tools: [...tools] };
+  const unread = records.filter((record) => record === null).length;
+  return { commands: [...commands.values()], tools: [...tools], unread };
 }
 
 /** Calls and results, however they are wrapped. What lies inside one is data, and is not searched. */
@@ -76,7 +82,6 @@ function hasFailed({ is_error, exit_code, output }: Item): boolean {
   return typeof output === "string" && FAILED_OUTPUT.test(output);
 }
 
-/** Null for a torn line, with which a live transcript may end. */
 function parsed(text: string): unknown {
   try {
     return JSON.parse(text);

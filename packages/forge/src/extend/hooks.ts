@@ -1,6 +1,6 @@
 import { messageOf, SkillberthError } from "@skillberth/schema";
 import { type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
-import { askModule, type Host } from "./child.js";
+import { askModule, type Host, type Reply } from "./child.js";
 import { clear, readConsent } from "./consent.js";
 import { listEntries } from "./scan.js";
 
@@ -63,20 +63,36 @@ async function* runScope(
     const hook = entry.name;
     try {
       const { extension, module } = clear(workspace, scope, consent, entry);
-      for (const { name: event, payload } of events) {
-        if (!extension.events.includes(event)) continue;
+      for (const event of extension.events) {
+        // One process takes all the skills of a batch, or a large install would start thousands.
+        const payloads = events.flatMap(({ name, payload }) => (name === event ? [payload] : []));
+        if (payloads.length === 0) continue;
         const inside = { cwd: root, env: { ...workspace.env, [INSIDE_HOOK]: event } };
         const call = { event, root, skillberth: host.skillberth };
-        const request = { action: "notify", payload, call } as const;
-        const reply = await askModule(inside, host, module, request, TIMEOUT_SECONDS);
-        const problem =
-          "failure" in reply ? `The hook ${hook} failed on ${event}: ${reply.failure}` : null;
-        yield { hook, event, problem };
+        const request = { action: "notify", payloads, call } as const;
+        const reply = await askModule(
+          inside,
+          host,
+          module,
+          request,
+          TIMEOUT_SECONDS + payloads.length - 1,
+        );
+        const failure = failureIn(reply, payloads.length);
+        yield {
+          hook,
+          event,
+          problem: failure && `The hook ${hook} failed on ${event}: ${failure}`,
+        };
       }
     } catch (error) {
       yield { hook, event: null, problem: `A hook was not run. ${explain(error)}` };
     }
   }
+}
+
+function failureIn(reply: Reply, calls: number): string | null {
+  if ("failure" in reply) return reply.failure || "it gave no reason";
+  return reply.result === null && calls > 1 ? "it ended the process before its last call" : null;
 }
 
 function explain(error: unknown): string {

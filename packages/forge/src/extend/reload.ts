@@ -66,7 +66,7 @@ export function planReload(workspace: Workspace, scope: Scope): ReloadPlan {
 export async function applyReload(
   workspace: Workspace,
   host: Host,
-  { scope, tree, entries, previous }: ReloadPlan,
+  { scope, tree, entries, previous, needsConsent }: ReloadPlan,
   { reserved, reason }: ReloadOptions,
 ): Promise<Extension[]> {
   if (entries.length === 0 && !previous) return [];
@@ -86,8 +86,14 @@ export async function applyReload(
       else if (state === "unchanged" && known?.problem === null) extensions.push(known);
       else extensions.push(await load(workspace, host, copy, entry));
     }
-    const time = workspace.now().toISOString();
-    const about = { folder: scope.stateDir, digest: tree.digest, time, reason };
+    const given =
+      previous && !needsConsent ? previous : { time: workspace.now().toISOString(), reason };
+    const about = {
+      folder: scope.stateDir,
+      digest: tree.digest,
+      time: given.time,
+      reason: given.reason,
+    };
     writeConsent(workspace, scope, { formatVersion: 1, ...about, extensions });
     return extensions;
   });
