@@ -158,7 +158,7 @@ function remoteFailure(repository: Repository, stderr: string | null, seconds: n
 function causeIn(stderr: string | null, { source }: Repository): string {
   const lines = (stderr ?? "")
     .split(/[\r\n]+/)
-    .filter((line) => !/^\s*$|\d+% \(|done\./.test(line));
+    .filter((line) => !/^\s*$|\d+% \(|done\.|askpass response/.test(line));
   const end = lines.findIndex((line) => line.startsWith("fatal:"));
   const cause = lines
     .slice(0, end < 0 ? undefined : end + 1)
