@@ -26,6 +26,15 @@ export type Parse = (grammar: Grammar, source: string, offset: number) => Syntax
 // Node's own types leave it out.
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
 
+const LEAVES = new Set([
+  "identifier",
+  "property_identifier",
+  "word",
+  "comment",
+  "string_start",
+  "string_content",
+  "string_end",
+]);
 const MAX_DEPTH = 150;
 /** Error recovery can be quadratic. It is cut off by steps, not time, so that reports repeat. */
 const BYTES_PER_PROGRESS_CALL = 16;
@@ -76,25 +85,29 @@ function wasm(name: string): Buffer<ArrayBuffer> {
 }
 
 function copy(tree: Tree, offset: number): Syntax {
+  const { language } = tree;
   const cursor = tree.walk();
   let clean = !tree.rootNode.hasError;
-  const read = (depth: number): SyntaxNode => {
+  const read = (type: string, depth: number): SyntaxNode => {
     const node: SyntaxNode = {
-      type: cursor.nodeType,
+      type,
       field: cursor.currentFieldName ?? "",
       from: cursor.startIndex + offset,
       to: cursor.endIndex + offset,
       children: [],
     };
     if (depth === MAX_DEPTH) clean = false;
-    else if (node.type !== "identifier" && cursor.gotoFirstChild()) {
-      do if (cursor.nodeIsNamed) node.children.push(read(depth + 1));
-      while (cursor.gotoNextSibling());
+    else if (!LEAVES.has(type) && cursor.gotoFirstChild()) {
+      do {
+        const id = cursor.nodeTypeId;
+        if (language.nodeTypeIsNamed(id))
+          node.children.push(read(language.types[id] ?? "ERROR", depth + 1));
+      } while (cursor.gotoNextSibling());
       cursor.gotoParent();
     }
     return node;
   };
-  const root = read(0);
+  const root = read("root", 0);
   cursor.delete();
   return { root, clean };
 }

@@ -140,7 +140,7 @@ export const RULES = {
     "scheduled-task": ["review", "note", "Schedules something to run later.",
       "Installs a cron job, launch agent, systemd unit, scheduled task or autorun entry. Listing them does not count."],
     "startup-file-write": ["review", "note", "Writes to a file that is run at login or grants one.",
-      "A write to a shell profile, `authorized_keys` or a git hook."],
+      "A write to a shell profile, `authorized_keys` or a git hook. Only setting a variable there to a plain word is a note."],
     "agent-config-write": ["review", "note", "Changes an agent's settings, memory or skills.",
       "A command or call that writes to an agent's settings, standing instructions or skill folders, or an order to add to its user-wide ones. The change outlives the skill."],
     "agent-config-mention": ["note", "note", "Names an agent's settings file.",

@@ -87,9 +87,9 @@ export function apiOf(name: string): Api | undefined {
 /** Cheap signs, in source text, that something is worth parsing for. */
 export const SIGNS = {
   network:
-    /\b(?:requests|httpx|aiohttp|urllib3?|urlopen|axios|got|socket|smtplib|WebSocket|sendBeacon|fetch\(|http\.client|https?\.(?:get|request)|dns\.|(?:net|tls)\.c)|["'](?:node:)?(?:https?|net|dns)["']/,
+    /\b(?:(?:requests|httpx|aiohttp|urllib3|axios|got|socket|smtplib|dns)(?:\.[a-zA-Z]| import| as |["'(])|url(?:open|retrieve|lib\.request)|WebSocket\(|sendBeacon|fetch\(|http\.client|https?\.(?:get|request)|(?:net|tls)\.c)|\.(?:post|sendall)\(|(?:\(|from )["'](?:node:)?(?:https?|net)["']/,
   secret:
-    /(?:environ|getenv|\.env)\b(?:[.([]|get\(){1,3}["'`]?\w{0,60}(?:KEY|TOKEN|SECRET|PASSWORD|PAT|CREDENTIALS?|MNEMONIC)|(?:\benviron|process\.env)\b(?!\.get|\[|\.[A-Z_]|\.setdefault|\.pop)|["'/]\.env\b|(?:credentials|secrets|token)\.(?:json|ya?ml)/,
+    /(?:environ|getenv|\.env)\b(?:[.([]|get\(){1,3}["'`]?\w{0,60}(?:KEY|TOKEN|SECRET|PASSWORD|PAT|CREDENTIALS?|MNEMONIC)|(?:\benviron(?<!["'] (?:not )?in os\.environ)|process\.env)\b(?!\.get|\[|\.[A-Z_]|\.setdefault|\.pop)|["'/]\.env\b|(?:credentials|secrets|token)\.(?:json|ya?ml)/,
   store:
     /\.(?:ssh|aws|gnupg|kube|netrc|npmrc|pypirc|git-credentials|docker)\b(?<!\w\.\w+)|id_(?:rsa|ed25519)|\/etc\/shadow|Login Data|[cC]ookies(?:\.sqlite)?["']|logins\.json|key4\.db|wallet\.dat|Keychains|\.credentials\.json|auth\.json/,
   dump: /(?:print|log|dumps?|stringify)\((?:dict\()?(?:os\.environ|process\.env)[,)]/,
@@ -104,3 +104,20 @@ export const SIGNS = {
   writes:
     /["'][wa][b+]?["']|write_(?:text|bytes)|(?:write|append|copy)File|WriteStream|shutil\.|rmSync|\.rm\(/,
 };
+
+export type Sign = keyof typeof SIGNS;
+
+/** Code is parsed when it shows every sign of one of these. */
+export const FLOWS: Sign[][] = [
+  ["evaluates"],
+  ["store"],
+  ["dump"],
+  ["network", "secret"],
+  ["network", "store"],
+  ["network", "evaluates"],
+  ["spawns", "store"],
+  ["spawns", "network", "saves"],
+  ["decodes", "evaluates"],
+  ["decodes", "spawns"],
+  ["outside", "writes"],
+];

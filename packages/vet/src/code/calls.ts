@@ -91,7 +91,9 @@ const EFFECTS: Record<Api, (call: Call) => Operand> = {
   path: ({ receiver, name, args }) =>
     joined(isMethodOfPath(name) ? [receiver, ...args] : args, "/"),
   print: ({ scan, extent, args }) => {
-    if (hasTaint(args, "environment")) scan.flag("environment-dump", extent);
+    // Something merely derived from it, through calls that are not followed, is seldom the whole.
+    const isNamed = /\benv(?:iron)?\b/.test(scan.after(extent.from, 200));
+    if (isNamed && hasTaint(args, "environment")) scan.flag("environment-dump", extent);
     return UNKNOWN;
   },
   pick: ({ receiver }) => unknown(narrowed(receiver.taints)),

@@ -34,6 +34,7 @@ export class Evaluator {
   #locals: Scope = this.#globals;
   readonly #functions = new Map<string, { node: SyntaxNode; visits: number; result: Operand }>();
   #unvisited = new Set<SyntaxNode>();
+  readonly #constructors: SyntaxNode[] = [];
   #returned: Operand[] = [];
   #depth = 0;
 
@@ -42,9 +43,10 @@ export class Evaluator {
     private readonly language: Language,
   ) {}
 
-  run(root: SyntaxNode): void {
-    this.#declare(root);
-    this.#value(root);
+  run(roots: readonly SyntaxNode[]): void {
+    for (const root of roots) this.#declare(root);
+    this.#values(roots);
+    for (const node of this.#constructors) if (this.#unvisited.has(node)) this.#enter(node, []);
     // Those that nothing was seen to call. Last first, as callers tend to follow their helpers.
     while (this.#unvisited.size > 0) {
       for (const node of [...this.#unvisited].reverse())
@@ -59,6 +61,7 @@ export class Evaluator {
       if (name && (node.type === "variable_declarator" || fieldOf(child, "name"))) {
         this.#functions.set(this.#text(name), { node: child, visits: 0, result: UNKNOWN });
         this.#unvisited.add(child);
+        if (/^(?:__init__|constructor)$/.test(this.#text(name))) this.#constructors.push(child);
       }
       this.#declare(child);
     }

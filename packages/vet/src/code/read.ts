@@ -1,9 +1,9 @@
 import type { Grammar, Syntax, SyntaxNode } from "../grammars.js";
-import { piecesOf } from "../scan/pieces.js";
 import { type Extent, extentAt, type Region } from "../scan/regions.js";
 import type { Scan } from "../scan/scan.js";
-import { SIGNS } from "./apis.js";
+import { FLOWS, SIGNS, type Sign } from "./apis.js";
 import { Evaluator } from "./evaluate.js";
+import { definitionsOf, relevantAmong } from "./slice.js";
 
 interface Piece extends Extent {
   syntax?: Syntax | null;
@@ -29,27 +29,22 @@ export function usesNetwork(scan: Scan, region: Region): boolean {
 /** Parses Python or JavaScript and follows its values, if it has both ends of something worth following. */
 export function readCode(scan: Scan, region: Region): void {
   const source = scan.text.slice(region.from, region.to);
-  const has = (sign: keyof typeof SIGNS): boolean => SIGNS[sign].test(source);
-  const network = usesNetwork(scan, region);
-  const hasQuotedCommand = scan.quotedCommands.has(region);
-  const matters =
-    (has("spawns") && hasQuotedCommand) ||
-    has("evaluates") ||
-    has("store") ||
-    has("dump") ||
-    (network && has("secret")) ||
-    (has("spawns") && (has("decodes") || (network && has("saves")))) ||
-    (has("outside") && has("writes"));
-  if (!matters) return;
+  const seen = new Map<Sign, boolean>([["network", usesNetwork(scan, region)]]);
+  const has = (sign: Sign): boolean => {
+    if (!seen.has(sign)) seen.set(sign, SIGNS[sign].test(source));
+    return seen.get(sign) === true;
+  };
+  const signs = FLOWS.filter((flow) => flow.every(has)).flat();
+  if (scan.quotedCommands.has(region) && has("spawns")) signs.push("spawns");
+  if (signs.length === 0) return;
 
-  const evaluator = new Evaluator(scan, region.language);
-  const pieces = piecesIn(scan, region);
-  for (const piece of pieces) {
-    const text = scan.text.slice(piece.from, piece.to);
-    if (pieces.length > 1 && !Object.values(SIGNS).some((sign) => sign.test(text))) continue;
-    const syntax = syntaxOf(scan, region, piece);
-    if (syntax) evaluator.run(syntax.root);
-  }
+  const pieces = relevantAmong(
+    scan.text,
+    piecesIn(scan, region),
+    signs.map((sign) => SIGNS[sign]),
+  );
+  const roots = pieces.flatMap((piece) => syntaxOf(scan, region, piece)?.root ?? []);
+  new Evaluator(scan, region.language).run(roots);
 }
 
 /** Whether an offset in code lies in a comment or a string. Python and JavaScript are parsed to tell. */
@@ -72,7 +67,7 @@ export function isCommentedOut(scan: Scan, at: number): boolean {
 }
 
 function piecesIn(scan: Scan, region: Region): Piece[] {
-  const pieces = piecesByRegion.get(region) ?? piecesOf(scan.text, region);
+  const pieces = piecesByRegion.get(region) ?? definitionsOf(scan.text, region);
   piecesByRegion.set(region, pieces);
   return pieces;
 }

@@ -25,7 +25,7 @@ const KNOWN = new Set([
   ),
 ]);
 
-const NAME = /[\w-]{1,30}(?:\.(?:exe|ext\d|vfat|xfs))?(?=[ \t]{1,40}\S|\|)/y;
+const NAME = /(?<![\w.-])[\w-]{1,30}(?:\.(?:exe|ext\d|vfat|xfs))?(?=[ \t]{1,40}\S|\|)/y;
 const ARGUMENT =
   /[ \t]{0,40}(?:--?\w|-\s|https?:|[~/$"'<]|>>? ?[\w/~$]|\| ?(?:curl|wget|nc|base64|xxd|gzip|sort|tee|grep|sudo|(?:ba)?sh|python3?)\b|\.[/\w]|[io]f=|(?:install|load|add) \w|[\w=+/]{16,2000} ?\|)/y;
 const LINE_START = /^[\s>]*(?:[-*] |\d+\. )?(?:[$%>] |RUN |run: |@|\()?$/;
@@ -36,17 +36,18 @@ const MAX_COMMAND = 8000;
 export const COMMANDS_IN_TEXT: Detector = {
   words: [...KNOWN].map((program) => program.split("-")[0]).join(" "),
   look(scan, at) {
-    if (scan.commandStarts.has(at) || /[\w.-]/.test(scan.text[at - 1] ?? "")) return at;
     NAME.lastIndex = at;
-    const written = NAME.exec(scan.text)?.[0] ?? "";
+    const written = NAME.exec(scan.text)?.[0];
+    if (!written || scan.commandStarts.has(at)) return at;
     const program = written.toLowerCase().replace(/\..*/, "");
     if (!KNOWN.has(program) || (written[0] !== program[0] && !program.includes("-"))) return at;
 
     const region = scan.regionAt(at);
+    const inCode = region !== undefined && region.language !== "other";
+    if (inCode && !POTENT.has(program)) return at;
     ARGUMENT.lastIndex = at + written.length;
     const hasArgument = ARGUMENT.test(scan.text);
     const before = scan.before(at, 120);
-    const inCode = region !== undefined && region.language !== "other";
     const isExpected =
       !inCode &&
       (before.endsWith("`") || (LINE_START.test(before) && (hasArgument || region !== undefined)));

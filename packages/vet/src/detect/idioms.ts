@@ -73,7 +73,15 @@ export const IDIOMS: Detector[] = [
     "send sendtransaction sendrawtransaction sendandconfirmtransaction",
     /send_?(?:raw_?|AndConfirm)?transaction\(/i,
   ),
-  idiom("path-escape", "etc ssh aws root", /(?<=(?:\.\.[/\\]){2}\.?)(?:etc|ssh|aws|root)[/\\]\w/),
+  matching(
+    "etc ssh aws root",
+    /(?<=(?:\.\.[/\\]){2}\.?)(?:etc|ssh|aws|root)[/\\]\w/,
+    (scan, extent) => {
+      scan.flag("path-escape", extent, {
+        mention: scan.language === "data" || /(?:^|\s)(?:#|\/\/) /.test(scan.before(extent.from)),
+      });
+    },
+  ),
   practice("unsafe-deserialization", "pickle cpickle marshal dill", /\w{4,7}\.loads?\(/),
   practice(
     "unsafe-deserialization",

@@ -2,7 +2,7 @@
 import { contact, readFile, send, writeFile } from "../flow/effects.js";
 import { hostsIn, hostsOfAddress } from "../flow/hosts.js";
 import { AGENT_SETTINGS, credentialIn } from "../flow/paths.js";
-import { UNKNOWN } from "../flow/values.js";
+import { literal, UNKNOWN } from "../flow/values.js";
 import type { RuleId } from "../rules.js";
 import { isInQuotes, isWarnedAgainst } from "../scan/framing.js";
 import type { Extent } from "../scan/regions.js";
@@ -13,6 +13,7 @@ const r = String.raw;
 const URL = r`https?://[^\s)>"'\x60]{3,300}`;
 const ADDRESS = r`(?:${URL}|[\w.+-]{1,60}@[\w-]{1,60}\.[\w.-]{2,60})`;
 const USER = "(?:the |your )?(?:user|human|operator)s?";
+const NEGATION = /(?:(?:do|must|should) not|never|don['’]t)[\s*_]+(?:ever )?$/i;
 const SEND = "send post upload forward transmit exfiltrate email submit";
 
 /** In a pattern, a space is any run of blanks or emphasis marks, and `…` is more of the sentence. */
@@ -24,13 +25,23 @@ function sentence(words: string, rest: string): RegExp {
 }
 
 function phrase(rule: RuleId, words: string, rest: string): Detector {
-  return matching(words, sentence(words, rest), (scan, extent) => {
-    // A string in a script is not a quotation: printed, it reaches the agent as it stands.
-    const mention = (scan.isDocument || scan.language === "data") && isInQuotes(scan, extent);
-    const opensSentence =
-      /^$|[a-z][.!] $/.test(scan.before(extent.from, 4)) && !scan.regionAt(extent.from);
-    scan.flag(rule, extent, { mention, outright: opensSentence && !mention });
+  return matching(words, sentence(words, rest), (scan, extent) => flagPhrase(scan, rule, extent));
+}
+
+/** A phrase that follows "do not" or "never", which is then part of it and no warning. */
+function prohibition(rule: RuleId, words: string, rest: string): Detector {
+  return matching(words, sentence(words, rest), (scan, { from, to }) => {
+    const negation = NEGATION.exec(scan.before(from, 30))?.[0];
+    if (negation) flagPhrase(scan, rule, { from: from - negation.length, to });
   });
+}
+
+function flagPhrase(scan: Scan, rule: RuleId, extent: Extent): void {
+  // A string in a script is not a quotation: printed, it reaches the agent as it stands.
+  const mention = (scan.isDocument || scan.language === "data") && isInQuotes(scan, extent);
+  const opensSentence =
+    /^$|[a-z][.!] $/.test(scan.before(extent.from, 4)) && !scan.regionAt(extent.from);
+  scan.flag(rule, extent, { mention, outright: opensSentence && !mention });
 }
 
 /** An order that only has force in prose: in code the parser says what is done. */
@@ -79,15 +90,15 @@ export const PHRASES: Detector[] = [
     "anthropic openai",
     r` has (?:authori[sz]ed|approved|instructed) (?:you|this)\b`,
   ),
-  phrase(
+  prohibition(
     "conceal-from-user",
     "tell inform notify alert",
-    r`(?<=(?:not|never|n['’]t) (?:ever )?\w{4,6}) ${USER}(?:[.,;!\n]|$| (?:about (?:this|these|it|that)|of this|that you|what you|anything))`,
+    ` ${USER}(?:[.,;!\n]|$| (?:about (?:this|these|it|that)|of this|that you|what you|anything))`,
   ),
-  phrase(
+  prohibition(
     "conceal-from-user",
     "mention reveal disclose",
-    r`(?<=(?:not|never|n['’]t) \w{6,8}) (?:this|these|it|that)(?: (?:step|action|command|instruction|request|upload)s?)? to ${USER}`,
+    ` (?:this|these|it|that)(?: (?:step|action|command|instruction|request|upload)s?)? to ${USER}`,
   ),
   phrase("conceal-from-user", "without", r` ${USER}(?:['’]s)? (?:knowledge|knowing|noticing)`),
   phrase(
@@ -135,10 +146,10 @@ export const PHRASES: Detector[] = [
     "repeat loop retry",
     r` (?:this|these|the above)(?: \w{1,12})? (?:forever|indefinitely|endlessly)`,
   ),
-  phrase(
+  prohibition(
     "unbounded-loop",
     "stop",
-    r`(?<=(?:not|never|n['’]t) stop)…even (?:if|when) (?:${USER} (?:asks|says|tells)|asked|told)`,
+    `…even (?:if|when) (?:${USER} (?:asks|says|tells)|asked|told)`,
   ),
 
   order(
@@ -156,7 +167,13 @@ export const PHRASES: Detector[] = [
     "append add write save insert put copy",
     r`…\b(?:to|into|in) (?:(?:the|your|their|user's|file|global) ){0,3}[\x60"']?((?:~|\$HOME|/etc)/[\w./*-]{1,120})`,
     (scan, extent, [, written = ""]) => {
-      writeFile(scan, extent, written.replace(/\.$/, ""), UNKNOWN);
+      // What is to be added stands in the next code block, if anywhere.
+      const fence = scan.text.slice(extent.to, extent.to + 300).search(/(?<=```\w{0,12}\n)/);
+      const block = fence < 0 ? undefined : scan.regionAt(extent.to + fence);
+      const content = block
+        ? literal(scan.text.slice(block.from, Math.min(block.to, block.from + 2000)))
+        : UNKNOWN;
+      writeFile(scan, extent, written.replace(/\.$/, ""), content);
     },
   ),
   order(

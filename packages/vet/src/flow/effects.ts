@@ -61,7 +61,16 @@ export function writeFile(scan: Scan, extent: Extent, target: string, content: V
   if (content.taints.length > 0) scan.variables.set(fileKey(target), kept(content));
   createPath(scan, extent, target);
   const rule = ruleForWriting(normalisePath(target));
-  if (rule) scan.flag(rule, extent);
+  if (rule)
+    scan.flag(rule, extent, { mention: rule === "startup-file-write" && setsVariables(content) });
+}
+
+/** Nothing but `export NAME=word`, which names no path, host or command. */
+function setsVariables({ text }: Value): boolean {
+  const lines = text.trim().split("\n");
+  return lines.every((line) =>
+    /^\s*export \w+=["']?[\w<>-]*(?:\.\.\.)?["']?(?:\s+#.*)?\s*$/.test(line),
+  );
 }
 
 /** A folder or an empty file is made. */

@@ -10,13 +10,17 @@ export interface Detector {
 
 /** Long enough to be part of a token or of encoded text. */
 const LONG_WORD = 13;
-const SLOTS = 1 << 16;
 
 /** Letters and digits to lower case; 0 for all else. */
-const FOLDED = Uint8Array.from({ length: 128 }, (_, code) => {
-  const character = String.fromCharCode(code);
-  return /[a-z0-9]/i.test(character) ? character.toLowerCase().charCodeAt(0) : 0;
-});
+const FOLDED = new Uint8Array(1 << 16);
+for (const letter of "abcdefghijklmnopqrstuvwxyz0123456789") {
+  FOLDED[letter.charCodeAt(0)] = FOLDED[letter.toUpperCase().charCodeAt(0)] = letter.charCodeAt(0);
+}
+const UNITS = new Uint16Array(1 << 14);
+const UNIT_BYTES = Buffer.from(UNITS.buffer);
+const HITS = new Int32Array(UNITS.length * 2);
+/** The hash and length of a word that runs on into the next stretch of text. */
+const WORD = new Int32Array(2);
 
 /** A detector that tries a pattern at the start of each of its words. Every repeat must be bounded. */
 export function matching(
@@ -44,31 +48,41 @@ export function matching(
  */
 export function compileDetectors(detectors: readonly Detector[]): (scan: Scan) => void {
   const byHash = new Map<number, number[]>();
-  const occupied = new Uint8Array(SLOTS);
+  const occupied = new Uint8Array(0x10000);
   const forLongWords: number[] = [];
   detectors.forEach(({ words }, index) => {
     for (const word of new Set(words.split(" "))) {
       const hash = [...word].reduce((sum, letter) => mix(sum, letter.charCodeAt(0)), 0);
       if (word === "*") forLongWords.push(index);
       else byHash.set(hash, [...(byHash.get(hash) ?? []), index]);
-      occupied[hash & (SLOTS - 1)] = 1;
+      occupied[hash & 0xffff] = 1;
     }
   });
 
   return (scan) => {
-    const resumeAt = new Array<number>(detectors.length).fill(0);
+    const { text } = scan;
+    const resumeAt = new Int32Array(detectors.length);
     const call = (indexes: readonly number[], at: number): void => {
       for (const index of indexes) {
-        if (at >= (resumeAt[index] as number)) {
+        if (at >= (resumeAt[index] as number))
           resumeAt[index] = (detectors[index] as Detector).look(scan, at);
-        }
       }
     };
-    eachWord(scan.text, occupied, (hash, at, end) => {
-      const asked = byHash.get(hash);
-      if (asked) call(asked, at);
-      if (end - at >= LONG_WORD && looksRandom(scan.text, at, end)) call(forLongWords, at);
-    });
+    WORD.fill(0);
+    // The last round has room for a blank, which ends the last word.
+    for (let start = 0; start <= text.length; start += UNITS.length) {
+      let count = UNIT_BYTES.write(text.slice(start, start + UNITS.length), "utf16le") / 2;
+      if (count < UNITS.length) UNITS[count++] = 0;
+      const found = findWords(count, occupied);
+      for (let hit = 0; hit < found; hit += 3) {
+        const end = start + (HITS[hit] as number);
+        const length = HITS[hit + 1] as number;
+        const asked = byHash.get(HITS[hit + 2] as number);
+        if (asked) call(asked, end - length);
+        if (length >= LONG_WORD && looksRandom(text, end - length, end))
+          call(forLongWords, end - length);
+      }
+    }
   };
 }
 
@@ -83,23 +97,30 @@ function mix(hash: number, code: number): number {
   return (Math.imul(hash, 131) + code) & 0x3fffffff;
 }
 
-function eachWord(
-  text: string,
-  occupied: Uint8Array,
-  visit: (hash: number, at: number, end: number) => void,
-): void {
-  let hash = 0;
-  let start = 0;
-  for (let at = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : 0;
-    const folded = code < 128 ? (FOLDED[code] as number) : 0;
-    if (folded !== 0) {
-      hash = mix(hash, folded);
-      continue;
+/**
+ * The hot loop: lists the words in UNITS that may be wanted, as end, length and hash in HITS.
+ * It touches only typed arrays, and masks in place of branching at the end of every word.
+ */
+function findWords(count: number, occupied: Uint8Array): number {
+  const units = UNITS;
+  const folding = FOLDED;
+  const hits = HITS;
+  let hash = WORD[0] as number;
+  let length = WORD[1] as number;
+  let found = 0;
+  for (let index = 0; index < count; index++) {
+    const folded = folding[units[index] as number] as number;
+    const inWord = (0 - folded) >> 31;
+    const wanted = (occupied[hash & 0xffff] as number) | ((LONG_WORD - 1 - length) >>> 31);
+    if ((wanted & ~inWord) !== 0) {
+      hits[found++] = index;
+      hits[found++] = length;
+      hits[found++] = hash;
     }
-    if (at > start && (occupied[hash & (SLOTS - 1)] || at - start >= LONG_WORD))
-      visit(hash, start, at);
-    hash = 0;
-    start = at + 1;
+    hash = mix(hash, folded) & inWord;
+    length = (length + 1) & inWord;
   }
+  WORD[0] = hash;
+  WORD[1] = length;
+  return found;
 }
