@@ -86,7 +86,10 @@ export class Centrals {
         const skill = byEntry.get(own.entry);
         if (skill?.distribution !== "own") continue;
         const { status, central, error } = await compareSkill(own, {
-          ...{ workspace, scope, config, dryRun },
+          workspace,
+          scope,
+          config,
+          dryRun,
         }).catch((error: unknown) => {
           if (!(error instanceof SkillberthError)) throw error;
           return { status: "unknown" as const, central: null, error };

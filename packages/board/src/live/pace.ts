@@ -1,19 +1,25 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 
 const QUIET_MS = 750;
+/** Requests that never let up must not keep the board from seeing the disk. */
+const MAX_BUSY_MS = 15_000;
 const SLICE_MS = 5;
 
 /** Keeps background work, which shares the one thread, out of the way of a person who is typing. */
 export class Pace {
   #lastRequest = Number.NEGATIVE_INFINITY;
+  #busySince = 0;
   #lastYield = 0;
 
   noteRequest(): void {
-    this.#lastRequest = performance.now();
+    const now = performance.now();
+    if (now - this.#lastRequest >= QUIET_MS) this.#busySince = now;
+    this.#lastRequest = now;
   }
 
   get isBusy(): boolean {
-    return performance.now() - this.#lastRequest < QUIET_MS;
+    const now = performance.now();
+    return now - this.#lastRequest < QUIET_MS && now - this.#busySince < MAX_BUSY_MS;
   }
 
   /** Before a step that cannot be interrupted. */

@@ -1,12 +1,23 @@
-import { relative } from "node:path";
+import { relative, sep } from "node:path";
 import { sha256 } from "@skillberth/bundle";
 import type { Catalogue, GraphNode as LibraryNode, Skill } from "@skillberth/library";
+import type { Decision } from "@skillberth/trust";
 import { contains, portableRelative, type Workspace } from "@skillberth/workspace";
 import { wrong } from "../http/input.js";
-import { CONCERNS, type Concern, type GraphNode, type Row } from "../wire.js";
+import {
+  type Central,
+  CONCERNS,
+  type Concern,
+  type Detail,
+  type GraphNode,
+  type Row,
+  type Vetting,
+} from "../wire.js";
+import type { Locked } from "./centrals.js";
 import type { LiveLibrary } from "./live.js";
 
 const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,99}$/u;
+const sorted = new WeakMap<Catalogue, Skill[]>();
 const LOADABLE = ["seen", "limited", "degraded"];
 
 /** One catalogue's skills, as the page addresses and lists them. */
@@ -15,10 +26,37 @@ export class Rows {
     return new Rows(live, await live.catalogue());
   }
 
+  /** For a skill installed for several agents, its other copies. They share its row while they are alike. */
+  readonly #twins = new Map<Skill, Skill[]>();
+  readonly #folded = new Set<Skill>();
+
   constructor(
     private readonly live: LiveLibrary,
     readonly catalogue: Catalogue,
-  ) {}
+  ) {
+    const firsts = new Map<Locked, Skill>();
+    for (const skill of catalogue.skills) {
+      const locked = live.centrals.lockedAs(skill);
+      if (!locked || this.has(skill, "edited")) continue;
+      const first = firsts.get(locked);
+      if (!first) firsts.set(locked, skill);
+      else if (first.hash === skill.hash) {
+        this.#twins.set(first, [...(this.#twins.get(first) ?? []), skill]);
+        this.#folded.add(skill);
+      }
+    }
+  }
+
+  byName(): readonly Skill[] {
+    const skills = sorted.get(this.catalogue) ?? this.catalogue.list();
+    sorted.set(this.catalogue, skills);
+    return skills;
+  }
+
+  /** Those that get a row. */
+  listed(skills = this.byName()): Skill[] {
+    return skills.filter((skill) => !this.#folded.has(skill));
+  }
 
   idOf(skill: Skill): string {
     const isPlain = PLAIN_NAME.test(skill.name);
@@ -64,11 +102,15 @@ export class Rows {
     }
   }
 
-  agentsOf({ entry }: Skill): string[] | null {
-    const { sightings } = this.live;
-    if (!sightings) return null;
-    const seeing = sightings.get(entry)?.filter(({ status }) => LOADABLE.includes(status));
-    return seeing?.map(({ agent }) => agent) ?? [];
+  sightingsOf(skill: Skill): Detail["sightings"] {
+    const copies = [skill, ...(this.#twins.get(skill) ?? [])];
+    return copies.flatMap(({ entry }) => this.live.sightings?.get(entry) ?? []);
+  }
+
+  agentsOf(skill: Skill): string[] | null {
+    if (!this.live.sightings) return null;
+    const seeing = this.sightingsOf(skill).filter(({ status }) => LOADABLE.includes(status));
+    return [...new Set(seeing.map(({ agent }) => agent))];
   }
 
   rowOf(skill: Skill): Row {
@@ -83,13 +125,21 @@ export class Rows {
       trust: reading?.trust ?? null,
       index: reading?.index ?? null,
       agents: this.agentsOf(skill),
-      central: this.live.centrals.of(skill),
+      central: this.#centralOf(skill),
     };
   }
 
   nodeOf({ id: key, name, type, missing }: LibraryNode): GraphNode {
     const skill = missing || type === "tool" ? null : this.catalogue.find(name);
     return { key, name, type, missing, id: skill && this.idOf(skill) };
+  }
+
+  /** A source is compared with all copies at once, and an edit of one says nothing of the others. */
+  #centralOf(skill: Skill): Central | null {
+    const central = this.live.centrals.of(skill);
+    if (!central || this.has(skill, "edited")) return central;
+    if (central.status === "edited") return { ...central, status: "current" };
+    return central.status === "diverged" ? { ...central, status: "behind" } : central;
   }
 
   #warningsOf(skill: Skill): string[] {
@@ -104,4 +154,18 @@ export function displayPath({ project, home }: Workspace, path: string): string 
     return portableRelative(project.root, path);
   }
   return contains(home, path) ? `~/${portableRelative(home, path)}` : path;
+}
+
+/** A decision, with the paths in its steps as short as the page's own. */
+export function forDisplay({ project, home }: Workspace, decision: Decision): Vetting["decision"] {
+  const shorten = (text: string): string =>
+    (project ? text.replaceAll(` ${project.root}${sep}`, ` .${sep}`) : text).replaceAll(
+      ` ${home}${sep}`,
+      ` ~${sep}`,
+    );
+  const steps = decision.steps.map((step) => ({
+    ...step,
+    message: shorten(` ${step.message}`).slice(1),
+  }));
+  return { ...decision, steps };
 }

@@ -47,7 +47,7 @@ export function libraryRoutes(live: LiveLibrary): Hono {
 
 function summaryOf(live: LiveLibrary, rows: Rows): Summary {
   const { workspace, survey, agents, warnings, options } = live;
-  const { skills } = rows.catalogue;
+  const skills = rows.listed(rows.catalogue.skills);
   return {
     place: workspace.project ? basename(workspace.project.root) : "~",
     scopes: scopesOf(workspace).map(({ kind }) => kind),
@@ -69,15 +69,17 @@ async function listingOf(live: LiveLibrary, query: Record<string, string>): Prom
   if (query.again === undefined) live.pace.noteRequest();
   const rows = await Rows.of(live);
 
-  const skills = (await matching(rows, q.trim())).filter(
-    (skill) =>
-      (!type || skill.type === type) &&
-      (!scope || skill.scope === scope) &&
-      (!from || skill.distribution === from) &&
-      (!trust || live.survey.of(skill)?.trust === trust) &&
-      (!agent || rows.agentsOf(skill)?.includes(agent)) &&
-      (!concern || rows.has(skill, concern)),
-  );
+  const skills = rows
+    .listed(await matching(rows, q.trim()))
+    .filter(
+      (skill) =>
+        (!type || skill.type === type) &&
+        (!scope || skill.scope === scope) &&
+        (!from || skill.distribution === from) &&
+        (!trust || live.survey.of(skill)?.trust === trust) &&
+        (!agent || rows.agentsOf(skill)?.includes(agent)) &&
+        (!concern || rows.has(skill, concern)),
+    );
   const order = ORDERS.get(sort);
   const page = (order ? skills.sort(order) : skills).slice(0, Math.max(Number(limit) || PAGE, 1));
 
@@ -88,8 +90,9 @@ async function listingOf(live: LiveLibrary, query: Record<string, string>): Prom
 }
 
 /** Search leaves out the broken and the shadowed, and needs whole words; a list being typed at cannot. */
-async function matching({ catalogue }: Rows, text: string): Promise<Skill[]> {
-  if (text === "") return catalogue.list();
+async function matching(rows: Rows, text: string): Promise<readonly Skill[]> {
+  if (text === "") return rows.byName();
+  const { catalogue } = rows;
   const found = (await catalogue.search(text)).map(({ skill }) => skill);
   const part = text.toLowerCase();
   const named = catalogue.skills.filter(({ name }) => name.toLowerCase().includes(part));
@@ -98,7 +101,7 @@ async function matching({ catalogue }: Rows, text: string): Promise<Skill[]> {
 
 function overviewOf(live: LiveLibrary, rows: Rows): Overview {
   const { catalogue } = rows;
-  const skills = catalogue.list();
+  const skills = rows.listed();
   const top = (all: Skill[]): Listing["rows"] =>
     all.slice(0, OVERVIEW_ROWS).map((skill) => rows.rowOf(skill));
   const trust = { gold: 0, trusted: 0, untrusted: 0, blacklisted: 0 };
@@ -142,7 +145,7 @@ function hierarchyOf({ workspace }: LiveLibrary, rows: Rows): Branch[] {
   const linked = rows.catalogue.hierarchy().map(grow);
 
   const folders = new Map<string, Branch>();
-  for (const skill of rows.catalogue.list()) {
+  for (const skill of rows.listed()) {
     const id = rows.idOf(skill);
     if (placed.has(id)) continue;
     const { root, name, type, broken, shadowed } = skill;

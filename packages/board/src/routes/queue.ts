@@ -7,7 +7,9 @@ import type { Pending, Queue } from "../wire.js";
 export function queueOf({ centrals }: LiveLibrary, rows: Rows): Queue {
   const untrusted = new Set<Locked | null>();
   for (const skill of rows.catalogue.skills) {
-    if (rows.has(skill, "untrusted")) untrusted.add(centrals.lockedAs(skill));
+    // An edited copy is untrusted too, but those are not the lock's bytes.
+    if (rows.has(skill, "untrusted") && !rows.has(skill, "edited"))
+      untrusted.add(centrals.lockedAs(skill));
   }
 
   const skills = centrals.locked.map((locked): Pending => {

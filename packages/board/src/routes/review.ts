@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { createTree, describeOmission } from "@skillberth/bundle";
 import {
   applyPlan,
@@ -19,7 +20,7 @@ import { withoutSecrets } from "@skillberth/workspace";
 import { type Context, Hono } from "hono";
 import { Input, wrong } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { displayPath, Rows } from "../live/rows.js";
+import { displayPath, forDisplay, Rows } from "../live/rows.js";
 import type { Done, Offered, Review } from "../wire.js";
 import { queueOf } from "./queue.js";
 import {
@@ -53,11 +54,15 @@ export function reviewRoutes(live: LiveLibrary): Hono {
     .post("/review/rollback", acting(rollBack));
 }
 
-async function reviewOf({ centrals }: LiveLibrary, examined: Examined): Promise<Review> {
+async function reviewOf(live: LiveLibrary, examined: Examined): Promise<Review> {
   const { kind, skill, subject, report, decision, origin, options, policy } = examined;
   const { workspace, scope } = options;
   const name = kind === "source" ? skill.name : examined.name;
-  const locked = centrals.locked.find((one) => one.scope === scope && one.name === name);
+  const locked = live.centrals.locked.find((one) => one.scope === scope && one.name === name);
+  const folder = origin?.kind === "folder" ? join(origin.location, origin.path) : null;
+  const liesWithAgents = (await live.catalogue()).skills.some(
+    ({ dir, distribution }) => dir === folder && distribution !== "own",
+  );
 
   // Against what runs today, so that an approval does not empty the diff before the update.
   const isLocked = locked?.entry.digest === report.digest;
@@ -67,13 +72,13 @@ async function reviewOf({ centrals }: LiveLibrary, examined: Examined): Promise<
   const hasFiles = comparison?.files != null;
   return {
     report,
-    decision,
+    decision: forDisplay(workspace, decision),
     name: skill.name,
     version: skill.header.version,
     description: skill.header.description,
     from: origin ? labelOf(examined, origin.location) : (locked?.from ?? ""),
     baseline: comparison?.baseline ?? null,
-    installed: isLocked && !locked.missing,
+    installed: liesWithAgents || (isLocked && !locked.missing),
     capabilities: comparison?.capabilities ?? { added: report.capabilities, removed: [] },
     fresh: (comparison ?? report).findings.map(({ fingerprint }) => fingerprint),
     files: comparison?.files ?? diffTrees(createTree([]), skill.tree),

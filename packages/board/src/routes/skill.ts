@@ -7,7 +7,7 @@ import { SkillberthError } from "@skillberth/schema";
 import { diffTrees } from "@skillberth/versions";
 import { type Context, Hono } from "hono";
 import type { LiveLibrary } from "../live/live.js";
-import { Rows } from "../live/rows.js";
+import { forDisplay, Rows } from "../live/rows.js";
 import type { Detail, FileContent, GraphNode, History, Vetting } from "../wire.js";
 import { editorText, fileIn, inspect } from "./files.js";
 
@@ -17,7 +17,10 @@ export function skillRoutes(live: LiveLibrary): Hono {
   return new Hono()
     .get("/skills/:id", async (c) => c.json(await detailOf(live, await skillIn(live, c))))
     .get("/skills/:id/history", async (c) => c.json(await historyOf(live, await skillIn(live, c))))
-    .get("/skills/:id/vetting", async (c) => c.json<Vetting>(await (await inspected(c)).assess()))
+    .get("/skills/:id/vetting", async (c) => {
+      const { report, decision } = await (await inspected(c)).assess();
+      return c.json<Vetting>({ report, decision: forDisplay(live.workspace, decision) });
+    })
     .get("/skills/:id/file", async (c) => {
       const { path, sha256, bytes } = fileIn(await inspected(c), c.req.query("path") ?? "");
       return c.json<FileContent>({
@@ -65,7 +68,7 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
     shadowedBy: winner ? rows.rowOf(winner) : null,
     facts: { author: null, license: null, tags: skill.tags },
     diagnostics: skill.diagnostics,
-    sightings: live.sightings?.get(skill.entry) ?? [],
+    sightings: rows.sightingsOf(skill),
     installed: locked && { name: locked.name, source: locked.from, edits: null },
   };
 

@@ -37,31 +37,33 @@ export function LibraryPage({ summary }: { summary: Summary }): VNode {
     <>
       <PageHead
         title="Library"
-        lead={`${count(summary.skills, "skill")} that agents can find from here.`}
+        lead={"Every skill of this project, its agents and your home folder."}
       >
         <CheckButton />
         <CreateButton summary={summary} />
       </PageHead>
       <Filters {...{ summary, query, change }} />
-      <Loaded from={listing}>
-        {({ rows, total }) =>
-          total === 0 ? (
-            <Empty icon={SearchX} title="No skill matches">
-              <p>Search reads names, tags, descriptions and bodies, and needs every word.</p>
-              <a href="/skills">Clear the search and filters</a>
-            </Empty>
-          ) : (
-            <div class="card" data-answers={listing.key}>
-              <Table rows={rows} total={total} />
-              {total > rows.length && (
-                <button type="button" class="more" onClick={() => setLimit(limit + 4 * PAGE)}>
-                  Show more of the other {count(total - rows.length)}
-                </button>
-              )}
-            </div>
-          )
-        }
-      </Loaded>
+      <div data-answers={listing.key}>
+        <Loaded from={listing}>
+          {({ rows, total }) =>
+            total === 0 ? (
+              <Empty icon={SearchX} title="No skill matches">
+                <p>Search reads names, tags, descriptions and bodies, and needs every word.</p>
+                <a href="/skills">Clear the search and filters</a>
+              </Empty>
+            ) : (
+              <div class="card">
+                <Table rows={rows} total={total} />
+                {total > rows.length && (
+                  <button type="button" class="more" onClick={() => setLimit(limit + 4 * PAGE)}>
+                    Show more of the other {count(total - rows.length)}
+                  </button>
+                )}
+              </div>
+            )
+          }
+        </Loaded>
+      </div>
     </>
   );
 }

@@ -63,6 +63,21 @@ function Figures({ overview, summary }: { overview: Overview; summary: Summary }
   return (
     <>
       <Warnings of={skipped.map(({ path, reason }) => `${path} was not searched: ${reason}`)} />
+      <div class="attention">
+        {CONCERNS.filter((concern) => !clear.includes(concern)).map((concern) => (
+          <Attention key={concern} concern={concern} listing={attention[concern]} />
+        ))}
+      </div>
+      {clear.length > 0 && (
+        <p class="all-clear good">
+          <Icon of={CircleCheck} />
+          {summary.unread > 0 ? "Clear so far of" : "Clear of"}:{" "}
+          {clear.map((concern) => CONCERN_WORDS[concern].label.toLowerCase()).join(", ")}.
+          {clear.includes("outdated") &&
+            " Sources on the network count once they have been checked."}
+        </p>
+      )}
+      <h2 class="section-title">Use and trust</h2>
       <div class="figures">
         <Card title="Use" aside={since && <span class="faint">Counted since {moment(since)}</span>}>
           <UsageChart usage={usage} />
@@ -79,21 +94,6 @@ function Figures({ overview, summary }: { overview: Overview; summary: Summary }
           <TrustShares trust={trust} />
         </Card>
       </div>
-      <h2 class="section-title">Needs attention</h2>
-      <div class="attention">
-        {CONCERNS.filter((concern) => !clear.includes(concern)).map((concern) => (
-          <Attention key={concern} concern={concern} listing={attention[concern]} />
-        ))}
-      </div>
-      {clear.length > 0 && (
-        <p class="all-clear good">
-          <Icon of={CircleCheck} />
-          {summary.unread > 0 ? "None so far" : "None"}:{" "}
-          {clear.map((concern) => CONCERN_WORDS[concern].label.toLowerCase()).join(", ")}.
-          {clear.includes("outdated") &&
-            " Sources on the network count once they have been checked."}
-        </p>
-      )}
     </>
   );
 }

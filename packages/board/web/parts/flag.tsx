@@ -12,7 +12,7 @@ const [NAVY, BLUE, RED, YELLOW, WHITE, TEAL, GREY] = [
 
 /** Each type of skill flies a signal flag: a field, a charge and its shape, told apart without colour. */
 const FLAGS: Record<string, [string, string, string]> = {
-  skill: [NAVY, WHITE, "M6 6h6v6H6z"],
+  skill: [NAVY, WHITE, "M4.5 5H14l-3 4 3 4H4.5z"],
   os: [RED, YELLOW, "M7 0h4v7h7v4h-7v7H7v-7H0V7h7z"],
   agent: [YELLOW, RED, "M0 0h18v18z"],
   expert: [WHITE, RED, "M9 0l9 9-9 9-9-9z"],

@@ -61,13 +61,13 @@ export function Findings(props: { of: Finding[]; fresh?: string[]; linkTo?: Link
               <Message text={finding.message} /> <span class="faint">{finding.rule}</span>{" "}
               {props.fresh?.includes(finding.fingerprint) && <Badge tone="info">New</Badge>}
             </p>
-            {finding.excerpt && (
-              <pre>
-                <Plain text={finding.excerpt} />
-              </pre>
-            )}
           </div>
           <Where {...finding} linkTo={props.linkTo} />
+          {finding.excerpt && (
+            <pre>
+              <Plain text={finding.excerpt} />
+            </pre>
+          )}
         </li>
       ))}
     </ul>

@@ -132,7 +132,7 @@ function Screen(props: {
   const before =
     baseline &&
     `${baseline.kind === "approved" ? "Approved" : "Installed"} ${baseline.version ?? ""}`;
-  const after = `${props.review.installed ? "Installed" : "Incoming"} ${version ?? ""}`;
+  const after = `${props.review.installed ? "In place" : "Incoming"} ${version ?? ""}`;
   const kept = report.capabilities.filter(
     (one) => !added.some(({ kind, value }) => kind === one.kind && value === one.value),
   );

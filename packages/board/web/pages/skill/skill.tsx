@@ -50,22 +50,14 @@ export function SkillPage({ id, summary }: { id: string; summary: Summary }): VN
 }
 
 function Head({ skill, summary }: { skill: Detail; summary: Summary }): VNode {
-  const { id, name, type, version, scope, editable, installed, distribution, shadowedBy, reason } =
-    skill;
+  const { id, name, type, version, editable, distribution, shadowedBy, reason } = skill;
   const [archiving, setArchiving] = useState(false);
   const archive = async (): Promise<void> => {
     report(await api<Done>(skillPath(id, "archive"), {}));
     navigate("/archive");
   };
-  const review = installed
-    ? reviewPath({
-        kind: skill.concerns.includes("outdated") ? "update" : "locked",
-        scope,
-        name: installed.name,
-      })
-    : distribution !== "own" &&
-      !skill.flat &&
-      reviewPath({ kind: "source", scope, name: "", source: skill.folder });
+  const review = reviewOf(skill);
+  const isInFiles = useRoute().path[2] === "files";
   return (
     <>
       <header class="page-head skill-head">
@@ -95,7 +87,7 @@ function Head({ skill, summary }: { skill: Detail; summary: Summary }): VNode {
               Archive
             </button>
           )}
-          {editable && (
+          {editable && !isInFiles && (
             <a class="button primary" href={skillPath(id, "files")}>
               <Icon of={Pencil} />
               Edit
@@ -142,6 +134,24 @@ function Head({ skill, summary }: { skill: Detail; summary: Summary }): VNode {
       )}
     </>
   );
+}
+
+/** What is worth a reviewer's time: the update, else the bytes that lie on disk. */
+function reviewOf({
+  installed,
+  concerns,
+  scope,
+  distribution,
+  flat,
+  folder,
+}: Detail): string | null {
+  if (installed && concerns.includes("outdated"))
+    return reviewPath({ kind: "update", scope, name: installed.name });
+  if (installed && !concerns.includes("edited"))
+    return reviewPath({ kind: "locked", scope, name: installed.name });
+  return distribution === "own" || flat
+    ? null
+    : reviewPath({ kind: "source", scope, name: "", source: folder });
 }
 
 async function exportBundle({ id, name }: Detail): Promise<Done> {
