@@ -1,0 +1,318 @@
+import { once } from "node:events";
+import fs from "node:fs";
+import { createServer, request } from "node:http";
+import { join } from "node:path";
+import { openWorkspace } from "@skillberth/workspace";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { eventually } from "../../../test/support/browser.js";
+import { type FileSpec, sandbox, skillMd, snapshot, write } from "../../../test/support/sandbox.js";
+import { type BoardOptions, startBoard } from "../src/index.js";
+
+const PILOT = { "skills/pilot/SKILL.md": skillMd("pilot") };
+
+async function board(files: Record<string, FileSpec> = PILOT, options: BoardOptions = {}) {
+  const box = sandbox(files);
+  const { url, port, close } = await startBoard(openWorkspace(box.surroundings), {
+    port: 0,
+    ...options,
+  });
+  onTestFinished(close);
+  const Authorization = `Bearer ${new URL(url).searchParams.get("token")}`;
+
+  // Not fetch, which tidies paths and will not send another Host.
+  const send = async (path: string, { method = "GET", headers = {}, body = "" } = {}) => {
+    const sent = request({
+      host: "127.0.0.1",
+      port,
+      path,
+      method,
+      agent: false,
+      headers: { Authorization, ...headers },
+    });
+    const [response] = await once(sent.on("error", () => {}).end(body), "response");
+    const text = Buffer.concat(await response.toArray()).toString();
+    return { status: response.statusCode, headers: response.headers, text };
+  };
+  const api = async (path: string, body?: object, method = "POST") =>
+    JSON.parse((await send(`/api${path}`, body && { method, body: JSON.stringify(body) })).text);
+  const save = async (id: string, path: string, edit: (text: string) => string) => {
+    const { text = "", hash = null } = await api(
+      `/skills/${id}/file?path=${encodeURIComponent(path)}`,
+    );
+    return api(`/skills/${id}/file`, { path, text: edit(text), base: text, seen: hash }, "PUT");
+  };
+  return { ...box, port, send, api, save };
+}
+
+describe("guards", () => {
+  test("every API request needs the token, and the page holds no data", async () => {
+    const { send } = await board();
+    for (const path of [
+      "/api/skills",
+      "/api/skills/pilot/bytes?path=SKILL.md",
+      "/api/create",
+      "/api/x",
+    ]) {
+      for (const [method, Authorization] of [
+        ["GET", ""],
+        ["POST", "Bearer wrong"],
+      ]) {
+        expect((await send(path, { method, headers: { Authorization } })).status).toBe(401);
+      }
+    }
+    const page = await send("/skills/pilot", { headers: { Authorization: "" } });
+    expect([page.status, page.text.includes("pilot")]).toEqual([200, false]);
+    expect(page.headers["content-security-policy"]).toMatch(
+      /default-src 'none'.*script-src 'self';/,
+    );
+    expect(page.headers["content-security-policy"]).not.toMatch(/unsafe|https?:|data:|\*/);
+  });
+
+  test("a foreign Host or Origin is refused, even with the token", async () => {
+    const { send, port } = await board();
+    const status = async (headers: object) => (await send("/api/skills", { headers })).status;
+    expect(await status({ Host: `localhost:${port}`, Origin: `http://localhost:${port}` })).toBe(
+      200,
+    );
+    expect(await status({ Host: `rebound.example:${port}` })).toBe(403);
+    for (const Origin of ["null", "https://other.example", `http://127.0.0.1:${port + 1}`]) {
+      expect(await status({ Origin })).toBe(403);
+    }
+    expect((await send("/skills", { headers: { Host: "rebound.example" } })).status).toBe(403);
+  });
+
+  test("a body that is too large or malformed is refused", async () => {
+    const { send, api } = await board();
+    const headers = { "Content-Length": `${2 ** 30}` };
+    expect((await send("/api/create", { method: "POST", headers, body: "{" })).status).toBe(413);
+    for (const body of ["{", "[]", '{"name": 7}']) {
+      expect((await send("/api/create", { method: "POST", body })).status).toBe(400);
+    }
+    expect((await api("/skills?sort=constructor&limit=-3&status=x&q=%22*(")).total).toBe(0);
+  });
+
+  test("no path or link reaches outside a skill's folder", async () => {
+    const { send, api, save, project } = await board({
+      ...PILOT,
+      "private/key.txt": "hunter2",
+      "skills/pilot/key.txt": { link: "../../private/key.txt" },
+      "skills/pilot/out": { link: "../../private" },
+      "skills/hollow/SKILL.md": { link: "../../private/key.txt" },
+    });
+    const before = snapshot(join(project, "private"));
+    for (const path of [
+      "../../private/key.txt",
+      join(project, "private/key.txt"),
+      "key.txt",
+      "out/key.txt",
+      "out/new.txt",
+    ]) {
+      for (const part of ["file", "bytes"]) {
+        expect(
+          (await send(`/api/skills/pilot/${part}?path=${encodeURIComponent(path)}`)).status,
+        ).toBe(404);
+      }
+      expect((await save("pilot", path, () => "changed")).error.code).toBe("path-invalid");
+    }
+    for (const part of ["", "/file?path=SKILL.md", "/bytes?path=SKILL.md", "/vetting"]) {
+      expect((await send(`/api/skills/hollow${part}`)).text).not.toContain("hunter2");
+    }
+    expect((await api("/skills/hollow")).problem.code).toBe("link-outside");
+    expect((await send("/static/..%2F..%2F..%2Fdist%2Findex.js")).status).toBe(404);
+    expect(snapshot(join(project, "private"))).toEqual(before);
+  });
+
+  test("a skill's HTML and SVG are only ever downloads", async () => {
+    const { send } = await board({
+      ...PILOT,
+      "skills/pilot/a.html": "<p>",
+      "skills/pilot/a.svg": "<svg/>",
+    });
+    for (const path of ["a.html", "a.svg"]) {
+      expect((await send(`/api/skills/pilot/bytes?path=${path}`)).headers).toMatchObject({
+        "content-type": "application/octet-stream",
+        "content-disposition": "attachment",
+        "x-content-type-options": "nosniff",
+        "content-security-policy": expect.stringContaining("sandbox"),
+      });
+    }
+  });
+
+  test("a dry run shows everything and writes nothing", async () => {
+    const { api, save, root } = await board(PILOT, { dryRun: true });
+    const before = snapshot(root);
+    expect((await api("/skills/pilot/vetting")).decision.class).toBe("gold");
+    expect((await save("pilot", "SKILL.md", (text) => `${text}more`)).error.code).toBe("read-only");
+    expect((await api("/create", { name: "a", type: "skill", scope: "project" })).error.code).toBe(
+      "read-only",
+    );
+    expect(snapshot(root)).toEqual(before);
+  });
+});
+
+describe("editing", () => {
+  const crlf = (text: string) => text.replaceAll("\n", "\r\n");
+  test.each<[string, (text: string) => Buffer]>([
+    ["CRLF", (text) => Buffer.from(crlf(text))],
+    ["a byte order mark", (text) => Buffer.from(`\uFEFF${text}`)],
+    ["UTF-16", (text) => Buffer.from(`\uFEFF${crlf(text)}`, "utf16le")],
+    ["Windows-1252", (text) => Buffer.from(text, "latin1")],
+    ["mixed endings", (text) => Buffer.from(text.replace("\n", "\r\n"))],
+  ])("a save keeps %s", async (_, store) => {
+    const text = skillMd("pilot", { body: "Café\n" });
+    const { save, project } = await board({ "skills/pilot/SKILL.md": store(text) });
+    expect((await save("pilot", "SKILL.md", (shown) => `${shown}Señal\n`)).status).toBe("saved");
+    expect(fs.readFileSync(join(project, "skills/pilot/SKILL.md"))).toEqual(
+      store(`${text}Señal\n`),
+    );
+  });
+
+  test("a save goes to the skill on the screen, never to a namesake", async () => {
+    const { api, save, project, home } = await board({
+      ...PILOT,
+      ".claude/skills/pilot/SKILL.md": skillMd("pilot"),
+    });
+    write(home, { ".skillberth/skills/pilot/SKILL.md": skillMd("pilot") });
+    await eventually(async () => (await api("/summary")).skills).toBe(3);
+    const { rows } = await api("/skills");
+    const idAt = (place: string) => rows.find((row) => row.place === place).id;
+    const before = snapshot(project);
+
+    const foreign = await save(idAt(".claude/skills/pilot"), "SKILL.md", (text) => `${text}x`);
+    expect(foreign.error.code).toBe("not-own-skill");
+    await save(idAt("~/.skillberth/skills/pilot"), "SKILL.md", (text) => `${text}mine`);
+    expect(fs.readFileSync(join(home, ".skillberth/skills/pilot/SKILL.md"), "utf8")).toMatch(
+      /mine$/,
+    );
+    expect(snapshot(project)).toEqual(before);
+  });
+
+  test("of two saves from one starting point, the second is a conflict", async () => {
+    const { api } = await board();
+    const { text, hash } = await api("/skills/pilot/file?path=SKILL.md");
+    const put = (more: string) =>
+      api(
+        "/skills/pilot/file",
+        { path: "SKILL.md", text: text + more, base: text, seen: hash },
+        "PUT",
+      );
+    const results = await Promise.all([put("port\n"), put("starboard\n")]);
+    expect(results.map(({ status }) => status).sort()).toEqual(["conflict", "saved"]);
+    const { merge } = results.find(({ status }) => status === "conflict");
+    expect([merge.clean, /port/.test(merge.text), /starboard/.test(merge.text)]).toEqual([
+      false,
+      true,
+      true,
+    ]);
+  });
+
+  test("what it creates and exports is announced", async () => {
+    const events: string[] = [];
+    const { api, send } = await board(
+      {},
+      { onEvents: (some) => events.push(...some.map(({ name }) => name)) },
+    );
+    const { id } = await api("/create", { name: "rounds", type: "workflow", scope: "project" });
+    expect((await send(`/api/skills/${id}/export`, { method: "POST" })).status).toBe(200);
+    expect(events).toEqual(["after_skill_create", "after_export"]);
+  });
+});
+
+describe("reviewing", () => {
+  const TUG = { "vendor/tug/SKILL.md": skillMd("tug") };
+  const subject = { kind: "source", scope: "project", name: "", source: "./vendor/tug" };
+  const INSTALL = [
+    "install",
+    "./vendor/tug",
+    "-a",
+    "claude-code",
+    "codex",
+    "--approve",
+    "--reason",
+    "r",
+  ];
+
+  test("every step is tied to the digest that was shown", async () => {
+    const { api, project, run } = await board(TUG);
+    const { digest } = (await api("/review/read", subject)).report;
+    const fields = { ...subject, digest, reason: "Read it", reach: "bytes" };
+    expect((await api("/review/apply", fields)).error.code).toBe("untrusted");
+
+    write(project, { "vendor/tug/extra.sh": "echo later" });
+    // Even bytes that policy allows are not the ones that were shown.
+    await run(["approve", "./vendor/tug", "--reason", "Someone else did"]);
+    const before = snapshot(project);
+    for (const step of ["approve", "block", "apply"]) {
+      expect((await api(`/review/${step}`, fields)).error.code).toBe("digest-mismatch");
+    }
+    expect(snapshot(project)).toEqual(before);
+  });
+
+  test("a teammate's lock entry waits, and is restored only once approved", async () => {
+    const author = sandbox(TUG);
+    await author.run(INSTALL);
+    const lock = fs.readFileSync(join(author.project, ".skillberth/lock.json"));
+    const { api, project } = await board({ ...TUG, ".skillberth/lock.json": lock });
+    const [pending] = (await api("/review")).skills;
+    expect(pending).toMatchObject({ kind: "locked", name: "tug", waits: "missing" });
+
+    const { report, files } = await api("/review/read", pending);
+    expect(files).toMatchObject([{ path: "SKILL.md", change: "added" }]);
+    const fields = { ...pending, digest: report.digest, reason: "Read it" };
+    expect((await api("/review/apply", fields)).error.code).toBe("untrusted");
+    await api("/review/approve", fields);
+    expect((await api("/review/apply", fields)).message).toBe("Restored tug.");
+    expect(fs.existsSync(join(project, ".claude/skills/tug/SKILL.md"))).toBe(true);
+  });
+
+  test("an install for two agents is one row, until a copy is edited", async () => {
+    const { api, project, run } = await board(TUG);
+    await run(INSTALL);
+    const concerns = async () => {
+      await api("/pulse");
+      return (await api("/skills?again")).rows.map((row) => row.concerns.includes("edited"));
+    };
+    await eventually(concerns).toEqual([false]);
+    write(project, { ".claude/skills/tug/notes.md": "mine\n" });
+    await eventually(async () => (await concerns()).sort()).toEqual([false, true]);
+    const [{ id }] = (await api("/skills?status=edited")).rows;
+    expect((await api(`/skills/${id}`)).installed.edits).toMatchObject([
+      { path: "notes.md", change: "added" },
+    ]);
+  });
+
+  test("own skills are compared with the registry on request", async () => {
+    const { api, project, run } = await board({
+      "skills/pilot/SKILL.md": skillMd("pilot", { header: "version: 1.0.0" }),
+      ".skillberth/config.json": '{"registry": "./registry"}',
+    });
+    await run(["publish"]);
+    write(project, { "skills/pilot/more.md": "more" });
+    expect((await api("/skills/pilot")).central).toBeNull();
+    await api("/check", {});
+    expect((await api("/skills/pilot")).central).toMatchObject({
+      status: "edited",
+      version: "1.0.0",
+    });
+  });
+
+  test("the network is used only when the request says so", async () => {
+    let requests = 0;
+    const host = createServer((_, response) =>
+      response.end(skillMd("tug", { body: `${++requests}` })),
+    );
+    await once(host.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void host.close());
+    const { api } = await board();
+    const remote = { ...subject, source: `http://127.0.0.1:${host.address().port}/tug/SKILL.md` };
+
+    expect([(await api("/review/read", remote)).error.code, requests]).toEqual(["offline", 0]);
+    expect((await api("/review/read", { ...remote, online: true })).name).toBe("tug");
+  });
+
+  test("a corrupt lock is reported, and the library is still listed", async () => {
+    const { api } = await board({ ...PILOT, ".skillberth/lock.json": "{" });
+    expect((await api("/skills")).rows).toMatchObject([{ name: "pilot", trust: null }]);
+    expect((await api("/summary")).warnings.join()).toContain("lock.json");
+  });
+});
