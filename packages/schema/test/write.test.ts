@@ -172,3 +172,9 @@ test.each(["no header", "---\nname: a\nname: b\n---\n", "---\nversion: &v 1\noth
     );
   },
 );
+
+test.each(["2026-01-31", '"2026-01-31"'])("a new date is written like %s", (date) => {
+  const file = `---\nname: a\nupdated: ${date}\n---\n`;
+  const edited = editHeader(Buffer.from(file), { set: { updated: "2026-03-02" } });
+  expect(edited.toString()).toBe(file.replace("01-31", "03-02"));
+});

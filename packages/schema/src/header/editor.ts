@@ -1,6 +1,6 @@
 // Edits a header by replacing whole lines, so that every line it was not asked about keeps its
 // exact bytes. Printing the parsed document again would reflow and requote them.
-import { CST, isMap, isNode, Lexer, type YAMLMap } from "yaml";
+import { CST, isMap, isNode, isScalar, Lexer, type YAMLMap } from "yaml";
 import { positionsIn } from "../diagnostic.js";
 import { SkillberthError } from "../errors.js";
 import { type DecodedText, decodeText, encodeText } from "../text.js";
@@ -31,6 +31,8 @@ interface Extent {
   indent: number;
   value: unknown;
 }
+
+const DATE = /^\d{4}-\d\d-\d\d$/;
 
 export class HeaderEditor {
   readonly #stored: DecodedText;
@@ -89,6 +91,8 @@ export class HeaderEditor {
     ];
 
     const lines = renderEntry(key, value);
+    // An author who writes dates bare has chosen how they read; a new date should look the same.
+    if (isBareDate(existing?.value) && DATE.test(String(value))) lines[0] = `${key}: ${value}`;
     if (within.length === 1) lines[0] += ` ${within.pop()}`;
     const placed = [...(options.remarks?.above ?? []), ...within, ...lines];
     this.#splice(
@@ -216,6 +220,10 @@ export class HeaderEditor {
       (token, index) => token.startsWith("#") && tokens[index - 1] !== CST.SCALAR,
     );
   }
+}
+
+function isBareDate(node: unknown): boolean {
+  return isScalar(node) && node.type === "PLAIN" && DATE.test(String(node.value));
 }
 
 function uneditable(cause: string): SkillberthError {

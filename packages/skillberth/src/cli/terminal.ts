@@ -22,7 +22,7 @@ export const style = {
 export function oneLine(text: string, maxLength = Number.POSITIVE_INFINITY): string {
   const flat = text.replace(/\s+/g, " ").trim();
   if (flat.length <= maxLength) return flat;
-  return `${[...flat].slice(0, maxLength - 1).join("")}…`;
+  return `${[...flat.slice(0, 2 * maxLength)].slice(0, maxLength - 1).join("")}…`;
 }
 
 export function plural(count: number, one: string, many = `${one}s`): string {
@@ -31,7 +31,8 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 
 /** Lines up cells in columns. */
 export function table(rows: readonly (readonly string[])[], indent = ""): string[] {
-  const width = (cell: string): number => [...cell.replace(MARKED_STYLE, "")].length;
+  const width = (cell: string): number =>
+    cell.replace(MARKED_STYLE, "").replace(/[\uDC00-\uDFFF]/g, "").length;
   const widths: number[] = [];
   for (const row of rows) {
     row.forEach((cell, column) => {
