@@ -1,0 +1,110 @@
+/** What parsers and path checks tend to trip over. */
+const TOKENS = [
+  ...["../", "../../", "..\\", "/", "\0", "\n", "\r", "\t", "\uFEFF", "\u202e", ".git/", "C:", "é"],
+  ...[
+    "---",
+    ": ",
+    "- ",
+    "&a ",
+    "*a",
+    "!!x ",
+    "? ",
+    "|",
+    ">",
+    "#",
+    '"',
+    "'",
+    "[",
+    "]",
+    "{",
+    "}",
+    ",",
+  ],
+  ...["__proto__", "constructor", "null", "-1", "1e999", "99999999999999999999", "%2e%2e/", "%"],
+];
+const VALUES = [
+  null,
+  true,
+  -1,
+  0.5,
+  2 ** 53,
+  "",
+  [],
+  {},
+  [null],
+  { a: {} },
+  "x".repeat(300),
+  ...TOKENS,
+];
+
+/** `random(n)` gives a whole number below n. The same seed gives the same sequence. */
+export function randomFrom(seed) {
+  let state = seed;
+  return (below) => {
+    state = (state + 0x9e3779b9) | 0;
+    let mixed = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
+    mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
+    return ((mixed ^ (mixed >>> 15)) >>> 0) % Math.max(below, 1);
+  };
+}
+
+export function pick(random, items) {
+  return items[random(items.length)];
+}
+
+export function mutateBytes(random, original) {
+  let bytes = Buffer.from(original);
+  for (let round = random(3); round >= 0; round--) {
+    const at = random(bytes.length);
+    const end = Math.min(bytes.length, at + 1 + random(16));
+    const token = Buffer.from(pick(random, TOKENS));
+    const splice = (middle, resume) =>
+      Buffer.concat([bytes.subarray(0, at), middle, bytes.subarray(resume)]);
+    bytes = pick(random, [
+      () => splice(Buffer.of(bytes[at] ^ (1 << random(8))), at + 1),
+      () => splice(Buffer.alloc(pick(random, [2, 4, 8]), pick(random, [0, 0xff])), at + 4),
+      () => splice(Buffer.alloc(4, pick(random, [0, 0x7f, 0xff])), at + 4),
+      () => splice(token, at),
+      () => splice(Buffer.alloc(0), end),
+      () => splice(Buffer.concat(Array(2 + random(40)).fill(bytes.subarray(at, end))), end),
+      () => bytes.subarray(0, at),
+      // Everywhere at once, so that a name stays the same in both of a ZIP's headers.
+      () => {
+        const [text, piece] = [bytes, bytes.subarray(at, at + token.length)].map((part) =>
+          part.toString("latin1"),
+        );
+        return Buffer.from(text.replaceAll(piece, token.toString("latin1")), "latin1");
+      },
+    ])();
+  }
+  return bytes;
+}
+
+/** Mostly keeps the syntax and changes a value, so that cases get past the JSON parser. */
+export function mutateJson(random, original) {
+  if (random(4) === 0) return mutateBytes(random, original);
+  const document = JSON.parse(original);
+  const places = [];
+  const collect = (holder) => {
+    for (const [key, value] of Object.entries(holder)) {
+      places.push([holder, key]);
+      if (value && typeof value === "object") collect(value);
+    }
+  };
+  collect(document);
+  const [holder, key] = pick(random, places);
+  const value = holder[key];
+  pick(random, [
+    () => delete holder[key],
+    () => Object.assign(holder, { [key]: pick(random, VALUES) }),
+    () => Object.assign(holder, { [key]: mutateText(random, String(value)) }),
+    () => Object.defineProperty(holder, mutateText(random, key), { value, enumerable: true }),
+  ])();
+  return Buffer.from(JSON.stringify(document));
+}
+
+export function mutateText(random, text) {
+  return random(2) === 0
+    ? pick(random, TOKENS) + text
+    : mutateBytes(random, Buffer.from(text)).toString();
+}
