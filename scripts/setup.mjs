@@ -1,4 +1,4 @@
-// Brings a fresh clone to a built state. `--cli` builds the command line alone.
+// Brings a fresh clone to a built state. `--cli` builds only the two programs.
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";

@@ -20,7 +20,7 @@ async function load(archive: Buffer, limits = {}) {
 const paths = async (archive: Buffer) =>
   (await load(archive)).map(({ tree }) => tree.files.map(({ path }) => path));
 
-function tarOf(entries: (tar.Headers & { content?: string })[]) {
+function tarOf(entries: (Partial<tar.Header> & { content?: string })[]) {
   const pack = tar.pack();
   for (const { content, ...header } of entries) pack.entry(header, content ?? "");
   pack.finalize();
@@ -161,7 +161,7 @@ test("a folder, and git's ZIP and tar.gz of it, give one tree", async () => {
 
 test("an unsafe or damaged tar is refused", async () => {
   const entry = { name: "demo/SKILL.md", content: skillMd("demo") };
-  const refused = async (header: tar.Headers) =>
+  const refused = async (header: Partial<tar.Header>) =>
     load(await tarOf([entry, header])).catch(({ code }) => code);
   expect(await refused({ name: "../x" })).toBe("path-unsafe");
   expect(await refused({ name: "demo/SKILL.md" })).toBe("path-duplicate");

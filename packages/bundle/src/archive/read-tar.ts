@@ -2,12 +2,12 @@ import { posix } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
 import { type Limits, messageOf, SkillberthError } from "@skillberth/schema";
-import type { Headers } from "tar-stream";
+import type { Header } from "tar-stream";
 import { damagedArchive, enforceLimit } from "../failures.js";
 import type { ListedFile } from "../source/listed.js";
 import { type ArchiveListing, normaliseEntryName } from "./entries.js";
 
-type Visitor = (header: Headers, content: AsyncIterable<Buffer>) => Promise<void>;
+type Visitor = (header: Header, content: AsyncIterable<unknown>) => Promise<void>;
 
 /** Generous room for one entry's headers and padding. */
 const OVERHEAD_PER_ENTRY = 2048;

@@ -34,7 +34,7 @@ export function parseDocument<T>(
     });
 
   const text = typeof content === "string" ? content : decodeText(content).text;
-  const value = parseJson(text, corrupt);
+  const value = parseOwnJson(text) ?? parseJson(text, corrupt);
   const version = (value as { formatVersion?: unknown } | null)?.formatVersion;
   if (typeof version === "number" && version > format.version) {
     throw new SkillberthError({
@@ -53,6 +53,16 @@ export function parseDocument<T>(
 /** The one way that documents are written: two-space indent and a final newline. */
 export function formatDocument(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+/** The fast way, for text exactly as `formatDocument` writes it, which cannot repeat a key. */
+function parseOwnJson(text: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    return formatDocument(value) === text ? value : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function parseJson(text: string, corrupt: (cause: string) => Error): unknown {
