@@ -97,6 +97,18 @@ test("load follows an installed skill through drift, a ban and disabling", async
   expect((await run(["why", "b", "-a", "claude-code"])).stdout).toContain("skillberth enable b");
 });
 
+test("search looks in the library, or with --registry in a registry", async () => {
+  const { run, json, pathOf } = place({
+    "skills/shipped/SKILL.md": skillMd("shipped", { header: "version: 1.0.0" }),
+    ...skillsAt(".agents/skills/local"),
+  });
+  await run(["publish", "--registry", pathOf("registry"), "-y"]);
+  const { data } = await json(["search", "job", "--limit", "1"]);
+  expect(data).toMatchObject({ total: 2, skills: [{ score: 1 }] });
+  const { stdout } = await run(["search", "job", "--registry", pathOf("registry")]);
+  expect(stdout).toBe("shipped  1.0.0  Does the shipped job.\n");
+});
+
 test("why and doctor explain by the agent's rules", async () => {
   const { run, json, add } = place(
     skillsAt("skills/own", ".claude/skills/pdf", "~/.claude/skills/pdf"),

@@ -55,10 +55,10 @@ export function walkRoot(
   const skipped: Skipped[] = [];
   const followed = new Set<string>();
 
-  const add = (place: Omit<Place, "stamp" | "changed">): void => {
-    const stats = look(place.entry);
-    const known = stats instanceof Error ? null : stats;
-    places.push({ ...place, stamp: known && stampOf(known), changed: known?.ctimeMs ?? 0 });
+  const add = (path: string, entry: string, trail: string[], link: Place["link"]): void => {
+    const stats = look(entry);
+    const [stamp, changed] = stats instanceof Error ? [null, 0] : [stampOf(stats), stats.ctimeMs];
+    places.push({ path, entry, flat: path === entry, trail, link, stamp, changed });
   };
 
   /** The real path of a link to a folder that is worth entering. */
@@ -97,7 +97,7 @@ export function walkRoot(
     if (isSkill) {
       const entryLinked = files[names.indexOf(entryName)]?.isSymbolicLink();
       const link = entryLinked ? "entry" : at.linked ? "folder" : null;
-      add({ path: folder, entry: folder + sep + entryName, flat: false, trail, link });
+      add(folder, folder + sep + entryName, trail, link);
     } else if (entryName !== undefined) {
       const reason = "it lies directly in the skills folder, and needs a folder of its own";
       skipped.push({ path: folder + sep + entryName, reason });
@@ -110,8 +110,7 @@ export function walkRoot(
       const path = folder + sep + name;
       if (!entry.isDirectory() && name.endsWith(".md")) {
         if (!flat || inSkill || name === entryName || isFolderNote(name)) continue;
-        const link = linked ? "entry" : null;
-        add({ path, entry: path, flat: true, trail: [...trail, name.slice(0, -3)], link });
+        add(path, path, [...trail, name.slice(0, -3)], linked ? "entry" : null);
       } else if ((linked || entry.isDirectory()) && !isPruned(name, inSkill)) {
         if (flat && trail.length === 0 && name === TEMPLATES_FOLDER) continue;
         const target = linked ? follow(path, real, inSkill) : real + sep + name;

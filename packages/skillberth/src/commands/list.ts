@@ -48,7 +48,7 @@ export function run(input: Input, context: Context): Promise<Outcome> {
     );
     return {
       data: {
-        skills: context.json ? skills.map(summaryOf) : [],
+        skills: skills.map(summaryOf),
         counts,
         skipped: catalogue.skipped,
       },
