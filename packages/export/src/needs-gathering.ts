@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import type { SkillTree } from "@skillberth/bundle";
-import { readHeader } from "@skillberth/schema";
+import { decodeText, readHeader } from "@skillberth/schema";
 import { Places } from "./gather/resolve.js";
 import { isFirm, parentOf, type Reference } from "./scan/reference.js";
-import { Scans } from "./scan/scan-file.js";
+import { Scans, scannerFor } from "./scan/scan-file.js";
 
-const MAY_REACH_OUT = ["../", "..\\", "CLAUDE_PLUGIN_ROOT", "sys.path"];
+const MAY_REACH_OUT = /\.\.[/\\"']|CLAUDE_PLUGIN_ROOT|sys\.path|parents\[/;
 
 /**
  * The files of a skill that rely on something outside its folder, which a plain copy would lose.
@@ -25,10 +25,13 @@ export async function needsGathering(tree: SkillTree): Promise<string[]> {
         posix.join(anchor === "skill" ? "" : parentOf(file.path), path).startsWith("..");
       // A command's `../x` counts only where it names a file; `cd ../app` is about the user's folders.
       const isMeant =
-        isFirm(reference) || kind === "search" || (kind !== "module" && /\w\.\w+$/.test(path));
+        isFirm(reference) ||
+        kind === "search" ||
+        (kind === "path" && /\w/.test(path)) ||
+        (kind !== "module" && /\w\.\w+$/.test(path));
       return isOutside && isMeant && !places.resolve(reference, file.path);
     };
-    const mayLeave = MAY_REACH_OUT.some((text) => file.bytes.includes(text));
+    const mayLeave = scannerFor(file) !== null && MAY_REACH_OUT.test(decodeText(file.bytes).text);
     const scan = mayLeave
       ? await scans.of(file, false, ({ references }) => !references.some(leaves))
       : null;

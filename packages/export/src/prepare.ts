@@ -29,7 +29,7 @@ import {
 import { contains, portableRelative, realPath } from "@skillberth/workspace";
 import { ExportError } from "./codes.js";
 import { Collection, type Entry } from "./gather/collection.js";
-import { addDependencies } from "./gather/dependencies.js";
+import { addDependencies, declaredIn } from "./gather/dependencies.js";
 import { followReferences } from "./gather/follow.js";
 import { Library } from "./gather/library.js";
 import { proveFile } from "./gather/prove.js";
@@ -99,8 +99,7 @@ export async function planExport(path: string, options: ExportOptions): Promise<
     { folderName, entry: entry.file, limits },
     "lenient",
   );
-  const { tools, services, workflows } = header.dependencies;
-  if (tools.length + services.length + workflows.length > 0) addDependencies(collection, entry);
+  if (declaredIn(header).length > 0) addDependencies(collection, entry);
 
   const followed = await followReferences(collection, cache.scans);
   const cutNote = settleCutLinks(collection, followed);

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { below, type GatheredFile, isWithin } from "@skillberth/bundle";
-import { closestMatch, isMarkdown, readHeader } from "@skillberth/schema";
+import { below, isWithin } from "@skillberth/bundle";
+import { closestMatch, type Header, isMarkdown, isRecord, readHeader } from "@skillberth/schema";
 import { TYPE_FOLDERS } from "@skillberth/workspace";
 import { note } from "../codes.js";
 import { parentOf } from "../scan/reference.js";
@@ -8,7 +8,8 @@ import { entriesNamed } from "../tools.js";
 import type { Collection, Entry } from "./collection.js";
 import { foldersAbove } from "./library.js";
 
-type Kind = Extract<GatheredFile["kind"], "tool" | "service" | "workflow">;
+const KINDS = ["tool", "service", "workflow"] as const;
+type Kind = (typeof KINDS)[number];
 
 /** Where a skill may keep its own, of which the first is also where a general one is put. */
 const OWN_FOLDERS: Record<Kind, string[]> = {
@@ -23,32 +24,43 @@ export function addDependencies(collection: Collection, entry: Entry): void {
   const seen = new Set(pending);
   for (const declarer of pending) {
     const { header, locate } = readHeader(declarer.file.bytes);
-    for (const kind of ["tool", "service", "workflow"] as const) {
-      for (const name of header.dependencies[`${kind}s`]) {
-        const added = hasOwn(collection, declarer, kind, name)
-          ? []
-          : addDependency(collection, kind, name);
-        if (typeof added === "string") {
-          const message = `The ${kind} "${name}" is declared, but ${added}.`;
-          collection.diagnostics.push(
-            note(
-              "dependency-missing",
-              message,
-              declarer.file.path,
-              locate("dependencies", `${kind}s`),
-            ),
-          );
-          continue;
-        }
-        for (const dependency of added) {
-          if (dependency.kind !== null) dependency.neededBy.add(declarer.file.path);
-          if (!seen.has(dependency) && holdsHeader(collection, dependency, added))
-            pending.push(dependency);
-          seen.add(dependency);
-        }
+    for (const { kind, name, keys } of declaredIn(header)) {
+      const added = hasOwn(collection, declarer, kind, name)
+        ? []
+        : addDependency(collection, kind, name);
+      if (typeof added === "string") {
+        const message = `The ${kind} "${name}" is declared, but ${added}.`;
+        const fault = note("dependency-missing", message, declarer.file.path, locate(...keys));
+        // An agent may also direct experts that are installed beside it.
+        collection.diagnostics.push(
+          keys[0] === "dependencies" ? fault : { ...fault, severity: "warning" },
+        );
+        continue;
+      }
+      for (const dependency of added) {
+        if (dependency.kind !== null) dependency.neededBy.add(declarer.file.path);
+        if (!seen.has(dependency) && holdsHeader(collection, dependency, added))
+          pending.push(dependency);
+        seen.add(dependency);
       }
     }
   }
+}
+
+/** `keys` lead to where the header says so. */
+export function declaredIn({
+  dependencies,
+  raw,
+}: Header): { kind: Kind; name: string; keys: string[] }[] {
+  const orchestrated = isRecord(raw.orchestrates) ? Object.values(raw.orchestrates).flat() : [];
+  return [
+    ...KINDS.flatMap((kind) =>
+      dependencies[`${kind}s`].map((name) => ({ kind, name, keys: ["dependencies", `${kind}s`] })),
+    ),
+    ...orchestrated.flatMap((name) =>
+      typeof name === "string" ? { kind: "service" as const, name, keys: ["orchestrates"] } : [],
+    ),
+  ];
 }
 
 function holdsHeader({ library }: Collection, { from }: Entry, unit: readonly Entry[]): boolean {

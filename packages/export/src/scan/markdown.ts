@@ -44,7 +44,9 @@ export const markdownScanner = {
     );
     const isAutolink = ({ from, text: target }: Span): boolean =>
       text[from - 1] === "<" && target.includes("@") && !target.includes("/");
-    const spaced = codeSpans.filter((span) => /^\.\.\/[^\n]* [^\n]*\.\w+$/.test(span.text));
+    const spaced = codeSpans.filter((span) =>
+      /^[\w.-]+\/(?!.* \.\.\/)(?=.* ).*\.\w+$/.test(span.text),
+    );
     return {
       references: [
         ...links.filter((link) => !isAutolink(link)).flatMap(toLink),

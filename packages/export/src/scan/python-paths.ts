@@ -12,7 +12,7 @@ import {
   interpolate,
   type Value,
 } from "./expressions.js";
-import { linesThatLoad } from "./python-lines.js";
+import { excerptOf, type Stretch } from "./python-excerpt.js";
 import { PLUGIN_VARIABLE, type Reference } from "./reference.js";
 
 const BINDS =
@@ -21,20 +21,18 @@ const EXTENDS_SEARCH = /(?:sys\.path\.(?:insert|append)|site\.addsitedir)$/;
 
 /** Where a Python file's import statements stand, and the paths that it computes. */
 export function parsePython(text: string): {
-  imports: { from: number; to: number }[];
+  imports: Stretch[];
   paths: Reference[];
 } {
-  const lines = linesThatLoad(text);
-  if (lines.length === 0) return { imports: [], paths: [] };
-  // Positions in the tree count from the start of the first range, so that has to be the file's.
-  const tree = parser.parse(text, [], [{ from: 0, to: 0 }, ...lines]);
-  const evaluation = createEvaluation(tree, text, dialectFor(text));
-  const imports: { from: number; to: number }[] = [];
+  const excerpt = excerptOf(text);
+  const tree = parser.parse(excerpt.text);
+  const evaluation = createEvaluation(tree, excerpt.text, dialectFor(excerpt.text));
+  const imports: Stretch[] = [];
   const searched: ComputedPath[] = [];
 
   tree.iterate({
-    enter({ name, from, to, node }) {
-      if (name === "ImportStatement") imports.push({ from, to });
+    enter({ name, node }) {
+      if (name === "ImportStatement") imports.push(excerpt.inFile(node));
       for (const folder of searchFoldersIn(node, evaluation)) {
         const relative = relativeTo(evaluation.resultOf(folder)?.text ?? "");
         if (relative) searched.push({ node: folder, type: "text", ...relative });
@@ -47,8 +45,8 @@ export function parsePython(text: string): {
   return {
     imports,
     paths: [
-      ...searched.map((path) => toReference(text, path, "search")),
-      ...others.map((path) => toReference(text, path, "path")),
+      ...searched.map((path) => toReference(text, excerpt.inFile(path.node), path, "search")),
+      ...others.map((path) => toReference(text, excerpt.inFile(path.node), path, "path")),
     ],
   };
 }
@@ -69,11 +67,12 @@ function searchFoldersIn(node: SyntaxNode, { textOf }: Evaluation): SyntaxNode[]
 
 function toReference(
   text: string,
-  { node, type, anchor, path }: ComputedPath,
+  { from, to }: Stretch,
+  { type, anchor, path }: ComputedPath,
   kind: "search" | "path",
 ): Reference {
   const spell: Reference["spell"] = ({ fromFile }) => {
-    const imported = (pattern: RegExp): boolean => pattern.test(text.slice(0, node.from));
+    const imported = (pattern: RegExp): boolean => pattern.test(text.slice(0, from));
     const hasPath = imported(/^from pathlib import .*\bPath\b(?! as)/m);
     const os = imported(/^import (?:\w+, *)*os\b(?! as)/m) ? "os" : '__import__("os")';
     if (type === "text" && !hasPath) {
@@ -87,7 +86,7 @@ function toReference(
       down.length === 0 ? start : `${start}.joinpath(${JSON.stringify(down.join("/"))})`;
     return type === "text" ? `str(${whole})` : whole;
   };
-  return { kind, anchor, path, from: node.from, to: node.to, spell };
+  return { kind, anchor, path, from, to, spell };
 }
 
 function dialectFor(source: string): Dialect {
