@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { SkillTree } from "@skillberth/bundle";
+import { entryFileOf, type SkillTree } from "@skillberth/bundle";
 import { decodeText, readHeader } from "@skillberth/schema";
 import { Places } from "./gather/resolve.js";
 import { isFirm, parentOf, type Reference } from "./scan/reference.js";
@@ -10,14 +10,20 @@ const MAY_REACH_OUT = /\.\.[/\\"']|CLAUDE_PLUGIN_ROOT|sys\.path|parents\[/;
 /**
  * The files of a skill that rely on something outside its folder, which a plain copy would lose.
  * It reads the tree alone, so it cannot tell whether the source has what they ask for.
+ * SKILL.md is looked at first, and the search ends once `most` files are found.
  */
-export async function needsGathering(tree: SkillTree): Promise<string[]> {
+export async function needsGathering(
+  tree: SkillTree,
+  { most = Number.POSITIVE_INFINITY } = {},
+): Promise<string[]> {
   const paths = tree.files.map(({ path }) => path);
   const places = new Places(paths);
   const scans = new Scans();
   const needy: string[] = [];
 
-  for (const file of tree.files) {
+  const entry = entryFileOf(tree);
+  for (const file of tree.files.toSorted((a, b) => Number(b === entry) - Number(a === entry))) {
+    if (needy.length >= most) break;
     const leaves = (reference: Reference): boolean => {
       const { kind, anchor, path } = reference;
       const isOutside =
@@ -35,10 +41,7 @@ export async function needsGathering(tree: SkillTree): Promise<string[]> {
     const scan = mayLeave
       ? await scans.of(file, false, ({ references }) => !references.some(leaves))
       : null;
-    if (
-      scan?.references.some(leaves) ||
-      (file.path.toLowerCase() === "skill.md" && lacksDeclared(file.bytes, paths))
-    ) {
+    if (scan?.references.some(leaves) || (file === entry && lacksDeclared(file.bytes, paths))) {
       needy.push(file.path);
     }
   }

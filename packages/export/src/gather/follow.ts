@@ -312,6 +312,7 @@ class Walk {
       /^[./]*$/.test(reference.path)
     )
       return false;
+    if (!isFirm(reference) && !reference.path.startsWith("..")) return false;
     const tried = basesFor(reference, item.bases)
       .slice(0, 1)
       .flatMap((base) =>

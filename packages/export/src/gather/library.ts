@@ -32,6 +32,7 @@ export class Library {
   readonly #root: string;
   readonly #rules = new Map<string, Ignore | null>();
   readonly #resolutions = new Map<string, Resolution>();
+  readonly #entryNames = new Map<string, string | undefined>();
   readonly #headers = new Map<string, Header>();
 
   constructor(root: string) {
@@ -48,9 +49,8 @@ export class Library {
   /** Whether a path that cannot be located leads to something all the same, beyond the root. */
   liesBeyond(path: string): boolean {
     const found = this.#resolve(path);
-    return (
-      "problem" in found && found.problem === "outside-link" && existsSync(join(this.#root, path))
-    );
+    if (!("problem" in found) || found.problem !== "outside-link") return false;
+    return existsSync(join(this.#root, path));
   }
 
   read(path: string): SkillFile {
@@ -65,7 +65,14 @@ export class Library {
 
   /** The folder's SKILL.md, if it is a skill. */
   entryOf(folder: string): string | null {
-    const name = entryNameAmong(this.source.list(folder).map((entry) => entry.name));
+    // Asked of the same few folders for every file that is gathered.
+    if (!this.#entryNames.has(folder)) {
+      this.#entryNames.set(
+        folder,
+        entryNameAmong(this.source.list(folder).map(({ name }) => name)),
+      );
+    }
+    const name = this.#entryNames.get(folder);
     const found = name === undefined ? null : this.locate(below(folder, name));
     return found?.kind === "file" ? found.path : null;
   }
@@ -107,7 +114,9 @@ export class Library {
   }
 
   #resolve(path: string): Resolution {
-    const found = this.#resolutions.get(path) ?? resolvePath(this.source, path);
+    const known = this.#resolutions.get(path);
+    if (known) return known;
+    const found = resolvePath(this.source, path);
     if (this.#resolutions.size > MAX_RESOLUTIONS) this.#resolutions.clear();
     this.#resolutions.set(path, found);
     return found;

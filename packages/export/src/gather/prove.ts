@@ -15,18 +15,21 @@ export async function proveFile(
   scans: Scans,
 ): Promise<Diagnostic[]> {
   const { entry, scan, unresolved } = followed;
-  const lostIn = ({ references }: Scan): Reference[] => {
+  let lost = promises;
+  const keepsAll = ({ references }: Scan): boolean => {
     const search = places.searchFolders(references, file.path);
-    const reached = new Set(
-      references.map((reference) => places.resolve(reference, file.path, search)?.path),
+    // Most references are repeats, and each spelling needs resolving only once.
+    const distinct = new Map(
+      references.map((one) => [`${one.kind} ${one.anchor} ${one.path}`, one]),
     );
-    return promises.filter(({ place }) => !reached.has(place)).map(({ reference }) => reference);
+    const reached = new Set(
+      [...distinct.values()].map((one) => places.resolve(one, file.path, search)?.path),
+    );
+    lost = promises.filter(({ place }) => !reached.has(place));
+    return lost.length === 0;
   };
-  const exported =
-    file === entry.file
-      ? scan
-      : await scans.of(file, true, (skimmed) => lostIn(skimmed).length === 0);
-  const lost = promises.length === 0 ? [] : lostIn(exported);
+  if (file !== entry.file) await scans.confirm(file, keepsAll);
+  else if (promises.length > 0) keepsAll(scan);
   // A link to a declared dependency's place is broken in the source, and works here.
   const broken = unresolved.filter(
     (reference) => isFirm(reference) && !places.resolve(reference, file.path),
@@ -44,7 +47,7 @@ export async function proveFile(
       .map(({ path, from }) => note(code, `${path} ${fault}.`, file.path, positionAt(from)));
   return [
     ...report(
-      lost,
+      lost.map(({ reference }) => reference),
       "reference-lost",
       "is found in the source, but cannot be made to work in the export",
     ),

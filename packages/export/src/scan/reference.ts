@@ -66,6 +66,8 @@ export function isFirm({ kind, anchor, optional }: Reference): boolean {
 
 /** The way between two paths of one tree, whose root is "". */
 export function wayBetween(from: string, to: string): string {
+  if (from === "" || to.startsWith(`${from}/`))
+    return to.slice(from === "" ? 0 : from.length + 1) || ".";
   return posix.relative(`/${from}`, `/${to}`) || ".";
 }
 

@@ -9,7 +9,7 @@ export type ScannedFile = Pick<SkillFile, "path" | "bytes" | "sha256">;
 const NOTHING: Scan = { references: [] };
 const MAX_CACHED_SCANS = 400;
 /** A script past this size is a built bundle or data, and would take seconds to parse. */
-export const MAX_SCRIPT_BYTES = 1024 * 1024;
+const MAX_SCRIPT_BYTES = 1024 * 1024;
 
 const shellScanner: Scanner = {
   skim: () => null,
@@ -51,6 +51,17 @@ export function isTooLargeToScan(file: ScannedFile): boolean {
 /** Finds the references in files. Parsing is the costly part of an export, so it is remembered. */
 export class Scans {
   readonly #parsed = new Map<string, Scan>();
+
+  /** Looks ever more closely at a file, until `holds` is true of what is seen. */
+  async confirm(file: ScannedFile, holds: (scan: Scan) => boolean): Promise<void> {
+    const scanner = scannerFor(file);
+    const { text } = decodeText(file.bytes);
+    for (const thorough of [false, true]) {
+      const skimmed = scanner?.skim(text, thorough);
+      if (skimmed && holds(skimmed)) return;
+    }
+    holds((await scanner?.parse(text)) ?? NOTHING);
+  }
 
   /** Parses only if the first look cannot tell, or `suffices` rejects what it found. */
   async of(
