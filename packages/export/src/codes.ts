@@ -19,6 +19,7 @@ const CODES = {
   "references-cut": ["warning", "Link to a file from the skill itself to have it included."],
   "secret-left-out": ["warning", "Tell the skill's users how to supply their own."],
   "file-not-scanned": ["warning", "Check by hand that it uses nothing outside the skill."],
+  "name-clash": ["warning", "Rename one of them."],
   "file-left-out": ["info", "Nothing, unless the skill needs it."],
   "own-tool-wins": ["info", "Rename one of them if the general tool was meant."],
 } satisfies Record<string, [Severity, string]>;

@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { type GatheredFile, type Requirements, type SkillTree, sizeOf } from "@skillberth/bundle";
 import { type Diagnostic, hasErrors, SkillberthError, suggestName } from "@skillberth/schema";
 import { loadConfig, realPath, scopeFor, type Workspace } from "@skillberth/workspace";
-import { ExportError } from "./codes.js";
+import { ExportError, note } from "./codes.js";
 import type { SigningKey } from "./keys.js";
 import { writeArtifacts } from "./output.js";
 import { ExportCache, type PreparedExport, planExport } from "./prepare.js";
@@ -126,7 +126,7 @@ class Run {
     const { workspace, request } = this;
     if (!skill) return result;
     try {
-      const file = this.#placeOf(target, skill);
+      const { file, isRenamed } = this.#placeOf(target, skill);
       const {
         artifacts,
         tree,
@@ -141,6 +141,14 @@ class Run {
       // A target judges the header that it wrote, which replaces what was said of the source's.
       const said = new Set(diagnostics.map(({ code }) => code));
       const all = [...skill.diagnostics.filter(({ code }) => !said.has(code)), ...diagnostics];
+      if (isRenamed)
+        all.push(
+          note(
+            "name-clash",
+            `Another skill has this name, so this one is ${basename(file)}.`,
+            "SKILL.md",
+          ),
+        );
       return {
         ...result,
         file,
@@ -228,14 +236,14 @@ class Run {
     }
   }
 
-  #placeOf(target: Target, skill: PreparedExport): string {
+  #placeOf(target: Target, skill: PreparedExport): { file: string; isRenamed?: boolean } {
     const { workspace, request } = this;
     const { output } = request;
     const holds =
       output !== undefined &&
       !target.isFolder &&
       statSync(output, { throwIfNoEntry: false })?.isDirectory();
-    if (output !== undefined && !holds) return output;
+    if (output !== undefined && !holds) return { file: output };
 
     // Two skills of one name must not take each other's place.
     const usual = target.fileName(skill);
@@ -244,10 +252,8 @@ class Run {
       name = usual.replace(/(?=\.zip$|\.md$|$)/, `_${count}`);
     this.#names.add(name.toLowerCase());
     const fallback = request.paths.length > 1 ? join(workspace.cwd, "exports") : workspace.cwd;
-    return join(
-      output ?? request.outputFolder ?? target.defaultFolder?.(workspace) ?? fallback,
-      name,
-    );
+    const folder = output ?? request.outputFolder ?? target.defaultFolder?.(workspace) ?? fallback;
+    return { file: join(folder, name), isRenamed: name !== usual };
   }
 }
 
@@ -265,10 +271,10 @@ function filesOf(
   tree: SkillTree,
 ): ExportedFile[] {
   const gathered = new Map(manifest.gathered?.map((file) => [file.path, file]));
-  const note = diagnostics.find(({ code }) => code === "references-cut")?.file;
+  const cutNote = diagnostics.find(({ code }) => code === "references-cut")?.file;
   return tree.files.map(({ path, bytes }) => {
     const { kind, source, version, neededBy } = gathered.get(path) ?? {};
-    const reason = kind ?? (path === note ? "note" : "own");
+    const reason = kind ?? (path === cutNote ? "note" : "own");
     return {
       path,
       size: bytes.length,

@@ -5,7 +5,7 @@
 // 3. Follow what the files refer to, gathering what lies outside.
 // 4. Rewrite, in the copies, the references that would no longer arrive.
 // 5. Prove the result by resolving every reference again among the copies alone.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, extname } from "node:path";
 import {
   createManifest,
@@ -141,7 +141,7 @@ export async function planExport(path: string, options: ExportOptions): Promise<
 /** The skill's real folder or file. A SKILL.md stands for its folder. */
 function locateSkill(path: string, root: string): string {
   const skill = realPath(basename(path).toLowerCase() === "skill.md" ? dirname(path) : path);
-  const stats = statSync(skill, { throwIfNoEntry: false });
+  const stats = existsSync(skill) ? statSync(skill) : undefined;
   if (!stats?.isDirectory() && !(stats?.isFile() && /\.md$/i.test(skill))) throw notASkill(path);
   if (contains(root, skill)) return skill;
   throw new SkillberthError({

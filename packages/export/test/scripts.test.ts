@@ -52,6 +52,7 @@ describe("Python", () => {
     "import sys\nfrom pathlib import Path\nsys.path.insert(0, str(Path(__file__).parents[3]))\nfrom tools.outer import word\nprint(word)\n",
     '"""import unused"""\r\nimport sys\r\nfrom pathlib import Path\r\nsys.path.insert(0, str(Path(__file__).parents[3] / "lib"))\r\nfrom pack import (\r\n    top,\r\n)\r\nprint(top.word)\r\n',
     "from __future__ import annotations\nimport os\ndef main():\n    os.getcwd()\n    import outer\n    print(outer.word)\nmain()\n",
+    'import sys\nsys.path.append("../../lib")\nfrom pack.top import word\nprint(word)\n',
     "try: import outer\nexcept ImportError: raise\nprint(outer.word)\n",
   ])("%s", async (content) => {
     const files = content.includes("tools.outer")

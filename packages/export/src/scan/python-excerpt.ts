@@ -38,7 +38,8 @@ function logicalLines(text: string): Stretch[] {
 export function excerptOf(file: string): { text: string; inFile(stretch: Stretch): Stretch } {
   const lines = logicalLines(file).map(({ from, to }) => ({ from, text: file.slice(from, to) }));
   const names = new Set(["__file__", PLUGIN_VARIABLE]);
-  const matcher = (): RegExp => new RegExp(`(?<![\\w.])(?:import|${[...names].join("|")})\\b`);
+  const matcher = (): RegExp =>
+    new RegExp(`(?<![\\w.])(?:import|sys\\.path|${[...names].join("|")})\\b`);
   let loads = matcher();
   for (const { text } of lines) {
     const name = ASSIGNED.exec(text)?.[1];

@@ -34,7 +34,11 @@ export function parsePython(text: string): {
     enter({ name, node }) {
       if (name === "ImportStatement") imports.push(excerpt.inFile(node));
       for (const folder of searchFoldersIn(node, evaluation)) {
-        const relative = relativeTo(evaluation.resultOf(folder)?.text ?? "");
+        const path = evaluation.resultOf(folder)?.text ?? "";
+        // A bare `../x` is right only from one working folder, so it is tried as a command's would be.
+        const relative = path.startsWith("../")
+          ? { anchor: "any" as const, path }
+          : relativeTo(path);
         if (relative) searched.push({ node: folder, type: "text", ...relative });
       }
     },

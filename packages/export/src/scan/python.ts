@@ -11,7 +11,7 @@ const RUNS_PROGRAM =
 export const pythonScanner: Scanner = {
   skim(text, thorough) {
     const computes = text.includes("__file__") && (thorough || CLIMBS.test(text));
-    if (computes || text.includes(PLUGIN_VARIABLE)) return null;
+    if (computes || text.includes(PLUGIN_VARIABLE) || /sys\.path.*\.\./.test(text)) return null;
     if (/[;:][ \t]*(?:from [\w.]+ )?import /.test(text)) return null;
     const imports = [...text.matchAll(IMPORT)].flatMap(({ 0: whole, 1: statement, index }) => {
       const end = index + whole.length;

@@ -126,7 +126,7 @@ function namesakes(name: string, first: string, second: string): Error {
 async function reachWarnings(offer: Offer, { skill }: Assessment): Promise<string[]> {
   if (offer.selfContained || skill.manifest) return [];
   const { needsGathering } = await import("@skillberth/export");
-  const [file] = await needsGathering(skill.tree);
+  const [file] = await needsGathering(skill.tree, { most: 1 });
   const how = offer.origin.kind === "folder" ? "" : ", on a clone of the source,";
   if (file === undefined) return [];
   return [`${file} uses files outside the skill's folder. --self-contained${how} copies them in.`];

@@ -77,13 +77,23 @@ function verb({ dryRun }: Context): string {
 function remarks({ path, diagnostics, backups }: ExportResult, context: Context): string[] {
   const isOneFile = /\.md$/i.test(path);
   const folder = context.display(path);
+  // Only broken links come by the hundred.
+  const hidden = new Set(
+    diagnostics
+      .filter(({ code, severity }) => code === "reference-broken" && severity === "warning")
+      .slice(MAX_SHOWN),
+  );
   return [
     ...diagnostics.flatMap((found) => {
+      if (hidden.has(found)) return [];
       if (found.code === "file-left-out") return style.dim(oneLine(`${folder}: ${found.message}`));
       return isOneFile && found.file === "SKILL.md"
         ? diagnosticLines({ ...found, file: folder })
         : diagnosticLines(found, folder);
     }),
+    ...(hidden.size > 0
+      ? [`${oneLine(folder)}: ${hidden.size} more are broken; --json lists all`]
+      : []),
     ...backups.map(
       (backup) =>
         `What was in the way ${context.dryRun ? "would move to" : "is now at"} ${context.display(backup)}`,
