@@ -25,27 +25,30 @@ export async function needsGathering(
   for (const file of tree.files.toSorted((a, b) => Number(b === entry) - Number(a === entry))) {
     if (needy.length >= most) break;
     const leaves = (reference: Reference): boolean => {
-      const { kind, anchor, path } = reference;
-      const isOutside =
-        anchor === "plugin" ||
-        posix.join(anchor === "skill" ? "" : parentOf(file.path), path).startsWith("..");
-      // A command's `../x` counts only where it names a file; `cd ../app` is about the user's folders.
-      const isMeant =
-        isFirm(reference) ||
-        kind === "search" ||
-        (kind === "path" && /\w/.test(path)) ||
-        (kind !== "module" && /\w\.\w+$/.test(path));
-      return isOutside && isMeant && !places.resolve(reference, file.path);
+      const { anchor, path } = reference;
+      const start = anchor === "skill" ? "" : parentOf(file.path);
+      const isOutside = anchor === "plugin" || posix.join(start, path).startsWith("..");
+      return isOutside && !places.resolve(reference, file.path);
     };
     const mayLeave = scannerFor(file) !== null && MAY_REACH_OUT.test(decodeText(file.bytes).text);
     const scan = mayLeave
       ? await scans.of(file, false, ({ references }) => !references.some(leaves))
       : null;
-    if (scan?.references.some(leaves) || (file === entry && lacksDeclared(file.bytes, paths))) {
+    if (
+      scan?.references.some((reference) => isMeant(reference) && leaves(reference)) ||
+      (file === entry && lacksDeclared(file.bytes, paths))
+    ) {
       needy.push(file.path);
     }
   }
   return needy;
+}
+
+/** A command's `../x` counts only where it names a file; `cd ../app` is about the user's folders. */
+function isMeant(reference: Reference): boolean {
+  const { kind, path } = reference;
+  if (isFirm(reference) || kind === "search") return true;
+  return kind === "path" ? /\w/.test(path) : kind === "mention" && /[^./]\.\w+$/.test(path);
 }
 
 function lacksDeclared(entry: Buffer, paths: readonly string[]): boolean {

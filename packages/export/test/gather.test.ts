@@ -141,6 +141,10 @@ describe("Markdown", () => {
     ["[b](../../docs/b%20(1).md)", "[b](_deps/docs/b%20%281%29.md)"],
     ["[c](../../docs/%C3%A9.md)", "[c](_deps/docs/é.md)"],
     ["[a](..\\..\\docs\\a.md)", "[a](_deps/docs/a.md)"],
+    [
+      "| a |\n|---|\n| `x | y` [a](../../docs/a.md) |",
+      "| a |\n|---|\n| `x | y` [a](_deps/docs/a.md) |",
+    ],
     ["[all](../../docs)", "[all](_deps/docs)"],
     ["Read `../../docs/a.md`.", "Read `_deps/docs/a.md`."],
     ["Read `../../docs/b (1).md`.", "Read `_deps/docs/b (1).md`."],

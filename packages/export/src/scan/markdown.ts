@@ -39,9 +39,7 @@ export const markdownScanner = {
   },
 
   parse(text: string): Scan {
-    const { links, codeSpans, codeBlocks } = scanMarkdown(
-      text.replace(HEADER, (header) => header.replace(/[^\r\n]/g, " ")),
-    );
+    const { links, codeSpans, codeBlocks } = scanMarkdown(asRead(text));
     const isAutolink = ({ from, text: target }: Span): boolean =>
       text[from - 1] === "<" && target.includes("@") && !target.includes("/");
     const spaced = codeSpans.filter((span) =>
@@ -63,6 +61,14 @@ export const settingsScanner: Scanner = {
   skim: () => null,
   parse: (text) => ({ references: variablePaths(text) }),
 };
+
+/**
+ * The header is not Markdown. Nor are tables read as tables, where a stray `|` would hide a link
+ * that an agent, which reads the text, still follows. Every offset stays.
+ */
+function asRead(text: string): string {
+  return text.replace(HEADER, (header) => header.replace(/[^\r\n]/g, " ")).replaceAll("|", "{");
+}
 
 function toLink({ text, from, to, image }: Span & { image: boolean }): Reference[] {
   // Windows editors write backslashes, which elsewhere in a destination are escapes.
