@@ -42,9 +42,10 @@ export async function proveFile(
     code: "reference-lost" | "reference-broken",
     fault: string,
   ): Diagnostic[] =>
-    references
-      .filter(({ path }, index) => references.findIndex((other) => other.path === path) === index)
-      .map(({ path, from }) => note(code, `${path} ${fault}.`, file.path, positionAt(from)));
+    // Each path once, where it first stands.
+    [...new Map(references.toReversed().map(({ path, from }) => [path, from]))]
+      .sort(([, left], [, right]) => left - right)
+      .map(([path, from]) => note(code, `${path} ${fault}.`, file.path, positionAt(from)));
   return [
     ...report(
       lost.map(({ reference }) => reference),
