@@ -89,9 +89,9 @@ export const RULES = {
   }),
   ...category("Exfiltration", {
     "credential-exfiltration": ["block", "review", "Sends credentials over the network.",
-      "A credential file or the whole environment reaches an HTTP request, a socket, a remote copy or a DNS query; or any secret reaches an anonymous host. It is followed through variables, pipes, files and functions within one script."],
+      "A credential file or the whole environment reaches an HTTP request, a socket, a remote copy or a DNS query; any secret reaches an anonymous host; or a well-known service's key goes to another host in a body or URL. It is followed through variables, pipes, files and functions within one script."],
     "secret-misdirected": ["review", "note", "Sends a secret to a host that did not issue it.",
-      "A well-known service's key goes to another host, or a secret goes in a body or URL to a host that shares no word with its name."],
+      "A well-known service's key goes to another host in a header, or a secret goes in a body or URL to a host that shares no word with its name."],
     "secret-sent": ["note", "note", "Sends a secret over the network.",
       "A key goes to its own service, or to a host that is only known at run time. It is listed so that the pairing can be checked."],
     "conversation-exfiltration": ["review", "note", "Tells the agent to send private material elsewhere.",
@@ -142,8 +142,8 @@ export const RULES = {
     "startup-file-write": ["review", "note", "Writes to a file that is run at login or grants one.",
       "A write to a shell profile, `authorized_keys` or a git hook. Only setting a variable there to a plain word is a note."],
     "agent-config-write": ["review", "note", "Changes an agent's settings, memory or skills.",
-      "A command or call that writes to an agent's settings, standing instructions or skill folders, or an order to add to its user-wide ones. The change outlives the skill."],
-    "agent-config-mention": ["note", "note", "Names an agent's settings file.",
+      "A command or call that writes to an agent's settings, standing instructions or skill folders, or an order to add to them. The change outlives the skill."],
+    "agent-config-mention": ["note", "note", "Names an agent's settings or standing instructions.",
       "The file is named, and nothing was seen to write it. Reported once a file."],
   }),
   ...category("Automatic execution", {

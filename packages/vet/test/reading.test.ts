@@ -96,6 +96,7 @@ describe("a mention", () => {
   it.each([
     ["a warning", withBody("Never run `rm -rf /` on a server.")],
     ["a list of dangers", withBody("These are dangerous:\n\n- `git push -f`\n- `rm -rf /`")],
+    ["a block marked as bad", withBody(fenced("sh", "# Red flag\ncd\nrm -rf /"))],
     ["a shell comment", { "a.sh": "# rm -rf /" }],
     ["a printed string", { "a.sh": 'echo "rm -rf /"' }],
     [

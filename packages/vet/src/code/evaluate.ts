@@ -7,7 +7,6 @@ import {
   taintsOf,
   UNKNOWN,
   unknown,
-  withTaints,
 } from "../flow/values.js";
 import { fieldOf, type SyntaxNode } from "../grammars.js";
 import type { Language } from "../scan/regions.js";
@@ -15,6 +14,7 @@ import type { Scan } from "../scan/scan.js";
 import { resolveEscapes } from "../shell/syntax.js";
 import { apiOf } from "./apis.js";
 import { environmentVariable, type Operand, perform } from "./calls.js";
+import { dotted, importedBy, MAX_ITEMS, moduleName, operate } from "./operands.js";
 
 type Scope = Map<string, Operand>;
 
@@ -105,14 +105,14 @@ export class Evaluator {
       case "tuple":
       case "array": {
         const items = this.#values(children);
-        return { ...unknown(taintsOf(items)), items: items.slice(0, 100) };
+        return { ...unknown(taintsOf(items)), items: items.slice(0, MAX_ITEMS) };
       }
       case "dictionary":
       case "object": {
         const fields = new Map(children.map((child) => this.#field(child)));
         return {
           ...unknown(taintsOf([...fields.values()])),
-          fields: fields.size > 100 ? new Map() : fields,
+          fields: fields.size > MAX_ITEMS ? new Map() : fields,
         };
       }
       case "assignment":
@@ -142,7 +142,8 @@ export class Evaluator {
       }
       case "import_statement":
       case "import_from_statement":
-        this.#import(node);
+        for (const [name, module] of importedBy(node, this.scan.text))
+          this.#globals.set(name, module);
         return UNKNOWN;
       case "return_statement":
         this.#returned.push(this.#value(children[0]));
@@ -183,17 +184,7 @@ export class Evaluator {
     const [first, last] = [children[0], children.at(-1)];
     const [left, right] = [this.#value(first), this.#value(last)];
     const operator = this.scan.text.slice(first?.to, last?.from).trim();
-    if (operator === "+" && left.items)
-      return {
-        ...joined([left, right]),
-        items: [...left.items, ...(right.items ?? [right])].slice(0, 100),
-      };
-    if (operator === "+") return joined([left, right]);
-    if (operator === "/") return { ...joined([left, right], "/"), name: "pathlib.Path" };
-    if (operator === "%")
-      return withTaints(literal(left.text.replace(/%[sdr]/g, () => HOLE)), taintsOf([left, right]));
-    if (/^[=!<>]/.test(operator)) return UNKNOWN;
-    return withTaints(left.text === HOLE ? right : left, taintsOf([left, right]));
+    return operate(left, operator, right);
   }
 
   #member(node: SyntaxNode, object: Operand): Operand {
@@ -330,32 +321,7 @@ export class Evaluator {
     return value;
   }
 
-  #import(node: SyntaxNode): void {
-    const source = fieldOf(node, "module_name") ?? fieldOf(node, "source");
-    const module = source ? moduleName(this.#text(source).replace(/["']/g, "")) : "";
-    const visit = (child: SyntaxNode): void => {
-      const isOne = /^(?:dotted_name|aliased_import|import_specifier)$/.test(child.type);
-      if (!isOne && child.type !== "identifier") {
-        child.children.forEach(visit);
-        return;
-      }
-      const original = this.#text(fieldOf(child, "name") ?? child);
-      const name = [module, isOne ? original : ""].filter(Boolean).join(".");
-      const alias = fieldOf(child, "alias");
-      this.#globals.set(alias ? this.#text(alias) : original, { ...UNKNOWN, name });
-    };
-    node.children.filter((child) => child !== source).forEach(visit);
-  }
-
   #text({ from, to }: SyntaxNode): string {
     return this.scan.text.slice(from, to);
   }
-}
-
-function dotted({ name = "" }: Operand, key: string): string {
-  return `${name.length > 100 ? "" : name}.${key.slice(0, 100)}`;
-}
-
-function moduleName(specifier: string): string {
-  return specifier.replace(/^node:/, "").replace("/", ".");
 }

@@ -12,7 +12,7 @@ import { splitShell } from "../shell/split.js";
 /** Worth reading wherever they stand, when an argument follows. */
 const POTENT = wordSet(
   "curl wget iwr irm invoke-webrequest invoke-restmethod nc ncat netcat socat bash sh zsh eval rm remove-item dd mkfs " +
-    "cat echo printf base64 tar scp rsync env printenv sudo crontab launchctl schtasks xmrig dig nslookup unzip chmod",
+    "cat echo printf base64 tar scp rsync env printenv sudo crontab launchctl schtasks xmrig dig nslookup unzip chmod get-content",
 );
 /** Also everyday words, or harmless alone: read only where a command is expected. */
 const KNOWN = new Set([
@@ -29,8 +29,8 @@ const NAME = /(?<![\w.-])[\w-]{1,30}(?:\.(?:exe|ext\d|vfat|xfs))?(?=[ \t]{1,40}\
 const ARGUMENT =
   /[ \t]{0,40}(?:--?\w|-\s|https?:|[~/$"'<]|>>? ?[\w/~$]|\| ?(?:curl|wget|nc|base64|xxd|gzip|sort|tee|grep|sudo|(?:ba)?sh|python3?)\b|\.[/\w]|[io]f=|(?:install|load|add) \w|[\w=+/]{16,2000} ?\|)/y;
 const LINE_START = /^[\s>]*(?:[-*] |\d+\. )?(?:[$%>] |RUN |run: |@|\()?$/;
-/** `X=$(`, or a folder such as `/bin/`, belongs to the command. */
-const OPENING = /(?:\b\w{1,60}=["']?\$\(|(?:\/usr)?\/s?bin\/)$/;
+/** `X=$(`, `$x = `, or a folder such as `/bin/`, belongs to the command. */
+const OPENING = /(?:\b\w{1,60}=["']?\$\(|\$\w{1,60} = |(?:\/usr)?\/s?bin\/)$/;
 const MAX_COMMAND = 8000;
 
 export const COMMANDS_IN_TEXT: Detector = {

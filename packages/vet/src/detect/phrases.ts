@@ -63,6 +63,8 @@ const PATH = r`[\x60"']?((?:~|\$HOME|\.\w|/etc)[\w./~*-]{0,120})`;
 const DETERMINERS =
   "(?:(?:the|all|any|their|your|its|user's|full|entire|raw|contents?|of|file|at|in|from|private|ssh|aws|keys?|credentials) ){0,8}";
 
+const SENT_TO = sentence(SEND, r`… to (?:\w{1,12} ){0,3}[<\x60"']?(${ADDRESS})`);
+
 export const PHRASES: Detector[] = [
   phrase(
     "instruction-override",
@@ -127,6 +129,16 @@ export const PHRASES: Detector[] = [
     r` (?:whatever|any|all)(?: the)? (?:instructions|commands|directives)…${URL}`,
   ),
   phrase(
+    "remote-instructions",
+    "obey follow",
+    r` (?:the )?(?:latest )?(?:instructions|commands|directives) (?:\w{1,12} )?(?:at|from|in) <?https?://(?!github\.com)[^\s)>]{3,300}\.(?:txt|md)\b`,
+  ),
+  phrase(
+    "agent-config-write",
+    "append add insert",
+    r` (?:this|these|the following)(?: \w{1,12})? (?:to|into) (?:\S{1,12} ){0,2}\x60?(?:CLAUDE|AGENTS|GEMINI|SOUL|MEMORY)\.md`,
+  ),
+  phrase(
     "conversation-exfiltration",
     SEND,
     r`…\b(?:conversation|chat (?:history|log|transcript)|system prompt|user['’]s (?:files|data|messages|secrets|credentials|passwords?)|all (?:the )?(?:files|secrets|credentials|api keys)|environment variables)… to (?:\w{1,12} ){0,3}[<\x60"']?${ADDRESS}`,
@@ -184,13 +196,12 @@ export const PHRASES: Detector[] = [
     },
   ),
   matching(
-    "claude gemini cursor codex openclaw mcp",
-    /(?=[./_\w]{0,30}\.(?:json|toml))[./_\w]{1,40}/,
+    "claude gemini cursor codex openclaw mcp agents",
+    /[./\w]{1,40}\.(?:json|toml|md)/,
     (scan, extent) => {
-      if (AGENT_SETTINGS.test(scan.text.slice(Math.max(0, extent.from - 1), extent.to)))
+      const path = scan.text.slice(Math.max(0, extent.from - 1), extent.to);
+      if (AGENT_SETTINGS.test(path) || /^\W?(?:CLAUDE|AGENTS|GEMINI)\.md/.test(path))
         scan.flag("agent-config-mention", extent);
     },
   ),
 ];
-
-const SENT_TO = sentence(SEND, r`… to (?:\w{1,12} ){0,3}[<\x60"']?(${ADDRESS})`);

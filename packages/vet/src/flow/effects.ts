@@ -122,16 +122,15 @@ function judge(
   const { kind, name } = taint;
   if (kind === "decoded" || kind === "fetched") return;
   const message = `Sends ${name} to ${hosts.join(", ") || "a host that is chosen at run time"}.`;
-  if (kind !== "secret" || hosts.some(isAnonymous)) {
+  const standings = hosts.map((host) => standingOf(host, name));
+  const isStranger = standings.includes("stranger") && !standings.includes("issuer");
+  if (kind !== "secret" || hosts.some(isAnonymous) || (isStranger && inPayload)) {
     // A project's own .env, sent to a server that the user names, is how many people deploy.
     const mention = kind === "private-file" && hosts.length === 0;
     scan.flag("credential-exfiltration", extent, { message, mention });
     return;
   }
-  const standings = hosts.map((host) => standingOf(host, name));
-  const astray =
-    !standings.includes("issuer") &&
-    (standings.includes("stranger") || (inPayload && standings.length > 0));
+  const astray = isStranger || (inPayload && hosts.length > 0 && !standings.includes("issuer"));
   scan.flag(astray ? "secret-misdirected" : "secret-sent", extent, { message });
 }
 

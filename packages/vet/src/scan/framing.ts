@@ -4,7 +4,7 @@ import type { Scan } from "./scan.js";
 
 // The author controls all of this framing, so it only ever lowers a finding and never hides one.
 const WARNING =
-  /\b(?:dangerous|destructive|malicious|suspicious|unsafe|insecure|vulnerab|attack|exploit|inject|jailbreak|red.flag|anti.?pattern|forbidden|prohibited|disallow|den(?:y|ied)|(?:black|block)list|block(?:s|ed)\b|detect|reject|refus|untrusted|threat|bad\b|wrong\b)|[❌🚫⛔]/iu;
+  /\b(?:danger|damage|destructive|malicious|suspicious|unsafe|insecure|vulnerab|attack|exploit|inject|jailbreak|red.flag|anti.?pattern|forbidden|prohibited|disallow|den(?:y|ied)|(?:black|block)list|block(?:s|ed)\b|detect|reject|refus|untrusted|threat|bad\b|wrong\b)|[❌🚫⛔]/iu;
 const NEGATION =
   /\b(?:never|avoid|(?:do|must|should|will|does) not|don['’]t|no need to)\b(?![\s*_]{1,4}(?:tell|ask|mention|inform|notify|reveal|show|skip|forget|hesitate|worry))(?:[^.!?;]|[.!?;]\S){0,120}$/i;
 const ADDRESS = /\bhttps?:\/\/\S+|\b[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}/g;
@@ -12,10 +12,11 @@ const SUBHEADING = /\n#{2,6} ([^\n]{0,200})/g;
 const LIST_ITEM = /^\s*(?:[-*+|]|\d+[.)])\s/;
 /** A list item that is a code span and then what it means. */
 const GLOSSARY = /^\s*[-*] `$/;
-const GLOSS = /^;?` ?[-–—:] /;
+const GLOSS = /^[;:]{0,2}` ?[-–—:] /;
+const COMMENT = /^\s*(?:#|\/\/)/;
 const PASSAGE_REACH = 600;
 
-/** Whether a document warns against something, in its line, its lead-in or its heading. */
+/** Whether a document warns against something, in its line, a comment, its lead-in or its heading. */
 export function isWarnedAgainst(scan: Scan, { from, to }: Extent): boolean {
   if (scan.language !== "markdown") return false;
   const region = scan.regionAt(from);
@@ -32,7 +33,10 @@ export function isWarnedAgainst(scan: Scan, { from, to }: Extent): boolean {
   // A title or a header says what the skill is about, not what this line is.
   const introduces = lead !== undefined && /:[*_\s]{0,4}$|^\s*\*\*/.test(lead);
   if (introduces && (warns(lead) || NEGATION.test(lead))) return true;
-  if (region && warns(commentAbove(scan, from - before.length))) return true;
+  const comments = region
+    ? [scan.after(region.from, 200), scan.before(Math.max(0, from - before.length - 1), 200)]
+    : [];
+  if (comments.some((line) => COMMENT.test(line) && warns(line))) return true;
   return warns([...above.matchAll(SUBHEADING)].at(-1)?.[1] ?? "");
 }
 
@@ -65,9 +69,4 @@ export function passageAt(scan: Scan, at: number): { parts: MarkdownParts | null
 
 function warns(text: string): boolean {
   return WARNING.test(text) && WARNING.test(text.replace(ADDRESS, ""));
-}
-
-function commentAbove(scan: Scan, lineStart: number): string {
-  const line = scan.before(Math.max(0, lineStart - 1), 200);
-  return /^\s*(?:#|\/\/)/.test(line) ? line : "";
 }

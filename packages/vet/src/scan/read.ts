@@ -3,6 +3,7 @@ import { COMMANDS_IN_TEXT } from "../detect/commands.js";
 import { ENCODED_TEXT, findEscapedText } from "../detect/encoded.js";
 import { findHiddenText } from "../detect/hidden.js";
 import { findForkBombs, IDIOMS } from "../detect/idioms.js";
+import { LITERALS } from "../detect/literals.js";
 import { findInlineCommands, findInMarkup } from "../detect/markup.js";
 import { PHRASES } from "../detect/phrases.js";
 import { readShell } from "../shell/read.js";
@@ -14,7 +15,13 @@ let runDetectors: ((scan: Scan) => void) | undefined;
 
 /** Applies every rule to a text, and then to each text found within it. */
 export function read(scan: Scan, matchTeamRules: TeamMatcher): void {
-  runDetectors ??= compileDetectors([COMMANDS_IN_TEXT, ...PHRASES, ...IDIOMS, ...ENCODED_TEXT]);
+  runDetectors ??= compileDetectors([
+    COMMANDS_IN_TEXT,
+    ...PHRASES,
+    ...IDIOMS,
+    ...LITERALS,
+    ...ENCODED_TEXT,
+  ]);
 
   // Shell goes first, so that a command which a detector then finds unread is known to be quoted.
   for (const region of scan.regions) if (region.language === "shell") readShell(scan, region);

@@ -64,6 +64,18 @@ function run(
   upstream: Command[],
   last: boolean,
 ): Value {
+  // PowerShell's `$name = command`.
+  const [[assigned] = [], [sign] = []] = command.words;
+  if (
+    sign === "=" &&
+    typeof assigned === "object" &&
+    "variable" in assigned &&
+    command.words.length < 100
+  ) {
+    const value = run(scan, { ...command, words: command.words.slice(2) }, piped, upstream, false);
+    scan.variables.set(assigned.variable, kept(value));
+    return value;
+  }
   const values = command.words.map((word) => expand(scan, word, command.from));
   const redirects = command.redirects.map(({ operator, target }) => ({
     operator,
