@@ -116,7 +116,7 @@ function checkApart(planner: Planner, name: string, entry: LockEntry, { origin }
   throw unsafe(
     "source-is-target",
     `${spot.path} is the source itself, so that agent reads it already.`,
-    "Choose other agents with -a. `skillberth import` puts a skill in the lock where it lies.",
+    "Choose other agents with -a.",
   );
 }
 

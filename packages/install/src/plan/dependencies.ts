@@ -122,7 +122,7 @@ async function widen(
 /** Beside the skill that needs it, then in the own library, then in the configured registry. */
 async function find(
   { workspace, scope }: Planner,
-  { sources, options }: Pipeline,
+  { sources }: Pipeline,
   { after }: Change,
   name: string,
   range: string,
@@ -135,11 +135,11 @@ async function find(
     const { offers } = await sources.open(sourceTextOf(origin), selfContained);
     return offers.find((it) => it.name === name && satisfiesRange(it.version, range)) ?? null;
   };
-  const hasRegistry = options.registry !== undefined || sources.config.registry !== null;
+  
   return (
     (await unlessMissing(beside())) ??
     sources.own(name, range) ??
-    (hasRegistry ? unlessMissing(sources.release(name, range)) : null)
+    unlessMissing(sources.release(name, range))
   );
 }
 
@@ -209,7 +209,7 @@ function brokenPromise(
 function notFound(name: string, range: string): SkillberthError {
   return unsafe(
     "dependency-missing",
-    `No ${name} ${range} is in its source, the own library or a configured registry.`,
+    `No ${name} ${range} is in its source, the own library or the registry.`,
     `Install ${name} first, or name its registry with --registry. --no-deps installs without it.`,
   );
 }

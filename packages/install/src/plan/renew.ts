@@ -1,8 +1,9 @@
 // Moves one installed skill to other bytes, with its local edits: for update, and for dependencies.
 import type { SkillTree } from "@skillberth/bundle";
 import type { SkillberthError } from "@skillberth/schema";
-import { diffTrees, type MergeOptions, mergeTrees } from "@skillberth/versions";
+import { type MergeOptions, mergeTrees } from "@skillberth/versions";
 import { diffCapabilities } from "@skillberth/vet";
+import { maskedDiff } from "../audit/masked-diff.js";
 import type { Central } from "../central.js";
 import { expected, unsafe } from "../failures.js";
 import type { LockEntry } from "../lock.js";
@@ -45,7 +46,7 @@ export async function renew(
     const { tree, conflicts, kept } = mergeTrees({ base, local, incoming: skill.tree }, { prefer });
     const files = conflicts.map((conflict) => conflict.path).join(", ");
     if (files && !prefer) {
-      const draft = new Map(diffTrees(local, tree).map((change) => [change.path, change]));
+      const draft = new Map(maskedDiff(local, tree).map((change) => [change.path, change]));
       unsettled = conflicts.map((it) => ({ ...it, change: draft.get(it.path) ?? null }));
       throw conflictIn(name, path, files);
     }
@@ -86,7 +87,7 @@ async function diffAgainst(
 ): Promise<UpdateDiff> {
   const { capabilities } = await judge.vet(base);
   return {
-    files: diffTrees(base, skill.tree),
+    files: maskedDiff(base, skill.tree),
     capabilities: diffCapabilities(capabilities, report.capabilities),
   };
 }
