@@ -86,11 +86,11 @@ describe("dependencies", () => {
       "app/SKILL.md": versioned("app", "1.0.0", { needs: { lib: "^1" } }),
       "lib/SKILL.md": versioned("lib", "1.0.0"),
       "lone/SKILL.md": versioned("lone", "1.0.0", { needs: { absent: "*" } }),
-"odd/SKILL.md": versioned("odd", "1.0.0", { needs: { "../source/lib": "*" } }),
+      "odd/SKILL.md": versioned("odd", "1.0.0", { needs: { "../source/lib": "*" } }),
     });
     await box.install({ skills: ["lib"], agents: ["codex"] });
     const plan = await box.install({ skills: ["app", "odd", "lone"] });
- expect(codesOf(plan)).toEqual({ odd: "dependency-invalid", lone: "dependency-missing" });
+    expect(codesOf(plan)).toEqual({ odd: "dependency-invalid", lone: "dependency-missing" });
     expect(box.lock().lib?.agents).toEqual(["claude-code", "codex"]);
     const kept = await done(planRemove(["lib"], box.options));
     expect(codesOf(kept)).toEqual({ lib: "dependency-needed" });

@@ -135,7 +135,7 @@ async function find(
     const { offers } = await sources.open(sourceTextOf(origin), selfContained);
     return offers.find((it) => it.name === name && satisfiesRange(it.version, range)) ?? null;
   };
-  
+
   return (
     (await unlessMissing(beside())) ??
     sources.own(name, range) ??
