@@ -149,11 +149,16 @@ test("a damaged or newer listing is never taken for an empty one", async () => {
 });
 
 test("publishing again mends indexes that a crash left behind, and replaces no stranger's", async () => {
-  const { publish, registry } = await published("1.0.0");
+  const { author, publish, registry } = await published("1.0.0");
   const before = snapshot(registry);
   fs.rmSync(join(registry, ".well-known"), { recursive: true });
   await publish({ registry });
   expect(snapshot(registry)).toEqual(before);
+
+  write(registry, { "releases/demo/plain/.skillberth-0a1b.tmp": "half" });
+  author("demo", "1.0.1");
+  await publish({ registry });
+  expect(Object.keys(snapshot(registry)).join()).not.toContain(".tmp");
 
   const site = scratch({ "catalog.json": "mine" });
   expect(await publish({ registry: site })).toMatchObject([

@@ -1,6 +1,6 @@
 // Files are written in the order in which a reader follows them backwards: archives, then the
 // skill's list of releases, then the indexes. So a crash leaves nothing listed that is not there.
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { ENTRY_FILE, entryFileOf, sha256, writeZip } from "@skillberth/bundle";
 import { compareText, formatDocument, nameProblem } from "@skillberth/schema";
@@ -55,6 +55,7 @@ export function folderWriter(root: string): RegistryWriter {
         const stored = read(name);
         if (findRelease(stored.releases, release.version)) return false;
         if (!readDocument(MARK, join(root, MARK_FILE))) claim(root);
+        removeStagedFiles(join(root, RELEASES_FOLDER, name));
         writeAtomically(join(root, bundlePath(name, release.version)), bundle);
         writeAtomically(join(root, archivePath(name, release.version)), plainZip);
         const added = { ...release, archiveDigest: `sha256:${sha256(plainZip)}` };
@@ -84,6 +85,14 @@ export function folderWriter(root: string): RegistryWriter {
       });
     },
   };
+}
+
+/** With the mutex held, these can only have been left by a publisher that was killed. */
+function removeStagedFiles(folder: string): void {
+  const paths = existsSync(folder) ? readdirSync(folder, { recursive: true }).map(String) : [];
+  for (const path of paths) {
+    if (/\.skillberth-\w+\.tmp$/.test(path)) rmSync(join(folder, path));
+  }
 }
 
 /** The indexes are replaced on every publish, so they must not be somebody else's files. */
