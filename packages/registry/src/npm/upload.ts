@@ -78,6 +78,9 @@ async function send(
     await request(options);
   } catch (error) {
     const cause = messageOf(error).replace(/(?<=:\/\/)[^/\s]*@/g, "");
-    throw unsafe("upload-failed", `${server} did not take the upload: ${cause}`, LOG_IN);
+    const message = `${server} did not take the upload: ${cause}`;
+    throw (error as { statusCode?: number }).statusCode === 409
+      ? unsafe("upload-conflict", message, "If nobody else is publishing it, bump the version.")
+      : unsafe("upload-failed", message, LOG_IN);
   }
 }

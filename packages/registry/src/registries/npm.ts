@@ -1,6 +1,9 @@
 // A skill is the package `<scope>/<name>`: its bundle, unpacked, beside a package.json whose
 // `skillberth` key is the release. Yanking is npm's deprecation.
-import { type ArchiveFile, openArchive, readTree } from "@skillberth/bundle";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type ArchiveFile, openArchive, readTree, sha256 } from "@skillberth/bundle";
 import {
   type DocumentFormat,
   isRecord,
@@ -8,8 +11,8 @@ import {
   nameProblem,
   parseDocument,
 } from "@skillberth/schema";
-import type { ParsedSource } from "@skillberth/workspace";
-import { misuse, unsafe } from "../failures.js";
+import { type ParsedSource, withMutex } from "@skillberth/workspace";
+import { hasCode, misuse, unsafe } from "../failures.js";
 import { type NpmClient, openNpm, type PackageVersion } from "../npm/client.js";
 import type { Session } from "../session.js";
 import { relevance } from "./matching.js";
@@ -18,6 +21,8 @@ import { catalogEntryOf, findRelease, latestRelease } from "./releases.js";
 
 const RELEASE: DocumentFormat<Release> = { name: "release", version: 1 };
 const KEYWORDS = ["skillberth", "agent-skill"];
+const CONFLICT_RETRIES = 5;
+const CONFLICT_WAIT_MS = 200;
 const SEARCH_PAGE = 250;
 const MAX_RESULTS = 10_000;
 
@@ -53,21 +58,29 @@ export async function openNpmRegistry(source: ParsedSource, session: Session): P
       if (problem) {
         throw misuse("name-invalid", `For npm, the name ${name} ${problem}.`, "Rename the skill.");
       }
-      const earlier = await releases(name);
-      if (findRelease(earlier, release.version)) return false;
       const { version, description, tags } = release;
       const keywords = [...KEYWORDS, ...tags];
       const manifest = { name: prefix + name, version, description, keywords, skillberth: release };
-      const tag = latestRelease([...earlier, release]) === release ? "latest" : "other";
       const { uploadPackage } = await import("../npm/upload.js");
       const files = await unpack(bundle, limits);
-      try {
-        await uploadPackage(client, network, { manifest, files, tag });
-        return true;
-      } catch (error) {
-        // Servers word a lost race in many ways, so the list is asked instead.
-        if (findRelease(await releases(name), version)) return false;
-        throw error;
+
+      for (let attempt = 0; ; attempt++) {
+        const earlier = await releases(name);
+        if (findRelease(earlier, version)) return false;
+        const tag = latestRelease([...earlier, release]) === release ? "latest" : "other";
+        try {
+          await uploadPackage(client, network, { manifest, files, tag });
+          return true;
+        } catch (error) {
+          // A conflict may be with another version, or with this one before it is listed.
+          if (hasCode(error, "upload-conflict") && attempt < CONFLICT_RETRIES) {
+            await sleep(CONFLICT_WAIT_MS * 2 ** attempt);
+            continue;
+          }
+          // Some servers answer a lost race with 403.
+          if (findRelease(await releases(name), version)) return false;
+          throw error;
+        }
       }
     },
     async setYanked(name, version, reason) {
@@ -91,7 +104,11 @@ export async function openNpmRegistry(source: ParsedSource, session: Session): P
   return {
     id: source.id,
     location: source.location,
-    writer,
+    writer: {
+      ...writer,
+      add: (upload) =>
+        withMutex(turnFolder(client.server + prefix + upload.name), () => writer.add(upload)),
+    },
     releases,
     async download(name, { version }) {
       const found = (await versionsOf(name)).find(({ release }) => release.version === version);
@@ -108,6 +125,14 @@ export async function openNpmRegistry(source: ParsedSource, session: Session): P
       return entries;
     },
   };
+}
+
+/**
+ * Verdaccio can mix two uploads of one version that arrive together, so a user's publishers on one
+ * machine take turns. CI jobs often differ in their home folder, and share the temporary one.
+ */
+function turnFolder(packageUrl: string): string {
+  return join(tmpdir(), `skillberth-publishing-${sha256(`${process.getuid?.()} ${packageUrl}`)}`);
 }
 
 async function unpack(bundle: Buffer, limits: Limits): Promise<readonly ArchiveFile[]> {
