@@ -31,6 +31,7 @@ export class Pace {
   async breathe(): Promise<void> {
     if (performance.now() - this.#lastYield < SLICE_MS) return;
     await setImmediate();
+    await this.quiet();
     this.#lastYield = performance.now();
   }
 }

@@ -17,7 +17,8 @@ import type { Locked } from "./centrals.js";
 import type { LiveLibrary } from "./live.js";
 
 const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,99}$/u;
-const sorted = new WeakMap<Catalogue, Skill[]>();
+/** Kept for each catalogue, since every keystroke asks for them. */
+const directories = new WeakMap<Catalogue, { skills: Skill[]; lowerNames: string[] }>();
 const LOADABLE = ["seen", "limited", "degraded"];
 
 /** One catalogue's skills, as the page addresses and lists them. */
@@ -35,7 +36,7 @@ export class Rows {
     readonly catalogue: Catalogue,
   ) {
     const firsts = new Map<Locked, Skill>();
-    for (const skill of catalogue.skills) {
+    for (const skill of live.centrals.locked.length > 0 ? catalogue.skills : []) {
       const locked = live.centrals.lockedAs(skill);
       if (!locked || this.has(skill, "edited")) continue;
       const first = firsts.get(locked);
@@ -47,15 +48,21 @@ export class Rows {
     }
   }
 
-  byName(): readonly Skill[] {
-    const skills = sorted.get(this.catalogue) ?? this.catalogue.list();
-    sorted.set(this.catalogue, skills);
-    return skills;
+  /** In order of name, those whose name holds `part`. */
+  byName(part = ""): Skill[] {
+    let directory = directories.get(this.catalogue);
+    if (!directory) {
+      const skills = this.catalogue.list();
+      directory = { skills, lowerNames: skills.map(({ name }) => name.toLowerCase()) };
+      directories.set(this.catalogue, directory);
+    }
+    const [{ skills, lowerNames }, lower] = [directory, part.toLowerCase()];
+    return skills.filter((_, index) => lowerNames[index]?.includes(lower));
   }
 
   /** Those that get a row. */
-  listed(skills = this.byName()): Skill[] {
-    return skills.filter((skill) => !this.#folded.has(skill));
+  listed(skills: readonly Skill[] = this.byName()): readonly Skill[] {
+    return this.#folded.size === 0 ? skills : skills.filter((skill) => !this.#folded.has(skill));
   }
 
   idOf(skill: Skill): string {

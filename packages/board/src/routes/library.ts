@@ -20,7 +20,7 @@ import { queueOf } from "./queue.js";
 
 const PAGE = 50;
 const OVERVIEW_ROWS = 5;
-/** How long an answer may wait for the trust classes of its own rows. */
+/** How long an answer may wait for the trust classes of its own rows. A keystroke's never does. */
 const READ_AHEAD_MS = 15;
 
 const ORDERS = new Map<string, (left: Skill, right: Skill) => number>([
@@ -66,7 +66,8 @@ async function listingOf(live: LiveLibrary, query: Record<string, string>): Prom
   const { q = "", type, scope, from, trust, agent, sort = "", limit } = query;
   const concern = CONCERNS.find((one) => one === query.status);
   // The page refetches by itself while skills are being read, which must not hold that work up.
-  if (query.again === undefined) live.pace.noteRequest();
+  const isAsked = query.again === undefined;
+  if (isAsked) live.pace.noteRequest();
   const rows = await Rows.of(live);
 
   const skills = rows
@@ -84,19 +85,19 @@ async function listingOf(live: LiveLibrary, query: Record<string, string>): Prom
   const page = (order ? skills.sort(order) : skills).slice(0, Math.max(Number(limit) || PAGE, 1));
 
   const deadline = performance.now() + READ_AHEAD_MS;
-  const unread = page.filter((skill) => !live.survey.of(skill));
+  const unread = isAsked && q !== "" ? [] : page.filter((skill) => !live.survey.of(skill));
   await live.survey.read(unread, () => performance.now() < deadline);
   return { rows: page.map((skill) => rows.rowOf(skill)), total: skills.length };
 }
 
 /** Search leaves out the broken and the shadowed, and needs whole words; a list being typed at cannot. */
 async function matching(rows: Rows, text: string): Promise<readonly Skill[]> {
-  if (text === "") return rows.byName();
-  const { catalogue } = rows;
-  const found = (await catalogue.search(text)).map(({ skill }) => skill);
-  const part = text.toLowerCase();
-  const named = catalogue.skills.filter(({ name }) => name.toLowerCase().includes(part));
-  return [...new Set([...found, ...named])];
+  const named = rows.byName(text);
+  if (text === "") return named;
+  const found = (await rows.catalogue.search(text)).map(({ skill }) => skill);
+  const others = new Set(named);
+  for (const skill of others.size > 0 ? found : []) others.delete(skill);
+  return [...found, ...others];
 }
 
 function overviewOf(live: LiveLibrary, rows: Rows): Overview {

@@ -1,7 +1,7 @@
 import { Check, Minus, X } from "lucide";
 import type { VNode } from "preact";
 import type { Capability, Finding, Place, Vetting } from "../../src/wire.js";
-import { CAPABILITY_WORDS, count, moment } from "../core/words.js";
+import { CAPABILITY_WORDS, count } from "../core/words.js";
 import { Badge, Severity, Trust } from "./badges.js";
 import { Icon } from "./icon.js";
 import { Card } from "./states.js";
@@ -102,11 +102,7 @@ export function Coverage({ of }: { of: Vetting["report"]["coverage"] }): VNode {
   );
 }
 
-export function Decision({
-  of: { class: trust, steps, review },
-}: {
-  of: Vetting["decision"];
-}): VNode {
+export function Decision({ of: { class: trust, steps } }: { of: Vetting["decision"] }): VNode {
   return (
     <Card title="Trust decision" aside={<Trust of={trust} />}>
       <ul class="steps">
@@ -122,14 +118,6 @@ export function Decision({
           );
         })}
       </ul>
-      {review && (
-        <blockquote class="review-note">
-          <Plain text={review.reason} />
-          <small>
-            <Plain text={review.reviewer} />, {moment(review.date)}
-          </small>
-        </blockquote>
-      )}
     </Card>
   );
 }
