@@ -1,26 +1,24 @@
-import { Anchor, Search, SearchX, TriangleAlert } from "lucide";
+import { Anchor, Search, SearchX } from "lucide";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { CONCERNS, type Listing, type Row, type Summary } from "../../src/wire.js";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { CONCERNS, type Listing, type Summary } from "../../src/wire.js";
 import { useResource, useTitle } from "../core/resource.js";
-import { navigate, skillPath, useRoute, withQuery } from "../core/router.js";
+import { navigate, useRoute, withQuery } from "../core/router.js";
 import {
   CONCERN_WORDS,
   capitalised,
   count,
   DISTRIBUTION_WORDS,
-  moment,
   TRUST_TONES,
 } from "../core/words.js";
-import { Badge, CentralBadge, Trust } from "../parts/badges.js";
-import { Flag } from "../parts/flag.js";
 import { Icon } from "../parts/icon.js";
 import { Empty, Loaded, PageHead } from "../parts/states.js";
-import { Plain } from "../parts/text.js";
 import { CreateButton } from "./create.js";
 import { CheckButton } from "./review/queue.js";
+import { moveAmongRows, SkillTable } from "./skill-table.js";
 
-const PAGE = 50;
+/** Few at first, since each keystroke draws them anew. Scrolling brings the rest. */
+const PAGE = 25;
 
 export function LibraryPage({ summary }: { summary: Summary }): VNode {
   const { query } = useRoute();
@@ -53,11 +51,13 @@ export function LibraryPage({ summary }: { summary: Summary }): VNode {
               </Empty>
             ) : (
               <div class="card">
-                <Table rows={rows} total={total} />
+                <SkillTable rows={rows} total={total} />
                 {total > rows.length && (
-                  <button type="button" class="more" onClick={() => setLimit(limit + 4 * PAGE)}>
-                    Show more of the other {count(total - rows.length)}
-                  </button>
+                  <More
+                    key={rows.length}
+                    left={total - rows.length}
+                    show={() => setLimit(rows.length + 4 * PAGE)}
+                  />
                 )}
               </div>
             )
@@ -82,6 +82,22 @@ export function NoSkills({ summary }: { summary: Summary }): VNode {
         </a>
       </div>
     </Empty>
+  );
+}
+
+function More({ left, show }: { left: number; show(): void }): VNode {
+  const button = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    const observer = new IntersectionObserver(([seen]) => seen?.isIntersecting && show(), {
+      rootMargin: "300px",
+    });
+    observer.observe(button.current as HTMLElement);
+    return () => observer.disconnect();
+  }, []);
+  return (
+    <button type="button" class="more" ref={button} onClick={show}>
+      Show more of the other {count(left)}
+    </button>
   );
 }
 
@@ -159,109 +175,5 @@ function Filters(props: {
         ))}
       </div>
     </search>
-  );
-}
-
-function moveAmongRows(event: KeyboardEvent): void {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!step) return;
-  event.preventDefault();
-  const stops = [...document.querySelectorAll<HTMLElement>("#search, .skills .name")];
-  stops[stops.indexOf(event.currentTarget as HTMLElement) + step]?.focus();
-}
-
-function Table({ rows, total }: Listing): VNode {
-  return (
-    <table class="skills">
-      <thead>
-        <tr>
-          <th>{count(total, "skill")}</th>
-          <th class="type">Type</th>
-          <th class="class">Trust</th>
-          <th class="status">Status</th>
-          <th class="agents">Seen by</th>
-          <th class="uses">Uses</th>
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((row) => (
-          <SkillRow key={row.id} row={row} />
-        ))}
-      </tbody>
-    </table>
-  );
-}
-
-function SkillRow({ row }: { row: Row }): VNode {
-  const { id, name, type, version, description, agents, loads, lastLoad } = row;
-  return (
-    <tr class={row.concerns.includes("shadowed") ? "dimmed" : ""}>
-      <td class="what">
-        <Flag type={type} />
-        <div class="title">
-          <a class="name clip" href={skillPath(id)} onKeyDown={moveAmongRows}>
-            <Plain text={name} />
-          </a>
-          {version && (
-            <span class="version clip">
-              <Plain text={version} />
-            </span>
-          )}
-        </div>
-        <p class="clip">
-          <Plain text={description?.slice(0, 300) ?? "No description"} />
-        </p>
-      </td>
-      <td class="type">
-        {capitalised(type)}
-        <small>{DISTRIBUTION_WORDS[row.distribution]}</small>
-      </td>
-      <td class="class">
-        <Trust of={row.trust} />
-      </td>
-      <td class="status">
-        <Status row={row} />
-      </td>
-      <td class="agents" title={agents?.join(", ")}>
-        <span class="clip">
-          {agents === null ? "…" : (agents[0] ?? <span class="faint">No agent</span>)}
-        </span>
-        {agents && agents.length > 1 && <small>and {agents.length - 1} more</small>}
-      </td>
-      <td
-        class={loads ? "uses" : "uses faint"}
-        title={lastLoad ? `Last on ${moment(lastLoad)}` : "Never used"}
-      >
-        {count(loads)}
-      </td>
-    </tr>
-  );
-}
-
-function Status({ row: { concerns, central, index, warnings } }: { row: Row }): VNode {
-  const saysEdited = central?.status === "edited" || central?.status === "diverged";
-  const shown = concerns.filter(
-    (one) => one === "broken" || one === "shadowed" || (one === "edited" && !saysEdited),
-  );
-  const isOutworn = central?.status === "current" && concerns.includes("edited");
-  const badges = [
-    ...shown.map((one) => (
-      <Badge key={one} tone={CONCERN_WORDS[one].tone}>
-        {CONCERN_WORDS[one].label}
-      </Badge>
-    )),
-    central && !isOutworn && <CentralBadge of={central} />,
-    index === "stale" && <Badge tone="quiet">Index behind</Badge>,
-    concerns.includes("warnings") && (
-      <Badge tone="warn" title={warnings.join("\n")}>
-        <Icon of={TriangleAlert} />
-        {count(warnings.length, "warning")}
-      </Badge>
-    ),
-  ].filter(Boolean);
-  return (
-    <div class="badges">
-      {badges.length > 0 ? badges : <span class="faint">{index ? "Indexed" : "…"}</span>}
-    </div>
   );
 }
