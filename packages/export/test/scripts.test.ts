@@ -176,3 +176,13 @@ test("packages and programs are listed as requirements", async () => {
     programs: ["ffmpeg", "git", "jq", "node", "pip", "python3"],
   });
 });
+
+test("a script that cannot be searched is copied with a warning", async () => {
+  const { codes, paths } = await exported({
+    ...SKILL,
+    "skills/demo/deep.sh": `echo ${"$(".repeat(20_000)}`,
+    "skills/demo/large.js": "import a from './a';".padEnd(2 ** 20 + 1),
+  });
+  expect(paths).toHaveLength(3);
+  expect(codes).toEqual(["warning file-not-scanned", "warning file-not-scanned"]);
+});

@@ -8,7 +8,7 @@ import { below, isWithin } from "@skillberth/bundle";
 import { decodeText, isMarkdown, positionsIn } from "@skillberth/schema";
 import { type ExportCode, note } from "../codes.js";
 import { isFirm, parentOf, type Reference, type Scan } from "../scan/reference.js";
-import { isTooLargeToScan, type Scans } from "../scan/scan-file.js";
+import type { Scans } from "../scan/scan-file.js";
 import type { Collection, Entry } from "./collection.js";
 import { ModuleFinder } from "./modules.js";
 import { type Bases, basesFor, resolveReference, type Target } from "./resolve.js";
@@ -94,11 +94,11 @@ class Walk {
       references.every(isHarmless),
     );
 
-    if (isTooLargeToScan(file)) {
+    if (scan.isUnread) {
       collection.diagnostics.push(
         note(
           "file-not-scanned",
-          `${file.path} is too large to be searched for imports.`,
+          `${file.path} is too large or too deeply nested to be searched for imports.`,
           file.path,
         ),
       );

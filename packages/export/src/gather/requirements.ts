@@ -52,6 +52,8 @@ async function namedInInstructions(text: string): Promise<Requirements> {
     named[installer === "npm" ? "npm" : "pypi"].push(...namesAmong(words));
   }
   for (const [, block = ""] of text.matchAll(SHELL_BLOCK)) {
+    // So long a block is a listing, and could nest deeper than the parser can follow.
+    if (block.length > 4000) continue;
     const { parseShell } = await import("../scan/shell.js");
     named.programs.push(...(parseShell(block.replaceAll("\r", "")).uses?.programs ?? []));
   }

@@ -29,7 +29,7 @@ export interface ComputedPath extends Pick<Reference, "anchor" | "path"> {
   slash?: boolean;
 }
 
-const MAX_NESTING = 200;
+const MAX_NESTING = 24;
 const PUNCTUATION = /^(?:[()[\]{},;]|.*Comment)$/;
 
 export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {

@@ -12,13 +12,14 @@ const LETTERS = String.raw`\w\u00c0-\u1fff\u3040-\ud7ff`;
 const NAME = `[${LETTERS}.@+-]`;
 const TAIL = `[${LETTERS}.@+/-]`;
 const STARTS_WORD = String.raw`(?<![${LETTERS}.+/\\}$~:%-])`;
-const ANY_PATH = new RegExp(`${STARTS_WORD}(?!@\\.)${NAME}{1,255}/${TAIL}*`, "g");
-const UPWARD_PATH = new RegExp(`\\.\\./${TAIL}*`, "g");
+const ANY_PATH = new RegExp(`${STARTS_WORD}(?!@\\.)${NAME}{1,255}/${TAIL}{0,1000}`, "g");
+const UPWARD_PATH = new RegExp(`\\.\\./${TAIL}{0,1000}`, "g");
 const VARIABLE_PATH = new RegExp(
-  String.raw`(\$\{?(?:${PLUGIN_VARIABLE}|CLAUDE_SKILL_DIR)\}?|\{baseDir\})("?)/(${TAIL}+)`,
+  String.raw`(\$\{?(?:${PLUGIN_VARIABLE}|CLAUDE_SKILL_DIR)\}?|\{baseDir\})("?)/(${TAIL}{1,1000})`,
   "g",
 );
-const DESTINATION = /\](?:\(|(?<=^[ \t>]*\[[^[\]]{1,999}\]):)\s*(?:<([^<>\n]*)>|([^\s)]+))/gm;
+const DESTINATION =
+  /\](?:\(|(?<=^[ \t>]*\[[^[\]]{1,999}\]):)\s{0,99}(?:<([^<>\n]{0,1000})>|([^\s()\]]{1,1000}))/gm;
 const ATTRIBUTE = /=(?<=\s(?:href|src)=)["']([^"'<>]+)/gi;
 const HEADER = /^\s*---[ \t\r]*\n(?=\s*(?:#|[\w-]+:))[\s\S]*?\n---/;
 const SKILL_VARIABLE = `\${CLAUDE_SKILL_DIR}`;
@@ -73,7 +74,7 @@ function asRead(text: string): string {
 function toLink({ text, from, to, image }: Span & { image: boolean }): Reference[] {
   // Windows editors write backslashes, which elsewhere in a destination are escapes.
   const path = localPathOf(text.startsWith("..\\") ? text.replaceAll("\\", "/") : text);
-  if (path === null) return [];
+  if (path === null || path.length > 1000) return [];
   const fragment = /[#?].*$/s.exec(text)?.[0] ?? "";
   const spell: Reference["spell"] = ({ fromFile }) => asDestination(fromFile) + fragment;
   return [{ kind: image ? "image" : "link", anchor: "any", from, to, path, spell }];

@@ -45,6 +45,8 @@ export interface Reference {
 export interface Scan {
   references: Reference[];
   uses?: Partial<Requirements>;
+  /** The file was too large or too deeply nested to be searched. */
+  isUnread?: boolean;
 }
 
 export interface Scanner {

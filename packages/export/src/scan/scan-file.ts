@@ -7,6 +7,7 @@ import { PLUGIN_VARIABLE, type Scan, type Scanner } from "./reference.js";
 export type ScannedFile = Pick<SkillFile, "path" | "bytes" | "sha256">;
 
 const NOTHING: Scan = { references: [] };
+const UNREAD: Scan = { references: [], isUnread: true };
 const MAX_CACHED_SCANS = 400;
 /** A script past this size is a built bundle or data, and would take seconds to parse. */
 const MAX_SCRIPT_BYTES = 1024 * 1024;
@@ -42,10 +43,13 @@ export function scannerFor({ path, bytes }: ScannedFile): Scanner | null {
     : null;
 }
 
-export function isTooLargeToScan(file: ScannedFile): boolean {
-  return (
-    file.bytes.length > MAX_SCRIPT_BYTES && !isMarkdown(file.path) && scannerFor(file) !== null
-  );
+async function parse(scanner: Scanner, text: string): Promise<Scan> {
+  try {
+    return await scanner.parse(text);
+  } catch (error) {
+    if (error instanceof RangeError) return UNREAD;
+    throw error;
+  }
 }
 
 /** Finds the references in files. Parsing is the costly part of an export, so it is remembered. */
@@ -70,14 +74,15 @@ export class Scans {
     suffices: (skimmed: Scan) => boolean,
   ): Promise<Scan> {
     const scanner = scannerFor(file);
-    if (!scanner || isTooLargeToScan(file) || isBinary(file.bytes)) return NOTHING;
+    if (!scanner || isBinary(file.bytes)) return NOTHING;
+    if (file.bytes.length > MAX_SCRIPT_BYTES && !isMarkdown(file.path)) return UNREAD;
     const key = `${file.sha256} ${file.path.slice(file.path.lastIndexOf(".") + 1)}`;
     let scan = this.#parsed.get(key);
     if (!scan) {
       const { text } = decodeText(file.bytes);
       const skimmed = scanner.skim(text, thorough);
       if (skimmed && suffices(skimmed)) return skimmed;
-      scan = await scanner.parse(text);
+      scan = await parse(scanner, text);
     }
     // A Map keeps its order, so the first key is the one used longest ago.
     this.#parsed.delete(key);
