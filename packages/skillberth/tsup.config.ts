@@ -1,5 +1,7 @@
 import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { resolve } from "node:path";
 import { defineConfig } from "tsup";
+import { directImports } from "./scripts/direct-imports.js";
 
 // The command line carries every package inside it, split so that a command loads only its share.
 export default defineConfig({
@@ -9,6 +11,7 @@ export default defineConfig({
   splitting: true,
   clean: true,
   removeNodeProtocol: false,
+  esbuildPlugins: [directImports(resolve(".."))],
   noExternal: [/^(?!libsql$|@aws-sdk\/)/],
   // unzipper mentions the AWS client on a path that is never taken here.
   external: ["libsql", "@aws-sdk/client-s3"],

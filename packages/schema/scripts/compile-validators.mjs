@@ -1,5 +1,5 @@
-// Compiles schemas/*.schema.json to plain functions, so that nothing loads ajv at run time.
-import { readdirSync, readFileSync } from "node:fs";
+// Compiles schemas/*.schema.json ahead of time, so that nothing loads ajv at run time.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import Ajv from "ajv";
 import standaloneCode from "ajv/dist/standalone/index.js";
@@ -14,18 +14,23 @@ const ajv = new Ajv({
   verbose: true,
 });
 
-const formats = {};
-for (const file of readdirSync(new URL("schemas/", root)).sort()) {
-  const format = file.replace(".schema.json", "");
-  ajv.addSchema(JSON.parse(readFileSync(new URL(`schemas/${file}`, root), "utf8")), format);
-  formats[format] = format;
+const names = readdirSync(new URL("schemas/", root))
+  .map((file) => file.replace(".schema.json", ""))
+  .sort();
+for (const name of names) {
+  ajv.addSchema(JSON.parse(readFileSync(new URL(`schemas/${name}.schema.json`, root), "utf8")), name);
 }
 
-// Standalone code can require ajv's small runtime helpers; bundling inlines them.
-await build({
-  stdin: { contents: standaloneCode(ajv, formats), resolveDir: fileURLToPath(root) },
-  outfile: fileURLToPath(new URL("src/documents/validators.js", root)),
-  bundle: true,
-  format: "esm",
-  minify: true,
-});
+const sources = {};
+for (const name of names) {
+  // Standalone code can require ajv's small runtime helpers; bundling inlines them.
+  const { outputFiles } = await build({
+    stdin: { contents: standaloneCode(ajv, ajv.getSchema(name)), resolveDir: fileURLToPath(root) },
+    bundle: true,
+    format: "cjs",
+    minify: true,
+    write: false,
+  });
+  sources[name] = outputFiles[0].text;
+}
+writeFileSync(new URL("src/documents/validators.js", root), `export default ${JSON.stringify(sources)};\n`);

@@ -1,5 +1,5 @@
 import { closestMatch } from "../suggest.js";
-import validators, { type SchemaViolation } from "./validators.js";
+import { type SchemaViolation, validatorFor } from "./validator.js";
 
 export interface SchemaProblem {
   /** Keys and indexes from the top of the value down to the fault. */
@@ -11,8 +11,7 @@ export interface SchemaProblem {
 
 /** Checks a value against `schemas/<schema>.schema.json`. No problems means that it conforms. */
 export function checkAgainstSchema(schema: string, value: unknown): SchemaProblem[] {
-  const validate = validators[schema];
-  if (!validate) throw new TypeError(`There is no schema called ${schema}`);
+  const validate = validatorFor(schema);
   return validate(value) ? [] : (validate.errors ?? []).map(describe);
 }
 
