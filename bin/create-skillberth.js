@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-import "../packages/create-skillberth/dist/create-skillberth.js";
+import("../packages/create-skillberth/dist/create-skillberth.js");

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-import "../packages/skillberth/dist/skillberth.js";
+require("../packages/skillberth/bin/skillberth.cjs");

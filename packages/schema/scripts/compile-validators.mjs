@@ -18,7 +18,10 @@ const names = readdirSync(new URL("schemas/", root))
   .map((file) => file.replace(".schema.json", ""))
   .sort();
 for (const name of names) {
-  ajv.addSchema(JSON.parse(readFileSync(new URL(`schemas/${name}.schema.json`, root), "utf8")), name);
+  ajv.addSchema(
+    JSON.parse(readFileSync(new URL(`schemas/${name}.schema.json`, root), "utf8")),
+    name,
+  );
 }
 
 const sources = {};
@@ -33,4 +36,7 @@ for (const name of names) {
   });
   sources[name] = outputFiles[0].text;
 }
-writeFileSync(new URL("src/documents/validators.js", root), `export default ${JSON.stringify(sources)};\n`);
+writeFileSync(
+  new URL("src/documents/validators.js", root),
+  `export default ${JSON.stringify(sources)};\n`,
+);

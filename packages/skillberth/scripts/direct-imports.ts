@@ -17,7 +17,9 @@ export function directImports(packagesDir: string): Plugin {
     const values = namesIn(list);
     const homes = values.map((value) => modules.get(value.split(" ")[0] as string));
     if (homes.includes(undefined)) return statement;
-    return values.map((value, at) => `import { ${value} } from ${JSON.stringify(homes[at])};`).join("");
+    return values
+      .map((value, at) => `import { ${value} } from ${JSON.stringify(homes[at])};`)
+      .join("");
   };
   return {
     name: "direct-imports",
@@ -34,7 +36,9 @@ export function directImports(packagesDir: string): Plugin {
 function exportsOf(index: string): Map<string, string> {
   const entries = [...readFileSync(index, "utf8").matchAll(RE_EXPORT)].flatMap(([, list, from]) => {
     const module = join(dirname(index), `${from}.ts`);
-    return list === undefined ? [...exportsOf(module)] : namesIn(list).map((name) => [name, module] as const);
+    return list === undefined
+      ? [...exportsOf(module)]
+      : namesIn(list).map((name) => [name, module] as const);
   });
   return new Map(entries);
 }
