@@ -9,6 +9,8 @@ export default defineConfig({
   },
   test: {
     include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
+    // Most tests wait on a child process, so no core is kept back for the runner.
+    maxWorkers: "100%",
     // Generous, so that a loaded machine fails nothing. Speed is judged in bench/.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -49,7 +49,7 @@ function tasksFor(library) {
   const install = (place) => {
     fs.writeFileSync(
       join(place.cwd, ".skillberth/sources.json"),
-      JSON.stringify({ trusted: [{ source: library }] }),
+      JSON.stringify({ sources: [library] }),
     );
     return ours(["install", library, "-s", "*", "-a", "claude-code", "-y"], place, [0, 3]);
   };

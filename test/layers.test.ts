@@ -19,7 +19,7 @@ describe.each(readdirSync(join(REPOSITORY, "packages")))("%s", (name) => {
       text: readFileSync(join(folder, "src", file), "utf8"),
     }));
   const imports = sources.flatMap(({ path, text }) =>
-    [...text.matchAll(/(?:^(?:import|export|\})[^"\n]* from |\bimport\()"([^"]+)"/gm)].map(
+    [...text.matchAll(/(?:^(?:import|export|\})[^"\n]* from |\bimport\(\s*)"([^"]+)"/gm)].map(
       ([, specifier]) => ({ path, specifier }),
     ),
   );
@@ -54,8 +54,9 @@ describe.each(readdirSync(join(REPOSITORY, "packages")))("%s", (name) => {
     ).toEqual([]);
   });
 
-  test.runIf(!isProgram)("never prints, exits or looks around for itself", () => {
-    const forbidden = /\bprocess\.(exit|cwd|env|stdout|stderr)\b|\bhomedir\(/;
+  if (isProgram) return;
+  test("never prints, exits or looks around for itself", () => {
+    const forbidden = /(?<!`)\bprocess\.(exit|cwd|env|stdout|stderr)\b|\bhomedir\(/;
     const code = (text: string) => text.replace(/^\s*(\/\/|\/?\*).*$|"(?:[^"\\\n]|\\.)*"/gm, "");
     expect(
       sources.filter(({ text }) => forbidden.test(code(text))).map(({ path }) => path),

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { SkillberthError, systemCode } from "@skillberth/schema";
 import { CommanderError } from "commander";
-import { BUILT_IN_NAMES } from "../definitions/index.js";
+import { BUILT_IN_NAMES, GROUPS } from "../definitions/index.js";
 import type { CommandDefinition, Context } from "./command.js";
 import { createContext } from "./context.js";
 import { announce } from "./hooks.js";
@@ -59,8 +59,11 @@ async function handlerNamedIn(argv: readonly string[]): Promise<CommandDefinitio
 }
 
 function usageError({ code, message }: CommanderError, argv: readonly string[]): SkillberthError {
-  const name = argv.find((word) => !word.startsWith("-"));
-  const command = name === undefined || code === "commander.unknownCommand" ? "" : ` ${name}`;
+  const [first, second] = argv.filter((word) => !word.startsWith("-"));
+  const parent = GROUPS.flatMap(({ commands }) => commands).find(({ name }) => name === first);
+  const isKnown = parent !== undefined || code !== "commander.unknownCommand";
+  const child = parent?.subcommands?.find(({ name }) => name === second);
+  const words = ["skillberth", isKnown && first, child?.name, "--help"].filter(Boolean);
   return new SkillberthError({
     kind: "usage",
     code: "usage",
@@ -68,6 +71,6 @@ function usageError({ code, message }: CommanderError, argv: readonly string[]):
       code === "commander.help"
         ? "A command is needed."
         : message.replace(/^error: /, "").replace("\n", " "),
-    hint: `See \`skillberth${command} --help\`.`,
+    hint: `See \`${words.join(" ")}\`.`,
   });
 }
