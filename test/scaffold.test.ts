@@ -28,8 +28,8 @@ function starter() {
   const create = (...args: string[]) =>
     spawnSync(process.execPath, [CREATE, ...args], { ...options, cwd: box.root });
   /** Runs a script of the new repository's package.json, as CI would. */
-  const script = (cwd: string, name: string) =>
-    spawnSync(JSON.parse(readFileSync(join(cwd, "package.json"), "utf8")).scripts[name], {
+  const script = (cwd: string, name: string, flags = "") =>
+    spawnSync(`${JSON.parse(readFileSync(join(cwd, "package.json"), "utf8")).scripts[name]} ${flags}`, {
       ...options,
       cwd,
       shell: true,
@@ -56,8 +56,10 @@ test("a new repository passes its check, and its CI publishes to a branch that o
   ).toBe(0);
   const github = parse(readFileSync(join(folder, ".github/workflows/skills.yml"), "utf8"));
   const gitlab = parse(readFileSync(join(folder, ".gitlab-ci.yml"), "utf8"));
-  expect([github.jobs.check.steps.at(-1).run, github.jobs.publish.steps.at(-1).run]).toEqual([
+  const steps = [...github.jobs.check.steps.slice(-2), github.jobs.publish.steps.at(-1)];
+  expect(steps.map(({ run }) => run)).toEqual([
     ...gitlab.check.script,
+    ...gitlab.rehearse.script,
     ...gitlab.publish.script,
   ]);
   expect(script(folder, "check").status).toBe(0);
@@ -66,6 +68,8 @@ test("a new repository passes its check, and its CI publishes to a branch that o
   git(root, "init", "--quiet", "--bare", origin);
   commit(folder, {});
   git(folder, "remote", "add", "origin", origin);
+  expect(script(folder, "release", "--dry-run").status).toBe(0);
+  expect(git(origin, "branch", "--list")).toBe("");
   expect(script(folder, "release").status).toBe(0);
   const first = git(origin, "rev-parse", "registry");
 

@@ -14,6 +14,14 @@ check:
     # Validate and vet.
     - npm run check
 
+rehearse:
+  stage: check
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  script:
+    # Finds a missing bump or dependency, and vets the shared tools.
+    - npm run release -- --dry-run
+
 publish:
   stage: publish
   resource_group: publish

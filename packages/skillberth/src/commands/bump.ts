@@ -7,15 +7,21 @@ import { requireTool } from "../cli/general-tool.js";
 import { oneLine } from "../cli/terminal.js";
 
 interface Input {
-  name: string;
+  name?: string;
   release?: string;
+  changed?: boolean;
+  registry?: string;
   message?: string[];
   tool?: boolean;
   global?: boolean;
 }
 
-export function run(input: Input, { workspace, dryRun, display }: Context): Outcome {
-  const { name, release = "patch", message: notes, tool } = input;
+export async function run(input: Input, context: Context): Promise<Outcome> {
+  const { workspace, dryRun, display } = context;
+  const { name, changed, message: notes, tool } = input;
+  // With --changed there is no name, so the first word is the release.
+  const given = changed ? name : input.release;
+  const release = given ?? "patch";
   if (tool && notes) {
     throw misplaced(
       "A general tool has no changelog.",
@@ -23,10 +29,26 @@ export function run(input: Input, { workspace, dryRun, display }: Context): Outc
     );
   }
   const stray = notes?.find((note) => /^(major|minor|patch|\d+\.\d+\.\d+)$/.test(note));
-  if (stray && input.release === undefined) {
+  if (stray && given === undefined) {
     throw misplaced(
       `"${stray}" stands after -m, so it would be a note.`,
       `Put ${stray} before -m.`,
+    );
+  }
+  if (changed) {
+    if (tool || input.release !== undefined || !/^(major|minor|patch)$/.test(release)) {
+      throw misplaced(
+        "--changed finds the skills itself, and takes only major, minor or patch.",
+        "Write it as in `skillberth bump --changed minor`.",
+      );
+    }
+    const { bumpChanged } = await import("./bump-changed.js");
+    return bumpChanged({ ...input, release, notes }, context);
+  }
+  if (name === undefined || input.registry !== undefined) {
+    throw misplaced(
+      name === undefined ? "There is nothing named to bump." : "--registry goes with --changed.",
+      "Name one skill, or give --changed for all that differ from their release.",
     );
   }
   const scope = scopeFor(workspace, input.global);
@@ -41,9 +63,7 @@ export function run(input: Input, { workspace, dryRun, display }: Context): Outc
     data: { ...bump, version: bump.to, dryRun },
     text: [
       `${dryRun ? "Would bump" : "Bumped"} ${change} in ${files.join(" and ")}.`,
-      ...(tool
-        ? ["Each skill that uses it needs a bump too; `skillberth publish --dry-run` lists them."]
-        : []),
+      ...(tool ? ["Each skill that ships it needs a bump too: `skillberth bump --changed`."] : []),
     ],
   };
 }

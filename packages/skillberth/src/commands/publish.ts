@@ -119,5 +119,6 @@ function failureOf(skills: readonly Publication[]): SkillberthError | undefined 
   if (!gravest || errors.length === 1) return gravest;
   const { kind, code, message, hint } = gravest;
   const count = `${errors.length} skills were not published.`;
-  return new SkillberthError({ kind, code, message: `${count} ${message}`, hint });
+  const forAll = code === "version-exists" ? " `skillberth bump --changed` bumps them all." : "";
+  return new SkillberthError({ kind, code, message: `${count} ${message}`, hint: hint + forAll });
 }

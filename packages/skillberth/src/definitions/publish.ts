@@ -60,17 +60,23 @@ export const PUBLISH_COMMANDS: CommandDefinition[] = [
     name: "bump",
     summary: "Raise a skill's version and write its changelog entry",
     details:
-      "It also dates the header's `updated`. Notes under an Unreleased heading in CHANGELOG.md become part of the entry.",
+      "It also dates the header's `updated`. Notes under an Unreleased heading in CHANGELOG.md become part of the entry. With --changed it bumps every own skill whose version is published with other content, as after a change to a shared tool.",
     arguments: [
-      { syntax: "<name>", description: "an own skill" },
+      { syntax: "[name]", description: "an own skill; left out with --changed" },
       { syntax: "[release]", description: "patch (the default), minor, major, or a version" },
     ],
     options: [
       { flags: "-m, --message <notes...>", description: "what changed; each is one list item" },
+      { flags: "--changed", description: "every skill that differs from its release" },
+      REGISTRY,
       TOOL,
       GLOBAL,
     ],
-    examples: ['bump release-notes minor -m "Group changes by package"', "bump --tool word-count"],
+    examples: [
+      'bump release-notes minor -m "Group changes by package"',
+      "bump --tool word-count",
+      'bump --changed --registry ../registry -m "Count hyphenated words once"',
+    ],
     load: () => import("../commands/bump.js"),
   },
   {
