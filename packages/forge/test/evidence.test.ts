@@ -112,6 +112,81 @@ describe("a transcript", () => {
       failed: ["false"],
     });
   });
+
+  /** The records that each agent writes for one command and its exit status. */
+  const SHAPES: Record<string, (id: string, command: string, code: number) => object[]> = {
+    "codex exec --json": (id, command, exit_code) => {
+      const item = { id, type: "command_execution", command: `/bin/zsh -lc '${command}'` };
+      return [
+        { type: "item.started", item: { ...item, exit_code: null, status: "in_progress" } },
+        { type: "item.completed", item: { ...item, exit_code } },
+      ];
+    },
+    "Codex, whose command prints another's status": (call_id, cmd, code) => [
+      { type: "function_call", call_id, name: "exec_command", arguments: JSON.stringify({ cmd }) },
+      {
+        type: "function_call_output",
+        call_id,
+        output: `Process exited with code ${code}\nOutput:\nExit code: 2\n{"exit_code": 2}`,
+      },
+    ],
+    "Codex, with its result as JSON": (call_id, command, exit_code) => [
+      { type: "local_shell_call", call_id, action: { command: ["bash", "-lc", command] } },
+      {
+        type: "function_call_output",
+        call_id,
+        output: JSON.stringify({ metadata: { exit_code } }),
+      },
+    ],
+    "Gemini's stream": (tool_id, command, code) => [
+      { type: "tool_use", tool_name: "run_shell_command", tool_id, parameters: { command } },
+      { type: "tool_result", tool_id, status: code ? "error" : "success" },
+    ],
+    "Gemini's session": (id, command, code) => {
+      const result = [{ functionResponse: { response: { output: `Exit Code: ${code}` } } }];
+      const call = { id, name: "run_shell_command", args: { command }, status: "success", result };
+      return [{ type: "gemini", toolCalls: [call] }];
+    },
+    Copilot: (toolCallId, command, code) => {
+      const request = { toolCallId, name: "bash", arguments: { command }, type: "function" };
+      const result = { content: `<exited with exit code ${code}>` };
+      return [
+        { type: "assistant.message", data: { toolRequests: [request] } },
+        {
+          type: "tool.execution_start",
+          data: { toolCallId, toolName: "bash", arguments: { command } },
+        },
+        { type: "tool.execution_complete", data: { toolCallId, success: true, result } },
+      ];
+    },
+    pi: (id, command, code) => [
+      { message: { content: [{ type: "toolCall", id, name: "bash", arguments: { command } }] } },
+      { message: { role: "toolResult", toolCallId: id, isError: code !== 0 } },
+    ],
+  };
+  test.each(Object.entries(SHAPES))("of %s tells what worked from what failed", (_, shape) => {
+    const text = jsonl(...shape("a", "npm tset", 1), ...shape("b", 'npm test "$A" | tail', 0));
+    expect(work(text)).toEqual({
+      commands: ['npm test "$A" | tail'],
+      failed: ["npm tset"],
+      tools: ["npm", "tail"],
+      unread: 0,
+    });
+  });
+
+  test("gives commands that a script or the user ran, and counts those it cannot tell", () => {
+    const input = [`"make \\"all\\""`, "'git push'", `"rm " + name`]
+      .map((cmd) => `text(await tools.exec_command({cmd: ${cmd}, workdir: "/"}));`)
+      .join("\n");
+    const text = jsonl(
+      { payload: { type: "custom_tool_call", call_id: "1", name: "exec", input } },
+      { message: { role: "user", content: "<bash-input> gh auth status</bash-input>" } },
+    );
+    expect(work(text)).toMatchObject({
+      commands: ['make "all"', "git push", "gh auth status"],
+      unread: 1,
+    });
+  });
 });
 
 test.each([

@@ -108,7 +108,7 @@ export async function draftSkill(
     );
   if (work.unread > 0)
     warnings.push(
-      `Lines of the evidence that are not valid JSON were passed over: ${work.unread}.`,
+      `Records of the evidence that are damaged, or whose command a script computed, were passed over: ${work.unread}.`,
     );
   if (work.commands.length === 0)
     warnings.push("No commands were found in the evidence, so the steps are yours to write.");
