@@ -29,11 +29,14 @@ function starter() {
     spawnSync(process.execPath, [CREATE, ...args], { ...options, cwd: box.root });
   /** Runs a script of the new repository's package.json, as CI would. */
   const script = (cwd: string, name: string, flags = "") =>
-    spawnSync(`${JSON.parse(readFileSync(join(cwd, "package.json"), "utf8")).scripts[name]} ${flags}`, {
-      ...options,
-      cwd,
-      shell: true,
-    });
+    spawnSync(
+      `${JSON.parse(readFileSync(join(cwd, "package.json"), "utf8")).scripts[name]} ${flags}`,
+      {
+        ...options,
+        cwd,
+        shell: true,
+      },
+    );
   return { ...box, create, script, folder: join(box.root, "Team Skills") };
 }
 

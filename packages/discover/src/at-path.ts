@@ -89,7 +89,15 @@ async function inArchive(archive: string, limits: Limits): Promise<SkillsAtPath>
 /** Rooted at the top of the disk: an author's links may lead anywhere, and are only looked at. */
 function onDisk(folder: string): { source: FileSource; within: string } {
   const { root } = parse(folder);
-  return { source: folderSource(root), within: portableRelative(root, folder) };
+  const disk = folderSource(root);
+  // Each path is followed name by name from the top, so the same folders come up again and again.
+  const folders = new Set<string>();
+  const kindOf: FileSource["kindOf"] = (path) => {
+    const kind = folders.has(path) ? "folder" : disk.kindOf(path);
+    if (kind === "folder") folders.add(path);
+    return kind;
+  };
+  return { source: { ...disk, kindOf }, within: portableRelative(root, folder) };
 }
 
 function located(source: FileSource, location: SkillLocation): SkillAtPath {

@@ -1,4 +1,4 @@
-import { parser, Table } from "@lezer/markdown";
+import { type MarkdownParser, parser, Table } from "@lezer/markdown";
 
 /** A stretch of the document: `text` equals `markdown.slice(from, to)`. */
 export interface Span {
@@ -23,17 +23,38 @@ const HTML_TARGET = /<(a|img|source|video|audio)\b[^<>]{0,500}?\s(?:href|src)=([
 
 /** Finds the parts of a Markdown document that can name files, hosts or commands. */
 export function scanMarkdown(markdown: string): MarkdownParts {
+  return scanWith(markdownParser, markdown);
+}
+
+/** At least the links at these ascending offsets. Paragraphs that hold none are not looked into. */
+export function linksAt(markdown: string, offsets: readonly number[]): Span[] {
+  const selective: MarkdownParser = Object.create(markdownParser);
+  let next = 0;
+  selective.parseInline = (text, start) => {
+    // A table's first row is read twice, so the position can move back.
+    while (next > 0 && (offsets[next - 1] as number) >= start) next--;
+    while ((offsets[next] ?? Infinity) < start) next++;
+    const isWanted = (offsets[next] ?? Infinity) <= start + text.length;
+    return isWanted ? markdownParser.parseInline(text, start) : [];
+  };
+  return scanWith(selective, markdown).links;
+}
+
+function scanWith(reader: MarkdownParser, markdown: string): MarkdownParts {
   const parts: MarkdownParts = { links: [], codeSpans: [], codeBlocks: [], html: [] };
   const span = (from: number, to: number): Span => ({ from, to, text: markdown.slice(from, to) });
   // The parser splits only at LF. Swapping each CR for one character keeps every offset.
   const source = markdown.replaceAll("\r\n", " \n").replaceAll("\r", "\n");
 
-  markdownParser.parse(source).iterate({
+  reader.parse(source).iterate({
     enter(cursor): boolean {
       const { name, from, to } = cursor;
       if (name === "URL") {
         const trim = markdown[from] === "<" ? 1 : 0;
-        const image = cursor.node.parent?.name === "Image";
+        const holder = cursor.node.parent?.name;
+        // <ann@example.com> is an address, though it looks like a relative path.
+        if (holder === "Autolink" && !markdown.slice(from, to).includes(":")) return false;
+        const image = holder === "Image";
         parts.links.push({ ...span(from + trim, to - trim), image });
       } else if (name === "InlineCode") {
         const { firstChild, lastChild } = cursor.node;

@@ -31,6 +31,11 @@ describe("a file saved another way reads like the clean one", () => {
     ["tags as a comma string", CLEAN.replace(/tags:[\s\S]*b\n/, "tags: a, b\n"), []],
     ["tabs for indentation", CLEAN.replaceAll("  -", "\t-"), ["yaml-spacing", "yaml-spacing"]],
     ["no space after a colon", CLEAN.replace("name: ", "name:"), ["yaml-spacing"]],
+    [
+      "keys in terminal colours",
+      CLEAN.replace(/^\w+(?=:)/gm, "\x1b[1;34m$&\x1b[0m"),
+      ["yaml-control-character"],
+    ],
     ["a capitalised key", CLEAN.replace("name:", "Name:"), ["key-case"]],
   ])("%s", (_, content, expected) => {
     expect(facts(content)).toEqual(facts(CLEAN));
@@ -126,3 +131,11 @@ metadata:
   expect(standard.dependencies).toMatchObject({ tools: ["x", "y"], skills: { base: "^1.2" } });
   expect(portable).toEqual({ ...standard, spelling: "portable", raw: portable.raw });
 });
+
+test.each([CLEAN.replace("name", "\x1b[34mname\x1b[0m"), `\x1b[2m${CLEAN}`])(
+  "colour codes are named as the cause in %j",
+  (content) => {
+    const [only, ...others] = readHeader(content).diagnostics;
+    expect([only?.message, others]).toEqual([expect.stringMatching(/colour codes/), []]);
+  },
+);

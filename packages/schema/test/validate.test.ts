@@ -1,5 +1,13 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fixHeader, PROFILES, type Profile, validateSkill } from "../src/index.js";
+import {
+  fixHeader,
+  localPathOf,
+  PROFILES,
+  type Profile,
+  scanMarkdown,
+  validateSkill,
+} from "../src/index.js";
 
 function judge(yaml: string, profile: Profile, files: Record<string, string> = {}, body = "") {
   const entry = { path: "SKILL.md", bytes: Buffer.from(`---\n${yaml}\n---\n${body}`) };
@@ -99,6 +107,45 @@ test("broken links are found with their place, and mentions in code are not link
     ["link-broken", "SKILL.md", 13, 11],
     ["link-broken", "docs/a b.md", 3, 6],
   ]);
+});
+
+test("an address in angle brackets is no broken link", () => {
+  expect(judge(BASE, "lenient", {}, "[gone](gone.md) by <ann@example.com>")).toHaveLength(1);
+});
+
+test("the quick search for links misses none that a full parse finds", () => {
+  const piece = fc.constantFrom(
+    ...["[a](", "![a](", "[a]:", "[a\nb]: ", "[a]: ", ")", "(", "<", ">", ' "t")', "\\", "`"],
+    ...["gone.md", "ok.md", "#top", "https://example.com", '<a href="', "<IMG SRC='", '">', "'>"],
+    ...["[a](gone.md)", "[a](ok.md)", "[a](<go ne.md>)", "| a | b |\n|-|-|\n| ", " | "],
+    ...[
+      "\n",
+      "\n\n",
+      "\r\n",
+      "\r",
+      " ",
+      "\t",
+      "\n> ",
+      "\n- ",
+      "\n1. ",
+      "\n# ",
+      "\n    ",
+      "\n```\n",
+    ],
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 24, size: "max" }), (pieces) => {
+      const body = pieces.join("");
+      const broken = scanMarkdown(body).links.filter(
+        ({ text }) => ![null, "ok.md"].includes(localPathOf(text)),
+      );
+      const found = judge(BASE, "lenient", { "ok.md": "" }, body);
+      expect(found.map(({ message }) => message)).toEqual(
+        broken.map(({ text }) => expect.stringContaining(`to ${text} `)),
+      );
+    }),
+    { seed: 20260131, numRuns: 1000 },
+  );
 });
 
 test("uploads are told the count and the fullest folders", () => {

@@ -37,6 +37,8 @@ function describe(violation: SchemaViolation): SchemaProblem {
     }
     case "enum":
       return problem(`must be one of ${(params.allowedValues as unknown[]).join(", ")}`);
+    case "const":
+      return problem(`must be ${JSON.stringify(params.allowedValue)}`);
     default:
       return problem(violation.message ?? "is not valid");
   }

@@ -7,7 +7,7 @@ import { diagnose, type HeaderCode } from "../validate/codes.js";
 import { countLineBreaks, splitFrontmatter, toLineFeeds } from "./frontmatter.js";
 import { type Header, isRecord } from "./model.js";
 import { toModel } from "./to-model.js";
-import { type ParsedYaml, parseHeaderYaml, toWrittenText } from "./yaml.js";
+import { COLOUR_CODES, type ParsedYaml, parseHeaderYaml, toWrittenText } from "./yaml.js";
 
 export interface ReadOptions {
   /** The name to put in diagnostics. Default `SKILL.md`. */
@@ -67,7 +67,10 @@ export function readHeader(content: Uint8Array | string, options: ReadOptions = 
   const inFile = ({ line, column }: Position): Position => ({ line: line + linesAbove, column });
   const control = /[^\P{Cc}\t\r\n]/u.exec(parts.yaml);
   if (control) {
-    const message = `The header holds the control character ${JSON.stringify(control[0])}, which strict YAML parsers refuse.`;
+    const what = parts.yaml.match(COLOUR_CODES)
+      ? "terminal colour codes, as when a program's output is saved"
+      : `the control character ${JSON.stringify(control[0])}`;
+    const message = `The header holds ${what}. Strict YAML parsers refuse it.`;
     report("yaml-control-character", message, inFile(positionsIn(parts.yaml)(control.index)));
   }
   let parsed: ParsedYaml;
@@ -120,6 +123,9 @@ function reportEncoding({ text, encoding, bom }: DecodedText, report: Report): v
 function whyNoHeader(text: string): string {
   if (text.trim() === "") return "The file is empty.";
   if (text.slice(0, 200).includes("\0")) return "The file is not UTF-8 or UTF-16 text.";
+  if (text.slice(0, 200).match(COLOUR_CODES)) {
+    return "Terminal colour codes hide the header's --- line, as when a program's output is saved.";
+  }
   const late = /^---[ \t]*\r?\n(?:name|description):/m.exec(text.slice(0, 4096));
   if (!late) return "The file does not start with a header between two --- lines.";
   return `Text stands above the header on line ${positionsIn(text)(late.index).line}, so it is not read as one.`;

@@ -21,15 +21,17 @@ export interface ParsedYaml {
 
 const KEY_LINE = /^( *(?:- +)?)([\w][\w. -]{0,80}?) *: +(\S.*)$/;
 const MAX_MENDS = 24;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being looked for
+export const COLOUR_CODES = /\x1b\[[\d;]*[mK]/g;
 
 export function parseYaml(source: string): Document.Parsed {
   return parseDocument(source, { uniqueKeys: false, prettyErrors: false, logLevel: "error" });
 }
 
 export function parseHeaderYaml(written: string): ParsedYaml {
-  const lines = written.split("\n");
+  const lines = written.split("\n").map(withPlainKey);
+  let source = lines.join("\n");
   const faults: YamlFault[] = [];
-  let source = written;
   let document = parseYaml(source);
 
   for (let round = 0; round < MAX_MENDS && !isReadable(document); round++) {
@@ -64,6 +66,13 @@ export function toWrittenText(node: unknown, document: Document.Parsed, depth = 
   return depth < 8 && alias?.resolve
     ? toWrittenText(alias.resolve(document), document, depth)
     : null;
+}
+
+/** A key in colour would be another key. Its line came from a highlighter, so all its codes go. */
+function withPlainKey(line: string): string {
+  const first = line.search(COLOUR_CODES);
+  if (first < 0 || !/^[\s-]*[\w.-]*:?$/.test(line.slice(0, first))) return line;
+  return line.replace(COLOUR_CODES, "");
 }
 
 function isReadable(document: Document.Parsed): boolean {

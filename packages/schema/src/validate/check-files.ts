@@ -1,11 +1,6 @@
 import { posix } from "node:path";
-import { type Diagnostic, positionsIn } from "../diagnostic.js";
-import { splitFrontmatter } from "../header/frontmatter.js";
-import type { Dependencies } from "../header/model.js";
-import { DEPENDENCY_LISTS } from "../header/portable.js";
+import type { Diagnostic } from "../diagnostic.js";
 import { formatBytes } from "../limits.js";
-import { localPathOf, scanMarkdown } from "../markdown.js";
-import { decodeText } from "../text.js";
 import { diagnose, type HeaderCode } from "./codes.js";
 
 export interface ListedPath {
@@ -54,52 +49,6 @@ export function checkFiles(files: readonly ListedPath[], entry: string): Diagnos
     );
   }
   return found;
-}
-
-export interface LinkContext {
-  files: readonly ListedPath[];
-  dependencies: Dependencies;
-  exists?(path: string): boolean;
-}
-
-/** A link may be relative to its file or, as agents also read it, to the skill's folder. */
-export function checkLinks({ files, dependencies, exists }: LinkContext): Diagnostic[] {
-  const inside = new Set(["."]);
-  for (const file of files) {
-    for (let path = file.path; !inside.has(path); path = posix.dirname(path)) inside.add(path);
-  }
-  // Export copies a declared dependency to such a path, so the link works where it matters.
-  const isDeclared = (path: string): boolean =>
-    DEPENDENCY_LISTS.some((kind) =>
-      dependencies[kind].some((name) => path.startsWith(`${kind}/${name}`)),
-    );
-
-  return files.flatMap(({ path: file, bytes }) => {
-    const text = bytes && isMarkdown(file) ? decodeText(bytes).text : "";
-    if (!/\]\(|\]:|(?:href|src)=/i.test(text)) return [];
-    const positionAt = positionsIn(text);
-    // A header is YAML, in which nothing is a link.
-    const parts = splitFrontmatter(text);
-    const markdown = typeof parts === "string" ? text : parts.body.padStart(text.length, "\n");
-    return scanMarkdown(markdown).links.flatMap((link) => {
-      const target = localPathOf(link.text);
-      if (target === null) return [];
-      const tried = [posix.dirname(file), "."].map((base) =>
-        posix.join(base, target).replace(/\/$/, ""),
-      );
-      if (tried.some((path) => inside.has(path) || isDeclared(path))) return [];
-
-      const at = { file, ...positionAt(link.from) };
-      const outside = exists ? tried.some(exists) : tried[0]?.startsWith("..");
-      return outside
-        ? diagnose(
-            "link-outside",
-            `The link to ${link.text} leads outside the skill's own files.`,
-            at,
-          )
-        : diagnose("link-broken", `The link to ${link.text} is broken: there is no such file.`, at);
-    });
-  });
 }
 
 function portabilityProblem(path: string): string | null {

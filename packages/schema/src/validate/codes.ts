@@ -36,7 +36,7 @@ export const CODES = {
   "yaml-invalid": entry([E, E, E, E, E], "Quote the value, and indent each line that continues it."),
   "yaml-needs-quotes": entry([W, E, E, E, E], "Put the value in double quotes; --fix does."),
   "yaml-spacing": entry([W, E, E, E, E], "Use plain spaces; --fix does."),
-  "yaml-control-character": entry([W, E, E, E, E], "Delete it; it usually comes from pasted terminal output."),
+  "yaml-control-character": entry([W, E, E, E, E], "Delete it; it usually comes from pasted terminal output. --fix does for colours around keys."),
   "yaml-duplicate-key": entry([W, E, E, E, E], "Keep one of the two."),
   "yaml-unsupported": entry([_, E, _, _, _], "Write it in block style, without anchors or tags."),
   "key-case": entry([W, E, E, E, E], "Write the key in lower case; --fix does."),

@@ -3,8 +3,9 @@ import type { Header } from "../header/model.js";
 import { readHeader } from "../header/read.js";
 import { DEFAULT_LIMITS, type Limits } from "../limits.js";
 import { compareText, decodeText } from "../text.js";
-import { checkFiles, checkLinks, type ListedPath } from "./check-files.js";
+import { checkFiles, type ListedPath } from "./check-files.js";
 import { checkHeader } from "./check-header.js";
+import { checkLinks } from "./check-links.js";
 import { diagnose, gradeFor, type Profile } from "./codes.js";
 
 export interface SkillToValidate {
