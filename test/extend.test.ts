@@ -116,7 +116,7 @@ test("a broken or noisy handler harms no other command, and none replaces a buil
   expect((await json(["throws", "go"])).data.error.message).toContain("no luck");
   expect(await json(["syntax", "go"])).toMatchObject({
     status: 4,
-    data: { error: { code: "handler-broken" } },
+    data: { error: { code: "handler-broken", message: expect.stringContaining("on line 1") } },
   });
   expect((await json(["create", "go"])).data.path).toBe(join(project, "skills", "go"));
   expect((await run(["create", "list", "--type", "handler"])).status).toBe(2);

@@ -1,6 +1,8 @@
 // Loads one handler or hook in a process of its own and answers one request. Whatever that code
 // prints, throws or ends, Skillberth's process is not harmed.
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { fileURLToPath } from "node:url";
 
 const ACTIONS = {
   describe(module) {
@@ -37,6 +39,13 @@ const ACTIONS = {
   },
 };
 
+/** A failed import does not tell the line, but Node's syntax check does. It runs nothing. */
+function placeOfSlip(url) {
+  const { stderr } = spawnSync(process.execPath, ["--check", fileURLToPath(url)]);
+  const line = /^.*:(\d+)\r?\n/.exec(stderr ?? "")?.[1];
+  return line ? ` on line ${line}` : "";
+}
+
 const [request] = await once(process, "message");
 // An operation that waits on nothing must end the process, not hang it.
 process.channel.unref();
@@ -48,7 +57,10 @@ try {
   reply = { result: JSON.parse(JSON.stringify(result) ?? "null") };
 } catch (error) {
   reply = {
-    failure: error instanceof SyntaxError ? String(error) : String(error?.message ?? error),
+    failure:
+      error instanceof SyntaxError
+        ? `${error}${placeOfSlip(request.url)}`
+        : String(error?.message ?? error),
   };
 }
 process.send({ skillberth: reply }, () => {

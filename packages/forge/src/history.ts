@@ -1,8 +1,7 @@
 import { findOwnSkill, requireOwnSkill } from "@skillberth/discover";
-import { authorOf } from "@skillberth/scaffold";
-import { maskSecrets } from "@skillberth/vet";
-import { scopesOf, type Workspace } from "@skillberth/workspace";
+import { authorOf, scopesOf, type Workspace } from "@skillberth/workspace";
 import { readEvidence } from "./evidence/evidence.js";
+import { masked } from "./evidence/secrets.js";
 import {
   type Ledger,
   type LedgerEntry,
@@ -30,7 +29,7 @@ export async function recordRun(workspace: Workspace, request: RunRequest): Prom
     name,
     version: header.version,
     outcome: request.outcome,
-    note: request.note && maskSecrets(request.note),
+    note: request.note && masked(request.note),
     evidence: request.evidence?.map((path) => readEvidence(workspace, scope, path).evidence),
     scored_by: request.scoredBy ?? authorOf(workspace, scope),
   });

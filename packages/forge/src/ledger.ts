@@ -10,7 +10,13 @@ export type RunOutcome = "success" | "failure";
 export interface LedgerEntry {
   formatVersion: 1;
   time: string;
-  event: "skill_created" | "skill_revised" | "skill_tested" | "run_recorded" | "skill_retired";
+  event:
+    | "skill_created"
+    | "skill_revised"
+    | "skill_tested"
+    | "run_recorded"
+    | "skill_retired"
+    | "skill_restored";
   name: string;
   version?: string | null;
   digest?: string;

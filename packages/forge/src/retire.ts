@@ -1,9 +1,16 @@
 import { join } from "node:path";
 import { requireOwnSkill } from "@skillberth/discover";
-import { authorOf, markdownText } from "@skillberth/scaffold";
-import { ARCHIVE_FOLDER, portableRelative, type Workspace } from "@skillberth/workspace";
+import { markdownText } from "@skillberth/scaffold";
+import {
+  ARCHIVE_FOLDER,
+  authorOf,
+  portableRelative,
+  type Scope,
+  type Workspace,
+} from "@skillberth/workspace";
+import { masked } from "./evidence/secrets.js";
 import { badRequest } from "./failures.js";
-import { type LedgerEntry, ledgerPath, newEntry, record } from "./ledger.js";
+import { type LedgerEntry, ledgerPath, lifeOf, newEntry, readLedger, record } from "./ledger.js";
 import { withLibrary } from "./library.js";
 import { appendLine, checkAppendable } from "./lines.js";
 
@@ -45,7 +52,7 @@ export function retireSkill(workspace: Workspace, request: RetireRequest): Promi
       event: "skill_retired",
       name,
       version: header.version,
-      trigger: reason,
+      trigger: reason && masked(reason),
       successor,
       scored_by: request.scoredBy ?? authorOf(workspace, scope),
     });
@@ -73,6 +80,18 @@ export function retireSkill(workspace: Workspace, request: RetireRequest): Promi
     ];
     return { name, from, path: to, tombstone, entry, warnings };
   });
+}
+
+/** Notes that a retired skill is back, so that its ledger is true and an audit starts afresh. */
+export async function recordRestoration(
+  workspace: Workspace,
+  scope: Scope,
+  name: string,
+): Promise<void> {
+  const last = lifeOf(readLedger(scope), name).at(-1);
+  if (last?.event !== "skill_retired") return;
+  const facts = { name, version: last.version, scored_by: authorOf(workspace, scope) };
+  await record(scope, newEntry(workspace, { event: "skill_restored", ...facts }));
 }
 
 function tombstoneOf(

@@ -3,7 +3,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { openLibrary } from "@skillberth/library";
 import { describe, expect, test } from "vitest";
 import { skillMd, snapshot } from "../../../test/support/sandbox.js";
-import { auditLibrary, readHistory, recordRun, retireSkill, testSkill } from "../src/index.js";
+import {
+  auditLibrary,
+  readHistory,
+  recordRestoration,
+  recordRun,
+  retireSkill,
+  testSkill,
+} from "../src/index.js";
 import { BODY, forged, project, refusal } from "./support.js";
 
 const checking = (code: string, language = "sh") =>
@@ -154,4 +161,25 @@ test("retiring moves every byte, names who still needs it, and never overwrites"
   expect(readFileSync(at("skills/_archive/TOMBSTONES.md"), "utf8")).toMatch(
     /^- pack-logs 1\.0\.0 retired 2026-06-01.*heir; Two lines\n$/,
   );
+});
+
+test("a skill that is brought back is in the ledger, and is audited afresh", async () => {
+  const { workspace, clock } = project(own("old"));
+  await retireSkill(workspace, { name: "old" });
+  clock.day = 60;
+  const library = openLibrary(workspace);
+  await library.restore("old");
+  library.close();
+  await recordRestoration(workspace, workspace.project, "old");
+  await recordRestoration(workspace, workspace.project, "old");
+  const events = readHistory(workspace, "old").entries.map(({ event }) => event);
+  expect(events).toEqual(["skill_retired", "skill_restored"]);
+  expect((await auditLibrary(workspace)).skills).toMatchObject([{ verdict: "unknown" }]);
+});
+
+test("no secret in a remark reaches the ledger or the tombstone", async () => {
+  const { workspace, project: folder } = project(own("old"));
+  await recordRun(workspace, { name: "old", outcome: "failure", note: "DB_PASSWORD=swordfish" });
+  await retireSkill(workspace, { name: "old", reason: "It ran mysql -pswordfish" });
+  expect(JSON.stringify(snapshot(folder))).not.toContain("swordfish");
 });

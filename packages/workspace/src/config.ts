@@ -4,7 +4,7 @@ import { readDocument } from "./files.js";
 import { type Scope, scopeFor, type Workspace } from "./workspace.js";
 
 /** `config.json` as it is stored. */
-export interface StoredConfig {
+interface StoredConfig {
   formatVersion?: 1;
   agents?: string[];
   author?: string;
@@ -27,7 +27,7 @@ export interface Config {
   limits: Limits;
 }
 
-export const CONFIG_FORMAT: DocumentFormat<StoredConfig> = { name: "config", version: 1 };
+const CONFIG_FORMAT: DocumentFormat<StoredConfig> = { name: "config", version: 1 };
 
 /** For the user scope a project's file plays no part. */
 export function loadConfig(workspace: Workspace, scope: Scope = scopeFor(workspace)): Config {

@@ -1,9 +1,9 @@
-export { CONFIG_FORMAT, type Config, loadConfig, type StoredConfig } from "./config.js";
+export { type Config, loadConfig } from "./config.js";
 export { readDocument, readIfPresent, writeAtomically, writeDocument } from "./files.js";
 export { ARCHIVE_FOLDER, placeOf, TEMPLATES_FOLDER, TYPE_FOLDERS } from "./layout.js";
 export { type MutexOptions, withMutex } from "./mutex.js";
 export type { Origin, SourceKind } from "./origin.js";
-export { personAt } from "./person.js";
+export { authorOf, personAt } from "./person.js";
 export { parseSource } from "./source.js";
 export type { ParsedSource } from "./spellings/parsed.js";
 export { withoutSecrets } from "./spellings/web.js";

@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import type { Workspace } from "./workspace.js";
+import { loadConfig } from "./config.js";
+import type { Scope, Workspace } from "./workspace.js";
 
-/** Who is at work here, for a header's author or a review: git's user name, else the login. */
+/** Who is at work here: git's user name, else the login. */
 export function personAt({ cwd, env }: Workspace): string | null {
   const git = spawnSync("git", ["config", "user.name"], {
     cwd,
@@ -10,4 +11,9 @@ export function personAt({ cwd, env }: Workspace): string | null {
     timeout: 5000,
   });
   return git.stdout?.trim() || env.USER || env.USERNAME || env.LOGNAME || null;
+}
+
+/** Whom a header or a ledger entry names: the configured author, else the person at work. */
+export function authorOf(workspace: Workspace, scope?: Scope): string {
+  return loadConfig(workspace, scope).author?.trim() || (personAt(workspace) ?? "unknown");
 }

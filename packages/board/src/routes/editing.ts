@@ -45,6 +45,8 @@ export function editingRoutes(live: LiveLibrary): Hono {
       const input = await Input.of(c);
       const global = scopeIn(live, input).kind === "user";
       const { name, to } = await live.write(() => library.restore(input.text("name"), { global }));
+      const { recordRestoration } = await import("@skillberth/forge");
+      await recordRestoration(workspace, scopeFor(workspace, global), name);
       const message = `Restored ${name} to ${displayPath(workspace, to)}.`;
       return c.json<Done>({ message, warnings: [] });
     })

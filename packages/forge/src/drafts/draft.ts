@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { checkName, markdownText, planSkill } from "@skillberth/scaffold";
 import { formatBytes, SKILL_TYPES, type SkillberthError, toSkillType } from "@skillberth/schema";
-import { maskSecrets } from "@skillberth/vet";
 import { type Scope, scopeFor, type Workspace } from "@skillberth/workspace";
 import { type Work, workIn } from "../evidence/commands.js";
 import { type Evidence, MAX_TEXT_BYTES } from "../evidence/evidence.js";
+import { masked } from "../evidence/secrets.js";
 import { badRequest, unsafe } from "../failures.js";
 import { evidenceGate, type Gate, noveltyGate, recurrenceGate, refusalAt } from "./gates.js";
 import { draftPath, type Grounds, park } from "./parking.js";
@@ -96,7 +96,7 @@ export async function draftSkill(
     inputs,
     scope,
   });
-  const trigger = maskSecrets(request.trigger ?? `Done once, and expected ${recurs} more times.`);
+  const trigger = masked(request.trigger ?? `Done once, and expected ${recurs} more times.`);
   const grounds: Grounds = { formatVersion: 1, trigger, evidence, recurs, distinctFrom };
   if (!request.dryRun) await park({ name, path, scope, grounds }, plan.files);
 

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import type { SkillTree } from "@skillberth/bundle";
 import { requireOwnSkill } from "@skillberth/discover";
 import type { Release } from "@skillberth/versions";
-import { maskSecrets } from "@skillberth/vet";
 import type { Workspace } from "@skillberth/workspace";
+import { masked } from "../evidence/secrets.js";
 import { notMet, unsafe } from "../failures.js";
 import { outlineOf, stepsOf } from "../profile/sections.js";
 import { evidenceGate, refusalAt } from "./gates.js";
@@ -79,7 +79,7 @@ function oneSentence(failure: string): string {
     const message = `The failure has to fit in one sentence of up to ${MAX_FAILURE_LENGTH} characters.`;
     throw notMet("gate-failure", message, `Mend one failure at a time. ${hint}`);
   }
-  return maskSecrets(failure);
+  return masked(failure);
 }
 
 function stepAtFault(skill: SkillTree, step: string): string {

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { maskSecrets } from "@skillberth/vet";
 import { parse } from "shell-quote";
 import type { ReadEvidence } from "./evidence.js";
+import { masked } from "./secrets.js";
 import { commandsInShellLog } from "./shell-log.js";
 import { activityInTranscript } from "./transcript.js";
 
@@ -17,19 +17,6 @@ export interface Work {
 }
 
 const LOOKING_AROUND = /^(clear|cls|exit|logout|history|pwd|ll|ls( -\w+)?|dir)$/;
-
-// Vetting masks what looks like a secret. On a command line the label alone is reason enough.
-const VALUE = String.raw`(?![$"']?\$)(?:"[^"\n]*"|'[^'\n]*'|[^\s"';&|]+)`;
-const LABEL =
-  "(?:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret)[_-]?key)";
-const LABELLED = [
-  String.raw`(\b\w{0,40}(?:${LABEL}|_key|_pass|_pwd)(?:_\w{1,20})? ?= ?)${VALUE}`,
-  String.raw`((?:\s--?[\w-]{0,30}|\s[\w:/.-]{0,80}_\w{0,30})${LABEL}[ =])(?!-)${VALUE}`,
-  String.raw`(\b(?:(?:mysql\w*|mariadb)\b[^\n|;&]{0,200} -p|(?:sshpass|login)\b[^\n|;&]{0,200} -p ?))${VALUE}`,
-  String.raw`(\b(?:authorization|cookie|[\w-]{0,20}${LABEL}): ?(?:(?:bearer|basic|token) )?)(?![ $]|(?:bearer|basic|token) )[^"'\n]+`,
-  String.raw`("\w{0,30}${LABEL}\\?" ?: ?\\?")[^"\\$\n]+`,
-  String.raw`(\becho )${VALUE}(?= ?\|[^\n]{0,200}(?:--password-stdin|--with-token|sudo -S))`,
-].map((pattern) => new RegExp(pattern, "gi"));
 
 const BUILT_IN = new Set(
   "cd export set unset echo printf source . exit test [ [[ true false alias read pushd popd wait trap eval for case fi done esac function local return".split(
@@ -56,7 +43,7 @@ export function workIn(files: readonly ReadEvidence[]): Work {
   const all = activities
     .flatMap(({ commands }) => commands)
     .filter(({ text }) => !LOOKING_AROUND.test(text))
-    .map(({ text, failed }) => ({ text: maskCommand(text), failed }));
+    .map(({ text, failed }) => ({ text: masked(text), failed }));
   // Running a command again later, as after an edit, is a step of its own.
   const commands = all
     .flatMap(({ text, failed }) => (failed ? [] : text))
@@ -72,12 +59,6 @@ export function workIn(files: readonly ReadEvidence[]): Work {
     tools: [...new Set([...commands.flatMap(programsIn), ...agentTools])],
     unread: activities.reduce((total, { unread }) => total + unread, 0),
   };
-}
-
-function maskCommand(command: string): string {
-  return maskSecrets(
-    LABELLED.reduce((text, secret) => text.replace(secret, "$1[masked]"), command),
-  );
 }
 
 /** Only a command's first line counts: what follows may be a here-document or a quoted script. */

@@ -1,3 +1,5 @@
+import { recordRestoration } from "@skillberth/forge";
+import { scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { withLibrary } from "../cli/library.js";
 import { oneLine, table } from "../cli/terminal.js";
@@ -13,7 +15,10 @@ export function run(
       return { data: { archived }, text: rows.length > 0 ? table(rows) : "The archive is empty." };
     }
     const move = await library.restore(name, { global });
-    const verb = context.dryRun ? "Would restore" : "Restored";
+    const { workspace, dryRun } = context;
+    const scope = scopeFor(workspace, move.scope === "user");
+    if (!dryRun) await recordRestoration(workspace, scope, move.name);
+    const verb = dryRun ? "Would restore" : "Restored";
     return { data: move, text: oneLine(`${verb} ${move.name} to ${context.display(move.to)}.`) };
   });
 }

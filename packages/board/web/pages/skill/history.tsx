@@ -14,6 +14,7 @@ const EVENTS: Record<string, string> = {
   skill_tested: "Tested",
   run_recorded: "Run",
   skill_retired: "Retired",
+  skill_restored: "Restored",
 };
 
 export function HistoryTab({ skill }: { skill: Detail }): VNode {

@@ -1,5 +1,5 @@
 import { commitDraft, requireDraft, reviewDraft, summarizeReview } from "@skillberth/forge";
-import { authorOf } from "@skillberth/scaffold";
+import { authorOf } from "@skillberth/workspace";
 import type { Context, Outcome } from "../../cli/command.js";
 import { confirm } from "../../cli/prompts.js";
 import { oneLine } from "../../cli/terminal.js";
