@@ -52,6 +52,15 @@ test("create honours --dry-run, and refuses a bad name without writing", async (
   expect(snapshot(root)).toEqual({});
 });
 
+test("create drops no repeated input, and makes no second tool of one name", async () => {
+  const { json } = sandbox({ "tools/count.py": "" });
+  const twice = await json(["create", "a", "--set", "tags=x", "--set", "tags=y"]);
+  expect(twice.data.error.code).toBe("input-invalid");
+  expect((await json(["create", "count", "--type", "tool"])).data.error.code).toBe(
+    "already-exists",
+  );
+});
+
 test("a new repository passes its check, and its CI publishes to a branch that others install from", async () => {
   const { create, script, folder, root, json } = starter();
   expect(

@@ -40,6 +40,20 @@ test("--fix repairs in place, and with --dry-run only says that it would", async
   });
 });
 
+test.runIf(process.platform === "linux")("--fix never renames over another file", async () => {
+  const files = { "a/SKILL.md": skillMd("a"), "a/skill.md": skillMd("a", { body: "Other" }) };
+  const { run, project } = sandbox(files);
+  expect((await run(["validate", "a/skill.md", "--fix"])).status).toBe(1);
+  expect(snapshot(project)).toEqual(files);
+});
+
+test("an own skill can be named, and a misnamed entry file is reported", async () => {
+  const { json, project } = sandbox({ ...MESSY, "more/a/SKILL.md.txt": skillMd("a") });
+  const { data } = await json(["validate", "good", "more"]);
+  expect(data.skills).toMatchObject([{ name: "good" }]);
+  expect(data.skipped[0].path).toBe(join(project, "more/a/SKILL.md.txt"));
+});
+
 test("migrate makes a header pass as standard, and in the portable spelling as spec too", async () => {
   const { run, json } = sandbox({ "skills/_agents/lead/SKILL.md": skillMd("lead") });
   const passes = async (profile: string) =>

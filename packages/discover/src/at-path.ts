@@ -28,6 +28,9 @@ export interface SkillsAtPath {
   skipped: SkippedPath[];
 }
 
+/** What SKILL.md becomes where an editor adds its own ending, or as a folder. */
+const NEAR_ENTRY = /^skill\.(md|md\.txt|md\.md|markdown|txt)$/i;
+
 /** The skills that a path stands for: a skill, its SKILL.md, a one-file skill, a tree or an archive. */
 export async function skillsAtPath(path: string, limits: Limits): Promise<SkillsAtPath> {
   const stats = statSync(path, { throwIfNoEntry: false });
@@ -49,6 +52,7 @@ export async function skillsAtPath(path: string, limits: Limits): Promise<Skills
 function inFolder(folder: string, limits: Limits): SkillsAtPath {
   const { source, within } = onDisk(folder);
   const workflows: SkillLocation[] = [];
+  const misnamed = new Map<string, SkippedPath>();
   const watching: FileSource = {
     ...source,
     list(listed) {
@@ -57,6 +61,13 @@ function inFolder(folder: string, limits: Limits): SkillsAtPath {
       for (const { name: entry } of name === TYPE_FOLDERS.workflow ? entries : []) {
         if (isMarkdown(entry) && !/^(readme|skill)\./i.test(entry))
           workflows.push({ folder: listed, entry });
+      }
+      const isEntry = ({ name, kind }: (typeof entries)[number]): boolean =>
+        name.toLowerCase() === "skill.md" && kind !== "folder";
+      const near = entries.find(({ name }) => NEAR_ENTRY.test(name));
+      if (near && !entries.some(isEntry)) {
+        const path = posix.join(listed, near.name);
+        misnamed.set(path, { path, reason: "agents read only a file called SKILL.md" });
       }
       return entries;
     },
@@ -67,7 +78,7 @@ function inFolder(folder: string, limits: Limits): SkillsAtPath {
     skills: [...locations, ...workflows]
       .map((location) => located(source, location))
       .sort((left, right) => compareText(left.path, right.path)),
-    skipped: skipped.map(({ path, reason }) => ({
+    skipped: [...skipped, ...misnamed.values()].map(({ path, reason }) => ({
       path: join(source.label, path),
       reason,
     })),

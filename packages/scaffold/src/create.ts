@@ -1,4 +1,5 @@
-import { basename, dirname, join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, join, parse } from "node:path";
 import {
   createFile,
   createTree,
@@ -16,8 +17,14 @@ import {
   toSkillType,
   writeHeader,
 } from "@skillberth/schema";
-import { placeOf, type Scope, scopeFor, scopesOf, type Workspace } from "@skillberth/workspace";
-import { authorOf } from "./author.js";
+import {
+  authorOf,
+  placeOf,
+  type Scope,
+  scopeFor,
+  scopesOf,
+  type Workspace,
+} from "@skillberth/workspace";
 import { alreadyExists, badRequest, badTemplate } from "./failures.js";
 import { bodyOf, templateFields } from "./header.js";
 import { type InputValue, resolveInputs } from "./inputs.js";
@@ -92,7 +99,12 @@ export function planSkill(workspace: Workspace, request: CreateRequest): CreateP
     const main = files.find(({ path }) => path.startsWith(`${name}.`));
     if (!main)
       throw badTemplate(template.name, `makes no file called ${name}.*, as a ${type} needs`);
-    refuseExisting(files.map(({ path }) => join(folder, path)));
+    // It is asked for without its ending, so one in another language has the same name.
+    const namesakes = (existsSync(folder) ? readdirSync(folder) : []).filter(
+      (other) => parse(other).name === name && !other.endsWith(".md"),
+    );
+    const paths = new Set([...namesakes, ...files.map(({ path }) => path)]);
+    refuseExisting([...paths].map((path) => join(folder, path)));
     return { ...known, path: join(folder, main.path), folder, files, diagnostics: [] };
   }
 

@@ -1,4 +1,3 @@
-export { authorOf } from "./author.js";
 export {
   type CreatableType,
   type CreatePlan,

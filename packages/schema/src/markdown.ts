@@ -89,7 +89,7 @@ function scanWith(reader: MarkdownParser, markdown: string): MarkdownParts {
  */
 export function localPathOf(destination: string): string | null {
   if (/^(?:[a-z][a-z0-9+.-]*:|[/#~?]|www\.)/i.test(destination)) return null;
-  if (/[{}<>$*|]|^\.{3}$|^…$/.test(destination)) return null;
+  if (/[{}<>$*|]|^\.{3}$|^…$|^\[.*\]$/.test(destination)) return null;
   const path = destination.replace(/[#?].*$/s, "").replace(/\\([^\w./])/g, "$1");
   try {
     return decodeURIComponent(path).normalize("NFC") || null;

@@ -36,6 +36,8 @@ describe("a file saved another way reads like the clean one", () => {
       CLEAN.replace(/^\w+(?=:)/gm, "\x1b[1;34m$&\x1b[0m"),
       ["yaml-control-character"],
     ],
+    ["a zero-width space", CLEAN.replace("name", "\u200bname"), ["yaml-control-character"]],
+    ["dots for a closing fence", CLEAN.replace("---\nBody", "...\nBody"), ["header-ends-in-dots"]],
     ["a capitalised key", CLEAN.replace("name:", "Name:"), ["key-case"]],
   ])("%s", (_, content, expected) => {
     expect(facts(content)).toEqual(facts(CLEAN));
@@ -90,6 +92,7 @@ test.each([
   [withYaml(`description: ${"x".repeat(65_536)}`), "header-too-large"],
   [withYaml("description: a\ndescription: b"), "yaml-duplicate-key"],
   [withYaml("description: Fixes #bugs"), "value-cut-at-hash"],
+  [withYaml("description: Fixes issue # 12 for good"), "value-cut-at-hash"],
   [withYaml("description: a\nloop: &a [*a]"), "yaml-invalid"],
   [withYaml(`description: a\ndeep: ${"[".repeat(20_000)}`), "yaml-needs-quotes"],
   [withYaml("description: a\0"), "yaml-control-character"],
@@ -139,3 +142,33 @@ test.each([CLEAN.replace("name", "\x1b[34mname\x1b[0m"), `\x1b[2m${CLEAN}`])(
     expect([only?.message, others]).toEqual([expect.stringMatching(/colour codes/), []]);
   },
 );
+
+test.each(["Fixes bugs. # keep short", "Fixes bugs  # keep short", "a # note"])(
+  "the comment in %j is meant",
+  (value) => expect(codes(withYaml(`description: ${value}`))).toEqual([]),
+);
+
+test.each([
+  ["—\nname: a\n—\n", 'opens with "—"'],
+  ["----\nname: a\n----\n", 'opens with "----"'],
+  ['+++\nname = "a"\n+++\n', 'opens with "+++"'],
+  ["name: a\n---\n", "no opening"],
+  ["```\n---\nname: a\n---\n", "above the header"],
+])("%j is told why it is no header", (content, cause) => {
+  expect(readHeader(content).diagnostics[0]?.message).toContain(cause);
+});
+
+test("a merge conflict is named, and neither side is taken for the value", () => {
+  const { header, diagnostics } = readHeader(
+    withYaml(
+      "description: a\nlicense: b\n<<<<<<< HEAD\nversion: 1\n=======\nversion: 2\n>>>>>>> b",
+    ),
+  );
+  expect(header.version).toBe(null);
+  expect(diagnostics[0]?.message).toContain("merge conflict");
+});
+
+test.each(["\u200b", "\x1b[0m"])("a key disguised with %j displaces no real one", (disguise) => {
+  const yaml = `description: a\nallowed-tools: Bash\n${disguise}allowed-tools: Read`;
+  expect(readHeader(withYaml(yaml)).header.allowedTools).toEqual(["Bash"]);
+});

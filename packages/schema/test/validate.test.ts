@@ -181,3 +181,18 @@ test.each([
 ])("fixing leaves %j alone", (text) => {
   expect(fixHeader(Buffer.from(text), "a").toString()).toBe(text);
 });
+
+test("a link in the wrong letter case is told the right one, and a placeholder is no link", () => {
+  expect(judge(BASE, "lenient", { "ref.md": "" }, "[a](Ref.md)\n\n[Name]: [Description]")).toEqual([
+    expect.objectContaining({ code: "link-broken", message: expect.stringMatching(/is ref.md/) }),
+  ]);
+});
+
+test.each(["dependencies:\n  tool: [a]", "metadata:\n  dependencies.service: a"])(
+  "the slip in %j is noticed",
+  (yaml) => {
+    expect(judge(`${BASE}\n${yaml}`, "lenient")).toMatchObject([
+      { code: "key-misspelled", line: 5 },
+    ]);
+  },
+);

@@ -1,13 +1,14 @@
-import { isCollection, isMap, isNode, isScalar, type Pair } from "yaml";
+import { isCollection, isMap, isNode, isScalar, type Pair, type Scalar } from "yaml";
 import { type Diagnostic, type Position, positionsIn } from "../diagnostic.js";
 import { messageOf } from "../errors.js";
 import { DEFAULT_LIMITS, formatBytes } from "../limits.js";
-import { type DecodedText, decodeText } from "../text.js";
+import { decodeText } from "../text.js";
 import { diagnose, type HeaderCode } from "../validate/codes.js";
+import { type Report, reportEncoding, unseenIn, whyNoHeader } from "./causes.js";
 import { countLineBreaks, splitFrontmatter, toLineFeeds } from "./frontmatter.js";
 import { type Header, isRecord } from "./model.js";
 import { toModel } from "./to-model.js";
-import { COLOUR_CODES, type ParsedYaml, parseHeaderYaml, toWrittenText } from "./yaml.js";
+import { type ParsedYaml, parseHeaderYaml, toWrittenText } from "./yaml.js";
 
 export interface ReadOptions {
   /** The name to put in diagnostics. Default `SKILL.md`. */
@@ -28,8 +29,6 @@ export interface HeaderReading {
   /** Where a key stands in the file; failing that its nearest parent, or the opening fence. */
   locate(...path: string[]): Position;
 }
-
-type Report = (code: HeaderCode, message: string, at?: Position) => void;
 
 /** Keys that are text, where a bare `[word]` is a slip and not a list. */
 export const TEXT_KEYS = ["name", "description", "argument-hint", "when_to_use"];
@@ -65,13 +64,14 @@ export function readHeader(content: Uint8Array | string, options: ReadOptions = 
 
   const linesAbove = countLineBreaks(parts.opening);
   const inFile = ({ line, column }: Position): Position => ({ line: line + linesAbove, column });
-  const control = /[^\P{Cc}\t\r\n]/u.exec(parts.yaml);
-  if (control) {
-    const what = parts.yaml.match(COLOUR_CODES)
-      ? "terminal colour codes, as when a program's output is saved"
-      : `the control character ${JSON.stringify(control[0])}`;
-    const message = `The header holds ${what}. Strict YAML parsers refuse it.`;
-    report("yaml-control-character", message, inFile(positionsIn(parts.yaml)(control.index)));
+  const unseen = unseenIn(parts.yaml);
+  if (unseen) {
+    const at = inFile(positionsIn(parts.yaml)(unseen.index));
+    report("yaml-control-character", unseen.message, at);
+  }
+  if (parts.closing.startsWith("...")) {
+    const at = inFile({ line: countLineBreaks(parts.yaml) + 1, column: 1 });
+    report("header-ends-in-dots", "Three dots end the header; agents look for three hyphens.", at);
   }
   let parsed: ParsedYaml;
   let raw: Record<string, unknown>;
@@ -104,33 +104,6 @@ export function readHeader(content: Uint8Array | string, options: ReadOptions = 
   return { header, written, body: parts.body, bodyLine, diagnostics, locate };
 }
 
-function reportEncoding({ text, encoding, bom }: DecodedText, report: Report): void {
-  if (encoding === "windows-1252") {
-    report("encoding-not-utf8", "The file is not UTF-8. It was read as Windows-1252, a guess.");
-  } else if (encoding !== "utf-8") {
-    report(
-      "encoding-utf16",
-      `The file's encoding is ${encoding.toUpperCase()}; agents read UTF-8.`,
-    );
-  } else if (bom) {
-    report("encoding-bom", "A byte order mark (BOM) starts the file; some agents miss the header.");
-  }
-  if (/^[^\n]*\r[^\n]/.test(text.slice(0, 200))) {
-    report("line-endings-cr", "Lines end in a lone carriage return, which agents do not split at.");
-  }
-}
-
-function whyNoHeader(text: string): string {
-  if (text.trim() === "") return "The file is empty.";
-  if (text.slice(0, 200).includes("\0")) return "The file is not UTF-8 or UTF-16 text.";
-  if (text.slice(0, 200).match(COLOUR_CODES)) {
-    return "Terminal colour codes hide the header's --- line, as when a program's output is saved.";
-  }
-  const late = /^---[ \t]*\r?\n(?:name|description):/m.exec(text.slice(0, 4096));
-  if (!late) return "The file does not start with a header between two --- lines.";
-  return `Text stands above the header on line ${positionsIn(text)(late.index).line}, so it is not read as one.`;
-}
-
 function pairsAlong({ document }: ParsedYaml, path: readonly string[]): Pair[] {
   const pairs: Pair[] = [];
   let node: unknown = document.contents;
@@ -161,7 +134,7 @@ function recoverText(
 
   for (const key of TEXT_KEYS) {
     const value = pairsAlong(parsed, [key])[0]?.value;
-    if (isScalar(value) && value.type === "PLAIN" && /^\S/.test(value.comment ?? "")) {
+    if (isScalar(value) && isCutAtHash(value, parsed.source)) {
       report("value-cut-at-hash", `YAML ends "${key}" at the #; the rest is lost.`, locate(key));
     }
     if (!isCollection(value)) continue;
@@ -171,4 +144,11 @@ function recoverText(
       written[key] = parsed.source.slice(value.range[0], value.range[1]);
   }
   return written;
+}
+
+/** A comment that is meant stands apart: after the end of a sentence, or after a wider gap. */
+function isCutAtHash({ type, comment, range }: Scalar, source: string): boolean {
+  if (type !== "PLAIN" || !comment || !range) return false;
+  const runsOn = /^[^.!?] #/.test(source.slice(range[1] - 1, range[1] + 2));
+  return /^\S/.test(comment) || (runsOn && source.slice(range[0], range[1]).includes(" "));
 }

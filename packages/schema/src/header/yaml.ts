@@ -23,14 +23,15 @@ const KEY_LINE = /^( *(?:- +)?)([\w][\w. -]{0,80}?) *: +(\S.*)$/;
 const MAX_MENDS = 24;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being looked for
 export const COLOUR_CODES = /\x1b\[[\d;]*[mK]/g;
+export const ZERO_WIDTH = /[\u200b\u2060\ufeff]/g;
 
 export function parseYaml(source: string): Document.Parsed {
   return parseDocument(source, { uniqueKeys: false, prettyErrors: false, logLevel: "error" });
 }
 
 export function parseHeaderYaml(written: string): ParsedYaml {
-  const lines = written.split("\n").map(withPlainKey);
-  let source = lines.join("\n");
+  let source = withPlainKeys(written);
+  const lines = source.split("\n");
   const faults: YamlFault[] = [];
   let document = parseYaml(source);
 
@@ -68,11 +69,19 @@ export function toWrittenText(node: unknown, document: Document.Parsed, depth = 
     : null;
 }
 
-/** A key in colour would be another key. Its line came from a highlighter, so all its codes go. */
+/** With colour codes or invisible characters in it, a key would be another key. */
+function withPlainKeys(written: string): string {
+  const plain = written.split("\n").map(withPlainKey).join("\n");
+  // A disguised twin must not displace the key that agents do read.
+  return plain === written || duplicateKeys(parseYaml(plain), plain).length > 0 ? written : plain;
+}
+
 function withPlainKey(line: string): string {
   const first = line.search(COLOUR_CODES);
-  if (first < 0 || !/^[\s-]*[\w.-]*:?$/.test(line.slice(0, first))) return line;
-  return line.replace(COLOUR_CODES, "");
+  // Such a line came from a highlighter, so its value is in colour too.
+  const coloured = first >= 0 && /^[\s-]*[\w.-]*:?$/.test(line.slice(0, first));
+  const plain = coloured ? line.replace(COLOUR_CODES, "") : line;
+  return plain.replace(/^[ \w\u200b\u2060\ufeff-]+:/, (key) => key.replace(ZERO_WIDTH, ""));
 }
 
 function isReadable(document: Document.Parsed): boolean {
@@ -137,8 +146,11 @@ function dropEntry(
   let end = start + 1;
   while (end < lines.length && !startsEntry(lines[end] as string)) end++;
   const key = /^[^:\s]+(?=:)/.exec(lines[start] as string)?.[0];
+  const isConflict = lines.slice(start, end).some((line) => /^(<{7} |={7}$|>{7} )/.test(line));
+  const cause = isConflict
+    ? "a merge conflict marker follows it"
+    : (error?.message.split("\n")[0] ?? "it is not a list of keys and values");
   lines.fill("", start, end);
-  const cause = error?.message.split("\n")[0] ?? "it is not a list of keys and values";
   const subject = key === undefined ? "The header" : `The value of "${key}"`;
   return { code: "yaml-invalid", message: `${subject} is not valid YAML: ${cause}.`, ...at };
 }

@@ -3,7 +3,7 @@ import { type Position, positionsIn } from "../diagnostic.js";
 import { checkAgainstSchema } from "../documents/check.js";
 import { countLineBreaks, splitFrontmatter, toLineFeeds } from "../header/frontmatter.js";
 import { isRecord, SPEC_KEYS, STANDARD_KEYS } from "../header/model.js";
-import { fromPortable, LIST_KEYS } from "../header/portable.js";
+import { DEPENDENCY_LISTS, fromPortable, LIST_KEYS } from "../header/portable.js";
 import type { HeaderReading } from "../header/read.js";
 import { declaredDependencies, toBoolean } from "../header/to-model.js";
 import { parseYaml } from "../header/yaml.js";
@@ -31,6 +31,13 @@ const CLAUDE_CODE_KEYS = [
     " ",
   ),
 ];
+/** JSON Schema's words, as a header's author knows them. */
+const WORDS: Record<string, string> = {
+  NOT: "not",
+  object: "a map",
+  string: "text",
+  array: "a list",
+};
 const KNOWN_KEYS = [...SPEC_KEYS, ...STANDARD_KEYS, ...CLAUDE_CODE_KEYS];
 
 export function checkHeader(check: HeaderCheck): void {
@@ -39,6 +46,7 @@ export function checkHeader(check: HeaderCheck): void {
     checkName,
     checkDescription,
     checkKeys,
+    checkDependencyKinds,
     checkMetadata,
     checkValues,
     checkBody,
@@ -123,6 +131,20 @@ function checkKeys({ reading, profile, report }: HeaderCheck): void {
   }
 }
 
+/** What stands under a misspelled kind would be left out of every export. */
+function checkDependencyKinds({ reading: { written, locate }, report }: HeaderCheck): void {
+  const kinds = [...DEPENDENCY_LISTS, "skills"];
+  for (const kind of Object.keys(declaredDependencies(written))) {
+    const meant = kinds.includes(kind) ? null : closestMatch(kind, kinds, 1);
+    if (!meant) continue;
+    const at =
+      "dependencies" in written
+        ? locate("dependencies", kind)
+        : locate("metadata", `dependencies.${kind}`);
+    report("key-misspelled", `"dependencies.${kind}" looks like "dependencies.${meant}".`, at);
+  }
+}
+
 function checkMetadata({ reading: { header, written, locate }, report }: HeaderCheck): void {
   const { raw } = header;
   const unquoted = (text: unknown, value: unknown): string =>
@@ -191,7 +213,11 @@ function checkValues({ reading: { header, written, locate }, profile, report }: 
     } else if (keyword === "pattern") {
       report("field-invalid", `"${key}" must be a date written year first, as 2026-01-31.`, at);
     } else {
-      report("field-invalid", `${message.replace("NOT", "not")}.`, at);
+      const plain = message.replace(
+        /NOT|(?<=be )(object|string|array)$/,
+        (word) => WORDS[word] ?? word,
+      );
+      report("field-invalid", `${plain}.`, at);
     }
   }
 }

@@ -39,6 +39,11 @@ export function checkLinks({ files, dependencies, exists }: LinkContext): Diagno
     DEPENDENCY_LISTS.some((kind) =>
       dependencies[kind].some((name) => path.startsWith(`${kind}/${name}`)),
     );
+  let lowered: Map<string, string> | undefined;
+  const byLowerCase = (): Map<string, string> => {
+    lowered ??= new Map([...inside].map((path) => [path.toLowerCase(), path]));
+    return lowered;
+  };
   const isThere = exists && once(exists);
 
   return files.flatMap(({ path: file, bytes }) => {
@@ -60,6 +65,12 @@ export function checkLinks({ files, dependencies, exists }: LinkContext): Diagno
     return strays.map(({ text: link, from }) => {
       const at = { file, ...positionAt(from) };
       const places = placesOf(link);
+      // Asking the disk would hide this on macOS and Windows.
+      const twin = places.map((path) => byLowerCase().get(path.toLowerCase())).find(Boolean);
+      if (twin) {
+        const message = `The link to ${link} is broken where letter case counts: the file is ${twin}.`;
+        return diagnose("link-broken", message, at);
+      }
       return (isThere ? places.some(isThere) : places[0]?.startsWith(".."))
         ? diagnose("link-outside", `The link to ${link} leads outside the skill's own files.`, at)
         : diagnose("link-broken", `The link to ${link} is broken: there is no such file.`, at);

@@ -1,10 +1,15 @@
 import { existsSync } from "node:fs";
-import { type SkillAtPath, type SkillsAtPath, skillsAtPath } from "@skillberth/discover";
+import {
+  findOwnSkill,
+  type SkillAtPath,
+  type SkillsAtPath,
+  skillsAtPath,
+} from "@skillberth/discover";
 import { type Limits, SkillberthError } from "@skillberth/schema";
 import { scopeFor } from "@skillberth/workspace";
 import type { Context } from "./command.js";
 
-/** The skills below the paths an author typed; with none, the library, else the working folder. */
+/** The skills below the paths or names an author typed; with none, the library, else the working folder. */
 export async function skillsNamedBy(
   paths: readonly string[],
   context: Context,
@@ -16,7 +21,12 @@ export async function skillsNamedBy(
   const skipped: SkillsAtPath["skipped"] = [];
   const empty: string[] = [];
 
-  for (const path of paths.length > 0 ? paths.map(context.resolve) : [fallback]) {
+  const locate = (typed: string): string => {
+    const path = context.resolve(typed);
+    return existsSync(path) ? path : (findOwnSkill(context.workspace, typed)?.path ?? path);
+  };
+
+  for (const path of paths.length > 0 ? paths.map(locate) : [fallback]) {
     const found = await skillsAtPath(path, limits);
     for (const skill of found.skills) skills.set(skill.path, skill);
     skipped.push(...found.skipped);

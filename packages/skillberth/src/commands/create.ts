@@ -27,7 +27,7 @@ export function run({ set = [], language, global, ...request }: Input, context: 
       hint: `Try my-${request.name}.`,
     });
   }
-  const inputs = { ...Object.fromEntries(set.map(toPair)), ...(language && { language }) };
+  const inputs = toInputs([...set, ...(language ? [`language=${language}`] : [])]);
   const plan = planSkill(workspace, { ...request, inputs, scope: scopeFor(workspace, global) });
   if (!dryRun) applyPlan(plan);
 
@@ -47,15 +47,21 @@ export function run({ set = [], language, global, ...request }: Input, context: 
   };
 }
 
-function toPair(assignment: string): [string, string] {
-  const [, input, value] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
-  if (input !== undefined && value !== undefined) return [input, value];
-  throw new SkillberthError({
-    kind: "usage",
-    code: "input-invalid",
-    message: `--set takes input=value, not ${JSON.stringify(assignment)}.`,
-    hint: "Write it as in --set scripts=fetch,report, after the name.",
-  });
+function toInputs(assignments: readonly string[]): Record<string, string> {
+  const invalid = (message: string): SkillberthError => {
+    const hint = "Write it as in --set scripts=fetch,report, after the name.";
+    return new SkillberthError({ kind: "usage", code: "input-invalid", message, hint });
+  };
+  const inputs = new Map<string, string>();
+  for (const assignment of assignments) {
+    const [, input, value] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
+    if (input === undefined || value === undefined)
+      throw invalid(`--set takes input=value, not ${JSON.stringify(assignment)}.`);
+    if ((inputs.get(input) ?? value) !== value)
+      throw invalid(`${JSON.stringify(input)} is given twice, with different values.`);
+    inputs.set(input, value);
+  }
+  return Object.fromEntries(inputs);
 }
 
 function nextStep({ name, type }: CreatePlan, path: string): string {

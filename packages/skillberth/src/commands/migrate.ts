@@ -14,7 +14,7 @@ import {
   validateSkill,
 } from "@skillberth/schema";
 import { diffText, type Hunk } from "@skillberth/versions";
-import { loadConfig, personAt, TYPE_FOLDERS, writeAtomically } from "@skillberth/workspace";
+import { authorOf, loadConfig, TYPE_FOLDERS, writeAtomically } from "@skillberth/workspace";
 import { skillsNamedBy } from "../cli/authored.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
@@ -37,10 +37,10 @@ interface Result {
 
 export async function run({ paths, to, author }: Input, context: Context): Promise<Outcome> {
   const { workspace, dryRun } = context;
-  const { limits, ...config } = loadConfig(workspace);
+  const { limits } = loadConfig(workspace);
   const { skills, skipped } = await skillsNamedBy(paths, context, limits);
   const defaults = {
-    author: author ?? config.author ?? personAt(workspace),
+    author: author?.trim() || authorOf(workspace),
     date: workspace.now().toISOString().slice(0, 10),
   };
   const results = skills.map((skill) =>

@@ -99,7 +99,10 @@ function repair(
 
   const original = readEntry(source, `${location.folder}/${location.entry}`, judging);
   const repaired = fixHeader(original, folderName);
-  const misnamed = codes.includes("file-name-case");
+  // Where both spellings exist, renaming would replace the other file.
+  const misnamed =
+    codes.includes("file-name-case") &&
+    !source.list(location.folder).some(({ name }) => name === ENTRY_FILE);
   if (!dryRun) {
     if (!repaired.equals(original)) writeAtomically(file, repaired);
     if (misnamed) renameSync(file, join(dirname(file), ENTRY_FILE));

@@ -9,7 +9,8 @@ export const HEADER_COMMANDS: CommandDefinition[] = [
     arguments: [
       {
         syntax: "[paths...]",
-        description: "skills, trees of them, or archives; by default the project's skills/",
+        description:
+          "skills by path or name, trees of them, or archives; by default the project's skills/",
       },
     ],
     options: [
@@ -35,7 +36,7 @@ export const HEADER_COMMANDS: CommandDefinition[] = [
     arguments: [
       {
         syntax: "[paths...]",
-        description: "skills or trees of them; by default the project's skills/",
+        description: "skills by path or name, or trees of them; by default the project's skills/",
       },
     ],
     options: [
