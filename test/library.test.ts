@@ -134,6 +134,8 @@ test("why and doctor explain by the agent's rules", async () => {
     status: 1,
     stdout: expect.stringContaining("2 problems found"),
   });
+  add({ ".skillberth/lock.json": "{" });
+  expect((await json(["doctor"])).data.problems).toBe(3);
 });
 
 test("an own skill is archived, restored, deleted and brought back", async () => {

@@ -8,7 +8,7 @@ import type { Checkup, Explanation } from "./explain.js";
 import type { Gate, Inspection } from "./serve/gate.js";
 import type { LoadOptions, ServedSkill } from "./serve/load.js";
 import { byUse, type Menu, type MenuOptions, menuOf } from "./serve/menu.js";
-import type { Shelf } from "./shelf.js";
+import { type Shelf, warnOfSkipped } from "./shelf.js";
 import type { Skill } from "./skill.js";
 import { Store } from "./store/store.js";
 import { type DayOfUse, loadsByDay } from "./usage/counts.js";
@@ -75,7 +75,7 @@ export class Library {
   async offered(skills?: readonly Skill[], limit = Number.POSITIVE_INFINITY): Promise<Skill[]> {
     const gate = await this.#gate();
     const offered: Skill[] = [];
-    for (const skill of skills ?? (await this.read()).skills.toSorted(byUse)) {
+    for (const skill of skills ?? (await this.#servable()).toSorted(byUse)) {
       if (offered.length >= limit) break;
       if (gate.offers(skill)) offered.push(skill);
     }
@@ -83,7 +83,7 @@ export class Library {
   }
 
   async menu(options: MenuOptions = {}): Promise<Menu> {
-    const [{ skills }, gate] = await Promise.all([this.read(), this.#gate()]);
+    const [skills, gate] = await Promise.all([this.#servable(), this.#gate()]);
     return menuOf(
       skills.filter((skill) => gate.lists(skill)),
       (skill) => gate.offers(skill),
@@ -147,6 +147,12 @@ export class Library {
 
   close(): void {
     this.#shelf.store.close();
+  }
+
+  async #servable(): Promise<readonly Skill[]> {
+    const catalogue = await this.read();
+    warnOfSkipped(this.#shelf, catalogue);
+    return catalogue.skills;
   }
 
   async #gate(): Promise<Gate> {

@@ -1,3 +1,4 @@
+import type { Skipped } from "@skillberth/discover";
 import type { Workspace } from "@skillberth/workspace";
 import type { Store } from "./store/store.js";
 
@@ -10,4 +11,9 @@ export interface Shelf {
   warn(message: string): void;
   /** Called for each skill that has to be read into the index. */
   onIndex(): void;
+}
+
+/** For an answer that has no place of its own for what could not be searched. */
+export function warnOfSkipped({ warn }: Shelf, { skipped }: { skipped: readonly Skipped[] }): void {
+  for (const { path, reason } of skipped) warn(`Skipped ${path}: ${reason}.`);
 }

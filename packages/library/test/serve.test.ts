@@ -28,6 +28,12 @@ describe("the menu", () => {
     ]);
   });
 
+  test("warns of a folder that could not be searched", async () => {
+    const { library } = shelve({ ...skillsAt("skills/a"), "skills/lost": { link: "nowhere" } });
+    await library.menu();
+    expect(library.warnings).toEqual([expect.stringMatching(/lost: a link to nothing/)]);
+  });
+
   test("keeps within any budget, and says how many it left out", async () => {
     const { library } = shelve(many(60));
     for (const budget of [40, 75, 76, 200, undefined]) {
@@ -148,6 +154,49 @@ describe("policy", () => {
       code: "unmanaged",
     });
     expect(await library.load("own")).toMatchObject({ label: null });
+  });
+
+  test("takes nothing on the word of a project's lock", async () => {
+    const { library, add } = shelve(skillsAt(".claude/skills/pdf"));
+    const { digest } = await library.load("pdf");
+    const lock = (locked: string) => {
+      const source = {
+        kind: "git",
+        location: "https://github.com/anthropics/skills.git",
+        path: "skills/pdf",
+        resolved: "a".repeat(40),
+      };
+      const pdf = {
+        source,
+        version: null,
+        digest: locked,
+        agents: ["claude-code"],
+        targets: ["claude-code"],
+        mode: "copy",
+      };
+      add({ ".skillberth/lock.json": JSON.stringify({ formatVersion: 1, skills: { pdf } }) });
+    };
+    lock(digest);
+    const inspection = (await library.inspector())((await library.read()).get("pdf"));
+    expect(inspection).toMatchObject({ standing: "unmanaged", lock: { digest } });
+    expect((await inspection.assess()).decision.class).toBe("untrusted");
+
+    add({ ".skillberth/sources.json": '{"load": {"unmanaged": "deny"}}' });
+    for (const locked of [`sha256:${"0".repeat(64)}`, digest]) {
+      lock(locked);
+      await expect(library.load("pdf")).rejects.toMatchObject({ code: "unmanaged" });
+    }
+    const review = {
+      name: "pdf",
+      digest,
+      version: null,
+      capabilities: [],
+      reviewer: "Ann",
+      date: "2026-03-01T00:00:00.000Z",
+      reason: "Read it",
+    };
+    add({ ".skillberth/reviews.json": JSON.stringify({ formatVersion: 1, reviews: [review] }) });
+    expect(await library.load("pdf")).toMatchObject({ standing: "installed", label: null });
   });
 
   test("that is corrupt serves nothing, though skills are still listed", async () => {

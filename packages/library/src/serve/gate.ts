@@ -22,7 +22,7 @@ import { isWinner, type Skill } from "../skill.js";
 import { treeOf } from "../tree.js";
 import { Custody } from "./custody.js";
 
-/** `drifted` is installed and then changed. `unmanaged` is neither in a lock nor written here. */
+/** `drifted` is installed and then changed. `unmanaged` is neither installed nor written here. */
 export type Standing = "own" | "installed" | "drifted" | "unmanaged";
 
 export interface Inspection {
@@ -65,21 +65,27 @@ export class Gate {
     const tree = treeOf(skill, this.#limits);
     const reading = readHeader(entryFileOf(tree)?.bytes ?? "", { file: basename(skill.entry) });
     const installed = this.#custody.installedAs(skill);
-    const { digest, identities, proven } = provenanceOf(
+    const { digest, identities, admitted, proven } = provenanceOf(
       workspace,
       tree,
       folderNameOf(skill),
       installed,
     );
     const own = installed ? proven.own : this.#custody.ownerOf(skill);
-    let standing: Standing = own ? "own" : "unmanaged";
-    if (installed) standing = digest === installed.entry.digest ? "installed" : "drifted";
+    // Anyone can write a project's lock. It counts once this machine or the policy bears it out.
+    const isManaged = installed
+      ? admitted ||
+        installed.scope.kind === "user" ||
+        classify(this.#policy, proven, workspace.now()) !== "untrusted"
+      : own !== null;
+    let standing: Standing = !isManaged ? "unmanaged" : installed ? "installed" : "own";
+    if (installed && digest !== installed.entry.digest) standing = "drifted";
 
     const banned = identities.find((identity) => findBan(this.#policy, identity));
     const ban = banned && findBan(this.#policy, banned);
     const refusal = ban
       ? refuse("blacklisted", ban.message, ban.hint)
-      : (this.#switchedOff(skill) ?? this.#denied(skill, standing));
+      : (this.#switchedOff(skill) ?? this.#denied(skill, standing, isManaged));
 
     const claimant = { ...(banned ?? proven), own };
     const policyOf = (): Promise<Policy> =>
@@ -109,6 +115,8 @@ export class Gate {
     if (!this.lists(skill)) return false;
     const { bans, load } = this.#policy;
     if (bans.length === 0 && !load.denyDrifted && !load.denyUnmanaged) return true;
+    const custody = this.#custody;
+    if (load.denyUnmanaged && !custody.installedAs(skill) && !custody.ownerOf(skill)) return false;
     try {
       return this.inspect(skill).refusal === null;
     } catch (error) {
@@ -152,7 +160,7 @@ export class Gate {
     );
   }
 
-  #denied({ name }: Skill, standing: Standing): SkillberthError | null {
+  #denied({ name }: Skill, standing: Standing, isManaged: boolean): SkillberthError | null {
     const { denyDrifted, denyUnmanaged } = this.#policy.load;
     if (standing === "drifted" && denyDrifted) {
       const message = `${name} has changed since it was installed, and ${describeCitation(denyDrifted)} refuses such skills.`;
@@ -162,12 +170,12 @@ export class Gate {
         "`skillberth audit` shows what changed. Install it again to undo that.",
       );
     }
-    if (standing === "unmanaged" && denyUnmanaged) {
-      const message = `${name} is in no lock, and ${describeCitation(denyUnmanaged)} refuses such skills.`;
+    if (!isManaged && denyUnmanaged) {
+      const message = `Skillberth did not install ${name} on this machine, and ${describeCitation(denyUnmanaged)} refuses such skills.`;
       return refuse(
         "unmanaged",
         message,
-        "Install it with Skillberth, or adopt it with `skillberth import`.",
+        "`skillberth install` restores what the lock records, and `skillberth import` adopts any other skill.",
       );
     }
     return null;

@@ -1,7 +1,7 @@
 import { entryFileOf } from "@skillberth/bundle";
 import { SkillberthError } from "@skillberth/schema";
 import { readCatalogue } from "../catalogue/read.js";
-import type { Shelf } from "../shelf.js";
+import { type Shelf, warnOfSkipped } from "../shelf.js";
 import { recordLoad } from "../usage/counts.js";
 import { envelope } from "./envelope.js";
 import { Gate, type Standing } from "./gate.js";
@@ -33,8 +33,7 @@ export interface ServedSkill {
 
 const LABELS: Partial<Record<Standing, string>> = {
   drifted: "This skill has drifted: its files were changed after it was installed.",
-  unmanaged:
-    "This skill is unmanaged: Skillberth did not install it, so no lock vouches for its files.",
+  unmanaged: "This skill is unmanaged: Skillberth did not install it on this machine.",
 };
 
 export async function loadSkill(
@@ -43,8 +42,11 @@ export async function loadSkill(
   { by = "person" }: LoadOptions,
 ): Promise<ServedSkill> {
   const [catalogue, gate] = await Promise.all([readCatalogue(shelf), Gate.open(shelf)]);
-  const disabled = catalogue.find(name) ? null : gate.disabled(name);
-  if (disabled) throw disabled;
+  if (!catalogue.find(name)) {
+    const disabled = gate.disabled(name);
+    if (disabled) throw disabled;
+    warnOfSkipped(shelf, catalogue);
+  }
   const skill = catalogue.get(name);
   if (skill.broken) {
     throw new SkillberthError({

@@ -10,12 +10,13 @@ const COSTLIEST_SHOWN = 3;
 export function run({ agent }: { agent?: string[] }, context: Context): Promise<Outcome> {
   return withLibrary(context, async (library) => {
     const checkup = await library.doctor(agent);
-    const { agents, broken, skipped, database } = checkup;
+    const { agents, broken, skipped } = checkup;
     warnOfSkipped(context, skipped);
     const faulty = [...agents.flatMap(({ problems }) => problems), ...skipped].map(
       ({ path }) => path,
     );
-    const problems = new Set(faulty).size + broken.length + (database === null ? 0 : 1);
+    // The warnings are what the library had to work around, such as a corrupt database or lock.
+    const problems = new Set(faulty).size + broken.length + library.warnings.length;
 
     const brokenLines = broken.flatMap(({ diagnostics, dir }) =>
       diagnostics

@@ -1,6 +1,6 @@
 import type { HierarchyNode } from "@skillberth/library";
 import type { Context, Outcome } from "../cli/command.js";
-import { parseType, withLibrary } from "../cli/library.js";
+import { parseType, warnOfSkipped, withLibrary } from "../cli/library.js";
 import { oneLine, style } from "../cli/terminal.js";
 
 const CUTS = { cycle: "cycle", repeated: "see above" };
@@ -8,12 +8,15 @@ const CUTS = { cycle: "cycle", repeated: "see above" };
 export function run(input: { type?: string }, context: Context): Promise<Outcome> {
   const type = parseType(input.type);
   return withLibrary(context, async (library) => {
-    const hierarchy = (await library.read()).hierarchy(type);
+    const catalogue = await library.read();
+    const { skipped } = catalogue;
+    const hierarchy = catalogue.hierarchy(type);
+    warnOfSkipped(context, skipped);
     const nothing = type
       ? `There is no skill of the type ${type}.`
       : "There are only plain skills, and none names another. `skillberth list` shows them.";
     return {
-      data: { hierarchy },
+      data: { hierarchy, skipped },
       text:
         hierarchy.length === 0
           ? nothing

@@ -60,15 +60,15 @@ export function run(input: Input, context: Context): Promise<Outcome> {
   });
 }
 
-function sections({ roots }: Catalogue, skills: readonly Skill[], context: Context): string[] {
-  return roots.flatMap(({ path, scope, plugin }) => {
+function sections(catalogue: Catalogue, skills: readonly Skill[], context: Context): string[] {
+  return catalogue.roots.flatMap(({ path, scope, plugin }) => {
     const within = skills.filter((skill) => skill.root === path && skill.plugin === plugin);
     if (within.length === 0) return [];
     const title = style.bold(oneLine(plugin ? `plugin ${plugin}` : context.display(path)));
     return [
       `${title} ${style.dim(`(${scope})`)}`,
       ...table(
-        within.map((skill) => row(skill, context)),
+        within.map((skill) => row(skill, catalogue, context)),
         "  ",
       ),
       "",
@@ -76,7 +76,7 @@ function sections({ roots }: Catalogue, skills: readonly Skill[], context: Conte
   });
 }
 
-function row(skill: Skill, context: Context): string[] {
+function row(skill: Skill, catalogue: Catalogue, context: Context): string[] {
   const { name, version, type, size, loads, warnings } = skill;
   const facts = [
     type === "skill" ? "" : type,
@@ -85,15 +85,26 @@ function row(skill: Skill, context: Context): string[] {
     loads > 0 ? plural(loads, "use") : "",
     warnings.length > 0 && !skill.broken ? plural(warnings.length, "warning") : "",
   ];
-  return [oneLine(name, NAME_WIDTH), facts.filter(Boolean).join(", "), remark(skill, context)];
+  return [
+    oneLine(name, NAME_WIDTH),
+    facts.filter(Boolean).join(", "),
+    remark(skill, catalogue, context),
+  ];
 }
 
 function remark(
-  { broken, shadowedBy, active, reason, description }: Skill,
+  { name, hash, broken, shadowedBy, active, reason, description }: Skill,
+  catalogue: Catalogue,
   context: Context,
 ): string {
   if (broken) return style.red(`broken: ${withShortPaths(context, reason)}`);
-  if (shadowedBy) return style.yellow(oneLine(`shadowed by ${context.display(shadowedBy)}`));
+  if (shadowedBy) {
+    const text = oneLine(`shadowed by ${context.display(shadowedBy)}`);
+    // As when one skill is installed for two agents, which is no cause for alarm.
+    return catalogue.find(name)?.hash === hash
+      ? style.dim(`${text}, which is identical`)
+      : style.yellow(text);
+  }
   return active
     ? oneLine(description?.slice(0, 2 * DESCRIPTION_WIDTH) ?? "", DESCRIPTION_WIDTH)
     : style.dim("inactive");

@@ -1,6 +1,6 @@
 import { loadConfig } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
-import { parseType, summaryOf, withLibrary } from "../cli/library.js";
+import { parseType, summaryOf, warnOfSkipped, withLibrary } from "../cli/library.js";
 import { oneLine, plural, style, table } from "../cli/terminal.js";
 
 interface Input {
@@ -40,13 +40,16 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   }
 
   return withLibrary(context, async (library) => {
-    const matches = await (await library.read()).search(query, { any });
+    const catalogue = await library.read();
+    const { skipped } = catalogue;
+    const matches = await catalogue.search(query, { any });
+    warnOfSkipped(context, skipped);
     const all = matches.filter(({ skill }) => !type || skill.type === type);
     const best = all.slice(0, limit);
     const skills = best.map(({ skill, score }) => ({ ...summaryOf(skill), score }));
     const hint = !any && /\s/.test(query) ? " --any also finds those with some of the words." : "";
     return {
-      data: { skills, total: all.length },
+      data: { skills, total: all.length, skipped },
       text: lines(
         best.map(({ skill }) => skill),
         all.length,

@@ -116,7 +116,7 @@ export const LIBRARY_COMMANDS: CommandDefinition[] = [
     name: "doctor",
     summary: "Check what each agent sees, and what that costs in tokens",
     details:
-      "Exit status 1 means that a skill is broken, misplaced, or hidden by a different one of its name.",
+      "Exit status 1 means that a skill is broken, misplaced or hidden by a different one of its name, or that a folder, a lock or the database cannot be read.",
     options: [AGENTS],
     load: () => import("../commands/doctor.js"),
   },
