@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import {
   detectHarnesses,
   discoverSkills,
@@ -13,6 +13,7 @@ import {
 import { describe, expect, test } from "vitest";
 import { place, skillsAt } from "../../../test/support/place.js";
 import { skillMd, snapshot } from "../../../test/support/sandbox.js";
+import { managedFiles } from "../src/harness/claude-code.js";
 
 const namesIn = (where) => discoverSkills(where).skills.map(({ name }) => name);
 
@@ -244,6 +245,18 @@ describe("Claude Code's plugins", () => {
     expect(
       discoverSkills(workspace).skills.map(({ plugin, scope }) => `${plugin} ${scope}`),
     ).toEqual(["here@shop project", "back@shop user", "plain@shop user"]);
+  });
+
+  test("are switched by managed drop-ins, of which the last in the alphabet is strongest", () => {
+    const names = ["10-a.json", "20-b.json", ".hidden.json", "notes.txt"];
+    const { project } = place(
+      Object.fromEntries(names.map((name) => [`managed-settings.d/${name}`, "{}"])),
+    );
+    expect(managedFiles(project).map((file) => basename(file))).toEqual([
+      "20-b.json",
+      "10-a.json",
+      "managed-settings.json",
+    ]);
   });
 
   test("bring declared folders, but none outside the plugin", () => {

@@ -61,6 +61,7 @@ test("counts one load a turn from Codex, and neither a listing nor an edit", asy
   const user = (text: string) =>
     item({ type: "message", role: "user", content: [{ type: "input_text", text }] });
   const run = (input: object) => item({ type: "function_call", arguments: JSON.stringify(input) });
+  const custom = (name: string, input: string) => item({ type: "custom_tool_call", name, input });
   const rollout = jsonl(
     turn("1"),
     user("Skills: a (file: .agents/skills/a/SKILL.md), b (file: .agents/skills/b/SKILL.md)"),
@@ -72,14 +73,28 @@ test("counts one load a turn from Codex, and neither a listing nor an edit", asy
     run({ cmd: "cat new.md > .agents/skills/a/SKILL.md; ls .agents/skills/a/SKILL.md" }),
     turn("3"),
     run({ cmd: 'cat ".agents/skills/b/SKILL.md"' }),
+    turn("4"),
+    custom("exec", 'await tools.exec_command({cmd:"pwd\\ncat \\".agents/skills/b/SKILL.md\\""})'),
+    custom("apply_patch", "+ cmd: 'cat .agents/skills/a/SKILL.md'"),
+    turn("5"),
+    custom("exec", "tools.exec_command({ 'cmd': `head -99 .agents/skills/b/SKILL.md` })"),
   );
   add({
     "~/.codex/sessions/2026/02/03/rollout-1.jsonl": rollout,
     "~/.codex/archived_sessions/rollout-1.jsonl": rollout,
   });
   await library.importUsage(["codex"]);
-  expect(await loadsOf(library)).toEqual({ a: 1, b: 2 });
+  expect(await loadsOf(library)).toEqual({ a: 1, b: 4 });
   await expect(library.importUsage(["cursor"])).rejects.toMatchObject({ code: "history-unknown" });
+});
+
+test("gives a load to the namesake that the agent itself would take", async () => {
+  const { library } = shelve({
+    ...skillsAt(".claude/skills/a", "~/.agents/skills/a", "~/.claude/skills/a"),
+    "~/.claude/projects/p/one.jsonl": jsonl(call("t1", "a")),
+  });
+  await library.importUsage(["claude-code,codex"]);
+  expect((await library.read()).stats().mostUsed).toMatchObject([{ scope: "user", loads: 1 }]);
 });
 
 test("counts a project's skills for that project, and the user's everywhere", async () => {

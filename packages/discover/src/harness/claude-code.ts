@@ -3,7 +3,7 @@ import { isAbsolute, join, resolve } from "node:path";
 import { compareText, isRecord } from "@skillberth/schema";
 import { contains, type Scope, type Workspace } from "@skillberth/workspace";
 import { readSettings, type Settings, section, texts } from "../settings.js";
-import { realOrSame, type Skipped } from "../walk.js";
+import { list, realOrSame, type Skipped } from "../walk.js";
 import { expandFolder, typedPath } from "./folders.js";
 
 export interface Plugin {
@@ -28,7 +28,7 @@ export function claudeSettings(
 ): (map: string, key: string) => { value: unknown; file: string } | null {
   const project = workspace.project?.root;
   const strongestFirst = [
-    join(MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code", "managed-settings.json"),
+    ...managedFiles(MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code"),
     ...(project ? ["settings.local.json", "settings.json"] : []).map((name) =>
       join(project as string, ".claude", name),
     ),
@@ -39,6 +39,17 @@ export function claudeSettings(
     const found = strongestFirst.find(({ settings }) => Object.hasOwn(section(settings[map]), key));
     return found ? { value: section(found.settings[map])[key], file: found.file } : null;
   };
+}
+
+/** Strongest first: each drop-in beats those before it in the alphabet, and all beat the main file. */
+export function managedFiles(folder: string): string[] {
+  const dropIns = join(folder, "managed-settings.d");
+  const entries = list(dropIns);
+  const names = (entries instanceof Error ? [] : entries)
+    .map(({ name }) => name)
+    .filter((name) => /^[^.].*\.json$/.test(name))
+    .sort((left, right) => compareText(right, left));
+  return [...names.map((name) => join(dropIns, name)), join(folder, "managed-settings.json")];
 }
 
 /** The plugins in Claude Code's registry, by key. Its cache is never searched: old versions lie there. */

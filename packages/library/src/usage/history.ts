@@ -69,8 +69,8 @@ export function codexReader(): TranscriptReader {
         const [, name, path] = INJECTED_SKILL.exec(text(block.text) ?? "") ?? [];
         note(name?.trim(), path?.trim());
       }
-    } else if (payload.type === "function_call" || payload.type === "local_shell_call") {
-      for (const step of commandOf(payload).split(/&&|[;|\n]/)) {
+    } else if (TOOL_CALLS.has(payload.type)) {
+      for (const step of commandsOf(payload).flatMap((command) => command.split(/&&|[;|\n]/))) {
         if (!PRINTS_A_FILE.test(step)) continue;
         for (const [path, name] of step.matchAll(ENTRY_PATH)) note(name, path);
       }
@@ -83,6 +83,18 @@ const SLASH_COMMAND = /^\s*(?:<command-message>[^<]*<\/command-message>\s*)?<com
 const INJECTED_SKILL = /^\s*<skill>\s*<name>([^<]+)<\/name>(?:\s*<path>([^<]+)<)?/;
 const PRINTS_A_FILE = /^\s*(?:cat|head|nl|bat|type|Get-Content|sed\s+-n)\s[^>]*$/;
 const ENTRY_PATH = /(?<=[\s"'])(?:[^\s"']*[/\\])?([^\s"'/\\]+)[/\\]SKILL\.md/g;
+const TOOL_CALLS = new Set<unknown>(["function_call", "local_shell_call", "custom_tool_call"]);
+/** As in `tools.exec_command({cmd: "…"})`, with any of JavaScript's quotes. */
+const SCRIPTED_COMMAND = /\b(?:cmd|command)["']?\s*:\s*(["'`])((?:\\.|(?!\1)[^\\]){0,4096})\1/gs;
+
+/** The `exec` tool takes a script, which runs its commands by calling the other tools. */
+function commandsOf(call: Line): string[] {
+  if (call.type !== "custom_tool_call") return [commandOf(call)];
+  const script = call.name === "exec" ? (text(call.input) ?? "") : "";
+  return Array.from(script.matchAll(SCRIPTED_COMMAND), ([, , quoted = ""]) =>
+    quoted.replace(/\\(.)/gs, (_, escaped) => (escaped === "n" ? "\n" : escaped)),
+  );
+}
 
 function commandOf(call: Line): string {
   let input = record(call.action);

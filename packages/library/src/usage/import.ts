@@ -2,9 +2,16 @@ import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { sha256 } from "@skillberth/bundle";
-import { expandFolder, findHarness, folderNameOf, type Skipped } from "@skillberth/discover";
+import {
+  expandFolder,
+  findHarness,
+  folderNameOf,
+  rootsReadBy,
+  type Skipped,
+} from "@skillberth/discover";
 import { isMissing, isRecord, messageOf, SkillberthError } from "@skillberth/schema";
 import { contains, realPath, type Workspace } from "@skillberth/workspace";
+import type { Catalogue } from "../catalogue/catalogue.js";
 import { readCatalogue } from "../catalogue/read.js";
 import type { Shelf } from "../shelf.js";
 import { qualifiedName, type Skill } from "../skill.js";
@@ -33,8 +40,10 @@ const HISTORIES: Record<string, { folders: string[]; reader(): TranscriptReader 
 /** Counts the loads in agents' transcripts. Of each it keeps the skill, the time and a hash of its id. */
 export async function importUsage(shelf: Shelf, ids: readonly string[]): Promise<UsageImport> {
   const { workspace, store } = shelf;
-  const agents = ids.length > 0 ? ids.map((id) => findHarness(id).id) : Object.keys(HISTORIES);
-  const match = matcher(workspace, (await readCatalogue(shelf)).skills);
+  const agents = (ids.length === 0 || ids.includes("*") ? Object.keys(HISTORIES) : ids)
+    .flatMap((list) => list.split(","))
+    .map((id) => findHarness(id).id);
+  const catalogue = await readCatalogue(shelf);
   const found: { id: string; skill: Skill; at: Date }[] = [];
   const skipped: Skipped[] = [];
   let transcripts = 0;
@@ -42,6 +51,7 @@ export async function importUsage(shelf: Shelf, ids: readonly string[]): Promise
 
   for (const agent of new Set(agents)) {
     const { folders, reader } = HISTORIES[agent] ?? noHistory(agent);
+    const match = matcher(workspace, catalogue, agent);
     for (const file of folders.flatMap((folder) =>
       transcriptsIn(expandFolder(folder, workspace), skipped),
     )) {
@@ -95,10 +105,16 @@ function noHistory(agent: string): never {
 
 function matcher(
   workspace: Workspace,
-  skills: readonly Skill[],
+  { skills, roots }: Catalogue,
+  agent: string,
 ): (event: LoadEvent) => Skill | undefined {
+  // Of namesakes, the agent loaded the one that wins by its own rules, which are not ours.
+  const read = rootsReadBy(findHarness(agent), workspace, roots).map(({ path }) => path);
+  const rank = ({ root }: Skill): number =>
+    read.includes(root) ? read.indexOf(root) : read.length;
+  const candidates = skills.filter(({ broken }) => !broken).sort((a, b) => rank(a) - rank(b));
   const byName = new Map<string, Skill[]>();
-  for (const skill of skills.filter(({ broken }) => !broken)) {
+  for (const skill of candidates) {
     for (const name of new Set([skill.name, qualifiedName(skill), folderNameOf(skill)])) {
       byName.set(name, [...(byName.get(name) ?? []), skill]);
     }
