@@ -70,10 +70,11 @@ test.each(["legacy", "auto"])(
       "skills/alpha/data/all 100%.bin": bytes,
       "skills/_workflows/flow.md": skillMd("flow").replaceAll("\n", "\r\n"),
       "skills/odd/SKILL.md": skillMd("Odd Name"),
+      "skills/nested/SKILL.md": skillMd("nested", { header: "metadata:\n  tags: [a, b]" }),
       "secret.txt": "",
       ...BAN,
     });
-    const { client } = await connect(box, [], mode);
+    const { client, call } = await connect(box, [], mode);
     const skills = new SkillsClient(client);
     const listed = (await skills.list()).skills;
     expect(listed).toHaveLength(57);
@@ -84,7 +85,13 @@ test.each(["legacy", "auto"])(
     });
     expect(Buffer.from((await skills.read(alpha, alpha.resources[1].uri)).bytes)).toEqual(bytes);
     expect((await skills.get(alpha.uri)).skill).toEqual(alpha);
-    expect((await client.listResources()).resources).toHaveLength(57);
+
+    // What breaks the specification is no entry of the extension, and is served all the same.
+    const { resources } = await client.listResources();
+    expect(resources).toHaveLength(58);
+    const { uri } = resources.find(({ name }) => name === "nested");
+    expect((await client.readResource({ uri })).contents[0].text).toContain("tags: [a, b]");
+    expect((await call("load_skill", { name: "Odd Name" })).isError).toBe(false);
     for (const path of [
       "banned/SKILL.md",
       "alpha/..%2F..%2Fsecret.txt",
@@ -115,6 +122,45 @@ test("writes and archives with --write, and never over an edit that it has not s
   });
   await call("archive_skill", { name: "a" });
   expect(fs.readFileSync(box.pathOf("skills/_archive/a/SKILL.md"), "utf8")).toContain("By hand.");
+});
+
+test("answers what was piped in before it ends", async () => {
+  const clientInfo = { name: "script", version: "1" };
+  const load = {
+    method: "tools/call",
+    params: { name: "load_skill", arguments: { name: "alpha" } },
+  };
+  const messages = [
+    {
+      id: 1,
+      method: "initialize",
+      params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo },
+    },
+    { method: "notifications/initialized" },
+    { id: 2, ...load },
+    { id: 3, ...load },
+    { method: "notifications/cancelled", params: { requestId: 3 } },
+  ];
+  const input = messages.map((one) => `${JSON.stringify({ jsonrpc: "2.0", ...one })}\n`).join("");
+  const { status, stdout } = await place(skillsAt("skills/alpha")).run(["mcp"], { input });
+  const answers = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(answers.find(({ id }) => id === 2).result.content[0].text).toContain("# alpha");
+  expect(status).toBe(0);
+});
+
+test("runs a hook from the moment that reload has consent for it", async () => {
+  const box = place({
+    ".skillberth/hooks/note.mjs": `import { appendFileSync } from "node:fs";
+export function after_skill_create({ name }, { root }) { appendFileSync(root + "/made.txt", name); }`,
+  });
+  const { call } = await connect(box, ["--write"]);
+  await call("write_skill", { name: "before", content: skillMd("before") });
+  await box.run(["reload", "--approve"]);
+  await call("write_skill", { name: "after", content: skillMd("after") });
+  expect(fs.readFileSync(box.pathOf("made.txt"), "utf8")).toBe("after");
 });
 
 test("ends when its input does", async () => {

@@ -8,7 +8,7 @@ import {
   skillEntry,
 } from "@modelcontextprotocol/server/ext/skills";
 import { ENTRY_FILE, entryFileOf } from "@skillberth/bundle";
-import type { Inspection, Library, Skill } from "@skillberth/library";
+import type { Inspection, Library, Skill, Standing } from "@skillberth/library";
 import { compareText, nameProblem, SkillberthError } from "@skillberth/schema";
 
 const PAGE_SIZE = 50;
@@ -16,15 +16,13 @@ const PAGE_SIZE = 50;
 const MAX_LISTED_RESOURCES = 200;
 
 interface Opened {
-  entry: SkillEntry;
+  name: string;
+  standing: Standing;
   files: Record<string, Buffer>;
 }
 
 export function skillSource(library: Library): SkillSource {
-  const open = async (
-    skill: Skill,
-    inspect: (skill: Skill) => Inspection,
-  ): Promise<Opened | null> => {
+  const open = (skill: Skill, inspect: (skill: Skill) => Inspection): Opened | null => {
     try {
       const { tree, refusal, standing } = inspect(skill);
       if (refusal) return null;
@@ -32,18 +30,27 @@ export function skillSource(library: Library): SkillSource {
       const files = Object.fromEntries(
         tree.files.map((file) => [file === main ? ENTRY_FILE : file.path, file.bytes]),
       );
-      // The bytes must match their digests, so the label travels beside them.
-      const entry = {
-        ...(await skillEntry(skill.name, files)),
-        _meta: { "skillberth/standing": standing },
-      };
-      return { entry, files };
+      return { name: skill.name, standing, files };
     } catch (error) {
-      if (!(error instanceof SkillberthError || SkillCatalogError.isInstance(error))) throw error;
-      library.warn(
-        `${skill.name} is not served as a resource, only by load_skill: ${error.message}`,
-      );
+      if (!(error instanceof SkillberthError)) throw error;
+      library.warn(`${skill.name} is not served: ${error.message}`);
       return null;
+    }
+  };
+
+  /** The extension takes only skills that meet the specification. The files of the rest can still be read. */
+  const entryOf = async ({ name, standing, files }: Opened): Promise<SkillEntry | undefined> => {
+    try {
+      // The bytes must match their digests, so the label travels beside them.
+      const _meta = { "skillberth/standing": standing };
+      const entry = { ...(await skillEntry(name, files)), _meta };
+      return entry;
+    } catch (error) {
+      if (!SkillCatalogError.isInstance(error)) throw error;
+      library.warn(
+        `${name} is left out of skills/list, but load_skill serves it: ${error.message}`,
+      );
+      return undefined;
     }
   };
 
@@ -51,7 +58,7 @@ export function skillSource(library: Library): SkillSource {
     const [name = "", ...path] = segmentsOf(uri);
     const found = (await library.read()).find(name);
     const [skill] = found?.name === name ? await library.offered([found]) : [];
-    const opened = skill && (await open(skill, await library.inspector()));
+    const opened = skill && open(skill, await library.inspector());
     return opened ? { ...opened, path: path.join("/") } : null;
   };
 
@@ -66,15 +73,16 @@ export function skillSource(library: Library): SkillSource {
       const inspect = await library.inspector();
       const skills: SkillEntry[] = [];
       for (const skill of page) {
-        const opened = await open(skill, inspect);
-        if (opened) skills.push(opened.entry);
+        const opened = open(skill, inspect);
+        const entry = opened && (await entryOf(opened));
+        if (entry) skills.push(entry);
       }
       return { skills, nextCursor: offered.length > PAGE_SIZE ? page.at(-1)?.name : undefined };
     },
 
     async get(uri) {
       const opened = await openAt(uri);
-      return opened?.path === ENTRY_FILE ? opened.entry : undefined;
+      return opened?.path === ENTRY_FILE ? entryOf(opened) : undefined;
     },
 
     async read(uri) {

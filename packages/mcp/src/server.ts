@@ -1,12 +1,13 @@
 import type { Readable, Writable } from "node:stream";
 import { McpServer } from "@modelcontextprotocol/server";
 import { SkillsExtension } from "@modelcontextprotocol/server/ext/skills";
-import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Library } from "@skillberth/library";
 import { version } from "../package.json";
 import { libraryTools, type ToolOptions } from "./library-tools.js";
 import { skillSource } from "./resources.js";
 import type { Tool } from "./tool.js";
+import { AnsweringTransport } from "./transport.js";
 
 export interface ServerOptions extends ToolOptions {
   /** Further tools, made with `defineTool`. */
@@ -14,7 +15,7 @@ export interface ServerOptions extends ToolOptions {
 }
 
 const INSTRUCTIONS =
-  "Skills are instructions for particular tasks. Before a task that one may cover, find it with list_skills or search_skills, then follow what load_skill returns.";
+  "Skills are instructions for particular tasks. Before a task that one may cover, find it with list_skills or search_skills, then follow what load_skill returns. These tools also reach the skills that skills/list has to leave out.";
 
 /** A server for one connection, on any transport. Each request sees the files as they are then. */
 export function createServer(library: Library, options: ServerOptions = {}): McpServer {
@@ -30,7 +31,7 @@ export function createServer(library: Library, options: ServerOptions = {}): Mcp
   return server;
 }
 
-/** Serves over a pair of streams until the input ends, and tells the client when skills change. */
+/** Serves over a pair of streams until the input has ended and is answered. It tells the client when skills change. */
 export async function serveLibrary(
   library: Library,
   { input, output, ...options }: ServerOptions & { input: Readable; output: Writable },
@@ -43,18 +44,15 @@ export async function serveLibrary(
     listed = now;
   });
 
-  const ended = new Promise((resolve) => input.once("end", resolve).once("close", resolve));
+  const transport = new AnsweringTransport(input, output);
   const connection = serveStdio(
     () => {
       server = createServer(library, options);
       return server;
     },
-    {
-      transport: new StdioServerTransport(input, output),
-      onerror: ({ message }) => library.warn(message),
-    },
+    { transport, onerror: ({ message }) => library.warn(message) },
   );
-  await ended;
+  await transport.closed;
   stopWatching();
   await connection.close();
 }
