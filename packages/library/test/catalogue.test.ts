@@ -104,7 +104,7 @@ describe("the index", () => {
 
 describe("the database", () => {
   test("of schema version 1 still opens, with its counts", async () => {
-    const sample = fs.readFileSync(join(REPOSITORY, "test/samples/library-v1.db"));
+    const sample = fs.readFileSync(join(REPOSITORY, "test/samples/library/library-v1.db"));
     const { library } = shelve({ [DATABASE]: sample, ...skillsAt("~/.agents/skills/sample") });
     const catalogue = await library.read();
     expect(catalogue.get("sample")).toMatchObject({
