@@ -31,6 +31,24 @@ test("board prints its address, names a busy port, and stops when asked", async 
   if (process.platform !== "win32") expect(await ended).toEqual([0, null]);
 });
 
+test("a running board runs a hook from the moment that reload has consent for it", async () => {
+  const box = sandbox({
+    ".skillberth/hooks/note.mjs": `import { appendFileSync } from "node:fs";
+export function after_skill_create({ name }, { root }) { appendFileSync(root + "/made.txt", name); }`,
+  });
+  const url = new URL((await serve(box)).url);
+  const create = (name: string) =>
+    fetch(`${url.origin}/api/create`, {
+      method: "POST",
+      headers: { Authorization: `Bearer ${url.searchParams.get("token")}` },
+      body: JSON.stringify({ name, type: "skill", scope: "project" }),
+    });
+  expect((await create("before")).status).toBe(200);
+  await box.run(["reload", "--approve"]);
+  await create("after");
+  expect(fs.readFileSync(join(box.project, "made.txt"), "utf8")).toBe("after");
+});
+
 inBrowser("the board", () => {
   test("browses and searches the library, by keyboard and by bookmark", async () => {
     const box = sandbox({

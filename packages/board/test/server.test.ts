@@ -310,9 +310,24 @@ describe("reviewing", () => {
     expect((await api("/review/read", { ...remote, online: true })).name).toBe("tug");
   });
 
-  test("a corrupt lock is reported, and the library is still listed", async () => {
-    const { api } = await board({ ...PILOT, ".skillberth/lock.json": "{" });
+  test("a corrupt lock is reported until it is mended, and the library is still listed", async () => {
+    const { api, project } = await board({ ...PILOT, ".skillberth/lock.json": "{" });
     expect((await api("/skills")).rows).toMatchObject([{ name: "pilot", trust: null }]);
-    expect((await api("/summary")).warnings.join()).toContain("lock.json");
+    expect((await api("/summary")).warnings).toEqual([expect.stringContaining("lock.json")]);
+
+    fs.rmSync(join(project, ".skillberth/lock.json"));
+    await eventually(async () => (await api("/summary")).warnings).toEqual([]);
   });
+});
+
+test("a page left open on a missing skill does not keep the board reading", async () => {
+  const { api, project } = await board();
+  await api("/skills");
+  write(project, { "skills/late/SKILL.md": skillMd("late") });
+  expect((await api("/skills/late")).name).toBe("late");
+  await eventually(async () => {
+    const { revision } = await api("/pulse");
+    expect((await api("/skills/absent?again")).error.code).toBe("skill-not-found");
+    return (await api("/pulse")).revision - revision;
+  }).toBe(0);
 });

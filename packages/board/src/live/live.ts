@@ -33,6 +33,7 @@ export class LiveLibrary {
   readonly centrals: Centrals;
   readonly pace = new Pace();
   readonly #faults = new Map<string, string>();
+  readonly #everyCause = new Set<string>();
   readonly #stamps = new Map<string, string>();
   readonly #stopWatching: () => void;
   #catalogue: Catalogue | null = null;
@@ -55,7 +56,12 @@ export class LiveLibrary {
   }
 
   get warnings(): string[] {
-    return [...new Set([...this.library.warnings, ...this.#faults.values()])];
+    // The library keeps its warnings for good, so those about a fault would outlast its mending.
+    const causes = [...this.#everyCause];
+    const others = this.library.warnings.filter(
+      (one) => !causes.some((cause) => one.includes(cause)),
+    );
+    return [...new Set([...others, ...this.#faults.values()])];
   }
 
   async catalogue(): Promise<Catalogue> {
@@ -150,6 +156,7 @@ export class LiveLibrary {
     } catch (error) {
       const hint = error instanceof SkillberthError ? ` ${error.hint}` : "";
       if (!this.#faults.has(name)) this.revision++;
+      this.#everyCause.add(messageOf(error));
       this.#faults.set(name, messageOf(error) + hint);
     }
   }

@@ -163,16 +163,17 @@ export function displayPath({ project, home }: Workspace, path: string): string 
   return contains(home, path) ? `~/${portableRelative(home, path)}` : path;
 }
 
-/** A decision, with the paths in its steps as short as the page's own. */
-export function forDisplay({ project, home }: Workspace, decision: Decision): Vetting["decision"] {
-  const shorten = (text: string): string =>
-    (project ? text.replaceAll(` ${project.root}${sep}`, ` .${sep}`) : text).replaceAll(
-      ` ${home}${sep}`,
-      ` ~${sep}`,
-    );
+/** A library's sentence, with the paths in it as short as the page's own. */
+export function withShortPaths({ project, home }: Workspace, sentence: string): string {
+  const text = ` ${sentence}`;
+  const local = project ? text.replaceAll(` ${project.root}${sep}`, ` .${sep}`) : text;
+  return local.replaceAll(` ${home}${sep}`, ` ~${sep}`).slice(1);
+}
+
+export function forDisplay(workspace: Workspace, decision: Decision): Vetting["decision"] {
   const steps = decision.steps.map((step) => ({
     ...step,
-    message: shorten(` ${step.message}`).slice(1),
+    message: withShortPaths(workspace, step.message),
   }));
   return { ...decision, steps };
 }

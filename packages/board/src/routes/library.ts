@@ -5,7 +5,7 @@ import { scopesOf } from "@skillberth/workspace";
 import { Hono } from "hono";
 import { Input, wrong } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { displayPath, Rows } from "../live/rows.js";
+import { displayPath, Rows, withShortPaths } from "../live/rows.js";
 import {
   type Branch,
   CONCERNS,
@@ -58,7 +58,7 @@ function summaryOf(live: LiveLibrary, rows: Rows): Summary {
     unread: skills.filter((skill) => !survey.of(skill)).length,
     concerns: byConcern((concern) => skills.filter((skill) => rows.has(skill, concern)).length),
     pending: queueOf(live, rows).skills.filter(({ waits }) => waits).length,
-    warnings,
+    warnings: warnings.map((warning) => withShortPaths(workspace, warning)),
   };
 }
 

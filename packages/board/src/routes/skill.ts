@@ -7,7 +7,7 @@ import { SkillberthError } from "@skillberth/schema";
 import { diffTrees } from "@skillberth/versions";
 import { type Context, Hono } from "hono";
 import type { LiveLibrary } from "../live/live.js";
-import { forDisplay, Rows } from "../live/rows.js";
+import { forDisplay, Rows, withShortPaths } from "../live/rows.js";
 import type { Detail, FileContent, GraphNode, History, Vetting } from "../wire.js";
 import { editorText, fileIn, inspect } from "./files.js";
 
@@ -37,8 +37,11 @@ export function skillRoutes(live: LiveLibrary): Hono {
 
 export async function skillIn(live: LiveLibrary, c: Context): Promise<Skill> {
   const id = c.req.param("id") ?? "";
-  // A link to a skill that was made a moment ago must not fail.
-  return (await Rows.of(live)).find(id) ?? new Rows(live, await live.refresh()).get(id);
+  const rows = await Rows.of(live);
+  // A link to a skill that was made a moment ago must not fail. But looking again makes the page
+  // refetch, so a refetch must not look again.
+  if (rows.find(id) || c.req.query("again") !== undefined) return rows.get(id);
+  return new Rows(live, await live.refresh()).get(id);
 }
 
 /** Never under a type that a browser would render. */
@@ -56,6 +59,7 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
   const rows = await Rows.of(live);
   const winner = rows.catalogue.skills.find(({ entry }) => entry === skill.shadowedBy);
   const locked = live.centrals.lockedAs(skill);
+  const short = (text: string): string => withShortPaths(live.workspace, text);
   const detail: Detail = {
     ...rows.rowOf(skill),
     ...linksOf(rows, skill),
@@ -68,7 +72,9 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
     shadowedBy: winner ? rows.rowOf(winner) : null,
     facts: { author: null, license: null, tags: skill.tags },
     diagnostics: skill.diagnostics,
-    sightings: rows.sightingsOf(skill),
+    sightings: rows
+      .sightingsOf(skill)
+      .map((one) => ({ ...one, reason: one.reason && short(one.reason) })),
     installed: locked && { name: locked.name, source: locked.from, edits: null },
   };
 
@@ -83,7 +89,7 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
       body: reading.body,
       bodyLine: reading.bodyLine,
       digest: tree.digest,
-      problem: refusal?.toJSON() ?? null,
+      problem: refusal && { ...refusal.toJSON(), message: short(refusal.message) },
       facts: { ...detail.facts, author, license },
       files: tree.files.map(({ path, bytes, executable }) => ({
         path,

@@ -4,7 +4,7 @@ export type Tone = "good" | "gold" | "warn" | "bad" | "info" | "quiet";
 
 export const CONCERN_WORDS: Record<Concern, { label: string; tone: Tone; meaning: string }> = {
   blacklisted: { label: "Blacklisted", tone: "bad", meaning: "On disk, and banned by policy." },
-  broken: { label: "Broken", tone: "bad", meaning: "No agent can load these." },
+  broken: { label: "Broken", tone: "bad", meaning: "Their header cannot be used." },
   outdated: { label: "Outdated", tone: "info", meaning: "Their source has moved on." },
   edited: { label: "Edited", tone: "warn", meaning: "Changed since install or release." },
   untrusted: { label: "Untrusted", tone: "warn", meaning: "Nobody has reviewed these bytes." },

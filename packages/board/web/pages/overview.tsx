@@ -130,18 +130,24 @@ function Attention({
   listing: Listing;
 }): VNode {
   const { label, tone, meaning } = CONCERN_WORDS[concern];
+  const all = withQuery("/skills", { status: concern });
   const aside = ({ version, central }: Row): string =>
     concern === "outdated" && central?.version && central.version !== version
       ? `${version ?? "?"} → ${central.version}`
       : "";
   return (
     <section class={`card concern ${tone}`} aria-label={label}>
-      <a class="headline" href={withQuery("/skills", { status: concern })}>
+      <a class="headline" href={all}>
         <b>{count(total)}</b>
         <h3>{label}</h3>
         <small>{meaning}</small>
       </a>
       <Names rows={rows} aside={aside} />
+      {total > rows.length && (
+        <a class="rest" href={all}>
+          and {count(total - rows.length)} more
+        </a>
+      )}
     </section>
   );
 }

@@ -1,4 +1,4 @@
-import { Download, File, FilePlus, FileTerminal } from "lucide";
+import { Download, File, FilePlus, FileTerminal, Folder } from "lucide";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Detail, Done, FileContent, Vetting } from "../../../src/wire.js";
@@ -16,34 +16,43 @@ import { ActionButton } from "../../parts/toasts.js";
 import { TextFile } from "./text-file.js";
 
 export function Files({ skill, report }: { skill: Detail; report?: Vetting["report"] }): VNode {
-  const { id, entry, files, omitted } = skill;
+  const { id, entry, omitted } = skill;
   const { file: path = entry } = useRoute().query;
   const [adding, setAdding] = useState(false);
-  const ordered = files.toSorted(
-    (left, right) => Number(right.path === entry) - Number(left.path === entry),
-  );
   const add = async (form: FormData): Promise<void> =>
     navigate(skillPath(id, "files", { file: `${form.get("path")}` }));
   return (
     <div class="files">
       <nav class="card" aria-label="Files">
-        {ordered.map((file) => {
-          const worst = marksIn(file.path, report).find(({ tone }) => tone !== "quiet");
-          return (
-            <a
-              key={file.path}
-              href={skillPath(id, "files", { file: file.path })}
-              aria-current={file.path === path ? "page" : undefined}
-              title={`${file.path}, ${size(file.size)}`}
-            >
-              <Icon of={file.executable ? FileTerminal : File} />
-              <span class="grow">
-                <Plain text={file.path} />
-              </span>
-              {worst && <i class={`dot ${worst.tone}`} title={worst.label} />}
-            </a>
-          );
-        })}
+        {[...byFolder(skill)].map(([folder, members]) => (
+          <div key={folder}>
+            {folder && (
+              <p class="folder" title={folder}>
+                <Icon of={Folder} />
+                <span class="clip">
+                  <Plain text={folder.slice(0, -1)} />
+                </span>
+              </p>
+            )}
+            {members.map((file) => {
+              const worst = marksIn(file.path, report).find(({ tone }) => tone !== "quiet");
+              return (
+                <a
+                  key={file.path}
+                  href={skillPath(id, "files", { file: file.path })}
+                  aria-current={file.path === path ? "page" : undefined}
+                  title={`${file.path}, ${size(file.size)}`}
+                >
+                  <Icon of={file.executable ? FileTerminal : File} />
+                  <span class="grow clip">
+                    <Plain text={file.path.slice(folder.length)} />
+                  </span>
+                  {worst && <i class={`dot ${worst.tone}`} title={worst.label} />}
+                </a>
+              );
+            })}
+          </div>
+        ))}
         {omitted.map(({ path, reason }) => (
           <small key={path}>
             <Plain text={`${path} is left out: ${reason}`} />
@@ -72,6 +81,19 @@ export function Files({ skill, report }: { skill: Detail; report?: Vetting["repo
       )}
     </div>
   );
+}
+
+/** The top folder comes first, with the entry file at its head. A folder's name ends in a slash. */
+function byFolder({ files, entry }: Detail): Map<string, Detail["files"]> {
+  const folders = new Map<string, Detail["files"]>([["", []]]);
+  for (const file of files) {
+    const folder = file.path.slice(0, file.path.lastIndexOf("/") + 1);
+    const members = folders.get(folder) ?? [];
+    if (file.path === entry) members.unshift(file);
+    else members.push(file);
+    folders.set(folder, members);
+  }
+  return folders;
 }
 
 function OpenFile({ skill, path, marks }: { skill: Detail; path: string; marks: Mark[] }): VNode {

@@ -1,4 +1,4 @@
-import { Archive, Download, Pencil, ShieldCheck } from "lucide";
+import { Archive, Compass, Download, Pencil, ShieldCheck } from "lucide";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Detail, Done, Summary, Vetting } from "../../../src/wire.js";
@@ -12,7 +12,7 @@ import { Dialog } from "../../parts/dialog.js";
 import { FileDiffs } from "../../parts/diff.js";
 import { Flag } from "../../parts/flag.js";
 import { Icon } from "../../parts/icon.js";
-import { Card, Failure, Loaded, lazy, Notice } from "../../parts/states.js";
+import { Card, Empty, Failure, Loaded, Loading, lazy, Notice } from "../../parts/states.js";
 import { Message, Plain } from "../../parts/text.js";
 import { ActionButton, report } from "../../parts/toasts.js";
 import { Capabilities, Coverage, Decision, Findings } from "../../parts/vetting.js";
@@ -40,6 +40,20 @@ export function SkillPage({ id, summary }: { id: string; summary: Summary }): VN
       Go to the library
     </a>
   );
+  if (!skill && !detail.problem) return <Loading />;
+  if (!skill && detail.problem?.code === "skill-not-found") {
+    return (
+      <Empty icon={Compass} title="There is no such skill">
+        <p>
+          <code>
+            <Plain text={id} />
+          </code>{" "}
+          may have been renamed, archived or removed.
+        </p>
+        {back}
+      </Empty>
+    );
+  }
   return (
     <>
       <Failure problem={detail.problem} actions={back} />
@@ -78,9 +92,11 @@ function Head({ skill, summary }: { skill: Detail; summary: Summary }): VNode {
           </p>
         </div>
         <div class="actions">
-          <ActionButton icon={Download} act={() => exportBundle(skill)}>
-            Export
-          </ActionButton>
+          {skill.trust !== "blacklisted" && (
+            <ActionButton icon={Download} act={() => exportBundle(skill)}>
+              Export
+            </ActionButton>
+          )}
           {editable && (
             <button type="button" class="button" onClick={() => setArchiving(true)}>
               <Icon of={Archive} />
