@@ -7,6 +7,7 @@ import { promisify } from "node:util";
 import { exportOptionsFor, packBundle, prepareExport } from "@skillberth/export";
 import { openWorkspace } from "@skillberth/workspace";
 import { expect, onTestFinished, test } from "vitest";
+import { unzip } from "./support/programs.js";
 import { git, REPOSITORY, sandbox, scratch } from "./support/sandbox.js";
 
 const SKILLS = join(REPOSITORY, "examples", "skills");
@@ -23,14 +24,7 @@ async function unzipped(example: string) {
   const path = join(SKILLS, example);
   const options = exportOptionsFor(openWorkspace(sandbox().surroundings), path);
   const bundle = await packBundle(await prepareExport(path, { ...options, strict: true }));
-  const folder = scratch();
-  execFileSync("unzip", [
-    "-q",
-    join(scratch({ "bundle.zip": bundle }), "bundle.zip"),
-    "-d",
-    folder,
-  ]);
-  return join(folder, "skill");
+  return join(unzip(join(scratch({ "bundle.zip": bundle }), "bundle.zip")), "skill");
 }
 
 /** An exported connector, pointed at a loopback server that gives `replies` in turn. */

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { needed, unzip } from "./support/programs.js";
 import { sandbox, scratch, skillMd, snapshot, write } from "./support/sandbox.js";
 
 const DEMO = {
@@ -13,12 +14,6 @@ const DEMO = {
   "skills/demo/scripts/run.sh": { executable: "#!/bin/sh\necho ran\n" },
   "docs/guide.md": "# Guide\n",
 };
-
-function unzip(file: string) {
-  const folder = scratch();
-  execFileSync("unzip", ["-q", file, "-d", folder]);
-  return folder;
-}
 
 describe("a bundle", () => {
   test("runs after its source is deleted, with nothing but unzip", async () => {
@@ -44,7 +39,7 @@ describe("a bundle", () => {
     if (process.platform === "linux")
       expect(`sha256:${execSync(check, { cwd: folder })}`).toContain(data.digest);
     const run = (program: string, script: string) =>
-      execFileSync(program, [join(folder, "skill/scripts", script)], { encoding: "utf8" });
+      execFileSync(needed(program), [join(folder, "skill/scripts", script)], { encoding: "utf8" });
     expect(run("python3", "run.py") + run(process.execPath, "run.mjs")).toBe("python\nnode\n");
   });
 

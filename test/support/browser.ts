@@ -8,9 +8,9 @@ type Sandbox = ReturnType<typeof sandbox>;
 
 let browser: Browser;
 
-/** Skipped, aloud, without Chromium. With SKILLBERTH_REQUIRE_BROWSER set, that fails instead. */
+/** Skipped, aloud, without Chromium. With SKILLBERTH_SKIP_NOTHING set, that fails instead. */
 export function inBrowser(title: string, tests: () => void) {
-  const isSkipped = !CHROMIUM && !process.env.SKILLBERTH_REQUIRE_BROWSER;
+  const isSkipped = !CHROMIUM && !process.env.SKILLBERTH_SKIP_NOTHING;
   if (isSkipped) process.stderr.write(`Skipped the browser tests of ${title}: ${NO_CHROMIUM}.\n`);
   describe.skipIf(isSkipped)(title, () => {
     beforeAll(async () => {

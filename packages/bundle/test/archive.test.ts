@@ -7,7 +7,14 @@ import tar from "tar-stream";
 import { describe, expect, test } from "vitest";
 import { LINK_MODE, type RawEntry, rawZip } from "../../../test/support/raw-zip.js";
 import { git, scratch, skillMd } from "../../../test/support/sandbox.js";
-import { createFile, findSkills, openArchive, readFolder, writeZip } from "../src/index.js";
+import {
+  createFile,
+  findSkills,
+  openArchive,
+  openPath,
+  readFolder,
+  writeZip,
+} from "../src/index.js";
 
 const SKILL: RawEntry = { name: "demo/SKILL.md", content: skillMd("demo") };
 const ALL_BYTES = Buffer.from(Array.from({ length: 256 }, (_, value) => value));
@@ -114,6 +121,18 @@ test.each([
   await expect(load(zip, { [key]: exact - 1 })).rejects.toMatchObject({
     hint: expect.stringContaining(key),
   });
+});
+
+test("a ZIP on disk, which is read piecemeal, gives what it gives from memory", async () => {
+  const noise = (index: number) => Buffer.alloc(1000 * index ** 2, `${index}\0`);
+  const files = Array.from({ length: 12 }, (_, index) => ({
+    name: `demo/${"n".repeat(200)}${index}`,
+    content: noise(index),
+    method: index % 3 ? 0 : 8,
+  }));
+  const zip = rawZip([SKILL, ...files], "c".repeat(65_535));
+  const [fromDisk] = findSkills(await openPath(join(scratch({ zip }), "zip"))).skills;
+  expect(fromDisk.load().tree.digest).toBe((await load(zip))[0].tree.digest);
 });
 
 test("usual layouts and harmless oddities are read", async () => {

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { writeFiles } from "@skillberth/bundle";
+import { needed } from "../../../test/support/programs.js";
 import { type FileSpec, scratch } from "../../../test/support/sandbox.js";
 import { type ExportOptions, planExport } from "../src/index.js";
 
@@ -26,6 +27,9 @@ export async function exported(
     return folder;
   };
   const run = (program: string, script: string) =>
-    execFileSync(program, [join(unpack(), script)], { cwd: scratch(), encoding: "utf8" }).trim();
+    execFileSync(needed(program), [join(unpack(), script)], {
+      cwd: scratch(),
+      encoding: "utf8",
+    }).trim();
   return { ...prepared, root, files, paths: Object.keys(files), codes, unpack, run };
 }

@@ -3,7 +3,8 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { generateSigningKey } from "@skillberth/bundle";
 import { expect, test } from "vitest";
-import { scratch, skillMd, write } from "../../../test/support/sandbox.js";
+import { needed } from "../../../test/support/programs.js";
+import { REPOSITORY, scratch, skillMd, write } from "../../../test/support/sandbox.js";
 import { packBundle, verifyBundle } from "../src/index.js";
 import { exported } from "./support.js";
 
@@ -16,9 +17,9 @@ async function repacked(change: (folder: string) => unknown) {
     "skills/demo/a.txt": "a",
   });
   const cwd = scratch({ "in.zip": await packBundle(skill, { privateKey }) });
-  execFileSync("unzip", ["-q", "in.zip", "-d", "demo"], { cwd });
+  execFileSync(needed("unzip"), ["-q", "in.zip", "-d", "demo"], { cwd });
   change(join(cwd, "demo"));
-  execFileSync("zip", ["-qr", "out.zip", "demo"], { cwd });
+  execFileSync(needed("zip"), ["-qr", "out.zip", "demo"], { cwd });
   return join(cwd, "out.zip");
 }
 
@@ -63,4 +64,13 @@ test("the signature covers what the digest does not", async () => {
     });
   });
   await expect(verifyBundle(file)).rejects.toMatchObject({ code: "signature-invalid" });
+});
+
+test("a signed bundle of format version 1 still verifies", async () => {
+  expect(await verifyBundle(join(REPOSITORY, "test/samples/bundle.zip"))).toMatchObject({
+    name: "changelog-writer",
+    signer: "ed25519:eNsqsKVN5L9XF3tTMyft_fZNIzARIYmEh-K0pJnFCvU",
+    tree: { digest: "sha256:98ce8440fe4547dd85cb7f79a68c7aea1a90c15c508b8e721257e11f858052ac" },
+    manifest: { gathered: [{ path: "tools/commits.mjs", version: "1.0.0" }] },
+  });
 });

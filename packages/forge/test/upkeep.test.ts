@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openLibrary } from "@skillberth/library";
 import { describe, expect, test } from "vitest";
+import { needed } from "../../../test/support/programs.js";
 import { skillMd, snapshot } from "../../../test/support/sandbox.js";
 import {
   auditLibrary,
@@ -48,6 +49,7 @@ describe("a verification test", () => {
     ["js", 'import "node:fs";\nprocess.exit(1);'],
     ["python", "if True:\n    raise SystemExit(1)"],
   ])("in %s can fail", async (language, code) => {
+    if (language === "python") needed("python3");
     const { workspace } = project(forged("x", { body: checking(code, language) }));
     expect((await testSkill(workspace, "x")).run).toMatchObject({
       passed: false,

@@ -6,6 +6,7 @@ import { readHeader, SKILL_TYPES, scanMarkdown, validateSkill } from "@skillbert
 import { openWorkspace } from "@skillberth/workspace";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { needed } from "../../../test/support/programs.js";
 import { type FileSpec, REPOSITORY, sandbox, snapshot } from "../../../test/support/sandbox.js";
 import { type CreateRequest, createSkill, markdownText, planSkill } from "../src/index.js";
 
@@ -112,7 +113,7 @@ describe.each([
   ["javascript", process.execPath],
   ["python", "python3"],
 ])("in %s", (language, interpreter) => {
-  const run = (...args: string[]) => execFileSync(interpreter, args, { encoding: "utf8" });
+  const run = (...args: string[]) => execFileSync(needed(interpreter), args, { encoding: "utf8" });
 
   test("a tool runs at once, and its description stays text", () => {
     const { path } = project().create({
