@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from "node:fs";
+import { closeSync, openSync, statSync } from "node:fs";
 import { DEFAULT_LIMITS, isMissing, type Limits } from "@skillberth/schema";
-import { type OpenedArchive, openArchive } from "./archive/open.js";
+import { type OpenedArchive, openPaged } from "./archive/open.js";
+import { onDisk } from "./archive/paged.js";
 import { enforceLimit, unsafe } from "./failures.js";
 import { folderSource } from "./source/folder.js";
 
@@ -20,7 +21,9 @@ export async function openPath(
       );
     }
     enforceLimit(limits, "archiveBytes", stats.size, path);
-    return { ...(await openArchive(readFileSync(path), path, { limits })), kind: "archive" };
+    const descriptor = openSync(path, "r");
+    const opening = openPaged(onDisk(descriptor, stats.size), path, limits);
+    return { ...(await opening.finally(() => closeSync(descriptor))), kind: "archive" };
   } catch (error) {
     if (!isMissing(error)) throw error;
     throw unsafe("source-missing", `${path} does not exist.`, "Check the path.", error);

@@ -7,6 +7,7 @@ import { listedSource } from "../source/listed.js";
 import { locateSkills } from "../source/locate.js";
 import { linkLeaves, selectFiles } from "../source/read-tree.js";
 import type { FileSource } from "../source/source.js";
+import { inMemory, type PagedBytes } from "./paged.js";
 import { isGzip, listTar } from "./read-tar.js";
 import { listZip } from "./read-zip.js";
 
@@ -25,11 +26,22 @@ export function archiveKind(bytes: Buffer): "zip" | "tar" | null {
  * Opens a ZIP, tar or gzipped tar held in memory. Anything damaged, unsafe or over a limit is
  * refused here, cheapest check first, so that a bad archive costs little time and memory.
  */
-export async function openArchive(
+export function openArchive(
   bytes: Buffer,
   label: string,
   { limits = DEFAULT_LIMITS }: { limits?: Limits } = {},
 ): Promise<OpenedArchive> {
+  return openPaged(inMemory(bytes), label, limits);
+}
+
+/** Once this returns, every file's bytes are in memory. */
+export async function openPaged(
+  archive: PagedBytes,
+  label: string,
+  limits: Limits,
+): Promise<OpenedArchive> {
+  const { bytes, need } = archive;
+  need(0, 512);
   const kind = archiveKind(bytes);
   if (kind === null) {
     const message = `${label} is ${bytes.length === 0 ? "empty" : "not a ZIP or tar archive, or is corrupt at its start"}.`;
@@ -40,7 +52,7 @@ export async function openArchive(
     );
   }
   const { files, folders, warnings, prepare } = await (kind === "zip" ? listZip : listTar)(
-    bytes,
+    archive,
     label,
     limits,
   );

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
 import { type Limits, messageOf, SkillberthError } from "@skillberth/schema";
 import type { Header } from "tar-stream";
 import { damagedArchive, enforceLimit } from "../failures.js";
 import type { ListedFile } from "../source/listed.js";
 import { type ArchiveListing, normaliseEntryName } from "./entries.js";
+import type { PagedBytes } from "./paged.js";
 
 type Visitor = (header: Header, content: AsyncIterable<unknown>) => Promise<void>;
 
@@ -20,7 +20,12 @@ export function isGzip(bytes: Buffer): boolean {
  * A tar has no directory, so it is read twice. This pass lists and checks it, keeping nothing;
  * `prepare` then brings the contents into memory, after which files can be read.
  */
-export async function listTar(tar: Buffer, label: string, limits: Limits): Promise<ArchiveListing> {
+export async function listTar(
+  { bytes: tar, need }: PagedBytes,
+  label: string,
+  limits: Limits,
+): Promise<ArchiveListing> {
+  need(0, tar.length);
   const files: ListedFile[] = [];
   const folders: string[] = [];
   const contents = new Map<string, Buffer>();
@@ -56,9 +61,11 @@ export async function listTar(tar: Buffer, label: string, limits: Limits): Promi
   );
 
   const prepare = (): Promise<void> =>
-    eachEntry(tar, label, limits, async ({ name }, content) => {
+    eachEntry(tar, label, limits, async ({ name, size = 0 }, content) => {
       const path = normaliseEntryName(name);
-      const bytes = await buffer(content);
+      const bytes = Buffer.alloc(size);
+      let filled = 0;
+      for await (const chunk of content) filled += (chunk as Buffer).copy(bytes, filled);
       if (!contents.has(path)) contents.set(path, bytes);
     });
   return { files, folders, warnings: [], prepare };

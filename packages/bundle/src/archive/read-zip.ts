@@ -7,6 +7,7 @@ import type { File as DirectoryEntry } from "unzipper";
 import { damagedArchive, enforceLimit, unsafe } from "../failures.js";
 import type { ListedFile } from "../source/listed.js";
 import { type ArchiveListing, normaliseEntryName } from "./entries.js";
+import type { PagedBytes } from "./paged.js";
 import { readZipEnd, type ZipEnd } from "./zip-end.js";
 import { decodeZipName } from "./zip-names.js";
 
@@ -24,18 +25,23 @@ const MAX_LINK_BYTES = 4096;
 interface Member {
   name: string;
   entry: DirectoryEntry;
-  data: Buffer;
+  data(): Buffer;
 }
 
-export async function listZip(zip: Buffer, label: string, limits: Limits): Promise<ArchiveListing> {
-  const end = readZipEnd(zip, label);
+export async function listZip(
+  archive: PagedBytes,
+  label: string,
+  limits: Limits,
+): Promise<ArchiveListing> {
+  const end = readZipEnd(archive, label);
   enforceLimit(limits, "archiveEntries", end.entries, label);
-  const entries = await readDirectory(zip, end, label);
+  archive.need(end.directoryStart, archive.bytes.length);
+  const entries = await readDirectory(archive.bytes, end, label);
   const declared = entries.reduce((total, entry) => total + entry.uncompressedSize, 0);
   enforceLimit(limits, "archiveBytes", declared, label);
 
   const listing: Omit<ArchiveListing, "prepare"> = { files: [], folders: [], warnings: [] };
-  const members = locateData(zip, entries, end, label);
+  const members = locateData(archive, entries, end, label);
   for (const member of members) {
     const { name, entry } = member;
     if (decodeZipName(entry.pathBuffer).guessed) {
@@ -98,7 +104,12 @@ async function readDirectory(zip: Buffer, end: ZipEnd, label: string): Promise<D
 }
 
 /** Walks the file from its first byte, so that nothing can hide between or across entries. */
-function locateData(zip: Buffer, entries: DirectoryEntry[], end: ZipEnd, label: string): Member[] {
+function locateData(
+  { bytes: zip, need }: PagedBytes,
+  entries: DirectoryEntry[],
+  end: ZipEnd,
+  label: string,
+): Member[] {
   const ordered = entries.toSorted((a, b) => a.offsetToLocalFileHeader - b.offsetToLocalFileHeader);
   const unaccounted = "it has overlapping entries, or bytes that no entry accounts for";
   if ((ordered[0]?.offsetToLocalFileHeader ?? end.directoryStart) !== 0) {
@@ -113,6 +124,7 @@ function locateData(zip: Buffer, entries: DirectoryEntry[], end: ZipEnd, label: 
     if (next > end.directoryStart || !(at + LOCAL_HEADER.size <= next))
       throw damagedArchive(label, unaccounted);
 
+    need(at, at + LOCAL_HEADER.size + entry.pathBuffer.length);
     const nameEnd = at + LOCAL_HEADER.size + zip.readUInt16LE(at + 26);
     const deferred = (zip.readUInt16LE(at + 6) & FLAG.descriptor) !== 0;
     const agrees =
@@ -127,7 +139,11 @@ function locateData(zip: Buffer, entries: DirectoryEntry[], end: ZipEnd, label: 
     const gap = next - start - entry.compressedSize;
     if (deferred ? !DESCRIPTOR_SIZES.includes(gap) : gap !== 0)
       throw damagedArchive(label, unaccounted);
-    return { name, entry, data: zip.subarray(start, start + entry.compressedSize) };
+    const data = (): Buffer => {
+      need(start, next);
+      return zip.subarray(start, start + entry.compressedSize);
+    };
+    return { name, entry, data };
   });
 }
 
@@ -154,7 +170,8 @@ function kindOf(mode: number): ListedFile["kind"] | "folder" {
 }
 
 function unpack(member: Member, label: string): Buffer {
-  const { entry, data } = member;
+  const { entry } = member;
+  const data = member.data();
   let bytes = data;
   if (entry.compressionMethod === METHOD.deflated && data.length > 0) {
     try {
@@ -173,7 +190,7 @@ async function verifyStreaming(member: Member, label: string): Promise<void> {
   let length = 0;
   let checksum = 0;
   try {
-    for await (const chunk of createInflateRaw({ chunkSize: 1024 * 1024 }).end(member.data)) {
+    for await (const chunk of createInflateRaw({ chunkSize: 1024 * 1024 }).end(member.data())) {
       length += chunk.length;
       checksum = crc32(chunk, checksum);
       if (length > member.entry.uncompressedSize) break;

@@ -1,4 +1,4 @@
-import { buffer } from "node:stream/consumers";
+import { finished } from "node:stream/promises";
 import { compareText } from "@skillberth/schema";
 import { unsafe } from "../failures.js";
 import { checkPaths } from "../paths.js";
@@ -27,6 +27,8 @@ export async function writeZip(files: readonly ArchiveFile[]): Promise<Buffer> {
       mode: executable ? 0o755 : 0o644,
     });
   }
-  const [zip] = await Promise.all([buffer(archive), archive.finalize()]);
-  return zip;
+  const chunks: Buffer[] = [];
+  archive.on("data", (chunk: Buffer) => chunks.push(chunk));
+  await Promise.all([finished(archive), archive.finalize()]);
+  return Buffer.concat(chunks);
 }

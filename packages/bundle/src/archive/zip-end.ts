@@ -1,4 +1,5 @@
 import { damagedArchive, unsafe } from "../failures.js";
+import type { PagedBytes } from "./paged.js";
 
 /** Where a ZIP's central directory lies, from the records at the end of the file. */
 export interface ZipEnd {
@@ -15,7 +16,8 @@ const ZIP64_END = { signature: 0x06064b50, size: 56 };
 const MIN_DIRECTORY_ENTRY = 46;
 
 /** unzipper believes whatever these records claim, so they are read and bounded first. */
-export function readZipEnd(zip: Buffer, label: string): ZipEnd {
+export function readZipEnd({ bytes: zip, need }: PagedBytes, label: string): ZipEnd {
+  need(zip.length - END.size - END.maxComment - ZIP64_LOCATOR.size, zip.length);
   const end = findEndRecord(zip);
   if (end < 0) {
     const message = `${label} is truncated, or has extra bytes at its end: no ZIP end record closes it.`;
@@ -31,6 +33,7 @@ export function readZipEnd(zip: Buffer, label: string): ZipEnd {
   const locator = end - ZIP64_LOCATOR.size;
   if (locator >= 0 && zip.readUInt32LE(locator) === ZIP64_LOCATOR.signature) {
     directoryEnd = Number(zip.readBigUInt64LE(locator + 8));
+    need(directoryEnd, directoryEnd + ZIP64_END.size);
     if (
       directoryEnd + ZIP64_END.size > locator ||
       zip.readUInt32LE(directoryEnd) !== ZIP64_END.signature
