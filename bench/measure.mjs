@@ -31,7 +31,7 @@ export function measure([program, ...args], { cwd, home, statuses = [0], memory 
   if (!statuses.includes(status))
     throw new Error(`${args.join(" ")} ended with ${status}:\n${stderr.subarray(-2000)}`);
   const peaks = fs.readFileSync(record, "utf8").split("\n").map(Number);
-  return { seconds, megabytes: Math.max(...peaks) / 1000 };
+  return { seconds, megabytes: Math.max(...peaks) * 0.001024, stderr: String(stderr) };
 }
 
 /** The median time, with the highest peak of memory. */

@@ -13,12 +13,15 @@ import { publint } from "publint";
 import { formatMessage } from "publint/utils";
 
 const MAX_INSTALLED_BYTES = 40_000_000;
+const BOUNDS = { maxBuffer: 2 ** 28, timeout: 300_000 };
 const root = fileURLToPath(new URL("..", import.meta.url));
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-packages-")));
 const readJson = (...path) => JSON.parse(fs.readFileSync(join(...path), "utf8"));
 
 async function run(cwd, command, args, env = process.env) {
-  return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 28 })).stdout;
+  const running = promisify(execFile)(command, args, { cwd, env, ...BOUNDS });
+  running.child.stdin.end();
+  return (await running).stdout;
 }
 
 function npm(cwd, ...args) {
