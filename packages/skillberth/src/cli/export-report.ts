@@ -14,7 +14,7 @@ const REASONS: Record<ExportedFile["reason"], string> = {
   link: "linked from",
   path: "named in",
   import: "imported by",
-  symlink: "target of the symbolic link",
+  symlink: "behind a symbolic link, needed by",
 };
 const MAX_SHOWN = 20;
 

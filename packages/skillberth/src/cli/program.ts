@@ -16,6 +16,7 @@ export function buildProgram(dispatch: Dispatch, handler?: CommandDefinition | n
     )
     .version(version)
     .enablePositionalOptions()
+    .configureHelp({ subcommandTerm })
     .exitOverride()
     .configureOutput({ outputError: () => {} });
   // Before the command's name they are accepted too, as `git` users expect.
@@ -25,8 +26,15 @@ export function buildProgram(dispatch: Dispatch, handler?: CommandDefinition | n
     program.commandsGroup(`${title}:`);
     for (const definition of commands) addCommand(program, definition, dispatch);
   }
+  program.helpCommand("help [command]", "Show a command's flags and examples");
   if (handler) addCommand(program, handler, dispatch);
   return program;
+}
+
+/** Every command takes options, so the list of commands does not say so. */
+function subcommandTerm(command: Command): string {
+  const rest = command.usage().replace(/^\[options\] ?/, "");
+  return `${[command.name(), ...command.aliases()].join("|")} ${rest}`.trim();
 }
 
 function addCommand(parent: Command, definition: CommandDefinition, dispatch: Dispatch): void {
