@@ -90,6 +90,52 @@ test("migrating there and back changes nothing", () => {
   );
 });
 
+test("no route between the spellings loses a fact, a comment, an ending or the body", () => {
+  const entry = fc.constantFrom(
+    "version: 1.10",
+    "type: partners",
+    "author: 'O''Neil, Ann'",
+    "created: 2026-01-31",
+    "anthropic_compatible: no",
+    "tags: [a, 'b, c']",
+    "priority: 2",
+    "dependencies: { tools: [x], skills: { base: ^1 } }",
+    "when_to_use: >-\n  Folded,\n  twice",
+    "trigger_phrases:\n- say it\n- 'yes'",
+    "allowed-tools: [Read, 'Bash(git add:*)']",
+    "argument-hint: <file>",
+    "metadata:\n    owner: ops",
+  );
+  const header = fc.uniqueArray(fc.tuple(entry, fc.boolean(), fc.boolean()), {
+    selector: ([yaml]) => yaml,
+  });
+  const route = fc.array(fc.constantFrom<Spelling>("spec", "standard", "portable"), {
+    minLength: 1,
+    maxLength: 3,
+  });
+  fc.assert(
+    fc.property(header, route, fc.constantFrom("\n", "\r\n"), (entries, steps, ending) => {
+      const lines = entries.map(
+        ([yaml, above, beside], at) =>
+          `${above ? `# above ${at}.\n` : ""}${beside ? yaml.replace(/$/m, ` # beside ${at}.`) : yaml}\n`,
+      );
+      const before = `---\nname: a\ndescription: b\n${lines.join("")}---\n---\nBody\n`.replaceAll(
+        "\n",
+        ending,
+      );
+      const after = steps.reduce(migrate, before);
+
+      const { schemaVersion: _, ...known } = facts(before);
+      const stated = Object.entries(known).filter(([, value]) => value !== null);
+      expect(facts(after)).toMatchObject(Object.fromEntries(stated));
+      expect(after.match(/# \w+ \d+/g)?.sort()).toEqual(before.match(/# \w+ \d+/g)?.sort());
+      expect(after.replaceAll(ending, "")).not.toMatch(/[\r\n]/);
+      expect(readHeader(after).body).toBe(readHeader(before).body);
+    }),
+    { ...SEEDED, numRuns: 40 },
+  );
+});
+
 test("comments follow their keys, and endings and the body stay", () => {
   const standard = `---
 name: demo   # spacing kept

@@ -37,7 +37,9 @@ export const STATE_FOLDER = ".skillberth";
 export function openWorkspace({ env, now = () => new Date(), ...given }: Surroundings): Workspace {
   const cwd = realPath(given.cwd);
   const home = realPath(given.home);
-  const userState = realPath(resolve(cwd, env.SKILLBERTH_HOME || join(home, STATE_FOLDER)));
+  // Where the variable comes from a CI file or an MCP client's settings, no shell has expanded ~.
+  const stated = env.SKILLBERTH_HOME?.replace(/^~(?=$|[/\\])/, () => home);
+  const userState = realPath(resolve(cwd, stated || join(home, STATE_FOLDER)));
   const user = scope("user", home, userState, userState);
 
   const isProject = (folder: string): boolean => {

@@ -22,6 +22,12 @@ test("the project is the nearest marked folder, and the home folder is never one
   expect(projectFrom(".")).toBeUndefined();
 });
 
+test("a ~ in SKILLBERTH_HOME is the home folder", () => {
+  const [cwd, home] = [scratch(), scratch()];
+  const { user } = openWorkspace({ cwd, home, env: { SKILLBERTH_HOME: "~/state" } });
+  expect(user.stateDir).toBe(join(home, "state"));
+});
+
 test("a project's configuration lies over the user's, but not for the user scope", () => {
   const root = scratch({
     "state/config.json": '{"author": "user", "limits": {"depth": 40}}',
