@@ -1,9 +1,9 @@
 import { closeSync, openSync, statSync } from "node:fs";
-import { DEFAULT_LIMITS, isMissing, type Limits } from "@skillberth/schema";
+import { DEFAULT_LIMITS, isMissing, type Limits, systemCode } from "@skillberth/schema";
 import { type OpenedArchive, openPaged } from "./archive/open.js";
 import { onDisk } from "./archive/paged.js";
 import { enforceLimit, unsafe } from "./failures.js";
-import { folderSource } from "./source/folder.js";
+import { folderSource, unreadable } from "./source/folder.js";
 
 /** Opens a folder or an archive on disk. */
 export async function openPath(
@@ -25,7 +25,8 @@ export async function openPath(
     const opening = openPaged(onDisk(descriptor, stats.size), path, limits);
     return { ...(await opening.finally(() => closeSync(descriptor))), kind: "archive" };
   } catch (error) {
-    if (!isMissing(error)) throw error;
-    throw unsafe("source-missing", `${path} does not exist.`, "Check the path.", error);
+    if (isMissing(error))
+      throw unsafe("source-missing", `${path} does not exist.`, "Check the path.", error);
+    throw systemCode(error) ? unreadable(path, error) : error;
   }
 }

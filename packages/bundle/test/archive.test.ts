@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { DEFAULT_LIMITS } from "@skillberth/schema";
+import { realPath } from "@skillberth/workspace";
 import tar from "tar-stream";
 import { describe, expect, test } from "vitest";
 import { LINK_MODE, type RawEntry, rawZip } from "../../../test/support/raw-zip.js";
@@ -133,6 +134,11 @@ test("a ZIP on disk, which is read piecemeal, gives what it gives from memory", 
   const zip = rawZip([SKILL, ...files], "c".repeat(65_535));
   const [fromDisk] = findSkills(await openPath(join(scratch({ zip }), "zip"))).skills;
   expect(fromDisk.load().tree.digest).toBe((await load(zip))[0].tree.digest);
+});
+
+test("a path that no file system can hold is a source that cannot be read", async () => {
+  const path = realPath(join(scratch(), "x".repeat(300)));
+  await expect(openPath(path)).rejects.toMatchObject({ kind: "unsafe" });
 });
 
 test("usual layouts and harmless oddities are read", async () => {

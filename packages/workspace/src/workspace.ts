@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { isMissing } from "@skillberth/schema";
+import { isMissing, systemCode } from "@skillberth/schema";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -77,7 +77,8 @@ export function realPath(path: string): string {
     return realpathSync(absolute);
   } catch (error) {
     const parent = dirname(absolute);
-    if (!isMissing(error) || parent === absolute) throw error;
+    const isAbsent = isMissing(error) || systemCode(error) === "ENAMETOOLONG";
+    if (!isAbsent || parent === absolute) throw error;
     return join(realPath(parent), relative(parent, absolute));
   }
 }

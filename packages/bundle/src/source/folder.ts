@@ -78,7 +78,11 @@ function attempt<T>(path: string, action: (path: string) => T): T {
   try {
     return action(path);
   } catch (error) {
-    const message = `${path} cannot be read: ${messageOf(error).replace(/, \w+ '.*$/s, "")}.`;
-    throw unsafe("source-unreadable", message, "Check the path and its permissions.", error);
+    throw unreadable(path, error);
   }
+}
+
+export function unreadable(path: string, error: unknown): Error {
+  const message = `${path} cannot be read: ${messageOf(error).replace(/, \w+ '.*$/s, "")}.`;
+  return unsafe("source-unreadable", message, "Check the path and its permissions.", error);
 }
