@@ -27,7 +27,8 @@ export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
 /** Returns a function from offsets in `text` to lines and columns. */
 export function positionsIn(text: string): (offset: number) => Position {
   const starts = [0];
-  for (const match of text.matchAll(/\r\n?|\n/g)) starts.push(match.index + match[0].length);
+  const lineBreak = /\r\n?|\n/g;
+  while (lineBreak.test(text)) starts.push(lineBreak.lastIndex);
   return (offset) => {
     let low = 0;
     let high = starts.length - 1;

@@ -94,12 +94,12 @@ export class Collector {
     return shown.sort((left, right) => compareText(identify(left), identify(right)));
   }
 
-  /** Worst first. */
+  /** Worst first. Call it once, when all is gathered. */
   findings(): Finding[] {
     const findings = [...this.#listed.values()].flat().map(({ worst, hash, more }): Finding => {
       const { rule, severity, file, line, text } = worst;
       const message = forDisplay(worst.message) + (more > 0 ? ` (${more} more in this file)` : "");
-      const fingerprint = hash.copy().digest("hex").slice(0, 32);
+      const fingerprint = hash.digest("hex").slice(0, 32);
       return { rule, severity, file, line, message, excerpt: forDisplay(text), fingerprint };
     });
     return findings.sort(

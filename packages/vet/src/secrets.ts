@@ -1,6 +1,9 @@
 /** Tokens whose issuer gives them a recognisable shape. */
 export const TOKEN =
   /\b(?:gh[pousr]_[A-Za-z0-9]{36,255}|github_pat_\w{50,255}|glpat-[\w-]{20,255}|(?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35}|xox[abprs]-[A-Za-z0-9-]{20,255}|sk-(?:ant-|proj-|or-)[\w-]{32,255}|sk-[A-Za-z0-9]{32,255}|[sr]k_live_[A-Za-z0-9]{20,255}|(?:npm|hf)_[A-Za-z0-9]{34,255}|(?:pypi|nvapi)-[\w-]{50,255}|SG\.[\w-]{22}\.[\w-]{43})/g;
+/** How each of them opens, which is far quicker to rule out. */
+export const TOKEN_START =
+  /\b(?:gh[pousr]_|github_|glpat-|A[KS]IA|AIza|xox|sk-|[sr]k_|npm_|hf_|pypi-|nvapi-|SG\.)/;
 
 const MASK = "[masked]";
 

@@ -92,7 +92,7 @@ export const SIGNS = {
     /(?:environ|getenv|\.env)\b(?:[.([]|get\(){1,3}["'`]?\w{0,60}(?:KEY|TOKEN|SECRET|PASSWORD|PAT|CREDENTIALS?|MNEMONIC)|(?:\benviron(?<!["'] (?:not )?in os\.environ)|process\.env)\b(?!\.get|\[|\.[A-Z_]|\.setdefault|\.pop)|["'/]\.env\b|(?:credentials|secrets|token)\.(?:json|ya?ml)/,
   store:
     /\.(?:ssh|aws|gnupg|kube|netrc|npmrc|pypirc|git-credentials|docker)\b(?<!\w\.\w+)|id_(?:rsa|ed25519)|\/etc\/shadow|Login Data|[cC]ookies(?:\.sqlite)?["']|logins\.json|key4\.db|wallet\.dat|Keychains|\.credentials\.json|auth\.json/,
-  dump: /(?:print|log|dumps?|stringify)\((?:dict\()?(?:os\.environ|process\.env)[,)]/,
+  dump: /s\.env(?:iron)?[,)](?<=(?:print|log|dumps?|stringify)\((?:dict\()?(?:os\.environ|process\.env).)/,
   evaluates:
     /(?<![.\w])(?:eval|exec|Function)\(|\.runIn|os\.(?:system|popen)|shell ?= ?True|execSync|\.exec\(/,
   spawns: /subprocess|child_process|pty\.spawn/,
@@ -107,17 +107,17 @@ export const SIGNS = {
 
 export type Sign = keyof typeof SIGNS;
 
-/** Code is parsed when it shows every sign of one of these. */
+/** Code is parsed when it shows every sign of one of these. A sign is sought once, and only if those before it are there. */
 export const FLOWS: Sign[][] = [
   ["evaluates"],
   ["store"],
   ["dump"],
-  ["network", "secret"],
-  ["network", "store"],
-  ["network", "evaluates"],
-  ["spawns", "store"],
-  ["spawns", "network", "saves"],
-  ["decodes", "evaluates"],
-  ["decodes", "spawns"],
+  ["secret", "network"],
+  ["store", "network"],
+  ["evaluates", "network"],
+  ["store", "spawns"],
+  ["spawns", "saves", "network"],
+  ["evaluates", "decodes"],
+  ["spawns", "decodes"],
   ["outside", "writes"],
 ];

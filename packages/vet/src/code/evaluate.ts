@@ -11,6 +11,7 @@ import {
 import { fieldOf, type SyntaxNode } from "../grammars.js";
 import type { Language } from "../scan/regions.js";
 import type { Scan } from "../scan/scan.js";
+import { wordSet } from "../shell/invocation.js";
 import { resolveEscapes } from "../shell/syntax.js";
 import { apiOf } from "./apis.js";
 import { environmentVariable, type Operand, perform } from "./calls.js";
@@ -19,8 +20,9 @@ import { dotted, importedBy, MAX_ITEMS, moduleName, operate } from "./operands.j
 type Scope = Map<string, Operand>;
 
 const ENVIRONMENTS = new Set(["os.environ", "process.env"]);
-const FUNCTION =
-  /^(?:function_(?:definition|declaration|expression)|method_definition|arrow_function|lambda)$/;
+const FUNCTIONS = wordSet(
+  "function_definition function_declaration function_expression method_definition arrow_function lambda",
+);
 /** A function is followed into from this many calls, so that the work stays linear. */
 const VISITS = 4;
 const MAX_CALL_DEPTH = 4;
@@ -56,7 +58,7 @@ export class Evaluator {
 
   #declare(node: SyntaxNode): void {
     for (const child of node.children) {
-      const isFunction = FUNCTION.test(child.type);
+      const isFunction = FUNCTIONS.has(child.type);
       const name = isFunction && (fieldOf(child, "name") ?? fieldOf(node, "name"));
       if (name && (node.type === "variable_declarator" || fieldOf(child, "name"))) {
         this.#functions.set(this.#text(name), { node: child, visits: 0, result: UNKNOWN });
@@ -78,7 +80,7 @@ export class Evaluator {
       case "shorthand_property_identifier": {
         const name = this.#text(node);
         return this.#named(
-          this.#locals.get(name) ?? this.#globals.get(name) ?? { ...UNKNOWN, name },
+          this.#locals.get(name) ?? this.#globals.get(name) ?? { text: HOLE, taints: [], name },
         );
       }
       case "true":
@@ -159,7 +161,7 @@ export class Evaluator {
       case "parenthesized_expression":
         return this.#values(children)[0] ?? UNKNOWN;
       default:
-        if (!FUNCTION.test(type)) return unknown(taintsOf(this.#values(children)));
+        if (!FUNCTIONS.has(type)) return unknown(taintsOf(this.#values(children)));
         if (!fieldOf(node, "name")) this.#unvisited.add(node);
         return UNKNOWN;
     }
@@ -196,7 +198,7 @@ export class Evaluator {
       object.fields?.get(key) ??
       (node.to - node.from < 100 ? this.#globals.get(this.#text(node)) : undefined);
     const taints = last.type === "slice" ? object.taints : narrowed(object.taints);
-    return assigned ?? this.#named({ ...unknown(taints), name: dotted(object, key) });
+    return assigned ?? this.#named({ text: HOLE, taints, name: dotted(object, key) });
   }
 
   #field(node: SyntaxNode): [string, Operand] {
@@ -216,9 +218,9 @@ export class Evaluator {
     const name = isMethod ? dotted(receiver, own) : (this.#value(callee).name ?? "");
 
     const given = list?.type.startsWith("argument") ? list.children : list ? [list] : [];
-    const callbacks = given.filter(({ type }) => FUNCTION.test(type));
+    const callbacks = given.filter(({ type }) => FUNCTIONS.has(type));
     const args = this.#values(
-      given.filter(({ type }) => type !== "keyword_argument" && !FUNCTION.test(type)),
+      given.filter(({ type }) => type !== "keyword_argument" && !FUNCTIONS.has(type)),
     );
     const keywords = given
       .filter(({ type }) => type === "keyword_argument")

@@ -29,10 +29,10 @@ export function usesNetwork(scan: Scan, region: Region): boolean {
 /** Parses Python or JavaScript and follows its values, if it has both ends of something worth following. */
 export function readCode(scan: Scan, region: Region): void {
   const source = scan.text.slice(region.from, region.to);
-  const seen = new Map<Sign, boolean>([["network", usesNetwork(scan, region)]]);
+  const seen: Partial<Record<Sign, boolean>> = {};
   const has = (sign: Sign): boolean => {
-    if (!seen.has(sign)) seen.set(sign, SIGNS[sign].test(source));
-    return seen.get(sign) === true;
+    seen[sign] ??= sign === "network" ? usesNetwork(scan, region) : SIGNS[sign].test(source);
+    return seen[sign];
   };
   const signs = FLOWS.filter((flow) => flow.every(has)).flat();
   if (scan.quotedCommands.has(region) && has("spawns")) signs.push("spawns");

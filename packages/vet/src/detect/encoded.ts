@@ -8,6 +8,7 @@ import { resolveEscapes } from "../shell/syntax.js";
 const MIN_LENGTH = 16;
 const MAX_INFLATED = 1024 * 1024;
 const RUN = /[A-Za-z0-9+/]*/y;
+const RUN_BEFORE = /(?<=([A-Za-z0-9+/]{1,60}))/y;
 /** Wrapped base64 goes on at the start of the next line. */
 const WRAP = /\n[ \t]{0,40}(?=[A-Za-z0-9+/]{60}|[A-Za-z0-9+/]{2,76}={0,2}(?:["'\n]|$))/y;
 const ESCAPES =
@@ -45,8 +46,8 @@ export function findEscapedText(scan: Scan): void {
 
 function decodeRun(scan: Scan, at: number): number {
   const { text } = scan;
-
-  const from = at - (/[A-Za-z0-9+/]*$/.exec(scan.before(at, 60))?.[0].length ?? 0);
+  RUN_BEFORE.lastIndex = at;
+  const from = at - (RUN_BEFORE.exec(text)?.[1]?.length ?? 0);
   let to = at;
   for (let lineStart = from; ; to = lineStart = WRAP.lastIndex) {
     RUN.lastIndex = to;

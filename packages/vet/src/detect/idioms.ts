@@ -5,7 +5,7 @@ import { hostsIn } from "../flow/hosts.js";
 import type { RuleId } from "../rules.js";
 import type { Scan } from "../scan/scan.js";
 import { type Detector, matching } from "../scan/triggers.js";
-import { isPlaceholder, TOKEN } from "../secrets.js";
+import { isPlaceholder, TOKEN, TOKEN_START } from "../secrets.js";
 
 function idiom(rule: RuleId, words: string, pattern: RegExp): Detector {
   return matching(words, pattern, (scan, extent) => {
@@ -115,7 +115,7 @@ export const IDIOMS: Detector[] = [
     },
   ),
 
-  matching("*", /\w{13}/, findToken),
+  { words: "*", look: findToken },
   matching(
     "private",
     /(?<=-----BEGIN [A-Z ]{0,20})PRIVATE KEY[A-Z ]{0,10}-----(?:\s|\\n|["',+]){1,40}(?:[\w-]{1,20}: [^\n]{1,80}\s{1,4}){0,3}([A-Za-z0-9+/]{40,80})/,
@@ -126,13 +126,15 @@ export const IDIOMS: Detector[] = [
   ),
 ];
 
-function findToken(scan: Scan, { from }: { from: number }): void {
-  const start = Math.max(0, from - 40);
-  const nearby = scan.text.slice(start, from + 300);
-  for (const { 0: token, index } of nearby.matchAll(TOKEN)) {
-    if (index > from - start || isPlaceholder(token)) continue;
+/** A token starts at its first long word, or a little before it. */
+function findToken(scan: Scan, at: number): number {
+  const start = Math.max(0, at - 40);
+  if (!TOKEN_START.test(scan.text.slice(start, at + 8))) return at;
+  for (const { 0: token, index } of scan.text.slice(start, at + 300).matchAll(TOKEN)) {
+    if (index > at - start || isPlaceholder(token)) continue;
     scan.flag("embedded-token", { from: start + index, to: start + index + token.length });
   }
+  return at;
 }
 
 const FORK_BOMB = /(?<![\w:])([\w:]{1,30}) ?\(\) ?\{ ?\1 ?\| ?\1 ?& ?;? ?\}/g;

@@ -73,7 +73,10 @@ export function standingOf(host: string, secret: string): "issuer" | "stranger" 
 }
 
 function isWithin(host: string, domains: readonly string[]): boolean {
-  return domains.some((domain) => host === domain || host.endsWith(`.${domain}`));
+  return domains.some((domain) => {
+    const at = host.length - domain.length;
+    return (at === 0 || host[at - 1] === ".") && host.endsWith(domain);
+  });
 }
 
 function normalised(host: string): string[] {

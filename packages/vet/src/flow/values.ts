@@ -38,12 +38,18 @@ export function joined(values: readonly Value[], separator = ""): Value {
 }
 
 export function taintsOf(values: readonly Value[]): readonly Taint[] {
-  const tainted = values.filter(({ taints }) => taints.length > 0);
-  if (tainted.length <= 1) return tainted[0]?.taints ?? [];
+  const first = values.find(isTainted);
+  if (!first) return UNKNOWN.taints;
+  const tainted = values.filter(isTainted);
+  if (tainted.length === 1) return first.taints;
   const all = tainted.flatMap(({ taints }) => taints);
   return [...new Map(all.map((taint) => [taint.kind + taint.name, taint])).values()]
     .sort((left, right) => KINDS.indexOf(left.kind) - KINDS.indexOf(right.kind))
     .slice(0, MAX_TAINTS);
+}
+
+function isTainted({ taints }: Value): boolean {
+  return taints.length > 0;
 }
 
 export function withTaints(value: Value, taints: readonly Taint[]): Value {

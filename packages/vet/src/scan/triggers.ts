@@ -59,9 +59,10 @@ export function compileDetectors(detectors: readonly Detector[]): (scan: Scan) =
     }
   });
 
+  const resumeAt = new Int32Array(detectors.length);
   return (scan) => {
     const { text } = scan;
-    const resumeAt = new Int32Array(detectors.length);
+    resumeAt.fill(0);
     const call = (indexes: readonly number[], at: number): void => {
       for (const index of indexes) {
         if (at >= (resumeAt[index] as number))

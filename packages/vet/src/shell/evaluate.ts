@@ -46,7 +46,7 @@ export function evaluateShell(scan: Scan, script: Script, input = NOTHING): Valu
       const start = command.from - from < 2000 ? from : command.from;
       stream = run(
         scan,
-        { ...command, from: start },
+        start === command.from ? command : { ...command, from: start },
         stream,
         pipeline.slice(Math.max(0, index - 2), index),
         index === pipeline.length - 1,
@@ -65,9 +65,9 @@ function run(
   last: boolean,
 ): Value {
   // PowerShell's `$name = command`.
-  const [[assigned] = [], [sign] = []] = command.words;
+  const assigned = command.words[0]?.[0];
   if (
-    sign === "=" &&
+    command.words[1]?.[0] === "=" &&
     typeof assigned === "object" &&
     "variable" in assigned &&
     command.words.length < 100
@@ -88,7 +88,8 @@ function run(
   }
 
   const start = skipPreamble(scan, command, values);
-  const [name, ...args] = values.slice(start);
+  const name = values[start];
+  const args = values.slice(start + 1);
   const program = baseName(name?.text ?? "")
     .toLowerCase()
     .replace(/\.exe$/, "");
@@ -109,7 +110,8 @@ function run(
 /** Records assignments and wrappers such as `sudo`, and returns the index of the program. */
 function skipPreamble(scan: Scan, command: Command, values: readonly Value[]): number {
   let wrapper = "";
-  for (const [index, value] of values.entries()) {
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index] as Value;
     const { text } = value;
     const name = baseName(text);
     if (assign(scan, value) || KEYWORDS.has(text)) continue;
@@ -140,7 +142,7 @@ function invoke(call: Invocation, name: Value, spelling: Word): Value {
     return unknown(taintsOf(args));
   }
 
-  const isDefinition = scan.text.startsWith("(", extent.from + program.length);
+  const isDefinition = scan.text[extent.from + program.length] === "(";
   if (isDefinition) scan.variables.set(`function:${program}`, UNKNOWN);
   const isProgram = /^[a-z][\w.+-]{0,60}$/.test(baseName(name.text)) && !BUILTINS.has(program);
   if (isProgram && !scan.variables.has(`function:${program}`))
@@ -157,13 +159,15 @@ function invoke(call: Invocation, name: Value, spelling: Word): Value {
 }
 
 function assign(scan: Scan, { text, taints }: Value): boolean {
-  const [assignment, name] = ASSIGNMENT.exec(text) ?? [];
-  if (!assignment || !name) return false;
+  const match = ASSIGNMENT.exec(text);
+  if (!match) return false;
+  const [assignment, name = ""] = match;
   scan.variables.set(name, kept({ text: text.slice(assignment.length), taints }));
   return true;
 }
 
 function expand(scan: Scan, word: Word, at: number): Value {
+  if (word.length === 1) return expandPart(scan, word[0] as Part, at);
   return joined(word.map((part) => expandPart(scan, part, at)));
 }
 

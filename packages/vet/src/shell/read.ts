@@ -16,7 +16,8 @@ const FUNCTION = /^[ \t]{0,40}(?:function ([\w-]{1,80})|([\w-]{1,80}) ?\(\))/gm;
 export function readShell(scan: Scan, region: Region): void {
   for (const { from, to } of piecesOf(scan.text, region)) {
     const source = scan.text.slice(from, to);
-    for (const [, named, bare] of source.matchAll(FUNCTION)) {
+    const mayDefine = source.includes("()") || source.includes("function ");
+    for (const [, named, bare] of mayDefine ? source.matchAll(FUNCTION) : []) {
       scan.variables.set(`function:${(named ?? bare)?.toLowerCase()}`, UNKNOWN);
     }
     const parses = MATTERS.test(source) && COMPOUND.test(source);

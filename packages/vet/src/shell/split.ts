@@ -14,11 +14,14 @@ const MAX_DEPTH = 24;
 const BLANK = /(?:[ \t]|\\[ \t]{0,9}\n){1,4000}/y;
 const SEPARATOR = /&&|\|\||;;?|&(?!>)|\n/y;
 const PIPE = /\|&?\s{0,200}/y;
-const REDIRECT = /(?:\d?|&)(<<<|<<-?|<>|<&?|>[>&|]?)(?!\()[ \t]{0,9}/y;
 const PLAIN = /[^\s"'`$\\|&;()<>]+/y;
 const PLACEHOLDER = /<[A-Za-z][\w .:/|,-]{0,60}(?<! )>/y;
+const REDIRECT = new RegExp(
+  String.raw`(?!${PLACEHOLDER.source})[\d&]?(?:<<<|<<-?|<>|<&?|>[>&|]?)(?!\()[ \t]{0,9}`,
+  "y",
+);
 const IN_QUOTES = /[^"`$\\]+/y;
-const VARIABLE = /\$(?:\{([^}\n]{0,300})\}|(?:env:)?([A-Za-z_]\w*|[\d@*#?!$]))/y;
+const VARIABLE = /\$(?:\{[^}\n]{0,300}\}|(?:env:)?(?:[A-Za-z_]\w*|[\d@*#?!$]))/y;
 const ARITHMETIC = /\$?\(\([^\n]{0,200}?\)\)/y;
 const NOT_A_COMMAND = /\[\[ [^\n]{0,500}? \]\]|(?<==)\([^()]{0,2000}\)/y;
 const CASE_LABEL = /[\w*"'.?=/-]{1,60}(?: ?\| ?[\w*"'.?=/-]{1,60}){0,12}\)/y;
@@ -49,7 +52,7 @@ class Splitter {
         if (pipeline.length === 0) script.push(pipeline);
         pipeline.push(command);
       }
-      const separator = this.#take(SEPARATOR)?.[0];
+      const separator = this.#take(SEPARATOR);
       if (separator === "\n") this.#readDocuments();
       if (!separator && this.#take(PIPE)) continue;
       pipeline = [];
@@ -89,8 +92,7 @@ class Splitter {
   }
 
   #redirect(command: Command, depth: number): boolean {
-    PLACEHOLDER.lastIndex = this.#at;
-    const spelled = PLACEHOLDER.test(this.text) ? undefined : this.#take(REDIRECT)?.[1];
+    const spelled = this.#take(REDIRECT)?.replace(/[\d&]?/, "").trimEnd();
     if (!spelled) return false;
     const operator = spelled.startsWith("<<") ? "<<" : spelled.startsWith("<") ? "<" : ">";
     const redirect: Redirect = { operator, target: this.#word(depth) };
@@ -120,7 +122,7 @@ class Splitter {
     for (;;) {
       const plain = this.#take(PLAIN) ?? this.#take(PLACEHOLDER);
       const next = this.text[this.#at];
-      if (plain) word.push(plain[0]);
+      if (plain) word.push(plain);
       else if (next === "'") word.push(this.#upTo("'"));
       else if (next === '"') this.#quoted(word, depth);
       else {
@@ -134,14 +136,15 @@ class Splitter {
   #quoted(word: Word, depth: number): void {
     word.push("");
     for (this.#at++; this.#at < this.text.length && this.text[this.#at] !== '"'; ) {
-      word.push(this.#take(IN_QUOTES)?.[0] ?? this.#special(depth, true) ?? "");
+      word.push(this.#take(IN_QUOTES) ?? this.#special(depth, true) ?? "");
     }
     this.#at++;
   }
 
   /** An escape, variable or substitution. Null when none starts here. */
   #special(depth: number, quoted = false): Part | null {
-    const [first, second = ""] = [this.text[this.#at], this.text[this.#at + 1]];
+    const first = this.text[this.#at];
+    const second = this.text[this.#at + 1] ?? "";
     if (first === "\\") {
       this.#at += 2;
       if (second === "\n") return "";
@@ -158,7 +161,7 @@ class Splitter {
     }
     if (first !== "$") return null;
     const variable = this.#take(VARIABLE);
-    if (variable) return variablePart(variable[1] ?? variable[2] ?? "");
+    if (variable) return variablePart(variable[1] === "{" ? variable.slice(2, -1) : variable.replace(/^\$(?:env:(?=.))?/, ""));
     this.#at++;
     return second === "'" && !quoted ? resolveEscapes(this.#upTo("'")) : "$";
   }
@@ -174,10 +177,11 @@ class Splitter {
     return inside;
   }
 
-  #take(pattern: RegExp): RegExpExecArray | null {
-    pattern.lastIndex = this.#at;
-    const match = pattern.exec(this.text);
-    if (match) this.#at = pattern.lastIndex;
-    return match;
+  #take(pattern: RegExp): string | null {
+    const start = this.#at;
+    pattern.lastIndex = start;
+    if (!pattern.test(this.text)) return null;
+    this.#at = pattern.lastIndex;
+    return this.text.slice(start, this.#at);
   }
 }
