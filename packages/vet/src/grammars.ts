@@ -38,6 +38,9 @@ const LEAVES = new Set([
 const MAX_DEPTH = 150;
 /** Error recovery can be quadratic. It is cut off by steps, not time, so that reports repeat. */
 const BYTES_PER_PROGRESS_CALL = 16;
+/** So can a lexer that keeps looking ahead to the end, within one step. It is fed by the spoonful. */
+const SPOONFUL = 512;
+const MAX_READINGS = 40;
 
 let loading: Promise<Parse> | undefined;
 
@@ -67,8 +70,14 @@ async function load(): Promise<Parse> {
       parsers.set(grammar, parser);
     }
     let calls = 100 + source.length / BYTES_PER_PROGRESS_CALL;
-    const tree = parser.parse(source, null, { progressCallback: () => calls-- < 0 });
-    if (!tree) {
+    let spoonfuls = MAX_READINGS * (1 + source.length / SPOONFUL);
+    const tree = parser.parse(
+      (at) => (spoonfuls-- < 0 ? "" : source.slice(at, at + SPOONFUL)),
+      null,
+      { progressCallback: () => calls-- < 0 || spoonfuls < 0 },
+    );
+    if (!tree || spoonfuls < 0) {
+      tree?.delete();
       parser.reset();
       return null;
     }

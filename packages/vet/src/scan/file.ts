@@ -39,6 +39,8 @@ export class VettedFile {
     }
     const syntax = this.parser(grammar, source, offset);
     if (!syntax?.clean) this.fellBack = true;
+    // Shell that does not parse is still followed, word by word.
+    if (!syntax && grammar !== "bash") this.gap ??= "the parser gave up on some of its code";
     return syntax;
   }
 
