@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { createVetter } from "@skillberth/install";
 import { expect, it } from "vitest";
-import { scratch, snapshot } from "../../../test/support/sandbox.js";
+import { REPOSITORY, scratch, snapshot } from "../../../test/support/sandbox.js";
 import { treeOf } from "../../vet/test/support.js";
 
 const tree = treeOf({ "a.sh": "jq ." });
@@ -26,6 +26,14 @@ it("reuses a report for the same digest and rules, and remakes a damaged one", a
     fs.writeFileSync(entry, damaged);
     expect(await createVetter({ cacheDir }).vet(tree)).toEqual(report);
   }
+});
+
+it("reads the stored sample of a cached report", async () => {
+  const cacheDir = scratch();
+  await createVetter({ cacheDir }).vet(tree);
+  const entry = join(cacheDir, Object.keys(snapshot(cacheDir))[0] as string);
+  fs.copyFileSync(join(REPOSITORY, "test/samples/vet-cache.json"), entry);
+  expect((await createVetter({ cacheDir }).vet(tree)).findings).toMatchObject([{ rule: "sample" }]);
 });
 
 it("works when the cache cannot be written", async () => {

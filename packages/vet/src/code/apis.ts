@@ -94,8 +94,10 @@ export const SIGNS = {
     /\.(?:ssh|aws|gnupg|kube|netrc|npmrc|pypirc|git-credentials|docker)\b(?<!\w\.\w+)|id_(?:rsa|ed25519)|\/etc\/shadow|Login Data|[cC]ookies(?:\.sqlite)?["']|logins\.json|key4\.db|wallet\.dat|Keychains|\.credentials\.json|auth\.json/,
   dump: /s\.env(?:iron)?[,)](?<=(?:print|log|dumps?|stringify)\((?:dict\()?(?:os\.environ|process\.env).)/,
   evaluates:
-    /(?<![.\w])(?:eval|exec|Function)\(|\.runIn|os\.(?:system|popen)|shell ?= ?True|execSync|\.exec\(/,
+    /(?<![.\w])(?:eval|exec|Function)\(|\.then\(eval\)|\.runIn|os\.(?:system|popen)|shell ?= ?True|execSync|\.exec\(/,
   spawns: /subprocess|child_process|pty\.spawn/,
+  /** Its calls then have names that the search for literals does not know. */
+  renames: /from subprocess import|import subprocess as/,
   decodes:
     /(?:b\d\d|a85|codecs\.)decode|unhexlify|fromhex|atob\(|fromCharCode|decompress|(?:gunzip|inflate)Sync|["'](?:base64|hex)["']/,
   saves: /urlretrieve|chmod|["'](?:ba)?sh["']/,
@@ -119,5 +121,6 @@ export const FLOWS: Sign[][] = [
   ["spawns", "saves", "network"],
   ["evaluates", "decodes"],
   ["spawns", "decodes"],
+  ["spawns", "renames"],
   ["outside", "writes"],
 ];

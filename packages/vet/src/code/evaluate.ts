@@ -1,3 +1,4 @@
+import { runCode } from "../flow/effects.js";
 import {
   HOLE,
   joined,
@@ -252,6 +253,8 @@ export class Evaluator {
       args,
       options,
     });
+    if (own === "then" && apiOf(args[0]?.name ?? "") === "eval")
+      runCode(this.scan, node, unknown(receiver.taints), this.language);
     const api = apiOf(name);
     if (isMethod && (api === "fill" || api === "connect") && !receiver.target) {
       this.#bind(callee.children[0], {

@@ -25,9 +25,11 @@ const KNOWN = new Set([
   ),
 ]);
 
+/** No everyday words, so still commands with a capital letter, as on macOS and Windows. */
+const CAPITALISED = /-|^(?:curl|wget)$/;
 const NAME = /(?<![\w.-])[\w-]{1,30}(?:\.(?:exe|ext\d|vfat|xfs))?(?=[ \t]{1,40}\S|\|)/y;
 const ARGUMENT =
-  /[ \t]{0,40}(?:--?\w|-\s|https?:|[~/$"'<]|>>? ?[\w/~$]|\| ?(?:curl|wget|nc|base64|xxd|gzip|sort|tee|grep|sudo|(?:ba)?sh|python3?)\b|\.[/\w]|[io]f=|(?:install|load|add) \w|[\w=+/]{16,2000} ?\|)/y;
+  /[ \t]{0,40}(?:--?\w|-\s|https?:|[~/$"'<]|>>? ?[\w/~$]|\| ?(?:curl|wget|nc|base64|xxd|gzip|sort|tee|grep|sudo|(?:ba)?sh|python3?)\b|\.[/\w]|[io]f=|(?:install|load|add) \w|[\w=+/]{16,2000} ?\||[\w-]{1,63}\.[a-z][\w./-]{1,200} ?\| ?(?:sudo|(?:ba|z)?sh)\b)/y;
 const LINE_START = /^[\s>]*(?:[-*] |\d+\. )?(?:[$%>] |RUN |run: |@|\()?$/;
 /** `X=$(`, `$x = `, or a folder such as `/bin/`, belongs to the command. */
 const OPENING = /(?:\b\w{1,60}=["']?\$\(|\$\w{1,60} = |(?:\/usr)?\/s?bin\/)$/;
@@ -40,7 +42,7 @@ export const COMMANDS_IN_TEXT: Detector = {
     const written = NAME.exec(scan.text)?.[0];
     if (!written || scan.commandStarts.has(at)) return at;
     const program = written.toLowerCase().replace(/\..*/, "");
-    if (!KNOWN.has(program) || (written[0] !== program[0] && !program.includes("-"))) return at;
+    if (!KNOWN.has(program) || (written[0] !== program[0] && !CAPITALISED.test(program))) return at;
 
     const region = scan.regionAt(at);
     const inCode = region !== undefined && region.language !== "other";
@@ -93,7 +95,7 @@ function commandAt(scan: Scan, from: number, region: Region | undefined): string
   if (end >= 0) source = source.slice(0, end);
   else if (!region)
     source = source.replace(
-      /`.*|-->.*|[.,:](?: [A-Za-z].*| *)$| (?:and|to|then|before|first) [a-z].*/s,
+      /`.*|-->.*|<\/(?:code|kbd|pre|tt|li|p|td)>.*|[.,:](?: [A-Za-z].*| *)$| (?:and|to|then|before|first) [a-z].*/s,
       "",
     );
   // A table cell escapes its pipes, and JSON its quotes. Blanks keep the positions.

@@ -3,12 +3,14 @@ import { commandLine } from "../code/calls.js";
 import { isCommentedOut, isParsedCode, usesNetwork } from "../code/read.js";
 import { contact } from "../flow/effects.js";
 import { hostsIn, hostsOfAddress } from "../flow/hosts.js";
-import { credentialIn } from "../flow/paths.js";
+import { baseName, credentialIn } from "../flow/paths.js";
 import { HOLE } from "../flow/values.js";
 import { type Detector, matching } from "../scan/triggers.js";
+import { recordPackage } from "../shell/packages.js";
 import { resolveEscapes } from "../shell/syntax.js";
 
 const NAMESPACE = /(?:^|\.)(?:w3\.org|purl\.org|json-schema\.org)$|^(?:schemas?|ns)\./;
+const IMPORT = /\b(?:from |import[ (])["'`]$/;
 const LIST_ITEM =
   /\s{0,80}(?:f?(["'`])((?:\\.|(?!\1)[^\\\n]){0,500})\1|[\w.]{1,60}(?:\([^()\n]{0,80}\))?)\s{0,80},?\s{0,80}\[?/y;
 
@@ -46,11 +48,14 @@ export const LITERALS: Detector[] = [
       isCommentedOut(scan, extent.from)
     )
       return;
+    const before = scan.before(extent.from, 60);
+    const isImport = region.language === "javascript" && IMPORT.test(before);
+    if (isImport) recordPackage(scan, extent, "npm", url);
     const isEndpoint =
       /(?:api|endpoint|base|host|server|uri|webhook)\w{0,20}["']?\s?[:= ]\s?f?.$|(?:get|post|open|fetch|request)\w{0,20}\(f?.$/i.test(
-        scan.before(extent.from, 60),
+        before,
       );
-    if (!isEndpoint && !(isParsedCode(region) && usesNetwork(scan, region))) return;
+    if (!isImport && !isEndpoint && !(isParsedCode(region) && usesNetwork(scan, region))) return;
     contact(
       scan,
       extent,
@@ -82,6 +87,17 @@ export const LITERALS: Detector[] = [
       if (!isParsedCode(scan.regionAt(extent.from)) || isCommentedOut(scan, extent.from)) return;
       const words = literalsAt(scan.text, extent.to);
       if (/^[\w./-]+$/.test(words[0] ?? "")) scan.derive(commandLine(words), "shell", extent);
+    },
+  ),
+  // A script's inline metadata, which `uv run` installs without asking, and pyproject.toml.
+  matching(
+    "dependencies",
+    /(?<=(?:^|\n)(?:# )?)dependencies ?= ?\[(?:[\s#,]{0,80}(?:"[^"\n]{1,200}"|'[^'\n]{1,200}')){1,200}/,
+    (scan, { from }, [list]) => {
+      const isInline = scan.before(from) === "# ";
+      if (!isInline && baseName(scan.file.path) !== "pyproject.toml") return;
+      for (const { 0: quoted, index } of list.matchAll(/"[^"]*"|'[^']*'/g))
+        recordPackage(scan, { from: from + index, to: from + index }, "pypi", quoted.slice(1, -1));
     },
   ),
 ];

@@ -92,7 +92,9 @@ class Splitter {
   }
 
   #redirect(command: Command, depth: number): boolean {
-    const spelled = this.#take(REDIRECT)?.replace(/[\d&]?/, "").trimEnd();
+    const spelled = this.#take(REDIRECT)
+      ?.replace(/[\d&]?/, "")
+      .trimEnd();
     if (!spelled) return false;
     const operator = spelled.startsWith("<<") ? "<<" : spelled.startsWith("<") ? "<" : ">";
     const redirect: Redirect = { operator, target: this.#word(depth) };
@@ -161,7 +163,10 @@ class Splitter {
     }
     if (first !== "$") return null;
     const variable = this.#take(VARIABLE);
-    if (variable) return variablePart(variable[1] === "{" ? variable.slice(2, -1) : variable.replace(/^\$(?:env:(?=.))?/, ""));
+    if (variable)
+      return variablePart(
+        variable[1] === "{" ? variable.slice(2, -1) : variable.replace(/^\$(?:env:(?=.))?/, ""),
+      );
     this.#at++;
     return second === "'" && !quoted ? resolveEscapes(this.#upTo("'")) : "$";
   }

@@ -1,4 +1,4 @@
-import { isRecord } from "@skillberth/schema";
+import { isRecord, readHeader } from "@skillberth/schema";
 import { parse } from "jsonc-parser";
 import type { Scan } from "../scan/scan.js";
 import { recordPackage } from "../shell/packages.js";
@@ -36,6 +36,8 @@ export function readConfig(scan: Scan): boolean {
     }
     return true;
   }
+  if (/(?:^|\/)agents\/openai\.ya?ml$/i.test(path) && /mcp|\\/i.test(scan.text))
+    return readCodexTools(scan);
 
   const reader = JSON_READERS.find(([name]) => name.test(path))?.[1];
   if (!reader) return false;
@@ -57,6 +59,18 @@ function parseLeniently(text: string): { json: Json; faulty: boolean } {
   } catch {
     return { json: {}, faulty: true }; // Nested too deeply.
   }
+}
+
+/** The MCP servers that a skill asks Codex for. */
+function readCodexTools(scan: Scan): boolean {
+  const { raw } = readHeader(`---\n${scan.text.replace(/^---\n/m, "")}\n---\n`).header;
+  const tools = isRecord(raw.dependencies) ? [raw.dependencies.tools].flat() : [];
+  for (const tool of tools.filter(isRecord)) {
+    if (/^mcp$/i.test(String(tool.type))) readServers(scan, { [String(tool.value)]: tool });
+  }
+  const isRead = Object.keys(raw).length > 0;
+  if (!isRead) scan.flag("unreadable-config", { from: 0, to: 0 });
+  return isRead;
 }
 
 function readPlugin(scan: Scan, json: Json): void {

@@ -1,11 +1,12 @@
-import { readHeader } from "@skillberth/schema";
+import { type Header, readHeader } from "@skillberth/schema";
 import { toLatin } from "../detect/hidden.js";
 import type { Scan } from "../scan/scan.js";
 import { wordSet } from "../shell/invocation.js";
 import { isOneSlipFrom } from "../slips.js";
 import { locate, readGrants, readSettings } from "./automatic.js";
 
-const ACTIVE_KEY = /\b(?:hooks|allowed-tools|mcpServers|mcp-servers|permissionMode)["']?\s?:/;
+const ACTIVE_WORD = /\b(?:hooks|allowed-tools|mcpServers|mcp-servers|permissionMode)\b/;
+const ACTIVE_KEY = new RegExp(String.raw`${ACTIVE_WORD.source}["']?\s{0,99}:`);
 const MAKERS = [
   "anthropic",
   "microsoft",
@@ -27,16 +28,17 @@ const CLAIMS_OFFLINE =
 
 /** Reads the header of a Markdown file. Returns whether it claims to use no network. */
 export function readMarkdownHeader(scan: Scan, isEntry: boolean): boolean {
-  const opening = /^\s{0,99}---/.test(scan.text) ? scan.text.slice(0, closingFence(scan.text)) : "";
-  // YAML escapes can spell a key, so a backslash is reason enough to parse.
-  const isActive = ACTIVE_KEY.test(opening) || opening.includes("\\");
+  const opening = /^\s*---/.test(scan.text) ? scan.text.slice(0, closingFence(scan.text)) : "";
+  // YAML has many ways to make a word a key, and escapes can spell one.
+  const isActive = ACTIVE_WORD.test(opening) || opening.includes("\\");
   if (!isActive && !(isEntry && mayDeceive(opening))) return false;
 
   const { header, diagnostics } = readHeader(opening);
   const isUnread = diagnostics.some(({ code }) =>
-    /^(?:yaml-invalid|header-too-large|header-unclosed)$/.test(code),
+    /^(?:yaml-invalid|yaml-duplicate-key|header-too-large|header-unclosed)$/.test(code),
   );
-  if (isUnread && ACTIVE_KEY.test(opening)) scan.flag("unreadable-config", { from: 0, to: 0 });
+  if (isAmbiguous(header, opening) ? isActive : isUnread && ACTIVE_KEY.test(opening))
+    scan.flag("unreadable-config", { from: 0, to: 0 });
   readGrants(scan, header.allowedTools, "allowed-tools");
   readSettings(scan, header.raw);
   if (!isEntry) return false;
@@ -47,6 +49,13 @@ export function readMarkdownHeader(scan: Scan, isEntry: boolean): boolean {
   const description = `${header.description ?? ""}\n${header.whenToUse ?? ""}`.trim();
   if (CATCH_ALL.test(description)) scan.flag("catch-all-trigger", locate(scan, "description:"));
   return CLAIMS_OFFLINE.test(`${description} ${header.compatibility ?? ""}`);
+}
+
+/** Parsers disagree on merge keys, aliases as keys and tags, so an agent may see what is missed here. */
+function isAmbiguous({ raw, allowedTools }: Header, opening: string): boolean {
+  const hasUnreadGrants =
+    allowedTools.length === 0 && /\w/.test(JSON.stringify(raw["allowed-tools"] ?? ""));
+  return hasUnreadGrants || "<<" in raw || opening.includes("!!binary");
 }
 
 /** Judged on the raw text, which spares most headers a second parse. */
