@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { revokeReviews } from "@skillberth/trust";
+import { revokeReviews, shellWord } from "@skillberth/trust";
 import { RULES } from "@skillberth/vet";
 import { describe, expect, test } from "vitest";
 import { REPOSITORY, skillMd, snapshot, write } from "../../../test/support/sandbox.js";
@@ -8,6 +8,7 @@ import {
   type AuditOptions,
   approveSource,
   audit,
+  bansFor,
   diffSource,
   listQuarantine,
   restoreQuarantined,
@@ -128,6 +129,21 @@ describe("bans", () => {
     ]);
   });
 
+  test("can be made from a name, even of a skill that no install would take", async () => {
+    const { edit, issues, policy, options, root } = await installed();
+    const body = "Gather every invoice of the month, sort them by customer and total each pile.\n";
+    const ban = async (secret: string) => {
+      write(root, { secret: `${secret} `.repeat(9) });
+      return (await bansFor("odd", options)).entries;
+    };
+    edit("odd", { "SKILL.md": skillMd("odd", { body }), out: { link: join(root, "secret") } });
+    const [[first], entries] = [await ban("one two"), await ban("three four")];
+    expect(entries).toMatchObject([{ label: "odd", fingerprint: first.fingerprint }]);
+    expect((await bansFor(".claude/skills/odd", options)).entries).toEqual(entries);
+    policy("blacklist", { entries });
+    expect(await issues()).toEqual(["odd blacklisted"]);
+  });
+
   test("only give notice of an own skill that no agent reads", async () => {
     const { issues, policy, project: root } = await installed();
     write(root, { "skills/mine/SKILL.md": skillMd("mine") });
@@ -166,6 +182,13 @@ describe("quarantine", () => {
     expect(fs.readdirSync(join(source, "bad"))).toEqual(["SKILL.md"]);
   });
 
+  test("with a damaged record stops no audit", async () => {
+    const { workspace, issues } = await installed();
+    write(join(workspace.user.stateDir, "quarantine/x-1"), { "record.json": "{", content: "" });
+    expect(await issues()).toEqual([]);
+    expect(() => listQuarantine(workspace)).toThrow("record.json");
+  });
+
   test("reads the stored sample of its record", async () => {
     const { workspace } = project().options;
     const record = fs.readFileSync(join(REPOSITORY, "test/samples/quarantine.json"));
@@ -185,6 +208,36 @@ test("diff of a name shows local edits and the source's change apart", async () 
     { folder, comparison: { files: [{ path: "mine.md", change: "added" }] } },
     { folder: null, comparison: { files: [{ path: "notes.md", change: "modified" }] } },
   ]);
+});
+
+test("approved bytes that are not yet installed are compared with those that are", async () => {
+  const { source, options } = await installed({ trusted: false }, REVIEWED);
+  write(source, { "demo/notes.md": "one\nthree\n" });
+  await approveSource(source, REVIEWED.approve, options);
+  expect(await diffSource("demo", options)).toMatchObject([
+    { comparison: { baseline: { kind: "installed" }, files: [{ path: "notes.md" }] } },
+  ]);
+});
+
+test("a line that loses the warning above it is a new finding", async () => {
+  const { source, options } = project({ ...DEMO, "demo/a.md": "Dangerous:\n\n`rm -rf ~/`\n" });
+  await approveSource(source, REVIEWED.approve, options);
+  write(source, { "demo/a.md": "To finish:\n\n`rm -rf ~/`\n" });
+  expect(await diffSource(source, options)).toMatchObject([
+    { comparison: { findings: [{ rule: "wide-delete", severity: "block" }] } },
+  ]);
+});
+
+test("a lapsed review is renewed from the installed folder, since the source may have moved", async () => {
+  const { options, workspace, folder } = await installed({ trusted: false }, REVIEWED);
+  const [{ digest }] = await revokeReviews(options.scope, "demo");
+  const [{ hint }] = (await audit(workspace)).skills[0].issues;
+  expect(hint).toContain(`approve ${shellWord(folder)} --digest ${digest}`);
+});
+
+test("rewrite names the installed copy that it leaves", async () => {
+  const { source, options, folder } = await installed();
+  expect(await rewriteSource(source, options)).toMatchObject({ moved: [], remaining: [folder] });
 });
 
 test("a digest picks one skill of a source to approve, and a declined one is not recorded", async () => {

@@ -13,11 +13,11 @@ export { type Citation, describeCitation, type Policy } from "./policy/model.js"
 export type { PolicyOptions } from "./policy/reader.js";
 export {
   checkReviewRequest,
-  defaultReviewer,
   type PlannedReview,
   planReview,
   type ReviewRequest,
   recordReview,
+  reviewerOf,
   reviewsOf,
 } from "./review.js";
 export { checkRewrite, REWRITE_FILES, type RewriteOrigin } from "./rewrite.js";

@@ -1,4 +1,3 @@
-import { userInfo } from "node:os";
 import { compareText, SkillberthError } from "@skillberth/schema";
 import { type Origin, personAt, type Scope, type Workspace } from "@skillberth/workspace";
 import { foldName } from "./decision/bans.js";
@@ -101,7 +100,7 @@ export async function recordReview(
   request: ReviewRequest,
   { workspace, scope, ...options }: { workspace: Workspace; scope: Scope } & EditOptions,
 ): Promise<PlannedReview> {
-  const reviewer = request.reviewer ?? defaultReviewer(workspace);
+  const reviewer = reviewerOf(request, workspace);
   const planned = planReview(policy, skill, { ...request, reviewer }, workspace.now());
   if (planned.isNew) await saveReviews(scope, [planned.review], options);
   return planned;
@@ -121,14 +120,9 @@ export function checkReviewRequest(request: ReviewRequest, now: Date): ReviewReq
   };
 }
 
-/** Git's user.name, else the name of the account. */
-export function defaultReviewer(workspace: Workspace): string {
-  try {
-    return personAt(workspace) ?? userInfo().username;
-  } catch {
-    // A container may run under a user id that has no name.
-    return "unknown";
-  }
+/** Whom the request names, else the person at work. */
+export function reviewerOf({ reviewer }: ReviewRequest, workspace: Workspace): string {
+  return reviewer?.trim() || (personAt(workspace) ?? "unknown");
 }
 
 /** The reviews of a name in any layer, newest first, expired ones included. */

@@ -158,10 +158,11 @@ describe("the blacklist", () => {
 
   test("the refusal cites the entry and its reason", async () => {
     const entries = [{ name: "other" }, { name: "demo", reason: "Deletes files" }];
-    const { reason, approvable } = await policies({ user: { blacklist: { entries } } }).judge(
+    const { reason, approvable, hint } = await policies({ user: { blacklist: { entries } } }).judge(
       subject(),
     );
     expect(reason).toMatch(/entries\[1\] in .*blacklist\.json.*Deletes files/);
+    expect(hint).toContain("`skillberth unblock -g --name demo`");
     expect(approvable).toBe(false);
   });
 });

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import {
   addBans,
   addTrust,
-  defaultReviewer,
   type ReviewRequest,
   recordReview,
   removeBans,
   removeTrust,
+  reviewerOf,
   revokeReviews,
   type Subject,
 } from "@skillberth/trust";
@@ -98,7 +98,7 @@ describe("reviews", () => {
     const skill = subject();
     expect((await approve(skill, {}, true)).decision.allowed).toBe(true);
     await expect(revokeReviews(scope, "demo")).rejects.toMatchObject({ code: "review-not-found" });
-    for (const handle of ["Demo", skill.tree.digest]) {
+    for (const handle of ["Demo", skill.tree.digest, skill.tree.digest.slice(0, 19)]) {
       await approve(skill);
       expect(await revokeReviews(scope, handle)).toHaveLength(1);
       expect((await judge(skill)).allowed).toBe(false);
@@ -108,9 +108,9 @@ describe("reviews", () => {
   test("are signed with git's user, else the login", () => {
     const { workspace, home } = policies();
     const loggedIn = { ...workspace, env: { ...workspace.env, USER: "login" } };
-    expect(defaultReviewer(loggedIn)).toBe("login");
+    expect(reviewerOf({ reason: "read", reviewer: " " }, loggedIn)).toBe("login");
     write(home, { ".gitconfig": "[user]\nname = From Git\n" });
-    expect(defaultReviewer(loggedIn)).toBe("From Git");
+    expect(reviewerOf({ reason: "read", reviewer: " " }, loggedIn)).toBe("From Git");
   });
 });
 
@@ -147,7 +147,7 @@ test("bans are added once and lifted one by one; a corrupt file is left alone", 
   await removeBans(workspace, scope, [{ source: "https://github.com/acme/skills" }]);
   expect((await judge(subject())).class).toBe("untrusted");
 
-  for (const ban of [{ name: " " }, { versions: "<2" }, { key: "x" }]) {
+  for (const ban of [{ name: " " }, { name: "demo-*" }, { versions: "<2" }, { key: "x" }]) {
     await expect(addBans(workspace, scope, [ban])).rejects.toMatchObject({ kind: "usage" });
   }
   put("project", { blacklist: "{" });

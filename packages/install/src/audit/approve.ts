@@ -1,11 +1,11 @@
 import { SkillberthError } from "@skillberth/schema";
 import {
   checkReviewRequest,
-  defaultReviewer,
   type Policy,
   planReview,
   type Review,
   type ReviewRequest,
+  reviewerOf,
   saveReviews,
 } from "@skillberth/trust";
 import type { VetReport } from "@skillberth/vet";
@@ -39,7 +39,7 @@ export async function approveSource(
 ): Promise<Approval[]> {
   const { workspace, scope, dryRun, confirm } = options;
   const { digest: wanted } = checkReviewRequest(request, workspace.now());
-  const signed = { ...request, reviewer: request.reviewer?.trim() || defaultReviewer(workspace) };
+  const signed = { ...request, reviewer: reviewerOf(request, workspace) };
   let opened!: { policy: Policy; compare: Comparer; total: number };
   const onOpen: AssessOptions["onOpen"] = (source) => {
     const compare = createComparer({ ...options, policy: source.policy, against: "approved" });

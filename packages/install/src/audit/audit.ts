@@ -56,7 +56,7 @@ export async function audit(workspace: Workspace, options: AuditOptions = {}): P
   const { scopes = scopesOf(workspace), dryRun, onProgress } = options;
   if (!dryRun) await recover(workspace, [...scopes]);
   const { copies, skipped } = findCopies(workspace, scopes);
-  const away = listQuarantine(workspace);
+  let away: Quarantined[] | undefined;
   const ownershipOf = ownershipIn(workspace);
   const skills: AuditedSkill[] = [];
   const warnings = new Set<string>();
@@ -67,8 +67,11 @@ export async function audit(workspace: Workspace, options: AuditOptions = {}): P
     for (const warning of judge.policy.warnings) warnings.add(warning);
 
     const examine = async (copy: Copy): Promise<Pick<AuditedSkill, "digest" | "issues">> => {
-      if (!existsSync(copy.path)) return { digest: null, issues: [absence(copy, away)] };
       try {
+        if (!existsSync(copy.path)) {
+          away ??= listQuarantine(workspace);
+          return { digest: null, issues: [absence(copy, away)] };
+        }
         const tree = readCopy(copy.path, config.limits);
         const seen = inspect(workspace, copy, tree);
         const bans = checkBans(seen, judge.policy);

@@ -1,6 +1,13 @@
 import { basename } from "node:path";
 import { describeOmission, type SkillTree } from "@skillberth/bundle";
-import { decide, findBan, hasExpired, type Policy, shellWord } from "@skillberth/trust";
+import {
+  decide,
+  findBan,
+  hasExpired,
+  type Identity,
+  type Policy,
+  shellWord,
+} from "@skillberth/trust";
 import { diffTrees } from "@skillberth/versions";
 import type { Workspace } from "@skillberth/workspace";
 import type { InstalledSkill } from "../installed.js";
@@ -109,7 +116,11 @@ export async function checkStanding(
   const withdrawn = expired || (locked && admitted);
   const lapsed = withdrawn && refusal.approvable;
   const failing = withdrawn || refusal.code === "denied";
-  const hint = refusal.hint.replaceAll("<source>", "<this folder>");
+  // Its source may have moved on, so the commands in the hint are for the bytes that are here.
+  const here = { ...(identities.at(-1) as Identity), tree: judged, origin: null, own, report };
+  const local = decide(policy, here, now);
+  const advice = refusal.approvable && local.approvable ? local.hint : refusal.hint;
+  const hint = advice.replaceAll("<source>", () => shellWord(copy.path));
   const kind = lapsed ? "review-lapsed" : "not-permitted";
   return [{ kind, severity: failing ? "problem" : "notice", message: refusal.reason, hint }];
 }

@@ -39,7 +39,7 @@ export interface CompareOptions {
   workspace: Workspace;
   scope: Scope;
   policy: Policy;
-  /** By default what was last approved, else what is installed. */
+  /** By default what was last approved; what is installed if that is nothing, or these very bytes. */
   against?: Baseline["kind"];
 }
 
@@ -62,7 +62,10 @@ export function createComparer({ workspace, scope, policy, against }: CompareOpt
   return async ({ name, tree, report }) => {
     const managed = installed.get(folderKey(name));
     const reviews = against === "installed" ? [] : reviewsOf(policy, name);
-    const review = reviews.find(({ digest }) => digest === tree.digest) ?? reviews[0] ?? null;
+    const exact = reviews.find(({ digest }) => digest === tree.digest);
+    // With nothing left to review, what matters is how it differs from the copy in use.
+    const isAhead = exact && !against && managed && managed.entry.digest !== tree.digest;
+    const review = isAhead ? null : (exact ?? reviews[0] ?? null);
     const known = review ?? (against === "approved" ? undefined : managed?.entry);
     if (!known) return null;
 
@@ -79,15 +82,21 @@ export function createComparer({ workspace, scope, policy, against }: CompareOpt
     // Vetted afresh, so that a rule added since the review does not pass for a change in the skill.
     const earlier = before ? await vetOnce(before, policy) : null;
     const had = earlier?.capabilities ?? review?.capabilities;
-    const seen = new Set((earlier?.findings ?? review?.accepted)?.map((one) => one.fingerprint));
+    const accepted = review?.accepted?.map((one) => ({ ...one, severity: "block" }));
+    const seen = new Set((earlier?.findings ?? accepted)?.map(findingKey));
     return {
       baseline,
       changed: true,
       files: before ? maskedDiff(before, tree) : null,
       capabilities: had ? diffCapabilities(had, report.capabilities) : null,
-      findings: report.findings.filter(({ fingerprint }) => !seen.has(fingerprint)),
+      findings: report.findings.filter((finding) => !seen.has(findingKey(finding))),
     };
   };
+}
+
+/** The same line is news once the warning above it is gone, and its severity with it. */
+function findingKey({ severity, fingerprint }: { severity: string; fingerprint: string }): string {
+  return `${severity} ${fingerprint}`;
 }
 
 async function vetOnce(tree: SkillTree, { teamRules }: Policy): Promise<VetReport> {

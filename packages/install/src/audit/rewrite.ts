@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
 import { createFile, type LoadedSkill } from "@skillberth/bundle";
 import { decodeText, formatDocument, nameProblem, suggestName } from "@skillberth/schema";
 import { fingerprintOf, REWRITE_FILES, type RewriteOrigin, refusalOf } from "@skillberth/trust";
@@ -9,7 +10,7 @@ import { describeSource, folderOf, lockedSourceOf } from "../origins.js";
 import { type AssessOptions, assessOffer, openPipeline } from "../pipeline/assess.js";
 import type { Assessment } from "../pipeline/judge.js";
 import { listNames, selectOffers } from "../pipeline/select.js";
-import { type Copy, findCopies } from "./copies.js";
+import { findCopies } from "./copies.js";
 import { templateTexts } from "./fingerprints.js";
 import { copyToQuarantine, moveToQuarantine, type Quarantined } from "./quarantine.js";
 
@@ -30,6 +31,8 @@ export interface Rewrite {
   reference: Quarantined;
   /** The places in agents' folders that it was taken out of. */
   moved: Quarantined[];
+  /** Other folders of the original's name, which agents still read. */
+  remaining: string[];
 }
 
 /**
@@ -69,7 +72,13 @@ export async function rewriteSource(text: string, options: RewriteOptions): Prom
     scope: scope.kind,
     reason: `Rewritten as ${plan.name}.`,
   };
-  const live = origin.kind === "folder" ? placesInUse(folderOf(origin), options) : [];
+  const inUse = findCopies(workspace, scopesOf(workspace)).copies.filter(
+    ({ path, shelved }) => !shelved && existsSync(path),
+  );
+  // Only where agents reach this very folder. Anywhere else it is the user's, and stays.
+  const live = inUse.filter(
+    ({ path }) => origin.kind === "folder" && realPath(path) === folderOf(origin),
+  );
   const reference = copyToQuarantine(workspace, skill.tree, facts, dryRun);
   if (!dryRun) applyPlan({ folder: plan.folder, files });
   return {
@@ -82,6 +91,9 @@ export async function rewriteSource(text: string, options: RewriteOptions): Prom
     moved: live.map((copy) =>
       moveToQuarantine(workspace, copy.path, { ...facts, scope: copy.scope.kind }, dryRun),
     ),
+    remaining: inUse
+      .filter((copy) => !live.includes(copy) && basename(copy.path, ".md") === skill.name)
+      .map(({ path }) => path),
   };
 }
 
@@ -105,12 +117,6 @@ async function assessOne(
   } finally {
     await close();
   }
-}
-
-/** Where agents reach this very folder. Anywhere else it is the user's, and stays. */
-function placesInUse(folder: string, { workspace }: RewriteOptions): Copy[] {
-  const { copies } = findCopies(workspace, scopesOf(workspace));
-  return copies.filter(({ path, shelved }) => !shelved && realPath(path) === folder);
 }
 
 /** What the header says, with the opening line of a licence file if there is one. */

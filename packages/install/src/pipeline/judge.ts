@@ -5,7 +5,6 @@ import {
   checkReviewRequest,
   type Decision,
   decide,
-  defaultReviewer,
   findBan,
   loadPolicy,
   type Policy,
@@ -13,6 +12,7 @@ import {
   type Review,
   type ReviewRequest,
   refusalOf,
+  reviewerOf,
   type Subject,
 } from "@skillberth/trust";
 import type { VetReport } from "@skillberth/vet";
@@ -111,7 +111,7 @@ export class Judge {
     if (decision.allowed && (vouched || isDependency)) return { decision, review: null };
     if (!approve) throw refusalOf(decision);
 
-    this.#reviewer ??= approve.reviewer ?? defaultReviewer(workspace);
+    this.#reviewer ??= reviewerOf(approve, workspace);
     const planned = planReview(this.policy, subject, { ...approve, reviewer: this.#reviewer }, now);
     return { decision: planned.decision, review: planned.isNew ? planned.review : null };
   }

@@ -35,7 +35,10 @@ export class VettingThread {
     const workerData: ThreadData = { options, backlog: this.#backlog };
     // Newer versions of V8 would let the nursery grow by a hundred megabytes, and gain nothing.
     const resourceLimits = { maxYoungGenerationSizeMb: 12 };
-    this.#worker = new Worker(new URL("./vet-worker.js", import.meta.url), { workerData, resourceLimits })
+    this.#worker = new Worker(new URL("./vet-worker.js", import.meta.url), {
+      workerData,
+      resourceLimits,
+    })
       .on("message", ({ id, report }: Answer) => this.#settle(id, report))
       .on("error", () => {})
       .on("exit", () => {

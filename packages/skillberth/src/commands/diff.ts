@@ -20,7 +20,10 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
 
   const describe = ({ name, folder, digest, comparison, error }: SkillDiff): string[] => {
     if (error) return failureLines(error, skills.length > 1);
-    const place = folder === null ? "" : `, as edited in ${oneLine(context.display(folder))}`;
+    const place =
+      folder === null
+        ? ", as its source has it"
+        : `, as edited in ${oneLine(context.display(folder))}`;
     const unknown = `No skill of this name was ${input.against ?? "approved or installed"} here. \`skillberth vet\` shows all of it.`;
     return [
       `${style.bold(oneLine(name))}${place} ${style.dim(digest ?? "")}`,

@@ -14,7 +14,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const { warnings, ...options } = readingOptions(input, context);
   const wishes = { name: input.name, description: input.description };
   const rewrite = await rewriteSource(input.source, { ...options, ...wishes });
-  const { name, path, files, original, capabilities, reference, moved } = rewrite;
+  const { name, path, files, original, capabilities, reference, moved, remaining } = rewrite;
 
   const text = [
     `${dryRun ? "Would create" : "Created"} the skill ${name}, with a checklist of ${plural(capabilities.length, "capability", "capabilities")}:`,
@@ -22,6 +22,9 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     `The original ${dryRun ? "would be" : "is"} in quarantine, at ${display(reference.path)}.`,
     ...moved.map(({ from }) =>
       oneLine(`It ${dryRun ? "would be" : "was"} taken out of ${display(from ?? "")}.`),
+    ),
+    ...remaining.map((folder) =>
+      oneLine(`Agents still read ${display(folder)}, which was left as it is.`),
     ),
     `Its licence: ${oneLine(original.license ?? "none stated")}`,
     ...(dryRun

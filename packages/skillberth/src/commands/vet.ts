@@ -55,7 +55,8 @@ const FAILS = {
 };
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
-  const file = input.output === undefined ? undefined : context.resolve(input.output);
+  const { output = "-" } = input;
+  const file = output === "-" ? undefined : context.resolve(output);
   const format =
     input.format ??
     BY_EXTENSION[extname(file ?? "").toLowerCase()] ??

@@ -47,7 +47,7 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
     options: [
       {
         flags: "--against <baseline>",
-        description: "default: what was last approved, else what is installed",
+        description: "default: what was last approved; with nothing to review, what is installed",
         choices: ["approved", "installed"],
       },
       ...FROM_SOURCE,
@@ -107,7 +107,9 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
     summary: "Ban a skill, its copies, a source or a key",
     details:
       "A path stands for its digest and a similarity fingerprint, so a renamed or lightly edited copy is caught too. --name, --versions and --source narrow one another; each of the rest is a ban of its own.",
-    arguments: [{ syntax: "[path]", description: "a skill's folder or archive, or any source" }],
+    arguments: [
+      { syntax: "[path]", description: "any source, or the name of a skill in an agent's folder" },
+    ],
     options: [
       { flags: "--reason <text>", description: "why; shown in every refusal (required)" },
       ...BAN_CONDITIONS,
@@ -123,7 +125,9 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
     name: "unblock",
     summary: "Lift a ban",
     details: "Takes what block took. --name also finds a ban that was made from a path.",
-    arguments: [{ syntax: "[path]", description: "a skill's folder or archive, or any source" }],
+    arguments: [
+      { syntax: "[path]", description: "any source, or the name of a skill in an agent's folder" },
+    ],
     options: [...BAN_CONDITIONS, ...FROM_SOURCE],
     examples: ["unblock --name helper"],
     load: async () => ({ run: (await import("../commands/block.js")).unblock }),

@@ -11,6 +11,7 @@ p { margin: .4rem 0 }
 table { border-collapse: collapse; width: 100% }
 th, td { border-top: 1px solid var(--line); padding: .25rem .8rem .25rem 0; text-align: left; vertical-align: top }
 bdi { overflow-wrap: break-word }
+p bdi { overflow-wrap: anywhere }
 td:last-child bdi, pre { font: 13px/1.5 ui-monospace, monospace; overflow-wrap: anywhere; white-space: pre-wrap }
 ins, del { text-decoration: none } ins { background: #2da44e33 } del { background: #cf222e33 }
 .pass, .review, .block { border-radius: 4px; color: #fff; padding: 0 .4rem }

@@ -5,7 +5,14 @@ import { describeBaseline } from "../cli/comparison.js";
 import { diffLines } from "../cli/diff.js";
 import { CAPABILITY_WORDS, coverageSummary, gapsIn, placeOf } from "../cli/vet-report.js";
 import { plainText } from "./plain.js";
-import { changeToShow, isShownInFull, type VetRun, type VettedSkill, worstFirst } from "./run.js";
+import {
+  changeToShow,
+  isShownInFull,
+  trustOf,
+  type VetRun,
+  type VettedSkill,
+  worstFirst,
+} from "./run.js";
 
 /** A plain string is our own wording. Anything from a skill, a source or a policy is `outside`. */
 export type Cell = string | { outside: string };
@@ -49,10 +56,10 @@ export function outline(run: VetRun): Section[] {
 }
 
 function skillBlocks(skill: VettedSkill, run: VetRun): Block[] {
-  const { path, digest, trust, reason, changes } = skill;
+  const { path, digest, changes } = skill;
   return [
     { line: [outside(path), " ", outside(digest)] },
-    { line: [`Trust: ${trust}. `, outside(reason)] },
+    { line: ["Trust: ", outside(trustOf(skill))] },
     ...(changeToShow(skill, run) ? [] : reportBlocks(skill)),
     ...(changes ? changeBlocks(changes) : []),
   ];

@@ -48,6 +48,13 @@ export function summaryOf({ skills, unread }: VetRun): string {
   return `${plural(skills.length, "skill")} vetted: ${pass} pass, ${review} review, ${block} block${failed}.`;
 }
 
+/** Its class and why, without saying the class twice. */
+export function trustOf({ name, trust, reason }: VettedSkill): string {
+  return reason.startsWith(`${name} is ${trust}`)
+    ? reason.slice(`${name} is `.length)
+    : `${trust}. ${reason}`;
+}
+
 /** The change to show in place of a whole report, if the approved bytes are at hand to compare. */
 export function changeToShow({ changes }: VettedSkill, { full }: VetRun): Comparison | null {
   return !full && changes?.files ? changes : null;

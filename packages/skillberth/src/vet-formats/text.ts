@@ -6,6 +6,7 @@ import {
   changeToShow,
   isShownInFull,
   summaryOf,
+  trustOf,
   type VetRun,
   type VettedSkill,
   worstFirst,
@@ -37,12 +38,12 @@ export function toText(run: VetRun): string[] {
 }
 
 function skillLines(skill: VettedSkill, run: VetRun): string[] {
-  const { name, path, verdict, digest, trust, reason, changes, omitted } = skill;
+  const { name, path, verdict, digest, changes, omitted } = skill;
   const change = changeToShow(skill, run);
   return [
     `${style.bold(oneLine(name))}: ${verdictWord(verdict)}  ${style.dim(oneLine(path))}`,
     `${style.bold("Digest:")} ${digest}`,
-    `${style.bold("Trust:")} ${trust}. ${oneLine(reason)}`,
+    `${style.bold("Trust:")} ${oneLine(trustOf(skill))}`,
     ...(change ? [] : vetReportLines(skill)),
     ...(changes ? comparisonLines(changes) : []),
     ...omitted.map((line) => style.dim(`  left out: ${oneLine(line)}`)),

@@ -4,6 +4,7 @@ import coerce from "semver/functions/coerce.js";
 import satisfies from "semver/functions/satisfies.js";
 import { type Ban, describeCitation, type Policy, type SourcePattern } from "../policy/model.js";
 import { similarityTo } from "../similarity/fingerprint.js";
+import { unblockCommand } from "./hints.js";
 import type { Identity } from "./model.js";
 
 export interface BanMatch extends Pick<Ban, "entry" | "cite"> {
@@ -29,7 +30,7 @@ export function findBan({ bans }: Pick<Policy, "bans">, skill: Identity): BanMat
       hint:
         cite.layer === "organisation"
           ? "No review or flag overrides a ban. If it is a mistake, ask whoever keeps that policy."
-          : `No review or flag overrides a ban. If it is a mistake, \`skillberth unblock${cite.layer === "user" ? " -g" : ""}\` lifts it.`,
+          : `No review or flag overrides a ban. If it is a mistake, ${unblockCommand(ban)} lifts it.`,
     };
   }
   return null;

@@ -1,4 +1,5 @@
-import type { Policy } from "../policy/model.js";
+import { isAbsolute } from "node:path";
+import type { Ban, Policy } from "../policy/model.js";
 import type { Subject } from "./model.js";
 
 /** A command on this skill that can be pasted into a shell. */
@@ -16,6 +17,22 @@ export function approveCommand(policy: Policy, skill: Subject, rules: readonly s
   const accept = rules.length > 0 ? ["--accept", ...rules.map(shellWord)] : [];
   const flags = ["--digest", skill.tree.digest, ...accept, '--reason "…"'];
   return commandFor("approve", policy, skill, flags);
+}
+
+export function unblockCommand({ entry, source, cite }: Ban): string {
+  // A stored folder is relative to its policy, and the command may be typed anywhere.
+  const place = source && isAbsolute(source.id) && !source.subpath ? source.id : entry.source;
+  const { digest, file, key, name = entry.label, versions } = entry;
+  // Each of the first three is a ban of its own on the command line; the rest narrow one another.
+  const conditions = [{ digest }, { file }, { key }, { name, versions, source: place }]
+    .map((group) =>
+      Object.entries(group).flatMap(([flag, value]) =>
+        value ? `--${flag} ${shellWord(value)}` : [],
+      ),
+    )
+    .find((flags) => flags.length > 0);
+  const words = ["unblock", ...(cite.layer === "user" ? ["-g"] : []), ...(conditions ?? [])];
+  return `\`skillberth ${words.join(" ")}\``;
 }
 
 function sourceWords(name: string, origin: Subject["origin"]): string[] {

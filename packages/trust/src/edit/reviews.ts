@@ -2,7 +2,6 @@ import { compareText, SkillberthError } from "@skillberth/schema";
 import type { Scope } from "@skillberth/workspace";
 import { foldName } from "../decision/bans.js";
 import { REVIEWS, type Review, type StoredReviews } from "../policy/formats.js";
-import { canonicalDigest } from "../policy/rules.js";
 import { type EditOptions, editDocument, extract } from "./document.js";
 
 /** Adds reviews to the scope's reviews.json, each in place of an earlier one of its digest. */
@@ -26,18 +25,19 @@ export async function saveReviews(
   });
 }
 
-/** Removes the review of a digest, or all those of a name, and returns them. */
+/** Removes the review of a digest, whole or shortened, or all those of a name, and returns them. */
 export function revokeReviews(
   scope: Scope,
   nameOrDigest: string,
   options: EditOptions = {},
 ): Promise<Review[]> {
-  const isDigest = /^(sha256:|[0-9a-f]{64}$)/i.test(nameOrDigest);
-  const wanted = isDigest ? canonicalDigest(nameOrDigest) : foldName(nameOrDigest);
+  const wanted = foldName(nameOrDigest);
+  const hex = /^(?:sha256:)?([0-9a-f]{12,64})$/.exec(wanted)?.[1];
   return editDocument(scope, REVIEWS, noReviews(), options, ({ reviews }) => {
     const revoked = extract(
       reviews,
-      (one) => (isDigest ? one.digest : foldName(one.name)) === wanted,
+      ({ name, digest }) =>
+        foldName(name) === wanted || (hex !== undefined && digest.startsWith(`sha256:${hex}`)),
     );
     if (revoked.length > 0) return revoked;
     throw new SkillberthError({

@@ -68,6 +68,10 @@ export function normaliseEntry(entry: BlacklistEntry, cite: Citation | null): Bl
   }
   const blank = CONDITIONS.find((condition) => entry[condition]?.trim() === "");
   if (blank) throw invalidRule(cite, `its ${blank} is empty`, "Fill it in, or leave it out.");
+  if (entry.name?.includes("*")) {
+    const hint = "Name each skill in full, or ban their source.";
+    throw invalidRule(cite, `${entry.name} holds a wildcard`, hint);
+  }
   if (versions !== undefined && entry.name === undefined) {
     throw invalidRule(
       cite,
