@@ -1,7 +1,7 @@
 // Finds the newest there is of an installed skill. `outdated`, `version` and `update` all ask here.
 import type { LoadedSkill } from "@skillberth/bundle";
 import { compareVersions, isRange, satisfiesRange } from "@skillberth/versions";
-
+import { expected } from "./failures.js";
 import type { LockEntry } from "./lock.js";
 import { type Offer, type Options, type Sources, unlessMissing } from "./pipeline/sources.js";
 import { type Demands, intersect } from "./plan/demands.js";
@@ -53,6 +53,35 @@ export async function newestOf(
   }
   const isHigher = compareVersions(other?.version ?? null, recorded.skill.header.version) === 1;
   return other && isHigher ? read(other) : recorded;
+}
+
+/**
+ * The options for one skill of a command that names none. A namesake in the registry is not the
+ * skill that came from a repository, a site or a package, so such a skill keeps its source.
+ */
+export function unlessUnnamed<T extends Options>(
+  options: T,
+  names: readonly string[],
+  { source }: LockEntry,
+): T {
+  const isNamed = names.length > 0 && !names.includes("*");
+  const isRemote = ["git", "url", "well-known", "npm"].includes(source.kind);
+  return isRemote && !isNamed ? { ...options, registry: undefined } : options;
+}
+
+/** Why the installed release was withdrawn. It can only have been if it is above the newest. */
+export async function yankOf(
+  sources: Sources,
+  [name, entry]: readonly [string, LockEntry],
+  newest: string | null,
+): Promise<string | null> {
+  if (entry.source.kind !== "registry" || compareVersions(entry.version, newest) !== 1) return null;
+  try {
+    return (await sources.reopen(name, entry, "pinned")).yanked ?? null;
+  } catch (error) {
+    expected(error);
+    return null;
+  }
 }
 
 /** The lock keeps the range that the user asked for, not the narrower one that was searched. */

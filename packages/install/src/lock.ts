@@ -112,8 +112,9 @@ export function selectEntries(
   return [...new Map(selected)];
 }
 
-function entryProblem(name: string, { agents, targets }: LockEntry): string | null {
+function entryProblem(name: string, { source, agents, targets }: LockEntry): string | null {
   if (!isFolderName(name)) return "is not a folder's name";
+  if (/\p{Cc}/u.test(Object.values(source).join())) return "has a control character in its source";
   if (targets.length === 0) return "has no target";
   const unknown = [...agents, ...targets].find((id) => !AGENT_IDS.has(id));
   return unknown === undefined ? null : `names the unknown agent ${JSON.stringify(unknown)}`;

@@ -1,7 +1,7 @@
 import { loadedFrom } from "@skillberth/bundle";
 import type { SkillberthError } from "@skillberth/schema";
 import { type VersionStatus, versionStatus } from "@skillberth/versions";
-import { isWithin, newestOf, rangeFor } from "./central.js";
+import { isWithin, newestOf, rangeFor, unlessUnnamed, yankOf } from "./central.js";
 import { expected } from "./failures.js";
 import { type InstalledSkill, listInstalled } from "./installed.js";
 import { type LockedSource, selectEntries } from "./lock.js";
@@ -24,6 +24,8 @@ export interface InstalledStatus {
   missing: boolean;
   /** The newest is outside the range that a plain update keeps to. */
   outOfRange: boolean;
+  /** Why the installed release was withdrawn, if no higher one has followed it. */
+  yanked: string | null;
   /** Why the status is `unknown` or `unpublished`. */
   error: SkillberthError | null;
 }
@@ -40,7 +42,9 @@ export async function checkInstalled(
   const sources = new Sources(options);
   const statuses: InstalledStatus[] = [];
   try {
-    const newest = mapAhead(entries, (item) => newestOf(sources, options, item, "*"));
+    const newest = mapAhead(entries, (item) =>
+      newestOf(sources, unlessUnnamed(options, names, item[1]), item, "*"),
+    );
     for await (const [[name, entry], result] of newest) {
       options.onProgress?.(name, entries.length);
       const copies = (installed.get(name) as InstalledSkill).inspect();
@@ -60,7 +64,8 @@ export async function checkInstalled(
       };
       if (result.status === "rejected") {
         const error = expected(result.reason);
-        const absent = isMissingSkill(error) || error.code === "source-unknown";
+        const absent =
+          isMissingSkill(error) || ["source-unknown", "release-yanked"].includes(error.code);
         const status = absent ? "unpublished" : "unknown";
         statuses.push({
           ...facts,
@@ -68,6 +73,7 @@ export async function checkInstalled(
           status,
           source: entry.source,
           outOfRange: false,
+          yanked: null,
           error,
         });
         continue;
@@ -80,6 +86,7 @@ export async function checkInstalled(
         status: versionStatus({ local, central, baseline: entry }),
         source: offer.source,
         outOfRange: !isWithin(result.value, rangeFor(name, entry, demands)),
+        yanked: await yankOf(sources, [name, entry], central.version),
         error: null,
       });
     }

@@ -1,9 +1,10 @@
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { listOwnSkills } from "@skillberth/discover";
-import { publishSkills } from "@skillberth/registry";
+import { publishSkills, yankRelease } from "@skillberth/registry";
 import { loadConfig, openWorkspace, type Scope } from "@skillberth/workspace";
 import { describe, expect, it } from "vitest";
-import { scratch, write } from "../../../test/support/sandbox.js";
+import { commit, scratch, write } from "../../../test/support/sandbox.js";
 import { checkInstalled, planRemove, planRestore } from "../src/index.js";
 import { codesOf, done, project, versioned } from "./support.js";
 
@@ -100,6 +101,32 @@ describe("dependencies", () => {
 });
 
 describe("the newest version", () => {
+  it("is not the installed one once that is yanked, and both status and update say why", async () => {
+    const box = withRegistry();
+    await box.publish("lib", "1.0.0");
+    await box.publish("lib", "1.1.0");
+    await box.add("lib");
+    const { workspace } = box.options;
+    const options = { workspace, config: loadConfig(workspace), registry: box.registry };
+    await yankRelease({ name: "lib", version: "1.1.0", reason: "Leaks" }, options);
+    expect(await checkInstalled(box.options)).toMatchObject([{ status: "ahead", yanked: "Leaks" }]);
+    expect((await box.update()).warnings).toEqual(["lib@1.1.0 was yanked: Leaks"]);
+    await yankRelease({ name: "lib", version: "1.0.0", reason: "Too" }, options);
+    expect(await checkInstalled(box.options)).toMatchObject([{ status: "unpublished" }]);
+  });
+
+  it("is a registry's namesake of a repository's skill only when that skill is named", async () => {
+    const box = withRegistry();
+    const url = pathToFileURL(box.source).href;
+    box.policy("sources", { sources: [url, box.registry] });
+    commit(box.source, { "SKILL.md": versioned("lib", "1.0.0") });
+    await box.install({}, url);
+    await box.publish("lib", "2.0.0");
+    expect((await box.update({ registry: box.registry })).changes).toEqual([]);
+    const [change] = (await box.update({ registry: box.registry }, ["lib"])).changes;
+    expect(change?.warnings).toEqual(["Its source becomes the registry ../registry."]);
+  });
+
   it("stays in the range that was asked for, though not at an exact version", async () => {
     const box = withRegistry();
     for (const name of ["ranged", "exact"]) await box.publish(name, "1.0.0");

@@ -53,6 +53,36 @@ describe("import", () => {
     expect(Object.keys(box.installed("demo"))).toEqual(["SKILL.md", "new.md"]);
   });
 
+  it("finds the commit that was installed, though the source has moved on and the copy is edited", async () => {
+    const box = project();
+    const sourceUrl = pathToFileURL(box.source).href;
+    commit(box.source, { "s/SKILL.md": skillMd("demo", { body: "older\n" }) });
+    const installed = commit(box.source, { "s/SKILL.md": ENTRY });
+    commit(box.source, { "s/new.md": "n" });
+    const demo = { sourceType: "git", sourceUrl, skillPath: "s/SKILL.md", computedHash };
+    write(box.project, { "skills-lock.json": JSON.stringify({ version: 1, skills: { demo } }) });
+    box.edit("demo", { "SKILL.md": `${ENTRY}mine\n` });
+
+    const [refused] = (await planImport([], box.options)).failures;
+    expect(refused?.error.hint).toMatch(/import demo --approve --digest .*trust add file:/);
+    box.policy("sources", { sources: [sourceUrl] });
+    await done(planImport([], box.options));
+    expect(box.lock().demo?.source.resolved).toBe(installed);
+    await box.update();
+    expect(box.installed("demo")).toEqual({ "SKILL.md": `${ENTRY}mine\n`, "new.md": "n" });
+  });
+
+  it("puts back the metadata.json and executable bits that the other installer loses", async () => {
+    const files = { "SKILL.md": ENTRY, "metadata.json": "{}", "run.sh": { executable: "x" } };
+    const box = project(files);
+    const hash = createHash("sha256").update(`metadata.json{}run.shxSKILL.md${ENTRY}`);
+    write(box.project, { "skills-lock.json": FOREIGN.replace(computedHash, hash.digest("hex")) });
+    box.edit("demo", { "SKILL.md": ENTRY, "run.sh": "x", "node_modules/a.js": "a" });
+    await done(planImport([], box.options));
+    expect(box.installed("demo")).toEqual({ ...files, "node_modules/a.js": "a" });
+    expect(await checkInstalled(box.options)).toMatchObject([{ status: "current" }]);
+  });
+
   it("installs what the other lock names and no folder holds", async () => {
     const box = project({ "demo/SKILL.md": ENTRY });
     write(box.project, { "skills-lock.json": FOREIGN });

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
-import { type Origin, type ParsedSource, parseSource } from "@skillberth/workspace";
-import { misuse, unsafe } from "./failures.js";
+import { type Origin, type ParsedSource, parseSource, type Workspace } from "@skillberth/workspace";
+import { expected, hasCode, unsafe } from "./failures.js";
+import { changesTo, openMirror } from "./git/mirror.js";
 import { isProtected } from "./http/credentials.js";
 import { MARK_FILE, RELEASES_FOLDER } from "./registries/layout.js";
 import { openRegistry } from "./registries/open.js";
@@ -26,8 +27,13 @@ export interface Resolver {
   resolveSource(text: string): Promise<ResolvedSource>;
   /** Finds one skill again. Its new origin is worked out afresh: the old one's id is only a claim. */
   resolveOrigin(origin: Origin, revision: Revision): Promise<SourceSkill>;
+  /** The skill at each recent commit that changed it, newest first. Only git has such a history. */
+  historyOf(origin: Origin): AsyncIterable<SourceSkill>;
   close(): Promise<void>;
 }
+
+/** Each takes a trip to the remote, so a search that finds nothing has to end. */
+const MAX_HISTORY = 50;
 
 /** How a stored location is spelled so that it reads as the same kind again. */
 const STATED: Partial<Record<Origin["kind"], string>> = {
@@ -50,6 +56,7 @@ export function createResolver(options: SourceOptions): Resolver {
       };
     },
     resolveOrigin: (origin, revision) => findAgain(origin, revision, session),
+    historyOf: (origin) => historyOf(origin, session),
     close: session.close,
   };
 }
@@ -122,10 +129,7 @@ async function findAgain(
     return fetchFromRegistry(registry, { name: path, range: ref, pinned }, session);
   }
 
-  const parsed = parseSource((STATED[kind] ?? "") + location, workspace);
-  if (parsed.kind === "registry") {
-    throw misuse("source-invalid", `${location} is not a ${kind} source.`, "Install it again.");
-  }
+  const parsed = parseAgain(origin, workspace);
   const search = async (subpath: string): Promise<SourceSkill | undefined> => {
     const { skills } = await list({ ...parsed, subpath, ref: pinned ?? ref }, session);
     return skills.find((skill) => skill.origin.path === path);
@@ -138,6 +142,31 @@ async function findAgain(
   }
   const { ref: _resolvedBy, ...found } = skill.origin;
   return { ...skill, origin: { ...found, ...(ref && { ref }) } };
+}
+
+async function* historyOf(origin: Origin, session: Session): AsyncGenerator<SourceSkill> {
+  if (origin.kind !== "git" || origin.resolved === undefined) return;
+  const mirror = await openMirror(parseAgain(origin, session.options.workspace), session);
+  for (const resolved of await changesTo(mirror, origin.resolved, origin.path, MAX_HISTORY)) {
+    try {
+      yield await findAgain({ ...origin, resolved }, "pinned", session);
+    } catch (error) {
+      // The folder was deleted, or was no skill yet.
+      if (!hasCode(error, "skill-missing")) throw error;
+    }
+  }
+}
+
+/** A stored location was not typed, so one that cannot be read is damage and not wrong usage. */
+function parseAgain({ kind, location }: Origin, workspace: Workspace): ParsedSource {
+  try {
+    const parsed = parseSource((STATED[kind] ?? "") + location, workspace);
+    if (parsed.kind !== "registry") return parsed;
+  } catch (error) {
+    expected(error);
+  }
+  const message = `The recorded location ${JSON.stringify(location)} is no source of the kind ${kind}.`;
+  throw unsafe("source-invalid", message, "Repair the lock, or install the skill again.");
 }
 
 function exposureOf({ skills }: Listing): string[] {

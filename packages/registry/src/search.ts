@@ -5,15 +5,18 @@ import type { CatalogEntry } from "./registries/registry.js";
 import { withSession } from "./session.js";
 import type { SourceOptions } from "./sources/source.js";
 
-/** The skills of a registry that match every word of `term`, best first. */
+/** The skills of a registry that match every word of `term`, or with `any` one. Best first. */
 export function searchRegistry(
   term: string,
-  options: SourceOptions,
+  options: SourceOptions & { any?: boolean },
 ): Promise<{ registry: string; skills: CatalogEntry[] }> {
   return withSession(options, async (session) => {
     const registry = await openRegistry(session);
-    const skills = (await registry.catalog(term))
-      .map((entry) => ({ entry, score: relevance(entry, term) }))
+    const terms = options.any ? term.trim().split(/\s+/) : [term];
+    const scoreOf = (entry: CatalogEntry): number =>
+      terms.reduce((sum, one) => sum + relevance(entry, one), 0);
+    const skills = (await registry.catalog(terms.length > 1 ? "" : term))
+      .map((entry) => ({ entry, score: scoreOf(entry) }))
       .filter(({ score }) => score > 0)
       .sort((a, b) => b.score - a.score || compareText(a.entry.name, b.entry.name))
       .map(({ entry }) => entry);

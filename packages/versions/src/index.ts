@@ -1,4 +1,4 @@
-export { sameContent, sameFileContent } from "./content.js";
+export { sameContent } from "./content.js";
 export { diffText, diffTrees, type FileChange, type Hunk } from "./diff.js";
 export {
   type Conflict,

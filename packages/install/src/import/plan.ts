@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path";
 import { loadedFrom } from "@skillberth/bundle";
 import { sameContent } from "@skillberth/versions";
 import { type Origin, parseSource } from "@skillberth/workspace";
+import type { Central } from "../central.js";
 import { expected, unsafe, usage } from "../failures.js";
 import type { LockEntry } from "../lock.js";
 import { lockedSourceOf } from "../origins.js";
@@ -10,8 +11,9 @@ import type { Offer } from "../pipeline/sources.js";
 import { admit, entryFor } from "../plan/admit.js";
 import type { Plan } from "../plan/model.js";
 import { type Planner, type PlanOptions, planWith } from "../plan/planner.js";
+import { complete } from "./complete.js";
 import { type ForeignEntry, matchesHash, readForeignLock } from "./foreign-lock.js";
-import { listUnmanaged, readCopies, type Unmanaged } from "./unmanaged.js";
+import { type Copy, listUnmanaged, readCopies, type Unmanaged } from "./unmanaged.js";
 
 /**
  * Puts skills that were installed by hand or by the `skills` installer in the lock, where they lie.
@@ -55,35 +57,33 @@ async function adopt(
 ): Promise<void> {
   const { name } = unmanaged;
   const { judge } = pipeline;
-  const { trees, agents, problems } = readCopies(planner, unmanaged);
+  const { copies, agents, problems } = readCopies(planner, unmanaged);
   planner.warnings.push(...problems.map((problem) => `Not adopted: ${problem}`));
-  const [tree] = trees;
-  if (!tree || agents.length === 0) return;
+  const [first] = copies;
+  if (!first || agents.length === 0) return;
+  for (const copy of copies) judge.refuseBanned(copy.tree, name);
 
-  const warnings = trees.some((other) => !sameContent(other, tree))
-    ? ["Its copies differ. The first is the baseline, and the others count as edited."]
-    : [];
-  const offer = entry && (await offerOrWarn(pipeline, name, entry, warnings));
-  const fromSource = offer && (await assessOffer(judge, offer, [name]));
-  // The source is the baseline only while it still has what was installed from it.
-  const confirmed =
-    fromSource &&
-    (sameContent(fromSource.skill.tree, tree) || matchesHash(fromSource.skill.tree, entry.hash));
-  const claimed = offer?.origin ?? claimedOrigin(planner, name, entry);
-  const assessment = confirmed
-    ? fromSource
-    : await judge.assess(judge.unproven(loadedFrom(tree, name), claimed), [name]);
-  for (const copy of trees) judge.refuseBanned(copy, name);
+  const warnings: string[] = [];
+  const { newest, baseline } = entry ? await trace(pipeline, name, entry, first, warnings) : {};
+  const claimed = (baseline?.offer ?? newest)?.origin ?? claimedOrigin(planner, name, entry);
+  const evidence = baseline
+    ? { skill: baseline.skill, origin: baseline.offer.origin, own: baseline.offer.own }
+    : judge.unproven(loadedFrom(first.tree, name), claimed);
+  const assessment = await judge.assess(evidence, [name]);
+  const { tree } = assessment.skill;
+  const completed = copies.map((copy) => complete(copy, baseline ? tree : copy.tree));
 
-  if (confirmed && !sameContent(assessment.skill.tree, tree)) {
-    warnings.push("It differs from its source. The differences count as local edits.");
-  } else if (!confirmed && claimed && !matchesHash(tree, entry?.hash ?? null)) {
+  for (const copy of completed.filter((it) => !sameContent(it.tree, tree))) {
+    const other = baseline ? "its source" : first.path;
+    warnings.push(`${copy.path} differs from ${other}. The differences count as local edits.`);
+  }
+  if (!baseline && claimed && !matchesHash(tree, entry?.hash ?? null)) {
     warnings.push(
       "Edits made so far cannot be told from its source's changes: read the next update's diff.",
     );
   }
   const source = claimed
-    ? lockedSourceOf(confirmed ? claimed : { ...claimed, resolved: undefined }, planner.scope)
+    ? lockedSourceOf(baseline ? claimed : { ...claimed, resolved: undefined }, planner.scope)
     : { kind: "adopted" as const, location: "", path: "" };
   const after: LockEntry = {
     ...entryFor(name, { source, selfContained: false }, assessment),
@@ -92,18 +92,63 @@ async function adopt(
     mode: "copy",
     pinned: entry?.pinned ? {} : undefined,
   };
+  const remedy = (approval: string): string => {
+    const vet = planner.command("vet", first.path);
+    const trust = baseline
+      ? ` If its source is your team's, ${planner.command("trust add", baseline.offer.origin.location)} covers all of its skills.`
+      : "";
+    return `Read it with ${vet}, then run ${planner.command("import", name, approval)}.${trust}`;
+  };
   try {
-    const permitted = { assessment, ...judge.permit(assessment) };
-    const from = confirmed ? "source" : "disk";
+    const permit = judge.permit(assessment, { remedy });
+    const mended = [...new Set(completed.flatMap((copy) => copy.mended))];
+    if (mended.length > 0) {
+      warnings.push(
+        `The other installer lost the content or executable bit of ${mended.join(", ")}, which this puts back.`,
+      );
+    }
     planner.record(
       { name, action: "import", before: null, after },
-      { ...permitted, from },
+      { assessment, ...permit, from: baseline ? "source" : "disk" },
       { warnings },
+      completed.flatMap(({ spot }) => spot ?? []),
     );
   } catch (error) {
     planner.warnings.push(...warnings.map((warning) => `${name}: ${warning}`));
     planner.fail(name, error, { decision: assessment.decision, report: assessment.report });
   }
+}
+
+/**
+ * Looks for the bytes that a copy was installed from: at its source now, else in that source's
+ * history, since the other lock records no commit.
+ */
+async function trace(
+  pipeline: Pipeline,
+  name: string,
+  entry: ForeignEntry,
+  copy: Copy,
+  warnings: string[],
+): Promise<{ newest?: Offer; baseline?: Central }> {
+  const match = async (offer: Offer): Promise<Central | undefined> => {
+    const skill = await offer.load();
+    const isIt = sameContent(skill.tree, copy.tree) || matchesHash(skill.tree, entry.hash);
+    return isIt ? { offer, skill } : undefined;
+  };
+  let newest: Offer | undefined;
+  try {
+    newest = await offerFor(pipeline, name, entry);
+    const current = await match(newest);
+    if (current) return { newest, baseline: current };
+    for await (const offer of pipeline.sources.historyOf(newest)) {
+      const baseline = await match(offer);
+      if (baseline) return { newest, baseline };
+    }
+    warnings.push("Its source no longer has the bytes that were installed from it.");
+  } catch (error) {
+    warnings.push(`Its source is unconfirmed: ${expected(error).message}`);
+  }
+  return { newest };
 }
 
 async function fetchAbsent(
@@ -133,20 +178,6 @@ async function offerFor(
   if (offer) return offer;
   const message = `The source that the other installer's lock gives for ${name} does not have it.`;
   throw unsafe("skill-missing", message, "Install it from where it is now.");
-}
-
-async function offerOrWarn(
-  pipeline: Pipeline,
-  name: string,
-  entry: ForeignEntry,
-  warnings: string[],
-): Promise<Offer | undefined> {
-  try {
-    return await offerFor(pipeline, name, entry);
-  } catch (error) {
-    warnings.push(`Its source is unconfirmed: ${expected(error).message}`);
-    return undefined;
-  }
 }
 
 function claimedOrigin({ workspace }: Planner, name: string, entry?: ForeignEntry): Origin | null {

@@ -15,6 +15,12 @@ export interface Unmanaged {
   places: { path: string; agent: string }[];
 }
 
+/** A real folder that holds a skill. */
+export interface Copy {
+  path: string;
+  tree: SkillTree;
+}
+
 /**
  * One agent's folder is the project's `skills/`, which holds own skills too. From there only the
  * names in `installedByOthers` count.
@@ -45,7 +51,7 @@ export function listUnmanaged(
 export function readCopies(
   { limits }: Planner,
   { name, places }: Unmanaged,
-): { trees: SkillTree[]; agents: string[]; problems: string[] } {
+): { copies: Copy[]; agents: string[]; problems: string[] } {
   const read = places.map((place) => ({ ...place, occupant: readOccupant(place.path, limits) }));
   const skills = read.flatMap(({ path, occupant }) =>
     occupant.kind === "folder" && entryFileOf(occupant.tree) ? { path, tree: occupant.tree } : [],
@@ -60,7 +66,7 @@ export function readCopies(
     else if (occupant.kind === "other") problems.push(`${path}: ${occupant.problem}`);
     else problems.push(`${path} has no SKILL.md.`);
   }
-  return { trees: skills.map(({ tree }) => tree), agents, problems };
+  return { copies: skills, agents, problems };
 }
 
 function namesIn(folder: string): string[] {

@@ -14,6 +14,7 @@ import {
   refusalOf,
   reviewerOf,
   type Subject,
+  shellWord,
 } from "@skillberth/trust";
 import type { VetReport } from "@skillberth/vet";
 import type { Config, Origin } from "@skillberth/workspace";
@@ -47,6 +48,12 @@ export interface Permit {
 export interface JudgeOptions extends Options {
   /** Record a review of what would otherwise be refused, where policy allows one. */
   approve?: ReviewRequest;
+}
+
+export interface PermitOptions {
+  isDependency?: boolean;
+  /** What to do about a refusal that a review would lift, given the flags that record one. */
+  remedy?(approval: string): string;
 }
 
 /** The middle of the pipeline: vets bytes and applies the scope's policy to them. */
@@ -102,14 +109,17 @@ export class Judge {
   }
 
   /** Throws the refusal, unless the skill is allowed or the caller's review makes it so. */
-  permit({ subject, decision }: Assessment, { isDependency = false } = {}): Permit {
+  permit({ subject, decision }: Assessment, { isDependency, remedy }: PermitOptions = {}): Permit {
     const { workspace, approve } = this.#options;
     const now = workspace.now();
     // With a digest the caller vouches for exact bytes, so others are refused even when trusted.
     const digest = approve && checkReviewRequest(approve, now).digest;
     const vouched = digest === undefined || digest === decision.digest;
     if (decision.allowed && (vouched || isDependency)) return { decision, review: null };
-    if (!approve) throw refusalOf(decision);
+    if (!approve) {
+      const hint = decision.approvable ? remedy?.(approvalOf(decision)) : undefined;
+      throw refusalOf({ ...decision, hint: hint ?? decision.hint });
+    }
 
     this.#reviewer ??= reviewerOf(approve, workspace);
     const planned = planReview(this.policy, subject, { ...approve, reviewer: this.#reviewer }, now);
@@ -119,4 +129,9 @@ export class Judge {
   close(): Promise<void> {
     return this.#vetter.close();
   }
+}
+
+function approvalOf({ digest, unaccepted }: Decision): string {
+  const accept = unaccepted.length > 0 ? ` --accept ${unaccepted.map(shellWord).join(" ")}` : "";
+  return `--approve --digest ${digest}${accept} --reason "…"`;
 }

@@ -38,8 +38,12 @@ export function selectOffers(
     }
     return index;
   });
-  const selected = names.flatMap((name) => {
-    const found = indexes.map((index) => index.get(folderKey(name))).find(Boolean);
+  const find = (name: string): Offer[] | undefined =>
+    indexes.map((index) => index.get(folderKey(name.replace(/^\.\/|\/$/g, "")))).find(Boolean);
+  // A comma separates, as it does between agents, unless it is part of a name.
+  const single = names.flatMap((name) => (find(name) ? name : name.split(/\s*,\s*/)));
+  const selected = single.flatMap((name) => {
+    const found = name === "" ? undefined : find(name);
     if (found) return found;
     const near = closestMatch(name, namesOf(offers));
     const hint = near ? `Did you mean ${near}?` : `It has: ${listNames(offers)}.`;

@@ -5,6 +5,7 @@ import { findOwnSkill, type OwnSkill } from "@skillberth/discover";
 import type { ExportCache } from "@skillberth/export";
 import type { Resolver, Revision, SourceSkill } from "@skillberth/registry";
 import type { SkillberthError } from "@skillberth/schema";
+import { shellWord } from "@skillberth/trust";
 import { satisfiesRange } from "@skillberth/versions";
 import {
   type Config,
@@ -37,10 +38,12 @@ export interface Options {
   interactive?: boolean;
   /** Called after each of `total` skills. */
   onProgress?(name: string, total: number): void;
+  /** Called again and again while a source is fetched. `progress` is git's words, or a size. */
+  onFetch?(location: string, progress: string): void;
 }
 
 /** A skill that could be installed. Its files have not been read. */
-export interface Offer extends Pick<SourceSkill, "name" | "origin" | "load"> {
+export interface Offer extends Pick<SourceSkill, "name" | "origin" | "yanked" | "load"> {
   version: string | null;
   description: string | null;
   /** How the lock would record it. */
@@ -105,13 +108,26 @@ export class Sources {
       );
     }
     if (entry.source.kind !== "own") {
-      const skill = await (await this.#resolve()).resolveOrigin(origin, revision);
-      return this.#offer(skill, entry.selfContained === true);
+      try {
+        const skill = await (await this.#resolve()).resolveOrigin(origin, revision);
+        return this.#offer(skill, entry.selfContained === true);
+      } catch (error) {
+        const { code, message } = expected(error);
+        if (code !== "source-missing" || origin.kind === "npm") throw error;
+        const move = `skillberth update ${shellWord(name)} --from <source>`;
+        throw unsafe(code, message, `Put it back. If it has moved, run \`${move}\`.`);
+      }
     }
     const load = (): Promise<LoadedSkill> => this.#export(origin);
     const own = this.#ownershipOf(origin.location);
     const unread = { version: null, description: null };
     return { name, origin, load, own, source: entry.source, selfContained: false, ...unread };
+  }
+
+  /** An offer as it was at each recent commit that changed it, newest first. */
+  async *historyOf({ origin }: Offer): AsyncGenerator<Offer> {
+    const resolver = await this.#resolve();
+    for await (const skill of resolver.historyOf(origin)) yield this.#offer(skill, false);
   }
 
   /** An own skill as it would be exported. The scope's own library comes first. */
@@ -155,7 +171,7 @@ export class Sources {
     return kind === "registry" && skill ? this.own(skill, ref) : null;
   }
 
-  #offer({ name, header, origin, load }: SourceSkill, gather: boolean): Offer {
+  #offer({ name, header, origin, yanked, load }: SourceSkill, gather: boolean): Offer {
     const isFolder = origin.kind === "folder";
     if (gather && !isFolder) {
       throw usage(
@@ -167,6 +183,7 @@ export class Sources {
     return {
       name,
       origin,
+      yanked,
       version: header.version,
       description: header.description,
       source: lockedSourceOf(origin, this.#options.scope),

@@ -1,5 +1,5 @@
 import type { SkillTree } from "@skillberth/bundle";
-import { assertPermitted, type Decision, type Review } from "@skillberth/trust";
+import { assertPermitted, type Decision, type Review, shellWord } from "@skillberth/trust";
 import { loadConfig, type Scope, type Workspace } from "@skillberth/workspace";
 import { recover } from "../apply/journal.js";
 import { expected } from "../failures.js";
@@ -86,6 +86,12 @@ export class Planner implements Site {
   /** The spelling under which the lock or this plan already has a folder of that name. */
   spell(name: string): string {
     return this.#folders.get(folderKey(name)) ?? name;
+  }
+
+  /** A command on something of this scope, to paste into a shell. */
+  command(verb: string, subject: string, flags = ""): string {
+    const global = this.scope.kind === "user" && "-g";
+    return `\`${["skillberth", verb, shellWord(subject), global, flags].filter(Boolean).join(" ")}\``;
   }
 
   changeOf(name: string): Change | undefined {

@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import { type LoadedSkill, loadedFrom, type SkillTree } from "@skillberth/bundle";
+import { shellWord } from "@skillberth/trust";
 import { scopesOf } from "@skillberth/workspace";
 import type { Backup } from "../backups.js";
 import { expected, unsafe } from "../failures.js";
@@ -50,6 +51,24 @@ export async function recall(
     }
     return local;
   }
+}
+
+/** Throws a refusal that points at the recalled bytes, from which a repository may have moved on. */
+export function permitRecalled(
+  planner: Planner,
+  { judge }: Pipeline,
+  name: string,
+  recalled: Recalled,
+): Permitted {
+  const { origin, skill } = recalled.assessment;
+  const commit = origin?.kind === "git" && `${origin.location}#${origin.resolved}`;
+  const read = commit
+    ? `Read it with ${planner.command("vet", commit, `-s ${shellWord(skill.name)}`)}`
+    : "Read its files";
+  const remedy = (approval: string): string =>
+    `${read}, then repeat this command for ${name} alone, with \`${approval}\`.`;
+  const how = commit || origin === null ? { remedy } : {};
+  return { ...recalled, ...judge.permit(recalled.assessment, how) };
 }
 
 /** The bytes that local edits started from. Null when they can be had nowhere. */

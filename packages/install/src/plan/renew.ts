@@ -3,10 +3,12 @@ import type { SkillTree } from "@skillberth/bundle";
 import type { SkillberthError } from "@skillberth/schema";
 import { type MergeOptions, mergeTrees } from "@skillberth/versions";
 import { diffCapabilities } from "@skillberth/vet";
+import type { Origin } from "@skillberth/workspace";
 import { maskedDiff } from "../audit/masked-diff.js";
 import type { Central } from "../central.js";
 import { expected, unsafe } from "../failures.js";
 import type { LockEntry } from "../lock.js";
+import { describeSource, originOf, samePlace } from "../origins.js";
 import type { Pipeline } from "../pipeline/assess.js";
 import type { Assessment } from "../pipeline/judge.js";
 import { entryFor } from "./admit.js";
@@ -39,6 +41,12 @@ export async function renew(
   const merged: string[] = [];
   const warnings = base ? [] : ["No diff can be shown: the installed version is not to be had."];
   if (skill.name !== (before.name ?? name)) warnings.push(`It now calls itself ${skill.name}.`);
+  const placeOf = (source: LockEntry["source"]): Origin | null =>
+    originOf(source, planner.workspace, planner.scope);
+  const isElsewhere = !samePlace(placeOf(before.source), placeOf(offer.source));
+  if (isElsewhere && (moved || redirect)) {
+    warnings.push(`Its source becomes ${describeSource(offer.source)}.`);
+  }
   let unsettled: Failure["conflicts"];
   const onEdit = (local: SkillTree, path: string): SkillTree | "keep" => {
     if (!moved) return "keep";
@@ -64,10 +72,17 @@ export async function renew(
     ...entryFor(name, from, assessment),
     ...planner.targets.serving(wish.agents ?? [], before),
   };
+  const remedy = (approval: string): string => {
+    const update = redirect
+      ? `repeat this update with \`${approval}\``
+      : `run ${planner.command("update", name, approval)}`;
+    return `Read what changed, then ${update}. Until then the installed version stays.`;
+  };
   try {
+    const how = requiredBy ? { isDependency: true } : { remedy: diff ? remedy : undefined };
     const { kept } = planner.put(
       { name, action: "update", before, after, onEdit, carry: true },
-      { assessment, ...judge.permit(assessment, { isDependency: !!requiredBy }), from: "source" },
+      { assessment, ...judge.permit(assessment, how), from: "source" },
       { diff, merged, warnings, requiredBy },
     );
     if (kept.length > 0) planner.leave(name, "edited", "current, with local edits");

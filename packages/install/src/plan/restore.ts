@@ -14,7 +14,7 @@ import { Demands } from "./demands.js";
 import type { Plan } from "./model.js";
 import { enabled, type Placement } from "./place.js";
 import { type Planner, type PlanOptions, planWith } from "./planner.js";
-import { nearbyOf, type Recalled, recall, savedIn } from "./recall.js";
+import { nearbyOf, permitRecalled, type Recalled, recall, savedIn } from "./recall.js";
 import { disable } from "./remove.js";
 
 export interface RestoreOptions extends PlanOptions {
@@ -81,7 +81,7 @@ async function bringBack(
     const [recalled, parked] = result.value;
     const { decision, report } = recalled.assessment;
     try {
-      const permitted = { ...recalled, ...pipeline.judge.permit(recalled.assessment) };
+      const permitted = permitRecalled(planner, pipeline, name, recalled);
       const merged: string[] = [];
       const fits = parked?.entry?.digest === before.digest;
       const warnings =

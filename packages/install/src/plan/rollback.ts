@@ -4,7 +4,7 @@ import { type LockEntry, selectEntries } from "../lock.js";
 import { Demands } from "./demands.js";
 import type { Plan } from "./model.js";
 import { type Permitted, type Planner, type PlanOptions, planWith } from "./planner.js";
-import { nearbyOf, recall, savedIn } from "./recall.js";
+import { nearbyOf, permitRecalled, recall, savedIn } from "./recall.js";
 
 export interface RollbackOptions extends PlanOptions {
   /** The number of a backup. By default the newest. */
@@ -20,7 +20,7 @@ export function planRollback(typed: string, options: RollbackOptions): Promise<P
     let permitted: Permitted | undefined;
     if (after && !after.disabled) {
       const recalled = await recall(planner, pipeline, [name, after], nearbyOf(backup));
-      permitted = { ...recalled, ...pipeline.judge.permit(recalled.assessment) };
+      permitted = permitRecalled(planner, pipeline, name, recalled);
     }
     const expendable = (digest: string): boolean => backup.wrote.includes(digest);
     const onEdit = before?.digest === after?.digest ? (): "keep" => "keep" : undefined;

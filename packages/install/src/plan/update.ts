@@ -1,6 +1,15 @@
 import { loadedFrom } from "@skillberth/bundle";
 import { compareVersions, type MergeOptions } from "@skillberth/versions";
-import { type Central, hasReleases, isWithin, newestOf, rangeFor, withRef } from "../central.js";
+import {
+  type Central,
+  hasReleases,
+  isWithin,
+  newestOf,
+  rangeFor,
+  unlessUnnamed,
+  withRef,
+  yankOf,
+} from "../central.js";
 import { usage } from "../failures.js";
 import { type LockEntry, selectEntries } from "../lock.js";
 import { readOccupant } from "../occupant.js";
@@ -20,7 +29,6 @@ export interface UpdateOptions extends PlanOptions, MergeOptions {
   /** Leave the range that the skill was installed with. */
   latest?: boolean;
   allowDowngrade?: boolean;
-
   /** False leaves dependencies alone, and ignores what other skills need. */
   dependencies?: boolean;
 }
@@ -39,15 +47,17 @@ export function planUpdate(names: readonly string[], options: UpdateOptions): Pr
     }
     const entries = selected.filter((item) => !isHeld(planner, item, options));
     const demands = new Demands(options.dependencies === false ? new Map() : planner.lock);
+    const optionsFor = ([, entry]: [string, LockEntry]): UpdateOptions =>
+      unlessUnnamed(options, names, entry);
     const read = (item: [string, LockEntry]): Promise<Candidate> =>
       options.from === undefined
-        ? newestAllowed(pipeline, item, demands, options)
+        ? newestAllowed(pipeline, item, demands, optionsFor(item))
         : fromOtherSource(pipeline, item, options.from);
 
     for await (const [item, result] of mapAhead(entries, read)) {
       options.onProgress?.(item[0], entries.length);
       if (result.status === "rejected") planner.fail(item[0], result.reason);
-      else await update(planner, pipeline, item, result.value, options);
+      else await update(planner, pipeline, item, result.value, optionsFor(item));
     }
     await planDependencies(planner, pipeline, options);
   });
@@ -109,6 +119,8 @@ async function update(
   const higher = mayDrop ? null : higherHere(planner, [name, before], header.version);
   if (higher) {
     const lower = `${describeSource(central.offer.source)} has ${header.version}`;
+    const yanked = await yankOf(pipeline.sources, [name, before], header.version);
+    if (yanked) planner.warnings.push(`${name}@${before.version} was yanked: ${yanked}`);
     planner.leave(name, "ahead", `${higher} is here, and ${lower}; --allow-downgrade takes that`);
     return;
   }

@@ -37,6 +37,10 @@ const NO_BLOBS = "--filter=blob:none";
 /** git's own spelling of an unlimited depth. */
 const WHOLE_HISTORY = 2 ** 31 - 1;
 const OWN_REF = /^refs\/(heads|tags)\//;
+const OWN_REFSPECS = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"];
+
+/** Mirrors whose branches and tags this command has fetched in full. */
+const deepened = new WeakSet<Mirror>();
 
 export function openMirror(source: ParsedSource, session: Session): Promise<Mirror> {
   return session.once(["mirror", source.location], async () => {
@@ -69,10 +73,27 @@ export async function fetchCommit(mirror: Mirror, hash: string): Promise<Commit>
 
   return exclusively(mirror, async () => {
     const isTip = [...mirror.refs].some(([name, id]) => id === hash && OWN_REF.test(name));
-    if (isTip && !existsSync(recorded(hash))) await fetchTrees(mirror, 1, [hash]);
+    const isHere = deepened.has(mirror) || existsSync(recorded(hash));
+    if (isTip && !isHere) await fetchTrees(mirror, 1, [hash]);
     const found = isTip ? { commit: hash, reachable: true } : await searchHistory(mirror, hash);
     writeAtomically(recorded(found.commit), found.reachable ? "reachable" : "unreachable");
     return found;
+  });
+}
+
+/** The newest `most` commits, up to `commit`, that changed a folder. Offline there are none. */
+export async function changesTo(
+  mirror: Mirror,
+  commit: string,
+  folder: string,
+  most: number,
+): Promise<string[]> {
+  if (mirror.options.offline) return [];
+  return exclusively(mirror, async () => {
+    if (!deepened.has(mirror)) await deepen(mirror);
+    const paths = folder === "" ? [] : [`:(literal)${folder}`];
+    const commits = await localGit(mirror, ["rev-list", `-${most}`, commit, "--", ...paths]);
+    return commits.toString().match(/\w+/g) ?? [];
   });
 }
 
@@ -137,13 +158,20 @@ async function fetchTrees(mirror: Mirror, depth: number, refspecs: string[]): Pr
   }
 }
 
+async function deepen(mirror: Mirror): Promise<void> {
+  await fetchTrees(mirror, WHOLE_HISTORY, OWN_REFSPECS);
+  deepened.add(mirror);
+}
+
 /** Hosts serve a fork's commits under its parent's name, so being served proves nothing. */
 async function searchHistory(mirror: Mirror, hash: string): Promise<Commit> {
-  const own = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"];
-  await fetchTrees(mirror, WHOLE_HISTORY, own);
-
-  const history = (await localGit(mirror, ["rev-list", "--branches", "--tags"])).toString();
-  const [commit, ...others] = history.match(new RegExp(`^${hash}\\w*`, "gm")) ?? [];
+  const search = async (): Promise<string[]> => {
+    const history = await localGit(mirror, ["rev-list", "--branches", "--tags"]);
+    return history.toString().match(new RegExp(`^${hash}\\w*`, "gm")) ?? [];
+  };
+  // Only a hit is final: a shallow fetch since then may have cut the history short again.
+  const known = deepened.has(mirror) ? await search() : [];
+  const [commit, ...others] = known.length > 0 ? known : await deepen(mirror).then(search);
   if (commit && others.length === 0) return { commit, reachable: true };
 
   const missing = unsafe(

@@ -71,6 +71,10 @@ export function remoteGit(repository: Repository, args: string[], input = ""): P
     SKILLBERTH_GIT_TOKEN: token,
     ...(!options.interactive && noPrompts),
   });
+  child.stderr.on("data", (text: Buffer | string) => {
+    const progress = String(text).match(/[A-Z][a-z]+ [a-z]+: +\d+%[^\r\n]*/g);
+    if (progress) options.onFetch?.(source.location, progress.at(-1) as string);
+  });
   const { timeoutSeconds } = options.config.network;
   const seconds = timeoutSeconds + (options.interactive ? PASSWORD_SECONDS : 0);
   return finish(child, input, seconds, (stderr) => remoteFailure(repository, stderr, seconds));
@@ -151,7 +155,10 @@ function remoteFailure(repository: Repository, stderr: string | null, seconds: n
       "Check the address. If it is private, make `git ls-remote` work for it without a prompt: a credential helper, an SSH key, or GITHUB_TOKEN for GitHub.";
     return unsafe("git-denied", message, hint);
   }
-  return unsafe("source-unreachable", message, "Check the address, and that git can reach it.");
+  const hint = repository.source.id.startsWith("file:")
+    ? "file:// names a git repository. For a plain folder or an archive, write its path."
+    : "Check the address, and that git can reach it.";
+  return unsafe("source-unreachable", message, hint);
 }
 
 /** git's own words, without progress lines and credentials. */

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { sha256 } from "@skillberth/bundle";
+import { formatBytes } from "@skillberth/schema";
 import { readIfPresent, withoutSecrets, writeAtomically } from "@skillberth/workspace";
 import { notCached } from "../failures.js";
 import type { Session } from "../session.js";
@@ -26,7 +27,9 @@ export async function cachedDownload(
   if (cached && (offline || isWanted?.(cached.bytes))) return cached;
   if (offline) throw notCached(label);
 
-  const fresh = await download(url, { env: workspace.env, network: config.network, ...request });
+  const onBytes = (size: number): void => options.onFetch?.(label, formatBytes(size));
+  const route = { env: workspace.env, network: config.network };
+  const fresh = await download(url, { ...route, onBytes, ...request });
   if (!dryRun && (isWanted?.(fresh.bytes) ?? true)) {
     const line = Buffer.from(`${sha256(fresh.bytes)} ${fresh.url}\n`);
     writeAtomically(path, Buffer.concat([line, fresh.bytes]));

@@ -11,6 +11,8 @@ export interface HttpOptions extends Route {
   authorization?: string | null;
   /** The most that the body may hold. Default 16 MiB. */
   maxBytes?: number;
+  /** Called with the size so far, as the body arrives. */
+  onBytes?(size: number): void;
 }
 
 export interface Download {
@@ -105,7 +107,7 @@ async function readBody(
   body: Dispatcher.ResponseData["body"],
   declared: number,
   label: string,
-  { maxBytes = DEFAULT_MAX_BYTES }: HttpOptions,
+  { maxBytes = DEFAULT_MAX_BYTES, onBytes }: HttpOptions,
 ): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
@@ -116,6 +118,7 @@ async function readBody(
       throw unsafe("limit-exceeded", message, "If that is expected, raise limits in config.json.");
     }
     chunks.push(chunk);
+    onBytes?.(size);
   }
   return Buffer.concat(chunks);
 }

@@ -40,6 +40,7 @@ export async function fetchFromRegistry(
       ...(range && { ref: range }),
       resolved: release.version,
     },
+    ...(release.yanked && { yanked: release.yanked }),
     load: async () => ({ ...loaded, diagnostics }),
   };
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import {
   ENTRY_FILE,
   type FoundSkill,
@@ -22,6 +23,8 @@ export interface SourceOptions {
   dryRun?: boolean;
   /** A person is there, so git and ssh may ask for a password. */
   interactive?: boolean;
+  /** Called again and again while a source is fetched. `progress` is git's words, or a size. */
+  onFetch?(location: string, progress: string): void;
 }
 
 /** A skill that a source offers. Its files may not have been fetched yet. */
@@ -30,6 +33,8 @@ export interface SourceSkill {
   header: Header;
   diagnostics: Diagnostic[];
   origin: Origin;
+  /** Why this release was withdrawn from its registry. */
+  yanked?: string;
   /** Fetches, reads and checks every file. */
   load(): Promise<LoadedSkill>;
 }
@@ -61,8 +66,21 @@ export function listOpened(
   return {
     skills: skills.map((found) => offer(found, origin)),
     skipped,
-    warnings: [...opened.warnings],
+    warnings: [...opened.warnings, ...strandedIn(opened, skills)],
   };
+}
+
+/** BACH's folder export keeps what a skill needs beside it, where an install does not take it. */
+function strandedIn(source: OpenedArchive, skills: readonly FoundSkill[]): string[] {
+  const [only] = skills;
+  if (!only || skills.length > 1 || only.folder === "") return [];
+  const beside = (name: string): string => posix.join(only.folder, "..", name);
+  if (source.kindOf(beside("manifest.json")) !== "file") return [];
+  const left = ["_deps", "requirements.txt"].map(beside).filter((path) => source.kindOf(path));
+  if (left.length === 0) return [];
+  return [
+    `${only.name} comes without ${left.join(" and ")}, beside its folder in ${source.label}. Move what it needs into ${only.folder} first.`,
+  ];
 }
 
 /** The header of a skill of which only an index's entry has been seen. */

@@ -9,6 +9,7 @@ import {
 import { SkillberthError } from "@skillberth/schema";
 import { scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "./command.js";
+import { misuse } from "./misuse.js";
 import { planData } from "./plan-data.js";
 import { errorOf, planLines, reviewLines, warningsOf } from "./plan-lines.js";
 import type { Progress } from "./progress.js";
@@ -45,6 +46,7 @@ export function optionsFrom(
   const { registry, offline, overwrite, approve, reason, digest, accept, expires } = flags;
   const stray = Object.entries({ reason, digest, accept, expires }).find(([, value]) => value);
   if (stray && !approve) throw misuse(`--${stray[0]} belongs to --approve.`, "Add --approve.");
+  const fetching = context.progress("Fetching");
   return {
     workspace,
     scope: scopeFor(workspace, flags.global),
@@ -56,6 +58,7 @@ export function optionsFrom(
     dependencies: flags.deps,
     approve: approve ? { reason: reason ?? "", digest, accept, expires } : undefined,
     onProgress: counter(context, "Checking"),
+    onFetch: (location, progress) => fetching.show(`${location}: ${progress}`),
   };
 }
 
@@ -96,10 +99,6 @@ export async function carryOut(
       events: applied ? eventsOf(plan) : [],
     };
   }
-}
-
-export function misuse(message: string, hint: string): SkillberthError {
-  return new SkillberthError({ kind: "usage", code: "usage", message, hint });
 }
 
 function counter(context: Context, label: string): (name: string, total: number) => void {

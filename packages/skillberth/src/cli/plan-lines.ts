@@ -39,8 +39,19 @@ export function planLines(
     ]),
     ...listed.map(({ name, message }) => `${style.bold(oneLine(name))}: ${oneLine(message)}`),
     ...(idle.length > MAX_LISTED ? [`${idle.length} skills need no change.`] : []),
-    ...failures.flatMap((failure) => failureLines(failure, failures.length > 1)),
+    ...byCause(failures).flatMap((alike) => failureLines(alike, failures.length > 1)),
   ];
+}
+
+/** A source that is out of reach fails each of its skills in the same words. */
+function byCause(failures: readonly Failure[]): Failure[][] {
+  const groups = new Map<string, Failure[]>();
+  for (const failure of failures) {
+    const group = groups.get(failure.error.message) ?? [];
+    groups.set(failure.error.message, group);
+    group.push(failure);
+  }
+  return [...groups.values()];
 }
 
 /** What a person should read before agreeing to a change. */
@@ -67,7 +78,9 @@ export function warningsOf({ changes, warnings }: Plan, applied: Applied | null)
 
 /** One failure speaks for itself. Of several, a refusal decides the exit status. */
 export function errorOf({ changes, unchanged, failures }: Plan): SkillberthError | undefined {
-  const first = failures.find(({ error }) => error.kind === "refused") ?? failures[0];
+  const [first] = ["refused", "unsafe"]
+    .flatMap((kind) => failures.find(({ error }) => error.kind === kind) ?? [])
+    .concat(failures);
   if (!first || failures.length === 1) return first?.error;
   const { kind, code, hint } = first.error;
   const refused = failures.filter(({ error }) => error.kind === "refused").length;
@@ -124,12 +137,11 @@ function changeLines(change: Change, applied: Applied | null, context: Context):
   return lines;
 }
 
-function failureLines(
-  { name, error, diff, conflicts, report }: Failure,
-  withCause: boolean,
-): string[] {
+function failureLines(alike: readonly Failure[], withCause: boolean): string[] {
+  const { name, error, diff, conflicts, report } = alike[0] as Failure;
+  const names = alike.map((failure) => failure.name).join(", ");
   const isRefused = error.kind === "refused";
-  const heading = `${style.red(isRefused ? "Refused" : "Not done:")} ${style.bold(oneLine(name))}`;
+  const heading = `${style.red(isRefused ? "Refused" : "Not done:")} ${style.bold(oneLine(names))}`;
   const blocking = isRefused
     ? (report?.findings.filter((it) => it.severity === "block") ?? [])
     : [];
@@ -139,7 +151,9 @@ function failureLines(
         ...diffLines(change ? [change] : []).slice(1),
       ])
     : [...(diff && isRefused ? updateLines(diff) : []), ...findingLines(blocking)];
-  if (!withCause) return details.length > 0 ? [heading, ...details] : [];
+  // A lone failure's cause is printed as the command's error, which may not say whose it is.
+  const isNamed = error.message.startsWith(`${name} `);
+  if (!withCause) return details.length > 0 || !isNamed ? [heading, ...details] : [];
   return [heading, `  ${oneLine(error.message)}`, ...details];
 }
 

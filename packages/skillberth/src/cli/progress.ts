@@ -3,6 +3,8 @@ import { forTerminal, oneLine } from "./terminal.js";
 export interface Progress {
   /** One more item is done. */
   step(item?: string): void;
+  /** Shows where work stands that has no items to count. */
+  show(text: string): void;
   done(): void;
 }
 
@@ -14,16 +16,16 @@ let showing = false;
 export function startProgress(label: string, total?: number): Progress {
   let count = 0;
   let nextDraw = performance.now() + QUIET_MS;
+  const show = (text: string): void => {
+    if (!process.stderr.isTTY || performance.now() < nextDraw) return;
+    nextDraw = performance.now() + REDRAW_MS;
+    const fitted = oneLine(`${label} ${text}`, (process.stderr.columns || 80) - 1);
+    process.stderr.write(`\r\x1b[K${forTerminal(fitted, process.stderr)}`);
+    showing = true;
+  };
   return {
-    step(item = "") {
-      count++;
-      if (!process.stderr.isTTY || performance.now() < nextDraw) return;
-      nextDraw = performance.now() + REDRAW_MS;
-      const line = `${label} ${count}${total === undefined ? "" : `/${total}`} ${item}`;
-      const fitted = oneLine(line, (process.stderr.columns || 80) - 1);
-      process.stderr.write(`\r\x1b[K${forTerminal(fitted, process.stderr)}`);
-      showing = true;
-    },
+    step: (item = "") => show(`${++count}${total === undefined ? "" : `/${total}`} ${item}`),
+    show,
     done: clearProgress,
   };
 }

@@ -68,7 +68,9 @@ export function adviseOnInstalled(skill: InstalledStatus, flags: Repeated): Advi
   const advice: Record<VersionStatus, Advice> = {
     ...SETTLED,
     behind: update("Central is newest."),
-    ahead: ["Local is newest: its source offers only a lower version."],
+    ahead: skill.yanked
+      ? ["Local is newest, but was yanked. To leave it:", `update ${target} --allow-downgrade`]
+      : ["Local is newest: its source offers only a lower version."],
     edited: [
       "Local is newest: it was edited after it was installed. To see how:",
       `diff ${target}`,

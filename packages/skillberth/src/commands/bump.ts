@@ -1,9 +1,10 @@
 import { requireOwnSkill } from "@skillberth/discover";
 import { bumpSkill, bumpTool } from "@skillberth/registry";
-import { SkillberthError } from "@skillberth/schema";
 import { scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { requireTool } from "../cli/general-tool.js";
+import { misuse } from "../cli/misuse.js";
+import { ownNameOf } from "../cli/own-name.js";
 import { oneLine } from "../cli/terminal.js";
 
 interface Input {
@@ -23,21 +24,21 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const given = changed ? name : input.release;
   const release = given ?? "patch";
   if (tool && notes) {
-    throw misplaced(
+    throw misuse(
       "A general tool has no changelog.",
       "Give the message when you bump the skills that use it.",
     );
   }
   const stray = notes?.find((note) => /^(major|minor|patch|\d+\.\d+\.\d+)$/.test(note));
   if (stray && given === undefined) {
-    throw misplaced(
+    throw misuse(
       `"${stray}" stands after -m, so it would be a note.`,
       `Put ${stray} before -m.`,
     );
   }
   if (changed) {
     if (tool || input.release !== undefined || !/^(major|minor|patch)$/.test(release)) {
-      throw misplaced(
+      throw misuse(
         "--changed finds the skills itself, and takes only major, minor or patch.",
         "Write it as in `skillberth bump --changed minor`.",
       );
@@ -46,7 +47,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     return bumpChanged({ ...input, release, notes }, context);
   }
   if (name === undefined || input.registry !== undefined) {
-    throw misplaced(
+    throw misuse(
       name === undefined ? "There is nothing named to bump." : "--registry goes with --changed.",
       "Name one skill, or give --changed for all that differ from their release.",
     );
@@ -55,7 +56,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const options = { release, dryRun, notes, now: workspace.now() };
   const bump = tool
     ? bumpTool(requireTool(scope, name), options)
-    : bumpSkill(requireOwnSkill(workspace, name, [scope]), options);
+    : bumpSkill(requireOwnSkill(workspace, ownNameOf(name, scope, context), [scope]), options);
 
   const change = oneLine(`${bump.name} from ${bump.from ?? "no version"} to ${bump.to}`);
   const files = [bump.file, bump.changelog].flatMap((file) => (file ? display(file) : []));
@@ -66,8 +67,4 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
       ...(tool ? ["Each skill that ships it needs a bump too: `skillberth bump --changed`."] : []),
     ],
   };
-}
-
-function misplaced(message: string, hint: string): SkillberthError {
-  return new SkillberthError({ kind: "usage", code: "usage", message, hint });
 }

@@ -5,8 +5,9 @@ import {
   planInstall,
   planRestore,
 } from "@skillberth/install";
-import { carryOut, misuse, optionsFrom, type PlanFlags } from "../cli/carry-out.js";
+import { carryOut, optionsFrom, type PlanFlags } from "../cli/carry-out.js";
 import type { Context, Outcome } from "../cli/command.js";
+import { misuse } from "../cli/misuse.js";
 import { chooseMany } from "../cli/prompts.js";
 import { oneLine, plural, style, table } from "../cli/terminal.js";
 
@@ -23,7 +24,8 @@ interface Input extends PlanFlags {
   frozen?: boolean;
 }
 
-export function run(input: Input, context: Context): Promise<Outcome> {
+export function run(typed: Input, context: Context): Promise<Outcome> {
+  const input = withSourceFound(typed);
   const { source } = input;
   if (source === undefined) return restore(input, context);
   if (input.frozen)
@@ -60,6 +62,19 @@ export function run(input: Input, context: Context): Promise<Outcome> {
   return carryOut(context, () => planInstall(source, options), { question });
 }
 
+/** `-a` and `-s` take every word after them. No agent or installed skill is spelled like a source. */
+function withSourceFound(input: Input): Input {
+  if (input.source !== undefined) return input;
+  for (const key of ["agent", "skill"] as const) {
+    const words = input[key] ?? [];
+    const source = words.at(-1) ?? "";
+    if (words.length > 1 && /[/\\:]|^\.+$|\.(zip|skill|tar|t?gz)$/i.test(source)) {
+      return { ...input, source, [key]: words.slice(0, -1) };
+    }
+  }
+  return input;
+}
+
 function restore(input: Input, context: Context): Promise<Outcome> {
   const { agent, list, all, copy, link, as, selfContained } = input;
   const flags = { agent, list, all, copy, link, as, "self-contained": selfContained };
@@ -67,7 +82,9 @@ function restore(input: Input, context: Context): Promise<Outcome> {
   if (stray) {
     throw misuse(
       `--${stray[0]} needs a source; without one, install restores exactly what the lock records.`,
-      "Name the source before -a and -s, which take every word that follows them.",
+      list && input.registry
+        ? "`skillberth search '*' --registry <registry>` lists a registry's skills."
+        : "Name the source before -a and -s, which take every word that follows them.",
     );
   }
   const options = { ...optionsFrom(input, context), skills: input.skill, frozen: input.frozen };

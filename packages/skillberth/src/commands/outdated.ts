@@ -17,7 +17,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     oneLine(skill.local ?? "-"),
     oneLine(skill.central ?? "-"),
     isBehind(skill) ? style.yellow(skill.status) : skill.status,
-    style.dim(oneLine(remarkOn(skill))),
+    style.dim(oneLine(remarkOn(skill, input.global ? " -g" : ""))),
   ]);
   const current = skills.length - notable.length;
   const text = [
@@ -41,11 +41,16 @@ function isBehind({ status }: InstalledStatus): boolean {
   return status === "behind" || status === "diverged";
 }
 
-function remarkOn(skill: InstalledStatus): string {
+function remarkOn(skill: InstalledStatus, global: string): string {
+  const command = (words: string): string => `\`skillberth ${words}${global}\``;
   if (skill.error) return skill.error.message;
-  if (skill.missing) return "a folder is gone; `skillberth install` restores it";
+  if (skill.yanked) return `${skill.local} was yanked: ${skill.yanked}`;
+  if (skill.missing) return `a folder is gone; ${command("install")} restores it`;
   if (skill.pinned || skill.disabled) return skill.pinned ? "pinned" : "disabled";
-  if (!isBehind(skill)) return "";
-  if (skill.outOfRange) return "outside its range; `skillberth update --latest` takes it";
-  return `\`skillberth update\` ${skill.status === "diverged" ? "merges" : "takes"} it`;
+  if (skill.status === "edited") return `changed only here; ${command("diff <name>")} shows how`;
+  if (!isBehind(skill)) return "its source has a lower version";
+  if (skill.outOfRange) return `outside its range; ${command("update --latest")} takes it`;
+  if (skill.status === "diverged") return `changed on both sides; ${command("update")} merges them`;
+  const isSameNumber = skill.local === skill.central;
+  return `${isSameNumber ? "its content changed; " : ""}${command("update")} takes it`;
 }

@@ -7,6 +7,7 @@ import { type Profile, SkillberthError } from "@skillberth/schema";
 import { loadConfig, scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
+import { ownNameOf } from "../cli/own-name.js";
 import { oneLine, plural, style } from "../cli/terminal.js";
 import { findingLines } from "../cli/vet-report.js";
 
@@ -35,12 +36,13 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     ? loadSigningKey(workspace, input.key && context.resolve(input.key))
     : undefined;
 
-  const named = [...new Set(names)].map((name) => requireOwnSkill(workspace, name, [scope]));
+  const named = [...new Set(names.map((typed) => ownNameOf(typed, scope, context)))].map((name) =>
+    requireOwnSkill(workspace, name, [scope]),
+  );
   const all = names.length > 0 ? [] : listOwnSkills(scope);
-  const chosen = [...named, ...all.filter(({ path }) => ownershipOf(path))];
-  const skipped = all
-    .filter((skill) => !chosen.includes(skill))
-    .map(({ name, path }) => ({ name, path }));
+  const own = new Set(all.filter(({ path }) => ownershipOf(path)));
+  const chosen = [...named, ...own];
+  const skipped = all.filter((skill) => !own.has(skill)).map(({ name, path }) => ({ name, path }));
   for (const { path } of skipped) {
     context.warn(
       `${context.display(path)} was installed, cloned or linked here, so it is left out.`,

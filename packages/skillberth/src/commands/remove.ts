@@ -1,6 +1,7 @@
 import { type Plan, planRemove } from "@skillberth/install";
-import { carryOut, misuse, optionsFrom, type PlanFlags } from "../cli/carry-out.js";
+import { carryOut, optionsFrom, type PlanFlags } from "../cli/carry-out.js";
 import type { Context, Outcome } from "../cli/command.js";
+import { misuse } from "../cli/misuse.js";
 import { plural } from "../cli/terminal.js";
 
 interface Input extends PlanFlags {

@@ -17,11 +17,11 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
 
 function list(name: string, { workspace, scope }: Options, context: Context): Outcome {
   const backups = listBackups(workspace, scope, name);
-  const rows = backups.map(({ number, date, action, entry, precious, folder }) => [
+  const rows = backups.map(({ number, date, action, entry, saved, precious, folder }) => [
     String(number),
     date.slice(0, 10),
     `before ${action}`,
-    oneLine(entry ? (entry.version ?? entry.digest.slice(0, 19)) : "unmanaged"),
+    oneLine(entry?.version ?? entry?.digest.slice(0, 19) ?? (saved[0] ? "unmanaged" : "absent")),
     precious ? "kept for good" : "",
     oneLine(context.display(folder)),
   ]);

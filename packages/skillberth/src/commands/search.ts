@@ -31,6 +31,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
       workspace,
       config: loadConfig(workspace),
       registry,
+      any,
       offline,
       dryRun,
     });

@@ -1,6 +1,7 @@
 import { planUpdate, type UpdateOptions } from "@skillberth/install";
 import { carryOut, optionsFrom, type PlanFlags } from "../cli/carry-out.js";
 import type { Context, Outcome } from "../cli/command.js";
+import { misuse } from "../cli/misuse.js";
 import { plural } from "../cli/terminal.js";
 
 interface Input
@@ -11,6 +12,9 @@ interface Input
 
 export function run(input: Input, context: Context): Promise<Outcome> {
   const { names, from, latest, allowDowngrade, prefer } = input;
+  if (prefer && input.overwrite) {
+    throw misuse("--prefer settles a merge, and --overwrite makes none.", "Drop one of them.");
+  }
   const options = { ...optionsFrom(input, context), from, latest, allowDowngrade, prefer };
   return carryOut(context, () => planUpdate(names, options), {
     question: ({ changes }) => `Update ${plural(changes.length, "skill")}?`,

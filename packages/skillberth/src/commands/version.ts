@@ -12,6 +12,7 @@ import type { VersionStatus } from "@skillberth/versions";
 import { loadConfig, type Scope, scopeFor, scopesOf, withoutSecrets } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { requireTool } from "../cli/general-tool.js";
+import { ownNameOf } from "../cli/own-name.js";
 import { oneLine, style, table } from "../cli/terminal.js";
 import {
   type Advice,
@@ -51,7 +52,10 @@ const NEWEST: Record<VersionStatus, "local" | "central" | "same" | null> = {
 const LOCAL_SIDE = { own: "as it would be exported", installed: "installed", tool: "in tools/" };
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
-  const { advice, error, ...standing } = await findStanding(input, context);
+  const { advice, error, ...standing } = await findStanding(
+    { ...input, name: ownNameOf(input.name, scopeFor(context.workspace, input.global), context) },
+    context,
+  );
   const { name, kind, status, local, central, source, newer, yanked } = standing;
   const [sentence, next] = advice;
   const command = next ? `skillberth ${next}` : null;
@@ -115,8 +119,8 @@ async function findStanding(input: Input, { workspace, interactive }: Context): 
     }
     const [skill] = isInstalled ? await checkInstalled({ ...optionsIn(scope), names: [name] }) : [];
     if (skill) {
-      const { local, central, status, error } = skill;
-      const source = describeSource(skill.source);
+      const { local, central, status, yanked, error } = skill;
+      const source = (error && shown) || describeSource(skill.source);
       const advice = adviseOnInstalled(skill, repeated(scope));
       return {
         name: skill.name,
@@ -126,7 +130,7 @@ async function findStanding(input: Input, { workspace, interactive }: Context): 
         kind: "installed",
         source,
         newer: [],
-        yanked: null,
+        yanked,
         error,
         advice,
       };

@@ -166,7 +166,7 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
     name: "import",
     summary: "Adopt skills that were installed by hand or by the skills installer",
     details:
-      "It reads skills-lock.json (with -g, .skill-lock.json) for their sources, and leaves that file and their folders as they are. Trust policy applies as it does to an install.",
+      "It reads skills-lock.json (with -g, .skill-lock.json) for their sources, and leaves that file and your edits as they are. Trust policy applies as it does to an install.",
     arguments: [{ syntax: "[names...]", description: "folder names; by default all" }],
     options: [GLOBAL, OFFLINE, ...REVIEW],
     examples: ["import --dry-run", 'import --approve --reason "In use since March"'],

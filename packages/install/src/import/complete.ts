@@ -1,0 +1,41 @@
+// The other installer drops each metadata.json, and executable bits that came in an archive.
+// Those are not the user's edits, and a skill that lacks them would never match its lock.
+import { posix } from "node:path";
+import { createTree, type SkillTree } from "@skillberth/bundle";
+import type { PlacedSpot } from "../plan/place.js";
+import { constant } from "../plan/shelf.js";
+import type { Copy } from "./unmanaged.js";
+
+const DROPPED_FILE = "metadata.json";
+
+export interface Completed extends Copy {
+  /** The files that were put back or made executable. */
+  mended: string[];
+  /** Null when the copy lacks nothing. */
+  spot: PlacedSpot | null;
+}
+
+/** A copy with what it lost on the way from `source`. Nothing that it holds is changed. */
+export function complete({ path, tree }: Copy, source: SkillTree): Completed {
+  const files = new Map(tree.files.map((file) => [file.path, file]));
+  const mended = source.files.flatMap((original) => {
+    const file = files.get(original.path);
+    const isLost = file
+      ? original.executable && !file.executable && process.platform !== "win32"
+      : posix.basename(original.path) === DROPPED_FILE;
+    if (!isLost) return [];
+    files.set(original.path, { ...(file ?? original), executable: original.executable });
+    return original.path;
+  });
+  if (mended.length === 0) return { path, tree, mended, spot: null };
+
+  const whole = createTree([...files.values()]);
+  const spot: PlacedSpot = {
+    path,
+    found: tree.digest,
+    precious: true,
+    carry: tree.omitted.map((omission) => omission.path),
+    filling: { kind: "tree", digest: whole.digest, load: constant(whole) },
+  };
+  return { path, tree: whole, mended, spot };
+}
