@@ -251,7 +251,8 @@ function contentOf({
   return {
     decision,
     approves: review !== null,
-    report,
+    // An excerpt is a view of its whole file's text, which a copy lets go of.
+    report: structuredClone(report),
     files: skill.tree.files.map(({ path, bytes }) => ({ path, size: bytes.length })),
     omitted: skill.tree.omitted,
     diagnostics: from === "cache" ? [] : skill.diagnostics,

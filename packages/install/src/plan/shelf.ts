@@ -1,15 +1,25 @@
 import { type SkillTree, sizeOf } from "@skillberth/bundle";
 import { unsafe } from "../failures.js";
-import { type Receipt, readStored, type StoredTree, writeStored } from "../store.js";
+import { type Receipt, readStored, writeStored } from "../store.js";
 
 const MEMORY_BUDGET = 48 * 1024 * 1024;
 
+/** One tree of a plan. */
+interface Held {
+  digest: string;
+  executables: string[];
+  /** Null once only the cache has it. */
+  tree: SkillTree | null;
+  /** Null when the cache needs no write. */
+  receipts: Receipt[] | null;
+}
+
 /**
  * Holds a plan's bytes until it is applied. They stay in memory, so that a source which turns out
- * damaged leaves nothing behind; only past a budget do they go to the cache early.
+ * damaged leaves nothing behind; only past a budget do they all go to the cache early.
  */
 export class Shelf {
-  readonly #unsaved: StoredTree[] = [];
+  readonly #inMemory: Held[] = [];
   #bytes = 0;
 
   constructor(
@@ -19,18 +29,23 @@ export class Shelf {
 
   /** `receipts` is null for bytes that came from the cache. Returns the way to get them back. */
   hold(tree: SkillTree, receipts: Receipt[] | null): () => SkillTree {
+    const held = { digest: tree.digest, executables: executablesOf(tree), tree, receipts };
+    this.#inMemory.push(held);
     this.#bytes += sizeOf(tree);
-    if (this.#bytes <= MEMORY_BUDGET) {
-      if (receipts) this.#unsaved.push({ tree, receipts });
-      return constant(tree);
+    if (this.#bytes > MEMORY_BUDGET) {
+      if (!this.dryRun) this.save();
+      for (const spilled of this.#inMemory.splice(0)) spilled.tree = null;
     }
-    if (receipts && !this.dryRun) writeStored(this.store, { tree, receipts });
-    return reloading(this.store, tree.digest, executablesOf(tree));
+    return loaderOf(this.store, held);
   }
 
   /** Puts everything in the cache, as the baseline for later merges. */
   save(): void {
-    for (const stored of this.#unsaved.splice(0)) writeStored(this.store, stored);
+    for (const held of this.#inMemory) {
+      const { tree, receipts } = held;
+      if (tree && receipts) writeStored(this.store, { tree, receipts });
+      held.receipts = null;
+    }
   }
 }
 
@@ -45,17 +60,18 @@ export function withExecutables(tree: SkillTree, paths: readonly string[] = []):
   return { ...tree, files };
 }
 
-// Closures made in one function share its variables, so these two are made apart: the second
-// must not keep a tree alive.
+// Closures made in one function share its variables. These are made apart from their callers, so
+// that they keep no other tree alive.
 export function constant(tree: SkillTree): () => SkillTree {
   return () => tree;
 }
 
-function reloading(store: string, digest: string, executables: string[]): () => SkillTree {
+function loaderOf(store: string, held: Held): () => SkillTree {
   return () => {
-    const tree = readStored(store, digest)?.tree;
-    if (tree) return withExecutables(tree, executables);
-    const message = `The cache lost ${digest} while it was being installed.`;
+    if (held.tree) return held.tree;
+    const tree = readStored(store, held.digest)?.tree;
+    if (tree) return withExecutables(tree, held.executables);
+    const message = `The cache lost ${held.digest} while it was being installed.`;
     throw unsafe("cache-lost", message, "Run the command again.");
   };
 }

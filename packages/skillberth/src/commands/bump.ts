@@ -31,10 +31,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   }
   const stray = notes?.find((note) => /^(major|minor|patch|\d+\.\d+\.\d+)$/.test(note));
   if (stray && given === undefined) {
-    throw misuse(
-      `"${stray}" stands after -m, so it would be a note.`,
-      `Put ${stray} before -m.`,
-    );
+    throw misuse(`"${stray}" stands after -m, so it would be a note.`, `Put ${stray} before -m.`);
   }
   if (changed) {
     if (tool || input.release !== undefined || !/^(major|minor|patch)$/.test(release)) {
