@@ -44,6 +44,33 @@ describe("install", () => {
     expect(snapshot(join(box.project, ".claude"))).toEqual({});
   });
 
+  it("holds, hides, compares and rolls back, and says what it did", async () => {
+    const box = sandbox({ ".skillberth/sources.json": JSON.stringify({ sources: ["../source"] }) });
+    const source = write(join(box.root, "source"), {
+      "a/SKILL.md": skillMd("a"),
+      "b/SKILL.md": skillMd("b"),
+    });
+    const said = async (...args: string[]) => {
+      const { status, stdout } = await box.run(args);
+      return `${status} ${stdout.replaceAll("\\", "/")}`;
+    };
+    expect(await said("add", "-y", "-a", "claude-code", source)).toMatch(/^0 Installed a in/);
+    write(source, { "a/new.md": "n", "b/new.md": "n" });
+    expect(await said("pin", "b", "--reason", "Later")).toBe("0 Pinned b\n");
+    expect(await said("outdated", "--check")).toMatch(/^1 .*\na .*content changed.*\nb .*pinned/);
+    expect(await said("update", "-y")).toMatch(/\+n\n.*Updated a.*b: pinned: Later/s);
+    expect(await said("rollback", "a")).toMatch(/^0 Rolled back a in .claude\/skills\/a/);
+    expect(await said("disable", "b")).toBe("0 Disabled b\n");
+    expect(snapshot(join(box.project, ".claude"))).toEqual({ "skills/a/SKILL.md": skillMd("a") });
+    expect(await said("enable", "b")).toMatch(/^0 Enabled b/);
+    expect(await said("unpin", "b")).toBe("0 Unpinned b\n");
+
+    fs.rmSync(source, { recursive: true });
+    const lost = await box.run(["update", "-y"]);
+    expect(lost).toMatchObject({ status: 4, stderr: expect.stringContaining("update a --from") });
+    expect(lost.stdout).toMatch(/^Not done: a, b\n.*does not exist.\n$/);
+  });
+
   it("installs for the user where CLAUDE_CONFIG_DIR says", async () => {
     const box = sandbox({ "demo.zip": rawZip([ENTRY]) });
     const env = { CLAUDE_CONFIG_DIR: join(box.root, "config") };

@@ -166,6 +166,10 @@ describe("the lock confers no trust", () => {
       "a NUL in a path",
       (entry) => ({ demo: { ...entry, source: { ...entry.source, path: "\0" } } }),
     ],
+    [
+      "a C1 control character in a location",
+      (entry) => ({ demo: { ...entry, source: { ...entry.source, location: "./a\u0085" } } }),
+    ],
     ["a claim to trust", (entry) => ({ demo: { ...entry, trust: "gold" } })],
     ["two spellings of one folder", (entry) => ({ demo: entry, DEMO: entry })],
   ])("is corrupt with %s", async (_, skills) => {

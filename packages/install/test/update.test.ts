@@ -79,6 +79,9 @@ describe("update", () => {
     expect(failure?.diff?.capabilities.added).toContainEqual(
       expect.objectContaining({ kind: "host", value: "new.example.com" }),
     );
+    const [, digest] = /update demo --approve --digest (\S+)/.exec(failure?.error.hint ?? "") ?? [];
+    await box.update({ approve: { reason: "Read the diff", reviewer: "tester", digest } });
+    expect(box.installed("demo")).toHaveProperty(["get.sh"]);
   });
 
   it("compares versions as numbers, and downgrades only when asked", async () => {

@@ -232,10 +232,11 @@ test("search needs every word, and puts names first", async () => {
     "skills/pdf/SKILL.md": describe("pdf", "description: Reads."),
   });
   await publish();
-  const found = async (term: string) =>
-    (await searchRegistry(term, options)).skills.map(({ name }) => name);
+  const found = async (term: string, any = false) =>
+    (await searchRegistry(term, { ...options, any })).skills.map(({ name }) => name);
   expect(await found("PDF")).toEqual(["pdf", "b-scan", "a-forms"]);
   expect(await found("pdf resume")).toEqual(["a-forms"]);
+  expect(await found("scans resume", true)).toEqual(["a-forms", "b-scan"]);
   expect(await found("(.+")).toEqual([]);
 });
 

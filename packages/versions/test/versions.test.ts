@@ -1,5 +1,6 @@
 import { createFile, createTree } from "@skillberth/bundle";
 import fc from "fast-check";
+import compareSemver from "semver/functions/compare.js";
 import { expect, test } from "vitest";
 import {
   bumpVersion,
@@ -54,8 +55,27 @@ test("version order is antisymmetric and transitive", () => {
   fc.assert(
     fc.property(version, version, version, (a, b, c) => {
       expect(order(a, b) + order(b, a)).toBe(0);
-      const [low, , high] = [a, b, c].sort(order);
-      expect(order(low, high)).toBeLessThanOrEqual(0);
+      const [low, middle, high] = [a, b, c].sort(order);
+      const pairs = [order(low, middle), order(middle, high)];
+      expect(order(low, high)).toBe(pairs.includes(-1) ? -1 : 0);
+    }),
+    SEEDED,
+  );
+});
+
+test("version order is semver's, however the version is spelled", () => {
+  const semantic = fc
+    .tuple(fc.nat(2), fc.nat(11), fc.nat(2), fc.constantFrom("", "", "-a", "-a.2", "-a.10", "-1"))
+    .map(([major, minor, patch, prerelease]) => `${major}.${minor}.${patch}${prerelease}`);
+  const spelling = fc.constantFrom<(text: string) => string>(
+    (text) => text,
+    (text) => `v${text}`,
+    (text) => ` ${text}+build `,
+    (text) => text.replace(/(\.0)+$/, ""),
+  );
+  fc.assert(
+    fc.property(semantic, semantic, spelling, spelling, (a, b, spellA, spellB) => {
+      expect(compareVersions(spellA(a), spellB(b))).toBe(compareSemver(a, b));
     }),
     SEEDED,
   );
@@ -163,4 +183,39 @@ test("a merge never loses a line that either side added, or that both kept", () 
     }),
     SEEDED,
   );
+});
+
+test("a merge of trees keeps every added line, among repeated lines and in any line ending", () => {
+  // Few distinct lines, as in real text, make a diff choose between alignments.
+  const common = fc.array(fc.constantFrom("", "}", "- item", "text"), { maxLength: 12 });
+  const edits = fc.array(fc.tuple(fc.nat(12), fc.nat(2), fc.nat(2)), { maxLength: 3 });
+  const side = fc.record({ edits, ending: fc.constantFrom("\n", "\r\n"), closed: fc.boolean() });
+  const edit = (base: string[], label: string, { edits, ending, closed }) => {
+    const lines = [...base];
+    for (const [step, [at, removed, added]] of edits.entries()) {
+      const fresh = Array.from({ length: added }, (_, index) => `${label} ${step} ${index}`);
+      lines.splice(at, removed, ...fresh);
+    }
+    const own = lines.filter((line) => line.startsWith(label));
+    return { own, text: lines.join(ending) + (closed ? ending : "") };
+  };
+  const outcomes = new Set<boolean>();
+  fc.assert(
+    fc.property(common, side, side, (base, ours, theirs) => {
+      const [local, incoming] = [edit(base, "local", ours), edit(base, "incoming", theirs)];
+      const { files, conflicts } = merge(
+        { a: `${base.join("\n")}\n` },
+        { a: local.text },
+        { a: incoming.text },
+      );
+      const lines = files.a.split(/\r?\n/);
+      for (const [label, { own }] of Object.entries({ local, incoming })) {
+        expect(lines.filter((line) => line.startsWith(label))).toEqual(own);
+      }
+      expect(lines.includes("=======")).toBe(conflicts.length > 0);
+      outcomes.add(conflicts.length > 0);
+    }),
+    SEEDED,
+  );
+  expect(outcomes.size).toBe(2);
 });

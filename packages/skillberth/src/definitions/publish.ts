@@ -82,7 +82,7 @@ export const PUBLISH_COMMANDS: CommandDefinition[] = [
   {
     name: "yank",
     summary: "Withdraw a published version from new installs",
-    details: "Its files stay, so a lock that records it still restores, with a warning.",
+    details: "Its files stay, so a lock that records it still restores.",
     arguments: [
       { syntax: "<release>", description: "name@version" },
       { syntax: "[version]", description: "the version, if it is not part of the first argument" },
