@@ -127,7 +127,21 @@ function toSkill(place: Place, facts: Facts, root: Root): DiscoveredSkill {
   }
   const broken = hasErrors(facts.diagnostics);
   const fault = broken ? facts.diagnostics.find(({ severity }) => severity === "error") : undefined;
-  return Object.assign(facts, {
+  // Spelled out, because V8 turns an object that is given this many more keys into a slow dictionary.
+  return {
+    name: facts.name,
+    description: facts.description,
+    version: facts.version,
+    type: facts.type,
+    whenToUse: facts.whenToUse,
+    tags: facts.tags,
+    category: facts.category,
+    priority: facts.priority,
+    triggerPhrases: facts.triggerPhrases,
+    active: facts.active,
+    manualOnly: facts.manualOnly,
+    needs: facts.needs,
+    diagnostics: facts.diagnostics,
     dir: flat ? dirname(entry) : place.path,
     entry,
     flat,
@@ -140,7 +154,7 @@ function toSkill(place: Place, facts: Facts, root: Root): DiscoveredSkill {
     shadowed: false,
     shadowedBy: null,
     reason: fault?.message ?? null,
-  });
+  };
 }
 
 function markShadowed(skill: DiscoveredSkill, winner: DiscoveredSkill): void {

@@ -35,9 +35,12 @@ export function FileDiffs(props: {
   marked?: Marked;
   sides: [string, string];
 }): VNode {
+  // What an agent reads first is what a reviewer should.
+  const isEntry = ({ path }: FileChange): number => Number(path.toLowerCase() === "skill.md");
+  const files = props.files.toSorted((left, right) => isEntry(right) - isEntry(left));
   return (
     <>
-      {props.files.map((file, index) => {
+      {files.map((file, index) => {
         const marks = marksIn(file.path, props.marked);
         const startsOpen = index < FILES_OPEN || marks.some(({ tone }) => tone === "bad");
         return <FileDiff key={file.path} {...{ file, marks, startsOpen }} sides={props.sides} />;

@@ -4,7 +4,7 @@ import { discoverSkills, type Root } from "@skillberth/discover";
 import { SkillberthError } from "@skillberth/schema";
 import type { Scope } from "@skillberth/workspace";
 import type { Shelf } from "../shelf.js";
-import type { Skill } from "../skill.js";
+import { isWinner, type Skill } from "../skill.js";
 import { attachCounts } from "../usage/counts.js";
 import { Annotations } from "../write/annotations.js";
 import { Catalogue } from "./catalogue.js";
@@ -65,6 +65,7 @@ export async function readCatalogue(shelf: Shelf, everywhere = false): Promise<C
     takeSnapshots(shelf, edited.slice(0, SNAPSHOTS_PER_READ));
   }
 
+  let winners: Map<number, Skill> | undefined;
   return new Catalogue({
     ...discovery,
     skills,
@@ -73,7 +74,10 @@ export async function readCatalogue(shelf: Shelf, everywhere = false): Promise<C
     index: {
       store,
       database,
-      idOf: (skill) => rowOf(skill).id,
+      winnersById() {
+        winners ??= new Map(skills.filter(isWinner).map((skill) => [rowOf(skill).id, skill]));
+        return winners;
+      },
       reread: () => readCatalogue(shelf),
     },
   });

@@ -19,7 +19,7 @@ export interface Match {
 export interface SearchIndex {
   store: Store;
   database: Database | null;
-  idOf(skill: Skill): number;
+  winnersById(): ReadonlyMap<number, Skill>;
   reread(): Promise<{ search(query: string, options: SearchOptions): Promise<Match[]> }>;
 }
 
@@ -42,29 +42,44 @@ export async function search(
   if (words.length === 0) return [];
   const { any = false } = options;
 
-  const relevanceOf = index.store.use((database) => {
+  const matches = index.store.use((database) => {
     if (database !== index.database) return null;
-    if (!database) return (skill: Skill) => headerRelevance(skill, words, any);
-    const ranks = database.value<[number, number][]>(
-      `WITH hits AS MATERIALIZED (
-         SELECT rowid AS id, -bm25(content, ${WEIGHTS}) AS relevance FROM content WHERE content MATCH ?)
-       SELECT json_group_array(json_array(id, relevance)) FROM hits`,
-      toMatch(words, any),
-    );
-    const byId = new Map(ranks);
-    return (skill: Skill) => byId.get(index.idOf(skill)) ?? 0;
+    if (database) return indexMatches(database, index.winnersById(), toMatch(words, any));
+    return all
+      .filter(isWinner)
+      .map((skill) => ({ skill, score: headerRelevance(skill, words, any) }))
+      .filter(({ score }) => score > 0);
   });
   // The database was replaced since the catalogue was read, and its ids with it.
-  if (!relevanceOf) return (await index.reread()).search(query, options);
+  if (!matches) return (await index.reread()).search(query, options);
 
-  const matches: Match[] = [];
-  for (const skill of all) {
-    const relevance = isWinner(skill) ? relevanceOf(skill) : 0;
-    if (relevance > 0) matches.push({ skill, score: relevance * boostOf(skill, words) });
-  }
+  for (const match of matches) match.score *= boostOf(match.skill, words);
   matches.sort((a, b) => b.score - a.score || compareText(a.skill.name, b.skill.name));
   const best = matches[0]?.score ?? 1;
-  return matches.map(({ skill, score }) => ({ skill, score: score / best }));
+  for (const match of matches) match.score /= best;
+  return matches;
+}
+
+/** The index also holds other projects' skills, which `skills` leaves out. */
+function indexMatches(
+  database: Database,
+  skills: ReadonlyMap<number, Skill>,
+  query: string,
+): Match[] {
+  // As whole numbers, which SQLite prints much faster than fractions.
+  const hits = database.value<[id: number, relevance: number][] | null>(
+    `WITH hits AS MATERIALIZED (
+       SELECT rowid AS id, CAST(-1e12 * bm25(content, ${WEIGHTS}) AS INTEGER) AS relevance
+       FROM content WHERE content MATCH ?)
+     SELECT '[' || group_concat('[' || id || ',' || relevance || ']') || ']' FROM hits`,
+    query,
+  );
+  const matches: Match[] = [];
+  for (const [id, score] of hits ?? []) {
+    const skill = skills.get(id);
+    if (skill) matches.push({ skill, score });
+  }
+  return matches;
 }
 
 function boostOf({ name, loads }: Skill, words: readonly string[]): number {

@@ -34,42 +34,33 @@ export function ReviewPage({ summary }: { summary: Summary }): VNode {
   if (answered !== key) return <Loading label="Reading and vetting" />;
   if (data) return <Screen review={data} {...{ subject, summary, reread }} />;
   if (problem?.code === "skill-choice-needed") return <Choices subject={subject} />;
+  return <Unread {...{ subject, problem, reread }} />;
+}
+
+function Unread(props: { subject: Subject; problem: Problem | null; reread(): void }): VNode {
+  const { subject, problem, reread } = props;
   const goOnline = (): void => {
     allowNetwork(subject);
     reread();
   };
-  return <Unread {...{ subject, problem, goOnline }} />;
-}
-
-function Unread({
-  subject,
-  problem,
-  goOnline,
-}: {
-  subject: Subject;
-  problem: Problem | null;
-  goOnline(): void;
-}): VNode {
-  const isOffline = problem?.code.includes("offline") && !subject.online;
-  const fetchIt = (
-    <button type="button" class="button primary" onClick={goOnline}>
-      {subject.online ? "Try again" : "Use the network"}
-    </button>
-  );
-  if (!isOffline)
-    return (
-      <Failure
-        problem={problem}
-        actions={
-          <>
-            <a class="button" href="/review">
-              Back
-            </a>
-            {fetchIt}
-          </>
-        }
-      />
+  if (subject.online || !problem?.code.includes("offline")) {
+    const actions = (
+      <>
+        <a class="button" href="/review">
+          Back
+        </a>
+        <button type="button" class="button primary" onClick={reread}>
+          Try again
+        </button>
+      </>
     );
+    return (
+      <>
+        <PageHead title="Review" lead={<Plain text={subject.source ?? subject.name} />} />
+        <Failure problem={problem} actions={actions} />
+      </>
+    );
+  }
   return (
     <Empty icon={Globe} title="This has to be fetched">
       <p>
@@ -78,7 +69,9 @@ function Unread({
         </code>{" "}
         is not on this machine, and the board uses the network only when you say so.
       </p>
-      {fetchIt}
+      <button type="button" class="button primary" onClick={goOnline}>
+        Use the network
+      </button>
     </Empty>
   );
 }

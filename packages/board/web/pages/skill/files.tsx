@@ -24,7 +24,7 @@ export function Files({ skill, report }: { skill: Detail; report?: Vetting["repo
   return (
     <div class="files">
       <nav class="card" aria-label="Files">
-        {[...byFolder(skill)].map(([folder, members]) => (
+        {byFolder(skill).map(([folder, members]) => (
           <div key={folder}>
             {folder && (
               <p class="folder" title={folder}>
@@ -84,8 +84,8 @@ export function Files({ skill, report }: { skill: Detail; report?: Vetting["repo
 }
 
 /** The top folder comes first, with the entry file at its head. A folder's name ends in a slash. */
-function byFolder({ files, entry }: Detail): Map<string, Detail["files"]> {
-  const folders = new Map<string, Detail["files"]>([["", []]]);
+function byFolder({ files, entry }: Detail): [folder: string, files: Detail["files"]][] {
+  const folders = new Map<string, Detail["files"]>();
   for (const file of files) {
     const folder = file.path.slice(0, file.path.lastIndexOf("/") + 1);
     const members = folders.get(folder) ?? [];
@@ -93,7 +93,7 @@ function byFolder({ files, entry }: Detail): Map<string, Detail["files"]> {
     else members.push(file);
     folders.set(folder, members);
   }
-  return folders;
+  return [...folders].sort(([left], [right]) => left.localeCompare(right));
 }
 
 function OpenFile({ skill, path, marks }: { skill: Detail; path: string; marks: Mark[] }): VNode {
