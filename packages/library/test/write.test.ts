@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { sha256 } from "@skillberth/bundle";
 import { describe, expect, test } from "vitest";
 import { shelve, skillsAt } from "../../../test/support/place.js";
 import { skillMd, snapshot } from "../../../test/support/sandbox.js";
@@ -27,6 +28,15 @@ describe("save", () => {
     });
   });
 
+  test("finds a file whose name the disk spells with combining marks", async () => {
+    const { library, pathOf } = shelve({
+      ...skillsAt("skills/a"),
+      "skills/a/cafe\u0301.md": "old",
+    });
+    await library.save({ name: "a", file: "caf\u00e9.md", content: "new", seen: sha256("old") });
+    expect(fs.readFileSync(pathOf("skills/a/cafe\u0301.md"), "utf8")).toBe("new");
+  });
+
   test("lets one of two writers win, and shows the other what it wrote", async () => {
     const { library, open, pathOf } = shelve(skillsAt("skills/a"));
     const seen = await hashOf(library, "a");
@@ -52,11 +62,18 @@ describe("save", () => {
     ["path-invalid", { name: "a", file: "../../x.md" }],
     ["path-invalid", { name: "a", file: "out/x.md" }],
     ["path-invalid", { name: "a", file: ".git/config" }],
+    ["path-invalid", { name: "a", file: "docs/Notes.md" }],
+    ["path-invalid", { name: "a", file: "Docs/more.md" }],
+    ["path-invalid", { name: "a", file: "docs" }],
+    ["path-invalid", { name: "a", file: "docs/notes.md/x" }],
+    ["path-invalid", { name: "a", file: "lost" }],
   ])("refuses with %s: %j", async (code, request) => {
     const { library, project } = shelve({
       ...skillsAt("skills/ops/a", ".claude/skills/hand", "vendor/linked"),
       "skills/linked": { link: "../vendor/linked" },
       "skills/ops/a/out": { link: "../../../vendor" },
+      "skills/ops/a/lost": { link: "../../../absent" },
+      "skills/ops/a/docs/notes.md": "",
     });
     const before = snapshot(project);
     await expect(

@@ -1,3 +1,4 @@
+import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ENTRY_FILE, omissionReason, pathProblem, sha256 } from "@skillberth/bundle";
 import { listOwnSkills, type OwnSkill } from "@skillberth/discover";
@@ -120,20 +121,38 @@ function newTarget(
   return { name, type, path, entry, flat, scope };
 }
 
+/** Where a file of the skill lies or would lie, spelled as the disk spells it. */
 function fileIn({ name, entry, flat }: Target, file: string): string {
-  const folder = dirname(entry);
   if (file === basename(entry) || file.toLowerCase() === ENTRY_FILE.toLowerCase()) return entry;
-  const problem = flat
-    ? `cannot be added: ${name} is a single file`
-    : (pathProblem(file) ??
-      (file.split("/").some(omissionReason) ? "is not part of a skill" : null) ??
-      (contains(realPath(folder), realPath(join(folder, file))) ? null : "leads out of the skill"));
-  if (problem === null) return join(folder, file);
-  throw wrong(
-    "path-invalid",
-    `${JSON.stringify(file)} ${problem}.`,
-    "Name a file within the skill's folder.",
-  );
+  const invalid = (problem: string): SkillberthError =>
+    wrong(
+      "path-invalid",
+      `${JSON.stringify(file)} ${problem}.`,
+      "Name a file within the skill's folder.",
+    );
+  const parts = file.normalize("NFC").split("/");
+  if (flat) throw invalid(`cannot be added: ${name} is a single file`);
+  const problem = pathProblem(file) ?? (parts.some(omissionReason) && "is not part of a skill");
+  if (problem) throw invalid(problem);
+
+  const folder = dirname(entry);
+  let path = folder;
+  for (const [index, part] of parts.entries()) {
+    const alike = readdirSync(path).filter(
+      (one) => one.normalize("NFC").toLowerCase() === part.toLowerCase(),
+    );
+    if (alike.length === 0) return join(path, ...parts.slice(index));
+    const spelling = alike.find((one) => one.normalize("NFC") === part);
+    // Two such names would make the whole skill unreadable.
+    if (!spelling) throw invalid(`differs from ${JSON.stringify(alike[0])} only in letter case`);
+    path = join(path, spelling);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) throw invalid("leads through a link to nothing");
+    if (!contains(realPath(folder), realPath(path))) throw invalid("leads out of the skill");
+    if (index === parts.length - 1 && !stats.isFile()) throw invalid("is not a regular file");
+    if (index < parts.length - 1 && !stats.isDirectory()) throw invalid("lies below a file");
+  }
+  return path;
 }
 
 /** Throws on what would leave the skill unusable, or turn it into another. */
