@@ -185,6 +185,25 @@ describe("headers", () => {
     ]);
   });
 
+  test("are read as people save them, and a fault comes with its line and remedy", () => {
+    const text = (description: string) =>
+      `---\nname: a\ndescription: ${description}\n---\n# Title\n`;
+    const read = (content: string | Buffer) => {
+      const [skill] = discoverSkills(place({ "skills/a/SKILL.md": content }).workspace).skills;
+      return [
+        skill.broken ? null : skill.description,
+        ...skill.diagnostics.map(({ line, message, remedy }) => `${line} ${message} ${remedy}`),
+      ];
+    };
+    const fault = (pattern: RegExp) => expect.stringMatching(pattern);
+    expect(read(text("One two").replaceAll("\n", "\r\n"))).toEqual(["One two"]);
+    expect(read(text(">\n  One\n  two"))).toEqual(["One two"]);
+    expect(read(text("Use: often"))).toEqual(["Use: often", fault(/^3 .*quot/i)]);
+    expect(read(`\ufeff${text("One")}`)).toEqual(["One", fault(/byte.order mark/i)]);
+    expect(read(Buffer.from(`\ufeff${text("One")}`, "utf16le"))).toContainEqual(fault(/UTF-16/));
+    expect(read(text("One\ntwo"))).toEqual([null, fault(/^4 /)]);
+  });
+
   test("load with a warning when the name or the file's name is off", () => {
     const { workspace } = place({ "skills/alpha/skill.md": skillMd("Beta") });
     const [skill] = discoverSkills(workspace).skills;

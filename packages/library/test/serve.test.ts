@@ -154,6 +154,9 @@ describe("policy", () => {
       code: "unmanaged",
     });
     expect(await library.load("own")).toMatchObject({ label: null });
+    expect((await library.menu()).skills).toMatchObject([{ name: "own" }]);
+    await library.archive("own");
+    expect((await library.menu()).text).toMatch(/^Policy refuses every skill/);
   });
 
   test("takes nothing on the word of a project's lock", async () => {

@@ -19,6 +19,7 @@ const DEFAULT_BUDGET = 1400;
 const MAX_WHEN_LENGTH = 160;
 const EMPTY =
   "No skills yet. Add one with `skillberth create <name>` or `skillberth install <source>`.";
+const ALL_REFUSED = "Policy refuses every skill here. `skillberth show <name>` says why.";
 
 /** `permitted` may have to read a whole skill, so it is asked only until the menu is full. */
 export function menuOf(
@@ -39,7 +40,7 @@ export function menuOf(
     omitted--;
   }
 
-  const text = textOf(lines, omitted);
+  const text = textOf(lines, omitted) || (candidates.length > 0 ? ALL_REFUSED : EMPTY);
   if (countCharacters(text) <= budget) return { text, skills, omitted };
   throw new SkillberthError({
     kind: "usage",
@@ -65,7 +66,7 @@ export function byUse(left: Skill, right: Skill): number {
 
 function textOf(lines: readonly string[], omitted: number): string {
   const footer = omitted > 0 ? [`(${omitted} more left out; search finds them)`] : [];
-  return [...lines, ...footer].join("\n") || EMPTY;
+  return [...lines, ...footer].join("\n");
 }
 
 function whenOf({ whenToUse, description }: Skill): string {

@@ -22,6 +22,9 @@ export const style = {
 export function oneLine(text: string, maxLength = Number.POSITIVE_INFINITY): string {
   const flat = text.replace(/\s+/g, " ").trim();
   if (flat.length <= maxLength) return flat;
+  // Splitting into characters is slow, and needed only where some take two units.
+  const start = flat.slice(0, maxLength - 1);
+  if (!/[\uD800-\uDFFF]/.test(start)) return `${start}…`;
   return `${[...flat.slice(0, 2 * maxLength)].slice(0, maxLength - 1).join("")}…`;
 }
 
