@@ -162,6 +162,22 @@ describe("a policy that cannot be used refuses", () => {
   test.each([
     [{ sources: '{"sources": [' }, "sources-corrupt", "line 1"],
     [{ sources: { requireSignatures: true } }, "sources-corrupt", '"requireSignature"'],
+    [{ sources: { deny: { hosts: [".example.com"] } } }, "sources-corrupt", "like example.com"],
+    [
+      { sources: { deny: { hosts: ["example.com,example.net"] } } },
+      "sources-corrupt",
+      "deny.hosts.0",
+    ],
+    [
+      { sources: { deny: { capabilities: ["program: curl"] } } },
+      "sources-corrupt",
+      "capabilities.0",
+    ],
+    [
+      { sources: { deny: { capabilities: ["host:https://example.com"] } } },
+      "sources-corrupt",
+      "capabilities.0",
+    ],
     [{ sources: { deny: { host: [] } } }, "sources-corrupt", '"hosts"'],
     [{ sources: { formatVersion: 2 } }, "sources-too-new", "version 2"],
     [{ blacklist: "" }, "blacklist-corrupt", "empty"],

@@ -39,7 +39,10 @@ function describe(violation: SchemaViolation): SchemaProblem {
       return problem(`must be one of ${(params.allowedValues as unknown[]).join(", ")}`);
     case "const":
       return problem(`must be ${JSON.stringify(params.allowedValue)}`);
-    default:
+    default: {
+      const examples = keyword === "pattern" ? parentSchema?.examples : undefined;
+      if (examples) return problem(`must be written like ${examples.join(" or ")}`);
       return problem(violation.message ?? "is not valid");
+    }
   }
 }

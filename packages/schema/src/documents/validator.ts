@@ -7,7 +7,7 @@ export interface SchemaViolation {
   keyword: string;
   message?: string;
   params: Record<string, unknown>;
-  parentSchema?: { properties?: Record<string, unknown> };
+  parentSchema?: { properties?: Record<string, unknown>; examples?: unknown[] };
 }
 
 type Validator = ((value: unknown) => boolean) & { errors?: SchemaViolation[] | null };

@@ -40,7 +40,7 @@ export const COMMANDS_IN_TEXT: Detector = {
   look(scan, at) {
     NAME.lastIndex = at;
     const written = NAME.exec(scan.text)?.[0];
-    if (!written || scan.commandStarts.has(at)) return at;
+    if (!written || scan.hasCommandAt(at)) return at;
     const program = written.toLowerCase().replace(/\..*/, "");
     if (!KNOWN.has(program) || (written[0] !== program[0] && !CAPITALISED.test(program))) return at;
 
@@ -57,7 +57,7 @@ export const COMMANDS_IN_TEXT: Detector = {
     if (!isExpected && !isInstall && !(POTENT.has(program) && hasArgument)) return at;
 
     const from = at - (OPENING.exec(before)?.[0].length ?? 0);
-    if (scan.commandStarts.has(from) || (before.endsWith("/") && from === at)) return at;
+    if (scan.hasCommandAt(from) || (before.endsWith("/") && from === at)) return at;
     const source = commandAt(scan, from, region);
     scan.quoting = quotingIn(scan, region, at);
     evaluateShell(scan, splitShell(source, from));

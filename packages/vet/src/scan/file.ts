@@ -4,6 +4,7 @@ import type { Grammar, Parse, Syntax } from "../grammars.js";
 import type { Place } from "../report.js";
 
 const MiB = 1024 * 1024;
+const MAX_DERIVATIONS = 20_000;
 
 /** One file being vetted. Its allowances are sizes, so the same bytes always stop at the same point. */
 export class VettedFile {
@@ -14,6 +15,7 @@ export class VettedFile {
   #toParse = 2 * MiB;
   #toParseAsMarkdown = MiB / 8;
   #toDerive: number;
+  #derivations = 0;
   #positions: ReturnType<typeof positionsIn> | undefined;
 
   constructor(
@@ -53,6 +55,8 @@ export class VettedFile {
   /** Whether this much more decoded or nested text may be read. */
   mayDerive(length: number): boolean {
     this.#toDerive -= length + 16;
+    // Each waits its turn in memory, however short.
+    if (++this.#derivations > MAX_DERIVATIONS) this.#toDerive = -1;
     if (this.#toDerive < 0) this.gap ??= "its encoded or nested text expands too far";
     return this.#toDerive >= 0;
   }

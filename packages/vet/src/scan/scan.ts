@@ -36,8 +36,6 @@ export class Scan {
   readonly regions: Region[];
   /** Shell variables, and files written earlier under the key `file:<base name>`. */
   readonly variables: Map<string, Value>;
-  /** Where commands that have been read start. */
-  readonly commandStarts = new Set<number>();
   /** Texts found within this one, still to be read. */
   readonly derived: Scan[] = [];
   /** Where findings above a note start. */
@@ -46,6 +44,8 @@ export class Scan {
   readonly quotedCommands = new Set<Region | undefined>();
   /** Set while a command that is only quoted is being read. */
   quoting: (() => boolean) | null = null;
+  /** A bit for each offset. A set of them would outgrow the text many times over. */
+  #commandStarts: Uint8Array | undefined;
   readonly #nesting: number;
   readonly #decodings: number;
 
@@ -70,6 +70,16 @@ export class Scan {
   /** Undefined in the prose of a document. */
   regionAt(at: number): Region | undefined {
     return extentAt(this.regions, at);
+  }
+
+  /** Notes that the command which starts here has been read. */
+  markCommand(at: number): void {
+    this.#commandStarts ??= new Uint8Array((this.text.length >> 3) + 1);
+    this.#commandStarts[at >> 3] = (this.#commandStarts[at >> 3] ?? 0) | (1 << (at & 7));
+  }
+
+  hasCommandAt(at: number): boolean {
+    return ((this.#commandStarts?.[at >> 3] ?? 0) & (1 << (at & 7))) !== 0;
   }
 
   /** The part of an offset's line that precedes it. */

@@ -41,7 +41,7 @@ export function evaluateShell(scan: Scan, script: Script, input = NOTHING): Valu
     const from = pipeline[0]?.from ?? 0;
     let stream = input;
     pipeline.forEach((command, index) => {
-      scan.commandStarts.add(command.from);
+      scan.markCommand(command.from);
       // A finding quotes the pipeline that led to it, within reason.
       const start = command.from - from < 2000 ? from : command.from;
       stream = run(
