@@ -42,7 +42,7 @@ test("from author to agent: publish, install, bump, compare, yank", async () => 
   });
 
   await author.run(["bump", "--tool", "count", "minor"]);
-  await author.run(["bump", "demo", "minor", "-m", "Count words"]);
+  await author.run(["bump", "./skills/demo/", "minor", "-m", "Count words"]);
   expect((await author.json(["version", "demo", ...at])).data).toMatchObject({
     name: "demo",
     local: "1.1.0",

@@ -41,7 +41,7 @@ export async function newestOf(
   const recorded = await read(
     registry !== undefined && source.kind !== "own"
       ? await sources.release(declared, range)
-      : await sources.reopen(name, { ...entry, source: { ...source, ref } }, "latest"),
+      : await follow(sources, name, { ...entry, source: { ...source, ref } }),
   );
 
   let other: Offer | null = null;
@@ -53,6 +53,18 @@ export async function newestOf(
   }
   const isHigher = compareVersions(other?.version ?? null, recorded.skill.header.version) === 1;
   return other && isHigher ? read(other) : recorded;
+}
+
+/** Authors reorganise their repositories, so a skill that left its folder is looked for by name. */
+async function follow(sources: Sources, name: string, entry: LockEntry): Promise<Offer> {
+  try {
+    return await sources.reopen(name, entry, "latest");
+  } catch (error) {
+    if (expected(error).code !== "skill-missing") throw error;
+    const [only, ...others] = await sources.namesakesOf(entry.name ?? name, entry);
+    if (!only || others.length > 0) throw error;
+    return only;
+  }
 }
 
 /**

@@ -70,7 +70,9 @@ function toLock(skills: StoredLock["skills"], path: string): Lock {
     folders.add(folderKey(name));
     if (problem) {
       const message = `${path} cannot be read: ${JSON.stringify(name)} ${problem}.`;
-      throw unsafe("lock-corrupt", message, "Repair that entry, or restore the file from git.");
+      const upgrade = problem.includes("unknown agent") ? " A newer Skillberth may know it." : "";
+      const hint = `Repair that entry, or restore the file from git.${upgrade}`;
+      throw unsafe("lock-corrupt", message, hint);
     }
   }
   return lock;
@@ -105,7 +107,7 @@ export function selectEntries(
       "not-installed",
       `"${typed}" is not in ${lockPath(scope)}.`,
       near
-        ? `Did you mean ${near}?`
+        ? `Did you mean ${near}? ${elsewhere}`.trimEnd()
         : `${elsewhere}\`skillberth import\` adopts skills that were installed another way.`,
     );
   });

@@ -6,7 +6,7 @@ import { readFolder, writeZip } from "@skillberth/bundle";
 import { describe, expect, it } from "vitest";
 import { commit, skillMd, snapshot, write } from "../../../test/support/sandbox.js";
 import { checkInstalled, listSource, planInstall } from "../src/index.js";
-import { project, REVIEWED } from "./support.js";
+import { codesOf, project, REVIEWED } from "./support.js";
 
 const EVERY_BYTE = Buffer.from(Array.from({ length: 256 }, (_, value) => value));
 
@@ -61,6 +61,18 @@ describe("a repository", () => {
     expect(box.lock().b).toEqual(b);
     expect(box.lock().a?.source.resolved).not.toBe(a?.source.resolved);
     expect(fs.readdirSync(box.project).sort()).toEqual([".claude", ".skillberth"]);
+  });
+
+  it("is searched for a skill that left its folder, unless two have its name", async () => {
+    const box = project({ "a/SKILL.md": skillMd("a") });
+    await box.install(REVIEWED, await ROUTES.git(box));
+    box.drop(join(box.source, "a"));
+    commit(box.source, { "one/a/SKILL.md": skillMd("a"), "two/a/SKILL.md": skillMd("a") });
+    expect(codesOf(await box.update())).toEqual({ a: "skill-missing" });
+    box.drop(join(box.source, "two"));
+    commit(box.source, {});
+    expect((await box.update()).changes[0]?.warnings.join()).toMatch(/source becomes.*one\/a/);
+    expect(box.lock().a?.source.path).toBe("one/a");
   });
 
   it.skipIf(process.platform === "win32")("may hold unportable names beside a skill", async () => {

@@ -42,6 +42,14 @@ test("an archive's URL gives the same tree as its folder, whatever it is called"
   }
 });
 
+test("a download reports its progress, without the password", async () => {
+  const { url } = await site({ "SKILL.md": skillMd("demo") });
+  const seen: string[][] = [];
+  const onFetch = (...progress: string[]) => seen.push(progress);
+  await bench().load(`${url.replace("//", "//me:secret@")}/SKILL.md`, { onFetch });
+  expect(seen.at(-1)).toEqual([`${url}/SKILL.md`, `${skillMd("demo").length} B`]);
+});
+
 test("a lone SKILL.md says what it lacks, and a page is not taken for one", async () => {
   const { url } = await site({
     "demo/SKILL.md": `\uFEFF${skillMd("demo", { body: "See [more](references/a.md).\n" })}`,

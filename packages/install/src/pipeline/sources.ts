@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import type { LoadedSkill, SkippedPath } from "@skillberth/bundle";
 import { findOwnSkill, type OwnSkill } from "@skillberth/discover";
 import type { ExportCache } from "@skillberth/export";
-import type { Resolver, Revision, SourceSkill } from "@skillberth/registry";
+import type { ResolvedSource, Resolver, Revision, SourceSkill } from "@skillberth/registry";
 import type { SkillberthError } from "@skillberth/schema";
 import { shellWord } from "@skillberth/trust";
 import { satisfiesRange } from "@skillberth/versions";
@@ -20,7 +20,7 @@ import {
 } from "@skillberth/workspace";
 import { expected, unsafe, usage } from "../failures.js";
 import type { LockEntry, LockedSource } from "../lock.js";
-import { folderOf, folderOrigin, lockedSourceOf, originOf } from "../origins.js";
+import { folderOf, folderOrigin, lockedSourceOf, originOf, sourceTextOf } from "../origins.js";
 import { type Ownership, ownershipIn } from "../ownership.js";
 
 /** What every operation takes. */
@@ -68,6 +68,7 @@ export class Sources {
   readonly config: Config;
   readonly #options: Options;
   readonly #ownershipOf: (path: string) => Ownership;
+  readonly #searched = new Map<string, Promise<ResolvedSource>>();
   #exports: ExportCache | undefined;
   #resolver: Promise<Resolver> | undefined;
 
@@ -122,6 +123,20 @@ export class Sources {
     const own = this.#ownershipOf(origin.location);
     const unread = { version: null, description: null };
     return { name, origin, load, own, source: entry.source, selfContained: false, ...unread };
+  }
+
+  /** The skills of that name anywhere in a locked source, as it is now. */
+  async namesakesOf(name: string, { source, selfContained }: LockEntry): Promise<Offer[]> {
+    const { workspace, scope } = this.#options;
+    const isWhole = source.kind !== "own" && source.kind !== "registry";
+    const origin = isWhole ? originOf(source, workspace, scope) : null;
+    if (!origin) return [];
+    const text = sourceTextOf(origin);
+    const opening = this.#searched.get(text) ?? (await this.#resolve()).resolveSource(text);
+    this.#searched.set(text, opening);
+    return (await opening).skills
+      .filter((skill) => skill.name === name)
+      .map((skill) => this.#offer(skill, selfContained === true));
   }
 
   /** An offer as it was at each recent commit that changed it, newest first. */

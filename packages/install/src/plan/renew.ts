@@ -44,9 +44,7 @@ export async function renew(
   const placeOf = (source: LockEntry["source"]): Origin | null =>
     originOf(source, planner.workspace, planner.scope);
   const isElsewhere = !samePlace(placeOf(before.source), placeOf(offer.source));
-  if (isElsewhere && (moved || redirect)) {
-    warnings.push(`Its source becomes ${describeSource(offer.source)}.`);
-  }
+  if (isElsewhere) warnings.push(`Its source becomes ${describeSource(offer.source)}.`);
   let unsettled: Failure["conflicts"];
   const onEdit = (local: SkillTree, path: string): SkillTree | "keep" => {
     if (!moved) return "keep";
@@ -65,8 +63,8 @@ export async function renew(
   };
 
   // A commit that changed only other skills is no reason to touch this entry.
-  const from =
-    moved || redirect ? offer : { ...before, selfContained: before.selfContained === true };
+  const isNews = moved || redirect || isElsewhere;
+  const from = isNews ? offer : { ...before, selfContained: before.selfContained === true };
   const after = {
     ...before,
     ...entryFor(name, from, assessment),
