@@ -21,5 +21,5 @@ export { planRollback, type RollbackOptions } from "./plan/rollback.js";
 export { planUpdate, type UpdateOptions } from "./plan/update.js";
 export { type Provenance, provenanceOf } from "./provenance.js";
 export { checkInstalled, type InstalledStatus } from "./status.js";
-export { getTree, putTree, readStored, storeFolder } from "./store.js";
+export { getTree, putTree, type Receipt, receiptsFor } from "./store.js";
 export * from "./vetting/index.js";

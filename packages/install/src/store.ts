@@ -43,6 +43,11 @@ export function getTree(workspace: Workspace, digest: string): SkillTree | null 
   return readStored(storeFolder(workspace), digest)?.tree ?? null;
 }
 
+/** Each way in which those bytes were seen to reach this machine. */
+export function receiptsFor(workspace: Workspace, digest: string): Receipt[] {
+  return readStored(storeFolder(workspace), digest)?.receipts ?? [];
+}
+
 /** Verified against the digest. A damaged file counts as missing, and the next write mends it. */
 export function readStored(folder: string, digest: string): StoredTree | null {
   const bytes = /^sha256:[0-9a-f]{64}$/.test(digest) && readIfPresent(fileOf(folder, digest));

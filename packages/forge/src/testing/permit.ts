@@ -1,6 +1,6 @@
 import type { SkillTree } from "@skillberth/bundle";
 import { exportOptionsFor, prepareExport } from "@skillberth/export";
-import { readStored, storeFolder } from "@skillberth/install";
+import { receiptsFor } from "@skillberth/install";
 import {
   type Decision,
   decide,
@@ -44,7 +44,7 @@ export async function permitTest(
   const report = await vetTree(tree, { teamRules: policy.teamRules });
 
   // The lock is only a claim. A receipt is what this machine saw when it fetched these bytes.
-  const receipts = readStored(storeFolder(workspace), tree.digest)?.receipts ?? [];
+  const receipts = receiptsFor(workspace, tree.digest);
   const judge = ({ origin, signer }: Pick<Subject, "origin" | "signer">): Decision =>
     decide(policy, { name, version, tree, origin, signer, own, report }, workspace.now());
   const decisions = receipts.map(judge);

@@ -9,7 +9,7 @@ import { type LockEntry, lockPath, selectEntries } from "../lock.js";
 import { mapAhead } from "../pipeline/ahead.js";
 import type { Pipeline } from "../pipeline/assess.js";
 import { readPlaced } from "../placed.js";
-import { getTree, readStored, storeFolder } from "../store.js";
+import { getTree, receiptsFor } from "../store.js";
 import { Demands } from "./demands.js";
 import type { Plan } from "./model.js";
 import { enabled, type Placement } from "./place.js";
@@ -131,6 +131,5 @@ function isFromSource(
   entry: LockEntry,
   digest: string,
 ): boolean {
-  const { receipts = [] } = readStored(storeFolder(workspace), digest) ?? {};
-  return receipts.some((receipt) => receipt.name === (entry.name ?? name));
+  return receiptsFor(workspace, digest).some((receipt) => receipt.name === (entry.name ?? name));
 }
