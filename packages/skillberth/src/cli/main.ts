@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { SkillberthError, systemCode } from "@skillberth/schema";
-import { CommanderError } from "commander";
-import { BUILT_IN_NAMES, GROUPS } from "../definitions/index.js";
+import { type Command, CommanderError } from "commander";
+import { BUILT_IN_NAMES } from "../definitions/index.js";
 import type { CommandDefinition, Context } from "./command.js";
 import { createContext } from "./context.js";
 import { announce } from "./hooks.js";
@@ -31,8 +31,10 @@ export async function main(argv: readonly string[]): Promise<number> {
     await outcome.running;
   };
 
+  let program: Command | undefined;
   try {
-    await buildProgram(dispatch, await handlerNamedIn(argv)).parseAsync(argv, { from: "user" });
+    program = buildProgram(dispatch, await handlerNamedIn(argv));
+    await program.parseAsync(argv, { from: "user" });
     return status;
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
@@ -40,7 +42,10 @@ export async function main(argv: readonly string[]): Promise<number> {
     const json = argv
       .slice(0, argv.includes("--") ? argv.indexOf("--") : undefined)
       .includes("--json");
-    return reportFailure(error instanceof CommanderError ? usageError(error, argv) : error, json);
+    return reportFailure(
+      error instanceof CommanderError ? usageError(error, argv, program) : error,
+      json,
+    );
   }
 }
 
@@ -58,12 +63,17 @@ async function handlerNamedIn(argv: readonly string[]): Promise<CommandDefinitio
   return (await import("./handler.js")).handlerCommand(name);
 }
 
-function usageError({ code, message }: CommanderError, argv: readonly string[]): SkillberthError {
-  const [first, second] = argv.filter((word) => !word.startsWith("-"));
-  const parent = GROUPS.flatMap(({ commands }) => commands).find(({ name }) => name === first);
-  const isKnown = parent !== undefined || code !== "commander.unknownCommand";
-  const child = parent?.subcommands?.find(({ name }) => name === second);
-  const words = ["skillberth", isKnown && first, child?.name, "--help"].filter(Boolean);
+function usageError(
+  { code, message }: CommanderError,
+  argv: readonly string[],
+  program?: Command,
+): SkillberthError {
+  const words = ["skillberth"];
+  let command = program;
+  for (const word of argv.filter((word) => !word.startsWith("-"))) {
+    command = command?.commands.find((one) => [one.name(), ...one.aliases()].includes(word));
+    if (command) words.push(word);
+  }
   return new SkillberthError({
     kind: "usage",
     code: "usage",
@@ -71,6 +81,6 @@ function usageError({ code, message }: CommanderError, argv: readonly string[]):
       code === "commander.help"
         ? "A command is needed."
         : message.replace(/^error: /, "").replace("\n", " "),
-    hint: `See \`${words.join(" ")}\`.`,
+    hint: `See \`${words.join(" ")} --help\`.`,
   });
 }
