@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import type { SkillTree } from "@skillberth/bundle";
 import type { VetOptions, VetReport } from "@skillberth/vet";
@@ -31,7 +30,6 @@ export class VettingThread {
   #alive = true;
 
   constructor(options: VetOptions) {
-    optimiseLater();
     const workerData: ThreadData = { options, backlog: this.#backlog };
     // Newer versions of V8 would let the nursery grow by a hundred megabytes, and gain nothing.
     const resourceLimits = { maxYoungGenerationSizeMb: 12 };
@@ -72,13 +70,4 @@ export class VettingThread {
     this.#waiting.delete(id);
     if (this.#waiting.size === 0) this.#worker.unref();
   }
-}
-
-/**
- * Vetting has hundreds of warm functions and few hot ones. Left alone, Node 20 spends a third of
- * a large batch optimising them all, once for each thread, on the cores that the threads need.
- * Later versions have a cheap middle tier, and no such flag.
- */
-function optimiseLater(): void {
-  if (process.versions.v8.startsWith("11.3.")) setFlagsFromString("--interrupt-budget=500000");
 }

@@ -37,7 +37,7 @@ export async function unblock(input: Input, context: Context): Promise<Outcome> 
     ...change.entries.map(
       (entry) => `${dryRun ? "Would lift" : "Lifted"} the ban on ${describeBan(entry)}.`,
     ),
-    "Other bans still hold; `skillberth trust list` shows those of every layer.",
+    "Any other ban still holds; `skillberth trust list` shows those of every layer.",
   ];
   return { data: { ...change, warnings, dryRun }, text };
 }

@@ -11,6 +11,7 @@ import { SkillberthError } from "@skillberth/schema";
 import { contains, type Origin, writeAtomically } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { batchError, readingOptions, type SourceInput } from "../cli/review-source.js";
+import { optimiseOnlyHotCode } from "../cli/tuning.js";
 import { gapsIn } from "../cli/vet-report.js";
 import { toHtml } from "../vet-formats/html.js";
 import { toMarkdown } from "../vet-formats/markdown.js";
@@ -55,6 +56,7 @@ const FAILS = {
 };
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
+  optimiseOnlyHotCode();
   const { output = "-" } = input;
   const file = output === "-" ? undefined : context.resolve(output);
   const format =

@@ -28,9 +28,9 @@ export function combineLayers(
     const layer = governing.find(({ settings }) => test(settings));
     return layer ? cite(layer, at) : null;
   };
-  const objectionTo = (layer: Layer, grant: Grant): Objection | null => {
+  const objectionTo = (layer: Layer, grant: Grant, rule = cite(layer, grant)): Objection | null => {
     if (!governing.includes(layer)) {
-      return { message: "a project's files never permit -g", cite: cite(layer, grant) };
+      return { message: "a project's files never permit -g", cite: rule };
     }
     const fixer = governing.find(
       (other) => other.settings.fixed?.includes(grant) && !speaksFor(other, layer),
@@ -47,11 +47,13 @@ export function combineLayers(
     const message = `the ${setter?.kind} policy sets untrusted skills to rewrite-only`;
     return setter ? { message, cite: cite(setter, "untrusted") } : null;
   };
-  const offers = <Rule>(grant: Grant, rulesOf: (layer: Layer) => Rule[]): Offer<Rule>[] =>
-    layers.flatMap((layer) => {
-      const overruled = objectionTo(layer, grant);
-      return rulesOf(layer).map((rule) => ({ ...rule, overruled }));
-    });
+  const offers = <Rule extends { cite: Citation }>(
+    grant: Grant,
+    rulesOf: (layer: Layer) => Rule[],
+  ): Offer<Rule>[] =>
+    layers.flatMap((layer) =>
+      rulesOf(layer).map((rule) => ({ ...rule, overruled: objectionTo(layer, grant, rule.cite) })),
+    );
   const denials = <Value>(
     at: string,
     valuesOf: (deny: StoredSources["deny"]) => Value[] | undefined,
