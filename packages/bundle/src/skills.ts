@@ -101,7 +101,8 @@ function describe(source: FileSource, location: SkillLocation, options: FindOpti
   try {
     const packaging = wrapped ? packagingAt(source, parent) : "plain";
     const seenBytes = readEntry(source, below(folder, entry), options);
-    const seen = read(seenBytes);
+    // A header's values are views of the whole file's text, which a copy lets go of.
+    const seen = structuredClone(read(seenBytes));
     const seenHash = sha256(seenBytes);
     const load = (): LoadedSkill => {
       const tree = withEntryFile(readTree(source, folder, options), entry);

@@ -14,6 +14,7 @@ import { planData } from "./plan-data.js";
 import { errorOf, planLines, reviewLines, warningsOf } from "./plan-lines.js";
 import type { Progress } from "./progress.js";
 import { confirm } from "./prompts.js";
+import { keepHeapTight } from "./tuning.js";
 
 export interface PlanFlags {
   global?: boolean;
@@ -104,6 +105,7 @@ export async function carryOut(
 function counter(context: Context, label: string): (name: string, total: number) => void {
   let progress: Progress | undefined;
   return (name, total) => {
+    if (!progress) keepHeapTight(total);
     progress ??= context.progress(label, total);
     progress.step(name);
   };

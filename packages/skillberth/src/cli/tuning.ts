@@ -8,3 +8,8 @@ import { setFlagsFromString } from "node:v8";
 export function optimiseOnlyHotCode(): void {
   if (process.versions.v8.startsWith("11.3.")) setFlagsFromString("--interrupt-budget=500000");
 }
+
+/** A plan for thousands of skills is most of the heap, which V8 would let grow fourfold. */
+export function keepHeapTight(skills: number): void {
+  if (skills >= 2000) setFlagsFromString("--heap-growing-percent=25");
+}
