@@ -11,13 +11,11 @@ export {
   SKILL_FOLDER,
 } from "./layout.js";
 export {
-  checkAgainstManifest,
   createManifest,
   type GatheredFile,
   type Manifest,
   type ManifestFile,
   manifestMismatch,
-  parseManifest,
   type Requirements,
 } from "./manifest.js";
 export { openPath } from "./open-path.js";
@@ -27,8 +25,6 @@ export {
   generateSigningKey,
   publicKeyOf,
   type Seal,
-  signManifest,
-  verifySeal,
 } from "./signature.js";
 export {
   type FindOptions,

@@ -22,8 +22,8 @@ export interface Harness {
   readonly documented: boolean;
 }
 
-export const SHARED_PROJECT_FOLDER = ".agents/skills";
-export const SHARED_USER_FOLDER = "~/.agents/skills";
+const SHARED_PROJECT_FOLDER = ".agents/skills";
+const SHARED_USER_FOLDER = "~/.agents/skills";
 const CLAUDE_USER_FOLDER = "$CLAUDE_CONFIG_DIR/skills";
 const ANY_DEPTH = 32;
 

@@ -14,7 +14,7 @@ export interface Gate {
   hint: string;
 }
 
-export const MIN_RECURRENCES = 3;
+const MIN_RECURRENCES = 3;
 /** Fewer commands than this, or shorter ones, are in many skills by chance. */
 const MIN_SHARED_COMMANDS = 3;
 const MIN_COMMAND_LENGTH = 12;
