@@ -243,3 +243,29 @@ describe("verify", () => {
     });
   });
 });
+
+test("a batch large enough for a second thread gives what each skill gives alone", async () => {
+  const body = "Read [the guide](../../docs/guide.md).\n";
+  const names = Array.from({ length: 200 }, (_, index) => `s${String(index).padStart(3, "0")}`);
+  const { project, json } = sandbox({
+    ...Object.fromEntries(
+      names.map((name) => [`skills/${name}/SKILL.md`, skillMd(name, { body })]),
+    ),
+    "skills/s001/SKILL.md": skillMd("s001", { header: "dependencies: { tools: [absent] }" }),
+    "skills/twin/SKILL.md": skillMd("s002"),
+    "skills/triplet/SKILL.md": skillMd("s002"),
+    "docs/guide.md": "# Guide\n",
+  });
+  const { status, data } = await json(["export", "--all"]);
+  expect(status).toBe(1);
+  expect(data.skills.filter(({ error }) => error)).toMatchObject([
+    { name: "s001", error: { code: "dependency-missing" } },
+  ]);
+  const written = snapshot(join(project, "exports"));
+  expect(Object.keys(written)).toHaveLength(201);
+  expect(Object.keys(written)).toEqual(expect.arrayContaining(["s002_2.zip", "s002_3.zip"]));
+
+  await json(["export", "s000", "s199", "-o", "alone"]);
+  const { "s000.zip": first, "s199.zip": last } = written;
+  expect(snapshot(join(project, "alone"))).toEqual({ "s000.zip": first, "s199.zip": last });
+});

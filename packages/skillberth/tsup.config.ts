@@ -5,7 +5,11 @@ import { directImports } from "./scripts/direct-imports.js";
 
 // The command line carries every package inside it, split so that a command loads only its share.
 export default defineConfig({
-  entry: { "vet-worker": "../install/src/vetting/worker.ts", skillberth: "src/skillberth.ts" },
+  entry: {
+    "export-worker": "../export/src/worker.ts",
+    "vet-worker": "../install/src/vetting/worker.ts",
+    skillberth: "src/skillberth.ts",
+  },
   format: "esm",
   target: "node20",
   splitting: true,

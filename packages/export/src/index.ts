@@ -1,10 +1,5 @@
 export { ExportError } from "./codes.js";
-export {
-  type ExportedFile,
-  type ExportRequest,
-  type ExportResult,
-  exportSkills,
-} from "./export-skills.js";
+export { exportSkills } from "./export-skills.js";
 export { createSigningKey, defaultKeyFile, loadSigningKey, type SigningKey } from "./keys.js";
 export { needsGathering } from "./needs-gathering.js";
 export {
@@ -14,6 +9,7 @@ export {
   planExport,
   prepareExport,
 } from "./prepare.js";
+export type { ExportedFile, ExportRequest, ExportResult } from "./request.js";
 export { exportOptionsFor } from "./root.js";
 export { bundleFileName, packBundle } from "./targets/bundle.js";
 export { type GeneralTool, listTools, readTool, toolVersion } from "./tools.js";

@@ -4,6 +4,7 @@ export { ARCHIVE_FOLDER, placeOf, TEMPLATES_FOLDER, TYPE_FOLDERS } from "./layou
 export { type MutexOptions, withMutex } from "./mutex.js";
 export type { Origin, SourceKind } from "./origin.js";
 export { authorOf, personAt } from "./person.js";
+export { answerJobs, asBuffer, SecondThread } from "./second-thread.js";
 export { parseSource } from "./source.js";
 export type { ParsedSource } from "./spellings/parsed.js";
 export { withoutSecrets } from "./spellings/web.js";

@@ -2,8 +2,8 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { type SkillTree, sizeOf } from "@skillberth/bundle";
 import { ruleSetId, type VetOptions, type VetReport, vetTree } from "@skillberth/vet";
+import { SecondThread } from "@skillberth/workspace";
 import { openReportCache } from "./cache.js";
-import { VettingThread } from "./thread.js";
 
 export interface VetterOptions extends VetOptions {
   /** The user's cache folder; reports go in `vet/` below it. Null for no cache. */
@@ -16,6 +16,8 @@ export interface Vetter {
   vet(tree: SkillTree): Promise<VetReport>;
   close(): Promise<void>;
 }
+
+type VettingThread = SecondThread<object, VetReport>;
 
 /** A thread takes a while to start and warm up, so a small batch is quicker without one. */
 const THREAD_AFTER = { skills: 8, bytes: 1024 * 1024 };
@@ -36,11 +38,12 @@ export function createVetter({ cacheDir, dryRun = false, teamRules }: VetterOpti
         seen.bytes >= THREAD_AFTER.bytes &&
         availableParallelism() > 1
       ) {
-        thread ??= new VettingThread(options);
+        thread ??= new SecondThread(new URL("./vet-worker.js", import.meta.url), options);
       }
       seen.skills++;
       seen.bytes += sizeOf(tree);
-      const report = (await thread?.vet(tree)) ?? (await vetTree(tree, options));
+      const answer = thread?.hasRoom ? await handOver(thread, tree) : null;
+      const report = answer ?? (await vetTree(tree, options));
       if (!dryRun) cache?.put(report);
       return report;
     },
@@ -48,4 +51,13 @@ export function createVetter({ cacheDir, dryRun = false, teamRules }: VetterOpti
       await thread?.close();
     },
   };
+}
+
+function handOver(thread: VettingThread, tree: SkillTree): Promise<VetReport | null> {
+  // A Buffer may be a view of a whole archive, all of which would be cloned with it.
+  const files = tree.files.map((file) => ({ ...file, bytes: new Uint8Array(file.bytes) }));
+  return thread.run(
+    { ...tree, files },
+    files.map(({ bytes }) => bytes.buffer),
+  );
 }

@@ -1,9 +1,9 @@
 import { setFlagsFromString } from "node:v8";
 
 /**
- * For commands that vet. Vetting has hundreds of warm functions and few hot ones. Left alone, Node 20
- * spends a third of a large batch optimising them all, once for each thread, on the cores that the
- * threads need. Later versions have a cheap middle tier, and no such flag.
+ * Vetting and export have hundreds of warm functions and few hot ones. Left alone, Node 20 spends a
+ * third of a large batch optimising them all, once for each thread, on the cores that the threads
+ * need. Later versions have a cheap middle tier, and no such flag.
  */
 export function optimiseOnlyHotCode(): void {
   if (process.versions.v8.startsWith("11.3.")) setFlagsFromString("--interrupt-budget=500000");

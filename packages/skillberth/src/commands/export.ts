@@ -12,6 +12,7 @@ import { skillsNamedBy } from "../cli/authored.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { batchLines, exportLines } from "../cli/export-report.js";
 import { plural } from "../cli/terminal.js";
+import { optimiseOnlyHotCode } from "../cli/tuning.js";
 
 export interface Input extends Pick<ExportRequest, "output" | "root" | "strict" | "overwrite"> {
   skills: string[];
@@ -24,6 +25,7 @@ export interface Input extends Pick<ExportRequest, "output" | "root" | "strict" 
 }
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
+  optimiseOnlyHotCode();
   const { workspace, dryRun } = context;
   const { target, strict, overwrite } = input;
   const key =
