@@ -18,7 +18,13 @@ export {
   installFolderOf,
 } from "./harness/folders.js";
 export { HARNESSES, type Harness } from "./harness/table.js";
-export { findOwnSkill, listOwnSkills, type OwnSkill, requireOwnSkill } from "./own.js";
+export {
+  findOwnSkill,
+  listOwnPaths,
+  listOwnSkills,
+  type OwnSkill,
+  requireOwnSkill,
+} from "./own.js";
 export type { Root } from "./roots.js";
 export { type HarnessView, rootsReadBy, type Sighting, viewOf } from "./view/view.js";
 export type { Place, Skipped } from "./walk.js";

@@ -32,6 +32,13 @@ export function listOwnSkills(scope: Scope): OwnSkill[] {
     .sort((left, right) => compareText(left.name, right.name));
 }
 
+/** The paths of those skills, found without reading a folder's header. */
+export function listOwnPaths(scope: Scope): string[] {
+  return walkRoot(scope.skillsDir, { flat: true })
+    .places.filter((place) => !place.flat || !isNote(place, readEntry(place).diagnostics))
+    .map(({ path }) => path);
+}
+
 /** By its name, else by its folder's; in the project, then in the user's library. */
 export function findOwnSkill(
   workspace: Workspace,

@@ -1,4 +1,4 @@
-import { type MarkdownParser, parser, Table } from "@lezer/markdown";
+import { parser, Table } from "@lezer/markdown";
 
 /** A stretch of the document: `text` equals `markdown.slice(from, to)`. */
 export interface Span {
@@ -21,26 +21,31 @@ export interface MarkdownParts {
 const markdownParser = parser.configure([Table]);
 const HTML_TARGET = /<(a|img|source|video|audio)\b[^<>]{0,500}?\s(?:href|src)=(["'])([^"'<>]+)\2/gi;
 
-/** Finds the parts of a Markdown document that can name files, hosts or commands. */
-export function scanMarkdown(markdown: string): MarkdownParts {
-  return scanWith(markdownParser, markdown);
-}
-
-/** At least the links at these ascending offsets. Paragraphs that hold none are not looked into. */
+/** At least the links at these ascending offsets. */
 export function linksAt(markdown: string, offsets: readonly number[]): Span[] {
-  const selective: MarkdownParser = Object.create(markdownParser);
   let next = 0;
-  selective.parseInline = (text, start) => {
+  return scanMarkdown(markdown, (text, start) => {
     // A table's first row is read twice, so the position can move back.
     while (next > 0 && (offsets[next - 1] as number) >= start) next--;
     while ((offsets[next] ?? Infinity) < start) next++;
-    const isWanted = (offsets[next] ?? Infinity) <= start + text.length;
-    return isWanted ? markdownParser.parseInline(text, start) : [];
-  };
-  return scanWith(selective, markdown).links;
+    return (offsets[next] ?? Infinity) <= start + text.length;
+  }).links;
 }
 
-function scanWith(reader: MarkdownParser, markdown: string): MarkdownParts {
+/**
+ * Finds the parts of a Markdown document that can name files, hosts or commands. It is faster with
+ * `isWanted`, which picks the paragraphs, headings and cells to look into.
+ */
+export function scanMarkdown(
+  markdown: string,
+  isWanted?: (text: string, start: number) => boolean,
+): MarkdownParts {
+  let reader = markdownParser;
+  if (isWanted) {
+    reader = Object.create(markdownParser);
+    reader.parseInline = (text, start) =>
+      isWanted(text, start) ? markdownParser.parseInline(text, start) : [];
+  }
   const parts: MarkdownParts = { links: [], codeSpans: [], codeBlocks: [], html: [] };
   const span = (from: number, to: number): Span => ({ from, to, text: markdown.slice(from, to) });
   // The parser splits only at LF. Swapping each CR for one character keeps every offset.

@@ -40,15 +40,13 @@ export const markdownScanner = {
   },
 
   parse(text: string): Scan {
-    const { links, codeSpans, codeBlocks } = scanMarkdown(asRead(text));
-    const isAutolink = ({ from, text: target }: Span): boolean =>
-      text[from - 1] === "<" && target.includes("@") && !target.includes("/");
+    const { links, codeSpans, codeBlocks } = scanMarkdown(asRead(text), mayName);
     const spaced = codeSpans.filter((span) =>
       /^[\w.-]+\/(?!.* \.\.\/)(?=.* ).*\.\w+$/.test(span.text),
     );
     return {
       references: [
-        ...links.filter((link) => !isAutolink(link)).flatMap(toLink),
+        ...links.flatMap(toLink),
         ...spaced.map((span) => toMention(span.text, span.from)),
         ...[...codeSpans, ...codeBlocks].flatMap((span) => mentionsIn(span, ANY_PATH)),
         ...variablePaths(text, links),
@@ -62,6 +60,11 @@ export const settingsScanner: Scanner = {
   skim: () => null,
   parse: (text) => ({ references: variablePaths(text) }),
 };
+
+/** Whether a paragraph could hold a link, or a code span with a path. */
+function mayName(paragraph: string): boolean {
+  return /\]\(|</.test(paragraph) || (paragraph.includes("`") && paragraph.includes("/"));
+}
 
 /**
  * The header is not Markdown. Nor are tables read as tables, where a stray `|` would hide a link

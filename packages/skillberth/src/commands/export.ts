@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { findOwnSkill, listOwnSkills, requireOwnSkill } from "@skillberth/discover";
+import { findOwnSkill, listOwnPaths, requireOwnSkill } from "@skillberth/discover";
 import {
   type ExportRequest,
   type ExportResult,
@@ -78,8 +78,8 @@ async function pathsNamedBy({ skills, all }: Input, context: Context): Promise<s
       hint,
     });
   }
-  const own = skills.length === 0 ? listOwnSkills(scopeFor(workspace)) : [];
-  if (own.length > 0) return own.map(({ path }) => path);
+  const own = skills.length === 0 ? listOwnPaths(scopeFor(workspace)) : [];
+  if (own.length > 0) return own;
 
   const paths: string[] = [];
   for (const given of skills.length === 0 ? ["."] : skills) {
