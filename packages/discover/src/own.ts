@@ -32,10 +32,11 @@ export function listOwnSkills(scope: Scope): OwnSkill[] {
     .sort((left, right) => compareText(left.name, right.name));
 }
 
-/** The paths of those skills, found without reading a folder's header. */
+/** The paths of those skills, by folder name, found without reading a folder's header. */
 export function listOwnPaths(scope: Scope): string[] {
   return walkRoot(scope.skillsDir, { flat: true })
     .places.filter((place) => !place.flat || !isNote(place, readEntry(place).diagnostics))
+    .sort((left, right) => compareText(shortNameOf(left), shortNameOf(right)))
     .map(({ path }) => path);
 }
 
