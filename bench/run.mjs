@@ -1,4 +1,4 @@
-// npm run bench -- [--sizes 100,1000,10000] [--folder REAL_SKILLS] [--runs 3] [--only list,vet]
+// npm run bench -- [--sizes 100,1000,10000] [--folder REAL_SKILLS] [--runs 3,3,1] [--only list,vet]
 // Each task is timed as a whole process, in turn with what it is compared to.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -11,7 +11,7 @@ import { layOut } from "./skills.mjs";
 
 const text = (fallback) => ({ type: "string", ...(fallback && { default: fallback }) });
 const { values: options } = parseArgs({
-  options: { sizes: text("100,1000,10000"), runs: text("3"), folder: text(), only: text() },
+  options: { sizes: text("100,1000,10000"), runs: text("3,3,1"), folder: text(), only: text() },
 });
 const CLI = [process.execPath, fileURLToPath(new URL("../bin/skillberth.js", import.meta.url))];
 const START_UP_RUNS = 41;
@@ -120,9 +120,7 @@ function compare(label, [task, others], runs, previous) {
 try {
   const wanted = (name) => options.only?.split(",").includes(name) ?? true;
   const head = "\n| Task | Seconds | Peak MB | Growth | Against |\n|---|---|---|---|---|";
-  console.log(
-    `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, median of ${options.runs}`,
-  );
+  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);
   if (wanted("start-up")) {
     const place = { ...fresh("own"), memory: false };
     const floor = { "node -e 0": () => measure([process.execPath, "-e", "0"], place) };
@@ -131,16 +129,20 @@ try {
   }
 
   const previous = {};
-  for (const size of options.sizes.split(",").map(Number)) {
+  const runsBySize = options.runs.split(",").map(Number);
+  for (const [index, size] of options.sizes.split(",").map(Number).entries()) {
+    const runs = runsBySize[index] ?? runsBySize.at(-1);
     const library = fresh("library").cwd;
     const { files, bytes } = layOut(
       join(library, "skills"),
       size,
       options.folder && resolve(options.folder),
     );
-    console.log(`\n${size} skills: ${files} files, ${(bytes / 1e6).toFixed(0)} MB\n${head}`);
+    console.log(
+      `\n${size} skills: ${files} files, ${(bytes / 1e6).toFixed(0)} MB, median of ${runs}\n${head}`,
+    );
     for (const [name, task] of Object.entries(tasksFor(library)).filter(([name]) => wanted(name))) {
-      previous[name] = compare(name, task, Number(options.runs), previous[name]);
+      previous[name] = compare(name, task, runs, previous[name]);
     }
   }
 } finally {
