@@ -15,6 +15,8 @@ const { values: options } = parseArgs({
 });
 const CLI = [process.execPath, fileURLToPath(new URL("../bin/skillberth.js", import.meta.url))];
 const START_UP_RUNS = 41;
+/** With 10,000 skills it runs for more than five minutes. */
+const MOST_FOR_SKILLS_ADD = 2000;
 // Peers may send telemetry, so they get no network where the system can arrange that.
 const OFFLINE = spawnSync("unshare", ["-rn", "true"]).status === 0 ? ["unshare", "-rn"] : [];
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-bench-")));
@@ -31,7 +33,7 @@ function fresh(name) {
 }
 
 /** For each task: how to run it once, and how to run what it is compared to. */
-function tasksFor(library) {
+function tasksFor(library, size) {
   const skills = join(library, "skills");
   const ours = (args, place, statuses) => measure([...CLI, ...args], { ...place, statuses });
   const shell = (script, place) => measure(["sh", "-c", script, "sh", skills], place);
@@ -41,9 +43,9 @@ function tasksFor(library) {
   const node = () => measure([process.execPath, "-e", "0"], { ...fresh("floor"), memory: false });
   const hashing = () => shell('find "$1" -type f -print0 | xargs -0 sha256sum', fresh("floor"));
   const copying = () => shell('cp -r "$1" copy', fresh("floor"));
-  const skillsAdd = peer("skills", ["add", skills, "-s", "*", "-a", "claude-code", "-y"], () =>
-    fresh("peer"),
-  );
+  const skillsAdd =
+    size <= MOST_FOR_SKILLS_ADD &&
+    peer("skills", ["add", skills, "-s", "*", "-a", "claude-code", "-y"], () => fresh("peer"));
 
   // Exit status 3: policy refuses the few real skills that vetting blocks, and installs the rest.
   const install = (place) => {
@@ -141,7 +143,9 @@ try {
     console.log(
       `\n${size} skills: ${files} files, ${(bytes / 1e6).toFixed(0)} MB, median of ${runs}\n${head}`,
     );
-    for (const [name, task] of Object.entries(tasksFor(library)).filter(([name]) => wanted(name))) {
+    for (const [name, task] of Object.entries(tasksFor(library, size)).filter(([name]) =>
+      wanted(name),
+    )) {
       previous[name] = compare(name, task, runs, previous[name]);
     }
   }

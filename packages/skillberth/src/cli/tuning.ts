@@ -9,7 +9,7 @@ export function optimiseOnlyHotCode(): void {
   if (process.versions.v8.startsWith("11.3.")) setFlagsFromString("--interrupt-budget=500000");
 }
 
-/** A plan for thousands of skills is most of the heap, which V8 would let grow fourfold. */
+/** What is kept of a large batch is most of the heap, which V8 would let grow fourfold. */
 export function keepHeapTight(skills: number): void {
-  if (skills >= 2000) setFlagsFromString("--heap-growing-percent=25");
+  if (skills >= 500) setFlagsFromString("--heap-growing-percent=25");
 }

@@ -12,7 +12,7 @@ import { skillsNamedBy } from "../cli/authored.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { batchLines, exportLines } from "../cli/export-report.js";
 import { plural } from "../cli/terminal.js";
-import { optimiseOnlyHotCode } from "../cli/tuning.js";
+import { keepHeapTight, optimiseOnlyHotCode } from "../cli/tuning.js";
 
 export interface Input extends Pick<ExportRequest, "output" | "root" | "strict" | "overwrite"> {
   skills: string[];
@@ -43,11 +43,14 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     plugin: { name: input.pluginName, version: input.pluginVersion },
   };
 
+  keepHeapTight(paths.length);
   const results: ExportResult[] = [];
   const progress = context.progress("Exporting", paths.length);
   for await (const result of exportSkills(workspace, request)) {
     progress.step(result.name ?? "");
-    results.push(isBatch && !dryRun ? { ...result, files: [] } : result);
+    const { error, ...rest } = result;
+    // Its strings are views of whole files' text, which a copy lets go of.
+    results.push({ ...structuredClone(isBatch && !dryRun ? { ...rest, files: [] } : rest), error });
   }
 
   const signer = key?.publicKey ?? null;

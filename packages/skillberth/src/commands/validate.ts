@@ -17,6 +17,7 @@ import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
 import { checkRewrites } from "../cli/rewrites.js";
 import { oneLine, plural, style } from "../cli/terminal.js";
+import { keepHeapTight } from "../cli/tuning.js";
 
 interface Input {
   paths: string[];
@@ -48,6 +49,7 @@ export async function run(
   const forge = asked === "forge" ? await import("@skillberth/forge") : null;
   const { limits } = loadConfig(context.workspace);
   const { skills, skipped } = await skillsNamedBy(paths, context, limits);
+  keepHeapTight(skills.length);
   const progress = context.progress("Validating", skills.length);
 
   const copied = await checkRewrites(skills, limits);
@@ -62,7 +64,8 @@ export async function run(
       ...(copied.get(skill) ?? []),
       ...(forge?.checkForgedAt(skill, limits) ?? []),
     ];
-    const result = { path: skill.path, name, description, version, diagnostics };
+    // These strings are views of whole files' text, which a copy lets go of.
+    const result = structuredClone({ path: skill.path, name, description, version, diagnostics });
     return fix ? { ...result, fixed: codesEnded(before, after) } : result;
   });
 
