@@ -109,6 +109,7 @@ function describe(source: FileSource, location: SkillLocation, options: FindOpti
       // The file may have changed since it was listed; the header must be that of the tree.
       const file = entryFileOf(tree);
       const skill = { ...(file?.sha256 === seenHash ? seen : read(file?.bytes ?? "")), tree };
+      refuseUnreadHeader(skill.diagnostics, `${below(folder, entry)} in ${source.label}`);
       if (packaging === "bundle") return checkBundle(source, parent, skill);
       return { ...skill, manifest: null, signer: null, seal: null };
     };
@@ -126,6 +127,14 @@ function describe(source: FileSource, location: SkillLocation, options: FindOpti
       load,
     };
   }
+}
+
+/** An agent would still act on such a header, though its name and grants went unchecked. */
+function refuseUnreadHeader(diagnostics: readonly Diagnostic[], subject: string): void {
+  const fault = diagnostics.find(({ code }) => code === "header-too-large");
+  if (!fault) return;
+  const hint = "If it is meant to be so large, raise limits.headerBytes in config.json.";
+  throw unsafe("limit-exceeded", `${subject}: ${fault.message}`, hint);
 }
 
 /** Reads a SKILL.md, which may itself be a link. */

@@ -113,6 +113,7 @@ test.each([
   ["skillFiles", 2],
   ["skillBytes", skillMd("demo").length + 3],
   ["depth", 3],
+  ["headerBytes", skillMd("demo").split("---\n")[1].length],
   ["entryBytes", skillMd("demo").length],
   ["archiveEntries", 2],
   ["archiveBytes", skillMd("demo").length + 3],
