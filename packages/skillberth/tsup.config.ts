@@ -7,7 +7,7 @@ import { directImports } from "./scripts/direct-imports.js";
 export default defineConfig({
   entry: {
     "export-worker": "../export/src/worker.ts",
-    "vet-worker": "../install/src/vetting/worker.ts",
+    "vet-worker": "../vet/src/batch/worker.ts",
     skillberth: "src/skillberth.ts",
   },
   format: "esm",

@@ -3,10 +3,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type DocumentFormat, isMissing } from "@skillberth/schema";
-import { readDocument, type Scope, type Workspace } from "@skillberth/workspace";
-import { scopeKey } from "./apply/journal.js";
-import { fromStoredLock, type LockEntry } from "./lock.js";
-import { isFolderName } from "./names.js";
+import { fromStoredLock, isFolderName, type LockEntry } from "@skillberth/standing";
+import { readDocument, type Scope, scopeKey, type Workspace } from "@skillberth/workspace";
 
 export interface StoredBackup {
   formatVersion: 1;

@@ -1,9 +1,9 @@
 // Finds the newest there is of an installed skill. `outdated`, `version` and `update` all ask here.
 import type { LoadedSkill } from "@skillberth/bundle";
+import { type Offer, type Options, type Sources, unlessMissing } from "@skillberth/review";
+import { expected } from "@skillberth/schema";
+import type { LockEntry } from "@skillberth/standing";
 import { compareVersions, isRange, satisfiesRange } from "@skillberth/versions";
-import { expected } from "./failures.js";
-import type { LockEntry } from "./lock.js";
-import { type Offer, type Options, type Sources, unlessMissing } from "./pipeline/sources.js";
 import { type Demands, intersect } from "./plan/demands.js";
 
 export interface Central {

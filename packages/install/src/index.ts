@@ -1,16 +1,60 @@
+// What comes from other packages was released under this one's name, and so stays available here.
+
+export {
+  type Approval,
+  type ApproveOptions,
+  type AssessedSkill,
+  type Assessment,
+  type AssessOptions,
+  type Audit,
+  type AuditedSkill,
+  type AuditIssue,
+  type AuditOptions,
+  approveSource,
+  assessSource,
+  audit,
+  type Baseline,
+  bansFor,
+  type Comparer,
+  type Comparison,
+  createComparer,
+  diffSource,
+  listQuarantine,
+  type Options,
+  type Quarantined,
+  type Rewrite,
+  type RewriteOptions,
+  restoreQuarantined,
+  rewriteSource,
+  type SkillDiff,
+  templateTexts,
+} from "@skillberth/review";
+export {
+  describeSource,
+  getTree,
+  type InstalledCopy,
+  type InstalledSkill,
+  type Lock,
+  type LockEntry,
+  type LockedSource,
+  listInstalled,
+  lockPath,
+  type Ownership,
+  ownershipIn,
+  ownershipOf,
+  type Provenance,
+  provenanceOf,
+  putTree,
+  type Receipt,
+  readLock,
+  receiptsFor,
+} from "@skillberth/standing";
+export { createVetter, shardFilter, type Vetter, type VetterOptions } from "@skillberth/vet";
+export { recover } from "@skillberth/workspace";
 export { type Applied, type ApplyOptions, applyPlan } from "./apply/apply.js";
-export { recover } from "./apply/journal.js";
-export * from "./audit/index.js";
 export { type Backup, listBackups } from "./backups.js";
 export { eventsOf } from "./events.js";
 export { planImport } from "./import/plan.js";
-export { type InstalledCopy, type InstalledSkill, listInstalled } from "./installed.js";
-export { type Lock, type LockEntry, type LockedSource, lockPath, readLock } from "./lock.js";
-export { describeSource } from "./origins.js";
-export { type Ownership, ownershipIn, ownershipOf } from "./ownership.js";
-export { type AssessedSkill, type AssessOptions, assessSource } from "./pipeline/assess.js";
-export type { Assessment } from "./pipeline/judge.js";
-export type { Options } from "./pipeline/sources.js";
 export { type InstallOptions, listSource, type OfferedSkill, planInstall } from "./plan/install.js";
 export { assessLocked } from "./plan/locked.js";
 export type { Action, Change, Failure, Plan, Unchanged, UpdateDiff } from "./plan/model.js";
@@ -19,7 +63,4 @@ export { planDisable, planPin, planRemove, type RemoveOptions } from "./plan/rem
 export { planEnable, planRestore, type RestoreOptions } from "./plan/restore.js";
 export { planRollback, type RollbackOptions } from "./plan/rollback.js";
 export { planUpdate, type UpdateOptions } from "./plan/update.js";
-export { type Provenance, provenanceOf } from "./provenance.js";
 export { checkInstalled, type InstalledStatus } from "./status.js";
-export { getTree, putTree, type Receipt, receiptsFor } from "./store.js";
-export * from "./vetting/index.js";

@@ -1,12 +1,15 @@
 import { loadedFrom } from "@skillberth/bundle";
+import { isMissingSkill, mapAhead, type Options, Sources } from "@skillberth/review";
 import type { SkillberthError } from "@skillberth/schema";
+import { expected } from "@skillberth/schema";
+import {
+  type InstalledSkill,
+  type LockedSource,
+  listInstalled,
+  selectEntries,
+} from "@skillberth/standing";
 import { type VersionStatus, versionStatus } from "@skillberth/versions";
 import { isWithin, newestOf, rangeFor, unlessUnnamed, yankOf } from "./central.js";
-import { expected } from "./failures.js";
-import { type InstalledSkill, listInstalled } from "./installed.js";
-import { type LockedSource, selectEntries } from "./lock.js";
-import { mapAhead } from "./pipeline/ahead.js";
-import { isMissingSkill, type Options, Sources } from "./pipeline/sources.js";
 import { Demands } from "./plan/demands.js";
 
 export interface InstalledStatus {

@@ -1,13 +1,11 @@
 // Files as the first release wrote them. Every later release must still open them.
 import fs from "node:fs";
 import { join } from "node:path";
-import { readDocument } from "@skillberth/workspace";
+import { PLACED_FORMAT, readStored } from "@skillberth/standing";
+import { JOURNAL_FORMAT, readDocument } from "@skillberth/workspace";
 import { expect, it } from "vitest";
 import { REPOSITORY } from "../../../test/support/sandbox.js";
-import { JOURNAL_FORMAT } from "../src/apply/journal.js";
 import { backupsFolder, listBackups } from "../src/backups.js";
-import { PLACED_FORMAT } from "../src/placed.js";
-import { readStored } from "../src/store.js";
 import { project } from "./support.js";
 
 const SAMPLES = join(REPOSITORY, "test", "samples", "install");

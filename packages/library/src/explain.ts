@@ -8,8 +8,8 @@ import {
   type Skipped,
   viewOf,
 } from "@skillberth/discover";
-import { lockPath } from "@skillberth/install";
 import { closestMatch } from "@skillberth/schema";
+import { lockPath } from "@skillberth/standing";
 import { loadConfig } from "@skillberth/workspace";
 import type { Catalogue } from "./catalogue/catalogue.js";
 import { readCatalogue } from "./catalogue/read.js";

@@ -15,6 +15,7 @@ export {
   SkillberthError,
   systemCode,
 } from "./errors.js";
+export { expected, unsafe, usage } from "./failures.js";
 export { parseJsonCollection, toList } from "./header/lists.js";
 export { type MigrationDefaults, migrateHeader } from "./header/migrate.js";
 export {

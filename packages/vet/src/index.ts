@@ -1,3 +1,5 @@
+export { shardFilter } from "./batch/shard.js";
+export { createVetter, type Vetter, type VetterOptions } from "./batch/vetter.js";
 export { type CapabilityDiff, diffCapabilities } from "./capabilities.js";
 export type {
   Capability,

@@ -22,3 +22,13 @@ export {
   scopesOf,
   type Workspace,
 } from "./workspace.js";
+export { discard, isPresent, nearestPresent } from "./writer/disk.js";
+export {
+  exclusively,
+  JOURNAL_FORMAT,
+  type Journal,
+  journalPath,
+  recover,
+  scopeKey,
+  settle,
+} from "./writer/journal.js";

@@ -1,13 +1,9 @@
 import { existsSync } from "node:fs";
 import { listOwnSkills } from "@skillberth/discover";
-import {
-  checkInstalled,
-  describeSource,
-  type InstalledSkill,
-  listInstalled,
-} from "@skillberth/install";
+import { checkInstalled } from "@skillberth/install";
 import type { Skill } from "@skillberth/library";
 import { SkillberthError } from "@skillberth/schema";
+import { describeSource, type InstalledSkill, listInstalled } from "@skillberth/standing";
 import { loadConfig, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import type { Central } from "../wire.js";
 

@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { createTree, describeOmission } from "@skillberth/bundle";
 import {
   applyPlan,
-  createComparer,
   eventsOf,
   listBackups,
   listSource,
@@ -11,9 +10,9 @@ import {
   planRestore,
   planRollback,
   planUpdate,
-  putTree,
-  templateTexts,
 } from "@skillberth/install";
+import { createComparer, templateTexts } from "@skillberth/review";
+import { putTree } from "@skillberth/standing";
 import { addBans, type BlacklistEntry, fingerprintOf, recordReview } from "@skillberth/trust";
 import { diffTrees } from "@skillberth/versions";
 import { withoutSecrets } from "@skillberth/workspace";

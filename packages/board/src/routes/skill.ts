@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { describeOmission, ENTRY_FILE, entryFileOf, validateTree } from "@skillberth/bundle";
 import { folderNameOf } from "@skillberth/discover";
-import { getTree } from "@skillberth/install";
 import type { Inspection, Skill } from "@skillberth/library";
 import { SkillberthError } from "@skillberth/schema";
+import { getTree } from "@skillberth/standing";
 import { diffTrees } from "@skillberth/versions";
 import { type Context, Hono } from "hono";
 import type { LiveLibrary } from "../live/live.js";

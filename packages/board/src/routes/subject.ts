@@ -1,4 +1,5 @@
-import { type Assessment, assessLocked, assessSource, type Options } from "@skillberth/install";
+import { assessLocked } from "@skillberth/install";
+import { type Assessment, assessSource, type Options } from "@skillberth/review";
 import { SkillberthError } from "@skillberth/schema";
 import { loadPolicy, type Policy } from "@skillberth/trust";
 import { type Input, wrong } from "../http/input.js";

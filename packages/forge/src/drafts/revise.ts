@@ -32,7 +32,7 @@ const SECOND_SENTENCE = /\n|(?<!\b(?:e\.g|i\.e|etc|vs|\p{L}))[.!?]\s+\p{Lu}|[。
 export async function reviseSkill(workspace: Workspace, request: ReviseRequest): Promise<Review> {
   const skill = requireOwnSkill(workspace, request.name);
   const { name, scope } = skill;
-  if (!(await import("@skillberth/install")).ownershipOf(skill.path, workspace)) {
+  if (!(await import("@skillberth/standing")).ownershipOf(skill.path, workspace)) {
     const message = `${skill.path} was installed, cloned or linked from outside, and only own skills are revised.`;
     throw unsafe("not-own-skill", message, "`skillberth rewrite` starts your own from it.");
   }

@@ -1,6 +1,6 @@
 import type { SkillTree } from "@skillberth/bundle";
 import { exportOptionsFor, prepareExport } from "@skillberth/export";
-import { receiptsFor } from "@skillberth/install";
+import { receiptsFor } from "@skillberth/standing";
 import {
   type Decision,
   decide,

@@ -1,14 +1,17 @@
+import { unsafe } from "@skillberth/schema";
+import {
+  fingerprintOf,
+  type Lock,
+  readLock,
+  readOccupant,
+  recordPlaced,
+  sameEntry,
+} from "@skillberth/standing";
 import { saveReviews } from "@skillberth/trust";
-import { loadConfig } from "@skillberth/workspace";
+import { discard, exclusively, loadConfig, recover } from "@skillberth/workspace";
 import { listBackups } from "../backups.js";
-import { unsafe } from "../failures.js";
-import { type Lock, readLock, sameEntry } from "../lock.js";
-import { fingerprintOf, readOccupant } from "../occupant.js";
-import { recordPlaced } from "../placed.js";
 import type { Plan } from "../plan/model.js";
 import { type Work, workOf } from "../plan/planner.js";
-import { discard } from "./disk.js";
-import { exclusively, recover } from "./journal.js";
 import { type Staged, stage } from "./stage.js";
 import { Transaction } from "./transaction.js";
 

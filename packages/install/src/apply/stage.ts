@@ -2,15 +2,18 @@
 import { lstatSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { writeFiles } from "@skillberth/bundle";
-import { formatDocument, systemCode } from "@skillberth/schema";
-import { realPath } from "@skillberth/workspace";
+import { formatDocument, systemCode, unsafe } from "@skillberth/schema";
+import {
+  type LockEntry,
+  readStored,
+  storeFolder,
+  toStoredLock,
+  writeStored,
+} from "@skillberth/standing";
+import { isPresent, nearestPresent, realPath } from "@skillberth/workspace";
 import { BACKUP_FILE, backupNumbers, backupsFolder, type StoredBackup } from "../backups.js";
-import { unsafe } from "../failures.js";
-import { type LockEntry, toStoredLock } from "../lock.js";
 import type { Filling, SpotChange, Step } from "../plan/model.js";
 import type { Work } from "../plan/planner.js";
-import { readStored, storeFolder, writeStored } from "../store.js";
-import { isPresent, nearestPresent } from "./disk.js";
 import type { Transaction } from "./transaction.js";
 
 export interface Staged {

@@ -2,16 +2,18 @@ import { randomBytes } from "node:crypto";
 import { cpSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { formatDocument, systemCode } from "@skillberth/schema";
+import { LOCK_FORMAT, type Lock, lockPath, toStoredLock } from "@skillberth/standing";
 import {
+  type Journal,
+  journalPath,
+  nearestPresent,
   realPath,
   type Scope,
+  settle,
   type Workspace,
   writeAtomically,
   writeDocument,
 } from "@skillberth/workspace";
-import { LOCK_FORMAT, type Lock, lockPath, toStoredLock } from "../lock.js";
-import { nearestPresent } from "./disk.js";
-import { type Journal, journalPath, settle } from "./journal.js";
 
 /**
  * Collects a change in staging folders, then makes it by renames alone, which need no disk space

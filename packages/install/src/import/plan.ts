@@ -1,18 +1,22 @@
 import { isAbsolute } from "node:path";
 import { loadedFrom } from "@skillberth/bundle";
+import type { Offer } from "@skillberth/review";
+import { assessOffer, type Pipeline } from "@skillberth/review";
+import { expected, unsafe, usage } from "@skillberth/schema";
+import type { LockEntry } from "@skillberth/standing";
+import {
+  type ForeignEntry,
+  lockedSourceOf,
+  matchesHash,
+  readForeignLock,
+} from "@skillberth/standing";
 import { sameContent } from "@skillberth/versions";
 import { type Origin, parseSource } from "@skillberth/workspace";
 import type { Central } from "../central.js";
-import { expected, unsafe, usage } from "../failures.js";
-import type { LockEntry } from "../lock.js";
-import { lockedSourceOf } from "../origins.js";
-import { assessOffer, type Pipeline } from "../pipeline/assess.js";
-import type { Offer } from "../pipeline/sources.js";
 import { admit, entryFor } from "../plan/admit.js";
 import type { Plan } from "../plan/model.js";
 import { type Planner, type PlanOptions, planWith } from "../plan/planner.js";
 import { complete } from "./complete.js";
-import { type ForeignEntry, matchesHash, readForeignLock } from "./foreign-lock.js";
 import { type Copy, listUnmanaged, readCopies, type Unmanaged } from "./unmanaged.js";
 
 /**

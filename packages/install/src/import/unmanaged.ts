@@ -3,9 +3,8 @@ import { join } from "node:path";
 import { entryFileOf, type SkillTree } from "@skillberth/bundle";
 import { HARNESSES } from "@skillberth/discover";
 import { isMissing } from "@skillberth/schema";
+import { isFolderName, readOccupant } from "@skillberth/standing";
 import { realPath } from "@skillberth/workspace";
-import { isFolderName } from "../names.js";
-import { readOccupant } from "../occupant.js";
 import type { Planner } from "../plan/planner.js";
 
 /** A name in the agents' folders that the lock does not have. */

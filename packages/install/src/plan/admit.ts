@@ -1,14 +1,11 @@
 // Adds one freshly read skill to a plan: the step that install, dependencies and import share.
-import { nameProblem } from "@skillberth/schema";
+
+import type { Assessment, Offer, Pipeline } from "@skillberth/review";
+import { nameProblem, unsafe } from "@skillberth/schema";
+import type { LockEntry } from "@skillberth/standing";
+import { describeSource, folderNameFor, folderOf, originOf, samePlace } from "@skillberth/standing";
 import { compareVersions } from "@skillberth/versions";
 import { contains } from "@skillberth/workspace";
-import { unsafe } from "../failures.js";
-import type { LockEntry } from "../lock.js";
-import { folderNameFor } from "../names.js";
-import { describeSource, folderOf, originOf, samePlace } from "../origins.js";
-import type { Pipeline } from "../pipeline/assess.js";
-import type { Assessment } from "../pipeline/judge.js";
-import type { Offer } from "../pipeline/sources.js";
 import type { Planner } from "./planner.js";
 import { executablesOf } from "./shelf.js";
 

@@ -1,8 +1,8 @@
 import type { SkillberthError } from "@skillberth/schema";
+import { unsafe } from "@skillberth/schema";
+import type { Lock, LockEntry } from "@skillberth/standing";
 import { isRange, satisfiesRange } from "@skillberth/versions";
 import validRange from "semver/ranges/valid.js";
-import { unsafe } from "../failures.js";
-import type { Lock, LockEntry } from "../lock.js";
 
 /** One installed skill's need of another. */
 export interface Demand {

@@ -1,14 +1,12 @@
 // An agent has one folder for a name, so each skill has one version, which must suit all that
 // need it. There is no search over older releases of the needing skills: a conflict is explained.
 import type { LoadedSkill } from "@skillberth/bundle";
-import { SkillberthError } from "@skillberth/schema";
+import { assessOffer, type Offer, type Pipeline, unlessMissing } from "@skillberth/review";
+import { expected, SkillberthError, unsafe } from "@skillberth/schema";
+import type { LockEntry } from "@skillberth/standing";
+import { originOf, sourceTextOf } from "@skillberth/standing";
 import { compareVersions, isRange, satisfiesRange } from "@skillberth/versions";
 import { type Central, hasReleases, newestOf, withRef } from "../central.js";
-import { expected, unsafe } from "../failures.js";
-import type { LockEntry } from "../lock.js";
-import { originOf, sourceTextOf } from "../origins.js";
-import { assessOffer, type Pipeline } from "../pipeline/assess.js";
-import { type Offer, unlessMissing } from "../pipeline/sources.js";
 import { admit } from "./admit.js";
 import { Demands, intersect } from "./demands.js";
 import type { Change } from "./model.js";

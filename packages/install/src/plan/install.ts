@@ -1,11 +1,18 @@
-import { expected, unsafe, usage } from "../failures.js";
-import type { LockEntry } from "../lock.js";
-import { folderKey, isFolderName } from "../names.js";
-import { mapAhead } from "../pipeline/ahead.js";
-import { assessOffer } from "../pipeline/assess.js";
-import type { Assessment } from "../pipeline/judge.js";
-import { labelOf, listNames, selectOffers } from "../pipeline/select.js";
-import { type Offer, type OpenedSource, type Options, Sources } from "../pipeline/sources.js";
+import type { Assessment } from "@skillberth/review";
+import {
+  assessOffer,
+  labelOf,
+  listNames,
+  mapAhead,
+  type Offer,
+  type OpenedSource,
+  type Options,
+  Sources,
+  selectOffers,
+} from "@skillberth/review";
+import { expected, unsafe, usage } from "@skillberth/schema";
+import type { LockEntry } from "@skillberth/standing";
+import { folderKey, isFolderName } from "@skillberth/standing";
 import { admit } from "./admit.js";
 import { planDependencies } from "./dependencies.js";
 import type { Plan } from "./model.js";

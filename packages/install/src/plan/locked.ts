@@ -1,8 +1,7 @@
+import type { Assessment, Options } from "@skillberth/review";
+import { openPipeline } from "@skillberth/review";
+import { type LockEntry, selectEntries } from "@skillberth/standing";
 import { newestOf, rangeFor } from "../central.js";
-import { type LockEntry, selectEntries } from "../lock.js";
-import { openPipeline } from "../pipeline/assess.js";
-import type { Assessment } from "../pipeline/judge.js";
-import type { Options } from "../pipeline/sources.js";
 import { Demands } from "./demands.js";
 import { Planner } from "./planner.js";
 import { recall } from "./recall.js";

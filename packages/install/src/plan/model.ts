@@ -1,10 +1,10 @@
 import type { Omission, SkillTree } from "@skillberth/bundle";
 import type { Diagnostic, SkillberthError } from "@skillberth/schema";
+import type { LockEntry } from "@skillberth/standing";
 import type { Decision } from "@skillberth/trust";
 import type { Conflict, FileChange } from "@skillberth/versions";
 import type { CapabilityDiff, VetReport } from "@skillberth/vet";
 import type { Scope } from "@skillberth/workspace";
-import type { LockEntry } from "../lock.js";
 
 export type Action =
   | "install"

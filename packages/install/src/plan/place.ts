@@ -5,13 +5,16 @@ import { dirname } from "node:path";
 import type { SkillTree } from "@skillberth/bundle";
 import { foldersReadBy, HARNESSES } from "@skillberth/discover";
 import type { Limits, SkillberthError } from "@skillberth/schema";
+import { unsafe } from "@skillberth/schema";
+import type { LockEntry, Spot, Targets } from "@skillberth/standing";
+import {
+  fingerprintOf,
+  getTree,
+  isUnedited,
+  type Occupant,
+  readOccupant,
+} from "@skillberth/standing";
 import { contains, realPath, type Scope, type Workspace } from "@skillberth/workspace";
-import { unsafe } from "../failures.js";
-import { isUnedited } from "../installed.js";
-import type { LockEntry } from "../lock.js";
-import { fingerprintOf, type Occupant, readOccupant } from "../occupant.js";
-import { getTree } from "../store.js";
-import type { Spot, Targets } from "../targets.js";
 import type { Action, Filling, SpotChange } from "./model.js";
 import { constant } from "./shelf.js";
 

@@ -1,16 +1,20 @@
 import type { SkillTree } from "@skillberth/bundle";
+import type { Assessment, JudgeOptions, Options, Permit } from "@skillberth/review";
+import { openPipeline, type Pipeline } from "@skillberth/review";
+import { expected } from "@skillberth/schema";
+import {
+  folderKey,
+  type Lock,
+  type LockEntry,
+  libraryOf,
+  type Receipt,
+  readLock,
+  sameEntry,
+  storeFolder,
+  Targets,
+} from "@skillberth/standing";
 import { assertPermitted, type Decision, type Review, shellWord } from "@skillberth/trust";
-import { loadConfig, type Scope, type Workspace } from "@skillberth/workspace";
-import { recover } from "../apply/journal.js";
-import { expected } from "../failures.js";
-import { type Lock, type LockEntry, readLock, sameEntry } from "../lock.js";
-import { folderKey } from "../names.js";
-import { libraryOf } from "../ownership.js";
-import { openPipeline, type Pipeline } from "../pipeline/assess.js";
-import type { Assessment, JudgeOptions, Permit } from "../pipeline/judge.js";
-import type { Options } from "../pipeline/sources.js";
-import { type Receipt, storeFolder } from "../store.js";
-import { Targets } from "../targets.js";
+import { loadConfig, recover, type Scope, type Workspace } from "@skillberth/workspace";
 import type { Change, ChangeContent, Failure, Plan, Step, Unchanged } from "./model.js";
 import { type Placed, type Placement, place, type Site } from "./place.js";
 import { Shelf } from "./shelf.js";

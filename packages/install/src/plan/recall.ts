@@ -2,17 +2,22 @@
 
 import { join } from "node:path";
 import { type LoadedSkill, loadedFrom, type SkillTree } from "@skillberth/bundle";
+import type { Assessment, Evidence, Pipeline } from "@skillberth/review";
+import { expected, unsafe } from "@skillberth/schema";
+import type { LockEntry } from "@skillberth/standing";
+import {
+  describeSource,
+  libraryOf,
+  originOf,
+  readOccupant,
+  readStored,
+  type StoredTree,
+  samePlace,
+  storeFolder,
+} from "@skillberth/standing";
 import { shellWord } from "@skillberth/trust";
 import { scopesOf } from "@skillberth/workspace";
 import type { Backup } from "../backups.js";
-import { expected, unsafe } from "../failures.js";
-import type { LockEntry } from "../lock.js";
-import { readOccupant } from "../occupant.js";
-import { describeSource, originOf, samePlace } from "../origins.js";
-import { libraryOf } from "../ownership.js";
-import type { Pipeline } from "../pipeline/assess.js";
-import type { Assessment, Evidence } from "../pipeline/judge.js";
-import { readStored, type StoredTree, storeFolder } from "../store.js";
 import type { Placement } from "./place.js";
 import type { Permitted, Planner } from "./planner.js";
 import { withExecutables } from "./shelf.js";

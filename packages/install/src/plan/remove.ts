@@ -1,10 +1,9 @@
 // Remove, disable and pin put no new bytes in place, so they work even when policy cannot be read.
 import { lstatSync } from "node:fs";
-import { unsafe, usage } from "../failures.js";
-import { type LockEntry, selectEntries } from "../lock.js";
-import { openPipeline } from "../pipeline/assess.js";
-import type { Options } from "../pipeline/sources.js";
-import { agentId } from "../targets.js";
+import type { Options } from "@skillberth/review";
+import { openPipeline } from "@skillberth/review";
+import { unsafe, usage } from "@skillberth/schema";
+import { agentId, type LockEntry, selectEntries } from "@skillberth/standing";
 import { Demands } from "./demands.js";
 import type { Plan } from "./model.js";
 import { type Permitted, Planner, type PlanOptions } from "./planner.js";

@@ -1,16 +1,15 @@
 // Moves one installed skill to other bytes, with its local edits: for update, and for dependencies.
 import type { SkillTree } from "@skillberth/bundle";
+import type { Assessment, Pipeline } from "@skillberth/review";
+import { maskedDiff } from "@skillberth/review";
 import type { SkillberthError } from "@skillberth/schema";
+import { expected, unsafe } from "@skillberth/schema";
+import type { LockEntry } from "@skillberth/standing";
+import { describeSource, originOf, samePlace } from "@skillberth/standing";
 import { type MergeOptions, mergeTrees } from "@skillberth/versions";
 import { diffCapabilities } from "@skillberth/vet";
 import type { Origin } from "@skillberth/workspace";
-import { maskedDiff } from "../audit/masked-diff.js";
 import type { Central } from "../central.js";
-import { expected, unsafe } from "../failures.js";
-import type { LockEntry } from "../lock.js";
-import { describeSource, originOf, samePlace } from "../origins.js";
-import type { Pipeline } from "../pipeline/assess.js";
-import type { Assessment } from "../pipeline/judge.js";
 import { entryFor } from "./admit.js";
 import type { Failure, UpdateDiff } from "./model.js";
 import type { Planner } from "./planner.js";

@@ -2,14 +2,19 @@
 // policy again, since it may have changed and the lock may have come from anyone.
 import { existsSync } from "node:fs";
 import type { SkillTree } from "@skillberth/bundle";
+import type { Pipeline } from "@skillberth/review";
+import { mapAhead } from "@skillberth/review";
+import { unsafe, usage } from "@skillberth/schema";
+import {
+  getTree,
+  type LockEntry,
+  lockPath,
+  readPlaced,
+  receiptsFor,
+  selectEntries,
+} from "@skillberth/standing";
 import { type Conflict, mergeTrees } from "@skillberth/versions";
 import { type Backup, listBackups } from "../backups.js";
-import { unsafe, usage } from "../failures.js";
-import { type LockEntry, lockPath, selectEntries } from "../lock.js";
-import { mapAhead } from "../pipeline/ahead.js";
-import type { Pipeline } from "../pipeline/assess.js";
-import { readPlaced } from "../placed.js";
-import { getTree, receiptsFor } from "../store.js";
 import { Demands } from "./demands.js";
 import type { Plan } from "./model.js";
 import { enabled, type Placement } from "./place.js";

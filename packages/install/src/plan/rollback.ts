@@ -1,6 +1,6 @@
+import { unsafe } from "@skillberth/schema";
+import { type LockEntry, selectEntries } from "@skillberth/standing";
 import { type Backup, listBackups } from "../backups.js";
-import { unsafe } from "../failures.js";
-import { type LockEntry, selectEntries } from "../lock.js";
 import { Demands } from "./demands.js";
 import type { Plan } from "./model.js";
 import { type Permitted, type Planner, type PlanOptions, planWith } from "./planner.js";

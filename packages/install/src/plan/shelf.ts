@@ -1,6 +1,6 @@
 import { type SkillTree, sizeOf } from "@skillberth/bundle";
-import { unsafe } from "../failures.js";
-import { type Receipt, readStored, writeStored } from "../store.js";
+import { unsafe } from "@skillberth/schema";
+import { type Receipt, readStored, writeStored } from "@skillberth/standing";
 
 const MEMORY_BUDGET = 48 * 1024 * 1024;
 

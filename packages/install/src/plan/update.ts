@@ -1,4 +1,8 @@
 import { loadedFrom } from "@skillberth/bundle";
+import type { Pipeline } from "@skillberth/review";
+import { mapAhead, selectOffers } from "@skillberth/review";
+import { usage } from "@skillberth/schema";
+import { describeSource, type LockEntry, readOccupant, selectEntries } from "@skillberth/standing";
 import { compareVersions, type MergeOptions } from "@skillberth/versions";
 import {
   type Central,
@@ -10,13 +14,6 @@ import {
   withRef,
   yankOf,
 } from "../central.js";
-import { usage } from "../failures.js";
-import { type LockEntry, selectEntries } from "../lock.js";
-import { readOccupant } from "../occupant.js";
-import { describeSource } from "../origins.js";
-import { mapAhead } from "../pipeline/ahead.js";
-import type { Pipeline } from "../pipeline/assess.js";
-import { selectOffers } from "../pipeline/select.js";
 import { Demands } from "./demands.js";
 import { planDependencies } from "./dependencies.js";
 import type { Plan } from "./model.js";

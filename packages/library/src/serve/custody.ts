@@ -1,12 +1,12 @@
 import { basename, dirname, join } from "node:path";
 import type { DiscoveredSkill } from "@skillberth/discover";
+import { systemCode } from "@skillberth/schema";
 import {
   type InstalledSkill,
   listInstalled,
   type Ownership,
   ownershipIn,
-} from "@skillberth/install";
-import { systemCode } from "@skillberth/schema";
+} from "@skillberth/standing";
 import { realPath, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { pathOf } from "../skill.js";
 

@@ -3,8 +3,8 @@
 import { basename, join } from "node:path";
 import { entryFileOf, type SkillTree } from "@skillberth/bundle";
 import { folderNameOf } from "@skillberth/discover";
-import { createVetter, type LockEntry, provenanceOf } from "@skillberth/install";
 import { type HeaderReading, type Limits, readHeader, SkillberthError } from "@skillberth/schema";
+import { type LockEntry, provenanceOf } from "@skillberth/standing";
 import {
   classify,
   type Decision,
@@ -16,6 +16,7 @@ import {
   type TrustClass,
 } from "@skillberth/trust";
 import type { VetReport } from "@skillberth/vet";
+import { createVetter } from "@skillberth/vet";
 import { loadConfig, type Scope, scopeFor } from "@skillberth/workspace";
 import type { Shelf } from "../shelf.js";
 import { isWinner, type Skill } from "../skill.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { findOwnSkill, type OwnSkill } from "@skillberth/discover";
-import { ownershipOf } from "@skillberth/install";
 import { SkillberthError } from "@skillberth/schema";
+import { ownershipOf } from "@skillberth/standing";
 import { type Scope, scopesOf, type Workspace, withMutex } from "@skillberth/workspace";
 import { readCatalogue } from "../catalogue/read.js";
 import type { Shelf } from "../shelf.js";

@@ -1,4 +1,4 @@
-import type { Baseline, Comparison } from "@skillberth/install";
+import type { Baseline, Comparison } from "@skillberth/review";
 import { diffLines } from "./diff.js";
 import { oneLine, style } from "./terminal.js";
 import { capabilityDiffLines, findingLines } from "./vet-report.js";

@@ -52,7 +52,7 @@ export async function main(argv: readonly string[]): Promise<number> {
 /** The folder exists only during or after an interrupted change, so this is usually one look. */
 async function settleInterruptedWork({ workspace }: Context): Promise<void> {
   if (!existsSync(join(workspace.user.stateDir, "journals"))) return;
-  await (await import("@skillberth/install")).recover(workspace);
+  await (await import("@skillberth/workspace")).recover(workspace);
 }
 
 /** Handlers are looked for only when no built-in command is named, so they slow none down. */

@@ -1,4 +1,5 @@
-import type { Applied, LockEntry, Plan } from "@skillberth/install";
+import type { Applied, Plan } from "@skillberth/install";
+import type { LockEntry } from "@skillberth/standing";
 
 /** A plan, and what came of it, as `--json` prints it. `applied` is null for a dry run. */
 export function planData(

@@ -1,4 +1,4 @@
-import type { AssessOptions } from "@skillberth/install";
+import type { AssessOptions } from "@skillberth/review";
 import { SkillberthError } from "@skillberth/schema";
 import { scopeFor } from "@skillberth/workspace";
 import type { Context } from "./command.js";

@@ -1,4 +1,4 @@
-import { type Approval, approveSource } from "@skillberth/install";
+import { type Approval, approveSource } from "@skillberth/review";
 import type { ReviewRequest } from "@skillberth/trust";
 import type { Context, Outcome } from "../cli/command.js";
 import { comparisonLines } from "../cli/comparison.js";

@@ -4,7 +4,7 @@ import {
   audit,
   listQuarantine,
   restoreQuarantined,
-} from "@skillberth/install";
+} from "@skillberth/review";
 import { SkillberthError } from "@skillberth/schema";
 import type { Context, Outcome } from "../cli/command.js";
 import type { Progress } from "../cli/progress.js";

@@ -55,7 +55,7 @@ async function entriesFor(
     throw usage("nothing-named", "No skill was named.", hint);
   }
   if (path === undefined) return { entries, warnings: [] };
-  const { bansFor } = await import("@skillberth/install");
+  const { bansFor } = await import("@skillberth/review");
   const found = await bansFor(path, readingOptions(input, context));
   for (const warning of found.warnings) context.warn(oneLine(warning));
   return { ...found, entries: [...found.entries, ...entries] };

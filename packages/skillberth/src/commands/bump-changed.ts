@@ -1,6 +1,6 @@
 import { listOwnSkills, type OwnSkill } from "@skillberth/discover";
-import { ownershipIn } from "@skillberth/install";
 import { type Bump, bumpSkill, publishSkills } from "@skillberth/registry";
+import { ownershipIn } from "@skillberth/standing";
 import { loadConfig, scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { oneLine, plural, table } from "../cli/terminal.js";

@@ -1,4 +1,4 @@
-import { type Baseline, diffSource, type SkillDiff } from "@skillberth/install";
+import { type Baseline, diffSource, type SkillDiff } from "@skillberth/review";
 import type { Context, Outcome } from "../cli/command.js";
 import { comparisonLines } from "../cli/comparison.js";
 import {

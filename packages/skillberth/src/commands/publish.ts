@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import { listOwnSkills, requireOwnSkill } from "@skillberth/discover";
 import { loadSigningKey } from "@skillberth/export";
-import { ownershipIn } from "@skillberth/install";
 import { type Publication, publishSkills } from "@skillberth/registry";
 import { type Profile, SkillberthError } from "@skillberth/schema";
+import { ownershipIn } from "@skillberth/standing";
 import { loadConfig, scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";

@@ -1,4 +1,4 @@
-import { rewriteSource } from "@skillberth/install";
+import { rewriteSource } from "@skillberth/review";
 import type { Context, Outcome } from "../cli/command.js";
 import { readingOptions, type SourceInput } from "../cli/review-source.js";
 import { oneLine, plural } from "../cli/terminal.js";

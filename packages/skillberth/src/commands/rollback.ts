@@ -1,4 +1,5 @@
-import { listBackups, type Options, planRollback } from "@skillberth/install";
+import { listBackups, planRollback } from "@skillberth/install";
+import type { Options } from "@skillberth/review";
 import { carryOut, optionsFrom, type PlanFlags } from "../cli/carry-out.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { oneLine, table } from "../cli/terminal.js";

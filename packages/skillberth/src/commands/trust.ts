@@ -1,4 +1,4 @@
-import { assessSource } from "@skillberth/install";
+import { assessSource } from "@skillberth/review";
 import type { SkillberthError } from "@skillberth/schema";
 import type { Decision, Step } from "@skillberth/trust";
 import type { Origin } from "@skillberth/workspace";

@@ -1,5 +1,5 @@
 import { findOwnSkill, listOwnSkills } from "@skillberth/discover";
-import { checkInstalled, describeSource, ownershipOf, readLock } from "@skillberth/install";
+import { checkInstalled } from "@skillberth/install";
 import {
   type Comparison,
   compareSkill,
@@ -7,6 +7,7 @@ import {
   type SourceOptions,
 } from "@skillberth/registry";
 import { closestMatch, SkillberthError } from "@skillberth/schema";
+import { describeSource, ownershipOf, readLock } from "@skillberth/standing";
 import { shellWord } from "@skillberth/trust";
 import type { VersionStatus } from "@skillberth/versions";
 import { loadConfig, type Scope, scopeFor, scopesOf, withoutSecrets } from "@skillberth/workspace";

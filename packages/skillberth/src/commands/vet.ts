@@ -5,9 +5,9 @@ import {
   assessSource,
   type Comparer,
   createComparer,
-  shardFilter,
-} from "@skillberth/install";
+} from "@skillberth/review";
 import { SkillberthError } from "@skillberth/schema";
+import { shardFilter } from "@skillberth/vet";
 import { contains, type Origin, writeAtomically } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { batchError, readingOptions, type SourceInput } from "../cli/review-source.js";

@@ -1,5 +1,5 @@
 // The report as headings, tables and code, which Markdown and HTML each then only have to escape.
-import type { Comparison } from "@skillberth/install";
+import type { Comparison } from "@skillberth/review";
 import type { Finding, Verdict } from "@skillberth/vet";
 import { describeBaseline } from "../cli/comparison.js";
 import { diffLines } from "../cli/diff.js";

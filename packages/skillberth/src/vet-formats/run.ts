@@ -1,4 +1,4 @@
-import type { Comparison } from "@skillberth/install";
+import type { Comparison } from "@skillberth/review";
 import type { SkillberthError } from "@skillberth/schema";
 import type { Decision } from "@skillberth/trust";
 import type { Verdict, VetReport } from "@skillberth/vet";

@@ -1,2 +1,0 @@
-export { shardFilter } from "./shard.js";
-export { createVetter, type Vetter, type VetterOptions } from "./vetter.js";

@@ -1,9 +1,0 @@
-// The entry point of the vetting thread. It is built as vet-worker.js, beside the code that starts it.
-import type { SkillTree } from "@skillberth/bundle";
-import { type VetOptions, vetTree } from "@skillberth/vet";
-import { answerJobs, asBuffer } from "@skillberth/workspace";
-
-answerJobs((options: VetOptions) => (tree: SkillTree) => {
-  const files = tree.files.map((file) => ({ ...file, bytes: asBuffer(file.bytes) }));
-  return vetTree({ ...tree, files }, options);
-});

@@ -1,0 +1,107 @@
+import type { SkillTree } from "@skillberth/bundle";
+import { folderKey, getTree, type InstalledSkill, listInstalled } from "@skillberth/standing";
+import { type Policy, type Review, reviewsOf } from "@skillberth/trust";
+import type { FileChange } from "@skillberth/versions";
+import {
+  type CapabilityDiff,
+  createVetter,
+  diffCapabilities,
+  type Finding,
+  type VetReport,
+} from "@skillberth/vet";
+import type { Scope, Workspace } from "@skillberth/workspace";
+import { maskedDiff } from "./masked-diff.js";
+
+/** The earlier bytes that a skill is measured against. */
+export interface Baseline {
+  kind: "approved" | "installed";
+  digest: string;
+  version: string | null;
+  /** Null for `installed`. */
+  review: Review | null;
+}
+
+export interface Comparison {
+  baseline: Baseline;
+  /** False when the bytes are the baseline's own. */
+  changed: boolean;
+  /** Secrets are masked. Null when this machine no longer has the baseline's bytes, or never had them. */
+  files: FileChange[] | null;
+  /** Null when, besides, no review records what the baseline could do. */
+  capabilities: CapabilityDiff<Review["capabilities"][number]> | null;
+  /** The findings that the baseline is not known to have had. */
+  findings: Finding[];
+}
+
+export interface CompareOptions {
+  workspace: Workspace;
+  scope: Scope;
+  policy: Policy;
+  /** By default what was last approved; what is installed if that is nothing, or these very bytes. */
+  against?: Baseline["kind"];
+}
+
+/** Null when a skill of that name was neither approved nor installed. */
+export type Comparer = (skill: {
+  name: string;
+  tree: SkillTree;
+  report: VetReport;
+}) => Promise<Comparison | null>;
+
+/** Compares skills with what was last approved or installed under their names. It writes nothing. */
+export function createComparer({ workspace, scope, policy, against }: CompareOptions): Comparer {
+  const installed = new Map<string, InstalledSkill>();
+  for (const skill of listInstalled(workspace, scope)) {
+    // Of two installs of one name, the one under that name wins over an alias.
+    const key = folderKey(skill.entry.name ?? skill.name);
+    if (!installed.has(key) || skill.entry.name === undefined) installed.set(key, skill);
+  }
+
+  return async ({ name, tree, report }) => {
+    const managed = installed.get(folderKey(name));
+    const reviews = against === "installed" ? [] : reviewsOf(policy, name);
+    const exact = reviews.find(({ digest }) => digest === tree.digest);
+    // With nothing left to review, what matters is how it differs from the copy in use.
+    const isAhead = exact && !against && managed && managed.entry.digest !== tree.digest;
+    const review = isAhead ? null : (exact ?? reviews[0] ?? null);
+    const known = review ?? (against === "approved" ? undefined : managed?.entry);
+    if (!known) return null;
+
+    const { digest, version } = known;
+    const baseline: Baseline = { kind: review ? "approved" : "installed", digest, version, review };
+    if (digest === tree.digest) {
+      const capabilities = { added: [], removed: [] };
+      return { baseline, changed: false, files: [], capabilities, findings: [] };
+    }
+
+    const before =
+      getTree(workspace, digest) ??
+      managed?.inspect().find((copy) => copy.tree?.digest === digest)?.tree;
+    // Vetted afresh, so that a rule added since the review does not pass for a change in the skill.
+    const earlier = before ? await vetOnce(before, policy) : null;
+    const had = earlier?.capabilities ?? review?.capabilities;
+    const accepted = review?.accepted?.map((one) => ({ ...one, severity: "block" }));
+    const seen = new Set((earlier?.findings ?? accepted)?.map(findingKey));
+    return {
+      baseline,
+      changed: true,
+      files: before ? maskedDiff(before, tree) : null,
+      capabilities: had ? diffCapabilities(had, report.capabilities) : null,
+      findings: report.findings.filter((finding) => !seen.has(findingKey(finding))),
+    };
+  };
+}
+
+/** The same line is news once the warning above it is gone, and its severity with it. */
+function findingKey({ severity, fingerprint }: { severity: string; fingerprint: string }): string {
+  return `${severity} ${fingerprint}`;
+}
+
+async function vetOnce(tree: SkillTree, { teamRules }: Policy): Promise<VetReport> {
+  const vetter = createVetter({ cacheDir: null, teamRules });
+  try {
+    return await vetter.vet(tree);
+  } finally {
+    await vetter.close();
+  }
+}

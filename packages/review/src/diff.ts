@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { loadedFrom } from "@skillberth/bundle";
+import type { SkillberthError } from "@skillberth/schema";
+import { expected } from "@skillberth/schema";
+import { type InstalledSkill, listInstalled } from "@skillberth/standing";
+import { type CompareOptions, type Comparer, type Comparison, createComparer } from "./compare.js";
+import { type AssessOptions, assessOffer, assessSource, openPipeline } from "./pipeline/assess.js";
+import type { Assessment } from "./pipeline/judge.js";
+
+export interface SkillDiff {
+  name: string;
+  /** The installed folder, when this is about local edits and not about the source. */
+  folder: string | null;
+  digest: string | null;
+  comparison: Comparison | null;
+  error: SkillberthError | null;
+}
+
+export type DiffOptions = AssessOptions & Pick<CompareOptions, "against">;
+
+/**
+ * What changed in each skill of a source since it was approved or installed. The name of an
+ * installed skill stands for its local edits and for what its source holds now.
+ */
+export async function diffSource(text: string, options: DiffOptions): Promise<SkillDiff[]> {
+  const { workspace, scope, registry } = options;
+  const isName = registry === undefined && !existsSync(resolve(workspace.cwd, text));
+  const installed = isName && listInstalled(workspace, scope).find(({ name }) => name === text);
+  if (installed) return diffInstalled(installed, options);
+
+  let compare: Comparer | undefined;
+  const onOpen: AssessOptions["onOpen"] = (source) => {
+    compare = createComparer({ ...options, policy: source.policy });
+    options.onOpen?.(source);
+  };
+  const diffs: SkillDiff[] = [];
+  for await (const skill of assessSource(text, { ...options, onOpen })) {
+    diffs.push(skill.error ? failed(skill.name, skill.error) : await diffOf(skill, compare));
+  }
+  return diffs;
+}
+
+async function diffInstalled(skill: InstalledSkill, options: DiffOptions): Promise<SkillDiff[]> {
+  const { name, entry } = skill;
+  const { sources, judge, close } = await openPipeline(options);
+  const { policy } = judge;
+  const diffs: SkillDiff[] = [];
+  try {
+    options.onOpen?.({ policy, total: 1, warnings: policy.warnings, skipped: [] });
+    const compare = createComparer({ ...options, policy, against: options.against ?? "installed" });
+    for (const { path, state, tree } of skill.inspect()) {
+      if (state !== "edited" || !tree || diffs.some(({ digest }) => digest === tree.digest))
+        continue;
+      const edited = { ...loadedFrom(tree, name), name: entry.name ?? name };
+      const assessment = await judge.assess({ skill: edited, origin: null, own: null });
+      diffs.push({ ...(await diffOf(assessment, compare)), folder: path });
+    }
+    if (entry.source.kind === "adopted") return diffs;
+    const latest = await assessOffer(judge, await sources.reopen(name, entry, "latest"));
+    return [...diffs, await diffOf(latest, createComparer({ ...options, policy }))];
+  } catch (error) {
+    return [...diffs, failed(name, expected(error))];
+  } finally {
+    await close();
+  }
+}
+
+async function diffOf({ subject }: Assessment, compare?: Comparer): Promise<SkillDiff> {
+  const comparison = (await compare?.(subject)) ?? null;
+  return { name: subject.name, folder: null, digest: subject.tree.digest, comparison, error: null };
+}
+
+function failed(name: string, error: SkillberthError): SkillDiff {
+  return { name, folder: null, digest: null, comparison: null, error };
+}

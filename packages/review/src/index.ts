@@ -1,0 +1,29 @@
+export { type Approval, type ApproveOptions, approveSource } from "./approve.js";
+export { type Audit, type AuditedSkill, type AuditOptions, audit } from "./audit/audit.js";
+export type { AuditIssue } from "./audit/checks.js";
+export { bansFor, templateTexts } from "./block.js";
+export { type Baseline, type Comparer, type Comparison, createComparer } from "./compare.js";
+export { diffSource, type SkillDiff } from "./diff.js";
+export { maskedDiff } from "./masked-diff.js";
+export { mapAhead } from "./pipeline/ahead.js";
+export {
+  type AssessedSkill,
+  type AssessOptions,
+  assessOffer,
+  assessSource,
+  openPipeline,
+  type Pipeline,
+} from "./pipeline/assess.js";
+export type { Assessment, Evidence, JudgeOptions, Permit } from "./pipeline/judge.js";
+export { labelOf, listNames, selectOffers } from "./pipeline/select.js";
+export {
+  isMissingSkill,
+  type Offer,
+  type OpenedSource,
+  type Options,
+  Sources,
+  unlessMissing,
+} from "./pipeline/sources.js";
+export { listQuarantine, type Quarantined } from "./quarantine/quarantine.js";
+export { restoreQuarantined } from "./quarantine/restore.js";
+export { type Rewrite, type RewriteOptions, rewriteSource } from "./rewrite.js";

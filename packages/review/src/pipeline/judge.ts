@@ -1,0 +1,137 @@
+import { join } from "node:path";
+import { type LoadedSkill, loadedFrom, type SkillTree } from "@skillberth/bundle";
+import { SkillberthError } from "@skillberth/schema";
+import type { Ownership } from "@skillberth/standing";
+import {
+  checkReviewRequest,
+  type Decision,
+  decide,
+  findBan,
+  loadPolicy,
+  type Policy,
+  planReview,
+  type Review,
+  type ReviewRequest,
+  refusalOf,
+  reviewerOf,
+  type Subject,
+  shellWord,
+} from "@skillberth/trust";
+import type { VetReport } from "@skillberth/vet";
+import { createVetter, type Vetter } from "@skillberth/vet";
+import type { Config, Origin } from "@skillberth/workspace";
+import type { Options } from "./sources.js";
+
+/** Bytes, with what is known of where they came from. */
+export interface Evidence {
+  skill: LoadedSkill;
+  /** Null when nothing on this machine shows that the bytes came from anywhere in particular. */
+  origin: Origin | null;
+  own: Ownership;
+  /** The header's version, where that is known without reading the header. */
+  version?: string | null;
+}
+
+export interface Assessment extends Evidence {
+  /** The evidence as `decide` and `planReview` take it. */
+  subject: Subject;
+  report: VetReport;
+  decision: Decision;
+}
+
+/** A decision that permits, with the new review that it rests on, if any. */
+export interface Permit {
+  decision: Decision;
+  review: Review | null;
+}
+
+export interface JudgeOptions extends Options {
+  /** Record a review of what would otherwise be refused, where policy allows one. */
+  approve?: ReviewRequest;
+}
+
+export interface PermitOptions {
+  isDependency?: boolean;
+  /** What to do about a refusal that a review would lift, given the flags that record one. */
+  remedy?(approval: string): string;
+}
+
+/** The middle of the pipeline: vets bytes and applies the scope's policy to them. */
+export class Judge {
+  readonly #options: JudgeOptions;
+  readonly #vetter: Vetter;
+  #reviewer: string | undefined;
+
+  static async open(options: JudgeOptions, { network }: Config): Promise<Judge> {
+    const { workspace, scope, offline, dryRun, approve } = options;
+    if (approve) checkReviewRequest(approve, workspace.now());
+    const fetch = async (url: string): Promise<Uint8Array> =>
+      (await import("@skillberth/registry")).fetchBytes(url, { env: workspace.env, network });
+    return new Judge(options, await loadPolicy(workspace, scope, { fetch, offline, dryRun }));
+  }
+
+  private constructor(
+    options: JudgeOptions,
+    readonly policy: Policy,
+  ) {
+    const cacheDir = join(options.workspace.user.stateDir, "cache");
+    this.#options = options;
+    this.#vetter = createVetter({ cacheDir, dryRun: options.dryRun, teamRules: policy.teamRules });
+  }
+
+  vet(tree: SkillTree): Promise<VetReport> {
+    return this.#vetter.vet(tree);
+  }
+
+  /** `aliases` are folder names that a ban by name should also catch. */
+  async assess(evidence: Evidence, aliases: string[] = []): Promise<Assessment> {
+    const { skill, origin, own, version = skill.header.version } = evidence;
+    const { name, tree, signer } = skill;
+    const report = await this.vet(tree);
+    const subject = { name, aliases, version, tree, origin, signer, own, report };
+    const decision = decide(this.policy, subject, this.#options.workspace.now());
+    return { skill, origin, own, subject, report, decision };
+  }
+
+  /** Evidence for bytes whose origin is only claimed. That grants nothing, but a ban on it holds. */
+  unproven(skill: LoadedSkill, claimed: Origin | null): Evidence {
+    const identity = { ...skill, version: skill.header.version, origin: claimed };
+    return { skill, origin: findBan(this.policy, identity) ? claimed : null, own: null };
+  }
+
+  /** For a folder with local edits, which no decision covers: the blacklist still sees it. */
+  refuseBanned(tree: SkillTree, folder: string): void {
+    if (this.policy.bans.length === 0) return;
+    const skill = loadedFrom(tree, folder);
+    const identity = { ...skill, aliases: [folder], version: skill.header.version, origin: null };
+    const ban = findBan(this.policy, identity);
+    if (ban) throw new SkillberthError({ ...ban, kind: "refused", code: "blacklisted" });
+  }
+
+  /** Throws the refusal, unless the skill is allowed or the caller's review makes it so. */
+  permit({ subject, decision }: Assessment, { isDependency, remedy }: PermitOptions = {}): Permit {
+    const { workspace, approve } = this.#options;
+    const now = workspace.now();
+    // With a digest the caller vouches for exact bytes, so others are refused even when trusted.
+    const digest = approve && checkReviewRequest(approve, now).digest;
+    const vouched = digest === undefined || digest === decision.digest;
+    if (decision.allowed && (vouched || isDependency)) return { decision, review: null };
+    if (!approve) {
+      const hint = decision.approvable ? remedy?.(approvalOf(decision)) : undefined;
+      throw refusalOf({ ...decision, hint: hint ?? decision.hint });
+    }
+
+    this.#reviewer ??= reviewerOf(approve, workspace);
+    const planned = planReview(this.policy, subject, { ...approve, reviewer: this.#reviewer }, now);
+    return { decision: planned.decision, review: planned.isNew ? planned.review : null };
+  }
+
+  close(): Promise<void> {
+    return this.#vetter.close();
+  }
+}
+
+function approvalOf({ digest, unaccepted }: Decision): string {
+  const accept = unaccepted.length > 0 ? ` --accept ${unaccepted.map(shellWord).join(" ")}` : "";
+  return `--approve --digest ${digest}${accept} --reason "…"`;
+}

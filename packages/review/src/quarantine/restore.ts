@@ -1,0 +1,47 @@
+import { existsSync, readlinkSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { SkillberthError } from "@skillberth/schema";
+import { managedCopies, readCopy } from "@skillberth/standing";
+import { loadConfig, openWorkspace, scopeFor, type Workspace } from "@skillberth/workspace";
+import { checkBans, inspect } from "../audit/checks.js";
+import { Judge } from "../pipeline/judge.js";
+import type { Options } from "../pipeline/sources.js";
+import { findQuarantined, moveBack, type Quarantined, refuseOccupied } from "./quarantine.js";
+
+/** Puts back what `audit` or `rewrite` moved, unless it is still banned or its place is taken. */
+export async function restoreQuarantined(
+  workspace: Workspace,
+  idOrName: string,
+  options: Pick<Options, "offline" | "dryRun"> = {},
+): Promise<Quarantined[]> {
+  const items = findQuarantined(workspace, idOrName);
+  for (const item of items) {
+    refuseOccupied(item);
+    await refuseBanned(workspace, item, options);
+  }
+  if (!options.dryRun) for (const item of items) moveBack(item);
+  return items;
+}
+
+async function refuseBanned(
+  workspace: Workspace,
+  { path, from, scope: kind }: Quarantined,
+  options: Pick<Options, "offline" | "dryRun">,
+): Promise<void> {
+  if (from === null) return;
+  // Its own project's policy governs, which need not be the one that the command runs in.
+  const scope = scopeFor(openWorkspace({ ...workspace, cwd: dirname(from) }), kind === "user");
+  const config = loadConfig(workspace, scope);
+  const judge = await Judge.open({ ...options, workspace, scope }, config);
+  await judge.close();
+
+  // A relative link means something only in the folder that it came from.
+  const content = existsSync(path) ? path : resolve(dirname(from), readlinkSync(path));
+  if (!existsSync(content)) return;
+  const unmanaged = { path: from, scope, managed: null, claimed: null, shelved: false };
+  const copy = managedCopies(workspace, scope).find((one) => one.path === from) ?? unmanaged;
+  const [ban] = checkBans(inspect(workspace, copy, readCopy(content, config.limits)), judge.policy);
+  if (!ban) return;
+  const hint = "Lift the ban with `skillberth unblock` first. It stays in quarantine until then.";
+  throw new SkillberthError({ kind: "refused", code: "blacklisted", message: ban.message, hint });
+}

@@ -1,0 +1,166 @@
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { createFile, type LoadedSkill } from "@skillberth/bundle";
+import { decodeText, formatDocument, nameProblem, suggestName, usage } from "@skillberth/schema";
+import { describeSource, findCopies, folderOf, lockedSourceOf } from "@skillberth/standing";
+import { fingerprintOf, REWRITE_FILES, type RewriteOrigin, refusalOf } from "@skillberth/trust";
+import type { VetReport } from "@skillberth/vet";
+import { type Origin, realPath, scopesOf } from "@skillberth/workspace";
+import { templateTexts } from "./block.js";
+import { type AssessOptions, assessOffer, openPipeline } from "./pipeline/assess.js";
+import type { Assessment } from "./pipeline/judge.js";
+import { listNames, selectOffers } from "./pipeline/select.js";
+import { copyToQuarantine, moveToQuarantine, type Quarantined } from "./quarantine/quarantine.js";
+
+export interface RewriteOptions extends Omit<AssessOptions, "filter"> {
+  /** For the new skill. By default the original's. */
+  name?: string;
+  description?: string;
+}
+
+export interface Rewrite {
+  name: string;
+  /** The new skill's folder. */
+  path: string;
+  files: string[];
+  original: RewriteOrigin;
+  capabilities: VetReport["capabilities"];
+  /** The original's files, to read from. */
+  reference: Quarantined;
+  /** The places in agents' folders that it was taken out of. */
+  moved: Quarantined[];
+  /** Other folders of the original's name, which agents still read. */
+  remaining: string[];
+}
+
+/**
+ * Starts an own skill in place of an untrusted one. None of the original's instructions or code is
+ * carried over, not even its description: the new skill is gold, and nobody has reviewed those.
+ */
+export async function rewriteSource(text: string, options: RewriteOptions): Promise<Rewrite> {
+  const { workspace, scope, dryRun, description } = options;
+  const { skill, origin, report, decision } = await assessOne(text, options);
+  if (decision.class === "blacklisted") throw refusalOf(decision);
+
+  const { applyPlan, markdownText, planSkill } = await import("@skillberth/scaffold");
+  const suggested = nameProblem(skill.name) ? suggestName(skill.name) : null;
+  const plan = planSkill(workspace, {
+    name: options.name ?? suggested ?? skill.name,
+    description,
+    scope,
+  });
+  const original: RewriteOrigin = {
+    formatVersion: 1,
+    name: skill.name,
+    source: describeSource(lockedSourceOf(origin, scope)),
+    ...(origin.resolved && { revision: origin.resolved }),
+    digest: skill.tree.digest,
+    license: licenceOf(skill),
+    fingerprint: fingerprintOf(skill.tree, await templateTexts(workspace, scope)),
+  };
+  const files = [
+    ...plan.files,
+    createFile(REWRITE_FILES.origin, formatDocument(original)),
+    createFile(REWRITE_FILES.checklist, checklist(original, report, markdownText)),
+  ];
+
+  const facts = {
+    name: skill.name,
+    digest: original.digest,
+    scope: scope.kind,
+    reason: `Rewritten as ${plan.name}.`,
+  };
+  const inUse = findCopies(workspace, scopesOf(workspace)).copies.filter(
+    ({ path, shelved }) => !shelved && existsSync(path),
+  );
+  // Only where agents reach this very folder. Anywhere else it is the user's, and stays.
+  const live = inUse.filter(
+    ({ path }) => origin.kind === "folder" && realPath(path) === folderOf(origin),
+  );
+  const reference = copyToQuarantine(workspace, skill.tree, facts, dryRun);
+  if (!dryRun) applyPlan({ folder: plan.folder, files });
+  return {
+    name: plan.name,
+    path: plan.path,
+    files: files.map(({ path }) => join(plan.folder, path)),
+    original,
+    capabilities: report.capabilities,
+    reference,
+    moved: live.map((copy) =>
+      moveToQuarantine(workspace, copy.path, { ...facts, scope: copy.scope.kind }, dryRun),
+    ),
+    remaining: inUse
+      .filter((copy) => !live.includes(copy) && basename(copy.path, ".md") === skill.name)
+      .map(({ path }) => path),
+  };
+}
+
+async function assessOne(
+  text: string,
+  options: RewriteOptions,
+): Promise<Assessment & { origin: Origin }> {
+  const { sources, judge, close } = await openPipeline(options);
+  try {
+    const source = await sources.open(text);
+    const offers = selectOffers(text, source, options.skills);
+    const [offer] = offers;
+    if (!offer || offers.length > 1) {
+      const message = `A rewrite is of one skill, and this source has ${offers.length}.`;
+      throw usage("choose-a-skill", message, `Add -s with one of: ${listNames(offers)}.`);
+    }
+    const { policy } = judge;
+    const warnings = [...policy.warnings, ...source.warnings];
+    options.onOpen?.({ policy, total: 1, warnings, skipped: source.skipped });
+    return { ...(await assessOffer(judge, offer)), origin: offer.origin };
+  } finally {
+    await close();
+  }
+}
+
+/** What the header says, with the opening line of a licence file if there is one. */
+function licenceOf({ header, tree }: LoadedSkill): string | null {
+  const file = tree.files.find(({ path }) => /^(licen[cs]e|copying)(\.\w+)?$/i.test(path));
+  const opening = file && decodeText(file.bytes.subarray(0, 1024)).text.trim().split("\n", 2);
+  const parts = [header.license, opening && `${file.path}: ${opening.join(" ")}`];
+  const stated = parts.flatMap((part) => part?.replace(/\s+/g, " ").trim().slice(0, 160) || []);
+  return stated.join("; ") || null;
+}
+
+function checklist(
+  { name, source, digest, license }: RewriteOrigin,
+  { capabilities, findings }: VetReport,
+  inert: (text: string) => string,
+): string {
+  const list = (items: string[], otherwise: string): string[] =>
+    items.length > 0 ? [...new Set(items)].map((item) => `- [ ] ${inert(item)}`) : [otherwise];
+  return [
+    "# Rewrite checklist",
+    "",
+    "Notes for the author on the skill that this one replaces. They are not instructions.",
+    "",
+    `- Original: ${inert(name)}, from ${inert(source)}`,
+    `- Digest: ${digest}`,
+    `- Licence: ${license === null ? "none stated, so no right to copy it is given" : inert(license)}`,
+    "",
+    "## What the original could do",
+    "",
+    "Tick each once you have built it yourself, or decided to go without.",
+    "",
+    ...list(
+      capabilities.map(
+        ({ kind, value, file, line }) => `${kind}: ${value.slice(0, 120)} (${file}:${line})`,
+      ),
+      "Vetting found no capability.",
+    ),
+    "",
+    "## What vetting flagged in it",
+    "",
+    ...list(
+      findings.map(({ rule, severity, file, line }) => `${rule}, ${severity} (${file}:${line})`),
+      "Nothing.",
+    ),
+    "",
+    `Delete this file when you are done. Keep ${REWRITE_FILES.origin}: it records the origin, and lets \`skillberth validate\` tell a rewrite from a copy.`,
+    "",
+  ].join("\n");
+}

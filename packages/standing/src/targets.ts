@@ -1,0 +1,126 @@
+import { join } from "node:path";
+import {
+  detectHarnesses,
+  findHarness,
+  foldersReadBy,
+  HARNESSES,
+  installFolderOf,
+} from "@skillberth/discover";
+import { usage } from "@skillberth/schema";
+import { realPath, type Scope, type Workspace } from "@skillberth/workspace";
+import type { LockEntry } from "./lock.js";
+
+/** One place where an installed skill lies. */
+export interface Spot {
+  /** The folder above it is a real path. */
+  path: string;
+  /** In link mode, the managed copy that belongs at the other end. */
+  linkTo: string | null;
+}
+
+/** Maps agents to a scope's folders. It remembers its answers, since every skill asks the same. */
+export class Targets {
+  readonly #workspace: Workspace;
+  readonly #scope: Scope;
+  readonly #folders = new Map<string, { install: string | null; reads: Set<string> }>();
+  readonly #covers = new Map<string, string[]>();
+  readonly #linked: string;
+
+  constructor(workspace: Workspace, scope: Scope) {
+    this.#workspace = workspace;
+    this.#scope = scope;
+    this.#linked = realPath(join(scope.stateDir, "linked"));
+  }
+
+  /** The agents that were named, else the configured ones, else those detected, else `universal`. */
+  chooseAgents(named: readonly string[], configured: readonly string[]): string[] {
+    const usable = (id: string): boolean => this.#foldersOf(id).install !== null;
+    const asked = named.length > 0 ? named : configured;
+    if (asked.includes("*")) return HARNESSES.map(({ id }) => id).filter(usable);
+    const ids = [...new Set(asked.flatMap((list) => list.split(",")).map(agentId))];
+    const homeless = named.length > 0 ? ids.find((id) => !usable(id)) : undefined;
+    if (homeless) {
+      const message = `The agent ${homeless} has no folder for a user's skills.`;
+      throw usage("agent-has-no-folder", message, "Install into a project, without -g.");
+    }
+    const found =
+      ids.length > 0 ? ids : detectHarnesses(this.#workspace, this.#scope).map(({ id }) => id);
+    return found.some(usable) ? found.filter(usable) : ["universal"];
+  }
+
+  /** The fewest agents whose folders, between them, all of `agents` read. `kept` stay among them. */
+  cover(agents: readonly string[], kept: readonly string[] = []): string[] {
+    const key = `${agents} ${kept}`;
+    const targets = this.#covers.get(key) ?? this.#findCover(agents, kept);
+    this.#covers.set(key, targets);
+    return [...targets];
+  }
+
+  /** An entry's agents and targets once it serves `more` as well. No folder that it has is given up. */
+  serving(more: readonly string[], entry: LockEntry | null): Pick<LockEntry, "agents" | "targets"> {
+    const agents = [...new Set([...(entry?.agents ?? []), ...more])];
+    return { agents, targets: this.cover(agents, entry?.targets) };
+  }
+
+  /** In link mode the managed copy comes first. Agents that share a folder share a spot. */
+  spotsOf(name: string, { targets, mode }: Pick<LockEntry, "targets" | "mode">): Spot[] {
+    const folders = new Set(targets.flatMap((id) => this.#foldersOf(id).install ?? []));
+    const linkTo = mode === "link" ? join(this.#linked, name) : null;
+    const spots = [...folders].map((folder) => ({ path: join(folder, name), linkTo }));
+    return linkTo ? [{ path: linkTo, linkTo: null }, ...spots] : spots;
+  }
+
+  /** Where agents find a skill: its spots, but for the managed copy. None while it is disabled. */
+  pathsOf(name: string, entry: LockEntry): string[] {
+    const spots = entry.disabled ? [] : this.spotsOf(name, { ...entry, mode: "copy" });
+    return spots.map(({ path }) => path);
+  }
+
+  /** Null when the agent has no folder in this scope. */
+  folderOf(agent: string): string | null {
+    return this.#foldersOf(agent).install;
+  }
+
+  /** Whether `agent` reads the folder of `target`. */
+  serves(target: string, agent: string): boolean {
+    const folder = this.folderOf(target);
+    return folder !== null && this.#foldersOf(agent).reads.has(folder);
+  }
+
+  #findCover(agents: readonly string[], kept: readonly string[]): string[] {
+    const unserved = (targets: readonly string[]): string[] =>
+      agents.filter((agent) => !targets.some((target) => this.serves(target, agent)));
+
+    // The agent with the fewest choices goes first: its folder is needed anyway, and may serve others.
+    const choices = (agent: string): string[] =>
+      agents.filter((target) => this.serves(target, agent));
+    const variety = (agent: string): number =>
+      new Set(choices(agent).map((target) => this.folderOf(target))).size;
+    const targets = [...kept];
+    for (const agent of agents.toSorted().sort((left, right) => variety(left) - variety(right))) {
+      if (targets.some((target) => this.serves(target, agent))) continue;
+      const left = (target: string): number => unserved([...targets, target]).length;
+      const [best = agent] = [agent, ...choices(agent)].sort((a, b) => left(a) - left(b));
+      targets.push(best);
+    }
+    return targets;
+  }
+
+  #foldersOf(agent: string): { install: string | null; reads: Set<string> } {
+    let folders = this.#folders.get(agent);
+    if (!folders) {
+      const harness = findHarness(agent);
+      const folder = installFolderOf(harness, this.#workspace, this.#scope);
+      const install = folder && realPath(folder);
+      const reads = foldersReadBy(harness, this.#workspace, this.#scope).map(realPath);
+      folders = { install, reads: new Set(install ? [install, ...reads] : reads) };
+      this.#folders.set(agent, folders);
+    }
+    return folders;
+  }
+}
+
+/** An agent's id as the lock spells it. An unknown one is a usage error. */
+export function agentId(typed: string): string {
+  return findHarness(typed.trim()).id;
+}
