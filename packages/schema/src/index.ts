@@ -6,6 +6,7 @@ export {
   type Severity,
 } from "./diagnostic.js";
 export { checkAgainstSchema, type SchemaProblem } from "./documents/check.js";
+export { type ConflictSides, conflictSides } from "./documents/conflict.js";
 export { type DocumentFormat, formatDocument, parseDocument } from "./documents/document.js";
 export {
   type Failure,
