@@ -1,3 +1,5 @@
+import type { Advice } from "./advice/advice.js";
+
 export type Severity = "error" | "warning" | "info";
 
 /** Something worth saying about a file that does not stop the work. */
@@ -8,6 +10,8 @@ export interface Diagnostic {
   message: string;
   /** What to do about it. */
   remedy: string;
+  /** The remedy as data, where it holds a step. */
+  advice?: Advice;
   /** Relative to the skill's folder, with forward slashes. */
   file: string;
   /** Counted from 1. */

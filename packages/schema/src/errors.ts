@@ -1,3 +1,4 @@
+import { type Advice, type Hint, hinted, hintOf, remedied } from "./advice/advice.js";
 import type { Diagnostic } from "./diagnostic.js";
 
 /**
@@ -26,19 +27,26 @@ export class SkillberthError extends Error {
   override readonly name: string = "SkillberthError";
   readonly kind: FailureKind;
   readonly code: string;
+  /** The next step, worded for a terminal. */
   readonly hint: string;
+  /** The same as data, where it holds a step. */
+  readonly advice?: Advice;
 
-  constructor({ kind, code, message, hint, cause }: Failure) {
+  constructor(failure: Omit<Failure, "hint"> & { hint: Hint; advice?: Advice }) {
+    const { kind, code, message, cause } = failure;
     super(message, cause === undefined ? undefined : { cause });
     this.kind = kind;
     this.code = code;
+    const { hint, advice = failure.advice } = hinted(failure.hint);
     this.hint = hint;
+    this.advice = advice;
   }
 
   /** For where one failure must not stop the rest of the work. */
   toDiagnostic(file: string): Diagnostic {
-    const { code, message, hint: remedy } = this;
-    return { code, severity: "error", message, remedy, file, line: 1, column: 1 };
+    const { code, message } = this;
+    const remedy = remedied(hintOf(this));
+    return { code, severity: "error", message, ...remedy, file, line: 1, column: 1 };
   }
 
   toJSON(): { code: string; message: string; hint: string } {

@@ -1,10 +1,11 @@
+import type { Hint } from "./advice/advice.js";
 import { SkillberthError } from "./errors.js";
 
-export function unsafe(code: string, message: string, hint: string): SkillberthError {
+export function unsafe(code: string, message: string, hint: Hint): SkillberthError {
   return new SkillberthError({ kind: "unsafe", code, message, hint });
 }
 
-export function usage(code: string, message: string, hint: string): SkillberthError {
+export function usage(code: string, message: string, hint: Hint): SkillberthError {
   return new SkillberthError({ kind: "usage", code, message, hint });
 }
 

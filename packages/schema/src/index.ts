@@ -1,4 +1,16 @@
 export {
+  type Advice,
+  advise,
+  type Hint,
+  type Hinted,
+  hinted,
+  hintOf,
+  remedied,
+  wordHint,
+} from "./advice/advice.js";
+export { commandLine, shellWord } from "./advice/shell.js";
+export { type Action, blank, type NextStep, next, type StepOptions } from "./advice/vocabulary.js";
+export {
   type Diagnostic,
   hasErrors,
   type Position,

@@ -1,0 +1,58 @@
+import { commandLine } from "./shell.js";
+import type { NextStep } from "./vocabulary.js";
+
+/**
+ * Sentences with steps in them, as plain data. A front end puts a noun in each step's place: a
+ * command, a button or a tool. So write "use" or "with" before one, never "run".
+ */
+export type Advice = readonly (string | NextStep)[];
+
+/** What to do next. A plain string holds no step. */
+export type Hint = string | Advice;
+
+/** How errors, decisions and issues carry a hint. */
+export interface Hinted {
+  /** Worded for a terminal. */
+  readonly hint: string;
+  /** The same as data, where it holds a step. */
+  readonly advice?: Advice;
+}
+
+/** A template tag, as in advise`Use ${next("unpin", { subject: name })} first.` */
+export function advise(
+  texts: TemplateStringsArray,
+  ...values: (Hint | NextStep | number)[]
+): Advice {
+  const parts = texts.flatMap((text, index) => [text, values[index] ?? ""].flat());
+  return parts.map((part) => (typeof part === "number" ? `${part}` : part)).filter(Boolean);
+}
+
+/** Puts each step into words; by default, those of a terminal. */
+export function wordHint(hint: Hint, wordStep: (step: NextStep) => string = asCommand): string {
+  if (typeof hint === "string") return hint;
+  return hint.map((part) => (typeof part === "string" ? part : wordStep(part))).join("");
+}
+
+function asCommand(step: NextStep): string {
+  return `\`${commandLine(step)}\``;
+}
+
+/** The fields to spread into whatever carries the hint. */
+export function hinted(hint: Hint): Hinted {
+  const hasStep = typeof hint !== "string" && hint.some((part) => typeof part !== "string");
+  return hasStep ? { hint: wordHint(hint), advice: hint } : { hint: wordHint(hint) };
+}
+
+/** The same for a diagnostic, whose hint is called `remedy`. */
+export function remedied(remedy: Hint): { remedy: string; advice?: Advice } {
+  const { hint, ...steps } = hinted(remedy);
+  return { remedy: hint, ...steps };
+}
+
+/** The hint of an error, decision, issue or diagnostic with its steps, to pass on or to word. */
+export function hintOf(carrier: Hinted | { remedy: string; advice?: Advice }): Hint {
+  const text = "hint" in carrier ? carrier.hint : carrier.remedy;
+  const { advice } = carrier;
+  // A copy whose text was replaced still has the advice of the original.
+  return advice && wordHint(advice) === text ? advice : text;
+}

@@ -1,0 +1,140 @@
+/** A value that only the user can supply, such as a source. */
+export interface Blank {
+  readonly blank: string;
+}
+
+export type Value = string | Blank;
+
+/** Everything that can qualify a step. `ACTIONS` says which of these each action takes. */
+export interface StepOptions {
+  scope?: "project" | "user";
+  accept?: readonly string[];
+  agent?: Value;
+  all?: boolean;
+  approve?: boolean;
+  as?: Value;
+  digest?: Value;
+  dryRun?: boolean;
+  file?: Value;
+  from?: Value;
+  frozen?: boolean;
+  key?: Value;
+  name?: Value;
+  overwrite?: boolean;
+  prefer?: Value;
+  reason?: Value;
+  registry?: Value;
+  /** For `bump`: a part to raise, or a version. */
+  release?: Value;
+  sign?: boolean;
+  /** One skill among several at a source. */
+  skill?: Value;
+  source?: Value;
+  strict?: boolean;
+  to?: Value;
+  tool?: boolean;
+  versions?: Value;
+}
+
+export interface ActionEntry {
+  /** What it acts on: `<needed>` or `[optional]`. */
+  readonly subject?: string;
+  /** In the order in which they are said. */
+  readonly options: readonly (keyof StepOptions)[];
+}
+
+const AT_SOURCE = ["skill", "registry", "scope"] as const;
+const REVIEW = ["approve", "digest", "accept", "reason"] as const;
+const BAN = ["digest", "file", "key", "name", "versions", "source"] as const;
+
+/** Every step that a library can advise. A test holds each against the command line's parser. */
+export const ACTIONS = {
+  /** The request that failed, once more, with these options added. */
+  repeat: { options: ["scope", "as", "overwrite", "prefer", ...REVIEW] },
+
+  create: { subject: "<name>", options: ["scope"] },
+  validate: { subject: "[path]", options: [] },
+  test: { subject: "<name>", options: [] },
+  retire: { subject: "<name>", options: [] },
+  unarchive: { subject: "<name>", options: ["scope"] },
+  "list-archive": { options: ["scope"] },
+  sync: { options: ["prefer"] },
+  undelete: { subject: "[name]", options: [] },
+  "forge-draft": { subject: "<name>", options: ["scope"] },
+  "forge-revise": { subject: "<name>", options: [] },
+  "forge-resume": { subject: "[name]", options: [] },
+  "forge-commit": { subject: "[name]", options: [] },
+  reload: { options: [] },
+
+  export: { subject: "[skill]", options: ["sign"] },
+  verify: { subject: "<bundle>", options: ["scope"] },
+  keygen: { options: [] },
+  "show-key": { options: [] },
+  publish: { subject: "[name]", options: ["registry", "scope", "accept"] },
+  bump: { subject: "[name]", options: ["release", "tool", "scope"] },
+  version: { subject: "<name>", options: ["tool", "registry", "scope"] },
+
+  vet: { subject: "<source>", options: AT_SOURCE },
+  diff: { subject: "<source>", options: AT_SOURCE },
+  approve: { subject: "<source>", options: [...AT_SOURCE, "digest", "accept", "reason"] },
+  rewrite: { subject: "<source>", options: AT_SOURCE },
+  "explain-trust": { subject: "<source>", options: AT_SOURCE },
+  "trust-list": { options: ["scope"] },
+  "trust-add": { subject: "<source>", options: ["scope"] },
+  "trust-revoke": { subject: "<name>", options: ["scope"] },
+  block: { subject: "[path]", options: ["scope", ...BAN, "reason"] },
+  unblock: { options: ["scope", ...BAN] },
+  audit: { options: ["scope", "strict"] },
+  quarantine: { options: ["scope"] },
+  "list-quarantine": { options: ["scope"] },
+  unquarantine: { subject: "<id>", options: ["scope"] },
+
+  install: { subject: "<source>", options: [...AT_SOURCE, "agent", "as", "overwrite", ...REVIEW] },
+  /** Make the folders what the lock says. */
+  "install-locked": { options: ["scope", "frozen", "overwrite", ...REVIEW] },
+  update: { subject: "[name]", options: ["scope", "from", "prefer", "overwrite", ...REVIEW] },
+  remove: { subject: "[name]", options: ["scope", "agent", "all", "overwrite"] },
+  rollback: { subject: "<name>", options: ["scope", "to", "overwrite", ...REVIEW] },
+  "list-backups": { subject: "<name>", options: ["scope"] },
+  unpin: { subject: "<name>", options: ["scope"] },
+  disable: { subject: "<name>", options: ["scope"] },
+  enable: { subject: "<name>", options: ["scope", "overwrite", ...REVIEW] },
+  import: { subject: "[name]", options: ["scope", "dryRun", ...REVIEW] },
+
+  list: { options: ["scope"] },
+  show: { subject: "<name>", options: [] },
+  search: { subject: "<terms>", options: ["registry"] },
+  why: { subject: "<name>", options: ["agent"] },
+  "import-usage": { options: [] },
+} as const satisfies Record<string, ActionEntry>;
+
+export type Action = keyof typeof ACTIONS;
+
+/** Something that the user can do next. Each front end has its own words for it. */
+export interface NextStep {
+  readonly action: Action;
+  readonly subject?: Value;
+  readonly options: StepOptions;
+}
+
+/** What may be said of an action. A scope can be given as a `Scope` or by its kind. */
+type Details<A extends Action> = {
+  [Option in (typeof ACTIONS)[A]["options"][number]]?: Option extends "scope"
+    ? StepOptions["scope"] | { kind: "project" | "user" }
+    : StepOptions[Option];
+} & ((typeof ACTIONS)[A] extends { subject: string } ? { subject?: Value } : unknown);
+
+/** As in `next("enable", { subject: name, scope })`. A subject that is needed and not given is a blank. */
+export function next<A extends Action>(action: A, details?: Details<A>): NextStep {
+  const { subject, scope, ...options } = (details ?? {}) as Details<"install">;
+  const kind = typeof scope === "object" ? scope.kind : scope;
+  return {
+    action,
+    ...(subject !== undefined && { subject }),
+    options: kind ? { scope: kind, ...options } : options,
+  };
+}
+
+export function blank(what: string): Blank {
+  return { blank: what };
+}
