@@ -11,6 +11,7 @@ import {
 } from "@skillberth/workspace";
 import { isNote } from "./entry.js";
 import { type Facts, readFacts } from "./facts.js";
+import { clutterRules } from "./reach.js";
 import { findRoots, type Root } from "./roots.js";
 import { look, type Place, type Skipped, walkRoot } from "./walk.js";
 
@@ -28,6 +29,10 @@ export interface DiscoveredSkill extends Facts {
   entry: string;
   flat: boolean;
   link: Place["link"];
+  /** Whether it lies below another skill's SKILL.md. */
+  inSkill?: boolean;
+  /** Whether it lies in an archive, a dependency, a cache or another skill's support folder. */
+  inClutter?: boolean;
   scope: Scope["kind"];
   /** The searched folder in which it was found. */
   root: string;
@@ -54,7 +59,7 @@ export interface Discovery {
 
 export interface DiscoverOptions {
   size?: boolean;
-  /** Also search what only `viewOf` needs, such as disabled plugins. */
+  /** Look wherever any agent does, present or not, and in disabled plugins. `viewOf` needs it. */
   everywhere?: boolean;
   /** Gives the facts for each place in a root, for a caller that has them cached. */
   factsFor?(places: readonly Place[], root: Root): Facts[];
@@ -71,11 +76,13 @@ export function discoverSkills(
   const skills: DiscoveredSkill[] = [];
   const winners = new Map<string, DiscoveredSkill>();
   const entries = new Set<string>();
+  const clutterRuleOf = clutterRules(workspace, scopes, roots, everywhere);
 
   for (const root of roots) {
     const walk = walkRoot(root.path, {
       flat: root.kind === "library" || root.kind === "custom",
       self: root.kind === "plugin" || root.kind === "custom",
+      entersClutter: clutterRuleOf(root),
     });
     for (const one of walk.skipped) skipped.push(one);
     // One root may lie within another.
@@ -86,9 +93,13 @@ export function discoverSkills(
       // At the top of a library, Markdown without a header is more likely a slip than a note.
       if (isNote(place, skill.diagnostics) && place.trail.length > 1) return;
       if (size) skill.size = sizeOf(skill);
-      const winner = skill.broken ? undefined : winners.get(skill.name);
+      const competes = !skill.broken && !root.elsewhere;
+      const winner = competes ? winners.get(skill.name) : undefined;
       if (winner) markShadowed(skill, winner);
-      else if (!skill.broken && root.disabled === null) winners.set(skill.name, skill);
+      // What was put aside must not take a name from a skill in a later root.
+      else if (competes && root.disabled === null && !place.inClutter) {
+        winners.set(skill.name, skill);
+      }
       skills.push(skill);
     });
   }
@@ -146,6 +157,8 @@ function toSkill(place: Place, facts: Facts, root: Root): DiscoveredSkill {
     entry,
     flat,
     link,
+    inSkill: place.inSkill ?? false,
+    inClutter: place.inClutter ?? false,
     scope: root.scope,
     root: root.path,
     plugin: root.plugin,

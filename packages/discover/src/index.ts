@@ -26,5 +26,5 @@ export {
   requireOwnSkill,
 } from "./own.js";
 export type { Root } from "./roots.js";
-export { type HarnessView, rootsReadBy, type Sighting, viewOf } from "./view/view.js";
+export { type HarnessView, isLoadable, rootsReadBy, type Sighting, viewOf } from "./view/view.js";
 export type { Place, Skipped } from "./walk.js";

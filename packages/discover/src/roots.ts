@@ -5,6 +5,7 @@ import { installedPlugins } from "./harness/claude-code.js";
 import { expandFolder, foldersReadBy, typedPath } from "./harness/folders.js";
 import { hermesSettings } from "./harness/hermes.js";
 import { HARNESSES, type Harness } from "./harness/table.js";
+import { foldersBelow } from "./subfolders.js";
 import { realOrSame, type Skipped } from "./walk.js";
 
 /** A folder that is searched for skills. */
@@ -17,12 +18,14 @@ export interface Root {
   plugin: string | null;
   /** Why that plugin is not in use, or null. */
   disabled: string | null;
+  /** True when only an agent that is started in another folder of the project reads it. */
+  elsewhere?: boolean;
 }
 
 export const CODEX_BUNDLED_FOLDER = "$CODEX_HOME/skills/.system";
 
 /**
- * The roots that exist, strongest first. `everywhere` adds those that only an explanation needs:
+ * The roots that exist, strongest first. `everywhere` adds those that an explanation or an audit needs:
  * disabled plugins, harness folders below the project's top, and all that variables replaced.
  */
 export function findRoots(
@@ -51,6 +54,12 @@ export function findRoots(
         if (disabled === null || everywhere) add("plugin", folders, { plugin: key, disabled });
       }
       if (scope.kind === "user") add("bundled", [expandFolder(CODEX_BUNDLED_FOLDER, workspace)]);
+    }
+  }
+  if (everywhere && workspace.project) {
+    const below = { scope: "project", kind: "harness", plugin: null, disabled: null } as const;
+    for (const path of foldersBelow(workspace.project)) {
+      roots.push({ path, ...below, elsewhere: true });
     }
   }
 

@@ -3,7 +3,7 @@ import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "no
 import { sep } from "node:path";
 import { entryNameAmong, omissionReason, SUPPORT_FOLDERS } from "@skillberth/bundle";
 import { compareText, DEFAULT_LIMITS, isMissing, messageOf } from "@skillberth/schema";
-import { ARCHIVE_FOLDER, TEMPLATES_FOLDER } from "@skillberth/workspace";
+import { ARCHIVE_FOLDER, STATE_FOLDER, TEMPLATES_FOLDER } from "@skillberth/workspace";
 
 /** A place where a skill lies. Nothing in it has been read. */
 export interface Place {
@@ -20,7 +20,14 @@ export interface Place {
   stamp: string | null;
   /** When the entry file last changed, in milliseconds. */
   changed: number;
+  /** Whether it lies below another skill's SKILL.md. */
+  inSkill?: boolean;
+  /** Whether it lies in an archive, a dependency, a cache or another skill's support folder. */
+  inClutter?: boolean;
 }
+
+/** Where a folder lies below its root. */
+export type Position = Required<Pick<Place, "path" | "trail" | "inSkill" | "inClutter">>;
 
 /** A path that could not be searched. */
 export interface Skipped {
@@ -33,11 +40,13 @@ export interface WalkOptions {
   flat?: boolean;
   /** Whether the root may itself be a skill. */
   self?: boolean;
+  /** Asked of each folder of clutter. Without it none is entered. */
+  entersClutter?: ((folder: Position) => boolean) | undefined;
 }
 
-const PRUNED: ReadonlySet<string> = new Set([
+const CLUTTER: ReadonlySet<string> = new Set([
   ...[".venv", ".tox", ".nox", "site-packages", "bower_components", "__pypackages__"],
-  ...[".cache", ".hub", ".archive", ".trash", ARCHIVE_FOLDER],
+  ...[".cache", ".hub", ".archive", ".trash", ARCHIVE_FOLDER, STATE_FOLDER],
   // Codex's bundled skills are a root of their own.
   ".system",
 ]);
@@ -46,103 +55,151 @@ const PRUNED: ReadonlySet<string> = new Set([
 const FOLDER_NOTES =
   /^(?:[._].*|(?:readme|changelog|license|contributing|agents|claude|index)(?:[._].*)?\.md)$/i;
 
+/** A link can lead to a whole disk, so the search of clutter ends somewhere, and says so. */
+const MAX_CLUTTER_FOLDERS = 100_000;
+
+/** Skillberth stages its writes under this prefix. */
+const STAGING_PREFIX = ".skillberth-";
+
 /** The skills below a root, strongest first: flat files, then shallow before deep. */
 export function walkRoot(
   root: string,
-  { flat = false, self = false }: WalkOptions = {},
+  options: WalkOptions = {},
 ): { places: Place[]; skipped: Skipped[] } {
-  const places: Place[] = [];
-  const skipped: Skipped[] = [];
-  const followed = new Set<string>();
-
-  const add = (path: string, entry: string, trail: string[], link: Place["link"]): void => {
-    const stats = look(entry);
-    const [stamp, changed] = stats instanceof Error ? [null, 0] : [stampOf(stats), stats.ctimeMs];
-    places.push({ path, entry, flat: path === entry, trail, link, stamp, changed });
-  };
-
-  /** The real path of a link to a folder that is worth entering. */
-  const follow = (path: string, from: string, inSkill: boolean): string | null => {
-    const stats = look(path);
-    if (stats instanceof Error) {
-      const reason = isMissing(stats) ? "a link to nothing" : causeOf(stats);
-      if (!inSkill) skipped.push({ path, reason });
-      return null;
-    }
-    // A link inside a skill brings in its resources, not further skills.
-    if (inSkill || !stats.isDirectory()) return null;
-    const real = realOrSame(path);
-    const loops = `${from}${sep}`.startsWith(real.endsWith(sep) ? real : real + sep);
-    if (loops || followed.has(real)) {
-      const reason = loops ? "a link that loops" : "a second link to a folder already searched";
-      skipped.push({ path, reason });
-      return null;
-    }
-    followed.add(real);
-    return real;
-  };
-
-  const search = (folder: string, real: string, trail: string[], at: Descent): void => {
-    const entries = list(folder);
-    if (entries instanceof Error) {
-      if (!isMissing(entries)) skipped.push({ path: folder, reason: causeOf(entries) });
-      return;
-    }
-    const files = entries.filter((entry) => !entry.isDirectory());
-    const names = files.map(({ name }) => name);
-    if (names.includes("pyvenv.cfg")) return;
-
-    const entryName = entryNameAmong(names);
-    const isSkill = entryName !== undefined && (trail.length > 0 || self);
-    if (isSkill) {
-      const entryLinked = files[names.indexOf(entryName)]?.isSymbolicLink();
-      const link = entryLinked ? "entry" : at.linked ? "folder" : null;
-      add(folder, folder + sep + entryName, trail, link);
-    } else if (entryName !== undefined) {
-      const reason = "it lies directly in the skills folder, and needs a folder of its own";
-      skipped.push({ path: folder + sep + entryName, reason });
-    }
-
-    const inSkill = at.inSkill || isSkill;
-    for (const entry of entries) {
-      const { name } = entry;
-      const linked = entry.isSymbolicLink();
-      const path = folder + sep + name;
-      if (!entry.isDirectory() && name.endsWith(".md")) {
-        if (!flat || inSkill || name === entryName || isFolderNote(name)) continue;
-        add(path, path, [...trail, name.slice(0, -3)], linked ? "entry" : null);
-      } else if ((linked || entry.isDirectory()) && !isPruned(name, inSkill)) {
-        if (flat && trail.length === 0 && name === TEMPLATES_FOLDER) continue;
-        const target = linked ? follow(path, real, inSkill) : real + sep + name;
-        if (target === null) continue;
-        if (trail.length < DEFAULT_LIMITS.depth) {
-          search(path, target, [...trail, name], { inSkill, linked });
-        } else {
-          skipped.push({ path, reason: `more than ${DEFAULT_LIMITS.depth} folders deep` });
-        }
-      }
-    }
-  };
-
-  const stats = look(root);
-  if (!(stats instanceof Error)) {
-    search(root, realOrSame(root), [], { inSkill: false, linked: false });
-  } else if (!isMissing(stats)) {
-    skipped.push({ path: root, reason: causeOf(stats) });
-  }
-  places.sort(
+  const walk = new Walk(options);
+  walk.run(root);
+  const places = walk.places.sort(
     (a, b) =>
+      Number(a.inClutter) - Number(b.inClutter) ||
       Number(b.flat) - Number(a.flat) ||
       a.trail.length - b.trail.length ||
       compareText(a.path, b.path),
   );
-  return { places, skipped };
+  return { places, skipped: walk.skipped };
 }
 
-interface Descent {
-  inSkill: boolean;
-  /** Whether the last step was through a link. */
+/** A folder that is about to be searched. */
+interface Step extends Position {
+  /** The real path of the folder above it. */
+  above: string;
   linked: boolean;
+}
+
+class Walk {
+  readonly places: Place[] = [];
+  readonly skipped: Skipped[] = [];
+  readonly #followed = new Set<string>();
+  /** Clutter waits until last, so that it never takes a link's turn from an ordinary skill. */
+  readonly #clutter: Step[] = [];
+  readonly #options: WalkOptions;
+
+  constructor(options: WalkOptions) {
+    this.#options = options;
+  }
+
+  run(root: string): void {
+    const stats = look(root);
+    if (stats instanceof Error) {
+      if (!isMissing(stats)) this.skipped.push({ path: root, reason: causeOf(stats) });
+      return;
+    }
+    const top = { path: root, trail: [], inSkill: false, inClutter: false };
+    this.#search({ ...top, above: root, linked: false }, realOrSame(root));
+
+    let searched = 0;
+    for (const step of this.#clutter) {
+      if (++searched > MAX_CLUTTER_FOLDERS) {
+        const reason = `the search of ${root} stopped here, after ${MAX_CLUTTER_FOLDERS} folders`;
+        this.skipped.push({ path: step.path, reason });
+        break;
+      }
+      this.#enter(step);
+    }
+  }
+
+  #enter(step: Step): void {
+    const real = step.linked ? this.#follow(step) : step.above + sep + step.trail.at(-1);
+    if (real === null) return;
+    if (step.trail.length <= DEFAULT_LIMITS.depth) {
+      this.#search(step, real);
+    } else {
+      const reason = `more than ${DEFAULT_LIMITS.depth} folders deep`;
+      this.skipped.push({ path: step.path, reason });
+    }
+  }
+
+  /** The real path of a link to a folder that is worth entering. */
+  #follow({ path, above, inClutter }: Step): string | null {
+    // Dependencies are full of such links, and no skill is lost behind one.
+    const pass = (reason: string): null => {
+      if (!inClutter) this.skipped.push({ path, reason });
+      return null;
+    };
+    const stats = look(path);
+    if (stats instanceof Error)
+      return pass(isMissing(stats) ? "a link to nothing" : causeOf(stats));
+    if (!stats.isDirectory()) return null;
+    const real = realOrSame(path);
+    if (`${above}${sep}`.startsWith(real.endsWith(sep) ? real : real + sep)) {
+      return pass("a link that loops");
+    }
+    if (this.#followed.has(real)) return pass("a second link to a folder already searched");
+    this.#followed.add(real);
+    return real;
+  }
+
+  #search(step: Step, real: string): void {
+    const { flat = false, self = false, entersClutter } = this.#options;
+    const { path: folder, trail } = step;
+    const entries = list(folder);
+    if (entries instanceof Error) {
+      if (!isMissing(entries)) this.skipped.push({ path: folder, reason: causeOf(entries) });
+      return;
+    }
+    const files = entries.filter((entry) => !entry.isDirectory());
+    const names = files.map(({ name }) => name);
+    const entryName = entryNameAmong(names);
+    const isSkill = entryName !== undefined && (trail.length > 0 || self);
+    if (isSkill) {
+      const entryLinked = files[names.indexOf(entryName)]?.isSymbolicLink();
+      const link = entryLinked ? "entry" : step.linked ? "folder" : null;
+      this.#add(step, folder + sep + entryName, link);
+    } else if (entryName !== undefined) {
+      const reason = "it lies directly in the skills folder, and needs a folder of its own";
+      this.skipped.push({ path: folder + sep + entryName, reason });
+    }
+
+    const inSkill = step.inSkill || isSkill;
+    const holdsClutter = step.inClutter || names.includes("pyvenv.cfg");
+    for (const entry of entries) {
+      const { name } = entry;
+      const linked = entry.isSymbolicLink();
+      const path = folder + sep + name;
+      if (flat && !inSkill && !holdsClutter && !entry.isDirectory() && name.endsWith(".md")) {
+        if (name === entryName || isFolderNote(name)) continue;
+        const file = { ...step, path, trail: [...trail, name.slice(0, -3)] };
+        this.#add(file, path, linked ? "entry" : null);
+      } else if ((linked || entry.isDirectory()) && !name.startsWith(STAGING_PREFIX)) {
+        const inClutter =
+          holdsClutter ||
+          isClutter(name, inSkill) ||
+          // A link inside a skill is there to bring in its resources.
+          (linked && inSkill) ||
+          (flat && trail.length === 0 && name === TEMPLATES_FOLDER);
+        if (inClutter && !entersClutter) continue;
+        const next = { path, trail: [...trail, name], inSkill, inClutter, above: real, linked };
+        if (!inClutter) this.#enter(next);
+        else if (entersClutter?.(next)) this.#clutter.push(next);
+      }
+    }
+  }
+
+  #add({ path, trail, inSkill, inClutter }: Position, entry: string, link: Place["link"]): void {
+    const stats = look(entry);
+    const [stamp, changed] = stats instanceof Error ? [null, 0] : [stampOf(stats), stats.ctimeMs];
+    const flat = path === entry;
+    this.places.push({ path, entry, flat, trail, link, stamp, changed, inSkill, inClutter });
+  }
 }
 
 /** A system error without its code and path, such as "permission denied". */
@@ -165,10 +222,10 @@ export function realOrSame(path: string): string {
   }
 }
 
-function isPruned(name: string, inSkill: boolean): boolean {
+/** Whether a folder of this name holds things that their owner does not mean as skills. */
+export function isClutter(name: string, inSkill: boolean): boolean {
   if (inSkill && SUPPORT_FOLDERS.has(name)) return true;
-  // Skillberth stages its writes under this prefix.
-  return PRUNED.has(name) || omissionReason(name) !== null || name.startsWith(".skillberth");
+  return CLUTTER.has(name) || omissionReason(name) !== null;
 }
 
 /** The change time is in it because, unlike the modification time, no tool can set it back. */

@@ -85,6 +85,42 @@ describe("the walk", () => {
     expect(namesIn(workspace).sort()).toEqual(["inner", "kept", "outer"]);
   });
 
+  test("goes wherever any agent does, when asked to look everywhere", () => {
+    const inAgents = ["_archive/a", "host/examples/b", "node_modules/c", ".venv/d", ".git/e"];
+    const { workspace } = place({
+      ...skillsAt(...[...inAgents, "host", "env/lib/f"].map((path) => `.agents/skills/${path}`)),
+      ...skillsAt("kept/g", ".opencode/skill/h", "~/.opencode/skills/i", "app/.gemini/skills/j"),
+      ...skillsAt(".agents/skills/.skillberth-staging-1/x", "skills/_archive/x"),
+      ...skillsAt("~/.hermes/skills/.archive/x", "vendor/other/.claude/skills/x"),
+      ".agents/skills/host/more": { link: "../../../kept" },
+      ".agents/skills/host/top": { link: "../../.." },
+      ".agents/skills/env/pyvenv.cfg": "",
+      "vendor/other/.git/HEAD": "",
+    });
+    const { skills, skipped } = discoverSkills(workspace, { everywhere: true });
+    expect(skills.map(({ name }) => name).sort()).toEqual([..."abcdefgh", "host", "i", "j"]);
+    expect(skipped).toEqual([]);
+  });
+
+  test("enters a library's archive once an agent's folder links to the library", () => {
+    const { workspace } = place({
+      ...skillsAt("skills/_archive/old"),
+      ".agents/skills": { link: "../skills" },
+    });
+    expect(discoverSkills(workspace, { everywhere: true }).skills).toMatchObject([
+      { name: "old", inClutter: true },
+    ]);
+  });
+
+  test("lists clutter only for an agent that is present and loads it", () => {
+    const { workspace, add } = place(
+      skillsAt(".agents/skills/_archive/old", ".agents/skills/.venv/hidden"),
+    );
+    expect(namesIn(workspace)).toEqual([]);
+    add({ "~/.codex/config.toml": "" });
+    expect(namesIn(workspace)).toEqual(["old"]);
+  });
+
   test("takes flat files in a library, but not its notes", () => {
     const { workspace, pathOf } = place({
       ...skillsAt("skills/deploy"),

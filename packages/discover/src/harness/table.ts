@@ -14,12 +14,22 @@ export interface Harness {
   readonly markers: readonly string[];
   /** How many levels below a skills folder it looks; 1 is direct children. */
   readonly depth: number;
+  /** Which folders it enters on the way down. Where that is unknown, any. */
+  readonly enters?: Reach;
   /** Who wins when the project and the user have a skill of one name. */
   readonly clash: "project" | "user" | "both-stay" | "unknown";
   /** Whether it also reads its project folders in each folder down to the working one. */
   readonly readsSubfolders: boolean;
   /** False when its rules are only what other installers believe. */
   readonly documented: boolean;
+}
+
+export interface Reach {
+  readonly dotFolders: boolean;
+  /** Whether it goes on looking below a SKILL.md. */
+  readonly skills: boolean;
+  /** Archives, dependencies, caches and a skill's support folders, which `list` passes over. */
+  readonly clutter: boolean;
 }
 
 const SHARED_PROJECT_FOLDER = ".agents/skills";
@@ -74,6 +84,7 @@ export const HARNESSES: readonly Harness[] = [
     user: [SHARED_USER_FOLDER, "$CODEX_HOME/skills", "/etc/codex/skills"],
     markers: [".codex", "$CODEX_HOME", "/etc/codex"],
     depth: 6,
+    enters: { dotFolders: false, skills: true, clutter: true },
     clash: "both-stay",
     readsSubfolders: true,
   }),
@@ -88,6 +99,7 @@ export const HARNESSES: readonly Harness[] = [
     project: [SHARED_PROJECT_FOLDER, ".gemini/skills"],
     user: [SHARED_USER_FOLDER, "~/.gemini/skills"],
     markers: [".gemini", "~/.gemini"],
+    enters: { dotFolders: false, skills: false, clutter: true },
     clash: "project",
   }),
   documented("github-copilot", {
@@ -95,11 +107,19 @@ export const HARNESSES: readonly Harness[] = [
     user: ["~/.copilot/skills", SHARED_USER_FOLDER],
     install: { project: SHARED_PROJECT_FOLDER, user: SHARED_USER_FOLDER },
     markers: ["~/.copilot"],
-    clash: "unknown",
+    depth: ANY_DEPTH,
+    enters: { dotFolders: false, skills: false, clutter: true },
+    clash: "project",
+    readsSubfolders: true,
   }),
   documented("opencode", {
-    project: [".opencode/skills", ".claude/skills", SHARED_PROJECT_FOLDER],
-    user: ["$XDG_CONFIG_HOME/opencode/skills", "~/.claude/skills", SHARED_USER_FOLDER],
+    project: [".opencode/skills", ".opencode/skill", ".claude/skills", SHARED_PROJECT_FOLDER],
+    user: [
+      ...["$XDG_CONFIG_HOME/opencode/skills", "$XDG_CONFIG_HOME/opencode/skill"],
+      ...["~/.opencode/skills", "~/.opencode/skill", "~/.claude/skills", SHARED_USER_FOLDER],
+    ],
+    depth: ANY_DEPTH,
+    enters: { dotFolders: true, skills: true, clutter: true },
     install: { project: SHARED_PROJECT_FOLDER, user: SHARED_USER_FOLDER },
     markers: [".opencode", "$XDG_CONFIG_HOME/opencode"],
     clash: "unknown",
@@ -116,6 +136,7 @@ export const HARNESSES: readonly Harness[] = [
     user: ["$HERMES_HOME/skills"],
     markers: [".hermes", "$HERMES_HOME"],
     depth: ANY_DEPTH,
+    enters: { dotFolders: true, skills: true, clutter: false },
     clash: "project",
   }),
   documented("openclaw", {
@@ -124,6 +145,7 @@ export const HARNESSES: readonly Harness[] = [
     install: { project: "skills", user: "$OPENCLAW_STATE_DIR/skills" },
     markers: ["$OPENCLAW_STATE_DIR"],
     depth: 6,
+    enters: { dotFolders: false, skills: true, clutter: false },
     clash: "project",
   }),
   plain("adal", ".adal/skills", "~/.adal/skills"),

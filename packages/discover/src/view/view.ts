@@ -4,6 +4,7 @@ import { type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import type { DiscoveredSkill } from "../discover.js";
 import { expandFolder } from "../harness/folders.js";
 import type { Harness } from "../harness/table.js";
+import { barrierTo } from "../reach.js";
 import { CODEX_BUNDLED_FOLDER, harnessFolders, identityOf, type Root } from "../roots.js";
 import type { Skipped } from "../walk.js";
 import { type Obstacle, rulesOf } from "./rules.js";
@@ -56,6 +57,8 @@ export async function viewOf(
   for (const root of rootsReadBy(harness, workspace, roots)) {
     const inRoot = skills.filter((skill) => skill.root === root.path);
     for (const skill of inRoot) {
+      // Nobody expects an agent to load what lies there, so it matters only if this one does.
+      if (skill.inClutter && misplacement(skill, harness)) continue;
       const name = rules.nameOf(skill);
       let obstacle = misplacement(skill, harness) ?? rules.obstacle(skill, root);
       let remark: string | null = null;
@@ -81,6 +84,11 @@ export async function viewOf(
       sightings.push({ ...stray, tokens: 0, skill: null });
   }
   return { agent: harness.id, folders, sightings, notes: rules.notes, skipped };
+}
+
+/** Whether the agent can use it at all, though perhaps only when a person asks for it. */
+export function isLoadable({ status }: Pick<Sighting, "status">): boolean {
+  return status === "seen" || status === "limited" || status === "degraded";
 }
 
 /** Those of `roots` that a harness searches, in its own order. */
@@ -133,7 +141,8 @@ function foldersOf(
   }));
 }
 
-function misplacement(skill: DiscoveredSkill, { id, depth }: Harness): Obstacle | null {
+function misplacement(skill: DiscoveredSkill, harness: Harness): Obstacle | null {
+  const { id, depth } = harness;
   const file = basename(skill.entry);
   const misplaced = (reason: string, remedy: string): Obstacle => ({
     status: "misplaced",
@@ -144,10 +153,17 @@ function misplacement(skill: DiscoveredSkill, { id, depth }: Harness): Obstacle 
     const remedy = "Install it, which gives it a folder and a SKILL.md.";
     return misplaced(`It is a single file, and ${id} reads only folders.`, remedy);
   }
-  const levels = relative(skill.root, skill.dir).split(sep).length;
-  if (levels > depth) {
-    const reason = `It lies ${levels} folders deep, and ${id} looks only ${depth} deep.`;
-    return misplaced(reason, `Move it directly into ${skill.root}.`);
+  const trail = relative(skill.root, skill.dir).split(sep);
+  const { inSkill = false, inClutter = false } = skill;
+  const barrier = barrierTo(harness, { trail, inSkill, inClutter });
+  if (barrier) {
+    const reason = {
+      depth: `It lies ${trail.length} folders deep, and ${id} looks only ${depth} deep.`,
+      "dot-folder": `${id} passes over folders whose names begin with a dot.`,
+      skill: `It lies inside another skill, where ${id} does not look.`,
+      clutter: `${id} passes over archives, dependencies and support folders.`,
+    }[barrier];
+    return misplaced(reason, `Move it to a plainly named folder directly in ${skill.root}.`);
   }
   if (file === "SKILL.md") return null;
   return misplaced(
