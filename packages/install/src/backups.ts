@@ -1,10 +1,16 @@
 // Each backup is a numbered folder that a person can open: backup.json, the replaced folders as
 // they were, and the bytes they started from. So it outlives the cache.
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { type DocumentFormat, isMissing } from "@skillberth/schema";
+import type { DocumentFormat } from "@skillberth/schema";
 import { fromStoredLock, isFolderName, type LockEntry } from "@skillberth/standing";
-import { readDocument, type Scope, scopeKey, type Workspace } from "@skillberth/workspace";
+import {
+  checkoutOf,
+  keptFolder,
+  namesIn,
+  readDocument,
+  type Scope,
+  type Workspace,
+} from "@skillberth/workspace";
 
 export interface StoredBackup {
   formatVersion: 1;
@@ -31,8 +37,8 @@ export interface Backup extends Omit<StoredBackup, "formatVersion" | "lock"> {
 export const BACKUP_FILE = "backup.json";
 export const BACKUP_FORMAT: DocumentFormat<StoredBackup> = { name: "backup", version: 1 };
 
-export function backupsFolder({ user }: Workspace, scope: Scope): string {
-  return join(user.stateDir, "backups", scopeKey(scope));
+export function backupsFolder(workspace: Workspace, scope: Scope): string {
+  return keptFolder(workspace, scope, "backups");
 }
 
 /** Newest first. */
@@ -45,17 +51,13 @@ export function listBackups(workspace: Workspace, scope: Scope, name: string): B
     const stored = readDocument(BACKUP_FORMAT, path);
     if (!stored) return [];
     const { formatVersion: _, lock, ...facts } = stored;
-    return { ...facts, number, folder, entry: fromStoredLock(lock, path).get(name) ?? null };
+    const saved = facts.saved.map(checkoutOf(workspace, scope).rebase);
+    return { ...facts, saved, number, folder, entry: fromStoredLock(lock, path).get(name) ?? null };
   });
 }
 
 /** Highest first. */
 export function backupNumbers(folder: string): number[] {
-  try {
-    const names = readdirSync(folder).filter((name) => /^\d+$/.test(name));
-    return names.map(Number).sort((left, right) => right - left);
-  } catch (error) {
-    if (isMissing(error)) return [];
-    throw error;
-  }
+  const names = namesIn(folder).filter((name) => /^\d+$/.test(name));
+  return names.map(Number).sort((left, right) => right - left);
 }

@@ -1,19 +1,7 @@
-import { randomBytes } from "node:crypto";
-import {
-  closeSync,
-  fchmodSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
 import { type DocumentFormat, formatDocument, isMissing, parseDocument } from "@skillberth/schema";
 import { realPath } from "./workspace.js";
+import { modeOf, replaceFile } from "./writer/disk.js";
 
 /** A file's bytes, or null when there is no such file. Any other failure is thrown. */
 export function readIfPresent(path: string): Buffer | null {
@@ -29,23 +17,7 @@ export function readIfPresent(path: string): Buffer | null {
 export function writeAtomically(path: string, content: Uint8Array | string): void {
   // Through links, so that a dotfiles set-up keeps working.
   const target = realPath(path);
-  const staged = join(dirname(target), `.skillberth-${randomBytes(6).toString("hex")}.tmp`);
-  const mode = statSync(target, { throwIfNoEntry: false })?.mode;
-  mkdirSync(dirname(target), { recursive: true });
-  try {
-    const descriptor = openSync(staged, "wx");
-    try {
-      if (mode !== undefined) fchmodSync(descriptor, mode);
-      writeFileSync(descriptor, content);
-      fsyncSync(descriptor);
-    } finally {
-      closeSync(descriptor);
-    }
-    renameSync(staged, target);
-  } catch (error) {
-    rmSync(staged, { force: true });
-    throw error;
-  }
+  replaceFile(target, content, { mode: modeOf(target) });
 }
 
 /** Null when the file is missing. Corrupt and too new are thrown, each under its own code. */
@@ -56,7 +28,11 @@ export function readDocument<T>(format: DocumentFormat<T>, path: string): T | nu
 
 /** Refuses to write what `readDocument` would not read back. */
 export function writeDocument<T>(format: DocumentFormat<T>, path: string, value: T): void {
+  writeAtomically(path, checkedText(format, path, value));
+}
+
+export function checkedText<T>(format: DocumentFormat<T>, path: string, value: T): string {
   const text = formatDocument(value);
   parseDocument(format, text, `The new ${path}`);
-  writeAtomically(path, text);
+  return text;
 }

@@ -1,7 +1,7 @@
+export { type Checkout, checkoutOf, keptFolder, scopeKey } from "./checkout/checkout.js";
 export { type Config, loadConfig } from "./config.js";
 export { readDocument, readIfPresent, writeAtomically, writeDocument } from "./files.js";
 export { ARCHIVE_FOLDER, placeOf, TEMPLATES_FOLDER, TYPE_FOLDERS } from "./layout.js";
-export { type MutexOptions, withMutex } from "./mutex.js";
 export type { Origin, SourceKind } from "./origin.js";
 export { authorOf, personAt } from "./person.js";
 export { answerJobs, asBuffer, SecondThread } from "./second-thread.js";
@@ -22,13 +22,17 @@ export {
   scopesOf,
   type Workspace,
 } from "./workspace.js";
-export { discard, isPresent, nearestPresent } from "./writer/disk.js";
+/** @internal */
+export { discard, isPresent, namesIn, nearestPresent } from "./writer/disk.js";
+/** @internal */
+export { JOURNAL_FORMAT, type Rescued } from "./writer/journal.js";
+export { type MutexOptions, withMutex } from "./writer/mutex.js";
 export {
-  exclusively,
-  JOURNAL_FORMAT,
-  type Journal,
-  journalPath,
+  claimCheckout,
   recover,
-  scopeKey,
-  settle,
-} from "./writer/journal.js";
+  type TransactOptions,
+  transact,
+  transactAt,
+  transactSync,
+} from "./writer/transact.js";
+export type { Transaction } from "./writer/transaction.js";

@@ -1,19 +1,20 @@
 import { unsafe } from "@skillberth/schema";
 import {
   fingerprintOf,
+  LOCK_FORMAT,
   type Lock,
+  lockPath,
   readLock,
   readOccupant,
   recordPlaced,
   sameEntry,
+  toStoredLock,
 } from "@skillberth/standing";
 import { saveReviews } from "@skillberth/trust";
-import { discard, exclusively, loadConfig, recover } from "@skillberth/workspace";
-import { listBackups } from "../backups.js";
+import { loadConfig, recover, type Transaction, transact } from "@skillberth/workspace";
 import type { Plan } from "../plan/model.js";
 import { type Work, workOf } from "../plan/planner.js";
 import { type Staged, stage } from "./stage.js";
-import { Transaction } from "./transaction.js";
 
 export interface ApplyOptions {
   onProgress?(name: string, total: number): void;
@@ -43,40 +44,41 @@ export async function applyPlan(plan: Plan, options: ApplyOptions = {}): Promise
   }
   shelf.save();
   await saveReviews(scope, work.reviews);
-  return exclusively(workspace, scope, () => transact(work, options), options.onWait);
+
+  const warnings: string[] = [];
+  const skills = await transact(
+    workspace,
+    scope,
+    (transaction) => stageAll(transaction, work, options),
+    {
+      onWait: options.onWait,
+      onLeftOver: (path) => warnings.push(`${path} is no longer needed, but could not be deleted.`),
+    },
+  );
+  recordPlaced(workspace, scope, steps);
+  return { skills, warnings };
 }
 
-function transact(work: Work, { onProgress }: ApplyOptions): Applied {
-  const { workspace, scope, steps } = work;
+function stageAll(
+  transaction: Transaction,
+  work: Work,
+  { onProgress }: ApplyOptions,
+): Applied["skills"] {
+  const { scope, steps } = work;
   const lock = new Map(readLock(scope));
   checkFresh(work, lock);
 
   const skills = new Map<string, Staged>();
-  const transaction = new Transaction(workspace, scope);
-  let leftOver: string[];
-  try {
-    for (const step of steps) {
-      const staged = stage(transaction, work, step);
-      if (staged.entry) lock.set(step.name, staged.entry);
-      else lock.delete(step.name);
-      skills.set(step.name, staged);
-      onProgress?.(step.name, steps.length);
-    }
-    const changed = steps.some(({ name, before }) => !sameEntry(before, lock.get(name) ?? null));
-    transaction.commit(changed ? lock : null);
-  } finally {
-    leftOver = transaction.end();
+  for (const step of steps) {
+    const staged = stage(transaction, work, step);
+    if (staged.entry) lock.set(step.name, staged.entry);
+    else lock.delete(step.name);
+    skills.set(step.name, staged);
+    onProgress?.(step.name, steps.length);
   }
-
-  recordPlaced(workspace, scope, steps);
-  for (const { name, action } of steps) {
-    if (!skills.get(name)?.backup || action === "disable") continue;
-    const [, ...older] = listBackups(workspace, scope, name);
-    const spent = older.filter(({ precious }) => !precious).map(({ folder }) => folder);
-    leftOver.push(...spent.filter((folder) => !discard(folder)));
-  }
-  const warnings = leftOver.map((path) => `${path} is no longer needed, but could not be deleted.`);
-  return { skills, warnings };
+  const changed = steps.some(({ name, before }) => !sameEntry(before, lock.get(name) ?? null));
+  if (changed) transaction.writeDocument(LOCK_FORMAT, lockPath(scope), toStoredLock(lock));
+  return skills;
 }
 
 function checkFresh({ workspace, scope, seen, steps }: Work, lock: Lock): void {

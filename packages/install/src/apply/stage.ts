@@ -10,11 +10,16 @@ import {
   toStoredLock,
   writeStored,
 } from "@skillberth/standing";
-import { isPresent, nearestPresent, realPath } from "@skillberth/workspace";
-import { BACKUP_FILE, backupNumbers, backupsFolder, type StoredBackup } from "../backups.js";
+import { isPresent, nearestPresent, realPath, type Transaction } from "@skillberth/workspace";
+import {
+  BACKUP_FILE,
+  backupNumbers,
+  backupsFolder,
+  listBackups,
+  type StoredBackup,
+} from "../backups.js";
 import type { Filling, SpotChange, Step } from "../plan/model.js";
 import type { Work } from "../plan/planner.js";
-import type { Transaction } from "./transaction.js";
 
 export interface Staged {
   /** The lock's new entry. Its mode is `copy` if links were planned and could not be made. */
@@ -46,12 +51,16 @@ export function stage(transaction: Transaction, work: Work, step: Step): Staged 
     if (fresh) transaction.move(fresh, path);
   }
   if (backup) transaction.move(backup.staged, backup.folder);
-  if (step.consumes)
-    transaction.move(
-      step.consumes,
-      transaction.scratchNear(backupsFolder(work.workspace, work.scope)),
-    );
+  for (const folder of spentBackups(work, step, backup !== null)) transaction.takeAway(folder);
   return { entry, backup: backup?.folder ?? null, fallbacks };
+}
+
+/** A new backup supersedes the earlier ones that hold nothing of the user's. */
+function spentBackups({ workspace, scope }: Work, step: Step, isBackedUp: boolean): Set<string> {
+  const supersedes = isBackedUp && step.action !== "disable";
+  const earlier = supersedes ? listBackups(workspace, scope, step.name) : [];
+  const spent = new Set(earlier.filter(({ precious }) => !precious).map(({ folder }) => folder));
+  return step.consumes ? spent.add(step.consumes) : spent;
 }
 
 function stageFolder(transaction: Transaction, path: string, filling: Filling, step: Step): string {

@@ -14,7 +14,14 @@ import {
   Targets,
 } from "@skillberth/standing";
 import { assertPermitted, type Decision, type Review, shellWord } from "@skillberth/trust";
-import { loadConfig, recover, type Scope, type Workspace } from "@skillberth/workspace";
+import {
+  checkoutOf,
+  claimCheckout,
+  loadConfig,
+  recover,
+  type Scope,
+  type Workspace,
+} from "@skillberth/workspace";
 import type { Change, ChangeContent, Failure, Plan, Step, Unchanged } from "./model.js";
 import { type Placed, type Placement, place, type Site } from "./place.js";
 import { Shelf } from "./shelf.js";
@@ -71,7 +78,12 @@ export class Planner implements Site {
   readonly #failures: Failure[] = [];
 
   static async open(options: Options & Pick<PlanOptions, "overwrite">): Promise<Planner> {
-    if (!options.dryRun) await recover(options.workspace, [options.scope]);
+    const { workspace, scope } = options;
+    if (!options.dryRun) {
+      await recover(workspace, [scope]);
+      // A plan names the backups that it uses up, and those must not be the original's.
+      if (checkoutOf(workspace, scope).isCopy) await claimCheckout(workspace, scope);
+    }
     return new Planner(options);
   }
 

@@ -13,11 +13,11 @@ import {
 import { findBan } from "@skillberth/trust";
 import {
   contains,
-  exclusively,
   loadConfig,
   recover,
   type Scope,
   scopesOf,
+  transact,
   type Workspace,
 } from "@skillberth/workspace";
 import { Judge } from "../pipeline/judge.js";
@@ -147,7 +147,7 @@ async function quarantineAll(
     }
   };
   if (dryRun || chosen.length === 0) moveAll();
-  else await exclusively(workspace, scope, moveAll);
+  else await transact(workspace, scope, moveAll);
 }
 
 function absence({ path, scope }: Copy, away: readonly Quarantined[]): AuditIssue {

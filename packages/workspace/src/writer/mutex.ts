@@ -2,20 +2,12 @@
 // synchronous install would miss and which makes the next command wait after a crash. Here each
 // contender leaves a ticket named for its process, so a dead one is known at once.
 import { randomBytes, randomInt } from "node:crypto";
-import {
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { hostname } from "node:os";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { hostname, uptime } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isMissing, SkillberthError, systemCode } from "@skillberth/schema";
+import { SkillberthError, systemCode } from "@skillberth/schema";
+import { remove, removeIfEmpty } from "./disk.js";
 
 export interface MutexOptions {
   timeoutMs?: number;
@@ -28,6 +20,8 @@ const TICKET = /^[1-9]\d{0,8}_[a-z\d]*_[\da-f]+_[\w.-]*$/;
 const DEFAULT_TIMEOUT_MS = 5 * 60_000;
 /** A process on another machine cannot be asked whether it lives, so its ticket lapses. */
 const FOREIGN_TICKET_MS = 30 * 60_000;
+/** A ticket from before the machine started is dead, but clocks get set. */
+const CLOCK_SLACK_MS = 60_000;
 
 /** Runs `work` while no other holder of `folder` does. The folder exists only meanwhile. */
 export async function withMutex<T>(
@@ -79,7 +73,7 @@ function tryAcquire(folder: string, ticket: string): boolean {
       release(folder, ticket);
       return false;
     }
-    rmSync(join(folder, other), { force: true });
+    remove(join(folder, other));
   }
   return true;
 }
@@ -91,37 +85,41 @@ function notOurFolder(folder: string): Error {
 }
 
 function release(folder: string, ticket: string): void {
-  rmSync(join(folder, ticket), { force: true });
-  try {
-    rmdirSync(folder);
-  } catch {
-    // Another contender's ticket is in it.
-  }
+  remove(join(folder, ticket));
+  removeIfEmpty(folder);
 }
 
 function isAlive(folder: string, ticket: string): boolean {
   const [pid, started, , host] = ticket.split("_");
-  if (host !== machine()) {
-    const written = statSync(join(folder, ticket), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    return Date.now() - written < FOREIGN_TICKET_MS;
-  }
-  try {
-    process.kill(Number(pid), 0);
-  } catch (error) {
-    if (systemCode(error) === "ESRCH") return false;
-  }
-  return startOf(Number(pid)) === started;
+  const written = statSync(join(folder, ticket), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const age = Date.now() - written;
+  if (host !== machine()) return age < FOREIGN_TICKET_MS;
+  if (!isRunning(Number(pid))) return false;
+
+  // The id may have gone to another process since.
+  const start = startOf(Number(pid));
+  if (start === "ended") return false;
+  if (start && started) return start === started;
+  return age < uptime() * 1000 + CLOCK_SLACK_MS;
 }
 
-/** When a process started, where the system tells, so that a reused id is not taken for it. */
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return systemCode(error) !== "ESRCH";
+  }
+}
+
+/** When a process started, or nothing where the system does not tell. It only spares a wait. */
 function startOf(pid: number): string {
   try {
     const fields = readFileSync(`/proc/${pid}/stat`, "utf8")
       .replace(/^.*\) /s, "")
       .split(" ");
     return fields[0] === "Z" ? "ended" : (fields[19] ?? "");
-  } catch (error) {
-    return isMissing(error) ? "" : "unknown";
+  } catch {
+    return "";
   }
 }
 
