@@ -13,6 +13,7 @@ import { publint } from "publint";
 import { formatMessage } from "publint/utils";
 
 const MAX_INSTALLED_BYTES = 40_000_000;
+const THREADED = ["@skillberth/vet", "@skillberth/export"];
 const BOUNDS = { maxBuffer: 2 ** 28, timeout: 300_000 };
 const root = fileURLToPath(new URL("..", import.meta.url));
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-packages-")));
@@ -86,6 +87,10 @@ async function checkLibrary({ name, tarball }, packed) {
   assert.ok(example, "the README has no example");
   fs.writeFileSync(join(folder, "example.mjs"), example);
   assert.notEqual(await run(folder, process.execPath, ["example.mjs"], env), "");
+  if (THREADED.includes(name)) {
+    fs.copyFileSync(join(root, "scripts", "use-second-thread.mjs"), join(folder, "thread.mjs"));
+    await run(folder, process.execPath, ["thread.mjs", name], env);
+  }
 }
 
 async function doMainJob({ folder, env }) {

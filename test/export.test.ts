@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { needed, unzip } from "./support/programs.js";
 import { sandbox, scratch, skillMd, snapshot, write } from "./support/sandbox.js";
+import { answeredIn, SPYING } from "./support/threads.js";
 
 const DEMO = {
   "skills/demo/SKILL.md": skillMd("demo", {
@@ -256,8 +257,10 @@ test("a batch large enough for a second thread gives what each skill gives alone
     "skills/triplet/SKILL.md": skillMd("s002"),
     "docs/guide.md": "# Guide\n",
   });
-  const { status, data } = await json(["export", "--all"]);
+  const { status, data, stderr } = await json(["export", "--all"], { env: SPYING });
   expect(status).toBe(1);
+  expect(answeredIn(stderr)).toBeGreaterThan(10);
+  expect(stderr).not.toContain("warning");
   expect(data.skills.filter(({ error }) => error)).toMatchObject([
     { name: "s001", error: { code: "dependency-missing" } },
   ]);

@@ -55,8 +55,9 @@ describe.each(readdirSync(join(REPOSITORY, "packages")))("%s", (name) => {
   });
 
   if (isProgram) return;
-  test("never prints, exits or looks around for itself", () => {
-    const forbidden = /(?<!`)\bprocess\.(exit|cwd|env|stdout|stderr)\b|\bhomedir\(/;
+  test("never prints, exits, tunes V8 or looks around for itself", () => {
+    const forbidden =
+      /(?<!`)\bprocess\.(exit|cwd|env|stdout|stderr)\b|\bhomedir\(|setFlagsFromString/;
     const code = (text: string) => text.replace(/^\s*(\/\/|\/?\*).*$|"(?:[^"\\\n]|\\.)*"/gm, "");
     expect(
       sources.filter(({ text }) => forbidden.test(code(text))).map(({ path }) => path),

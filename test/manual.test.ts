@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { localPathOf, scanMarkdown } from "@skillberth/schema";
+import { localPathOf, scanMarkdown, wordHint } from "@skillberth/schema";
 import { expect, test } from "vitest";
 import { CODES, PROFILES } from "../packages/schema/src/validate/codes.js";
 import type {
@@ -15,7 +15,7 @@ import { REPOSITORY } from "./support/sandbox.js";
 test("the header reference lists every diagnostic", () => {
   const rows = Object.entries(CODES).map(([code, { levels, remedy }]) => {
     const shown = levels.map((level) => (level === "off" ? "" : level));
-    return `| \`${code}\` | ${shown.join(" | ")} | ${cell(remedy)} |`;
+    return `| \`${code}\` | ${shown.join(" | ")} | ${cell(wordHint(remedy))} |`;
   });
   const head = [
     `| Code | ${PROFILES.join(" | ")} | Remedy |`,

@@ -4,6 +4,7 @@ import { scanMarkdown } from "@skillberth/schema";
 import { expect, it } from "vitest";
 import { ELF, EXFILTRATION, PIPED_INSTALLER, PNG, TOKEN } from "../packages/vet/test/samples.js";
 import { commit, sandbox, skillMd, snapshot, write } from "./support/sandbox.js";
+import { answeredIn, SPYING } from "./support/threads.js";
 
 const COLLECTION = {
   "in/calm/SKILL.md": skillMd("calm"),
@@ -79,7 +80,10 @@ it("splits a collection into shards, and gives the same reports on two threads",
   const vet = async (...more: string[]) =>
     (await json(["vet", "in", "--dry-run", ...more])).data.skills;
   const shards = await Promise.all(["1/3", "2/3", "3/3"].map((shard) => vet("--shard", shard)));
-  const all = await vet();
+  const { data, stderr } = await json(["vet", "in", "--dry-run"], { env: SPYING });
+  const all = data.skills;
+  expect(answeredIn(stderr)).toBeGreaterThan(0);
+  expect(stderr).not.toContain("warning");
   expect(all).toHaveLength(24);
   expect(shards.flat()).toHaveLength(24);
   expect(shards.flat()).toEqual(expect.arrayContaining(all));
@@ -88,6 +92,27 @@ it("splits a collection into shards, and gives the same reports on two threads",
     status: 2,
     data: { error: { code: "shard-invalid" } },
   });
+});
+
+it("warns when its second thread cannot start, and still vets every skill", async () => {
+  const body = "Some ordinary words.\n".repeat(7000);
+  const files = Array.from({ length: 10 }, (_, index) => [
+    `in/s${index}/SKILL.md`,
+    skillMd(`s${index}`, { body }),
+  ]);
+  const breakThreads = `import { isMainThread } from "node:worker_threads";
+    if (!isMainThread) throw new Error("No threads here.");`;
+  const { json } = sandbox({ ...Object.fromEntries(files), "break.mjs": breakThreads });
+  const env = { NODE_OPTIONS: `${SPYING.NODE_OPTIONS} --import=./break.mjs` };
+  const { status, data, stderr } = await json(["vet", "in"], { env });
+  expect([status, data.skills.length, answeredIn(stderr)]).toEqual([0, 10, 0]);
+  expect(stderr).toMatch(/^warning: The second thread failed.*No threads here/m);
+});
+
+it("keeps V8 from optimising the grammars, only in a command that loads them", async () => {
+  const { run } = sandbox({ "in/SKILL.md": skillMd("in") });
+  expect((await run(["vet", "in"], { env: SPYING })).stderr).toContain("flag --liftoff-only");
+  expect((await run(["validate", "in"], { env: SPYING })).stderr).not.toContain("flag");
 });
 
 it("writes SARIF with a rule and a place for each result", async () => {

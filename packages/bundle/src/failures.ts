@@ -1,13 +1,4 @@
-import { formatBytes, type Limits, SkillberthError } from "@skillberth/schema";
-
-export function unsafe(
-  code: string,
-  message: string,
-  hint: string,
-  cause?: unknown,
-): SkillberthError {
-  return new SkillberthError({ kind: "unsafe", code, message, hint, cause });
-}
+import { formatBytes, type Limits, type SkillberthError, unsafe } from "@skillberth/schema";
 
 export function damagedArchive(label: string, cause: string): SkillberthError {
   const hint = "Download or export it again. Nothing was written.";

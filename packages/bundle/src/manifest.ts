@@ -3,8 +3,8 @@ import {
   type DocumentFormat,
   type Header,
   parseDocument,
+  unsafe,
 } from "@skillberth/schema";
-import { unsafe } from "./failures.js";
 import { createTree, digestOf, type SkillTree } from "./tree.js";
 
 export interface ManifestFile {

@@ -1,8 +1,8 @@
 import { closeSync, openSync, statSync } from "node:fs";
-import { DEFAULT_LIMITS, isMissing, type Limits, systemCode } from "@skillberth/schema";
+import { DEFAULT_LIMITS, isMissing, type Limits, systemCode, unsafe } from "@skillberth/schema";
 import { type OpenedArchive, openPaged } from "./archive/open.js";
 import { onDisk } from "./archive/paged.js";
-import { enforceLimit, unsafe } from "./failures.js";
+import { enforceLimit } from "./failures.js";
 import { folderSource, unreadable } from "./source/folder.js";
 
 /** Opens a folder or an archive on disk. */

@@ -1,4 +1,4 @@
-import { unsafe } from "./failures.js";
+import { unsafe } from "@skillberth/schema";
 
 const MAX_NAME_BYTES = 255;
 const REPACK = "Ask the author to rename the file and pack the skill again.";

@@ -7,12 +7,14 @@ import {
   verify,
 } from "node:crypto";
 import {
+  advise,
   type DocumentFormat,
   formatDocument,
+  next,
   parseDocument,
   SkillberthError,
+  unsafe,
 } from "@skillberth/schema";
-import { unsafe } from "./failures.js";
 
 interface SignatureDocument {
   formatVersion: 1;
@@ -84,6 +86,6 @@ function loadPrivateKey(pem: string): KeyObject {
     kind: "usage",
     code: "signing-key-invalid",
     message: "The signing key is not an unencrypted Ed25519 private key in PEM form.",
-    hint: "Make one with `skillberth keygen`.",
+    hint: advise`Make one with ${next("keygen")}.`,
   });
 }

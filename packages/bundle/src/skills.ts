@@ -5,8 +5,9 @@ import {
   type Header,
   readHeader,
   SkillberthError,
+  unsafe,
 } from "@skillberth/schema";
-import { enforceLimit, unsafe } from "./failures.js";
+import { enforceLimit } from "./failures.js";
 import {
   MANIFEST_FILE,
   type Packaging,

@@ -1,4 +1,10 @@
-import { type Diagnostic, type Position, type Severity, SkillberthError } from "@skillberth/schema";
+import {
+  type Diagnostic,
+  hintOf,
+  type Position,
+  type Severity,
+  SkillberthError,
+} from "@skillberth/schema";
 
 const CODES = {
   "dependency-missing": ["error", "Add it to the project, or take it out of `dependencies`."],
@@ -51,7 +57,7 @@ export class ExportError extends SkillberthError {
         : "problems",
       code: first.code,
       message: `${name} cannot be ${what}: ${first.file}:${first.line}: ${first.message} [${first.code}]${more}`,
-      hint: first.remedy,
+      hint: hintOf(first),
     });
     this.diagnostics = diagnostics;
   }

@@ -41,8 +41,6 @@ export async function* exportEach(
     if (thread?.hasRoom) return { path, rendering: thread.run(path).then(withBuffers), bytes: 0 };
     const prepared = await renderer.prepare(path);
     const rendering = renderer.render(prepared, target);
-    // It is awaited in its turn; until then a rejection must not count as unhandled.
-    rendering.catch(() => {});
     return { path, rendering, bytes: prepared.skill ? sizeOf(prepared.skill.tree) : 0 };
   };
 
@@ -78,7 +76,10 @@ export async function* exportEach(
     pending.reduce((total, { bytes }) => total + bytes, 0) > IN_FLIGHT.bytes;
   try {
     for (const path of paths) {
-      pending.push(await begin(path));
+      const begun = await begin(path);
+      // It is awaited in its turn; until then a rejection must not count as unhandled.
+      begun.rendering.catch(() => {});
+      pending.push(begun);
       // Compression moves on only between turns of the event loop.
       await setImmediate();
       while (isFull()) yield await finish(pending.shift() as Pending);

@@ -1,5 +1,5 @@
 import type { Manifest } from "@skillberth/bundle";
-import { suggestName } from "@skillberth/schema";
+import { blank, commandLine, next, suggestName } from "@skillberth/schema";
 
 /** A name that is safe as one part of a path. A valid name is kept as it is. */
 export function folderNameOf(name: string): string {
@@ -21,6 +21,7 @@ export function renderReadme(manifest: Manifest): string {
     ),
   }).filter(([, names]) => names.length > 0);
 
+  const install = commandLine(next("install", { subject: blank("this file") }));
   const sections = [
     [`# ${plain(version === null ? name : `${name} ${version}`)}`],
     description === null ? [] : [plain(description)],
@@ -30,7 +31,7 @@ export function renderReadme(manifest: Manifest): string {
       "agent looks for skills: `.claude/skills` for Claude Code, `.agents/skills` for most others.",
     ],
     ["```sh", "mkdir -p .claude/skills", `cp -R skill .claude/skills/${folder}`, "```"],
-    ["With Skillberth, `skillberth install <this file>` checks it and does the same."],
+    [`With Skillberth, \`${install}\` checks it and does the same.`],
     ["## Requirements"],
     needs.length === 0
       ? ["None were found in its files."]

@@ -13,7 +13,7 @@ import {
   SKILL_FOLDER,
   sha256,
 } from "@skillberth/bundle";
-import { type Limits, SkillberthError } from "@skillberth/schema";
+import { advise, type Limits, next, SkillberthError } from "@skillberth/schema";
 
 export interface VerifiedBundle extends LoadedSkill {
   manifest: Manifest;
@@ -87,6 +87,6 @@ function notABundle(path: string, isBach: boolean): SkillberthError {
     kind: "unsafe",
     code: "manifest-missing",
     message: `${path} cannot be verified: ${isBach ? "it is a BACH export, whose manifest lists no hashes" : "it has no manifest of its files"}.`,
-    hint: "Only a bundle from `skillberth export` has one. `skillberth vet` shows any skill's digest and what it does.",
+    hint: advise`Only a bundle from ${next("export")} has one. ${next("vet")} shows any skill's digest and what it does.`,
   });
 }

@@ -1,8 +1,13 @@
 import type { Hint } from "./advice/advice.js";
 import { SkillberthError } from "./errors.js";
 
-export function unsafe(code: string, message: string, hint: Hint): SkillberthError {
-  return new SkillberthError({ kind: "unsafe", code, message, hint });
+export function unsafe(
+  code: string,
+  message: string,
+  hint: Hint,
+  cause?: unknown,
+): SkillberthError {
+  return new SkillberthError({ kind: "unsafe", code, message, hint, cause });
 }
 
 export function usage(code: string, message: string, hint: Hint): SkillberthError {

@@ -1,5 +1,5 @@
+import { channel } from "node:diagnostics_channel";
 import { readFileSync } from "node:fs";
-import { setFlagsFromString } from "node:v8";
 import type { Parser, Tree } from "web-tree-sitter";
 
 export type Grammar = "bash" | "python" | "javascript";
@@ -54,10 +54,8 @@ export function fieldOf(node: SyntaxNode, field: string): SyntaxNode | undefined
 }
 
 async function load(): Promise<Parse> {
-  // Optimising the bash grammar costs V8 a second and half a gigabyte, and parses no faster.
-  for (const flag of ["--liftoff-only", "--no-wasm-dynamic-tiering", "--no-wasm-tier-up"]) {
-    setFlagsFromString(flag);
-  }
+  // The program's last chance to tell V8 how to compile them: see the README.
+  channel("skillberth:grammars:loading").publish({});
   const { Language, Parser } = await import("web-tree-sitter");
   await Parser.init({ wasmBinary: wasm("web-tree-sitter") });
 

@@ -1,8 +1,10 @@
 import fs from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { createVetter } from "@skillberth/vet";
 import { expect, it } from "vitest";
 import { REPOSITORY, scratch, snapshot } from "../../../test/support/sandbox.js";
+import { threadReports } from "../../../test/support/threads.js";
 import { treeOf } from "./support.js";
 
 const tree = treeOf({ "a.sh": "jq ." });
@@ -41,13 +43,18 @@ it("works when the cache cannot be written", async () => {
   expect((await createVetter({ cacheDir }).vet(tree)).verdict).toBe("pass");
 });
 
-it("does the work itself when its thread cannot start", async () => {
-  // From source there is no built worker to load.
-  const vetter = createVetter({ cacheDir: null });
-  const trees = Array.from({ length: 12 }, (_, index) =>
-    treeOf({ "a.txt": `${index} `.repeat(80_000) }),
-  );
-  const reports = await Promise.all(trees.map((one) => vetter.vet(one)));
-  await vetter.close();
-  expect(reports.map(({ digest }) => digest)).toEqual(trees.map(({ digest }) => digest));
-});
+it.skipIf(availableParallelism() < 2)(
+  "does the work itself when its thread cannot start, and says so",
+  async () => {
+    // From source there is no built worker to load.
+    const closed = threadReports();
+    const vetter = createVetter({ cacheDir: null });
+    const trees = Array.from({ length: 12 }, (_, index) =>
+      treeOf({ "a.txt": `${index} `.repeat(80_000) }),
+    );
+    const reports = await Promise.all(trees.map((one) => vetter.vet(one)));
+    await vetter.close();
+    expect(reports.map(({ digest }) => digest)).toEqual(trees.map(({ digest }) => digest));
+    expect(closed).toMatchObject([{ answered: 0, fault: { code: "MODULE_NOT_FOUND" } }]);
+  },
+);

@@ -4,7 +4,7 @@ export { readDocument, readIfPresent, writeAtomically, writeDocument } from "./f
 export { ARCHIVE_FOLDER, placeOf, TEMPLATES_FOLDER, TYPE_FOLDERS } from "./layout.js";
 export type { Origin, SourceKind } from "./origin.js";
 export { authorOf, personAt } from "./person.js";
-export { answerJobs, asBuffer, SecondThread } from "./second-thread.js";
+export { answerJobs, asBuffer, SecondThread, type ThreadReport } from "./second-thread.js";
 export { parseSource } from "./source.js";
 export type { ParsedSource } from "./spellings/parsed.js";
 export { withoutSecrets } from "./spellings/web.js";

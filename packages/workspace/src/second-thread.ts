@@ -1,4 +1,7 @@
+import { channel } from "node:diagnostics_channel";
+import { isNativeError } from "node:util/types";
 import { parentPort, Worker, workerData } from "node:worker_threads";
+import { type Failure, messageOf, SkillberthError } from "@skillberth/schema";
 
 interface ThreadData<Setup> {
   setup: Setup;
@@ -6,9 +9,27 @@ interface ThreadData<Setup> {
   backlog: Int32Array;
 }
 
-interface Message<Value> {
+interface Order<Job> {
   id: number;
-  value: Value;
+  job: Job;
+}
+
+type Reply<Answer> = { id: number; answer: Answer | null } | { id: number; thrown: Thrown };
+
+/** An error taken apart, since one that is cloned loses its own fields and any class of ours. */
+interface Thrown {
+  error: Error;
+  fields: object;
+  isExpected: boolean;
+}
+
+/** What the diagnostics channel `skillberth:thread:closed` is told of each thread. */
+export interface ThreadReport {
+  script: URL;
+  /** How many jobs it did. */
+  answered: number;
+  /** Why it did not start, or stopped early. The main thread did the rest of the work. */
+  fault: Error | null;
 }
 
 /** Enough to keep the thread busy while the caller does a job itself. */
@@ -21,52 +42,73 @@ const MAX_BACKLOG = 12;
  * @internal
  */
 export class SecondThread<Job, Answer> {
-  readonly #worker: Worker;
+  readonly #report: ThreadReport;
   readonly #backlog = new Int32Array(new SharedArrayBuffer(4));
-  readonly #waiting = new Map<number, (answer: Answer | null) => void>();
+  readonly #waiting = new Map<number, (reply: Reply<Answer>) => void>();
+  #worker: Worker | null = null;
   #nextId = 0;
-  #alive = true;
+  #closed = false;
 
   constructor(script: URL, setup: unknown) {
+    this.#report = { script, answered: 0, fault: null };
     const data: ThreadData<unknown> = { setup, backlog: this.#backlog };
     // Newer versions of V8 would let the nursery grow by a hundred megabytes, and gain nothing.
     const resourceLimits = { maxYoungGenerationSizeMb: 12 };
-    this.#worker = new Worker(script, { workerData: data, resourceLimits })
-      .on("message", ({ id, value }: Message<Answer>) => this.#settle(id, value))
-      .on("error", () => {})
-      .on("exit", () => {
-        this.#alive = false;
-        for (const id of [...this.#waiting.keys()]) this.#settle(id, null);
-      });
-    this.#worker.unref();
+    try {
+      this.#worker = new Worker(script, { workerData: data, resourceLimits })
+        .on("message", (reply: Reply<Answer>) => this.#settle(reply))
+        .on("error", (error) => this.#noteFault(error))
+        .on("exit", (status) => this.#stopped(status));
+      this.#worker.unref();
+    } catch (error) {
+      this.#noteFault(error);
+    }
   }
 
   get hasRoom(): boolean {
-    return this.#alive && Atomics.load(this.#backlog, 0) < MAX_BACKLOG;
+    return this.#worker !== null && Atomics.load(this.#backlog, 0) < MAX_BACKLOG;
   }
 
-  /** Only when it `hasRoom`. Null if the thread stops first. */
-  run(job: Job, transfer: ArrayBuffer[] = []): Promise<Answer | null> {
-    Atomics.add(this.#backlog, 0, 1);
+  /** Rejects with what the job threw. Null if the thread stops first, or leaves the job undone. */
+  async run(job: Job, transfer: ArrayBuffer[] = []): Promise<Answer | null> {
+    if (!this.#worker) return null;
     const id = this.#nextId++;
+    this.#worker.postMessage({ id, job } satisfies Order<Job>, transfer);
+    Atomics.add(this.#backlog, 0, 1);
     this.#worker.ref();
-    this.#worker.postMessage({ id, value: job } satisfies Message<Job>, transfer);
-    return new Promise((resolve) => this.#waiting.set(id, resolve));
+
+    const reply = await new Promise<Reply<Answer>>((resolve) => this.#waiting.set(id, resolve));
+    if ("thrown" in reply) throw putTogether(reply.thrown);
+    if (reply.answer !== null) this.#report.answered++;
+    return reply.answer;
   }
 
   async close(): Promise<void> {
-    await this.#worker.terminate();
+    if (this.#closed) return;
+    this.#closed = true;
+    await this.#worker?.terminate();
+    channel("skillberth:thread:closed").publish(this.#report);
   }
 
-  #settle(id: number, answer: Answer | null): void {
-    this.#waiting.get(id)?.(answer);
-    this.#waiting.delete(id);
-    if (this.#waiting.size === 0) this.#worker.unref();
+  #settle(reply: Reply<Answer>): void {
+    this.#waiting.get(reply.id)?.(reply);
+    this.#waiting.delete(reply.id);
+    if (this.#waiting.size === 0 && !this.#closed) this.#worker?.unref();
+  }
+
+  #stopped(status: number): void {
+    this.#worker = null;
+    if (!this.#closed) this.#noteFault(`It ended with status ${status}.`);
+    for (const id of [...this.#waiting.keys()]) this.#settle({ id, answer: null });
+  }
+
+  #noteFault(cause: unknown): void {
+    this.#report.fault ??= cause instanceof Error ? cause : new Error(messageOf(cause));
   }
 }
 
 /**
- * The other end of a `SecondThread`.
+ * The other end of a `SecondThread`. A job that gives null is left to the main thread.
  *
  * @internal
  */
@@ -74,12 +116,28 @@ export function answerJobs<Setup, Job>(
   start: (setup: Setup) => (job: Job) => Promise<unknown>,
 ): void {
   const { setup, backlog } = workerData as ThreadData<Setup>;
-  const answer = start(setup);
-  parentPort?.on("message", async ({ id, value }: Message<Job>) => {
-    const message: Message<unknown> = { id, value: await answer(value) };
-    Atomics.sub(backlog, 0, 1);
-    parentPort?.postMessage(message);
+  const work = start(setup);
+  const send = (reply: Reply<unknown>): void => parentPort?.postMessage(reply);
+  parentPort?.on("message", async ({ id, job }: Order<Job>) => {
+    try {
+      send({ id, answer: await work(job) });
+    } catch (error) {
+      send({ id, thrown: takeApart(error) });
+    } finally {
+      Atomics.sub(backlog, 0, 1);
+    }
   });
+}
+
+function takeApart(thrown: unknown): Thrown {
+  const error = isNativeError(thrown) ? thrown : new Error(messageOf(thrown));
+  return { error, fields: { ...error }, isExpected: thrown instanceof SkillberthError };
+}
+
+function putTogether({ error, fields, isExpected }: Thrown): Error {
+  const { message, stack } = error;
+  const whole = isExpected ? new SkillberthError({ ...(fields as Failure), message }) : error;
+  return Object.assign(whole, fields, { stack });
 }
 
 /**

@@ -1,5 +1,4 @@
-import { DEFAULT_LIMITS, type Limits } from "@skillberth/schema";
-import { unsafe } from "../failures.js";
+import { DEFAULT_LIMITS, type Limits, unsafe } from "@skillberth/schema";
 import { checkPath, checkPaths } from "../paths.js";
 import { omissionReason } from "../selection.js";
 import { resolvePath } from "../source/links.js";

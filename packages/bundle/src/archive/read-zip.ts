@@ -2,9 +2,9 @@
 // the end records, each local header against the directory, that entries tile the file with no
 // gap or overlap, and each file's length and CRC.
 import { crc32, createInflateRaw, inflateRawSync } from "node:zlib";
-import { type Limits, messageOf } from "@skillberth/schema";
+import { type Limits, messageOf, unsafe } from "@skillberth/schema";
 import type { File as DirectoryEntry } from "unzipper";
-import { damagedArchive, enforceLimit, unsafe } from "../failures.js";
+import { damagedArchive, enforceLimit } from "../failures.js";
 import type { ListedFile } from "../source/listed.js";
 import { type ArchiveListing, normaliseEntryName } from "./entries.js";
 import type { PagedBytes } from "./paged.js";

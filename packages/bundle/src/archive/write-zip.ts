@@ -1,6 +1,5 @@
 import { finished } from "node:stream/promises";
-import { compareText } from "@skillberth/schema";
-import { unsafe } from "../failures.js";
+import { compareText, unsafe } from "@skillberth/schema";
 import { checkPaths } from "../paths.js";
 import type { SkillFile } from "../tree.js";
 

@@ -1,4 +1,5 @@
-import { damagedArchive, unsafe } from "../failures.js";
+import { unsafe } from "@skillberth/schema";
+import { damagedArchive } from "../failures.js";
 import type { PagedBytes } from "./paged.js";
 
 /** Where a ZIP's central directory lies, from the records at the end of the file. */

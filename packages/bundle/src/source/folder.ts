@@ -12,8 +12,7 @@ import {
   type Stats,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { isMissing, messageOf } from "@skillberth/schema";
-import { unsafe } from "../failures.js";
+import { isMissing, messageOf, unsafe } from "@skillberth/schema";
 import type { EntryKind, FileSource } from "./source.js";
 
 /** A folder on disk as a source. Links are followed only while they stay below `folder`. */

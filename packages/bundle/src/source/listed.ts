@@ -1,4 +1,4 @@
-import { unsafe } from "../failures.js";
+import { unsafe } from "@skillberth/schema";
 import type { EntryKind, FileSource, FolderEntry } from "./source.js";
 
 /** One file of a flat listing. A link's content is its target. */

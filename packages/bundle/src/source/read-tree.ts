@@ -1,5 +1,5 @@
-import { compareText, DEFAULT_LIMITS, type Limits } from "@skillberth/schema";
-import { enforceLimit, unsafe } from "../failures.js";
+import { compareText, DEFAULT_LIMITS, type Limits, unsafe } from "@skillberth/schema";
+import { enforceLimit } from "../failures.js";
 import { below, isWithin } from "../paths.js";
 import { omissionReason } from "../selection.js";
 import { createFile, createTree, type Omission, type SkillTree } from "../tree.js";

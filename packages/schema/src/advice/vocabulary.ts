@@ -16,6 +16,7 @@ export interface StepOptions {
   digest?: Value;
   dryRun?: boolean;
   file?: Value;
+  fix?: boolean;
   from?: Value;
   frozen?: boolean;
   key?: Value;
@@ -53,7 +54,7 @@ export const ACTIONS = {
   repeat: { options: ["scope", "as", "overwrite", "prefer", ...REVIEW] },
 
   create: { subject: "<name>", options: ["scope"] },
-  validate: { subject: "[path]", options: [] },
+  validate: { subject: "[path]", options: ["fix"] },
   test: { subject: "<name>", options: [] },
   retire: { subject: "<name>", options: [] },
   unarchive: { subject: "<name>", options: ["scope"] },

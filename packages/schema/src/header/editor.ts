@@ -1,6 +1,9 @@
 // Edits a header by replacing whole lines, so that every line it was not asked about keeps its
 // exact bytes. Printing the parsed document again would reflow and requote them.
+
 import { CST, isMap, isNode, isScalar, Lexer, type YAMLMap } from "yaml";
+import { advise } from "../advice/advice.js";
+import { next } from "../advice/vocabulary.js";
 import { positionsIn } from "../diagnostic.js";
 import { SkillberthError } from "../errors.js";
 import { type DecodedText, decodeText, encodeText } from "../text.js";
@@ -231,6 +234,6 @@ function uneditable(cause: string): SkillberthError {
     kind: "unsafe",
     code: "header-uneditable",
     message: `The header cannot be edited safely: ${cause}.`,
-    hint: "Run `skillberth validate` on it, and mend it by hand. The file was left as it is.",
+    hint: advise`Find the fault with ${next("validate")}, and mend it by hand. The file was left as it is.`,
   });
 }

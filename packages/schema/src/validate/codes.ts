@@ -1,3 +1,5 @@
+import { advise, type Hint, remedied } from "../advice/advice.js";
+import { next } from "../advice/vocabulary.js";
 import type { Diagnostic, Position, Severity } from "../diagnostic.js";
 
 export const PROFILES = ["lenient", "spec", "standard", "claude-code", "claude-ai"] as const;
@@ -8,47 +10,48 @@ type Level = Severity | "off";
 interface CodeEntry {
   /** One level for each of `PROFILES`, in that order. */
   levels: readonly [Level, Level, Level, Level, Level];
-  remedy: string;
+  remedy: Hint;
 }
 
 const E = "error";
 const W = "warning";
 const I = "info";
 const _ = "off";
+const FIX = next("validate", { fix: true });
 
-function entry(levels: CodeEntry["levels"], remedy: string): CodeEntry {
+function entry(levels: CodeEntry["levels"], remedy: Hint): CodeEntry {
   return { levels, remedy };
 }
 
 // biome-ignore format: one row a code reads as the table that it is
 export const CODES = {
-  "encoding-bom": entry([W, E, E, W, E], "Save it as UTF-8 without a BOM; --fix does."),
-  "encoding-utf16": entry([W, E, E, E, E], "Save it as UTF-8; --fix does."),
+  "encoding-bom": entry([W, E, E, W, E], advise`Save it as UTF-8 without a BOM; ${FIX} does.`),
+  "encoding-utf16": entry([W, E, E, E, E], advise`Save it as UTF-8; ${FIX} does.`),
   "encoding-not-utf8": entry([W, E, E, W, E], "Save it as UTF-8 from the editor that wrote it."),
-  "line-endings-cr": entry([W, E, E, E, E], "End lines with LF or CRLF; --fix does."),
-  "file-name-case": entry([W, W, E, E, E], "Rename it to SKILL.md; --fix does."),
+  "line-endings-cr": entry([W, E, E, E, E], advise`End lines with LF or CRLF; ${FIX} does.`),
+  "file-name-case": entry([W, W, E, E, E], advise`Rename it to SKILL.md; ${FIX} does.`),
   "skill-unreadable": entry([E, E, E, E, E], "Repair or remove the file that the message names."),
   "header-missing": entry([E, E, E, E, E], "Start the file with ---, a name, a description and --- again."),
   "header-unclosed": entry([E, E, E, E, E], "Add a line of three hyphens below the last key."),
   "header-ends-in-dots": entry([W, E, E, E, E], "Put --- in their place."),
   "header-too-large": entry([E, E, E, E, E], "Move long text into the body, or raise limits.headerBytes."),
-  "header-not-first": entry([W, E, E, E, E], "Make --- the very first line; --fix does."),
+  "header-not-first": entry([W, E, E, E, E], advise`Make --- the very first line; ${FIX} does.`),
   "header-inner-fence": entry([_, E, _, _, W], "Reword it without three hyphens in a row."),
   "yaml-invalid": entry([E, E, E, E, E], "Quote the value, and indent each line that continues it."),
-  "yaml-needs-quotes": entry([W, E, E, E, E], "Put the value in double quotes; --fix does."),
-  "yaml-spacing": entry([W, E, E, E, E], "Use plain spaces; --fix does."),
-  "yaml-control-character": entry([W, E, E, E, E], "Delete it; it usually comes from pasted terminal output. --fix does where it is in a key."),
+  "yaml-needs-quotes": entry([W, E, E, E, E], advise`Put the value in double quotes; ${FIX} does.`),
+  "yaml-spacing": entry([W, E, E, E, E], advise`Use plain spaces; ${FIX} does.`),
+  "yaml-control-character": entry([W, E, E, E, E], advise`Delete it; it usually comes from pasted terminal output. ${FIX} does where it is in a key.`),
   "yaml-duplicate-key": entry([W, E, E, E, E], "Keep one of the two."),
   "yaml-unsupported": entry([_, E, _, _, _], "Write it in block style, without anchors or tags."),
-  "key-case": entry([W, E, E, E, E], "Write the key in lower case; --fix does."),
+  "key-case": entry([W, E, E, E, E], advise`Write the key in lower case; ${FIX} does.`),
   "key-unknown": entry([_, E, _, I, E], "Move it under metadata; `migrate --to spec` does."),
   "key-misspelled": entry([W, _, W, W, _], "Correct the spelling if that key was meant."),
   "value-cut-at-hash": entry([W, W, W, W, W], "Put the whole value in double quotes."),
-  "field-not-text": entry([W, E, E, E, E], "Put the value in double quotes; --fix does for one in brackets."),
+  "field-not-text": entry([W, E, E, E, E], advise`Put the value in double quotes; ${FIX} does for one in brackets.`),
   "field-invalid": entry([W, E, E, E, E], "Give the key a value of the form that the message names."),
   "field-missing": entry([_, _, E, _, _], "Add it; `migrate --to standard` fills in what it can."),
   "field-conflict": entry([W, W, E, W, W], "Keep the value in one place."),
-  "name-missing": entry([E, E, E, W, E], "Add `name:` with the folder's name; --fix does."),
+  "name-missing": entry([E, E, E, W, E], advise`Add \`name:\` with the folder's name; ${FIX} does.`),
   "name-invalid": entry([W, E, E, W, E], "Use lower-case letters, digits and single hyphens."),
   "name-mismatch": entry([W, E, E, W, E], "Rename the folder or the skill so that they agree."),
   "name-reserved": entry([_, _, _, E, E], "Choose another name."),
@@ -57,12 +60,12 @@ export const CODES = {
   "description-cut": entry([_, _, _, W, _], "Put what matters first, or shorten it."),
   "description-markup": entry([_, _, _, _, E], "Reword it without < and >."),
   "metadata-not-text": entry([W, W, W, I, W], "Make the value a quoted string."),
-  "version-unquoted": entry([W, W, W, W, W], "Put it in double quotes; --fix does."),
+  "version-unquoted": entry([W, W, W, W, W], advise`Put it in double quotes; ${FIX} does.`),
   "version-not-semver": entry([I, _, E, _, _], "Use three numbers, such as 1.2.0."),
-  "list-as-text": entry([_, _, W, _, _], "Write it as a YAML list; --fix does."),
+  "list-as-text": entry([_, _, W, _, _], advise`Write it as a YAML list; ${FIX} does.`),
   "body-long": entry([_, I, I, I, I], "Move detail into files that SKILL.md links to."),
   "link-broken": entry([W, W, E, W, W], "Correct the path, or add the file."),
-  "link-outside": entry([W, W, I, W, W], "`skillberth export` copies the target in; a plain copy of the folder loses it."),
+  "link-outside": entry([W, W, I, W, W], advise`${next("export")} copies the target in; a plain copy of the folder loses it.`),
   "path-not-portable": entry([W, W, W, W, W], "Rename it, so that the skill also installs on Windows and macOS."),
   "file-omitted": entry([I, I, I, I, I], "Nothing, unless the skill needs it."),
   "nested-skill": entry([I, I, I, I, E], "Rename the inner file, or move that skill out."),
@@ -80,7 +83,7 @@ export function diagnose(
 ): Diagnostic {
   const { levels, remedy } = CODES[code];
   const severity = levels[0] === "off" ? "info" : levels[0];
-  return { code, severity, message, remedy, file, line, column };
+  return { code, severity, message, ...remedied(remedy), file, line, column };
 }
 
 /** Gives each diagnostic the profile's severity, and drops those that the profile ignores. */

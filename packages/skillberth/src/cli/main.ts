@@ -1,6 +1,8 @@
+import { subscribe } from "node:diagnostics_channel";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { SkillberthError, systemCode } from "@skillberth/schema";
+import type { ThreadReport } from "@skillberth/workspace";
 import { type Command, CommanderError } from "commander";
 import { BUILT_IN_NAMES } from "../definitions/index.js";
 import type { CommandDefinition, Context } from "./command.js";
@@ -8,6 +10,7 @@ import { createContext } from "./context.js";
 import { announce } from "./hooks.js";
 import { buildProgram, type Dispatch } from "./program.js";
 import { reportFailure, reportOutcome } from "./report.js";
+import { leaveGrammarsUnoptimised } from "./tuning.js";
 
 /** Runs one command line and returns its exit status. */
 export async function main(argv: readonly string[]): Promise<number> {
@@ -16,11 +19,14 @@ export async function main(argv: readonly string[]): Promise<number> {
     if (systemCode(error) !== "EPIPE") throw error;
   });
 
+  leaveGrammarsUnoptimised();
+
   let status = 0;
   const dispatch: Dispatch = async (definition, input) => {
     const context = createContext(input);
     const command = await definition.load?.();
     if (!command) return;
+    warnOfThreadFaults(context);
     if (!context.dryRun) await settleInterruptedWork(context);
     const outcome = await command.run(input as never, context);
     // People read the outcome before its hooks' output; the JSON document has to hold both.
@@ -53,6 +59,13 @@ export async function main(argv: readonly string[]): Promise<number> {
 async function settleInterruptedWork({ workspace }: Context): Promise<void> {
   if (!existsSync(join(workspace.user.stateDir, "journals"))) return;
   await (await import("@skillberth/workspace")).recover(workspace);
+}
+
+function warnOfThreadFaults({ warn }: Context): void {
+  subscribe("skillberth:thread:closed", (report) => {
+    const { fault } = report as ThreadReport;
+    if (fault) warn(`The second thread failed, so the first did its work: ${fault.message}`);
+  });
 }
 
 /** Handlers are looked for only when no built-in command is named, so they slow none down. */

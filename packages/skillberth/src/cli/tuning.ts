@@ -1,4 +1,6 @@
-import { setFlagsFromString } from "node:v8";
+// V8's flags hold for the whole process, so a program may set them and a library may not. Each is
+// set as late as it can be: from then on Node compiles its own modules afresh, at 30 ms a command.
+import { subscribe } from "node:diagnostics_channel";
 
 /**
  * Vetting and export have hundreds of warm functions and few hot ones. Left alone, Node 20 spends a
@@ -6,10 +8,22 @@ import { setFlagsFromString } from "node:v8";
  * need. Later versions have a cheap middle tier, and no such flag.
  */
 export function optimiseOnlyHotCode(): void {
-  if (process.versions.v8.startsWith("11.3.")) setFlagsFromString("--interrupt-budget=500000");
+  if (process.versions.v8.startsWith("11.3.")) setFlags("--interrupt-budget=500000");
 }
 
 /** What is kept of a large batch is most of the heap, which V8 would let grow fourfold. */
 export function keepHeapTight(skills: number): void {
-  if (skills >= 500) setFlagsFromString("--heap-growing-percent=25");
+  if (skills >= 500) setFlags("--heap-growing-percent=25");
+}
+
+/** Optimising the bash grammar costs V8 a second and half a gigabyte, and parses no faster. */
+export function leaveGrammarsUnoptimised(): void {
+  subscribe("skillberth:grammars:loading", () =>
+    setFlags("--liftoff-only", "--no-wasm-dynamic-tiering", "--no-wasm-tier-up"),
+  );
+}
+
+function setFlags(...flags: string[]): void {
+  const v8 = process.getBuiltinModule("node:v8");
+  for (const flag of flags) v8.setFlagsFromString(flag);
 }
