@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { homedir } from "node:os";
 import { relative } from "node:path";
-import { applyPlan, planRepository } from "@skillberth/scaffold";
+import { createFiles, planRepository } from "@skillberth/scaffold";
 import { messageOf, SkillberthError } from "@skillberth/schema";
 import { openWorkspace } from "@skillberth/workspace";
 import { Command, CommanderError, Option } from "commander";
@@ -51,7 +51,7 @@ async function create(): Promise<void> {
 
   const workspace = openWorkspace({ cwd: process.cwd(), home: homedir(), env: process.env });
   const plan = planRepository(workspace, { ...answers, folder, portable, range: `^${version}` });
-  if (!dryRun) applyPlan(plan);
+  if (!dryRun) createFiles(plan);
 
   const files = plan.files.map(({ path }) => path);
   const place = relative(workspace.cwd, plan.folder) || ".";

@@ -60,7 +60,7 @@ export async function writeArtifacts(
     if (!options.remember) continue;
     const record = recordOf(options.workspace, path);
     mkdirSync(dirname(record), { recursive: true });
-    writeFileSync(record, fingerprintOf(content));
+    writeFileSync(record, checksumOf(content));
   }
   return planned.flatMap(({ backup }) => backup ?? []);
 }
@@ -71,7 +71,7 @@ async function mayReplace({ path, content }: Artifact, workspace: Workspace): Pr
   if (!stats.isFile() && !stats.isDirectory())
     throw inTheWay(`${path} is not a file or folder.`, "Name a file with -o.");
   if (stats.isDirectory() === Buffer.isBuffer(content)) return false;
-  const expected = [fingerprintOf(content), readIfPresent(recordOf(workspace, path))?.toString()];
+  const expected = [checksumOf(content), readIfPresent(recordOf(workspace, path))?.toString()];
   try {
     if (stats.isFile()) {
       if (stats.size === 0 || expected.includes(sha256(readFileSync(path)))) return true;
@@ -113,7 +113,7 @@ function recordOf({ user }: Workspace, path: string): string {
   return join(user.stateDir, "cache", "exports", sha256(path));
 }
 
-function fingerprintOf(content: Artifact["content"]): string {
+function checksumOf(content: Artifact["content"]): string {
   if (Buffer.isBuffer(content)) return sha256(content);
   return digestOf(content.map(({ path, bytes }) => ({ path, sha256: sha256(bytes) })));
 }

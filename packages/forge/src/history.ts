@@ -1,4 +1,5 @@
 import { findOwnSkill, requireOwnSkill } from "@skillberth/discover";
+import { requireOwned } from "@skillberth/standing";
 import { authorOf, scopesOf, type Workspace } from "@skillberth/workspace";
 import { readEvidence } from "./evidence/evidence.js";
 import { masked } from "./evidence/secrets.js";
@@ -23,7 +24,7 @@ export interface RunRequest {
 
 /** Notes how one use of an own skill went. */
 export async function recordRun(workspace: Workspace, request: RunRequest): Promise<LedgerEntry> {
-  const { name, header, scope } = requireOwnSkill(workspace, request.name);
+  const { name, header, scope } = requireOwned(workspace, request.name);
   const entry = newEntry(workspace, {
     event: "run_recorded",
     name,

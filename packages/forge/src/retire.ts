@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { requireOwnSkill } from "@skillberth/discover";
 import { markdownText } from "@skillberth/scaffold";
+import { requireOwned } from "@skillberth/standing";
 import {
   ARCHIVE_FOLDER,
   authorOf,
@@ -36,7 +36,7 @@ const TOMBSTONES = "TOMBSTONES.md";
 
 /** Moves an own skill into the archive, unchanged, and says so there and in the ledger. */
 export function retireSkill(workspace: Workspace, request: RetireRequest): Promise<Retirement> {
-  const { name, header, scope, entry: file } = requireOwnSkill(workspace, request.name);
+  const { name, header, scope, entry: file } = requireOwned(workspace, request.name);
   const { reason, dryRun } = request;
   return withLibrary(workspace, dryRun, async (library) => {
     const catalogue = await library.read();

@@ -1,3 +1,12 @@
+export { chooseExports, type ExportChoice } from "./author/export.js";
+export {
+  type MigratedSkill,
+  type MigrateRequest,
+  type Migration,
+  migrateSkills,
+} from "./author/migrate.js";
+export type { Naming } from "./author/named.js";
+export { type ValidatedSkill, type ValidateRequest, validateSkills } from "./author/validate.js";
 export type { Catalogue, Filter, Stats } from "./catalogue/catalogue.js";
 export type { Graph, GraphNode, HierarchyNode } from "./catalogue/hierarchy.js";
 export type { Match, SearchOptions } from "./catalogue/search.js";

@@ -2,6 +2,14 @@ export { type Comparison, compareSkill, compareTool } from "./compare.js";
 export { fetchBytes, type HttpOptions } from "./http/client.js";
 export { type Bump, type BumpOptions, bumpSkill, bumpTool } from "./publish/bump.js";
 export {
+  type BumpReport,
+  bumpAll,
+  bumpChanged,
+  bumpNamed,
+  type ChangedBumpReport,
+  type OwnBumpOptions,
+} from "./publish/bump-own.js";
+export {
   type Publication,
   type PublishOptions,
   type PublishReport,

@@ -42,7 +42,7 @@ export async function rewriteSource(text: string, options: RewriteOptions): Prom
   const { skill, origin, report, decision } = await assessOne(text, options);
   if (decision.class === "blacklisted") throw refusalOf(decision);
 
-  const { applyPlan, markdownText, planSkill } = await import("@skillberth/scaffold");
+  const { createFiles, markdownText, planSkill } = await import("@skillberth/scaffold");
   const suggested = nameProblem(skill.name) ? suggestName(skill.name) : null;
   const plan = planSkill(workspace, {
     name: options.name ?? suggested ?? skill.name,
@@ -78,7 +78,7 @@ export async function rewriteSource(text: string, options: RewriteOptions): Prom
     ({ path }) => origin.kind === "folder" && realPath(path) === folderOf(origin),
   );
   const reference = copyToQuarantine(workspace, skill.tree, facts, dryRun);
-  if (!dryRun) applyPlan({ folder: plan.folder, files });
+  if (!dryRun) createFiles({ folder: plan.folder, files });
   return {
     name: plan.name,
     path: plan.path,

@@ -29,7 +29,7 @@ import { alreadyExists, badRequest, badTemplate } from "./failures.js";
 import { bodyOf, templateFields } from "./header.js";
 import { type InputValue, resolveInputs } from "./inputs.js";
 import { checkName } from "./names.js";
-import { applyPlan, type FilePlan, refuseExisting } from "./plan.js";
+import { createFiles, type FilePlan, refuseExisting } from "./plan.js";
 import { renderFiles, type View } from "./render.js";
 import { loadTemplate, type Template } from "./template.js";
 
@@ -69,7 +69,7 @@ const FIRST_VERSION = "0.1.0";
 
 export function createSkill(workspace: Workspace, request: CreateRequest): CreatePlan {
   const plan = planSkill(workspace, request);
-  applyPlan(plan);
+  createFiles(plan);
   return plan;
 }
 

@@ -20,7 +20,7 @@ export function refuseExisting(paths: readonly string[]): void {
 }
 
 /** Writes a plan. It replaces nothing, and a new folder appears whole or not at all. */
-export function applyPlan({ folder, files }: FilePlan): void {
+export function createFiles({ folder, files }: FilePlan): void {
   if (lstatSync(folder, { throwIfNoEntry: false })) {
     refuseExisting(files.map(({ path }) => join(folder, path)));
     writeFiles(files, folder);
@@ -36,3 +36,6 @@ export function applyPlan({ folder, files }: FilePlan): void {
     rmSync(staging, { recursive: true, force: true });
   }
 }
+
+/** @deprecated Use `createFiles`. */
+export const applyPlan: typeof createFiles = createFiles;

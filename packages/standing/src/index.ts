@@ -24,6 +24,7 @@ export {
   samePlace,
   sourceTextOf,
 } from "./origins.js";
+export { NOT_OWN, notOwn, requireOwned } from "./own-only.js";
 export { libraryOf, type Ownership, ownershipIn, ownershipOf } from "./ownership.js";
 export { PLACED_FORMAT, readPlaced, recordPlaced } from "./placed.js";
 export { emptyTree, type Provenance, provenanceOf } from "./provenance.js";

@@ -1,4 +1,4 @@
-import { applyPlan } from "@skillberth/scaffold";
+import { createFiles } from "@skillberth/scaffold";
 import type { SkillType } from "@skillberth/schema";
 import type { Workspace } from "@skillberth/workspace";
 import { unsafe } from "../failures.js";
@@ -54,7 +54,7 @@ export async function commitDraft(
     });
     checkAppendable(ledgerPath(scope));
     const backup = revision && rewriteLiving(workspace, revision.skill, revision.base, tree);
-    if (!revision) applyPlan({ folder: target, files: tree.files });
+    if (!revision) createFiles({ folder: target, files: tree.files });
     appendEntry(scope, entry);
     unpark(draft);
     return { entry, type, path: target, backup };

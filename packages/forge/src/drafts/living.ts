@@ -9,7 +9,7 @@ import {
   type SkillTree,
 } from "@skillberth/bundle";
 import type { OwnSkill } from "@skillberth/discover";
-import { applyPlan } from "@skillberth/scaffold";
+import { createFiles } from "@skillberth/scaffold";
 import { editHeader, type HeaderFields } from "@skillberth/schema";
 import { loadConfig, type Workspace, writeAtomically } from "@skillberth/workspace";
 
@@ -30,7 +30,7 @@ export function rewriteLiving(
   after: SkillTree,
 ): string {
   const backup = join(user.stateDir, "revisions", before.digest.slice(-16));
-  if (!existsSync(backup)) applyPlan({ folder: backup, files: before.files });
+  if (!existsSync(backup)) createFiles({ folder: backup, files: before.files });
 
   const old = new Map(before.files.map((file) => [file.path, file]));
   const entry = entryFileOf(after);

@@ -9,7 +9,7 @@ import {
   type SkillFile,
   type SkillTree,
 } from "@skillberth/bundle";
-import { applyPlan, markdownText } from "@skillberth/scaffold";
+import { createFiles, markdownText } from "@skillberth/scaffold";
 import { closestMatch, compareText, type DocumentFormat } from "@skillberth/schema";
 import type { Release } from "@skillberth/versions";
 import {
@@ -115,7 +115,7 @@ export function readDraft(workspace: Workspace, { path, scope }: Draft): SkillTr
 /** Saves the draft's grounds and lists it. Without `files`, its folder is left as it is. */
 export function park(draft: Draft, files?: readonly SkillFile[]): Promise<void> {
   return exclusively(draft.scope, () => {
-    if (files) applyPlan({ folder: draft.path, files });
+    if (files) createFiles({ folder: draft.path, files });
     writeDocument(FORMAT, `${draft.path}.json`, draft.grounds);
     listDangling(draft, true);
   });

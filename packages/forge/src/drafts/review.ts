@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describeOmission, ENTRY_FILE, entryFileOf, type SkillTree } from "@skillberth/bundle";
-import { type OwnSkill, requireOwnSkill } from "@skillberth/discover";
+import type { OwnSkill } from "@skillberth/discover";
 import {
   type Diagnostic,
   decodeText,
@@ -13,6 +13,7 @@ import {
   type SkillType,
   validateSkill,
 } from "@skillberth/schema";
+import { requireOwned } from "@skillberth/standing";
 import {
   bumpVersion,
   compareVersions,
@@ -137,7 +138,7 @@ function reviewRevision(
   edited: SkillTree,
   { base: baseDigest, bump }: { base: string; bump: Release },
 ): Review {
-  const skill = requireOwnSkill(workspace, draft.name, [draft.scope]);
+  const skill = requireOwned(workspace, draft.name, [draft.scope]);
   const base = readLiving(workspace, skill);
   const ledger = readLedger(draft.scope);
   const life = lifeOf(ledger, skill.name);

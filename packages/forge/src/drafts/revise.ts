@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { SkillTree } from "@skillberth/bundle";
-import { requireOwnSkill } from "@skillberth/discover";
+import { requireOwned } from "@skillberth/standing";
 import type { Release } from "@skillberth/versions";
 import type { Workspace } from "@skillberth/workspace";
 import { masked } from "../evidence/secrets.js";
@@ -30,12 +30,8 @@ const SECOND_SENTENCE = /\n|(?<!\b(?:e\.g|i\.e|etc|vs|\p{L}))[.!?]\s+\p{Lu}|[。
 
 /** Parks a revision of an own skill. Edits in a revision that is already parked are kept. */
 export async function reviseSkill(workspace: Workspace, request: ReviseRequest): Promise<Review> {
-  const skill = requireOwnSkill(workspace, request.name);
+  const skill = requireOwned(workspace, request.name);
   const { name, scope } = skill;
-  if (!(await import("@skillberth/standing")).ownershipOf(skill.path, workspace)) {
-    const message = `${skill.path} was installed, cloned or linked from outside, and only own skills are revised.`;
-    throw unsafe("not-own-skill", message, "`skillberth rewrite` starts your own from it.");
-  }
   const base = readLiving(workspace, skill);
   const trigger = oneSentence(request.failure?.trim() ?? "");
   const { gate, files } = evidenceGate(workspace, scope, request.evidence ?? []);

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { findOwnSkill, type OwnSkill } from "@skillberth/discover";
-import { SkillberthError } from "@skillberth/schema";
-import { ownershipOf } from "@skillberth/standing";
+import { notOwn, ownershipOf } from "@skillberth/standing";
 import { type Scope, scopesOf, type Workspace, withMutex } from "@skillberth/workspace";
 import { readCatalogue } from "../catalogue/read.js";
 import type { Shelf } from "../shelf.js";
@@ -34,10 +33,5 @@ export async function findWritable(
   if (own && ownershipOf(own.path, workspace)) return own;
   const other = own ?? (await readCatalogue(shelf)).find(name);
   if (!other || (!own && options.global && other.scope === "project")) return null;
-  throw new SkillberthError({
-    kind: "unsafe",
-    code: "not-own-skill",
-    message: `${other.entry} was installed, cloned or linked from outside, and only own skills are changed.`,
-    hint: "`skillberth disable` or `remove` takes an installed skill away, and `rewrite` starts your own from it.",
-  });
+  throw notOwn(other.entry);
 }

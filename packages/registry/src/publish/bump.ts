@@ -24,11 +24,29 @@ export interface Bump {
   changelog: string | null;
 }
 
+/** A bump, and the new bytes of each file that it changes. */
+export interface PlannedBump {
+  bump: Bump;
+  files: { path: string; bytes: Buffer }[];
+}
+
+type SkillBumpOptions = BumpOptions & { notes?: readonly string[]; now: Date };
+
 /** Raises a skill's version, dates its header, and enters `notes` in its changelog. */
-export function bumpSkill(
+export function bumpSkill(skill: OwnSkill, options: SkillBumpOptions): Bump {
+  const planned = planBump(skill, options);
+  if (!options.dryRun) writeBumps([planned]);
+  return planned.bump;
+}
+
+export function writeBumps(planned: readonly PlannedBump[]): void {
+  for (const { path, bytes } of planned.flatMap(({ files }) => files)) writeAtomically(path, bytes);
+}
+
+export function planBump(
   skill: OwnSkill,
-  { release, dryRun, notes = [], now }: BumpOptions & { notes?: readonly string[]; now: Date },
-): Bump {
+  { release, notes = [], now }: SkillBumpOptions,
+): PlannedBump {
   const { name, header, entry: file } = skill;
   const to = nextVersion(name, header.version, release);
   const date = now.toISOString().slice(0, 10);
@@ -38,11 +56,10 @@ export function bumpSkill(
   const written = notes.filter((note) => note.trim() !== "");
   const changelog = addEntry(readIfPresent(path), { version: to, date, notes: written });
 
-  if (!dryRun) {
-    if (changelog) writeAtomically(path, changelog);
-    writeAtomically(file, edited);
-  }
-  return { name, from: header.version, to, file, changelog: changelog && path };
+  return {
+    bump: { name, from: header.version, to, file, changelog: changelog && path },
+    files: [...(changelog ? [{ path, bytes: changelog }] : []), { path: file, bytes: edited }],
+  };
 }
 
 /** Raises the version that a general tool states near its top. */

@@ -1,15 +1,23 @@
-import { requireOwnSkill } from "@skillberth/discover";
-import { bumpSkill, bumpTool } from "@skillberth/registry";
-import { scopeFor } from "@skillberth/workspace";
+import {
+  type Bump,
+  type BumpReport,
+  bumpAll,
+  bumpChanged,
+  bumpNamed,
+  bumpTool,
+} from "@skillberth/registry";
+import type { Release } from "@skillberth/versions";
+import { loadConfig, scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { requireTool } from "../cli/general-tool.js";
 import { misuse } from "../cli/misuse.js";
 import { ownNameOf } from "../cli/own-name.js";
-import { oneLine } from "../cli/terminal.js";
+import { oneLine, plural, table } from "../cli/terminal.js";
 
 interface Input {
   name?: string;
   release?: string;
+  all?: boolean;
   changed?: boolean;
   registry?: string;
   message?: string[];
@@ -18,50 +26,105 @@ interface Input {
 }
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
-  const { workspace, dryRun, display } = context;
-  const { name, changed, message: notes, tool } = input;
-  // With --changed there is no name, so the first word is the release.
-  const given = changed ? name : input.release;
+  const isBatch = input.all || input.changed;
+  // A batch has no name, so the first word is the release.
+  const given = isBatch ? input.name : input.release;
+  checkFlags(input, given);
   const release = given ?? "patch";
-  if (tool && notes) {
+  return isBatch ? runBatch(input, release, context) : runOne(input, release, context);
+}
+
+function checkFlags({ all, changed, registry, tool, message }: Input, release?: string): void {
+  if (tool && message) {
     throw misuse(
       "A general tool has no changelog.",
       "Give the message when you bump the skills that use it.",
     );
   }
-  const stray = notes?.find((note) => /^(major|minor|patch|\d+\.\d+\.\d+)$/.test(note));
-  if (stray && given === undefined) {
+  const stray = message?.find((note) => /^(major|minor|patch|\d+\.\d+\.\d+)$/.test(note));
+  if (stray && release === undefined) {
     throw misuse(`"${stray}" stands after -m, so it would be a note.`, `Put ${stray} before -m.`);
   }
-  if (changed) {
-    if (tool || input.release !== undefined || !/^(major|minor|patch)$/.test(release)) {
-      throw misuse(
-        "--changed finds the skills itself, and takes only major, minor or patch.",
-        "Write it as in `skillberth bump --changed minor`.",
-      );
-    }
-    const { bumpChanged } = await import("./bump-changed.js");
-    return bumpChanged({ ...input, release, notes }, context);
+  if (all && changed) {
+    throw misuse("--all and --changed each choose the skills.", "Give one of them.");
   }
-  if (name === undefined || input.registry !== undefined) {
+  if (registry !== undefined && !changed) {
+    throw misuse("--registry goes with --changed.", "Leave it out, or give --changed.");
+  }
+}
+
+async function runOne(input: Input, release: string, context: Context): Promise<Outcome> {
+  const { workspace, dryRun } = context;
+  const { name, message: notes, tool } = input;
+  if (name === undefined) {
     throw misuse(
-      name === undefined ? "There is nothing named to bump." : "--registry goes with --changed.",
-      "Name one skill, or give --changed for all that differ from their release.",
+      "There is nothing named to bump.",
+      "Name one skill, or give --changed for all that differ from their release, or --all.",
     );
   }
   const scope = scopeFor(workspace, input.global);
-  const options = { release, dryRun, notes, now: workspace.now() };
+  const options = { workspace, scope, release, notes, dryRun };
   const bump = tool
     ? bumpTool(requireTool(scope, name), options)
-    : bumpSkill(requireOwnSkill(workspace, ownNameOf(name, scope, context), [scope]), options);
+    : await bumpNamed(ownNameOf(name, scope, context), options);
 
-  const change = oneLine(`${bump.name} from ${bump.from ?? "no version"} to ${bump.to}`);
-  const files = [bump.file, bump.changelog].flatMap((file) => (file ? display(file) : []));
+  const files = [bump.file, bump.changelog].flatMap((file) => (file ? context.display(file) : []));
   return {
     data: { ...bump, version: bump.to, dryRun },
     text: [
-      `${dryRun ? "Would bump" : "Bumped"} ${change} in ${files.join(" and ")}.`,
+      oneLine(`${verbFor(context)} ${bump.name} from ${stepOf(bump)} in ${files.join(" and ")}.`),
       ...(tool ? ["Each skill that ships it needs a bump too: `skillberth bump --changed`."] : []),
     ],
   };
+}
+
+async function runBatch(input: Input, release: string, context: Context): Promise<Outcome> {
+  const { workspace, dryRun, interactive } = context;
+  if (input.tool || input.release !== undefined || !isRelease(release)) {
+    const flag = input.all ? "--all" : "--changed";
+    throw misuse(
+      `${flag} finds the skills itself, and takes only major, minor or patch.`,
+      `Write it as in \`skillberth bump ${flag} minor\`.`,
+    );
+  }
+  const scope = scopeFor(workspace, input.global);
+  const options = { workspace, scope, release, notes: input.message, dryRun };
+  if (input.all) return describeBatch(await bumpAll(options), "", context);
+
+  const config = loadConfig(workspace, scope);
+  const report = await bumpChanged({ ...options, config, interactive, registry: input.registry });
+  if (!report.known) {
+    context.warn(
+      `No skill's present version is in ${report.registry}. If they are published elsewhere, give --registry or set "registry" in config.json.`,
+    );
+  }
+  return describeBatch(report, ` that changed against ${report.registry}`, context);
+}
+
+function describeBatch(report: BumpReport, which: string, context: Context): Outcome {
+  const { skills, failed, skipped } = report;
+  for (const { path, reason } of skipped) {
+    context.warn(oneLine(`Skipped ${context.display(path)}: ${reason}.`));
+  }
+  for (const { name, error } of failed) {
+    context.warn(oneLine(`${name} was not bumped: ${error.message}`));
+  }
+  const rows = skills.map((bump) => [oneLine(bump.name), oneLine(stepOf(bump))]);
+  return {
+    data: { ...report, dryRun: context.dryRun },
+    text: [...table(rows, "  "), `${verbFor(context)} ${plural(skills.length, "skill")}${which}.`],
+    error: failed[0]?.error,
+  };
+}
+
+function isRelease(word: string): word is Release {
+  return /^(major|minor|patch)$/.test(word);
+}
+
+function verbFor({ dryRun }: Context): string {
+  return dryRun ? "Would bump" : "Bumped";
+}
+
+function stepOf({ from, to }: Bump): string {
+  return `${from ?? "no version"} to ${to}`;
 }

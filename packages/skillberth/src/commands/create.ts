@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { applyPlan, type CreatePlan, planSkill } from "@skillberth/scaffold";
+import { type CreatePlan, createFiles, planSkill } from "@skillberth/scaffold";
 import { SkillberthError } from "@skillberth/schema";
 import { scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
@@ -29,7 +29,7 @@ export function run({ set = [], language, global, ...request }: Input, context: 
   }
   const inputs = toInputs([...set, ...(language ? [`language=${language}`] : [])]);
   const plan = planSkill(workspace, { ...request, inputs, scope: scopeFor(workspace, global) });
-  if (!dryRun) applyPlan(plan);
+  if (!dryRun) createFiles(plan);
 
   const { name, type, path, templates, diagnostics } = plan;
   const files = plan.files.map((file) => join(plan.folder, file.path));

@@ -1,16 +1,15 @@
-import { existsSync } from "node:fs";
-import { findOwnSkill, listOwnPaths, requireOwnSkill } from "@skillberth/discover";
 import {
   type ExportRequest,
   type ExportResult,
   exportSkills,
   loadSigningKey,
 } from "@skillberth/export";
+import { chooseExports } from "@skillberth/library";
 import { SkillberthError } from "@skillberth/schema";
-import { contains, loadConfig, scopeFor } from "@skillberth/workspace";
-import { skillsNamedBy } from "../cli/authored.js";
+import { namingOf } from "../cli/authored.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { batchLines, exportLines } from "../cli/export-report.js";
+import { misuse } from "../cli/misuse.js";
 import { plural } from "../cli/terminal.js";
 import { keepHeapTight, optimiseOnlyHotCode } from "../cli/tuning.js";
 
@@ -32,8 +31,15 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     input.sign || input.key !== undefined
       ? loadSigningKey(workspace, input.key && context.resolve(input.key))
       : undefined;
-  const paths = await pathsNamedBy(input, context);
-  const isBatch = input.all === true || paths.length > 1;
+  if (input.skills.length === 0 && !input.all) {
+    throw misuse(
+      "Which skill should be exported?",
+      "Give a skill's name or path, or --all for the whole library.",
+    );
+  }
+  const choice = { ...namingOf(input.skills, context), all: input.all, signed: key !== undefined };
+  const { paths, skipped } = await chooseExports(workspace, choice);
+  const isBatch = input.all === true || paths.length + skipped.length > 1;
   const output = input.output === undefined ? undefined : context.resolve(input.output);
   const isFolder = isBatch || (target !== "dir" && /[/\\]$/.test(input.output ?? ""));
   const request: ExportRequest = {
@@ -66,43 +72,14 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     return { data: { ...result, target, signer }, text, error: error ?? undefined, events };
   }
   const skills = results.map(({ files, ...result }) => (dryRun ? { ...result, files } : result));
-  const data = { target, signer, ...(target === "claude-plugin" && { file: first.file }), skills };
+  const data = {
+    target,
+    signer,
+    ...(target === "claude-plugin" && { file: first.file }),
+    skills,
+    skipped,
+  };
   return { data, text: () => batchLines(results, context), error: batchError(results), events };
-}
-
-async function pathsNamedBy({ skills, all }: Input, context: Context): Promise<string[]> {
-  const { workspace } = context;
-  if (skills.length === 0 && !all) {
-    const hint = "Give a skill's name or path, or --all for the whole library.";
-    throw new SkillberthError({
-      kind: "usage",
-      code: "usage",
-      message: "Which skill should be exported?",
-      hint,
-    });
-  }
-  const own = skills.length === 0 ? listOwnPaths(scopeFor(workspace)) : [];
-  if (own.length > 0) return own;
-
-  const paths: string[] = [];
-  for (const given of skills.length === 0 ? ["."] : skills) {
-    // A bare word is a name first, so that an earlier export called the same is not taken for it.
-    const isPath = /[/\\]|^[.~]/.test(given);
-    const named = isPath
-      ? null
-      : existsSync(context.resolve(given))
-        ? findOwnSkill(workspace, given)
-        : requireOwnSkill(workspace, given);
-    const found = named
-      ? [named.path]
-      : (await skillsNamedBy([given], context, loadConfig(workspace).limits)).skills.map(
-          ({ path }) => path,
-        );
-    // A skill inside the one that was named is one of its files.
-    const [outer = ""] = found;
-    paths.push(...(!all && found.every((path) => contains(outer, path)) ? [outer] : found));
-  }
-  return [...new Set(paths)];
 }
 
 function batchError(results: readonly ExportResult[]): SkillberthError | undefined {

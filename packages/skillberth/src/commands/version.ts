@@ -7,7 +7,7 @@ import {
   type SourceOptions,
 } from "@skillberth/registry";
 import { closestMatch, SkillberthError } from "@skillberth/schema";
-import { describeSource, ownershipOf, readLock } from "@skillberth/standing";
+import { describeSource, notOwn, ownershipOf, readLock } from "@skillberth/standing";
 import { shellWord } from "@skillberth/trust";
 import type { VersionStatus } from "@skillberth/versions";
 import { loadConfig, type Scope, scopeFor, scopesOf, withoutSecrets } from "@skillberth/workspace";
@@ -114,7 +114,7 @@ async function findStanding(input: Input, { workspace, interactive }: Context): 
     const isInstalled = [...readLock(scope)].some(([key, entry]) =>
       [key, entry.name].includes(name),
     );
-    if (own && (!isInstalled || ownershipOf(own.path, workspace))) {
+    if (own && ownershipOf(own.path, workspace)) {
       const found = await compareSkill(own, optionsIn(scope));
       return standingOf(own.name, "own", found, adviseOnOwn(own.name, found, repeated(scope)));
     }
@@ -137,7 +137,8 @@ async function findStanding(input: Input, { workspace, interactive }: Context): 
       };
     }
   }
-  throw notFound(input, scopes);
+  const stranger = input.installed ? null : findOwnSkill(workspace, name, scopes);
+  throw stranger ? notOwn(stranger.path) : notFound(input, scopes);
 }
 
 function standingOf(

@@ -1,0 +1,134 @@
+import { basename, dirname } from "node:path";
+import { readEntry } from "@skillberth/bundle";
+import type { SkillAtPath, Skipped } from "@skillberth/discover";
+import {
+  type Diagnostic,
+  decodeText,
+  type Limits,
+  type MigrationDefaults,
+  migrateHeader,
+  SKILL_TYPES,
+  SkillberthError,
+  type SkillType,
+  type Spelling,
+  validateSkill,
+} from "@skillberth/schema";
+import { notOwn } from "@skillberth/standing";
+import { diffText, type Hunk } from "@skillberth/versions";
+import {
+  authorOf,
+  loadConfig,
+  TYPE_FOLDERS,
+  type Workspace,
+  writeAtomically,
+} from "@skillberth/workspace";
+import { type Naming, skillsNamedBy, strangersAmong } from "./named.js";
+
+export interface MigrateRequest extends Naming {
+  to: Spelling;
+  /** For headers that name none. */
+  author?: string;
+  dryRun?: boolean;
+}
+
+export interface MigratedSkill {
+  path: string;
+  /** What the diagnostics' files are relative to. */
+  folder: string;
+  status: "migrated" | "unchanged" | "failed";
+  hunks: Hunk[];
+  /** What still keeps the header from passing as what it was converted to. */
+  diagnostics: Diagnostic[];
+}
+
+export interface Migration {
+  skills: MigratedSkill[];
+  skipped: Skipped[];
+  /** Set if any header failed. The others were migrated. */
+  error: SkillberthError | null;
+}
+
+/** Converts the headers of the skills that an author named, but for those that are not own. */
+export async function migrateSkills(
+  workspace: Workspace,
+  request: MigrateRequest,
+): Promise<Migration> {
+  const { to, author, dryRun = false } = request;
+  const { limits } = loadConfig(workspace);
+  const named = await skillsNamedBy(workspace, request);
+  const strangers = await strangersAmong(workspace, named.skills);
+  const chosen = named.skills.filter((skill) => !strangers.has(skill));
+  const [stranger] = strangers.values();
+  if (stranger && named.skills.length === 1) throw notOwn(stranger.path);
+  for (const one of strangers.values()) request.onSkip?.(one);
+
+  const defaults = {
+    author: author?.trim() || authorOf(workspace),
+    date: workspace.now().toISOString().slice(0, 10),
+  };
+  const skills = chosen.map((skill) =>
+    migrate(skill, to, { ...defaults, type: typeByPlace(skill) }, limits, dryRun),
+  );
+  const failures = skills.filter(({ status }) => status === "failed").length;
+  const skipped = [...named.skipped, ...strangers.values()];
+  return { skills, skipped, error: failures > 0 ? incomplete(failures) : null };
+}
+
+function incomplete(count: number): SkillberthError {
+  return new SkillberthError({
+    kind: "unsafe",
+    code: "migration-incomplete",
+    message: `${count} ${count === 1 ? "header" : "headers"} could not be migrated safely, and nothing in them changed.`,
+    hint: "Mend what is reported for each, then run the command again.",
+  });
+}
+
+function migrate(
+  skill: SkillAtPath,
+  to: Spelling,
+  defaults: MigrationDefaults,
+  limits: Limits,
+  dryRun: boolean,
+): MigratedSkill {
+  const { path, file, source, location } = skill;
+  const place = { path, folder: dirname(file ?? path) };
+  try {
+    if (file === null) {
+      const message = "A skill inside an archive cannot be changed.";
+      throw new SkillberthError({
+        kind: "unsafe",
+        code: "archive-read-only",
+        message,
+        hint: "Unpack it first.",
+      });
+    }
+    const before = readEntry(source, `${location.folder}/${location.entry}`, { limits });
+    const bytes = migrateHeader(before, to, defaults);
+    const changed = !bytes.equals(before);
+    if (changed && !dryRun) writeAtomically(file, bytes);
+
+    const entry = { path: location.entry, bytes };
+    const { diagnostics } = validateSkill(
+      { folderName: null, entry },
+      to === "spec" ? "spec" : "standard",
+    );
+    return {
+      ...place,
+      status: changed ? "migrated" : "unchanged",
+      hunks: diffText(decodeText(before).text, decodeText(bytes).text),
+      diagnostics: diagnostics.filter(({ severity }) => severity === "error"),
+    };
+  } catch (error) {
+    if (!(error instanceof SkillberthError)) throw error;
+    return {
+      ...place,
+      status: "failed",
+      hunks: [],
+      diagnostics: [error.toDiagnostic(location.entry)],
+    };
+  }
+}
+
+function typeByPlace({ path }: SkillAtPath): SkillType {
+  return SKILL_TYPES.find((type) => TYPE_FOLDERS[type] === basename(dirname(path))) ?? "skill";
+}

@@ -1,0 +1,129 @@
+// Which own skills get a new version. `bump.ts` works out what that does to their files.
+import { listOwnSkills, type OwnSkill } from "@skillberth/discover";
+import type { SkillberthError } from "@skillberth/schema";
+import { NOT_OWN, ownershipIn, requireOwned } from "@skillberth/standing";
+import { bumpVersion, type Release } from "@skillberth/versions";
+import { type Scope, scopeFor, type Workspace } from "@skillberth/workspace";
+import { expected } from "../failures.js";
+import type { SourceOptions } from "../sources/source.js";
+import { type Bump, type BumpOptions, type PlannedBump, planBump, writeBumps } from "./bump.js";
+
+export interface OwnBumpOptions extends BumpOptions {
+  workspace: Workspace;
+  /** Default: the project, or the user where there is none. */
+  scope?: Scope;
+  /** For the changelog; each is one list item. */
+  notes?: readonly string[];
+}
+
+interface BatchOptions extends OwnBumpOptions {
+  release: Release;
+}
+
+export interface BumpReport {
+  skills: Bump[];
+  /** One that fails does not hold back the others. */
+  failed: { name: string; error: SkillberthError }[];
+  /** What lies in `skills/` and is not own. */
+  skipped: { name: string; path: string; reason: string }[];
+}
+
+export interface ChangedBumpReport extends BumpReport {
+  registry: string;
+  /** False if the registry holds no skill's present version, so that it may be the wrong one. */
+  known: boolean;
+}
+
+/** Bumps the own skill of that name, and refuses one that came from outside. */
+export async function bumpNamed(name: string, options: OwnBumpOptions): Promise<Bump> {
+  const { workspace, scope = scopeFor(workspace) } = options;
+  const planned = planBump(requireOwned(workspace, name, [scope]), {
+    ...options,
+    now: workspace.now(),
+  });
+  if (!options.dryRun) writeBumps([planned]);
+  return planned.bump;
+}
+
+/** Bumps every own skill. One with no usable version gets its first. */
+export async function bumpAll(options: BatchOptions): Promise<BumpReport> {
+  const { own, skipped } = sortOut(options);
+  return { ...bumpEach(own, options), skipped };
+}
+
+/** Bumps each own skill whose version is published with other content. A repeat bumps none. */
+export async function bumpChanged(
+  options: BatchOptions & SourceOptions,
+): Promise<ChangedBumpReport> {
+  const { own, skipped } = sortOut(options);
+  let round = await compareWithReleases(own, options);
+  const { registry, known } = round;
+  const skills: Bump[] = [];
+  const failed: BumpReport["failed"] = [];
+  while (round.changed.length > 0) {
+    const done = bumpEach(round.changed, options);
+    skills.push(...done.skills);
+    failed.push(...done.failed);
+    if (options.dryRun) break;
+    // A service or workflow travels inside the skills that use it, so its bump changes them too.
+    round = await compareWithReleases(round.others, options);
+  }
+  return { registry, known, skills, failed: [...failed, ...round.failed], skipped };
+}
+
+function sortOut({ workspace, scope = scopeFor(workspace) }: OwnBumpOptions): {
+  own: OwnSkill[];
+  skipped: BumpReport["skipped"];
+} {
+  const ownershipOf = ownershipIn(workspace);
+  const own: OwnSkill[] = [];
+  const skipped: BumpReport["skipped"] = [];
+  for (const skill of listOwnSkills(scope)) {
+    if (ownershipOf(skill.path)) own.push(skill);
+    else skipped.push({ name: skill.name, path: skill.path, reason: NOT_OWN });
+  }
+  return { own, skipped };
+}
+
+function bumpEach(skills: readonly OwnSkill[], options: BatchOptions): Omit<BumpReport, "skipped"> {
+  const { workspace, release, notes } = options;
+  const now = workspace.now();
+  const planned: PlannedBump[] = [];
+  const failed: BumpReport["failed"] = [];
+  for (const skill of skills) {
+    const isUsable = bumpVersion(skill.header.version, release) !== null;
+    const next = isUsable ? release : (bumpVersion(null, release) as string);
+    try {
+      planned.push(planBump(skill, { release: next, notes, now }));
+    } catch (error) {
+      failed.push({ name: skill.name, error: expected(error) });
+    }
+  }
+  if (!options.dryRun) writeBumps(planned);
+  return { skills: planned.map(({ bump }) => bump), failed };
+}
+
+interface Round extends Pick<ChangedBumpReport, "registry" | "known" | "failed"> {
+  changed: OwnSkill[];
+  others: OwnSkill[];
+}
+
+/** A skill has changed if publishing it would be refused for a version that exists. */
+async function compareWithReleases(skills: OwnSkill[], options: SourceOptions): Promise<Round> {
+  const { publishSkills } = await import("./publish.js");
+  const report = await publishSkills(skills, {
+    ...options,
+    ownershipOf: ownershipIn(options.workspace),
+    profile: "lenient",
+    dryRun: true,
+  });
+  const known = report.skills.some(({ status }) => status !== "published");
+  const round: Round = { registry: report.registry, known, changed: [], others: [], failed: [] };
+  for (const [index, skill] of skills.entries()) {
+    const error = report.skills[index]?.error;
+    const hasChanged = error?.code === "version-exists";
+    (hasChanged ? round.changed : round.others).push(skill);
+    if (error && !hasChanged) round.failed.push({ name: skill.name, error });
+  }
+  return round;
+}
