@@ -57,6 +57,14 @@ test("lists, searches and loads, and sees changes without a restart", async () =
   await vi.waitUntil(() => changed.mock.calls.length > 0, 60_000);
 });
 
+test("words a next step as a tool where the model has one, and else as the user's to take", async () => {
+  const box = place({ "skills/quoted/SKILL.md": "---\nname: quoted\ndescription: a: b\n---\n" });
+  const { call } = await connect(box, ["--write"]);
+  const content = skillMd("fresh", { header: "version: 1.10" });
+  const [{ remedy }] = (await call("write_skill", { name: "fresh", content })).data.diagnostics;
+  expect(remedy).toContain("`skillberth validate --fix` (for the user, in a terminal) does");
+});
+
 test.each(["legacy", "auto"])(
   "serves skills as resources that the client verifies (%s)",
   async (mode) => {

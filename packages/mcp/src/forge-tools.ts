@@ -18,7 +18,7 @@ import {
 import type { Workspace } from "@skillberth/workspace";
 import { z } from "zod";
 import type { ToolOptions } from "./library-tools.js";
-import { defineTool, type Tool, type ToolResult } from "./tool.js";
+import { defineTool, type Tool } from "./tool.js";
 
 export interface ForgeToolOptions extends Pick<ToolOptions, "onCreate"> {
   dryRun?: boolean;
@@ -180,7 +180,6 @@ function keepingTools(workspace: Workspace, { dryRun }: ForgeToolOptions): Tool[
   ];
 }
 
-function result(data: object): ToolResult {
-  const text = JSON.stringify(data, null, 1);
-  return { text, data: JSON.parse(text) };
+function result(data: object): { data: object } {
+  return { data };
 }

@@ -6,6 +6,7 @@ export {
   hinted,
   hintOf,
   remedied,
+  reworded,
   wordHint,
 } from "./advice/advice.js";
 export { commandLine, shellWord } from "./advice/shell.js";

@@ -7,6 +7,7 @@ import { editingRoutes } from "../routes/editing.js";
 import { libraryRoutes } from "../routes/library.js";
 import { reviewRoutes } from "../routes/review.js";
 import { skillRoutes } from "../routes/skill.js";
+import { problemOf } from "../wording.js";
 import type { Assets } from "./assets.js";
 import { ownOriginOnly, pagePolicy, refuse, strictHeaders, tokenHoldersOnly } from "./guards.js";
 
@@ -63,7 +64,7 @@ function createApi(live: LiveLibrary, token: string): Hono {
   api.onError((error, c) => {
     if (error instanceof SkillberthError) {
       const status = error.code.endsWith("-not-found") ? 404 : STATUSES[error.kind];
-      return refuse(c, status, error.toJSON());
+      return refuse(c, status, problemOf(error));
     }
     const isSystem = systemCode(error) !== undefined;
     if (!isSystem) live.options.onWarning?.(error.stack ?? error.message);

@@ -6,6 +6,7 @@ import { SkillberthError } from "@skillberth/schema";
 import { describeSource, type InstalledSkill, listInstalled } from "@skillberth/standing";
 import { loadConfig, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import type { Central } from "../wire.js";
+import { problemOf } from "../wording.js";
 
 export interface Locked extends InstalledSkill {
   scope: Scope;
@@ -64,7 +65,7 @@ export class Centrals {
       const options = { workspace, scope, offline, dryRun, names: [...byName.keys()] };
       for (const { name, status, central, error } of await checkInstalled(options)) {
         if (error?.code === "offline") continue;
-        const answer = { status, version: central, problem: error?.toJSON() ?? null };
+        const answer = { status, version: central, problem: error ? problemOf(error) : null };
         this.#keep(lockKey(byName.get(name) as Locked), answer);
       }
     }
@@ -91,7 +92,7 @@ export class Centrals {
           return { status: "unknown" as const, central: null, error };
         });
         const version = central?.version ?? null;
-        this.#keep(ownKey(skill), { status, version, problem: error?.toJSON() ?? null });
+        this.#keep(ownKey(skill), { status, version, problem: error ? problemOf(error) : null });
       }
     }
     return true;

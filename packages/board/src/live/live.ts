@@ -1,5 +1,6 @@
 // The library as the board last saw it. Requests are answered from here, and `revision` tells the
 // page when to ask again.
+
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { folderSource, selectFiles } from "@skillberth/bundle";
@@ -7,6 +8,7 @@ import { type Catalogue, type Library, openLibrary, type Skill } from "@skillber
 import { messageOf, SkillberthError } from "@skillberth/schema";
 import { scopesOf, type Workspace } from "@skillberth/workspace";
 import type { Detail } from "../wire.js";
+import { problemOf } from "../wording.js";
 import { Centrals } from "./centrals.js";
 import { Pace } from "./pace.js";
 import { Survey } from "./survey.js";
@@ -154,7 +156,7 @@ export class LiveLibrary {
       await step();
       if (this.#faults.delete(name)) this.revision++;
     } catch (error) {
-      const hint = error instanceof SkillberthError ? ` ${error.hint}` : "";
+      const hint = error instanceof SkillberthError ? ` ${problemOf(error).hint}` : "";
       if (!this.#faults.has(name)) this.revision++;
       this.#everyCause.add(messageOf(error));
       this.#faults.set(name, messageOf(error) + hint);

@@ -1,6 +1,7 @@
 import { relative, sep } from "node:path";
 import { sha256 } from "@skillberth/bundle";
 import type { Catalogue, GraphNode as LibraryNode, Skill } from "@skillberth/library";
+import { reworded } from "@skillberth/schema";
 import type { Decision } from "@skillberth/trust";
 import { contains, portableRelative, type Workspace } from "@skillberth/workspace";
 import { wrong } from "../http/input.js";
@@ -13,6 +14,7 @@ import {
   type Row,
   type Vetting,
 } from "../wire.js";
+import { wordStep } from "../wording.js";
 import type { Locked } from "./centrals.js";
 import type { LiveLibrary } from "./live.js";
 
@@ -175,5 +177,5 @@ export function forDisplay(workspace: Workspace, decision: Decision): Vetting["d
     ...step,
     message: withShortPaths(workspace, step.message),
   }));
-  return { ...decision, steps };
+  return { ...reworded(decision, wordStep), steps };
 }

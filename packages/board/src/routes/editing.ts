@@ -1,7 +1,7 @@
 import { createFile, createTree, validateTree } from "@skillberth/bundle";
 import { findOwnSkill, folderNameOf } from "@skillberth/discover";
 import type { Skill } from "@skillberth/library";
-import { PROFILES, SKILL_TYPES, SkillberthError } from "@skillberth/schema";
+import { advise, next, PROFILES, SKILL_TYPES, SkillberthError } from "@skillberth/schema";
 import { diffText, mergeText } from "@skillberth/versions";
 import { type Scope, scopeFor } from "@skillberth/workspace";
 import { type Context, Hono } from "hono";
@@ -9,6 +9,7 @@ import { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
 import { displayPath, Rows } from "../live/rows.js";
 import type { Archived, Diagnostic, Done, Saved } from "../wire.js";
+import { withBoardRemedies } from "../wording.js";
 import { bytesLike, editorText, inspect } from "./files.js";
 import { download, skillIn } from "./skill.js";
 
@@ -64,7 +65,7 @@ async function validate(live: LiveLibrary, skill: Skill, input: Input): Promise<
   const edited = createFile(path, bytesLike(before?.bytes, input.text("text")));
   const tree = createTree([...files.filter((file) => file !== before), edited]);
   const profile = input.optionalChoice("profile", PROFILES);
-  return validateTree(tree, folderNameOf(skill), profile).diagnostics;
+  return withBoardRemedies(validateTree(tree, folderNameOf(skill), profile).diagnostics);
 }
 
 async function save(live: LiveLibrary, skill: Skill, input: Input): Promise<Saved> {
@@ -97,7 +98,7 @@ function addressOf({ workspace }: LiveLibrary, skill: Skill): { name: string; gl
     kind: "refused",
     code: "not-own-skill",
     message: `${skill.name} is not changed here: it came from outside, or another own skill has its name.`,
-    hint: "`skillberth rewrite` starts your own skill from another's.",
+    hint: advise`${next("rewrite", { subject: skill.dir })} starts your own skill from another's.`,
   });
 }
 

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { HierarchyNode, Skill } from "@skillberth/library";
-import { compareText, SKILL_TYPES } from "@skillberth/schema";
+import { advise, blank, compareText, next, SKILL_TYPES } from "@skillberth/schema";
 import { scopesOf } from "@skillberth/workspace";
 import { Hono } from "hono";
 import { Input, wrong } from "../http/input.js";
@@ -16,6 +16,7 @@ import {
   type Overview,
   type Summary,
 } from "../wire.js";
+import { inBoardWords } from "../wording.js";
 import { queueOf } from "./queue.js";
 
 const PAGE = 50;
@@ -190,16 +191,20 @@ async function check(live: LiveLibrary, id: string | undefined): Promise<Done> {
 async function sync({ library }: LiveLibrary): Promise<Done> {
   const { skills, deleted, headers } = await library.sync();
   const conflicts = headers.filter(({ status }) => status === "conflict");
+  const settle = next("sync", { prefer: blank("side") });
+  const warnings = [
+    ...deleted.map(
+      ({ name }) =>
+        advise`${name} was deleted. ${next("undelete", { subject: name })} undoes that.`,
+    ),
+    ...conflicts.map(
+      ({ name }) =>
+        advise`A change to ${name} conflicts with its file. Keep "file" or "index" with ${settle}.`,
+    ),
+  ];
   return {
     message: `The index matches the files of ${skills} skills.`,
-    warnings: [
-      ...deleted.map(
-        ({ name }) => `${name} was deleted. \`skillberth sync --restore\` undoes that.`,
-      ),
-      ...conflicts.map(
-        ({ name }) => `A change to ${name} conflicts with its file: run \`skillberth sync\`.`,
-      ),
-    ],
+    warnings: warnings.map(inBoardWords),
   };
 }
 

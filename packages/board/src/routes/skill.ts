@@ -9,6 +9,7 @@ import { type Context, Hono } from "hono";
 import type { LiveLibrary } from "../live/live.js";
 import { forDisplay, Rows, withShortPaths } from "../live/rows.js";
 import type { Detail, FileContent, GraphNode, History, Vetting } from "../wire.js";
+import { problemOf, withBoardRemedies } from "../wording.js";
 import { editorText, fileIn, inspect } from "./files.js";
 
 export function skillRoutes(live: LiveLibrary): Hono {
@@ -71,7 +72,7 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
     reason: skill.reason,
     shadowedBy: winner ? rows.rowOf(winner) : null,
     facts: { author: null, license: null, tags: skill.tags },
-    diagnostics: skill.diagnostics,
+    diagnostics: withBoardRemedies(skill.diagnostics),
     sightings: rows
       .sightingsOf(skill)
       .map((one) => ({ ...one, reason: one.reason && short(one.reason) })),
@@ -89,7 +90,7 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
       body: reading.body,
       bodyLine: reading.bodyLine,
       digest: tree.digest,
-      problem: refusal && { ...refusal.toJSON(), message: short(refusal.message) },
+      problem: refusal && { ...problemOf(refusal), message: short(refusal.message) },
       facts: { ...detail.facts, author, license },
       files: tree.files.map(({ path, bytes, executable }) => ({
         path,
@@ -97,11 +98,11 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
         executable,
       })),
       omitted: tree.omitted.map(({ path, reason }) => ({ path, reason: describeOmission(reason) })),
-      diagnostics: validateTree(tree, folderNameOf(skill)).diagnostics,
+      diagnostics: withBoardRemedies(validateTree(tree, folderNameOf(skill)).diagnostics),
     };
   } catch (error) {
     if (!(error instanceof SkillberthError)) throw error;
-    return { ...detail, editable: false, problem: error.toJSON() };
+    return { ...detail, editable: false, problem: problemOf(error) };
   }
 }
 

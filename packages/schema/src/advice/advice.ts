@@ -18,6 +18,8 @@ export interface Hinted {
   readonly advice?: Advice;
 }
 
+type Carrier = Hinted | { readonly remedy: string; readonly advice?: Advice };
+
 /** A template tag, as in advise`Use ${next("unpin", { subject: name })} first.` */
 export function advise(
   texts: TemplateStringsArray,
@@ -30,7 +32,20 @@ export function advise(
 /** Puts each step into words; by default, those of a terminal. */
 export function wordHint(hint: Hint, wordStep: (step: NextStep) => string = asCommand): string {
   if (typeof hint === "string") return hint;
-  return hint.map((part) => (typeof part === "string" ? part : wordStep(part))).join("");
+  let text = "";
+  for (const part of hint) {
+    if (typeof part === "string") text += part;
+    else text += /(?:^|[.?] )$/.test(text) ? capitalised(wordStep(part)) : wordStep(part);
+  }
+  return text;
+}
+
+/** Only an article: other first words are labels and names, whose case is their own. */
+function capitalised(words: string): string {
+  return words.replace(
+    /^(?:the|its|a)(?= )/,
+    (word) => word.charAt(0).toUpperCase() + word.slice(1),
+  );
 }
 
 function asCommand(step: NextStep): string {
@@ -50,9 +65,15 @@ export function remedied(remedy: Hint): { remedy: string; advice?: Advice } {
 }
 
 /** The hint of an error, decision, issue or diagnostic with its steps, to pass on or to word. */
-export function hintOf(carrier: Hinted | { remedy: string; advice?: Advice }): Hint {
+export function hintOf(carrier: Carrier): Hint {
   const text = "hint" in carrier ? carrier.hint : carrier.remedy;
   const { advice } = carrier;
   // A copy whose text was replaced still has the advice of the original.
   return advice && wordHint(advice) === text ? advice : text;
+}
+
+/** A copy of a decision, issue or diagnostic whose text is in a front end's own words. */
+export function reworded<T extends Carrier>(carrier: T, wordStep: (step: NextStep) => string): T {
+  const field = "hint" in carrier ? "hint" : "remedy";
+  return { ...carrier, [field]: wordHint(hintOf(carrier), wordStep), advice: undefined };
 }

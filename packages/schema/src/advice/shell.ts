@@ -34,6 +34,7 @@ const COMMANDS: Partial<Record<Action, string>> = {
 const FLAGS: Partial<Record<keyof StepOptions, string>> = {
   agent: "-a",
   skill: "-s",
+  allowDowngrade: "--allow-downgrade",
   dryRun: "--dry-run",
 };
 
@@ -49,7 +50,9 @@ export function commandLine(step: NextStep): string {
   const operands = [subject, options.release].flatMap((value) => (value ? valueWord(value) : []));
   // Quoting does not stop a name that starts with a hyphen from being read as a flag.
   const looksLikeFlag = typeof subject === "string" && subject.startsWith("-");
-  const words = looksLikeFlag ? [...flags, "--", ...operands] : [...operands, ...flags];
+  const isValueOfFlag = action === "unquarantine";
+  const words =
+    looksLikeFlag && !isValueOfFlag ? [...flags, "--", ...operands] : [...operands, ...flags];
   return [command, ...words].join(" ");
 }
 

@@ -11,6 +11,7 @@ export interface StepOptions {
   accept?: readonly string[];
   agent?: Value;
   all?: boolean;
+  allowDowngrade?: boolean;
   approve?: boolean;
   as?: Value;
   digest?: Value;
@@ -20,6 +21,7 @@ export interface StepOptions {
   from?: Value;
   frozen?: boolean;
   key?: Value;
+  latest?: boolean;
   name?: Value;
   overwrite?: boolean;
   prefer?: Value;
@@ -85,7 +87,7 @@ export const ACTIONS = {
   "trust-revoke": { subject: "<name>", options: ["scope"] },
   block: { subject: "[path]", options: ["scope", ...BAN, "reason"] },
   unblock: { options: ["scope", ...BAN] },
-  audit: { options: ["scope", "strict"] },
+  audit: { options: ["scope"] },
   quarantine: { options: ["scope"] },
   "list-quarantine": { options: ["scope"] },
   unquarantine: { subject: "<id>", options: ["scope"] },
@@ -93,7 +95,19 @@ export const ACTIONS = {
   install: { subject: "<source>", options: [...AT_SOURCE, "agent", "as", "overwrite", ...REVIEW] },
   /** Make the folders what the lock says. */
   "install-locked": { options: ["scope", "frozen", "overwrite", ...REVIEW] },
-  update: { subject: "[name]", options: ["scope", "from", "prefer", "overwrite", ...REVIEW] },
+  update: {
+    subject: "[name]",
+    options: [
+      "scope",
+      "registry",
+      "from",
+      "latest",
+      "allowDowngrade",
+      "prefer",
+      "overwrite",
+      ...REVIEW,
+    ],
+  },
   remove: { subject: "[name]", options: ["scope", "agent", "all", "overwrite"] },
   rollback: { subject: "<name>", options: ["scope", "to", "overwrite", ...REVIEW] },
   "list-backups": { subject: "<name>", options: ["scope"] },

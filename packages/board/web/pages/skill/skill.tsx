@@ -173,7 +173,7 @@ function reviewOf({
 async function exportBundle({ id, name }: Detail): Promise<Done> {
   const response = await request(skillPath(id, "export"), {});
   const warned = Number(response.headers.get("Skillberth-Warnings"));
-  const warning = `There ${warned === 1 ? "was" : "were"} ${count(warned, "warning")}, which \`skillberth export --dry-run\` lists.`;
+  const warning = `There ${warned === 1 ? "was" : "were"} ${count(warned, "warning")}, which \`skillberth export --dry-run\` lists in a terminal.`;
   return {
     message: `Exported ${await saveDownload(response, `${name}.zip`)}.`,
     warnings: warned > 0 ? [warning] : [],
