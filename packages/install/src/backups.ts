@@ -1,10 +1,11 @@
 // Each backup is a numbered folder that a person can open: backup.json, the replaced folders as
 // they were, and the bytes they started from. So it outlives the cache.
-import { join } from "node:path";
-import type { DocumentFormat } from "@skillberth/schema";
+import { dirname, join } from "node:path";
+import { type DocumentFormat, expected } from "@skillberth/schema";
 import { fromStoredLock, isFolderName, type LockEntry } from "@skillberth/standing";
 import {
   checkoutOf,
+  isPresent,
   keptFolder,
   namesIn,
   readDocument,
@@ -43,16 +44,45 @@ export function backupsFolder(workspace: Workspace, scope: Scope): string {
 
 /** Newest first. */
 export function listBackups(workspace: Workspace, scope: Scope, name: string): Backup[] {
+  const backups = readBackups(backupsFolder(workspace, scope), name);
+  if (backups.length === 0) return [];
+  const { rebase } = checkoutOf(workspace, scope);
+  return backups.map((backup) => ({ ...backup, saved: backup.saved.map(rebase) }));
+}
+
+/**
+ * Edits to that skill, kept for a project whose folder is gone. If this one was moved before it had
+ * a marker they may be its own, but they may as well be another clone's, so they are only named.
+ */
+export function strayBackups(workspace: Workspace, scope: Scope, name: string): Backup[] {
+  const own = backupsFolder(workspace, scope);
+  const others = namesIn(dirname(own)).map((key) => join(dirname(own), key));
+  const isGone = (path: string): boolean => !isPresent(dirname(path));
+  const readable = (folder: string): Backup[] => {
+    try {
+      return readBackups(folder, name);
+    } catch (error) {
+      // Another project's damaged backup must not stop this one.
+      expected(error);
+      return [];
+    }
+  };
+  return others
+    .filter((folder) => folder !== own)
+    .flatMap(readable)
+    .filter(({ precious, saved }) => precious && saved.every(isGone));
+}
+
+function readBackups(backups: string, name: string): Backup[] {
   if (!isFolderName(name)) return [];
-  const parent = join(backupsFolder(workspace, scope), name);
+  const parent = join(backups, name);
   return backupNumbers(parent).flatMap((number) => {
     const folder = join(parent, String(number));
     const path = join(folder, BACKUP_FILE);
     const stored = readDocument(BACKUP_FORMAT, path);
     if (!stored) return [];
     const { formatVersion: _, lock, ...facts } = stored;
-    const saved = facts.saved.map(checkoutOf(workspace, scope).rebase);
-    return { ...facts, saved, number, folder, entry: fromStoredLock(lock, path).get(name) ?? null };
+    return { ...facts, number, folder, entry: fromStoredLock(lock, path).get(name) ?? null };
   });
 }
 

@@ -1,33 +1,10 @@
 import fs from "node:fs";
-import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
-import { afterEach, describe, expect, it, vi } from "vitest";
+import { afterEach, describe, expect, it } from "vitest";
+import { heal, inject, WRITES } from "../../../test/support/faults.js";
 import { scratch, skillMd, snapshot, write } from "../../../test/support/sandbox.js";
 import { applyPlan, planInstall, planRollback, planUpdate, recover } from "../src/index.js";
 import { done, LINES, project } from "./support.js";
-
-const WRITES = ["renameSync", "writeFileSync", "mkdirSync", "rmSync"] as const;
-
-/** Makes calls of `fs` fail with the code that `fault` returns. */
-function inject(
-  names: readonly ((typeof WRITES)[number] | "symlinkSync")[],
-  fault: (...args: unknown[]) => string | false,
-) {
-  for (const name of names) {
-    const real = fs[name] as (...args: unknown[]) => unknown;
-    vi.spyOn(fs, name).mockImplementation(((...args: unknown[]) => {
-      const code = fault(...args);
-      if (code) throw Object.assign(new Error(code), { code, syscall: name });
-      return real(...args);
-    }) as never);
-  }
-  syncBuiltinESMExports();
-}
-
-function heal() {
-  vi.restoreAllMocks();
-  syncBuiltinESMExports();
-}
 
 afterEach(heal);
 

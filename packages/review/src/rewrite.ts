@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { createFile, type LoadedSkill } from "@skillberth/bundle";
+import { createFile, type LoadedSkill, writeFiles } from "@skillberth/bundle";
 import { decodeText, formatDocument, nameProblem, suggestName, usage } from "@skillberth/schema";
 import { describeSource, findCopies, folderOf, lockedSourceOf } from "@skillberth/standing";
 import { fingerprintOf, REWRITE_FILES, type RewriteOrigin, refusalOf } from "@skillberth/trust";
 import type { VetReport } from "@skillberth/vet";
-import { type Origin, realPath, scopesOf } from "@skillberth/workspace";
+import { type Origin, realPath, scopesOf, transact } from "@skillberth/workspace";
 import { templateTexts } from "./block.js";
 import { type AssessOptions, assessOffer, openPipeline } from "./pipeline/assess.js";
 import type { Assessment } from "./pipeline/judge.js";
 import { listNames, selectOffers } from "./pipeline/select.js";
-import { copyToQuarantine, moveToQuarantine, type Quarantined } from "./quarantine/quarantine.js";
+import { planQuarantine, type Quarantined, stageCopy, stageMove } from "./quarantine/quarantine.js";
 
 export interface RewriteOptions extends Omit<AssessOptions, "filter"> {
   /** For the new skill. By default the original's. */
@@ -42,7 +42,7 @@ export async function rewriteSource(text: string, options: RewriteOptions): Prom
   const { skill, origin, report, decision } = await assessOne(text, options);
   if (decision.class === "blacklisted") throw refusalOf(decision);
 
-  const { createFiles, markdownText, planSkill } = await import("@skillberth/scaffold");
+  const { markdownText, planSkill } = await import("@skillberth/scaffold");
   const suggested = nameProblem(skill.name) ? suggestName(skill.name) : null;
   const plan = planSkill(workspace, {
     name: options.name ?? suggested ?? skill.name,
@@ -77,8 +77,17 @@ export async function rewriteSource(text: string, options: RewriteOptions): Prom
   const live = inUse.filter(
     ({ path }) => origin.kind === "folder" && realPath(path) === folderOf(origin),
   );
-  const reference = copyToQuarantine(workspace, skill.tree, facts, dryRun);
-  if (!dryRun) createFiles({ folder: plan.folder, files });
+  const reference = planQuarantine(workspace, null, facts);
+  const moved = live.map((copy) =>
+    planQuarantine(workspace, copy.path, { ...facts, scope: copy.scope.kind }),
+  );
+  if (!dryRun) {
+    await transact(workspace, scope, (transaction) => {
+      stageCopy(transaction, reference, skill.tree);
+      transaction.addFolder(plan.folder, (staged) => writeFiles(files, staged));
+      for (const item of moved) stageMove(transaction, item);
+    });
+  }
   return {
     name: plan.name,
     path: plan.path,
@@ -86,9 +95,7 @@ export async function rewriteSource(text: string, options: RewriteOptions): Prom
     original,
     capabilities: report.capabilities,
     reference,
-    moved: live.map((copy) =>
-      moveToQuarantine(workspace, copy.path, { ...facts, scope: copy.scope.kind }, dryRun),
-    ),
+    moved,
     remaining: inUse
       .filter((copy) => !live.includes(copy) && basename(copy.path, ".md") === skill.name)
       .map(({ path }) => path),

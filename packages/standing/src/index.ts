@@ -30,12 +30,16 @@ export { PLACED_FORMAT, readPlaced, recordPlaced } from "./placed.js";
 export { emptyTree, type Provenance, provenanceOf } from "./provenance.js";
 export {
   getTree,
+  holdTree,
+  listReceipts,
   putTree,
   type Receipt,
   readStored,
   receiptsFor,
   type StoredTree,
+  storedTree,
   storeFolder,
+  treePath,
   writeStored,
 } from "./store.js";
 export { agentId, type Spot, Targets } from "./targets.js";

@@ -5,7 +5,7 @@ import { isUnedited } from "./installed.js";
 import type { LockEntry } from "./lock.js";
 import { originOf, samePlace } from "./origins.js";
 import type { Ownership } from "./ownership.js";
-import { readStored, storeFolder } from "./store.js";
+import { storedTree } from "./store.js";
 
 /** What the lock and this machine's receipts say of bytes that lie in a skill folder. */
 export interface Provenance {
@@ -28,7 +28,7 @@ export function provenanceOf(
   claimed = managed && originOf(managed.entry.source, workspace, managed.scope),
 ): Provenance {
   const locked = managed?.entry.digest ?? tree.digest;
-  const stored = readStored(storeFolder(workspace), locked);
+  const stored = storedTree(workspace, locked);
   const digest = isUnedited(tree, locked, () => stored?.tree ?? null) ? locked : tree.digest;
   const { name, header } = loadedFrom(tree, folder);
   const aliases = [folder, ...(managed?.entry.name ? [managed.entry.name] : [])];

@@ -1,11 +1,24 @@
-// Trees by digest, one file each: a line of JSON, then the files' bytes. Creating files is what
-// an install spends its time on, so the store creates as few as it can.
-import { randomBytes } from "node:crypto";
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+// How a tree lies in the store: one file, with a line of JSON and then the files' bytes. Creating
+// files is what an install spends its time on, so there are as few as can be.
+import { closeSync, openSync, readSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { createFile, createTree, type SkillTree } from "@skillberth/bundle";
-import { checkAgainstSchema, SkillberthError } from "@skillberth/schema";
-import { type Origin, readIfPresent, type Workspace } from "@skillberth/workspace";
+import { checkAgainstSchema, isMissing, SkillberthError } from "@skillberth/schema";
+import {
+  type Checkout,
+  checkoutOf,
+  holdStored,
+  isPresent,
+  type Origin,
+  putStored,
+  readIfPresent,
+  storedDigests,
+  storedPath,
+  storeFolder,
+  type Workspace,
+} from "@skillberth/workspace";
+
+export { storeFolder };
 
 /** What this machine saw when it read some bytes from a source. Unlike a lock, it is evidence. */
 export interface Receipt {
@@ -29,9 +42,7 @@ interface Index {
   receipts: Receipt[];
 }
 
-export function storeFolder({ user }: Workspace): string {
-  return join(user.stateDir, "cache", "trees");
-}
+const CHUNK_BYTES = 8192;
 
 /** Keeps a tree in the user's cache, as a baseline for diffs and for restoring offline. */
 export function putTree(workspace: Workspace, tree: SkillTree): void {
@@ -43,19 +54,60 @@ export function getTree(workspace: Workspace, digest: string): SkillTree | null 
   return readStored(storeFolder(workspace), digest)?.tree ?? null;
 }
 
+/**
+ * Keeps a tree in `holder`, a folder that is being staged, for as long as that folder exists:
+ * neither pruning nor deleting the cache takes it. `readStored(holder, digest)` reads it back.
+ */
+export function holdTree(workspace: Workspace, tree: SkillTree, holder: string): void {
+  const cached = getTree(workspace, tree.digest);
+  // The digest leaves modes out.
+  const isSame = cached?.files.every(
+    (it, index) => it.executable === tree.files[index]?.executable,
+  );
+  if (isSame) holdStored(workspace, tree.digest, holder);
+  else writeStored(holder, { tree, receipts: [] });
+}
+
+/** Like `readStored`, with the receipts' paths following the project if it has moved. */
+export function storedTree(
+  workspace: Workspace,
+  digest: string,
+  folder = storeFolder(workspace),
+): StoredTree | null {
+  const stored = readStored(folder, digest);
+  return stored && { ...stored, receipts: stored.receipts.map(rebaserFor(workspace)) };
+}
+
 /** Each way in which those bytes were seen to reach this machine. */
 export function receiptsFor(workspace: Workspace, digest: string): Receipt[] {
-  return readStored(storeFolder(workspace), digest)?.receipts ?? [];
+  return storedTree(workspace, digest)?.receipts ?? [];
+}
+
+/** Where the cache has, or would have, those bytes. Null if `digest` is not one. */
+export function treePath(workspace: Workspace, digest: string): string | null {
+  return storedPath(storeFolder(workspace), digest);
+}
+
+/** The receipts of every cached tree, by digest. Only first lines are read, so nothing is verified. */
+export function listReceipts(workspace: Workspace): Map<string, Receipt[]> {
+  const rebase = rebaserFor(workspace);
+  const found = new Map<string, Receipt[]>();
+  for (const digest of storedDigests(storeFolder(workspace))) {
+    const index = parseIndex(firstLineOf(treePath(workspace, digest) as string));
+    if (index) found.set(digest, index.receipts.map(rebase));
+  }
+  return found;
 }
 
 /** Verified against the digest. A damaged file counts as missing, and the next write mends it. */
 export function readStored(folder: string, digest: string): StoredTree | null {
-  const bytes = /^sha256:[0-9a-f]{64}$/.test(digest) && readIfPresent(fileOf(folder, digest));
+  const path = storedPath(folder, digest);
+  const bytes = path && readIfPresent(path);
   if (!bytes) return null;
+  let end = bytes.indexOf("\n") + 1;
+  const index = parseIndex(bytes.toString("utf8", 0, end));
+  if (!index) return null;
   try {
-    let end = bytes.indexOf("\n") + 1;
-    const index: Index = JSON.parse(bytes.toString("utf8", 0, end));
-    if (checkAgainstSchema("stored-tree", index).length > 0) return null;
     const files = index.files.map(({ path, size, executable }) => {
       end += size;
       return createFile(path, bytes.subarray(end - size, end), executable);
@@ -63,7 +115,7 @@ export function readStored(folder: string, digest: string): StoredTree | null {
     const tree = createTree(files);
     return tree.digest === digest ? { tree, receipts: index.receipts } : null;
   } catch (error) {
-    if (error instanceof SyntaxError || error instanceof SkillberthError) return null;
+    if (error instanceof SkillberthError) return null;
     throw error;
   }
 }
@@ -84,18 +136,52 @@ export function writeStored(folder: string, { tree, receipts }: StoredTree): voi
     receipts: [...all.values()],
   };
   const parts = [Buffer.from(`${JSON.stringify(index)}\n`), ...tree.files.map((it) => it.bytes)];
-  // Not writeAtomically: its fsync would buy nothing for a file that is checked on every read.
-  const staged = join(folder, `${randomBytes(6).toString("hex")}.tmp`);
-  mkdirSync(folder, { recursive: true });
+  putStored(folder, tree.digest, Buffer.concat(parts));
+}
+
+function parseIndex(line: string): Index | null {
   try {
-    writeFileSync(staged, Buffer.concat(parts));
-    renameSync(staged, fileOf(folder, tree.digest));
+    const index: Index = JSON.parse(line);
+    return checkAgainstSchema("stored-tree", index).length === 0 ? index : null;
   } catch (error) {
-    rmSync(staged, { force: true });
+    if (error instanceof SyntaxError) return null;
     throw error;
   }
 }
 
-function fileOf(folder: string, digest: string): string {
-  return join(folder, `${digest.slice("sha256:".length)}.tree`);
+/** Empty if the file has just been pruned, or has no whole line. */
+function firstLineOf(path: string): string {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, "r");
+    const chunks: Buffer[] = [];
+    for (;;) {
+      const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+      const chunk = buffer.subarray(0, readSync(descriptor, buffer));
+      if (chunk.length === 0) return "";
+      const end = chunk.indexOf("\n");
+      if (end >= 0) return Buffer.concat([...chunks, chunk.subarray(0, end)]).toString();
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    if (isMissing(error)) return "";
+    throw error;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+function rebaserFor(workspace: Workspace): (receipt: Receipt) => Receipt {
+  const { project } = workspace;
+  let checkout: Checkout | undefined;
+  const rebase = (path: string): string => {
+    if (!project || !isAbsolute(path) || isPresent(path)) return path;
+    checkout ??= checkoutOf(workspace, project);
+    return checkout.rebaseShared(path);
+  };
+  return ({ origin, own, ...rest }) => ({
+    ...rest,
+    origin: { ...origin, id: rebase(origin.id), location: rebase(origin.location) },
+    own: own && rebase(own),
+  });
 }

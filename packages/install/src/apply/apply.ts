@@ -11,7 +11,14 @@ import {
   toStoredLock,
 } from "@skillberth/standing";
 import { saveReviews } from "@skillberth/trust";
-import { loadConfig, recover, type Transaction, transact } from "@skillberth/workspace";
+import {
+  loadConfig,
+  noteInUse,
+  pruneStore,
+  recover,
+  type Transaction,
+  transact,
+} from "@skillberth/workspace";
 import type { Plan } from "../plan/model.js";
 import { type Work, workOf } from "../plan/planner.js";
 import { type Staged, stage } from "./stage.js";
@@ -56,6 +63,7 @@ export async function applyPlan(plan: Plan, options: ApplyOptions = {}): Promise
     },
   );
   recordPlaced(workspace, scope, steps);
+  pruneStore(workspace);
   return { skills, warnings };
 }
 
@@ -76,6 +84,8 @@ function stageAll(
     skills.set(step.name, staged);
     onProgress?.(step.name, steps.length);
   }
+  const coming = steps.flatMap(({ after }) => after?.digest ?? []);
+  noteInUse(transaction, work.workspace, scope, coming);
   const changed = steps.some(({ name, before }) => !sameEntry(before, lock.get(name) ?? null));
   if (changed) transaction.writeDocument(LOCK_FORMAT, lockPath(scope), toStoredLock(lock));
   return skills;

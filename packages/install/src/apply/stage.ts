@@ -3,14 +3,14 @@ import { lstatSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { writeFiles } from "@skillberth/bundle";
 import { formatDocument, systemCode, unsafe } from "@skillberth/schema";
+import { type LockEntry, readStored, storeFolder, toStoredLock } from "@skillberth/standing";
 import {
-  type LockEntry,
-  readStored,
-  storeFolder,
-  toStoredLock,
-  writeStored,
-} from "@skillberth/standing";
-import { isPresent, nearestPresent, realPath, type Transaction } from "@skillberth/workspace";
+  holdStored,
+  isPresent,
+  nearestPresent,
+  realPath,
+  type Transaction,
+} from "@skillberth/workspace";
 import {
   BACKUP_FILE,
   backupNumbers,
@@ -143,7 +143,7 @@ function openBackup(
   const staged = transaction.scratchNear(backups);
   mkdirSync(staged);
   writeFileSync(join(staged, BACKUP_FILE), formatDocument(record));
-  if (baseline) writeStored(staged, baseline);
+  if (baseline) holdStored(workspace, baseline.tree.digest, staged);
 
   const [highest = 0] = backupNumbers(join(backups, name));
   return {

@@ -10,10 +10,9 @@ import {
   libraryOf,
   originOf,
   readOccupant,
-  readStored,
   type StoredTree,
   samePlace,
-  storeFolder,
+  storedTree,
 } from "@skillberth/standing";
 import { shellWord } from "@skillberth/trust";
 import { scopesOf } from "@skillberth/workspace";
@@ -99,9 +98,9 @@ function findLocally(
   entry: LockEntry,
   nearby?: Nearby,
 ): (StoredTree & Pick<Recalled, "from">) | null {
-  const cached = readStored(storeFolder(workspace), entry.digest);
+  const cached = storedTree(workspace, entry.digest);
   if (cached?.receipts.length) return { ...cached, from: "cache" };
-  const backedUp = nearby && readStored(nearby.store, entry.digest);
+  const backedUp = nearby && storedTree(workspace, entry.digest, nearby.store);
   if (backedUp) return { ...backedUp, from: "disk" };
   if (cached) return { ...cached, from: "cache" };
 

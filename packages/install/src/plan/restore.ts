@@ -14,7 +14,7 @@ import {
   selectEntries,
 } from "@skillberth/standing";
 import { type Conflict, mergeTrees } from "@skillberth/versions";
-import { type Backup, listBackups } from "../backups.js";
+import { type Backup, listBackups, strayBackups } from "../backups.js";
 import { Demands } from "./demands.js";
 import type { Plan } from "./model.js";
 import { enabled, type Placement } from "./place.js";
@@ -91,6 +91,7 @@ async function bringBack(
       const fits = parked?.entry?.digest === before.digest;
       const warnings =
         parked?.precious && !fits ? [`Its earlier edits are in ${parked.folder}.`] : [];
+      if (action === "enable" && !parked) warnings.push(...strayWarnings(planner, name));
       const catchUp = (local: SkillTree, path: string): SkillTree | "keep" => {
         const started = placed.get(name) ?? before.digest;
         const base = started === before.digest ? null : getTree(workspace, started);
@@ -120,6 +121,15 @@ async function bringBack(
       planner.fail(name, error, { decision, report });
     }
   }
+}
+
+function strayWarnings({ workspace, scope }: Planner, name: string): string[] {
+  return strayBackups(workspace, scope, name)
+    .filter(({ action }) => action === "disable")
+    .map(
+      ({ saved, folder }) =>
+        `It was disabled with edits at ${saved[0]}, which is gone. If this project lay there, copy them from ${folder}.`,
+    );
 }
 
 function editsBehind(name: string, path: string, conflicts: readonly Conflict[]): Error {

@@ -17,7 +17,6 @@ import {
   recover,
   type Scope,
   scopesOf,
-  transact,
   type Workspace,
 } from "@skillberth/workspace";
 import { Judge } from "../pipeline/judge.js";
@@ -131,23 +130,19 @@ async function quarantineAll(
   const reasonFor = ({ issues }: AuditedSkill): AuditIssue | undefined =>
     issues.find(({ kind, severity }) => severity === "problem" && !/missing|unreadable/.test(kind));
   const chosen = skills.filter(reasonFor);
-  const moveAll = (): void => {
-    for (const skill of chosen) {
-      const { name, digest, path } = skill;
-      // A skill inside another goes with it.
-      if (chosen.some((other) => other !== skill && contains(other.path, path))) continue;
-      const facts = { name, digest, scope: scope.kind, reason: reasonFor(skill)?.message ?? "" };
-      try {
-        skill.quarantined = moveToQuarantine(workspace, path, facts, dryRun);
-      } catch (error) {
-        if (!systemCode(error)) throw error;
-        const message = `It could not be moved to quarantine: ${messageOf(error)}.`;
-        skill.issues.push({ kind: "unreadable", severity: "problem", message, hint: MEND });
-      }
+  for (const skill of chosen) {
+    const { name, digest, path } = skill;
+    // A skill inside another goes with it.
+    if (chosen.some((other) => other !== skill && contains(other.path, path))) continue;
+    const facts = { name, digest, reason: reasonFor(skill)?.message ?? "" };
+    try {
+      skill.quarantined = await moveToQuarantine(workspace, scope, path, facts, dryRun);
+    } catch (error) {
+      if (!systemCode(error)) throw error;
+      const message = `It could not be moved to quarantine: ${messageOf(error)}.`;
+      skill.issues.push({ kind: "unreadable", severity: "problem", message, hint: MEND });
     }
-  };
-  if (dryRun || chosen.length === 0) moveAll();
-  else await transact(workspace, scope, moveAll);
+  }
 }
 
 function absence({ path, scope }: Copy, away: readonly Quarantined[]): AuditIssue {

@@ -1,25 +1,27 @@
 // quarantine/<id>/ in the user's state folder holds record.json and `content`: the folder, link or
-// file exactly as it was found. The record is written first, so nothing is ever there unexplained.
+// file exactly as it was found. Both arrive in one rename, so nothing is ever there unexplained.
 import { randomBytes } from "node:crypto";
-import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type SkillTree, writeFiles } from "@skillberth/bundle";
 import {
   compareText,
   type DocumentFormat,
+  formatDocument,
   suggestName,
-  systemCode,
   unsafe,
   usage,
 } from "@skillberth/schema";
 import {
+  checkoutOf,
   contains,
-  discard,
   isPresent,
+  namesIn,
   readDocument,
   type Scope,
+  type Transaction,
+  transact,
   type Workspace,
-  writeDocument,
 } from "@skillberth/workspace";
 
 interface QuarantineRecord {
@@ -42,39 +44,59 @@ export interface Quarantined extends Omit<QuarantineRecord, "formatVersion"> {
 type Facts = Pick<QuarantineRecord, "name" | "digest" | "scope" | "reason">;
 
 const FORMAT: DocumentFormat<QuarantineRecord> = { name: "quarantine", version: 1 };
+const RECORD = "record.json";
+const CONTENT = "content";
 
 /** Newest first. */
 export function listQuarantine(workspace: Workspace): Quarantined[] {
   const folder = quarantineFolder(workspace);
-  const found = (existsSync(folder) ? readdirSync(folder) : []).flatMap((id) => {
-    const path = join(folder, id, "content");
-    const record = isPresent(path) && readDocument(FORMAT, join(folder, id, "record.json"));
+  const checkout = workspace.project && checkoutOf(workspace, workspace.project);
+  const found = namesIn(folder).flatMap((id) => {
+    const path = join(folder, id, CONTENT);
+    const record = isPresent(path) && readDocument(FORMAT, join(folder, id, RECORD));
     if (!record) return [];
     const { formatVersion: _, ...facts } = record;
-    return { id, path, ...facts };
+    const follows = checkout && facts.scope === "project";
+    const from = follows && facts.from ? checkout.rebaseShared(facts.from) : facts.from;
+    return { id, path, ...facts, from };
   });
   return found.sort((left, right) => compareText(right.date, left.date));
 }
 
-/** Moves a folder, link or file to where no harness looks. */
-export function moveToQuarantine(
+/** Moves a folder, link or file to where no agent looks. */
+export async function moveToQuarantine(
   workspace: Workspace,
+  scope: Scope,
   from: string,
-  facts: Facts,
+  facts: Omit<Facts, "scope">,
   dryRun = false,
+): Promise<Quarantined> {
+  const item = planQuarantine(workspace, from, { ...facts, scope: scope.kind });
+  if (!dryRun) await transact(workspace, scope, (transaction) => stageMove(transaction, item));
+  return item;
+}
+
+/** Chooses an item's place, and writes nothing. `from` is null for a copy. */
+export function planQuarantine(
+  workspace: Workspace,
+  from: string | null,
+  { name, digest, scope, reason }: Facts,
 ): Quarantined {
-  return admit(workspace, { ...facts, from }, dryRun, (path) => move(from, path));
+  const readable = suggestName(name, { ascii: true })?.slice(0, 32) ?? "skill";
+  const id = `${readable}-${randomBytes(4).toString("hex")}`;
+  const path = join(quarantineFolder(workspace), id, CONTENT);
+  return { id, path, name, digest, scope, from, reason, date: workspace.now().toISOString() };
+}
+
+export function stageMove(transaction: Transaction, item: Quarantined): void {
+  const { from } = item;
+  if (from !== null) stageItem(transaction, item, (content) => transaction.takeAway(from, content));
 }
 
 /** Keeps a copy of a tree, with no file executable. */
-export function copyToQuarantine(
-  workspace: Workspace,
-  tree: SkillTree,
-  facts: Facts,
-  dryRun = false,
-): Quarantined {
+export function stageCopy(transaction: Transaction, item: Quarantined, tree: SkillTree): void {
   const files = tree.files.map((file) => ({ ...file, executable: false }));
-  return admit(workspace, { ...facts, from: null }, dryRun, (path) => writeFiles(files, path));
+  stageItem(transaction, item, (content) => writeFiles(files, content));
 }
 
 /** By its id. By a name, the newest item for each place that it left, other projects' aside. */
@@ -103,55 +125,24 @@ export function refuseOccupied({ from, name }: Quarantined): void {
   throw unsafe("place-taken", `${name} cannot go back: ${from} exists again.`, hint);
 }
 
-export function moveBack(item: Quarantined): void {
+export function stageReturn(transaction: Transaction, item: Quarantined): void {
   if (item.from === null) return;
   refuseOccupied(item);
-  mkdirSync(dirname(item.from), { recursive: true });
-  move(item.path, item.from);
-  discard(dirname(item.path));
+  transaction.move(item.path, item.from);
+  transaction.takeAway(dirname(item.path));
 }
 
 function quarantineFolder({ user }: Workspace): string {
   return join(user.stateDir, "quarantine");
 }
 
-function admit(
-  workspace: Workspace,
-  { name, digest, scope, from, reason }: Facts & Pick<QuarantineRecord, "from">,
-  dryRun: boolean,
-  fill: (path: string) => void,
-): Quarantined {
-  const readable = suggestName(name, { ascii: true })?.slice(0, 32) ?? "skill";
-  const id = `${readable}-${randomBytes(4).toString("hex")}`;
-  const folder = join(quarantineFolder(workspace), id);
-  const record = { name, digest, scope, from, reason, date: workspace.now().toISOString() };
-  const item = { id, path: join(folder, "content"), ...record };
-  if (dryRun) return item;
-
-  writeDocument(FORMAT, join(folder, "record.json"), { formatVersion: 1, ...record });
-  try {
-    fill(item.path);
-  } catch (error) {
-    // If the content did arrive, it may be the only whole copy.
-    if (from === null || !isPresent(item.path)) discard(folder);
-    throw error;
-  }
-  return item;
-}
-
-/** A rename; across file systems a copy, which is complete before the original is deleted. */
-function move(from: string, to: string): void {
-  try {
-    renameSync(from, to);
-  } catch (error) {
-    if (systemCode(error) !== "EXDEV") throw error;
-    const staged = join(dirname(to), `.skillberth-${randomBytes(6).toString("hex")}`);
-    try {
-      cpSync(from, staged, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
-      renameSync(staged, to);
-    } finally {
-      discard(staged);
-    }
-    rmSync(from, { recursive: true });
-  }
+function stageItem(
+  transaction: Transaction,
+  { id: _, path, ...record }: Quarantined,
+  fill: (content: string) => void,
+): void {
+  transaction.addFolder(dirname(path), (staged) => {
+    writeFileSync(join(staged, RECORD), formatDocument({ formatVersion: 1, ...record }));
+    fill(join(staged, CONTENT));
+  });
 }

@@ -2,11 +2,18 @@ import { existsSync, readlinkSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { SkillberthError } from "@skillberth/schema";
 import { managedCopies, readCopy } from "@skillberth/standing";
-import { loadConfig, openWorkspace, scopeFor, type Workspace } from "@skillberth/workspace";
+import {
+  contains,
+  loadConfig,
+  openWorkspace,
+  scopeFor,
+  transact,
+  type Workspace,
+} from "@skillberth/workspace";
 import { checkBans, inspect } from "../audit/checks.js";
 import { Judge } from "../pipeline/judge.js";
 import type { Options } from "../pipeline/sources.js";
-import { findQuarantined, moveBack, type Quarantined, refuseOccupied } from "./quarantine.js";
+import { findQuarantined, type Quarantined, refuseOccupied, stageReturn } from "./quarantine.js";
 
 /** Puts back what `audit` or `rewrite` moved, unless it is still banned or its place is taken. */
 export async function restoreQuarantined(
@@ -19,7 +26,14 @@ export async function restoreQuarantined(
     refuseOccupied(item);
     await refuseBanned(workspace, item, options);
   }
-  if (!options.dryRun) for (const item of items) moveBack(item);
+  if (options.dryRun) return items;
+
+  // An item that is named by its id may be another project's, which may be gone.
+  const { project, user } = workspace;
+  const isHere = project && items.some(({ from }) => from && contains(project.root, from));
+  await transact(workspace, isHere ? project : user, (transaction) => {
+    for (const item of items) stageReturn(transaction, item);
+  });
   return items;
 }
 

@@ -22,6 +22,8 @@ export interface Checkout {
   isCopy: boolean;
   /** Where a path that was stored before the project moved lies now. */
   rebase(path: string): string;
+  /** Like `rebase`, for a record that all projects share: a project at the old place keeps its paths. */
+  rebaseShared(path: string): string;
 }
 
 /** What the user's folder keeps for each checkout. A copy of a project gets its own of each. */
@@ -38,14 +40,18 @@ export function checkoutOf(workspace: Workspace, scope: Scope): Checkout {
   const known = identity ? [identity.record.root, ...identity.record.formerRoots] : [];
   // One root may lie inside another, and then the nearer is meant.
   const roots = [scope.root, ...known].sort((left, right) => right.length - left.length);
+  const rebaseFrom = (path: string, applies: (root: string) => boolean): string => {
+    const root = roots.find((it) => contains(it, path));
+    return root !== undefined && applies(root)
+      ? relocated(workspace, path, root, scope.root)
+      : path;
+  };
   return {
     key: identity?.record.key ?? firstKey(workspace, scope),
     localDir: localDirIn(scope.stateDir),
     isCopy: identity?.isCopy ?? false,
-    rebase(path) {
-      const root = roots.find((it) => contains(it, path));
-      return root === undefined ? path : relocated(workspace, path, root, scope.root);
-    },
+    rebase: (path) => rebaseFrom(path, () => true),
+    rebaseShared: (path) => rebaseFrom(path, (root) => !holdsAnother(root, scope)),
   };
 }
 
@@ -98,8 +104,12 @@ function firstKey(workspace: Workspace, scope: Scope): string {
 
 /** In doubt it does: taking a move for a copy only costs disk space. */
 function liesElsewhere(id: string, { root }: CheckoutRecord, scope: Scope): boolean {
+  if (!holdsAnother(root, scope)) return false;
+  return (readId(markerPath(projectAt(root).stateDir)) ?? id) === id;
+}
+
+function holdsAnother(root: string, scope: Scope): boolean {
   if (root === scope.root) return false;
   const { stateDir } = projectAt(realPath(root));
-  if (!isPresent(stateDir) || isSameEntry(stateDir, scope.stateDir)) return false;
-  return (readId(markerPath(stateDir)) ?? id) === id;
+  return isPresent(stateDir) && !isSameEntry(stateDir, scope.stateDir);
 }

@@ -6,11 +6,11 @@
 //
 // A repository can ship a marker, so no path or key is ever taken from one, and ids cannot be guessed.
 import { lstatSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { DocumentFormat } from "@skillberth/schema";
 import { readDocument } from "../files.js";
 import type { Workspace } from "../workspace.js";
-import { isPresent } from "../writer/disk.js";
+import { isPresent, namesIn } from "../writer/disk.js";
 
 export interface CheckoutRecord {
   formatVersion: 1;
@@ -52,4 +52,10 @@ export function readId(marker: string): string | null {
 
 export function readRecord(workspace: Workspace, id: string | null): CheckoutRecord | null {
   return id === null ? null : readDocument(RECORD, recordPath(workspace, id));
+}
+
+/** Where each project that was ever written to lay last. */
+export function knownRoots(workspace: Workspace): string[] {
+  const names = namesIn(recordsFolder(workspace)).filter((name) => name.endsWith(".json"));
+  return names.flatMap((name) => readRecord(workspace, basename(name, ".json"))?.root ?? []);
 }

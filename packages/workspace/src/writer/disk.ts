@@ -4,6 +4,7 @@ import {
   cpSync,
   fchmodSync,
   fsyncSync,
+  linkSync,
   lstatSync,
   mkdirSync,
   openSync,
@@ -144,6 +145,15 @@ export function copy(from: string, to: string): string {
   const exactly = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
   cpSync(from, to, { ...exactly, filter: hasContent });
   return to;
+}
+
+export function linkOrCopy(from: string, to: string): void {
+  try {
+    linkSync(from, to);
+  } catch {
+    // Not every file system has hard links.
+    copy(from, to);
+  }
 }
 
 /** Makes the folder only when it is missed, and again if another process found it empty and removed it. */

@@ -98,13 +98,10 @@ export function settleAbandoned(
 }
 
 function undo({ from, to, former }: Move): void {
-  if (isPresent(from)) return;
-  if (former !== undefined) {
-    if (isPresent(former)) rename(former, to);
-  } else if (isPresent(to)) {
-    mkdirSync(dirname(from), { recursive: true });
-    rename(to, from);
-  }
+  const [source, target] = former === undefined ? [to, from] : [former, to];
+  if (isPresent(from) || !isPresent(source)) return;
+  mkdirSync(dirname(target), { recursive: true });
+  rename(source, target);
 }
 
 /** Time passes between a crash and the next command, and people and git go on working. */
@@ -112,10 +109,11 @@ function endangeredBy({ staging, moves, commit }: Journal): { path: string; at: 
   if (commit === null || !isPresent(commit)) return [];
   const stagedAt = lstatSync(commit).mtimeMs;
   const isStaged = (path: string): boolean => staging.some((folder) => contains(folder, path));
+  const filled = new Set(moves.filter(({ from }) => !isPresent(from)).map(({ to }) => to));
   return moves.flatMap(({ from, to, former }) => {
     if (!isPresent(to) || isStaged(from) === isStaged(to)) return [];
-    // What was taken away cannot go back if its place has been filled again.
-    if (isStaged(to)) return isPresent(from) ? { path: from, at: to } : [];
+    // What was taken away cannot go back if someone else has filled its place.
+    if (isStaged(to)) return isPresent(from) && !filled.has(from) ? { path: from, at: to } : [];
     const isPlaced = !isPresent(from) && (former === undefined || isPresent(former));
     return isPlaced && hasFileNewerThan(stagedAt, to) ? { path: to, at: to } : [];
   });

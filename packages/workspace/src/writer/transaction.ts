@@ -1,4 +1,4 @@
-import { accessSync, constants, linkSync, mkdirSync, writeFileSync } from "node:fs";
+import { accessSync, constants, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type DocumentFormat, unsafe } from "@skillberth/schema";
 import { checkedText } from "../files.js";
@@ -10,6 +10,7 @@ import {
   createFile,
   isPresent,
   isSameEntry,
+  linkOrCopy,
   modeOf,
   nearestPresent,
   remove,
@@ -155,23 +156,14 @@ export class Transaction {
 }
 
 function make({ from, to, former }: Move): void {
-  if (former !== undefined) keepAside(to, former);
+  // A second name for the old file, so that its first is never without content.
+  if (former !== undefined) linkOrCopy(to, former);
   else if (!isPresent(to)) mkdirSync(dirname(to), { recursive: true });
   else if (!isRespelling(from, to)) {
     const hint = "Move it away, then run the command again. Nothing was changed.";
     throw unsafe("place-taken", `${to} is in the way.`, hint);
   }
   rename(from, to);
-}
-
-/** A second name for the file, so that its first is never without content. */
-function keepAside(path: string, aside: string): void {
-  try {
-    linkSync(path, aside);
-  } catch {
-    // Not every file system has hard links.
-    copy(path, aside);
-  }
 }
 
 function isRespelling(from: string, to: string): boolean {
