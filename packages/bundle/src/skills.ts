@@ -168,7 +168,7 @@ function withEntryFile(tree: SkillTree, entry: string): SkillTree {
   const files = tree.files.map((file) =>
     file.path === entry ? { ...file, path: ENTRY_FILE } : file,
   );
-  return createTree(files, tree.omitted);
+  return { ...tree, ...createTree(files, tree.omitted) };
 }
 
 function checkBundle(

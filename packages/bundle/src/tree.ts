@@ -23,6 +23,8 @@ export interface SkillTree {
   readonly files: readonly SkillFile[];
   readonly omitted: readonly Omission[];
   readonly digest: string;
+  /** The files elsewhere in the source that links brought in. Absent when there are none. */
+  readonly linked?: readonly string[];
 }
 
 export const ENTRY_FILE = "SKILL.md";

@@ -1,4 +1,4 @@
-import { expected, SkillberthError } from "@skillberth/schema";
+import { advise, expected, next, SkillberthError } from "@skillberth/schema";
 import { putTree } from "@skillberth/standing";
 import {
   checkReviewRequest,
@@ -7,10 +7,11 @@ import {
   type Review,
   type ReviewRequest,
   reviewerOf,
+  type Subject,
   saveReviews,
 } from "@skillberth/trust";
 import type { VetReport } from "@skillberth/vet";
-import { type Comparer, type Comparison, createComparer } from "./compare.js";
+import { type Comparison, createComparer } from "./compare.js";
 import { type AssessOptions, assessSource } from "./pipeline/assess.js";
 
 export interface Approval {
@@ -36,47 +37,75 @@ export async function approveSource(
   request: ReviewRequest,
   options: ApproveOptions,
 ): Promise<Approval[]> {
-  const { workspace, scope, dryRun, confirm } = options;
-  const { digest: wanted } = checkReviewRequest(request, workspace.now());
-  const signed = { ...request, reviewer: reviewerOf(request, workspace) };
-  let opened!: { policy: Policy; compare: Comparer; total: number };
+  const { digest: wanted } = checkReviewRequest(request, options.workspace.now());
+  let opened!: { approver: Approver; total: number };
   const onOpen: AssessOptions["onOpen"] = (source) => {
-    const compare = createComparer({ ...options, policy: source.policy, against: "approved" });
-    opened = { ...source, compare };
+    opened = { approver: approverFor(source.policy, request, options), total: source.total };
     options.onOpen?.(source);
   };
 
   const approvals: Approval[] = [];
   for await (const skill of assessSource(text, { ...options, onOpen })) {
-    const blank = { name: skill.name, digest: null, review: null, report: null, comparison: null };
     if (skill.error) {
-      approvals.push({ ...blank, status: "failed", error: skill.error });
-      continue;
+      const unread = { digest: null, review: null, report: null, comparison: null };
+      approvals.push({ name: skill.name, ...unread, status: "failed", error: skill.error });
+    } else if (wanted === undefined || wanted === skill.report.digest || opened.total === 1) {
+      approvals.push(await opened.approver.consider(skill.subject));
     }
-    const { subject, report } = skill;
-    if (wanted !== undefined && wanted !== report.digest && opened.total > 1) continue;
-
-    const comparison = await opened.compare(subject);
-    const seen = { ...blank, digest: report.digest, report, comparison, error: null };
-    let approval: Approval;
-    try {
-      const { review, isNew } = planReview(opened.policy, subject, signed, workspace.now());
-      approval = { ...seen, status: isNew ? "approved" : "unchanged", review };
-    } catch (error) {
-      approval = { ...seen, status: "refused", error: expected(error) };
-    }
-    if (approval.status === "approved" && confirm && !(await confirm(approval))) {
-      approval = { ...seen, status: "declined" };
-    }
-    // Kept so that the next version can be reviewed as a diff.
-    if (approval.review && !dryRun) putTree(workspace, subject.tree);
-    approvals.push(approval);
   }
   if (wanted !== undefined && approvals.length === 0) throw noSuchDigest(wanted);
-
-  const added = approvals.flatMap(({ status, review }) => (status === "approved" && review) || []);
-  await saveReviews(scope, added, { dryRun });
+  await opened.approver.record(approvals);
   return approvals;
+}
+
+/** The same for one skill that has been read and vetted under this policy. @internal */
+export async function approveSkill(
+  { policy, subject }: { policy: Policy; subject: Subject },
+  request: ReviewRequest,
+  options: ApproveOptions,
+): Promise<Approval> {
+  checkReviewRequest(request, options.workspace.now());
+  const approver = approverFor(policy, request, options);
+  const approval = await approver.consider(subject);
+  await approver.record([approval]);
+  return approval;
+}
+
+interface Approver {
+  consider(subject: Subject): Promise<Approval>;
+  /** Writes the new reviews among these, all or none. */
+  record(approvals: readonly Approval[]): Promise<void>;
+}
+
+function approverFor(policy: Policy, request: ReviewRequest, options: ApproveOptions): Approver {
+  const { workspace, scope, dryRun, confirm } = options;
+  const signed = { ...request, reviewer: reviewerOf(request, workspace) };
+  const compare = createComparer({ workspace, scope, policy, against: "approved" });
+
+  return {
+    async consider(subject) {
+      const { name, report } = subject;
+      const comparison = await compare(subject);
+      const seen = { name, digest: report.digest, review: null, report, comparison, error: null };
+      let approval: Approval;
+      try {
+        const { review, isNew } = planReview(policy, subject, signed, workspace.now());
+        approval = { ...seen, status: isNew ? "approved" : "unchanged", review };
+      } catch (error) {
+        return { ...seen, status: "refused", error: expected(error) };
+      }
+      const isDeclined = approval.status === "approved" && confirm && !(await confirm(approval));
+      if (isDeclined) return { ...seen, status: "declined" };
+      // Kept so that the next version can be reviewed as a diff.
+      if (!dryRun) putTree(workspace, subject.tree);
+      return approval;
+    },
+    record(approvals) {
+      const added = approvals.filter(({ status }) => status === "approved");
+      const reviews = added.flatMap(({ review }) => review ?? []);
+      return saveReviews(scope, reviews, { workspace, dryRun });
+    },
+  };
 }
 
 function noSuchDigest(digest: string): SkillberthError {
@@ -84,6 +113,6 @@ function noSuchDigest(digest: string): SkillberthError {
     kind: "refused",
     code: "digest-mismatch",
     message: `No skill in the source has the digest ${digest}.`,
-    hint: "These are not the bytes that were read. Run `skillberth vet` on the source again.",
+    hint: advise`These are not the bytes that were read. Read the source again with ${next("vet")}.`,
   });
 }

@@ -1,9 +1,16 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { createTree, entryFileOf, loadedFrom, type SkillTree } from "@skillberth/bundle";
-import { decodeText, expected, SKILL_TYPES } from "@skillberth/schema";
+import { advise, blank, decodeText, expected, next, SKILL_TYPES, usage } from "@skillberth/schema";
 import { findCopies, readCopy } from "@skillberth/standing";
-import { type BlacklistEntry, fingerprintOf } from "@skillberth/trust";
+import {
+  addBans,
+  type BlacklistChange,
+  type BlacklistEntry,
+  fingerprintOf,
+  type Identity,
+  removeBans,
+} from "@skillberth/trust";
 import {
   contains,
   loadConfig,
@@ -16,6 +23,73 @@ import { selectOffers } from "./pipeline/select.js";
 import { type Options, Sources } from "./pipeline/sources.js";
 
 type BanOptions = Options & { skills?: readonly string[] };
+
+/** What to ban. `name`, `versions` and `source` narrow one another; each of the rest stands alone. */
+export interface BanRequest
+  extends Pick<
+    BlacklistEntry,
+    "name" | "versions" | "source" | "digest" | "file" | "key" | "reason"
+  > {
+  /** Any source, or the name of a skill that agents can reach: its bytes and their copies. */
+  path?: string;
+  /** A skill that has been read, and how much of it to ban. */
+  shown?: { skill: Pick<Identity, "name" | "tree">; reach: "bytes" | "copies" | "name" };
+}
+
+type BanChange = Required<BlacklistChange>;
+
+/** Adds bans to the scope's blacklist. */
+export async function blockSkills(request: BanRequest, options: BanOptions): Promise<BanChange> {
+  const reason = request.reason?.trim();
+  if (!reason) {
+    const hint = advise`Say why, with ${next("repeat", { reason: blank("reason") })}.`;
+    throw usage("reason-missing", "A ban needs a reason.", hint);
+  }
+  const { workspace, scope, dryRun } = options;
+  const { entries, warnings } = await entriesFor(request, options);
+  const bans = entries.map((entry) => ({ ...entry, reason }));
+  const namesAreReal = request.name === undefined;
+  const change = await addBans(workspace, scope, bans, { dryRun, namesAreReal });
+  return { ...change, warnings: [...warnings, ...(change.warnings ?? [])] };
+}
+
+/** Lifts the bans that the same request would have made. */
+export async function unblockSkills(request: BanRequest, options: BanOptions): Promise<BanChange> {
+  const { workspace, scope, dryRun } = options;
+  const { entries, warnings } = await entriesFor(request, options);
+  const change = await removeBans(workspace, scope, entries, { dryRun });
+  return { ...change, warnings: [...warnings, ...(change.warnings ?? [])] };
+}
+
+async function entriesFor(
+  { path, shown, name, versions, source, digest, file, key }: BanRequest,
+  options: BanOptions,
+): Promise<{ entries: BlacklistEntry[]; warnings: string[] }> {
+  const typed: BlacklistEntry[] = [
+    { name, versions, source },
+    { digest },
+    { file },
+    { key },
+  ].filter((entry) => Object.values(entry).some((value) => value !== undefined));
+  const entries = shown ? [await entryForShown(shown, options), ...typed] : typed;
+  if (path !== undefined) {
+    const found = await bansFor(path, options);
+    return { entries: [...found.entries, ...entries], warnings: found.warnings };
+  }
+  if (entries.length > 0) return { entries, warnings: [] };
+  const hint = "Give a path, or a name, source, digest, file or key.";
+  throw usage("nothing-named", "No skill was named.", hint);
+}
+
+async function entryForShown(
+  { skill: { name, tree }, reach }: NonNullable<BanRequest["shown"]>,
+  { workspace, scope }: Options,
+): Promise<BlacklistEntry> {
+  if (reach === "name") return { name };
+  const bytes = { label: name, digest: tree.digest };
+  if (reach === "bytes") return bytes;
+  return { ...bytes, fingerprint: fingerprintOf(tree, await templateTexts(workspace, scope)) };
+}
 
 /**
  * For each skill of a source, the entry that bans its bytes and their lightly edited copies. A

@@ -1,7 +1,7 @@
-export { type Approval, type ApproveOptions, approveSource } from "./approve.js";
+export { type Approval, type ApproveOptions, approveSkill, approveSource } from "./approve.js";
 export { type Audit, type AuditedSkill, type AuditOptions, audit } from "./audit/audit.js";
 export type { AuditIssue } from "./audit/checks.js";
-export { bansFor, templateTexts } from "./block.js";
+export { type BanRequest, bansFor, blockSkills, templateTexts, unblockSkills } from "./block.js";
 export { type Baseline, type Comparer, type Comparison, createComparer } from "./compare.js";
 export { diffSource, type SkillDiff } from "./diff.js";
 export { maskedDiff } from "./masked-diff.js";

@@ -1,17 +1,29 @@
-import { compareText, SkillberthError } from "@skillberth/schema";
+import { dirname, join } from "node:path";
+import {
+  advise,
+  blank,
+  compareText,
+  type Hint,
+  next,
+  SkillberthError,
+  usage,
+} from "@skillberth/schema";
 import { type Origin, personAt, type Scope, type Workspace } from "@skillberth/workspace";
 import { foldName } from "./decision/bans.js";
 import { decide, refusalOf } from "./decision/decide.js";
-import { dayOf, hasExpired } from "./decision/grants.js";
-import { approveCommand } from "./decision/hints.js";
+import { hasExpired } from "./decision/grants.js";
+import { approveStep } from "./decision/hints.js";
 import type { Decision, Subject } from "./decision/model.js";
 import { acceptanceKey, placeOf, unacceptedFindings } from "./decision/restrictions.js";
 import type { EditOptions } from "./edit/document.js";
 import { saveReviews } from "./edit/reviews.js";
 import { combineLayers } from "./policy/combine.js";
-import { fileNameOf, REVIEWS, type Review, SOURCES } from "./policy/formats.js";
+import type { Review } from "./policy/formats.js";
 import { describeCitation, type Policy, type ReviewRule } from "./policy/model.js";
 import { canonicalDigest } from "./policy/rules.js";
+import { compareDates, DAY_MS, dayOf, hasPassed, readDate } from "./stored/dates.js";
+import { RECORDS_FOLDER } from "./stored/folder.js";
+import { idOf } from "./stored/records.js";
 
 export interface ReviewRequest {
   reason: string;
@@ -20,7 +32,7 @@ export interface ReviewRequest {
   digest?: string;
   /** The rules whose blocking findings the reviewer accepts. */
   accept?: readonly string[];
-  /** The last day as YYYY-MM-DD, or a number of days such as `90d`. */
+  /** The last day or instant, or a number of days such as `90d`. */
   expires?: string;
 }
 
@@ -31,8 +43,6 @@ export interface PlannedReview {
   /** The decision once the review is recorded. It always permits. */
   decision: Decision;
 }
-
-const DAY_MS = 86_400_000;
 
 /** Works out a review without writing it. Throws a refusal if no review could permit the skill. */
 export function planReview(
@@ -59,7 +69,7 @@ export function planReview(
     throw refused(
       "finding-blocks",
       `${name} has blocking findings that were not accepted: ${listed.join(", ")}.`,
-      `Read the flagged code. If it is harmless, run ${approveCommand(policy, skill, before.unaccepted)}.`,
+      advise`Read the flagged code. If it is harmless, use ${approveStep(policy, skill, before.unaccepted)}.`,
     );
   }
 
@@ -76,6 +86,9 @@ export function planReview(
     .filter(({ severity }) => severity === "block")
     .map(({ rule, file, fingerprint }) => ({ rule, file, fingerprint }));
   const capabilities = report.capabilities.map(({ kind, value }) => ({ kind, value }));
+  const overridden = (policy.revocations ?? [])
+    .filter(({ revocation }) => revocation.digest === tree.digest)
+    .map(({ revocation }) => idOf(revocation));
   const review: Review = {
     name,
     version,
@@ -87,6 +100,7 @@ export function planReview(
     ...(expires !== undefined && { expires }),
     capabilities: distinct(capabilities, ({ kind, value }) => `${kind} ${value}`),
     ...(accepted.length > 0 && { accepted: distinct(accepted, acceptanceKey) }),
+    ...(overridden.length > 0 && { supersedes: distinct(overridden, (id) => id) }),
   };
   const decision = decide(withReview(policy, review), skill, now);
   if (!decision.allowed) throw refusalOf(decision);
@@ -102,7 +116,7 @@ export async function recordReview(
 ): Promise<PlannedReview> {
   const reviewer = reviewerOf(request, workspace);
   const planned = planReview(policy, skill, { ...request, reviewer }, workspace.now());
-  if (planned.isNew) await saveReviews(scope, [planned.review], options);
+  if (planned.isNew) await saveReviews(scope, [planned.review], { ...options, workspace });
   return planned;
 }
 
@@ -110,13 +124,14 @@ export async function recordReview(
 export function checkReviewRequest(request: ReviewRequest, now: Date): ReviewRequest {
   const { reason, digest, expires } = request;
   if (!reason?.trim()) {
-    throw usage("reason-missing", "A review needs a reason.", 'Add --reason "what you checked".');
+    const hint = advise`Say what you checked, with ${next("repeat", { reason: blank("reason") })}.`;
+    throw usage("reason-missing", "A review needs a reason.", hint);
   }
   return {
     ...request,
     reason: reason.trim(),
     digest: digest === undefined ? undefined : canonicalDigest(digest),
-    expires: expires === undefined ? undefined : lastDayOf(expires, now),
+    expires: expires === undefined ? undefined : expiryOf(expires, now),
   };
 }
 
@@ -131,13 +146,13 @@ export function reviewsOf({ reviews }: Policy, name: string): Review[] {
   return reviews
     .filter(({ review, overruled }) => !overruled && foldName(review.name) === folded)
     .map(({ review }) => review)
-    .sort((left, right) => compareText(right.date, left.date));
+    .sort((left, right) => compareDates(right.date, left.date));
 }
 
 function withReview(policy: Policy, review: Review): Policy {
   const layers = policy.layers.map((layer) => {
     if (layer.kind !== policy.scope) return layer;
-    const file = layer.file.slice(0, -fileNameOf(SOURCES).length) + fileNameOf(REVIEWS);
+    const file = join(dirname(layer.file), RECORDS_FOLDER);
     const added = { review, imported: false, cite: { layer: layer.kind, file, at: "a review" } };
     return { ...layer, reviews: [added, ...layer.reviews] };
   });
@@ -148,21 +163,19 @@ function isRecordedHere({ scope }: Policy, { cite, imported }: ReviewRule): bool
   return cite.layer === scope && !imported;
 }
 
-/** reviews.json is committed, so it names no place on the reviewer's machine. */
+/** A review is committed, so it names no place on the reviewer's machine. */
 function isShareable({ id, location }: Origin): boolean {
   return ![id, location].some((text) => /^([/\\]|[a-z]:[/\\]|(git\+)?file:)/i.test(text));
 }
 
-function lastDayOf(text: string, now: Date): string {
+function expiryOf(text: string, now: Date): string {
   const days = /^(\d{1,5})d$/.exec(text)?.[1];
-  const date = new Date(days ? now.getTime() + Number(days) * DAY_MS : `${text}T00:00:00Z`);
-  const day = Number.isNaN(date.getTime()) ? null : dayOf(date.toISOString());
+  if (days) return dayOf(new Date(now.getTime() + Number(days) * DAY_MS).toISOString());
+  const read = readDate(text);
   const hint = "Give a day from today on as YYYY-MM-DD, or a number of days such as 90d.";
-  if (day === null || (!days && day !== text)) {
-    throw usage("expiry-invalid", `${text} is not a date.`, hint);
-  }
-  if (day < dayOf(now.toISOString())) throw usage("expiry-invalid", `${text} has passed.`, hint);
-  return day;
+  if ("problem" in read) throw usage("expiry-invalid", `${text} ${read.problem}.`, hint);
+  if (hasPassed(read.date, now)) throw usage("expiry-invalid", `${text} has passed.`, hint);
+  return read.date;
 }
 
 function distinct<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
@@ -174,14 +187,10 @@ function digestMismatch({ name, tree }: Subject, digest: string): SkillberthErro
   return refused(
     "digest-mismatch",
     `${name} has the digest ${tree.digest}, not ${digest}.`,
-    "These are not the bytes that were read. Run `skillberth vet` on the source again.",
+    advise`These are not the bytes that were read. Read the source again with ${next("vet")}.`,
   );
 }
 
-function refused(code: string, message: string, hint: string): SkillberthError {
+function refused(code: string, message: string, hint: Hint): SkillberthError {
   return new SkillberthError({ kind: "refused", code, message, hint });
-}
-
-function usage(code: string, message: string, hint: string): SkillberthError {
-  return new SkillberthError({ kind: "usage", code, message, hint });
 }

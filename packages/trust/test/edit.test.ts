@@ -12,7 +12,7 @@ import {
   type Subject,
 } from "@skillberth/trust";
 import { describe, expect, test } from "vitest";
-import { write } from "../../../test/support/sandbox.js";
+import { snapshot, write } from "../../../test/support/sandbox.js";
 import { blocking, KEY, policies, subject, treeOf } from "./support.js";
 
 function reviewing(layers?: Parameters<typeof policies>[0]) {
@@ -24,19 +24,20 @@ function reviewing(layers?: Parameters<typeof policies>[0]) {
       { reason: "read", reviewer: "reviewer", ...request },
       { ...box, dryRun },
     );
-  const text = (name = "reviews") =>
-    readFileSync(join(box.folders.project, `${name}.json`), "utf8");
-  return { ...box, approve, text };
+  const text = (name: string) => readFileSync(join(box.folders.project, `${name}.json`), "utf8");
+  const records = () => snapshot(join(box.folders.project, "reviews"));
+  return { ...box, approve, text, records };
 }
 
 describe("reviews", () => {
   test("record who, why, when and what it could do, and never need repeating", async () => {
-    const { approve, judge, text } = reviewing();
+    const { approve, judge, records } = reviewing();
     const host = { kind: "host", value: "example.com", file: "run.sh", line: 1 } as const;
     const skill = subject({}, { capabilities: [host, { ...host, line: 2 }] });
     await approve(skill, { expires: "30d" });
-    const first = text();
-    expect(JSON.parse(first).reviews).toEqual([
+    const first = records();
+    expect(Object.keys(first)[0]).toMatch(`demo-${skill.tree.digest.slice(7, 19)}-`);
+    expect(Object.values(first).map((text) => JSON.parse(text).review)).toEqual([
       {
         ...{ name: "demo", version: "1.2.0", digest: skill.tree.digest },
         ...{ source: "github.com/acme/skills", reviewer: "reviewer", reason: "read" },
@@ -45,25 +46,26 @@ describe("reviews", () => {
       },
     ]);
     expect((await approve(skill, { reason: "again" })).isNew).toBe(false);
-    expect(text()).toBe(first);
+    expect(records()).toEqual(first);
     expect((await judge({ ...skill, origin: null })).allowed).toBe(true);
   });
 
   test("name no path on this machine", async () => {
-    const { approve, text, root } = reviewing();
+    const { approve, records, root } = reviewing();
     for (const id of [root, `file://${root}`]) {
       await approve(
         subject({ name: id.slice(0, 1), origin: { kind: "git", id, location: id, path: "" } }),
       );
     }
-    expect(text()).not.toContain(root);
+    expect(JSON.stringify(records())).toContain("sha256:");
+    expect(JSON.stringify(records())).not.toContain(root);
   });
 
   test("written in parallel are all kept, sorted", async () => {
-    const { approve, text } = reviewing();
+    const { approve, load } = reviewing();
     const names = ["f", "b", "e", "a", "d", "c"];
     await Promise.all(names.map((name) => approve(subject({ name }))));
-    expect(JSON.parse(text()).reviews.map(({ name }) => name)).toEqual(names.toSorted());
+    expect((await load()).reviews.map(({ review }) => review.name)).toEqual(names.toSorted());
   });
 
   test("accept a finding until the flagged code changes, for that skill only", async () => {
@@ -90,7 +92,7 @@ describe("reviews", () => {
   ])("%j records nothing", async (request, code) => {
     const { approve, folders } = reviewing();
     await expect(approve(subject(), request)).rejects.toMatchObject({ code });
-    expect(existsSync(join(folders.project, "reviews.json"))).toBe(false);
+    expect(existsSync(join(folders.project, "reviews"))).toBe(false);
   });
 
   test("can be tried with a dry run, and revoked", async () => {

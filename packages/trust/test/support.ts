@@ -3,10 +3,12 @@ import { createFile, createTree } from "@skillberth/bundle";
 import { decide, loadPolicy, type PolicyOptions, type Subject } from "@skillberth/trust";
 import type { Finding, VetReport } from "@skillberth/vet";
 import { type Origin, openWorkspace, scopeFor } from "@skillberth/workspace";
-import { sandbox, skillMd, write } from "../../../test/support/sandbox.js";
+import { REPOSITORY, sandbox, skillMd, write } from "../../../test/support/sandbox.js";
 
 export const NOW = new Date("2030-06-15T12:00:00Z");
 export const KEY = `ed25519:${"A".repeat(43)}`;
+/** The three files as release 0.1 wrote them. */
+export const RELEASED = join(REPOSITORY, "test/samples/policy-0.1");
 
 type Files = Record<string, object | string | Buffer>;
 

@@ -11,13 +11,11 @@ import {
   planRollback,
   planUpdate,
 } from "@skillberth/install";
-import { createComparer, templateTexts } from "@skillberth/review";
-import { putTree } from "@skillberth/standing";
-import { addBans, type BlacklistEntry, fingerprintOf, recordReview } from "@skillberth/trust";
+import { approveSkill, blockSkills, createComparer } from "@skillberth/review";
 import { diffTrees } from "@skillberth/versions";
 import { withoutSecrets } from "@skillberth/workspace";
 import { type Context, Hono } from "hono";
-import { Input, wrong } from "../http/input.js";
+import { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
 import { displayPath, forDisplay, Rows } from "../live/rows.js";
 import type { Done, Offered, Review } from "../wire.js";
@@ -113,27 +111,18 @@ async function approve(live: LiveLibrary, input: Input): Promise<Done> {
     accept: input.list("accept"),
     expires: input.optionalText("expires") || undefined,
   };
-  const { policy, subject, options } = await examineShown(live, input);
-  const { review } = await recordReview(policy, subject, request, options);
-  // Kept so that the next version can be reviewed as a diff.
-  putTree(live.workspace, subject.tree);
-  return { message: `Approved ${subject.name} as ${review.reviewer}.`, warnings: [] };
+  const examined = await examineShown(live, input);
+  const { name, review, error } = await approveSkill(examined, request, examined.options);
+  if (!review) throw error;
+  return { message: `Approved ${name} as ${review.reviewer}.`, warnings: [] };
 }
 
 async function block(live: LiveLibrary, input: Input): Promise<Done> {
-  const reason = input.text("reason").trim();
-  if (reason === "")
-    throw wrong("reason-missing", "A ban needs a reason.", "Say why it is blocked.");
+  const reason = input.text("reason");
   const reach = input.choice("reach", ["bytes", "copies", "name"]);
-  const { subject, options } = await examineShown(live, input);
-  const { workspace, scope } = options;
-  const { name, tree } = subject;
-
-  const ban: BlacklistEntry = reach === "name" ? { name } : { label: name, digest: tree.digest };
-  if (reach === "copies")
-    ban.fingerprint = fingerprintOf(tree, await templateTexts(workspace, scope));
-  const { file } = await addBans(workspace, scope, [{ ...ban, reason }]);
-  return { message: `Blocked ${name} in ${displayPath(workspace, file)}.`, warnings: [] };
+  const { subject: skill, options } = await examineShown(live, input);
+  const { file, warnings } = await blockSkills({ shown: { skill, reach }, reason }, options);
+  return { message: `Blocked ${skill.name} in ${displayPath(live.workspace, file)}.`, warnings };
 }
 
 /** Installs, updates or restores. It grants no trust: an approval has to come first. */

@@ -85,10 +85,12 @@ export function selectFiles(
 /** Reads the skill in `folder`. Links within the source become copies of what they point at. */
 export function readTree(source: FileSource, folder = "", options: TreeOptions = {}): SkillTree {
   const { files, omitted } = selectFiles(source, folder, options);
-  return createTree(
+  const tree = createTree(
     files.map(({ path, from, executable }) => createFile(path, source.read(from), executable)),
     omitted,
   );
+  const linked = files.map(({ from }) => from).filter((from) => !isWithin(folder, from));
+  return linked.length > 0 ? { ...tree, linked } : tree;
 }
 
 /** Reads a folder on disk that is one skill. */

@@ -10,7 +10,7 @@ import {
   sameEntry,
   toStoredLock,
 } from "@skillberth/standing";
-import { saveReviews } from "@skillberth/trust";
+import { reviewFiles } from "@skillberth/trust";
 import {
   loadConfig,
   noteInUse,
@@ -50,7 +50,6 @@ export async function applyPlan(plan: Plan, options: ApplyOptions = {}): Promise
     return { skills: new Map(), warnings: [] };
   }
   shelf.save();
-  await saveReviews(scope, work.reviews);
 
   const warnings: string[] = [];
   const skills = await transact(
@@ -88,6 +87,7 @@ function stageAll(
   noteInUse(transaction, work.workspace, scope, coming);
   const changed = steps.some(({ name, before }) => !sameEntry(before, lock.get(name) ?? null));
   if (changed) transaction.writeDocument(LOCK_FORMAT, lockPath(scope), toStoredLock(lock));
+  for (const { path, text } of reviewFiles(scope, work.reviews)) transaction.writeFile(path, text);
   return skills;
 }
 

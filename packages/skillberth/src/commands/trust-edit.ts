@@ -1,5 +1,6 @@
-import { addTrust, removeTrust, revokeReviews } from "@skillberth/trust";
-import { scopeFor } from "@skillberth/workspace";
+import { resolve } from "node:path";
+import { addTrust, exportReviews, removeTrust, revokeReviews } from "@skillberth/trust";
+import { personAt, scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { oneLine } from "../cli/terminal.js";
 
@@ -36,13 +37,32 @@ export async function remove(input: Input, context: Context): Promise<Outcome> {
 }
 
 export async function revoke(
-  { nameOrDigest, global }: { nameOrDigest: string; global?: boolean },
+  { nameOrDigest, reason, global }: { nameOrDigest: string; reason?: string; global?: boolean },
   { workspace, dryRun }: Context,
 ): Promise<Outcome> {
-  const reviews = await revokeReviews(scopeFor(workspace, global), nameOrDigest, { dryRun });
+  const options = { workspace, dryRun, reason, reviewer: personAt(workspace) ?? undefined };
+  const reviews = await revokeReviews(scopeFor(workspace, global), nameOrDigest, options);
   const lines = reviews.map(
     ({ name, digest }) =>
       `${dryRun ? "Would revoke" : "Revoked"} the review of ${oneLine(name)} (${digest}).`,
   );
   return { data: { reviews, dryRun }, text: [...lines, STILL_INSTALLED] };
+}
+
+export async function exportList(
+  { output, global }: { output?: string; global?: boolean },
+  context: Context,
+): Promise<Outcome> {
+  const { workspace, dryRun } = context;
+  const file = output === undefined ? undefined : resolve(workspace.cwd, output);
+  const exported = await exportReviews(workspace, scopeFor(workspace, global), { file, dryRun });
+  const { length } = exported.reviews;
+  const [what, where] = [
+    `${length} review${length === 1 ? "" : "s"}`,
+    context.display(exported.file),
+  ];
+  const text = exported.changed
+    ? `${dryRun ? "Would write" : "Wrote"} ${what} to ${where}.`
+    : `${where} is up to date, with ${what}.`;
+  return { data: { ...exported, dryRun }, text };
 }

@@ -74,6 +74,17 @@ function describe(policy: Policy, context: Context): string[] {
       ]),
     ),
     ...section(
+      "Revocations",
+      (policy.revocations ?? []).map(({ revocation, cite }) => [
+        oneLine(revocation.name),
+        revocation.digest.slice(0, 19),
+        oneLine(revocation.reviewer ?? ""),
+        revocation.date.slice(0, 10),
+        cite.layer,
+        style.dim(oneLine(revocation.reason ?? "")),
+      ]),
+    ),
+    ...section(
       "Bans",
       policy.bans.map(({ entry, cite }) => [
         cite.layer,

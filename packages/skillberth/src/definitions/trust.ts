@@ -6,7 +6,7 @@ const SOURCE_OR_KEY = { syntax: "<source-or-key>", description: "a source, or an
 const FROM_SOURCE = [SKILLS, REGISTRY, GLOBAL, OFFLINE];
 
 const BAN_CONDITIONS: OptionDefinition[] = [
-  { flags: "--name <name>", description: "skills of this name" },
+  { flags: "--name <name>", description: "skills of this name; name@range for some versions" },
   { flags: "--versions <range>", description: "with --name: only these versions" },
   {
     flags: "--source <source>",
@@ -22,7 +22,7 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
     name: "approve",
     summary: "Record a review of a skill's exact bytes",
     details:
-      "Shows the vetting report, or only what changed since the last review, and writes reviews.json. On a terminal it asks first.",
+      "Shows the vetting report, or only what changed since the last review, and adds a file to .skillberth/reviews/. On a terminal it asks first.",
     arguments: [SOURCE],
     options: [
       { flags: "--reason <text>", description: "what you checked (required)" },
@@ -97,8 +97,17 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
         arguments: [
           { syntax: "<name-or-digest>", description: "a name stands for all its reviews" },
         ],
-        options: [GLOBAL],
+        options: [{ flags: "--reason <text>", description: "why; shown in a refusal" }, GLOBAL],
         load: async () => ({ run: (await import("../commands/trust-edit.js")).revoke }),
+      },
+      {
+        name: "export",
+        summary: "Write the reviews as one file, for others to import by URL",
+        options: [
+          { flags: "-o, --output <file>", description: "default: .skillberth/reviews.json" },
+          GLOBAL,
+        ],
+        load: async () => ({ run: (await import("../commands/trust-edit.js")).exportList }),
       },
     ],
   },

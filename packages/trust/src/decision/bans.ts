@@ -1,18 +1,18 @@
 import { fileURLToPath } from "node:url";
+import { advise, type Hint, type Hinted, hinted } from "@skillberth/schema";
 import type { Origin } from "@skillberth/workspace";
 import coerce from "semver/functions/coerce.js";
 import satisfies from "semver/functions/satisfies.js";
 import { type Ban, describeCitation, type Policy, type SourcePattern } from "../policy/model.js";
 import { similarityTo } from "../similarity/fingerprint.js";
-import { unblockCommand } from "./hints.js";
+import { unblockStep } from "./hints.js";
 import type { Identity } from "./model.js";
 
-export interface BanMatch extends Pick<Ban, "entry" | "cite"> {
+export interface BanMatch extends Pick<Ban, "entry" | "cite">, Hinted {
   /** What matched, such as "its name is pdf". */
   matched: string;
   /** A whole sentence: what matched, the rule and its reason. */
   message: string;
-  hint: string;
 }
 
 /** The blacklist alone, which needs no vetting. Null when nothing in any layer matches. */
@@ -27,13 +27,17 @@ export function findBan({ bans }: Pick<Policy, "bans">, skill: Identity): BanMat
       cite,
       matched,
       message: `${skill.name} is blacklisted by ${describeCitation(cite)}: ${matched}.${reason}`,
-      hint:
-        cite.layer === "organisation"
-          ? "No review or flag overrides a ban. If it is a mistake, ask whoever keeps that policy."
-          : `No review or flag overrides a ban. If it is a mistake, ${unblockCommand(ban)} lifts it.`,
+      ...hinted(advise`No review or flag overrides a ban. If it is a mistake, ${wayToLift(ban)}.`),
     };
   }
   return null;
+}
+
+function wayToLift(ban: Ban): Hint {
+  const { layer } = ban.cite;
+  if (layer === "organisation") return "ask whoever keeps that policy";
+  const where = layer === "enclosing" ? " in the enclosing project's own folder" : "";
+  return advise`${unblockStep(ban)}${where} lifts it`;
 }
 
 /** Names that a file system or a reader would take for the same compare equal. */
@@ -47,10 +51,13 @@ export function foldName(name: string): string {
 
 function match({ entry, source }: Ban, skill: Identity): string | null {
   const { name, versions, digest, fingerprint, file, key } = entry;
+  // A skill may call itself demo@1.0.0, which the ban of that spelling has to catch too.
+  const spelled =
+    versions && skill.name.includes("@") ? matchName(`${name}@${versions}`, skill) : null;
   // Each is undefined if the entry has no such condition. The costly one comes last.
   const conditions: (() => string | null | undefined)[] = [
-    () => name && matchName(name, skill),
-    () => versions && matchVersion(versions, skill.version),
+    () => spelled ?? (name && matchName(name, skill)),
+    () => (spelled ? undefined : versions && matchVersion(versions, skill.version)),
     () => (source ? matchSource(source, skill.origin) : undefined),
     () => key && (skill.signer === key ? `it is signed by ${key}` : null),
     () => file && matchFile(file, skill),

@@ -1,18 +1,18 @@
 import type { SkillTree } from "@skillberth/bundle";
-import { SkillberthError } from "@skillberth/schema";
+import { advise, type Hint, hinted, hintOf, next, SkillberthError } from "@skillberth/schema";
 import type { Finding } from "@skillberth/vet";
 import type { Scope } from "@skillberth/workspace";
 import { describeCitation, type Policy } from "../policy/model.js";
 import { findBan } from "./bans.js";
 import { byKey, byOwnership, byReview, bySource, type Claim } from "./grants.js";
-import { approveCommand, commandFor } from "./hints.js";
+import { approveStep, stepOn } from "./hints.js";
 import { type Decision, type RefusalCode, type Step, type Subject, step } from "./model.js";
 import { checkDenials, placeOf, unacceptedFindings } from "./restrictions.js";
 
 interface Refusal {
   code: RefusalCode;
   reason: string;
-  hint: string;
+  hint: Hint;
   approvable?: boolean;
 }
 
@@ -40,14 +40,14 @@ export function decide(policy: Policy, skill: Subject, now: Date): Decision {
   const vetting = checkVetting(skill, findings, best?.class === "gold");
 
   const refusal = ((): Refusal | null => {
-    if (ban) return { code: "blacklisted", reason: ban.message, hint: ban.hint };
+    if (ban) return { code: "blacklisted", reason: ban.message, hint: hintOf(ban) };
     const denial = denials.find(({ result }) => result === "fail");
     if (denial) {
-      const hint = `No review overrides this. Change the rule, or write your own without it: ${commandFor("rewrite", policy, skill)}.`;
+      const hint = advise`No review overrides this. Change the rule, or write your own without it: ${stepOn("rewrite", policy, skill)}.`;
       return { code: "denied", reason: sentence(`${name} is refused`, denial), hint };
     }
     if (signature.result === "fail") {
-      const hint = "Get a bundle made with `skillberth export --sign`, by a key in the policy.";
+      const hint = advise`Get a bundle made with ${next("export", { sign: true })}, by a key in the policy.`;
       return {
         code: "signature-required",
         reason: sentence(`${name} is refused`, signature),
@@ -67,7 +67,7 @@ export function decide(policy: Policy, skill: Subject, now: Date): Decision {
     code: refusal?.code ?? null,
     basis: ban || !best ? null : (best.step.check as Decision["basis"]),
     reason: refusal?.reason ?? sentence(`${name} is ${best?.class}`, (best as Claim).step),
-    hint: refusal?.hint ?? "",
+    ...hinted(refusal?.hint ?? ""),
     approvable: refusal?.approvable ?? false,
     unaccepted,
     review: review.review ?? null,
@@ -93,8 +93,14 @@ export function assertPermitted(decision: Decision, tree: SkillTree, scope: Scop
   if (!decision.allowed) throw refusalOf(decision);
 }
 
-export function refusalOf({ code, reason, hint }: Decision): SkillberthError {
-  return new SkillberthError({ kind: "refused", code: code ?? "untrusted", message: reason, hint });
+export function refusalOf(decision: Decision): SkillberthError {
+  const { code, reason } = decision;
+  return new SkillberthError({
+    kind: "refused",
+    code: code ?? "untrusted",
+    message: reason,
+    hint: hintOf(decision),
+  });
 }
 
 function checkSignature({ requireSignature: cite }: Policy, own: Claim, key: Claim): Step {
@@ -130,17 +136,17 @@ function refuseUntrusted(
   );
   const facts = telling.map((claim) => withCitation(claim.step)).join("; ");
   const reason = `${skill.name} is untrusted: ${facts}.`;
-  const rewrite = commandFor("rewrite", policy, skill);
+  const rewrite = stepOn("rewrite", policy, skill);
   const forbidden = policy.approvalForbidden;
   if (forbidden) {
     return {
       code: "rewrite-only",
       reason: `${reason} It cannot be approved here: ${withCitation(forbidden)}.`,
-      hint: `Write your own from it with ${rewrite}.`,
+      hint: advise`Write your own from it with ${rewrite}.`,
     };
   }
-  const approve = approveCommand(policy, skill, unaccepted);
-  const hint = `Read it with ${commandFor("vet", policy, skill)}, then ${approve}. Or write your own with ${rewrite}.`;
+  const approve = approveStep(policy, skill, unaccepted);
+  const hint = advise`Read it with ${stepOn("vet", policy, skill)}, then ${approve}. Or write your own with ${rewrite}.`;
   return { code: "untrusted", reason, hint, approvable: true };
 }
 
@@ -156,7 +162,7 @@ function refuseFindings(
     reason: sentence(`${skill.name} is trusted, but refused`, vetting),
     hint: fixed
       ? `It cannot be accepted here: ${withCitation(fixed)}. Ask whoever keeps that policy.`
-      : `Read the flagged code. If it is harmless, run ${approveCommand(policy, skill, unaccepted)}.`,
+      : advise`Read the flagged code. If it is harmless, use ${approveStep(policy, skill, unaccepted)}.`,
     approvable: !fixed,
   };
 }

@@ -1,8 +1,12 @@
 // The four ways to a class. Each says why it applies or does not.
 
+import { isAbsolute } from "node:path";
+import type { SkillTree } from "@skillberth/bundle";
 import type { Origin } from "@skillberth/workspace";
 import type { Review } from "../policy/formats.js";
-import type { Objection, Policy, SourcePattern } from "../policy/model.js";
+import type { Objection, Policy } from "../policy/model.js";
+import { dayOf, hasPassed } from "../stored/dates.js";
+import { covers } from "./coverage.js";
 import { type Claimant, type Decision, type Step, step } from "./model.js";
 
 export interface Claim {
@@ -39,11 +43,11 @@ export function byKey({ keys }: Policy, { signer }: Claimant): Claim {
     : none("key", `its signature is intact, but from an unknown signer, ${signer}`);
 }
 
-export function bySource({ sources }: Policy, { origin }: Claimant): Claim {
+export function bySource({ sources }: Policy, { origin, tree }: Claimant): Claim {
   if (origin === null) return none("source", "its source is not known");
-  const listed = sources.filter((rule) => covers(rule, origin));
+  const listed = sources.filter((rule) => covers(rule, origin, tree));
   const rule = listed.find(({ overruled }) => !overruled) ?? listed[0];
-  if (!rule) return none("source", `${origin.id} is not a trusted source`);
+  if (!rule) return unlisted(sources, origin, tree);
   if (rule.overruled) return overruled("source", `${origin.id} is listed`, rule.overruled);
   // Hosts serve the commits of forks under the parent's name.
   if (origin.kind === "git" && origin.reachable !== true) {
@@ -51,11 +55,11 @@ export function bySource({ sources }: Policy, { origin }: Claimant): Claim {
     const message = `${origin.id} is trusted, but commit ${commit} is on none of its branches or tags`;
     return { step: step("source", "none", message, rule.cite) };
   }
-  const message = `it comes from the trusted source ${origin.id}`;
+  const message = `it comes from the trusted source ${isAbsolute(rule.id) ? rule.id : origin.id}`;
   return { class: "trusted", step: step("source", "grant", message, rule.cite) };
 }
 
-export function byReview({ reviews }: Policy, { tree }: Claimant, now: Date): Claim {
+export function byReview({ reviews, revocations }: Policy, { tree }: Claimant, now: Date): Claim {
   const recorded = reviews.filter(({ review }) => review.digest === tree.digest);
   const current = recorded.filter(({ review }) => !hasExpired(review, now));
   const rule = current.find((one) => !one.overruled && !one.cannotAdmit);
@@ -68,22 +72,30 @@ export function byReview({ reviews }: Policy, { tree }: Claimant, now: Date): Cl
   const objection = current[0]?.overruled ?? current[0]?.cannotAdmit;
   if (objection) return overruled("review", "these bytes have a review", objection);
   const [lapsed] = recorded;
-  if (!lapsed) return none("review", "these bytes have no review");
-  const message = `the review of these bytes expired after ${lapsed.review.expires}`;
-  return { step: step("review", "none", message, lapsed.cite) };
+  if (lapsed) {
+    const message = `the review of these bytes expired after ${lapsed.review.expires}`;
+    return { step: step("review", "none", message, lapsed.cite) };
+  }
+  const revoked = revocations?.find(({ revocation }) => revocation.digest === tree.digest);
+  if (!revoked) return none("review", "these bytes have no review");
+  const { date, reason } = revoked.revocation;
+  const message = `the review of these bytes was revoked on ${dayOf(date)}${reason ? `: "${reason}"` : ""}`;
+  return { step: step("review", "none", message, revoked.cite) };
 }
 
 export function hasExpired({ expires }: Review, now: Date): boolean {
-  return expires !== undefined && expires < dayOf(now.toISOString());
+  return expires !== undefined && hasPassed(expires, now);
 }
 
-export function dayOf(timestamp: string): string {
-  return timestamp.slice(0, 10);
-}
-
-function covers({ id, gitId, subpath }: SourcePattern, origin: Origin): boolean {
-  const same = origin.id === id || (origin.kind === "git" && origin.id === gitId);
-  return same && (subpath === "" || `${origin.path}/`.startsWith(`${subpath}/`));
+function unlisted(
+  sources: Policy["sources"],
+  origin: Origin,
+  { linked, ...unlinked }: SkillTree,
+): Claim {
+  const left = linked && sources.find((rule) => covers(rule, origin, unlinked));
+  if (!left) return none("source", `${origin.id} is not a trusted source`);
+  const message = `it lies in the trusted ${left.id}, but has a link to a file outside it`;
+  return { step: step("source", "none", message, left.cite) };
 }
 
 function none(check: Basis, message: string): Claim {

@@ -1,56 +1,45 @@
 import { isAbsolute } from "node:path";
+import { blank, type NextStep, next } from "@skillberth/schema";
 import type { Ban, Policy } from "../policy/model.js";
 import type { Subject } from "./model.js";
 
-/** A command on this skill that can be pasted into a shell. */
-export function commandFor(
-  verb: string,
+/** A step on this very skill, at its source. */
+export function stepOn(action: "vet" | "rewrite", { scope }: Policy, skill: Subject): NextStep {
+  return next(action, { ...whereabouts(skill), scope });
+}
+
+export function approveStep(
   { scope }: Policy,
-  { name, origin }: Subject,
-  flags: readonly string[] = [],
-): string {
-  const words = [verb, ...sourceWords(name, origin), ...(scope === "user" ? ["-g"] : []), ...flags];
-  return `\`skillberth ${words.join(" ")}\``;
+  skill: Subject,
+  accept: readonly string[],
+): NextStep {
+  const review = { digest: skill.tree.digest, accept, reason: blank("reason") };
+  return next("approve", { ...whereabouts(skill), scope, ...review });
 }
 
-export function approveCommand(policy: Policy, skill: Subject, rules: readonly string[]): string {
-  const accept = rules.length > 0 ? ["--accept", ...rules.map(shellWord)] : [];
-  const flags = ["--digest", skill.tree.digest, ...accept, '--reason "…"'];
-  return commandFor("approve", policy, skill, flags);
-}
-
-export function unblockCommand({ entry, source, cite }: Ban): string {
-  // A stored folder is relative to its policy, and the command may be typed anywhere.
-  const place = source && isAbsolute(source.id) && !source.subpath ? source.id : entry.source;
+export function unblockStep({ entry, source, cite }: Ban): NextStep {
+  const scope = cite.layer === "user" ? "user" : "project";
   const { digest, file, key, name = entry.label, versions } = entry;
-  // Each of the first three is a ban of its own on the command line; the rest narrow one another.
-  const conditions = [{ digest }, { file }, { key }, { name, versions, source: place }]
-    .map((group) =>
-      Object.entries(group).flatMap(([flag, value]) =>
-        value ? `--${flag} ${shellWord(value)}` : [],
-      ),
-    )
-    .find((flags) => flags.length > 0);
-  const words = ["unblock", ...(cite.layer === "user" ? ["-g"] : []), ...(conditions ?? [])];
-  return `\`skillberth ${words.join(" ")}\``;
+  // Each of these three is a ban of its own when it is asked for; the rest narrow one another.
+  if (digest) return next("unblock", { scope, digest });
+  if (file) return next("unblock", { scope, file });
+  if (key) return next("unblock", { scope, key });
+  // A stored folder is relative to its policy, and the step may be taken anywhere.
+  const place = source && isAbsolute(source.id) && !source.subpath ? source.id : entry.source;
+  return next("unblock", { scope, name, versions, source: place });
 }
 
-function sourceWords(name: string, origin: Subject["origin"]): string[] {
-  if (origin === null) return ["<source>"];
+function whereabouts({ name, origin }: Subject): {
+  subject?: string;
+  registry?: string;
+  skill?: string;
+} {
+  if (origin === null) return {};
   const { kind, id, location, path, ref, resolved } = origin;
-  if (kind === "registry") {
-    return [shellWord(resolved ? `${name}@${resolved}` : name), "--registry", shellWord(location)];
-  }
-  const source =
-    kind === "npm"
-      ? `${id}${resolved ? `@${resolved}` : ""}`
-      : `${location}${kind === "git" && ref ? `#${ref}` : ""}`;
+  const version = resolved ? `@${resolved}` : "";
+  if (kind === "registry") return { subject: name + version, registry: location };
+  const subject =
+    kind === "npm" ? id + version : location + (kind === "git" && ref ? `#${ref}` : "");
   // A bundle keeps its one skill under skill/.
-  return [shellWord(source), ...(path === "" || path === "skill" ? [] : ["-s", shellWord(name)])];
-}
-
-/** A skill chooses its own name, which must not become code when a hint is pasted. */
-export function shellWord(word: string): string {
-  if (/^[\w@/.][\w@%+=:,./#-]*$/.test(word)) return word;
-  return `'${word.replace(/\s/g, " ").replaceAll("'", "'\\''")}'`;
+  return path === "" || path === "skill" ? { subject } : { subject, skill: name };
 }

@@ -1,4 +1,5 @@
 import type { SkillTree } from "@skillberth/bundle";
+import type { Advice } from "@skillberth/schema";
 import type { VetReport } from "@skillberth/vet";
 import type { Origin, Scope } from "@skillberth/workspace";
 import type { Review } from "../policy/formats.js";
@@ -58,6 +59,8 @@ export interface Decision {
   readonly reason: string;
   /** What to do next; empty when allowed. */
   readonly hint: string;
+  /** The same as data, where it holds a step. */
+  readonly advice?: Advice;
   /** Whether a review, accepting `unaccepted`, would turn the refusal into a permit. */
   readonly approvable: boolean;
   /** The rules of blocking findings that no review accepts. */

@@ -1,34 +1,50 @@
 import { join } from "node:path";
-import { type DocumentFormat, formatDocument } from "@skillberth/schema";
-import { readDocument, type Scope, withMutex, writeDocument } from "@skillberth/workspace";
-import { fileNameOf } from "../policy/formats.js";
+import type { DocumentFormat } from "@skillberth/schema";
+import {
+  type Scope,
+  type Transaction,
+  transact,
+  transactSync,
+  type Workspace,
+} from "@skillberth/workspace";
+import { fileNameOf, SOURCES } from "../policy/formats.js";
+import { locate } from "../policy/places.js";
+import { refuseLookalikes } from "../stored/folder.js";
+import { readSources } from "../stored/sources.js";
 
 export interface EditOptions {
   /** Works out the result, and writes nothing. */
   dryRun?: boolean;
 }
 
+export interface FileToWrite {
+  path: string;
+  text: string;
+}
+
+export interface Edit<Result> {
+  files: FileToWrite[];
+  result: Result;
+}
+
 export function policyFile(scope: Scope, format: DocumentFormat<unknown>): string {
   return join(scope.stateDir, fileNameOf(format));
 }
 
-/** Reads, changes in place and writes one of a scope's files. Parallel writers take turns. */
-export async function editDocument<T extends object, Result>(
+/** Writes the files that `plan` gives. With a workspace, it takes turns with every other writer. */
+export async function editPolicy<Result>(
   scope: Scope,
-  format: DocumentFormat<T>,
-  empty: T,
-  { dryRun }: EditOptions,
-  change: (document: T) => Result,
+  { workspace, dryRun }: EditOptions & { workspace?: Workspace },
+  plan: () => Edit<Result>,
 ): Promise<Result> {
-  const path = policyFile(scope, format);
-  const edit = (): Result => {
-    const document = { ...empty, ...readDocument(format, path) };
-    const before = formatDocument(document);
-    const result = change(document);
-    if (!dryRun && formatDocument(document) !== before) writeDocument(format, path, document);
+  if (workspace) refuseLookalikes(scope.stateDir, (path) => isNamedBy(scope, path, workspace));
+  const stage = (transaction: Transaction): Result => {
+    const { files, result } = plan();
+    for (const { path, text } of files) transaction.writeFile(path, text);
     return result;
   };
-  return dryRun ? edit() : withMutex(join(scope.stateDir, ".policy-busy"), edit);
+  if (dryRun) return plan().result;
+  return workspace ? transact(workspace, scope, stage) : transactSync(stage);
 }
 
 /** Takes the items that pass `test` out of `list`, and returns them. */
@@ -36,4 +52,13 @@ export function extract<Item>(list: Item[], test: (item: Item) => boolean): Item
   const taken: Item[] = [];
   for (const item of list.splice(0)) (test(item) ? taken : list).push(item);
   return taken;
+}
+
+function isNamedBy(scope: Scope, path: string, workspace: Workspace): boolean {
+  const file = policyFile(scope, SOURCES);
+  const { importBlacklists = [], importReviews = [], extends: parent = [] } = readSources(file);
+  const cite = { layer: scope.kind, file, at: "an import" };
+  return [importBlacklists, importReviews, parent]
+    .flat()
+    .some((text) => locate(text, scope.libraryRoot, workspace, cite) === path);
 }

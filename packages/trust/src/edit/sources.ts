@@ -1,8 +1,9 @@
-import { SkillberthError } from "@skillberth/schema";
+import { advise, formatDocument, next, parseDocument, SkillberthError } from "@skillberth/schema";
 import type { Scope, Workspace } from "@skillberth/workspace";
 import { SOURCES, type StoredKey, type StoredSources } from "../policy/formats.js";
 import { canonicalKey } from "../policy/rules.js";
-import { type EditOptions, editDocument, extract, policyFile } from "./document.js";
+import { readSources } from "../stored/sources.js";
+import { type EditOptions, editPolicy, extract, policyFile } from "./document.js";
 import { sameSource, spellSource } from "./spelling.js";
 
 export interface TrustChange {
@@ -32,7 +33,7 @@ export async function addTrust(
   const value =
     kind === "key" ? canonicalKey(sourceOrKey) : spellSource(sourceOrKey, workspace, scope);
 
-  const changed = await edit(scope, { dryRun }, (document) => {
+  const changed = await edit(workspace, scope, { dryRun }, (document) => {
     if (kind === "source") {
       const sources = document.sources ?? [];
       if (sources.some((stored) => sameSource(stored, sourceOrKey, workspace, scope))) return false;
@@ -57,7 +58,7 @@ export async function removeTrust(
 ): Promise<TrustChange> {
   const kind = kindOf(sourceOrKey);
   const file = policyFile(scope, SOURCES);
-  const [value] = await edit(scope, options, ({ sources = [], keys = [] }) =>
+  const [value] = await edit(workspace, scope, options, ({ sources = [], keys = [] }) =>
     kind === "source"
       ? extract(sources, (stored) => sameSource(stored, sourceOrKey, workspace, scope))
       : extract(keys, ({ key }) => canonicalKey(key) === canonicalKey(sourceOrKey)).map(
@@ -69,7 +70,7 @@ export async function removeTrust(
     kind: "usage",
     code: `${kind}-not-listed`,
     message: `${file} does not list that ${kind}.`,
-    hint: '`skillberth trust list` shows each rule and its layer; -g acts on the user\'s. "defaultSources": false turns off the built-in sources.',
+    hint: advise`Use ${next("trust-list")} to see each rule and its layer. The user's are removed with ${next("repeat", { scope: "user" })}. "defaultSources": false turns off the built-in sources.`,
   });
 }
 
@@ -78,9 +79,18 @@ function kindOf(text: string): TrustChange["kind"] {
 }
 
 function edit<Result>(
+  workspace: Workspace,
   scope: Scope,
-  options: EditOptions,
+  { dryRun }: EditOptions,
   change: (document: StoredSources) => Result,
 ): Promise<Result> {
-  return editDocument(scope, SOURCES, { formatVersion: 1 }, options, change);
+  const path = policyFile(scope, SOURCES);
+  return editPolicy(scope, { workspace, dryRun }, () => {
+    const document: StoredSources = { formatVersion: 1, ...readSources(path) };
+    const before = formatDocument(document);
+    const result = change(document);
+    const text = formatDocument(document);
+    parseDocument(SOURCES, text, `The new ${path}`);
+    return { files: text === before ? [] : [{ path, text }], result };
+  });
 }

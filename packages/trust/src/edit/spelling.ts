@@ -1,11 +1,12 @@
-import { isAbsolute } from "node:path";
+import { existsSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
 import { parseSource, portableRelative, type Scope, type Workspace } from "@skillberth/workspace";
 import type { SourcePattern } from "../policy/model.js";
 import { sourcePattern } from "../policy/rules.js";
 
 /** A source typed in the working folder, as a scope's file spells it: portable, with no credential. */
 export function spellSource(typed: string, workspace: Workspace, scope: Scope): string {
-  const { id, subpath } = sourcePattern(typed, workspace.cwd, workspace, null);
+  const { id, subpath } = typedPattern(typed, workspace);
   if (isAbsolute(id)) {
     const way = portableRelative(scope.libraryRoot, id);
     if (scope.kind === "user" || isAbsolute(way)) return id;
@@ -28,6 +29,13 @@ export function sameSource(
   const keyOf = ({ id, gitId, subpath }: SourcePattern): string => `${gitId ?? id} ${subpath}`;
   return (
     keyOf(sourcePattern(stored, scope.libraryRoot, workspace, null)) ===
-    keyOf(sourcePattern(typed, workspace.cwd, workspace, null))
+    keyOf(typedPattern(typed, workspace))
   );
+}
+
+/** As for install, what is on disk comes first: `team/two` is then no repository on GitHub. */
+function typedPattern(typed: string, workspace: Workspace): SourcePattern {
+  const path = resolve(workspace.cwd, typed);
+  const isOnDisk = typed.trim() !== "" && existsSync(path);
+  return sourcePattern(isOnDisk ? path : typed, workspace.cwd, workspace, null);
 }

@@ -1,8 +1,9 @@
 // Restrictions from all layers add up, and no setting cancels one. Only what gives trust (sources,
 // keys, reviews) can be overruled. That is why no layer can loosen another.
 import type { Scope } from "@skillberth/workspace";
+import { byDigest, revokes } from "../stored/records.js";
 import type { Grant, StoredSources } from "./formats.js";
-import type { Citation, Denial, Layer, Objection, Offer, Policy } from "./model.js";
+import type { Citation, Denial, Layer, Objection, Offer, Policy, ReviewRule } from "./model.js";
 
 const DEFAULT_SOURCES = [
   "github.com/anthropics/skills",
@@ -24,6 +25,8 @@ export function combineLayers(
   const governing =
     scope === "user" ? layers.filter((layer) => user && speaksFor(user, layer)) : layers;
 
+  const owners = layers.filter(({ kind }) => kind === "user" || kind === "project");
+
   const settingThat = (at: string, test: (settings: StoredSources) => boolean): Citation | null => {
     const layer = governing.find(({ settings }) => test(settings));
     return layer ? cite(layer, at) : null;
@@ -31,6 +34,9 @@ export function combineLayers(
   const objectionTo = (layer: Layer, grant: Grant, rule = cite(layer, grant)): Objection | null => {
     if (!governing.includes(layer)) {
       return { message: "a project's files never permit -g", cite: rule };
+    }
+    if (!owners.some((owner) => speaksFor(owner, layer))) {
+      return { message: "an enclosing project gives no trust unless it is extended", cite: rule };
     }
     const fixer = governing.find(
       (other) => other.settings.fixed?.includes(grant) && !speaksFor(other, layer),
@@ -83,8 +89,12 @@ export function combineLayers(
     sources: [...offers("sources", ({ sources }) => sources), ...defaults],
     keys: offers("keys", ({ keys }) => keys),
     reviews: offers("reviews", (layer) =>
-      layer.reviews.map((rule) => ({ ...rule, cannotAdmit: rewriteOnly(layer, rule.imported) })),
+      unrevoked(layer, governing).map((rule) => ({
+        ...rule,
+        cannotAdmit: rewriteOnly(layer, rule.imported),
+      })),
     ),
+    revocations: governing.flatMap(({ revocations }) => revocations),
     approvalForbidden: (own && rewriteOnly(own, false)) ?? reviewsFixed,
     reviewsFixed,
     requireSignature: settingThat("requireSignature", (set) => set.requireSignature === true),
@@ -101,6 +111,23 @@ export function combineLayers(
     },
     warnings,
   };
+}
+
+/** A revocation reaches the reviews of its own layer and of those below it. */
+function unrevoked(layer: Layer, layers: readonly Layer[]): ReviewRule[] {
+  const reaches = (other: Layer): boolean =>
+    speaksFor(layer, other) ||
+    layer.within.includes(other.file) ||
+    (layer.kind === "project" && other.kind === "organisation");
+  const reaching = layers.filter(reaches).flatMap(({ revocations }) => revocations);
+  const against = byDigest(
+    reaching.filter(({ imported }) => !imported),
+    ({ revocation }) => revocation,
+  );
+  return layer.reviews.filter(
+    ({ review }) =>
+      !against.get(review.digest)?.some(({ revocation }) => revokes(revocation, review)),
+  );
 }
 
 /** Whether `other` is `layer` itself or one that it extends. */

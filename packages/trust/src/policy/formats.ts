@@ -57,10 +57,26 @@ export interface Review {
   reviewer: string;
   reason: string;
   date: string;
-  /** The last day, in UTC, on which the review counts. */
+  /** The last day, in UTC, on which the review counts; or the last instant. */
   expires?: string;
   capabilities: Pick<Capability, "kind" | "value">[];
   accepted?: Pick<Finding, "rule" | "file" | "fingerprint">[];
+  /** The ids of the earlier reviews that it replaces, and of the revocations that it overrides. */
+  supersedes?: string[];
+}
+
+/** Withdraws every review of these bytes but those that supersede it. */
+export interface Revocation extends Pick<Review, "name" | "digest" | "date" | "supersedes"> {
+  reviewer?: string;
+  reason?: string;
+}
+
+/** One file in `reviews/`, with either a review or a revocation. */
+export interface ReviewRecord {
+  formatVersion: 1;
+  review?: Review;
+  revocation?: Revocation;
+  supersedes?: string[];
 }
 
 export interface StoredReviews {
@@ -71,6 +87,7 @@ export interface StoredReviews {
 export const SOURCES: DocumentFormat<StoredSources> = { name: "sources", version: 1 };
 export const BLACKLIST: DocumentFormat<StoredBlacklist> = { name: "blacklist", version: 1 };
 export const REVIEWS: DocumentFormat<StoredReviews> = { name: "reviews", version: 1 };
+export const REVIEW_RECORD: DocumentFormat<ReviewRecord> = { name: "review-record", version: 1 };
 
 export function fileNameOf({ name }: DocumentFormat<unknown>): string {
   return `${name}.json`;

@@ -1,8 +1,9 @@
 import type { FileCoverage, TeamRule } from "@skillberth/vet";
 import type { Scope } from "@skillberth/workspace";
-import type { BlacklistEntry, Review, StoredSources } from "./formats.js";
+import type { BlacklistEntry, Review, Revocation, StoredSources } from "./formats.js";
 
-export type LayerKind = "built-in" | "organisation" | "user" | "project";
+/** `enclosing` is a project in whose folder this one lies. */
+export type LayerKind = "built-in" | "organisation" | "user" | "enclosing" | "project";
 
 /** Where a rule is written, so that every verdict can be traced to it. */
 export interface Citation {
@@ -45,6 +46,13 @@ export interface ReviewRule {
   cite: Citation;
 }
 
+export interface RevocationRule {
+  revocation: Revocation;
+  /** From `importReviews`, so that it withdraws only the reviews that came with it. */
+  imported: boolean;
+  cite: Citation;
+}
+
 /** One owner's files, read and normalised. */
 export interface Layer {
   kind: LayerKind;
@@ -52,10 +60,15 @@ export interface Layer {
   file: string;
   /** The files of the layers that it extends, directly or not. */
   above: string[];
+  /** Likewise, those of the projects that enclose it. */
+  within: string[];
+  /** What it was read from on this machine, present or not. */
+  paths: string[];
   settings: StoredSources;
   sources: SourceRule[];
   keys: KeyRule[];
   reviews: ReviewRule[];
+  revocations: RevocationRule[];
   bans: Ban[];
 }
 
@@ -81,6 +94,8 @@ export interface Policy {
   keys: Offer<KeyRule>[];
   /** With `cannotAdmit`, a review still accepts findings but makes no skill trusted. */
   reviews: Offer<ReviewRule & { cannotAdmit: Objection | null }>[];
+  /** They explain what is missing from `reviews`, to which they have been applied already. */
+  revocations?: RevocationRule[];
   /** Why a review recorded in this scope would not admit an untrusted skill. */
   approvalForbidden: Objection | null;
   /** Why such a review would not even accept a finding. */
@@ -90,7 +105,7 @@ export interface Policy {
   teamRules: TeamRule[];
   /** The rule, if any, that stops such skills from being served. */
   load: { denyUnmanaged: Citation | null; denyDrifted: Citation | null };
-  /** Cached copies that stood in for unreachable ones. */
+  /** Cached copies that stood in for unreachable ones, and what is doubtful in a file. */
   warnings: string[];
 }
 

@@ -1,13 +1,8 @@
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "@skillberth/bundle";
-import { type DocumentFormat, messageOf, parseDocument, SkillberthError } from "@skillberth/schema";
-import {
-  readDocument,
-  readIfPresent,
-  type Workspace,
-  writeAtomically,
-} from "@skillberth/workspace";
+import { advise, messageOf, next, SkillberthError } from "@skillberth/schema";
+import { readIfPresent, type Workspace, writeAtomically } from "@skillberth/workspace";
 
 export interface PolicyOptions {
   /** Gets a URL's body, or throws. Without it only cached copies are used. */
@@ -17,9 +12,14 @@ export interface PolicyOptions {
   dryRun?: boolean;
 }
 
+/** Turns a file's bytes into a document, or throws. */
+export type Parse<T> = (content: Uint8Array, location: string, warnings: string[]) => T;
+
 /** Reads the documents that a policy names, which must exist. */
 export interface Reader {
-  read<T>(format: DocumentFormat<T>, location: string, namedBy: string): Promise<T>;
+  read<T>(parse: Parse<T>, location: string, namedBy: string): Promise<T>;
+  /** The file on this machine: for a URL, its cached copy. */
+  pathOf(location: string): string;
   warnings: string[];
 }
 
@@ -29,9 +29,13 @@ export function isUrl(location: string): boolean {
 
 export function createReader(workspace: Workspace, options: PolicyOptions): Reader {
   const warnings: string[] = [];
+  const pathOf = (location: string): string =>
+    isUrl(location)
+      ? join(workspace.user.stateDir, "cache", "policy", `${sha256(location)}.json`)
+      : location;
 
-  const readRemote = async <T>(format: DocumentFormat<T>, url: string, by: string): Promise<T> => {
-    const cacheFile = join(workspace.user.stateDir, "cache", "policy", `${sha256(url)}.json`);
+  const readRemote = async <T>(parse: Parse<T>, url: string, by: string): Promise<T> => {
+    const cacheFile = pathOf(url);
     const fetch = options.offline ? undefined : options.fetch;
     let fresh: Uint8Array;
     try {
@@ -43,23 +47,23 @@ export function createReader(workspace: Workspace, options: PolicyOptions): Read
       if (!cached) throw unavailable(url, by, `${cause}, and no copy is cached`);
       const day = statSync(cacheFile).mtime.toISOString().slice(0, 10);
       if (fetch) warnings.push(`${cause}. The copy of ${url} cached on ${day} stands in for it.`);
-      return parseDocument(format, cached, `The cached copy of ${url}`);
+      return parse(cached, `The cached copy of ${url}`, warnings);
     }
     // Parsed first: a corrupt answer refuses the install, and leaves the last good copy alone.
-    const document = parseDocument(format, fresh, url);
+    const document = parse(fresh, url, warnings);
     if (!options.dryRun) writeAtomically(cacheFile, fresh);
     return document;
   };
 
   return {
     warnings,
-    async read(format, location, namedBy) {
-      if (isUrl(location)) return readRemote(format, location, namedBy);
-      const document = statSync(location, { throwIfNoEntry: false })?.isFile()
-        ? readDocument(format, location)
-        : null;
-      if (!document) throw unavailable(location, namedBy, "there is no such file");
-      return document;
+    pathOf,
+    async read(parse, location, namedBy) {
+      if (isUrl(location)) return readRemote(parse, location, namedBy);
+      if (!statSync(location, { throwIfNoEntry: false })?.isFile()) {
+        throw unavailable(location, namedBy, "there is no such file");
+      }
+      return parse(readFileSync(location), location, warnings);
     },
   };
 }
@@ -70,7 +74,7 @@ export function unavailable(location: string, namedBy: string, cause: string): S
     code: "policy-unavailable",
     message: `The policy at ${location}, named by ${namedBy}, cannot be loaded: ${cause}.`,
     hint: isUrl(location)
-      ? "Run `skillberth trust list` once while it can be reached, to cache it; or correct the address."
+      ? advise`Use ${next("trust-list")} once while it can be reached, to cache it; or correct the address.`
       : "Correct the path, or restore the file. Nothing is installed under half a policy.",
   });
 }

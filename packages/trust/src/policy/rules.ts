@@ -1,7 +1,8 @@
 // Turns rules as people type them into the forms that are compared.
-import { isAbsolute } from "node:path";
-import { SkillberthError } from "@skillberth/schema";
-import { type ParsedSource, parseSource, type Workspace } from "@skillberth/workspace";
+import { basename, dirname, isAbsolute } from "node:path";
+import { advise, type Hint, hintOf, next, SkillberthError } from "@skillberth/schema";
+import { type ParsedSource, parseSource, realPath, type Workspace } from "@skillberth/workspace";
+import minVersion from "semver/ranges/min-version.js";
 import validRange from "semver/ranges/valid.js";
 import type { BlacklistEntry } from "./formats.js";
 import { type Ban, type Citation, describeCitation, type SourcePattern } from "./model.js";
@@ -16,6 +17,18 @@ export const CONDITIONS = [
   "key",
   "fingerprint",
 ] as const;
+
+/** What people give as a name and is none, with what to do instead. */
+const NOT_NAMES: readonly [RegExp, string][] = [
+  [/^(sha256:)?[0-9a-f]{64}$|^sha256:|^ed25519:/i, "Ban it as a digest or a key."],
+  [/[/\\]|\.(zip|tgz|tar\.gz)$/i, "Ban it as a path or a source."],
+  [/[,;?|]/, "Name one skill in full in each ban."],
+  [
+    /[@<>=^~#]|[:\s]v?\d+\.\d/,
+    "Write versions as in demo@1.0.0 or demo@<2, or give the name alone.",
+  ],
+  [/^\p{Default_Ignorable_Code_Point}+$/u, "Type the name again."],
+];
 
 /** `cite` is null for a rule that was typed on the command line. */
 export function sourcePattern(
@@ -32,7 +45,7 @@ export function sourcePattern(
     parsed = parseSource(text.trim(), { cwd: isUrl(base) ? home : base, home, env });
   } catch (error) {
     if (!(error instanceof SkillberthError)) throw error;
-    throw invalidRule(cite, error.message.replace(/\.$/, ""), error.hint);
+    throw invalidRule(cite, error.message.replace(/\.$/, ""), hintOf(error));
   }
   if (parsed.kind === "registry") {
     throw invalidRule(cite, `${text} is a name, not a source`, `For a folder, write ./${text}.`);
@@ -45,7 +58,10 @@ export function sourcePattern(
     const problem = `${text} is a relative path, in a policy that is not on this machine`;
     throw invalidRule(cite, problem, "Use a URL or an absolute path.");
   }
-  const { id, orGit, subpath } = parsed;
+  const { orGit, subpath, location } = parsed;
+  // As for install, the path of a SKILL.md means the skill around it.
+  const isEntry = parsed.kind === "archive" && /^skill\.md$/i.test(basename(location));
+  const id = isEntry ? realPath(dirname(location)) : parsed.id;
   return { id, ...(orGit && { gitId: orGit.id }), subpath };
 }
 
@@ -61,7 +77,8 @@ export function toBan(
 }
 
 /** Refuses an entry that could never match, or that would match everything. */
-export function normaliseEntry(entry: BlacklistEntry, cite: Citation | null): BlacklistEntry {
+export function normaliseEntry(typed: BlacklistEntry, cite: Citation | null): BlacklistEntry {
+  const entry = withVersionsApart(typed, cite);
   const { versions, digest, file, key } = entry;
   if (CONDITIONS.every((condition) => entry[condition] === undefined)) {
     throw invalidRule(cite, "it bans nothing", "Give it a name, source, digest, file or key.");
@@ -90,11 +107,34 @@ export function normaliseEntry(entry: BlacklistEntry, cite: Citation | null): Bl
   };
 }
 
+/** `demo@1.0.0` and `demo@<2` are a name and its versions. */
+function withVersionsApart(entry: BlacklistEntry, cite: Citation | null): BlacklistEntry {
+  const [, name, versions] = /^(.*?\S)\s*@\s*([^@]*\S)\s*$/.exec(entry.name ?? "") ?? [];
+  if (versions === undefined || validRange(versions) === null) return entry;
+  const { name: _, versions: given = versions, ...rest } = entry;
+  if (validRange(given) === validRange(versions)) return { name, versions, ...rest };
+  // Earlier releases stored this, so the file has to open. `doubtAbout` reports it.
+  if (cite) return entry;
+  throw invalidRule(cite, `${entry.name} has versions already`, "Give the versions once.");
+}
+
+/** Why a well-formed entry is unlikely ever to match, if it is. */
+export function doubtAbout({
+  name,
+  versions,
+}: BlacklistEntry): { problem: string; hint: string } | null {
+  if (versions !== undefined && minVersion(versions) === null) {
+    return { problem: `no version is in ${versions}`, hint: "Join ranges that are apart with ||." };
+  }
+  const hint = NOT_NAMES.find(([form]) => name !== undefined && form.test(name.trim()))?.[1];
+  return hint ? { problem: `${name} is not a skill's name`, hint } : null;
+}
+
 /** `sha256:` and lower-case hex, from either spelling. */
 export function canonicalDigest(text: string): string {
   const hex = /^(?:sha256:)?([0-9a-f]{64})$/i.exec(text.trim())?.[1];
   if (hex) return `sha256:${hex.toLowerCase()}`;
-  const hint = "Copy all 64 hex digits from `skillberth vet` or sha256sum.";
+  const hint = advise`Copy all 64 hex digits from ${next("vet")} or sha256sum.`;
   throw invalidRule(null, `${text} is not a SHA-256 digest`, hint);
 }
 
@@ -103,11 +143,11 @@ export function canonicalKey(text: string): string {
   const body = /^ed25519:([A-Za-z0-9_-]{43})$/.exec(text.trim())?.[1];
   if (body) return `ed25519:${Buffer.from(body, "base64url").toString("base64url")}`;
   // Not echoed: what is pasted by mistake here is often the private key.
-  const hint = "Use the ed25519:… line that `skillberth keygen` or `skillberth verify` prints.";
+  const hint = advise`Use the ed25519:… line that ${next("keygen")} or ${next("verify")} prints.`;
   throw invalidRule(null, "that is not a public key", hint);
 }
 
-export function invalidRule(cite: Citation | null, problem: string, hint: string): SkillberthError {
+export function invalidRule(cite: Citation | null, problem: string, hint: Hint): SkillberthError {
   return new SkillberthError({
     kind: cite ? "unsafe" : "usage",
     code: "policy-invalid",

@@ -1,0 +1,117 @@
+// Reads one owner's files, and what they import, into rules.
+import { join } from "node:path";
+import { readIfPresent, type Workspace } from "@skillberth/workspace";
+import { readBlacklist } from "../stored/blacklist.js";
+import { filedIn, parseReviewList, type ReviewSet, readReviews } from "../stored/reviews.js";
+import { parseSources, readSources } from "../stored/sources.js";
+import { BLACKLIST, fileNameOf, type StoredBlacklist } from "./formats.js";
+import { type Ban, type Citation, describeCitation, type Layer } from "./model.js";
+import { baseOf, locate, type Place, reviewsFolderAt } from "./places.js";
+import type { Reader } from "./reader.js";
+import { canonicalKey, doubtAbout, sourcePattern, toBan } from "./rules.js";
+
+interface Import {
+  location: string;
+  namedBy: string;
+}
+
+export async function readLayer(
+  place: Place,
+  workspace: Workspace,
+  reader: Reader,
+): Promise<Layer> {
+  const { kind, file, folder, base } = place;
+  const settings = folder
+    ? readSources(file)
+    : await reader.read(parseSources, file, place.namedBy);
+  const cite = (at: string, where = file): Citation => ({ layer: kind, file: where, at });
+  const importsUnder = (key: "importReviews" | "importBlacklists"): Import[] =>
+    (settings[key] ?? []).map((text, index) => {
+      const naming = cite(`${key}[${index}]`);
+      return { location: locate(text, base, workspace, naming), namedBy: describeCitation(naming) };
+    });
+
+  const { bans, paths } = await readBans(
+    place,
+    importsUnder("importBlacklists"),
+    workspace,
+    reader,
+  );
+  const own = folder ? [{ ...readReviews(folder, reader.warnings), imported: false }] : [];
+  const imports = importsUnder("importReviews").map(async (one) => ({
+    ...(await importReviews(one, reader)),
+    imported: true,
+  }));
+  const sets = [...own, ...(await Promise.all(imports))];
+
+  return {
+    kind,
+    file,
+    above: [],
+    within: [],
+    paths: [reader.pathOf(file), ...paths, ...sets.flatMap((set) => set.paths)],
+    settings,
+    sources: (settings.sources ?? []).map((text, index) => {
+      const where = cite(`sources[${index}]`);
+      return { ...sourcePattern(text, base, workspace, where), cite: where };
+    }),
+    keys: (settings.keys ?? []).map((stored, index) => ({
+      key: canonicalKey(stored.key),
+      class: stored.class ?? "trusted",
+      name: stored.name ?? null,
+      cite: cite(`keys[${index}]`),
+    })),
+    bans,
+    reviews: sets.flatMap(({ reviews, imported }) =>
+      reviews.map((filed) => ({
+        review: filed.record,
+        imported: imported || kind === "organisation",
+        cite: cite(filed.at, filed.file),
+      })),
+    ),
+    revocations: sets.flatMap(({ revocations, imported }) =>
+      revocations.map((filed) => ({
+        revocation: filed.record,
+        imported,
+        cite: cite(filed.at, filed.file),
+      })),
+    ),
+  };
+}
+
+async function readBans(
+  { kind, folder, base }: Place,
+  imports: readonly Import[],
+  workspace: Workspace,
+  reader: Reader,
+): Promise<{ bans: Ban[]; paths: string[] }> {
+  const bansIn = ({ entries = [] }: StoredBlacklist, file: string, from: string): Ban[] =>
+    entries.map((entry, index) =>
+      toBan(entry, from, workspace, { layer: kind, file, at: `entries[${index}]` }),
+    );
+  const ownFiles = folder ? [join(folder, fileNameOf(BLACKLIST))] : [];
+  const own = ownFiles.flatMap((file) => {
+    const content = readIfPresent(file);
+    return content ? bansIn(readBlacklist(content, file, reader.warnings), file, base) : [];
+  });
+  const imported = imports.map(async ({ location, namedBy }) =>
+    bansIn(await reader.read(readBlacklist, location, namedBy), location, baseOf(location)),
+  );
+
+  const bans = [own, ...(await Promise.all(imported))].flat();
+  for (const { entry, cite } of bans) {
+    const doubt = doubtAbout(entry);
+    if (!doubt) continue;
+    reader.warnings.push(
+      `${describeCitation(cite)} may never match: ${doubt.problem}. ${doubt.hint}`,
+    );
+  }
+  return { bans, paths: [...ownFiles, ...imports.map(({ location }) => reader.pathOf(location))] };
+}
+
+async function importReviews({ location, namedBy }: Import, reader: Reader): Promise<ReviewSet> {
+  const folder = reviewsFolderAt(location);
+  if (folder) return readReviews(folder, reader.warnings);
+  const reviews = filedIn(await reader.read(parseReviewList, location, namedBy), location);
+  return { reviews, revocations: [], paths: [reader.pathOf(location)] };
+}
