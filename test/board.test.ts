@@ -217,7 +217,8 @@ inBrowser("the board", () => {
     await page.getByLabel("Reason").fill("It only prints");
     await confirm(page);
     await shown(page, "Policy allows these bytes.");
-    expect(stored("reviews.json").reviews).toMatchObject([
+    const records = fs.readdirSync(join(box.project, ".skillberth", "reviews"));
+    expect(records.map((name) => stored(`reviews/${name}`).review)).toMatchObject([
       { name: "tug", reason: "It only prints" },
     ]);
     await act("Install");

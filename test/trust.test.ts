@@ -35,7 +35,9 @@ test("refusal, review, install, then a change shown as a diff and refused again"
   expect(snapshot(root)).toEqual(before);
   const approved = await run(["approve", helper, "--digest", digest, ...REASON]);
   expect(approved.stdout).toContain("one.example.com");
-  expect(readFileSync(join(project, ".skillberth/reviews.json"), "utf8")).not.toContain(root);
+  const [record] = Object.values(snapshot(join(project, ".skillberth/reviews")));
+  expect(record).toContain(digest);
+  expect(record).not.toContain(root);
   expect((await run(["install", helper, ...CLAUDE])).status).toBe(0);
   expect((await run(["install", helper, "-g", ...CLAUDE])).status).toBe(3);
 

@@ -57,7 +57,7 @@ describe("install", () => {
     expect(codesOf(await box.install(other))).toEqual({ demo: "digest-mismatch" });
     expect(snapshot(box.project)).toEqual({});
     await box.install(REVIEWED);
-    expect(fs.readFileSync(box.at(".skillberth/reviews.json"), "utf8")).toContain(
+    expect(Object.values(snapshot(box.at(".skillberth/reviews"))).join()).toContain(
       box.lock().demo?.digest,
     );
   });

@@ -138,7 +138,7 @@ describe("the lock confers no trust", () => {
     const box = project(DEMO, { trusted: false });
     await box.install(REVIEWED);
     setLock(box, { demo: { ...box.lock().demo, source } });
-    box.drop(box.at(".claude"), box.at(".skillberth/reviews.json"));
+    box.drop(box.at(".claude"), box.at(".skillberth/reviews"));
     expect(codesOf(await restore(box, { offline: true }))).toEqual({ demo: "untrusted" });
   });
 

@@ -127,7 +127,9 @@ describe("a reviews.json", () => {
         digest: subject({ name }).tree.digest,
       });
       const ours = save([...reviews.slice(0, 2), added("ours")]);
-      expect(await diverge(ours, save(reviews.toSpliced(3, 0, added("theirs"))))).toMatch("reviews.json");
+      expect(await diverge(ours, save(reviews.toSpliced(3, 0, added("theirs"))))).toMatch(
+        "reviews.json",
+      );
 
       const expected = ["alpha", "beta", "ours", "theirs"];
       expect(await reviewed()).toEqual(expected);

@@ -1,9 +1,9 @@
 import { dirname, isAbsolute, join } from "node:path";
-import { expected, formatDocument, parseDocument } from "@skillberth/schema";
+import { decodeText, expected, formatDocument, parseDocument } from "@skillberth/schema";
 import { readIfPresent } from "@skillberth/workspace";
 import { BLACKLIST, type BlacklistEntry, type StoredBlacklist } from "../policy/formats.js";
 import { type Member, parseBlacklist, type Spread } from "./blacklist-text.js";
-import { earlierVersionsOf } from "./history.js";
+import { earlierVersionsOf, stagedSidesOf } from "./history.js";
 
 export const ATTRIBUTES_FILE = ".gitattributes";
 
@@ -22,8 +22,20 @@ export function readBlacklist(
     const lines = spread.get(entry);
     return lines ? unfuse(entry, lines) : entry;
   });
-  const distinct = new Map(whole.map((entry) => [JSON.stringify(entry), entry]));
+  const added = /^<{7}/m.test(decodeText(content).text) ? addedInConflict(location) : [];
+  const distinct = new Map([...whole, ...added].map((entry) => [JSON.stringify(entry), entry]));
   return { ...head, entries: [...distinct.values()] };
+}
+
+function addedInConflict(location: string): BlacklistEntry[] {
+  const sides = stagedSidesOf(location);
+  if (!sides) return [];
+  const entriesOf = (text: string | null): BlacklistEntry[] =>
+    entriesOrNone(Buffer.from(text ?? ""));
+  const known = new Set(entriesOf(sides.base).map((entry) => JSON.stringify(entry)));
+  return [sides.ours, sides.theirs]
+    .flatMap(entriesOf)
+    .filter((entry) => !known.has(JSON.stringify(entry)));
 }
 
 /**

@@ -1,6 +1,6 @@
 // The reviews of one policy folder: its records, and those in a reviews.json beside them.
 import { readFileSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { conflictSides, decodeText, parseDocument, unsafe } from "@skillberth/schema";
 import { readIfPresent } from "@skillberth/workspace";
 import {
@@ -13,7 +13,7 @@ import {
 } from "../policy/formats.js";
 import { compareDates, readDate } from "./dates.js";
 import { RECORDS_FOLDER, recordFilesIn } from "./folder.js";
-import { mergeBaseOf } from "./history.js";
+import { stagedSidesOf } from "./history.js";
 import { byDigest, idOf, revokes } from "./records.js";
 
 export interface Filed<Record> {
@@ -75,25 +75,25 @@ export function parseReviewList(
   location: string,
   warnings: string[],
 ): StoredReviews {
-  const parse = (text: Uint8Array | string): StoredReviews => {
+  const parse = (text: string): StoredReviews => {
     const list = parseDocument(REVIEWS, text, location);
     const reviews = list.reviews.map((one, at) => withDatesRead(one, `reviews[${at}]`, location));
     return { ...list, reviews };
   };
   const { text } = decodeText(content);
-  const sides = text.includes("<<<<<<<") ? conflictSides(text) : null;
-  if (!sides) return parse(text);
+  const marked = text.includes("<<<<<<<") ? conflictSides(text) : null;
+  if (!marked) return parse(text);
 
-  const byId = (side: Uint8Array | string): Map<string, Review> =>
+  const sides = stagedSidesOf(location) ?? marked;
+  const byId = (side: string): Map<string, Review> =>
     new Map(parse(side).reviews.map((review) => [idOf(review), review]));
-  const ancestor = sides.base ?? (isAbsolute(location) ? mergeBaseOf(location) : null);
   const [ours, theirs] = [byId(sides.ours), byId(sides.theirs)];
   // Where both sides made the file, the ancestor is no document.
-  const base = ancestor?.includes('"reviews"') ? byId(ancestor) : new Map();
+  const base = sides.base?.includes('"reviews"') ? byId(sides.base) : new Map();
   const kept = [...new Map([...ours, ...theirs])].filter(
     ([id]) => !base.has(id) || (ours.has(id) && theirs.has(id)),
   );
-  const reading = ancestor
+  const reading = sides.base
     ? "was merged as it was read"
     : "was read with the reviews of both sides";
   warnings.push(
