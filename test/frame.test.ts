@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { CommandDefinition } from "../packages/skillberth/src/cli/command.js";
 import { buildProgram } from "../packages/skillberth/src/cli/program.js";
-import { COMMON_OPTIONS, GROUPS } from "../packages/skillberth/src/definitions/index.js";
+import { COMMON_OPTIONS, EVERYDAY, GROUPS } from "../packages/skillberth/src/definitions/index.js";
 import { place } from "./support/place.js";
 import { skillMd, snapshot } from "./support/sandbox.js";
 
@@ -171,6 +171,32 @@ describe("an unknown flag", () => {
       status: 2,
       data: { error: { code: "usage", hint: "See `skillberth forge log --help`." } },
     });
+  });
+});
+
+describe("the list of commands", () => {
+  const listedBy = async (...args: string[]) => {
+    const { status, stdout } = await place().run(args);
+    expect(status).toBe(0);
+    const [list = ""] = /^Write:.*?(?=^More:|^Which command)/ms.exec(stdout) ?? [];
+    return list.match(/(?<=^ {2})[\w-]+/gm);
+  };
+
+  test("starts with the everyday ones", async () => {
+    const listed = await listedBy("--help");
+    expect(listed?.toSorted()).toEqual([...EVERYDAY].sort());
+    expect(await listedBy("help")).toEqual(listed);
+  });
+
+  test("has every one with --all, which no command can receive that way", async () => {
+    const all = [...GROUPS.flatMap(({ commands }) => commands.map(({ name }) => name)), "help"];
+    expect(await listedBy("help", "--all")).toEqual(all);
+    expect(await listedBy("--help", "--all")).toEqual(all);
+    expect((await place().run(["--all", "remove"])).status).toBe(2);
+  });
+
+  test("suggests a command that the first screen leaves out", async () => {
+    expect((await place().run(["rollbak"])).stderr).toContain("Did you mean rollback?");
   });
 });
 

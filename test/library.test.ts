@@ -117,6 +117,7 @@ test("why and doctor explain by the agent's rules", async () => {
   expect((await run(["why", "own", "-a", "claude-code"])).stdout).toMatch(
     /does not see own.*skillberth install own -a claude-code/s,
   );
+  expect(await run(["doctor", "own"])).toEqual(await run(["why", "own"]));
   expect(await run(["why", "pdx"])).toMatchObject({
     status: 1,
     stdout: expect.stringContaining("Did you mean pdf?"),

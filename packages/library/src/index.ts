@@ -10,6 +10,14 @@ export { type ValidatedSkill, type ValidateRequest, validateSkills } from "./aut
 export type { Catalogue, Filter, Stats } from "./catalogue/catalogue.js";
 export type { Graph, GraphNode, HierarchyNode } from "./catalogue/hierarchy.js";
 export type { Match, SearchOptions } from "./catalogue/search.js";
+export {
+  checkOwnVersions,
+  checkToolVersion,
+  checkVersion,
+  describeInstalled,
+  type VersionCheck,
+  type VersionRequest,
+} from "./central/check.js";
 export type { Checkup, Explanation } from "./explain.js";
 export { type Library, type LibraryOptions, openLibrary } from "./library.js";
 export type { Inspection, Standing } from "./serve/gate.js";

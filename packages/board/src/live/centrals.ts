@@ -1,8 +1,6 @@
 import { existsSync } from "node:fs";
-import { listOwnSkills } from "@skillberth/discover";
 import { checkInstalled } from "@skillberth/install";
-import type { Skill } from "@skillberth/library";
-import { SkillberthError } from "@skillberth/schema";
+import { checkOwnVersions, type Skill, type VersionCheck } from "@skillberth/library";
 import { describeSource, type InstalledSkill, listInstalled } from "@skillberth/standing";
 import { loadConfig, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import type { Central } from "../wire.js";
@@ -63,10 +61,9 @@ export class Centrals {
       const byName = new Map(asked.map((one) => [one.name, one]));
       if (byName.size === 0) continue;
       const options = { workspace, scope, offline, dryRun, names: [...byName.keys()] };
-      for (const { name, status, central, error } of await checkInstalled(options)) {
-        if (error?.code === "offline") continue;
-        const answer = { status, version: central, problem: error ? problemOf(error) : null };
-        this.#keep(lockKey(byName.get(name) as Locked), answer);
+      for (const check of await checkInstalled(options)) {
+        if (check.error?.code === "offline") continue;
+        this.#keep(lockKey(byName.get(check.name) as Locked), centralOf(check));
       }
     }
   }
@@ -74,26 +71,14 @@ export class Centrals {
   /** Compares own skills with the configured registry. Says whether there is one. */
   async askRegistry(skills: readonly Skill[]): Promise<boolean> {
     const { workspace, dryRun } = this;
-    const { compareSkill } = await import("@skillberth/registry");
-    const byEntry = new Map(skills.map((skill) => [skill.entry, skill]));
     if (!loadConfig(workspace).registry) return false;
-    for (const scope of scopesOf(workspace)) {
-      const config = loadConfig(workspace, scope);
-      for (const own of config.registry ? listOwnSkills(scope) : []) {
-        const skill = byEntry.get(own.entry);
-        if (skill?.distribution !== "own") continue;
-        const { status, central, error } = await compareSkill(own, {
-          workspace,
-          scope,
-          config,
-          dryRun,
-        }).catch((error: unknown) => {
-          if (!(error instanceof SkillberthError)) throw error;
-          return { status: "unknown" as const, central: null, error };
-        });
-        const version = central?.version ?? null;
-        this.#keep(ownKey(skill), { status, version, problem: error ? problemOf(error) : null });
-      }
+    const own = skills.filter(({ distribution }) => distribution === "own");
+    const byEntry = new Map(own.map((skill) => [skill.entry, skill]));
+    const checks = checkOwnVersions(workspace, ({ entry }) => byEntry.has(entry), {
+      cache: !dryRun,
+    });
+    for await (const [{ entry }, check] of checks) {
+      this.#keep(ownKey(byEntry.get(entry) as Skill), centralOf(check));
     }
     return true;
   }
@@ -103,6 +88,14 @@ export class Centrals {
     this.#answers.set(key, answer);
     if (JSON.stringify(before) !== JSON.stringify(answer)) this.onChange();
   }
+}
+
+function centralOf({
+  status,
+  central,
+  error,
+}: Pick<VersionCheck, "status" | "central" | "error">): Central {
+  return { status, version: central, problem: error && problemOf(error) };
 }
 
 function lockKey({ scope, name, entry }: Locked): string {

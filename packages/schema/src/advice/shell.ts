@@ -17,6 +17,7 @@ const COMMANDS: Partial<Record<Action, string>> = {
   "forge-revise": "forge revise",
   "forge-resume": "forge resume",
   "forge-commit": "forge commit",
+  "bump-tool": "bump --tool",
   "show-key": "keygen --show",
   "explain-trust": "trust",
   "trust-list": "trust list",

@@ -74,7 +74,8 @@ export const ACTIONS = {
   keygen: { options: [] },
   "show-key": { options: [] },
   publish: { subject: "[name]", options: ["registry", "scope", "accept"] },
-  bump: { subject: "[name]", options: ["release", "tool", "scope"] },
+  bump: { subject: "[name]", options: ["release", "scope"] },
+  "bump-tool": { subject: "<name>", options: ["scope"] },
   version: { subject: "<name>", options: ["tool", "registry", "scope"] },
 
   vet: { subject: "<source>", options: AT_SOURCE },

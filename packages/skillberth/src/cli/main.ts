@@ -39,8 +39,9 @@ export async function main(argv: readonly string[]): Promise<number> {
 
   let program: Command | undefined;
   try {
-    program = buildProgram(dispatch, await handlerNamedIn(argv));
-    await program.parseAsync(argv, { from: "user" });
+    const listsAll = asksForAllCommands(argv);
+    program = buildProgram(dispatch, { handler: await handlerNamedIn(argv), listsAll });
+    await program.parseAsync(listsAll ? ["--help"] : argv, { from: "user" });
     return status;
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
@@ -66,6 +67,13 @@ function warnOfThreadFaults({ warn }: Context): void {
     const { fault } = report as ThreadReport;
     if (fault) warn(`The second thread failed, so the first did its work: ${fault.message}`);
   });
+}
+
+/** It is no option of the program's, or `skillberth --all remove` would hand it to the command. */
+function asksForAllCommands(argv: readonly string[]): boolean {
+  const namesCommand = argv.some((word) => word !== "help" && !word.startsWith("-"));
+  const asksForHelp = argv.some((word) => ["help", "--help", "-h"].includes(word));
+  return asksForHelp && !namesCommand && argv.includes("--all");
 }
 
 /** Handlers are looked for only when no built-in command is named, so they slow none down. */

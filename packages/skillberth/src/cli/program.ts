@@ -1,6 +1,6 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Help, InvalidArgumentError, Option } from "commander";
 import { version } from "../../package.json";
-import { COMMON_OPTIONS, GROUPS } from "../definitions/index.js";
+import { COMMON_OPTIONS, EVERYDAY, GROUPS } from "../definitions/index.js";
 import type { CommandDefinition, OptionDefinition } from "./command.js";
 
 export type Dispatch = (
@@ -8,15 +8,40 @@ export type Dispatch = (
   input: Record<string, unknown>,
 ) => Promise<void>;
 
+const MORE_HELP = `
+More:
+  help <command>            Show a command's flags and examples
+  help --all                List every command`;
+
+const WAYS_BACK = `
+Which command brings a skill back? \`restore <name>\` can tell you.
+  install                   The lock wants it, and its folder is missing
+  rollback <name>           It was installed, updated or removed by mistake
+  enable <name>             It was disabled
+  restore <name>            An own skill was archived or retired
+  sync --restore <name>     An own skill's folder was deleted
+  audit --restore <name>    It was moved to quarantine`;
+
+interface Extras {
+  /** The handler that the command line names. */
+  handler?: CommandDefinition | null;
+  /** Help lists every command, not only the everyday ones. */
+  listsAll?: boolean;
+}
+
 /** Turns the definitions into a parser. It throws a CommanderError where commander would exit. */
-export function buildProgram(dispatch: Dispatch, handler?: CommandDefinition | null): Command {
+export function buildProgram(
+  dispatch: Dispatch,
+  { handler, listsAll = false }: Extras = {},
+): Command {
   const program = new Command("skillberth")
     .description(
       "Carry Agent Skills from author to agent: the bytes reviewed are the bytes that run.",
     )
     .version(version)
     .enablePositionalOptions()
-    .configureHelp({ subcommandTerm })
+    .configureHelp({ subcommandTerm, ...(!listsAll && { formatHelp: formatFirstScreen }) })
+    .addHelpText("after", listsAll ? WAYS_BACK : MORE_HELP)
     .exitOverride()
     .configureOutput({ outputError: () => {} });
   // Before the command's name they are accepted too, as `git` users expect.
@@ -29,6 +54,14 @@ export function buildProgram(dispatch: Dispatch, handler?: CommandDefinition | n
   program.helpCommand("help [command]", "Show a command's flags and examples");
   if (handler) addCommand(program, handler, dispatch);
   return program;
+}
+
+/** The others are not hidden from the parser, which has to suggest them after a typing slip. */
+function formatFirstScreen(command: Command, helper: Help): string {
+  if (!command.parent) {
+    helper.visibleCommands = ({ commands }) => commands.filter((one) => EVERYDAY.has(one.name()));
+  }
+  return Help.prototype.formatHelp.call(helper, command, helper);
 }
 
 /** Every command takes options, so the list of commands does not say so. */

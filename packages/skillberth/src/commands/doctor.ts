@@ -1,50 +1,68 @@
-import type { Checkup } from "@skillberth/library";
+import { dirname } from "node:path";
+import type { Checkup, Explanation, Library } from "@skillberth/library";
+import { advise, next, wordHint } from "@skillberth/schema";
 import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
 import { summaryOf, warnOfSkipped, withLibrary } from "../cli/library.js";
 import { sightingLines, withoutSkill } from "../cli/sightings.js";
-import { oneLine, plural, style } from "../cli/terminal.js";
+import { oneLine, plural, style, table } from "../cli/terminal.js";
 
 const COSTLIEST_SHOWN = 3;
 
-export function run({ agent }: { agent?: string[] }, context: Context): Promise<Outcome> {
-  return withLibrary(context, async (library) => {
-    const checkup = await library.doctor(agent);
-    const { agents, broken, skipped } = checkup;
-    warnOfSkipped(context, skipped);
-    const faulty = [...agents.flatMap(({ problems }) => problems), ...skipped].map(
-      ({ path }) => path,
-    );
-    // The warnings are what the library had to work around, such as a corrupt database or lock.
-    const problems = new Set(faulty).size + broken.length + library.warnings.length;
+interface Input {
+  name?: string;
+  agent?: string[];
+}
 
-    const brokenLines = broken.flatMap(({ diagnostics, dir }) =>
-      diagnostics
-        .filter(({ severity }) => severity === "error")
-        .flatMap((fault) =>
-          diagnosticLines(fault, context.display(dir)).map((line) => `  ${line}`),
-        ),
-    );
-    return {
-      data: {
-        ...checkup,
-        agents: agents.map((one) => ({
-          ...one,
-          seen: one.seen.map(withoutSkill),
-          problems: one.problems.map(withoutSkill),
-          hidden: one.hidden.map(withoutSkill),
-        })),
-        broken: broken.map(summaryOf),
-        problems,
-      },
-      text: [
-        ...agents.flatMap((one) => agentLines(one, context)),
-        ...(broken.length > 0 ? [style.bold("Broken skills elsewhere"), ...brokenLines, ""] : []),
-        problems === 0 ? "No problems found." : `${plural(problems, "problem")} found.`,
-      ],
-      problems: problems > 0,
-    };
-  });
+type Answer = Explanation["agents"][number];
+
+/** `why <name>` is another spelling of `doctor <name>`. */
+export function run({ name, agent }: Input, context: Context): Promise<Outcome> {
+  return withLibrary(context, (library) =>
+    name === undefined
+      ? checkAll(library, agent, context)
+      : explainOne(library, name, agent, context),
+  );
+}
+
+async function checkAll(
+  library: Library,
+  agent: Input["agent"],
+  context: Context,
+): Promise<Outcome> {
+  const checkup = await library.doctor(agent);
+  const { agents, broken, skipped } = checkup;
+  warnOfSkipped(context, skipped);
+  const faulty = [...agents.flatMap(({ problems }) => problems), ...skipped].map(
+    ({ path }) => path,
+  );
+  // The warnings are what the library had to work around, such as a corrupt database or lock.
+  const problems = new Set(faulty).size + broken.length + library.warnings.length;
+
+  const brokenLines = broken.flatMap(({ diagnostics, dir }) =>
+    diagnostics
+      .filter(({ severity }) => severity === "error")
+      .flatMap((fault) => diagnosticLines(fault, context.display(dir)).map((line) => `  ${line}`)),
+  );
+  return {
+    data: {
+      ...checkup,
+      agents: agents.map((one) => ({
+        ...one,
+        seen: one.seen.map(withoutSkill),
+        problems: one.problems.map(withoutSkill),
+        hidden: one.hidden.map(withoutSkill),
+      })),
+      broken: broken.map(summaryOf),
+      problems,
+    },
+    text: [
+      ...agents.flatMap((one) => agentLines(one, context)),
+      ...(broken.length > 0 ? [style.bold("Broken skills elsewhere"), ...brokenLines, ""] : []),
+      problems === 0 ? "No problems found." : `${plural(problems, "problem")} found.`,
+    ],
+    problems: problems > 0,
+  };
 }
 
 function agentLines(one: Checkup["agents"][number], context: Context): string[] {
@@ -60,4 +78,73 @@ function agentLines(one: Checkup["agents"][number], context: Context): string[] 
     ...notes.map((note) => style.dim(`  ${note}`)),
     "",
   ];
+}
+
+async function explainOne(
+  library: Library,
+  name: string,
+  agent: Input["agent"],
+  context: Context,
+): Promise<Outcome> {
+  const explanation = await library.why(name, agent);
+  const { agents, copies, suggestion } = explanation;
+  warnOfSkipped(context, explanation.skipped);
+  const unknown = copies.length === 0 && agents.every(({ sightings }) => sightings.length === 0);
+  const guess = suggestion ? ` Did you mean ${suggestion}?` : "";
+  return {
+    data: {
+      ...explanation,
+      agents: agents.map((one) => ({ ...one, sightings: one.sightings.map(withoutSkill) })),
+    },
+    text: [
+      ...agents.flatMap((answer) => answerLines(answer, explanation, context)),
+      ...(unknown ? [oneLine(`Nothing called "${name}" was found anywhere.${guess}`)] : []),
+    ],
+    problems: unknown,
+  };
+}
+
+function answerLines(answer: Answer, { name, copies }: Explanation, context: Context): string[] {
+  const { agent, sees, sightings, folders, notes } = answer;
+  const unread = sees
+    ? []
+    : copies.filter(({ path }) => !sightings.some((one) => one.path === path));
+  const searched = folders.map(({ path, scope, plugin, exists }) => [
+    oneLine(context.display(path)),
+    style.dim(
+      oneLine(
+        [plugin ? `plugin ${plugin}` : scope, ...(exists ? [] : ["does not exist"])].join(", "),
+      ),
+    ),
+  ]);
+  return [
+    style.bold(oneLine(`${agent} ${sees ? "sees" : "does not see"} ${name}.`)),
+    ...sightings.flatMap((sighting) => sightingLines(sighting, context)),
+    ...unread.flatMap((copy) => sightingLines(elsewhere(copy, name, agent, context), context)),
+    ...notes.map((note) => `  ${note}`),
+    "  It searches, strongest first:",
+    ...table(searched, "    "),
+    "",
+  ];
+}
+
+function elsewhere(
+  { path, state, scope, own }: Explanation["copies"][number],
+  name: string,
+  agent: string,
+  context: Context,
+): Parameters<typeof sightingLines>[0] {
+  if (state === "present") {
+    const subject = own ? name : context.display(dirname(path));
+    const install = next("install", { subject, agent, scope });
+    return {
+      path,
+      status: "misplaced",
+      reason: `It lies in a folder that ${agent} does not read.`,
+      remedy: wordHint(advise`${install} puts it where it looks.`),
+    };
+  }
+  const back = next(state === "archived" ? "unarchive" : "enable", { subject: name, scope });
+  const remedy = wordHint(advise`${back} brings it back.`);
+  return { path, status: "disabled", reason: `It has been ${state}.`, remedy };
 }

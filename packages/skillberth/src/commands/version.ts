@@ -1,29 +1,21 @@
-import { findOwnSkill, listOwnSkills } from "@skillberth/discover";
-import { checkInstalled } from "@skillberth/install";
+// Local against central: `version` for one skill or tool in full, `outdated` for what is installed.
+import { checkInstalled, type InstalledStatus } from "@skillberth/install";
 import {
-  type Comparison,
-  compareSkill,
-  compareTool,
-  type SourceOptions,
-} from "@skillberth/registry";
-import { closestMatch, SkillberthError } from "@skillberth/schema";
-import { describeSource, notOwn, ownershipOf, readLock } from "@skillberth/standing";
-import { shellWord } from "@skillberth/trust";
+  checkToolVersion,
+  checkVersion,
+  describeInstalled,
+  type VersionCheck,
+} from "@skillberth/library";
+import { commandLine, next, SkillberthError } from "@skillberth/schema";
 import type { VersionStatus } from "@skillberth/versions";
-import { loadConfig, type Scope, scopeFor, scopesOf, withoutSecrets } from "@skillberth/workspace";
+import { type Scope, scopeFor } from "@skillberth/workspace";
+import { optionsFrom, type PlanFlags } from "../cli/carry-out.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { requireTool } from "../cli/general-tool.js";
 import { ownNameOf } from "../cli/own-name.js";
-import { oneLine, style, table } from "../cli/terminal.js";
-import {
-  type Advice,
-  adviseOnInstalled,
-  adviseOnOwn,
-  adviseOnTool,
-  type Repeated,
-} from "../cli/version-advice.js";
+import { oneLine, plural, style, table } from "../cli/terminal.js";
 
-interface Input {
+interface VersionInput {
   name: string;
   registry?: string;
   tool?: boolean;
@@ -31,13 +23,9 @@ interface Input {
   global?: boolean;
 }
 
-interface Standing extends Pick<Comparison, "status" | "newer" | "yanked" | "error"> {
-  name: string;
-  kind: "own" | "installed" | "tool";
-  local: string | null;
-  central: string | null;
-  source: string | null;
-  advice: Advice;
+interface OutdatedInput extends PlanFlags {
+  names: string[];
+  check?: boolean;
 }
 
 const NEWEST: Record<VersionStatus, "local" | "central" | "same" | null> = {
@@ -52,14 +40,10 @@ const NEWEST: Record<VersionStatus, "local" | "central" | "same" | null> = {
 
 const LOCAL_SIDE = { own: "as it would be exported", installed: "installed", tool: "in tools/" };
 
-export async function run(input: Input, context: Context): Promise<Outcome> {
-  const { advice, error, ...standing } = await findStanding(
-    { ...input, name: ownNameOf(input.name, scopeFor(context.workspace, input.global), context) },
-    context,
-  );
-  const { name, kind, status, local, central, source, newer, yanked } = standing;
-  const [sentence, next] = advice;
-  const command = next ? `skillberth ${next}` : null;
+export async function version(input: VersionInput, context: Context): Promise<Outcome> {
+  const { catchup, error, ...facts } = await checkNamed(input, context);
+  const { name, kind, status, local, central, source, newer, yanked } = facts;
+  const command = catchup.step ? commandLine(catchup.step) : null;
   if (yanked) context.warn(oneLine(`${name}@${local} was yanked: ${yanked}`));
 
   const absent = status === "unknown" ? "?" : status === "unpublished" ? "none" : "no version";
@@ -68,102 +52,85 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     ["central", oneLine(central ?? absent), style.dim(oneLine(source ?? ""))],
   ];
   return {
-    data: { ...standing, newest: NEWEST[status], command },
+    data: { ...facts, newest: NEWEST[status], command },
     text: [
       `${style.bold(oneLine(name))}: ${(status === "current" ? style.green : style.yellow)(status)}`,
       ...table(sides, "  "),
       ...newer.flatMap(({ version, changes }) =>
         changes ? [`  new in ${version}`, ...changes.split("\n").map((line) => `    ${line}`)] : [],
       ),
-      sentence,
+      catchup.says,
       ...(command ? [`  ${oneLine(command)}`] : []),
     ],
     error: (status === "unknown" && error) || undefined,
   };
 }
 
-/** The nearest scope wins; within one, an own skill comes before an installed one. */
-async function findStanding(input: Input, { workspace, interactive }: Context): Promise<Standing> {
-  const { name, registry } = input;
-  const optionsIn = (scope: Scope): SourceOptions & { scope: Scope } => ({
-    workspace,
-    scope,
-    config: loadConfig(workspace, scope),
-    registry,
-    interactive,
-    dryRun: true,
-  });
-  // A URL is not repeated as it was typed, which may have been with a password.
-  const shown =
-    registry?.includes("://") && URL.canParse(registry) ? withoutSecrets(registry) : registry;
-  const repeated = ({ kind }: Scope): Repeated => ({
-    registry: shown ? ` --registry ${shellWord(shown)}` : "",
-    global: kind === "user" && workspace.project ? " -g" : "",
-  });
-
-  if (input.tool) {
-    const scope = scopeFor(workspace, input.global);
-    const tool = requireTool(scope, name);
-    const found = await compareTool(tool, optionsIn(scope));
-    return standingOf(tool.name, "tool", found, adviseOnTool(tool.name, found, repeated(scope)));
-  }
-
-  const scopes = input.global ? [workspace.user] : scopesOf(workspace);
-  for (const scope of scopes) {
-    const own = input.installed ? null : findOwnSkill(workspace, name, [scope]);
-    const isInstalled = [...readLock(scope)].some(([key, entry]) =>
-      [key, entry.name].includes(name),
-    );
-    if (own && ownershipOf(own.path, workspace)) {
-      const found = await compareSkill(own, optionsIn(scope));
-      return standingOf(own.name, "own", found, adviseOnOwn(own.name, found, repeated(scope)));
-    }
-    const [skill] = isInstalled ? await checkInstalled({ ...optionsIn(scope), names: [name] }) : [];
-    if (skill) {
-      const { local, central, status, yanked, error } = skill;
-      const source = (error && shown) || describeSource(skill.source);
-      const advice = adviseOnInstalled(skill, repeated(scope));
-      return {
-        name: skill.name,
-        local,
-        central,
-        status,
-        kind: "installed",
-        source,
-        newer: [],
-        yanked,
-        error,
-        advice,
-      };
-    }
-  }
-  const stranger = input.installed ? null : findOwnSkill(workspace, name, scopes);
-  throw stranger ? notOwn(stranger.path) : notFound(input, scopes);
+function checkNamed(input: VersionInput, context: Context): Promise<VersionCheck> {
+  const { workspace, interactive } = context;
+  const { registry, global, installed: installedOnly } = input;
+  const scope = scopeFor(workspace, global);
+  const name = ownNameOf(input.name, scope, context);
+  return input.tool
+    ? checkToolVersion(workspace, scope, requireTool(scope, name), { registry, interactive })
+    : checkVersion(workspace, name, { registry, interactive, global, installedOnly });
 }
 
-function standingOf(
-  name: string,
-  kind: Standing["kind"],
-  found: Comparison,
-  advice: Advice,
-): Standing {
-  const { status, registry: source, newer, yanked, error } = found;
-  const [local, central] = [found.local.version, found.central?.version ?? null];
-  return { name, local, central, status, kind, source, newer, yanked, error, advice };
+export async function outdated(input: OutdatedInput, context: Context): Promise<Outcome> {
+  const options = optionsFrom(input, context);
+  const skills = await checkInstalled({ ...options, names: input.names });
+  const notable = skills.filter(({ status, missing }) => status !== "current" || missing);
+  const rows = notable.map((skill) => {
+    const check = describeInstalled(options.workspace, options.scope, skill, input);
+    return [
+      style.bold(oneLine(skill.name)),
+      oneLine(skill.local ?? "-"),
+      oneLine(skill.central ?? "-"),
+      isBehind(skill) ? style.yellow(skill.status) : skill.status,
+      style.dim(oneLine(remarkOn(skill, check, options.scope))),
+    ];
+  });
+  const current = skills.length - notable.length;
+  const text = [
+    ...(rows.length > 0 ? table([["skill", "here", "source", "status"], ...rows]) : []),
+    ...(current > 0 ? [`${plural(current, "skill is", "skills are")} current.`] : []),
+    ...(skills.length === 0 ? ["No skills are installed here."] : []),
+  ];
+
+  const unknown = skills.filter(({ status }) => status === "unknown");
+  const cause = unknown[0]?.error;
+  const message = `The status of ${plural(unknown.length, "skill")} is unknown. ${cause?.message}`;
+  return {
+    data: { skills },
+    text,
+    problems: input.check && skills.some((skill) => isBehind(skill) && !skill.pinned),
+    error: cause ? new SkillberthError({ ...cause, kind: "unsafe", message }) : undefined,
+  };
 }
 
-function notFound({ name, installed }: Input, scopes: readonly Scope[]): SkillberthError {
-  const own = installed ? [] : scopes.flatMap(listOwnSkills).map((skill) => skill.name);
-  const near = closestMatch(name, [
-    ...own,
-    ...scopes.flatMap((scope) => [...readLock(scope).keys()]),
-  ]);
-  return new SkillberthError({
-    kind: "usage",
-    code: "skill-not-found",
-    message: `There is no ${installed ? "" : "own or "}installed skill called "${name}".`,
-    hint: near
-      ? `Did you mean ${near}?`
-      : "`skillberth list` shows every skill. For a general tool, add --tool.",
-  });
+function isBehind({ status }: InstalledStatus): boolean {
+  return status === "behind" || status === "diverged";
+}
+
+/** What the row's status does not say, and the step that `version` would give. */
+function remarkOn(skill: InstalledStatus, { catchup }: VersionCheck, scope: Scope): string {
+  if (skill.error) return skill.error.message;
+  if (skill.disabled) return skill.yanked ? `disabled; ${yankNote(skill)}` : "disabled";
+  const step = skill.missing ? next("install-locked", { scope }) : catchup.step;
+  return [factOf(skill), step && `\`${commandLine(step)}\``].filter(Boolean).join("; ");
+}
+
+function factOf(skill: InstalledStatus): string | null {
+  if (skill.yanked) return yankNote(skill);
+  if (skill.missing) return "a folder is gone";
+  if (skill.pinned) return "pinned";
+  if (skill.status === "edited") return "changed only here";
+  if (!isBehind(skill)) return "its source has a lower version";
+  if (skill.outOfRange) return "outside its range";
+  if (skill.status === "diverged") return "changed on both sides";
+  return skill.local === skill.central ? "its content changed" : null;
+}
+
+function yankNote({ local, yanked }: InstalledStatus): string {
+  return `${local} was yanked: ${yanked}`;
 }

@@ -23,6 +23,12 @@ export const GROUPS: { title: string; commands: CommandDefinition[] }[] = [
   { title: "Extend", commands: [...EXTEND_COMMANDS, ...SHELL_COMMANDS] },
 ];
 
+/** The first screen of help: enough to take a skill from its author to an agent, and back. */
+export const EVERYDAY: ReadonlySet<string> = new Set([
+  ...["create", "validate", "export", "publish", "vet", "approve", "audit"],
+  ...["install", "update", "remove", "list", "doctor", "restore", "board"],
+]);
+
 /** The words that no handler may take. */
 export const BUILT_IN_NAMES: ReadonlySet<string> = new Set([
   "help",

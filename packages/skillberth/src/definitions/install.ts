@@ -105,7 +105,8 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
   {
     name: "outdated",
     summary: "Compare installed skills with their sources",
-    details: "It changes nothing. A source that cannot be reached is unknown, with exit status 4.",
+    details:
+      "It gives the status that `version` gives, one line a skill, and changes nothing. A source that cannot be reached is unknown, with exit status 4.",
     arguments: NAMES_OR_ALL,
     options: [
       GLOBAL,
@@ -116,11 +117,11 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
       REGISTRY,
       OFFLINE,
     ],
-    load: () => import("../commands/outdated.js"),
+    load: async () => ({ run: (await import("../commands/version.js")).outdated }),
   },
   {
     name: "rollback",
-    summary: "Restore a skill as it was before its last change, edits included",
+    summary: "Undo the last install, update or removal of a skill, edits included",
     details: "What it replaces becomes a backup in turn, so a second rollback undoes the first.",
     arguments: [{ syntax: "<name>", description: "an installed or removed skill" }],
     options: [

@@ -103,21 +103,22 @@ export const LIBRARY_COMMANDS: CommandDefinition[] = [
     load: () => import("../commands/menu.js"),
   },
   {
+    name: "doctor",
+    summary: "Check what each agent sees, or why it does not see one skill",
+    details:
+      "It follows each agent's own rules. Without -a it answers for the configured and the detected agents. Without a name it also counts what the skills cost in tokens, and exit status 1 means that a skill is broken, misplaced or hidden by a different one of its name, or that a folder, a lock or the database cannot be read. With a name, 1 means that nothing has it.",
+    arguments: [{ syntax: "[name]", description: "one skill to explain" }],
+    options: [AGENTS],
+    examples: ["doctor", "doctor deploy -a claude-code"],
+    load: () => import("../commands/doctor.js"),
+  },
+  {
     name: "why",
     summary: "Explain why an agent does or does not see a skill",
-    details:
-      "It follows each agent's own rules. Without -a it answers for the configured and the detected agents. Exit status 1 means that nothing has the name.",
+    details: "The same as `doctor <name>`.",
     arguments: [NAME],
     options: [AGENTS],
     examples: ["why deploy -a claude-code"],
-    load: () => import("../commands/why.js"),
-  },
-  {
-    name: "doctor",
-    summary: "Check what each agent sees, and what that costs in tokens",
-    details:
-      "Exit status 1 means that a skill is broken, misplaced or hidden by a different one of its name, or that a folder, a lock or the database cannot be read.",
-    options: [AGENTS],
     load: () => import("../commands/doctor.js"),
   },
   {

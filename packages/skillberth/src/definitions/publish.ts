@@ -45,7 +45,7 @@ export const PUBLISH_COMMANDS: CommandDefinition[] = [
     name: "version",
     summary: "Compare a skill or tool with its central copy",
     details:
-      "The status is current, behind, ahead, edited, diverged, unpublished or unknown (exit 4). Content is compared as well as numbers. An own skill is compared as it would be exported; an installed one against the lock and its source. Nothing is written.",
+      "The status is current, behind, ahead, edited, diverged, unpublished or unknown (exit 4). Content is compared as well as numbers. An own skill is compared as it would be exported; an installed one against the lock and its source. Nothing is written. `outdated` gives one line for each installed skill.",
     arguments: [{ syntax: "<name>", description: "an own or installed skill" }],
     options: [
       REGISTRY,
@@ -54,7 +54,7 @@ export const PUBLISH_COMMANDS: CommandDefinition[] = [
       GLOBAL,
     ],
     examples: ["version release-notes --registry ../registry", "version --tool word-count"],
-    load: () => import("../commands/version.js"),
+    load: async () => ({ run: (await import("../commands/version.js")).version }),
   },
   {
     name: "bump",
