@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { type Action, commandLine, type NextStep, type StepOptions } from "@skillberth/schema";
+import { commandLine, type NextAction, type NextStep, type StepOptions } from "@skillberth/schema";
 import { expect, test } from "vitest";
 import { ACTIONS, type ActionEntry } from "../packages/schema/src/advice/vocabulary.js";
 import { buildProgram } from "../packages/skillberth/src/cli/program.js";
@@ -27,7 +27,7 @@ async function parsed(line: string) {
   return input as Record<string, unknown>;
 }
 
-function withEveryOption(action: Action, subject: string): NextStep {
+function withEveryOption(action: NextAction, subject: string): NextStep {
   const entry: ActionEntry = ACTIONS[action];
   const samples = { ...SAMPLES, ...(action === "sync" && { prefer: "file" }) };
   const options = Object.fromEntries(entry.options.map((name) => [name, samples[name]]));
@@ -42,7 +42,7 @@ function expectOptions(input: Record<string, unknown>, { scope, ...options }: St
   }
 }
 
-const COMMANDS = (Object.keys(ACTIONS) as Action[]).filter((action) => action !== "repeat");
+const COMMANDS = (Object.keys(ACTIONS) as NextAction[]).filter((action) => action !== "repeat");
 
 test.each(COMMANDS)(
   "%s is a command line that delivers its subject and options",

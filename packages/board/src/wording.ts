@@ -1,9 +1,9 @@
 // The packages' next steps in the board's terms: what to press, and only failing that what to type.
 import {
-  type Action,
   commandLine,
   type Hint,
   hintOf,
+  type NextAction,
   type NextStep,
   reworded,
   type SkillberthError,
@@ -16,7 +16,7 @@ import type { Diagnostic, Problem } from "./wire.js";
 type Control = (on: string) => string;
 
 /** Where the board does each action that it can. Labels are quoted as the pages show them. */
-export const CONTROLS: Partial<Record<Action, Control>> = {
+export const CONTROLS: Partial<Record<NextAction, Control>> = {
   list: () => "the “Library” page",
   search: () => "the search on the “Library” page",
   create: () => "“New skill” on the “Library” page",

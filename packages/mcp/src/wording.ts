@@ -1,8 +1,8 @@
 // The packages' next steps in a model's terms: a tool that it has, or else something to ask for.
 import {
-  type Action,
   commandLine,
   hintOf,
+  type NextAction,
   type NextStep,
   reworded,
   SkillberthError,
@@ -15,7 +15,7 @@ interface Call {
   input?: string;
 }
 
-const CALLS: Partial<Record<Action, Call>> = {
+const CALLS: Partial<Record<NextAction, Call>> = {
   list: { tool: "list_skills" },
   search: { tool: "search_skills", input: "query" },
   create: { tool: "write_skill", input: "name" },

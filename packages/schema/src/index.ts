@@ -10,7 +10,13 @@ export {
   wordHint,
 } from "./advice/advice.js";
 export { commandLine, shellWord } from "./advice/shell.js";
-export { type Action, blank, type NextStep, next, type StepOptions } from "./advice/vocabulary.js";
+export {
+  blank,
+  type NextAction,
+  type NextStep,
+  next,
+  type StepOptions,
+} from "./advice/vocabulary.js";
 export {
   type Diagnostic,
   hasErrors,

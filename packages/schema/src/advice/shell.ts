@@ -1,15 +1,15 @@
 import {
   ACTIONS,
-  type Action,
   type ActionEntry,
   blank,
+  type NextAction,
   type NextStep,
   type StepOptions,
-  type Value,
+  type StepValue,
 } from "./vocabulary.js";
 
 /** The actions whose command is not their own name. */
-const COMMANDS: Partial<Record<Action, string>> = {
+const COMMANDS: Partial<Record<NextAction, string>> = {
   unarchive: "restore",
   "list-archive": "restore",
   undelete: "sync --restore",
@@ -57,7 +57,7 @@ export function commandLine(step: NextStep): string {
   return [command, ...words].join(" ");
 }
 
-function neededSubject({ subject }: ActionEntry): Value | undefined {
+function neededSubject({ subject }: ActionEntry): StepValue | undefined {
   return subject?.startsWith("<") ? blank(subject.slice(1, -1)) : undefined;
 }
 
@@ -70,7 +70,7 @@ function optionWords(option: keyof StepOptions, value: StepOptions[keyof StepOpt
   return values.length > 0 ? [flag, ...values.map(valueWord)] : [];
 }
 
-function valueWord(value: Value): string {
+function valueWord(value: StepValue): string {
   if (typeof value === "string") return shellWord(value);
   // A reason is a sentence, so its blank shows the quotes that it needs.
   return value.blank === "reason" ? '"…"' : `<${value.blank}>`;

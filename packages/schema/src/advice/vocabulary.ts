@@ -3,40 +3,40 @@ export interface Blank {
   readonly blank: string;
 }
 
-export type Value = string | Blank;
+export type StepValue = string | Blank;
 
 /** Everything that can qualify a step. `ACTIONS` says which of these each action takes. */
 export interface StepOptions {
   scope?: "project" | "user";
   accept?: readonly string[];
-  agent?: Value;
+  agent?: StepValue;
   all?: boolean;
   allowDowngrade?: boolean;
   approve?: boolean;
-  as?: Value;
-  digest?: Value;
+  as?: StepValue;
+  digest?: StepValue;
   dryRun?: boolean;
-  file?: Value;
+  file?: StepValue;
   fix?: boolean;
-  from?: Value;
+  from?: StepValue;
   frozen?: boolean;
-  key?: Value;
+  key?: StepValue;
   latest?: boolean;
-  name?: Value;
+  name?: StepValue;
   overwrite?: boolean;
-  prefer?: Value;
-  reason?: Value;
-  registry?: Value;
+  prefer?: StepValue;
+  reason?: StepValue;
+  registry?: StepValue;
   /** For `bump`: a part to raise, or a version. */
-  release?: Value;
+  release?: StepValue;
   sign?: boolean;
   /** One skill among several at a source. */
-  skill?: Value;
-  source?: Value;
+  skill?: StepValue;
+  source?: StepValue;
   strict?: boolean;
-  to?: Value;
+  to?: StepValue;
   tool?: boolean;
-  versions?: Value;
+  versions?: StepValue;
 }
 
 export interface ActionEntry {
@@ -124,24 +124,24 @@ export const ACTIONS = {
   "import-usage": { options: [] },
 } as const satisfies Record<string, ActionEntry>;
 
-export type Action = keyof typeof ACTIONS;
+export type NextAction = keyof typeof ACTIONS;
 
 /** Something that the user can do next. Each front end has its own words for it. */
 export interface NextStep {
-  readonly action: Action;
-  readonly subject?: Value;
+  readonly action: NextAction;
+  readonly subject?: StepValue;
   readonly options: StepOptions;
 }
 
 /** What may be said of an action. A scope can be given as a `Scope` or by its kind. */
-type Details<A extends Action> = {
+type Details<A extends NextAction> = {
   [Option in (typeof ACTIONS)[A]["options"][number]]?: Option extends "scope"
     ? StepOptions["scope"] | { kind: "project" | "user" }
     : StepOptions[Option];
-} & ((typeof ACTIONS)[A] extends { subject: string } ? { subject?: Value } : unknown);
+} & ((typeof ACTIONS)[A] extends { subject: string } ? { subject?: StepValue } : unknown);
 
 /** As in `next("enable", { subject: name, scope })`. A subject that is needed and not given is a blank. */
-export function next<A extends Action>(action: A, details?: Details<A>): NextStep {
+export function next<A extends NextAction>(action: A, details?: Details<A>): NextStep {
   const { subject, scope, ...options } = (details ?? {}) as Details<"install">;
   const kind = typeof scope === "object" ? scope.kind : scope;
   return {
