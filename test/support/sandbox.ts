@@ -49,6 +49,12 @@ export function snapshot(folder: string) {
   return files;
 }
 
+/** `snapshot` without the files of this checkout that git ignores. */
+export function tracked(folder: string) {
+  const files = Object.entries(snapshot(folder));
+  return Object.fromEntries(files.filter(([path]) => !path.startsWith(".skillberth/local/")));
+}
+
 /** A valid SKILL.md. `header` holds further lines of YAML. */
 export function skillMd(name: string, { header = "", body = `# ${name}\n` } = {}) {
   const more = header === "" ? "" : `${header.trimEnd()}\n`;

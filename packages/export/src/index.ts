@@ -12,5 +12,5 @@ export {
 export type { ExportedFile, ExportRequest, ExportResult } from "./request.js";
 export { exportOptionsFor } from "./root.js";
 export { bundleFileName, packBundle } from "./targets/bundle.js";
-export { type GeneralTool, listTools, readTool, toolVersion } from "./tools.js";
+export { type GeneralTool, listTools, readTool, requireTool, toolVersion } from "./tools.js";
 export { type VerifiedBundle, verifyBundle } from "./verify.js";

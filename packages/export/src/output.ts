@@ -1,19 +1,26 @@
-import { randomBytes } from "node:crypto";
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { digestOf, readFolder, sha256, writeFiles } from "@skillberth/bundle";
 import { SkillberthError } from "@skillberth/schema";
-import { contains, readIfPresent, realPath, type Workspace } from "@skillberth/workspace";
+import {
+  checkoutOf,
+  contains,
+  isPresent,
+  portableRelative,
+  readIfPresent,
+  realPath,
+  type Transaction,
+  transactAt,
+  type Workspace,
+  writeAtomically,
+} from "@skillberth/workspace";
 import type { Artifact } from "./targets/target.js";
 import { verifyBundle } from "./verify.js";
+
+interface Planned extends Artifact {
+  /** Where what is in the way goes. */
+  backup: string | null;
+}
 
 export interface OutputOptions {
   workspace: Workspace;
@@ -34,7 +41,7 @@ export async function writeArtifacts(
   artifacts: readonly Artifact[],
   options: OutputOptions,
 ): Promise<string[]> {
-  const planned: (Artifact & { backup: string | null })[] = [];
+  const planned: Planned[] = [];
   for (const { path: given, content } of artifacts) {
     const path = realPath(given);
     const source = options.sources.find(
@@ -55,13 +62,7 @@ export async function writeArtifacts(
     planned.push({ path, content, backup: isClear ? null : unusedName(`${path}.bak`) });
   }
 
-  for (const { path, content, backup } of options.dryRun ? [] : planned) {
-    swapIn({ path, content }, backup);
-    if (!options.remember) continue;
-    const record = recordOf(options.workspace, path);
-    mkdirSync(dirname(record), { recursive: true });
-    writeFileSync(record, checksumOf(content));
-  }
+  if (!options.dryRun) await write(planned, options);
   return planned.flatMap(({ backup }) => backup ?? []);
 }
 
@@ -71,7 +72,8 @@ async function mayReplace({ path, content }: Artifact, workspace: Workspace): Pr
   if (!stats.isFile() && !stats.isDirectory())
     throw inTheWay(`${path} is not a file or folder.`, "Name a file with -o.");
   if (stats.isDirectory() === Buffer.isBuffer(content)) return false;
-  const expected = [checksumOf(content), readIfPresent(recordOf(workspace, path))?.toString()];
+  const recorded = recordsOf(workspace, path).map((record) => readIfPresent(record)?.toString());
+  const expected = [checksumOf(content), ...recorded];
   try {
     if (stats.isFile()) {
       if (stats.size === 0 || expected.includes(sha256(readFileSync(path)))) return true;
@@ -87,30 +89,45 @@ async function mayReplace({ path, content }: Artifact, workspace: Workspace): Pr
   }
 }
 
-function swapIn({ path, content }: Artifact, backup: string | null): void {
-  const staged = join(
-    dirname(path),
-    `.${basename(path).slice(0, 32)}-${randomBytes(6).toString("hex")}.tmp`,
-  );
-  // A file replaces a file in one rename; a folder has to make way first.
-  const former = backup ?? (Buffer.isBuffer(content) || !existsSync(path) ? null : `${staged}.old`);
-  mkdirSync(dirname(path), { recursive: true });
-  try {
-    if (Buffer.isBuffer(content)) writeFileSync(staged, content, { flag: "wx" });
-    else writeFiles(content, staged);
-    if (former) renameSync(path, former);
-    renameSync(staged, path);
-  } catch (error) {
-    if (former && existsSync(former) && !existsSync(path)) renameSync(former, path);
-    rmSync(staged, { recursive: true, force: true });
-    throw error;
+async function write(planned: Planned[], { workspace, remember }: OutputOptions): Promise<void> {
+  const [first] = planned;
+  if (!first) return;
+  const notes = (remember ? planned : []).map(({ path, content }) => ({
+    record: recordsOf(workspace, path)[0],
+    checksum: checksumOf(content),
+  }));
+  // A journal and a wait for the disk would cost a large batch more than making its archives does.
+  if (planned.length === 1 && Buffer.isBuffer(first.content) && !first.backup) {
+    writeAtomically(first.path, first.content, { durable: false });
+    for (const { record, checksum } of notes) writeAtomically(record, checksum, { durable: false });
+    return;
   }
-  if (former && !backup) rmSync(former, { recursive: true, force: true });
+  await transactAt(workspace, first.path, (transaction) => {
+    for (const artifact of planned) stage(transaction, artifact);
+    for (const { record, checksum } of notes) transaction.writeFile(record, checksum);
+  });
 }
 
-/** A plain folder has no manifest, so what was written where is noted in the user's cache. */
-function recordOf({ user }: Workspace, path: string): string {
-  return join(user.stateDir, "cache", "exports", sha256(path));
+function stage(transaction: Transaction, { path, content, backup }: Planned): void {
+  if (backup) transaction.move(path, backup);
+  if (Buffer.isBuffer(content)) {
+    transaction.writeFile(path, content);
+    return;
+  }
+  if (!backup && isPresent(path)) transaction.takeAway(path);
+  transaction.addFolder(path, (staged) => writeFiles(content, staged));
+}
+
+/**
+ * A plain folder has no manifest, so what was written where is noted in the user's cache: within
+ * a project by its checkout, which outlasts a move, and otherwise by path.
+ */
+function recordsOf(workspace: Workspace, path: string): [string, ...string[]] {
+  const { user, project } = workspace;
+  const recordFor = (name: string): string => join(user.stateDir, "cache", "exports", sha256(name));
+  if (!project || !contains(project.root, path)) return [recordFor(path)];
+  const { key } = checkoutOf(workspace, project);
+  return [recordFor(`${key}:${portableRelative(project.root, path)}`), recordFor(path)];
 }
 
 function checksumOf(content: Artifact["content"]): string {

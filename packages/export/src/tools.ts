@@ -12,7 +12,15 @@ import {
   type SkillFile,
   type SkillTree,
 } from "@skillberth/bundle";
-import { compareText, decodeText } from "@skillberth/schema";
+import {
+  advise,
+  closestMatch,
+  compareText,
+  decodeText,
+  next,
+  SkillberthError,
+} from "@skillberth/schema";
+import type { Scope } from "@skillberth/workspace";
 
 /** A file or folder in `tools/`, which export copies into the skills that need it. */
 export interface GeneralTool {
@@ -93,4 +101,22 @@ export function readTool(toolsDir: string, name: string): GeneralTool | null {
 
 function stemOf(name: string): string {
   return name.slice(0, name.length - posix.extname(name).length);
+}
+
+/** The tool of that name, or a usage error that names the nearest. */
+export function requireTool({ toolsDir }: Scope, name: string): GeneralTool {
+  const tool = readTool(toolsDir, name);
+  if (tool) return tool;
+  const near = closestMatch(
+    name,
+    listTools(toolsDir).map((other) => other.name),
+  );
+  throw new SkillberthError({
+    kind: "usage",
+    code: "tool-not-found",
+    message: `There is no tool called "${name}" in ${toolsDir}.`,
+    hint: near
+      ? `Did you mean ${near}?`
+      : advise`Make one with ${next("create", { type: "tool" })}.`,
+  });
 }

@@ -1,4 +1,5 @@
 import type { Skill } from "@skillberth/library";
+import { advise, next, wordHint } from "@skillberth/schema";
 import { type Scope, scopeFor, type Workspace } from "@skillberth/workspace";
 import { badRequest } from "./failures.js";
 import { type LedgerEntry, lifeOf, readLedger, runsAmong } from "./ledger.js";
@@ -46,7 +47,9 @@ export async function auditLibrary(
     const anyUse = skills.some(({ lastUsed }) => lastUsed !== null && ageOf(lastUsed) < days);
     if (!anyUse && skills.some(({ verdict }) => verdict === "unused")) {
       warnings.push(
-        `No use of any skill is recorded in the last ${days} days. An agent that reads skills itself is counted only after \`skillberth usage import\`.`,
+        wordHint(
+          advise`No use of any skill is recorded in the last ${days} days. An agent that reads skills itself is counted only after ${next("import-usage")}.`,
+        ),
       );
     }
     return { days, skills, warnings };

@@ -1,13 +1,13 @@
-import { SkillberthError } from "@skillberth/schema";
+import { type Hint, SkillberthError } from "@skillberth/schema";
 
-export function badRequest(code: string, message: string, hint: string): SkillberthError {
+export function badRequest(code: string, message: string, hint: Hint): SkillberthError {
   return new SkillberthError({ kind: "usage", code, message, hint });
 }
 
-export function notMet(code: string, message: string, hint: string): SkillberthError {
+export function notMet(code: string, message: string, hint: Hint): SkillberthError {
   return new SkillberthError({ kind: "problems", code, message, hint });
 }
 
-export function unsafe(code: string, message: string, hint: string): SkillberthError {
+export function unsafe(code: string, message: string, hint: Hint): SkillberthError {
   return new SkillberthError({ kind: "unsafe", code, message, hint });
 }

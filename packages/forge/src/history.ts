@@ -34,7 +34,7 @@ export async function recordRun(workspace: Workspace, request: RunRequest): Prom
     evidence: request.evidence?.map((path) => readEvidence(workspace, scope, path).evidence),
     scored_by: request.scoredBy ?? authorOf(workspace, scope),
   });
-  if (!request.dryRun) await record(scope, entry);
+  if (!request.dryRun) await record(workspace, scope, entry);
   return entry;
 }
 

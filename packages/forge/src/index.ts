@@ -19,7 +19,13 @@ export { applyReload, planReload, type ReloadOptions, type ReloadPlan } from "./
 export { type RunRequest, readHistory, recordRun } from "./history.js";
 export type { Ledger, LedgerEntry } from "./ledger.js";
 export { checkForged, checkForgedAt } from "./profile/check.js";
-export { type Retirement, type RetireRequest, recordRestoration, retireSkill } from "./retire.js";
+export {
+  type Retirement,
+  type RetireRequest,
+  recordRestoration,
+  restoreSkill,
+  retireSkill,
+} from "./retire.js";
 export type { CheckRun } from "./testing/run.js";
 export {
   NO_SANDBOX,

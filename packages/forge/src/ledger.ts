@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type DocumentFormat, parseDocument, SkillberthError } from "@skillberth/schema";
-import { type Scope, type Workspace, withMutex } from "@skillberth/workspace";
+import { type Scope, type Transaction, transact, type Workspace } from "@skillberth/workspace";
 import type { Evidence } from "./evidence/evidence.js";
 import { appendLine, readLines } from "./lines.js";
 
@@ -41,7 +41,7 @@ export interface Ledger {
 
 const FORMAT: DocumentFormat<LedgerEntry> = { name: "ledger", version: 1 };
 
-export function ledgerPath({ stateDir }: Scope): string {
+function ledgerPath({ stateDir }: Scope): string {
   return join(stateDir, "ledger.jsonl");
 }
 
@@ -71,18 +71,13 @@ export function newEntry(
   return parseDocument(FORMAT, JSON.stringify(entry), "The new ledger entry");
 }
 
-/** For a caller that is within `exclusively`. */
-export function appendEntry(scope: Scope, entry: LedgerEntry): void {
-  appendLine(ledgerPath(scope), JSON.stringify(entry));
+export function appendEntry(transaction: Transaction, scope: Scope, entry: LedgerEntry): void {
+  appendLine(transaction, ledgerPath(scope), JSON.stringify(entry));
 }
 
-export function record(scope: Scope, entry: LedgerEntry): Promise<void> {
-  return exclusively(scope, () => appendEntry(scope, entry));
-}
-
-/** Runs `work` while no other process changes this scope's ledger or drafts. */
-export function exclusively<T>({ stateDir }: Scope, work: () => T): Promise<T> {
-  return withMutex(join(stateDir, "forge.mutex"), work);
+/** For an entry that goes with no other change. */
+export function record(workspace: Workspace, scope: Scope, entry: LedgerEntry): Promise<void> {
+  return transact(workspace, scope, (transaction) => appendEntry(transaction, scope, entry));
 }
 
 /** A skill's entries, without those of an earlier skill that had its name. */

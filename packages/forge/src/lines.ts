@@ -1,16 +1,6 @@
-import {
-  closeSync,
-  existsSync,
-  fsyncSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  writeFileSync,
-} from "node:fs";
-import { dirname } from "node:path";
+import { accessSync, constants, lstatSync } from "node:fs";
 import { decodeText, encodeText } from "@skillberth/schema";
-import { readIfPresent } from "@skillberth/workspace";
+import { readIfPresent, type Transaction } from "@skillberth/workspace";
 import { unsafe } from "./failures.js";
 
 /** These files are committed, so a repository could aim one at any file of the user's. */
@@ -26,28 +16,18 @@ export function readLines(path: string): string[] {
   return bytes ? decodeLines(bytes).text.split(/\r\n?|\n/) : [];
 }
 
-/** Called before work is done, so that nothing happens which then cannot be recorded. */
-export function checkAppendable(path: string): void {
+/** Adds a line and keeps every byte before it, even of a torn line. Once in a transaction. */
+export function appendLine(transaction: Transaction, path: string, line: string): void {
   refuseLink(path);
-  if (existsSync(path)) closeSync(openSync(path, "r+"));
-}
-
-/** Adds a line and never touches those before it, not even a torn one. */
-export function appendLine(path: string, line: string): void {
-  refuseLink(path);
-  mkdirSync(dirname(path), { recursive: true });
-  const descriptor = openSync(path, "a+");
-  try {
-    const bytes = readFileSync(descriptor);
-    const { text, encoding } = decodeLines(bytes);
-    const halfCharacter = encoding !== "utf-8" && bytes.length % 2 === 1;
-    const torn = halfCharacter || (text !== "" && !/[\r\n]$/.test(text));
-    const added = encodeText({ text: `${torn ? "\n" : ""}${line}\n`, encoding, bom: false });
-    writeFileSync(descriptor, Buffer.concat([Buffer.alloc(Number(halfCharacter)), added]));
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
+  const present = readIfPresent(path);
+  // A swap would get past a file that was made read-only.
+  if (present) accessSync(path, constants.W_OK);
+  const bytes = present ?? Buffer.alloc(0);
+  const { text, encoding } = decodeLines(bytes);
+  const halfCharacter = encoding !== "utf-8" && bytes.length % 2 === 1;
+  const torn = halfCharacter || (text !== "" && !/[\r\n]$/.test(text));
+  const added = encodeText({ text: `${torn ? "\n" : ""}${line}\n`, encoding, bom: false });
+  transaction.writeFile(path, Buffer.concat([bytes, Buffer.alloc(Number(halfCharacter)), added]));
 }
 
 /** A tear within a character must not change how the lines before it are read. */

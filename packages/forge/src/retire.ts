@@ -1,31 +1,35 @@
 import { join } from "node:path";
+import { findOwnSkill } from "@skillberth/discover";
+import type { Move, Skill } from "@skillberth/library";
 import { markdownText } from "@skillberth/scaffold";
-import { requireOwned } from "@skillberth/standing";
+import { advise, next, wordHint } from "@skillberth/schema";
+import { notOwn, requireOwned } from "@skillberth/standing";
 import {
   ARCHIVE_FOLDER,
   authorOf,
   portableRelative,
   type Scope,
+  scopeFor,
   type Workspace,
 } from "@skillberth/workspace";
 import { masked } from "./evidence/secrets.js";
 import { badRequest } from "./failures.js";
-import { type LedgerEntry, ledgerPath, lifeOf, newEntry, readLedger, record } from "./ledger.js";
+import { appendEntry, type LedgerEntry, lifeOf, newEntry, readLedger, record } from "./ledger.js";
 import { withLibrary } from "./library.js";
-import { appendLine, checkAppendable } from "./lines.js";
+import { appendLine } from "./lines.js";
 
 export interface RetireRequest {
   name: string;
   successor?: string;
   reason?: string;
   scoredBy?: string;
+  /** Act on the user's library. By default the project's is tried first. */
+  global?: boolean;
   dryRun?: boolean;
 }
 
-export interface Retirement {
-  name: string;
-  from: string;
-  /** Where it now lies. */
+export interface Retirement extends Move {
+  /** Where it now lies; the same as `to`. */
   path: string;
   tombstone: string;
   entry: LedgerEntry;
@@ -36,18 +40,20 @@ const TOMBSTONES = "TOMBSTONES.md";
 
 /** Moves an own skill into the archive, unchanged, and says so there and in the ledger. */
 export function retireSkill(workspace: Workspace, request: RetireRequest): Promise<Retirement> {
-  const { name, header, scope, entry: file } = requireOwned(workspace, request.name);
-  const { reason, dryRun } = request;
+  const { reason, global, dryRun } = request;
   return withLibrary(workspace, dryRun, async (library) => {
     const catalogue = await library.read();
+    const scopes = global ? [workspace.user] : undefined;
+    const stranger =
+      !global && !findOwnSkill(workspace, request.name) && catalogue.find(request.name);
+    if (stranger) throw notOwn(stranger.entry);
+    const { name, header, scope, entry: file } = requireOwned(workspace, request.name, scopes);
     const successor =
       request.successor === undefined ? undefined : catalogue.get(request.successor).name;
-    if (successor === name)
-      throw badRequest(
-        "successor-invalid",
-        `${name} cannot succeed itself.`,
-        "Name another skill, or none.",
-      );
+    if (successor === name) {
+      const hint = "Name another skill, or none.";
+      throw badRequest("successor-invalid", `${name} cannot succeed itself.`, hint);
+    }
     const entry = newEntry(workspace, {
       event: "skill_retired",
       name,
@@ -57,41 +63,70 @@ export function retireSkill(workspace: Workspace, request: RetireRequest): Promi
       scored_by: request.scoredBy ?? authorOf(workspace, scope),
     });
     const archive = join(scope.skillsDir, ARCHIVE_FOLDER);
-    for (const path of [join(archive, TOMBSTONES), ledgerPath(scope)]) checkAppendable(path);
+    const tombstoneFor = ({ to }: Move): string =>
+      tombstoneOf(entry, portableRelative(archive, to));
 
-    const { from, to } = await library.archive(name, { global: scope.kind === "user" });
-    const tombstone = tombstoneOf(entry, portableRelative(archive, to));
-    if (!dryRun) {
-      await record(scope, entry);
-      appendLine(join(archive, TOMBSTONES), tombstone);
-    }
-
+    const move = await library.archive(request.name, {
+      global: scope.kind === "user",
+      alongside(transaction, move) {
+        appendEntry(transaction, scope, entry);
+        appendLine(transaction, join(archive, TOMBSTONES), tombstoneFor(move));
+      },
+    });
     const others = catalogue.skills.filter((other) => other.entry !== file);
-    const warnings = [
-      ...others
-        .filter(({ needs }) => needs.some((need) => need.name === name && need.kind !== "tool"))
-        .map((other) => `${other.name} still depends on ${name}.`),
-      ...others
-        .filter((other) => other.name === name)
-        .map(
-          ({ dir }) =>
-            `Agents still find a copy in ${dir}; \`skillberth remove\` takes an installed one away.`,
-        ),
-    ];
-    return { name, from, path: to, tombstone, entry, warnings };
+    const warnings = [...library.warnings, ...looseEnds(name, others)];
+    return { ...move, path: move.to, tombstone: tombstoneFor(move), entry, warnings };
   });
 }
 
-/** Notes that a retired skill is back, so that its ledger is true and an audit starts afresh. */
+/** Brings an own skill back from the archive or its snapshot. If it was retired, the ledger says so. */
+export function restoreSkill(
+  workspace: Workspace,
+  { name, global, dryRun }: Pick<RetireRequest, "name" | "global" | "dryRun">,
+): Promise<Move & { warnings: string[] }> {
+  return withLibrary(workspace, dryRun, async (library) => {
+    const move = await library.restore(name, {
+      global,
+      alongside(transaction, move) {
+        const scope = scopeFor(workspace, move.scope === "user");
+        const entry = restorationOf(workspace, scope, move.name);
+        if (entry) appendEntry(transaction, scope, entry);
+      },
+    });
+    return { ...move, warnings: library.warnings };
+  });
+}
+
+/** The ledger's half of `restoreSkill`, for a skill that was brought back some other way. */
 export async function recordRestoration(
   workspace: Workspace,
   scope: Scope,
   name: string,
 ): Promise<void> {
+  const entry = restorationOf(workspace, scope, name);
+  if (entry) await record(workspace, scope, entry);
+}
+
+/** With it the ledger is true again, and an audit starts afresh. */
+function restorationOf(workspace: Workspace, scope: Scope, name: string): LedgerEntry | null {
   const last = lifeOf(readLedger(scope), name).at(-1);
-  if (last?.event !== "skill_retired") return;
+  if (last?.event !== "skill_retired") return null;
   const facts = { name, version: last.version, scored_by: authorOf(workspace, scope) };
-  await record(scope, newEntry(workspace, { event: "skill_restored", ...facts }));
+  return newEntry(workspace, { event: "skill_restored", ...facts });
+}
+
+function looseEnds(name: string, others: readonly Skill[]): string[] {
+  const dependants = others.filter(({ needs }) =>
+    needs.some((need) => need.name === name && need.kind !== "tool"),
+  );
+  const copies = others.filter((other) => other.name === name);
+  const remove = next("remove", { subject: name });
+  return [
+    ...dependants.map((other) => `${other.name} still depends on ${name}.`),
+    ...copies.map(({ dir }) =>
+      wordHint(advise`Agents still find a copy in ${dir}; ${remove} takes an installed one away.`),
+    ),
+  ];
 }
 
 function tombstoneOf(

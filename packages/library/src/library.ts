@@ -16,7 +16,7 @@ import type { UsageImport } from "./usage/import.js";
 import { type WatchOptions, watchLibrary } from "./watch.js";
 import type { AnnotateResult } from "./write/annotate.js";
 import type { Changes } from "./write/annotations.js";
-import type { Move } from "./write/archive.js";
+import type { Move, MoveOptions } from "./write/archive.js";
 import type { SaveRequest, SaveResult } from "./write/save.js";
 import type { ScopeOption } from "./write/shared.js";
 import type { SyncOptions, SyncResult } from "./write/sync.js";
@@ -118,7 +118,7 @@ export class Library {
     return (await import("./write/annotate.js")).annotateSkill(this.#shelf, name, changes, seen);
   }
 
-  async archive(name: string, options: ScopeOption = {}): Promise<Move> {
+  async archive(name: string, options: MoveOptions = {}): Promise<Move> {
     return (await import("./write/archive.js")).archiveSkill(this.#shelf, name, options);
   }
 
@@ -126,8 +126,15 @@ export class Library {
     return (await import("./write/archive.js")).listArchive(this.#shelf.workspace, options);
   }
 
-  async restore(name: string, options: ScopeOption = {}): Promise<Move> {
-    return (await import("./write/archive.js")).restoreSkill(this.#shelf, name, options);
+  /** The own skills that are gone and have a snapshot. */
+  async deleted(options: ScopeOption = {}): Promise<Move[]> {
+    const { listDeleted, moveOf } = await import("./write/restore.js");
+    return listDeleted(this.#shelf, options).map(moveOf);
+  }
+
+  /** Brings a skill back from the archive or, if it was deleted, from its snapshot. */
+  async restore(name: string, options: MoveOptions = {}): Promise<Move> {
+    return (await import("./write/restore.js")).restoreSkill(this.#shelf, name, options);
   }
 
   async sync(options: SyncOptions = {}): Promise<SyncResult> {

@@ -2,15 +2,15 @@ import { basename } from "node:path";
 import { chooseExports, migrateSkills, validateSkills } from "@skillberth/library";
 import { expect, test } from "vitest";
 import { place } from "../../../test/support/place.js";
-import { snapshot } from "../../../test/support/sandbox.js";
+import { tracked } from "../../../test/support/sandbox.js";
 import { differing, MIXED_LIBRARY } from "../../../test/support/strangers.js";
 
 const names = (items: { path: string }[]) => items.map(({ path }) => basename(path));
 
 function mixed() {
   const box = place(MIXED_LIBRARY);
-  const before = snapshot(box.project);
-  return { ...box, changed: () => differing(before, snapshot(box.project)) };
+  const before = tracked(box.project);
+  return { ...box, changed: () => differing(before, tracked(box.project)) };
 }
 
 test.each([[[]], [["skills"]], [["mine", "cloned", "linked"]]])(

@@ -29,7 +29,7 @@ function withSnapshot(edit = (record: string) => record) {
 
 const FAULTS: [string, (text: string) => string][] = [
   ["corrupt", (text) => text.slice(0, 40)],
-  ["too-new", (text) => text.replace('"formatVersion": 1', '"formatVersion": 2')],
+  ["too-new", (text) => text.replace('"formatVersion": 1', '"formatVersion": 9')],
 ];
 
 test("annotations of version 1 still apply, and a waiting one is still written", async () => {

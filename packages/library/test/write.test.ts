@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { sha256 } from "@skillberth/bundle";
 import { describe, expect, test } from "vitest";
 import { shelve, skillsAt } from "../../../test/support/place.js";
-import { skillMd, snapshot } from "../../../test/support/sandbox.js";
+import { skillMd, snapshot, tracked } from "../../../test/support/sandbox.js";
 
 const hashOf = async (library, name: string) => (await library.read()).get(name).hash;
 
@@ -21,7 +21,7 @@ describe("save", () => {
       content: Buffer.from([0, 255]),
       seen: null,
     });
-    expect(snapshot(project)).toEqual({
+    expect(tracked(project)).toEqual({
       "skills/_workflows/flow.md": flow,
       "skills/ops/old/SKILL.md": edited,
       "skills/ops/old/data/a.bin": "\0\xff",
@@ -119,7 +119,7 @@ describe("annotate", () => {
     library.close();
     fs.rmSync(pathOf("~/.skillberth/library.db"));
     expect(await (await open().read()).search("zebra")).toHaveLength(1);
-    expect(snapshot(project)).toEqual(before);
+    expect(tracked(project)).toEqual(before);
   });
 
   test.each([
@@ -195,7 +195,7 @@ describe("sync --restore", () => {
     const { library, add, pathOf } = shelve(skillsAt("skills/a"));
     await library.read();
     const copy = Object.keys(snapshot(pathOf("~/.skillberth/snapshots"))).find((path) =>
-      path.endsWith("SKILL.md"),
+      path.endsWith(".tree"),
     );
     add({ [`~/.skillberth/snapshots/${copy}`]: "rot" });
     fs.rmSync(pathOf("skills/a"), { recursive: true });

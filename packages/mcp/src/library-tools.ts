@@ -1,10 +1,12 @@
-import { type Library, menuLine, type Skill } from "@skillberth/library";
+import { type Library, type Move, menuLine, type Skill } from "@skillberth/library";
 import { z } from "zod";
 import { defineTool, type Tool, type ToolResult } from "./tool.js";
 
 export interface ToolOptions {
   /** Offer `write_skill` and `archive_skill`. */
   write?: boolean;
+  /** What `archive_skill` does. Default: the library's move, with no line in the ledger. */
+  archive?(name: string): Promise<Move>;
   /** Called after `write_skill` has made a new skill. */
   onCreate?(skill: { name: string; type: string; path: string }): unknown;
 }
@@ -77,7 +79,7 @@ function readingTools(library: Library, seen: Map<string, string | null>): Tool[
 function writingTools(
   library: Library,
   seen: Map<string, string | null>,
-  { onCreate }: ToolOptions,
+  { archive, onCreate }: ToolOptions,
 ): Tool[] {
   return [
     defineTool({
@@ -117,7 +119,7 @@ function writingTools(
         "Moves one of the user's own skills to the archive, from which it can be restored.",
       input: z.object({ name: NAME }),
       async run({ name }) {
-        const move = await library.archive(name);
+        const move = await (archive ? archive(name) : library.archive(name));
         seen.delete(keyOf(name));
         return { text: `${move.name} is archived in ${move.to}.`, data: move };
       },

@@ -1,10 +1,10 @@
-import { SkillberthError } from "@skillberth/schema";
+import { type Hint, SkillberthError } from "@skillberth/schema";
 
-export function unsafe(code: string, message: string, hint: string): SkillberthError {
+export function unsafe(code: string, message: string, hint: Hint): SkillberthError {
   return new SkillberthError({ kind: "unsafe", code, message, hint });
 }
 
-export function misuse(code: string, message: string, hint: string): SkillberthError {
+export function misuse(code: string, message: string, hint: Hint): SkillberthError {
   return new SkillberthError({ kind: "usage", code, message, hint });
 }
 

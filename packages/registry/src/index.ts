@@ -6,6 +6,7 @@ export {
   bumpAll,
   bumpChanged,
   bumpNamed,
+  bumpNamedTool,
   type ChangedBumpReport,
   type OwnBumpOptions,
 } from "./publish/bump-own.js";

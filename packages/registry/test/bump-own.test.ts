@@ -1,6 +1,6 @@
 import { bumpAll, bumpChanged, bumpNamed } from "@skillberth/registry";
 import { expect, test } from "vitest";
-import { skillMd, snapshot, write } from "../../../test/support/sandbox.js";
+import { skillMd, tracked, write } from "../../../test/support/sandbox.js";
 import { differing, MIXED_LIBRARY } from "../../../test/support/strangers.js";
 import { bench, failure } from "./support.js";
 
@@ -8,11 +8,11 @@ const steps = ({ skills }) => skills.map(({ name, from, to }) => `${name} ${from
 
 test.each(["cloned", "linked"])("a skill that was %s into skills/ is refused", async (name) => {
   const { options, project } = bench(MIXED_LIBRARY);
-  const before = snapshot(project);
+  const before = tracked(project);
   await expect(bumpNamed(name, { ...options, release: "patch" })).rejects.toMatchObject(
     failure("not-own-skill"),
   );
-  expect(snapshot(project)).toEqual(before);
+  expect(tracked(project)).toEqual(before);
 });
 
 test("all own skills are bumped, and one with no usable version gets its first", async () => {
@@ -22,16 +22,16 @@ test("all own skills are bumped, and one with no usable version gets its first",
     "skills/wordy/SKILL.md": skillMd("wordy", { header: "version: latest" }),
     "skills/torn/SKILL.md": "---\nname: torn\n",
   });
-  const before = snapshot(project);
+  const before = tracked(project);
   const preview = await bumpAll({ ...options, release: "minor", dryRun: true });
-  expect(snapshot(project)).toEqual(before);
+  expect(tracked(project)).toEqual(before);
 
   const report = await bumpAll({ ...options, release: "minor" });
   expect(report).toEqual(preview);
   expect(steps(report)).toEqual(["bare null 0.1.0", "mine 1.0.0 1.1.0", "wordy latest 0.1.0"]);
   expect(report.failed).toMatchObject([{ name: "torn" }]);
   expect(report.skipped).toMatchObject([{ name: "cloned" }, { name: "linked" }]);
-  expect(differing(before, snapshot(project))).toEqual(
+  expect(differing(before, tracked(project))).toEqual(
     ["bare", "mine", "wordy"].map((name) => `skills/${name}/SKILL.md`),
   );
 });

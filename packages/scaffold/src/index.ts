@@ -7,6 +7,6 @@ export {
 } from "./create.js";
 export type { InputValue } from "./inputs.js";
 export { checkName } from "./names.js";
-export { applyPlan, createFiles, type FilePlan } from "./plan.js";
+export { applyPlan, createFiles, type FilePlan, stageFiles } from "./plan.js";
 export { markdownText } from "./render.js";
 export { planRepository, type RepositoryRequest } from "./repository.js";

@@ -1,6 +1,6 @@
 // What changes a skill in `skills/`, or vouches for it, takes only an own one.
 import { type OwnSkill, requireOwnSkill } from "@skillberth/discover";
-import { SkillberthError } from "@skillberth/schema";
+import { advise, blank, next, SkillberthError } from "@skillberth/schema";
 import type { Scope, Workspace } from "@skillberth/workspace";
 import { ownershipOf } from "./ownership.js";
 
@@ -24,6 +24,6 @@ export function notOwn(path: string): SkillberthError {
     kind: "unsafe",
     code: "not-own-skill",
     message: `${path} is not an own skill: ${NOT_OWN}.`,
-    hint: "`skillberth disable` or `remove` takes an installed skill away, and `rewrite` starts your own from it.",
+    hint: advise`Start your own from it with ${next("rewrite", { subject: path })}. An installed skill is taken away with ${next("remove", { subject: blank("name") })}.`,
   });
 }

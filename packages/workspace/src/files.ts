@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { type DocumentFormat, formatDocument, isMissing, parseDocument } from "@skillberth/schema";
 import { realPath } from "./workspace.js";
-import { modeOf, replaceFile } from "./writer/disk.js";
+import { type FileOptions, modeOf, replaceFile } from "./writer/disk.js";
 
 /** A file's bytes, or null when there is no such file. Any other failure is thrown. */
 export function readIfPresent(path: string): Buffer | null {
@@ -14,10 +14,14 @@ export function readIfPresent(path: string): Buffer | null {
 }
 
 /** Replaces a file in one step, so that no reader or crash meets half of it. Its mode is kept. */
-export function writeAtomically(path: string, content: Uint8Array | string): void {
+export function writeAtomically(
+  path: string,
+  content: Uint8Array | string,
+  { durable }: Pick<FileOptions, "durable"> = {},
+): void {
   // Through links, so that a dotfiles set-up keeps working.
   const target = realPath(path);
-  replaceFile(target, content, { mode: modeOf(target) });
+  replaceFile(target, content, { mode: modeOf(target), durable });
 }
 
 /** Null when the file is missing. Corrupt and too new are thrown, each under its own code. */

@@ -31,6 +31,8 @@ export { discard, isPresent, namesIn, nearestPresent } from "./writer/disk.js";
 /** @internal */
 export { JOURNAL_FORMAT, type Rescued } from "./writer/journal.js";
 export { type MutexOptions, withMutex } from "./writer/mutex.js";
+/** @internal */
+export { type Previewable, transactOrPreview } from "./writer/preview.js";
 export {
   claimCheckout,
   recover,

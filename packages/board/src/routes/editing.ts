@@ -26,7 +26,8 @@ export function editingRoutes(live: LiveLibrary): Hono {
     .post("/skills/:id/export", async (c) => exportBundle(live, await skillIn(live, c), c))
     .post("/skills/:id/archive", async (c) => {
       const { name, global } = addressOf(live, await skillIn(live, c));
-      const { to } = await live.write(() => library.archive(name, { global }));
+      const { retireSkill } = await import("@skillberth/forge");
+      const { to } = await live.write(() => retireSkill(workspace, { name, global }));
       return c.json<Done>({
         message: `Moved ${name} to ${displayPath(workspace, to)}.`,
         warnings: [],
@@ -45,9 +46,9 @@ export function editingRoutes(live: LiveLibrary): Hono {
     .post("/archive/restore", async (c) => {
       const input = await Input.of(c);
       const global = scopeIn(live, input).kind === "user";
-      const { name, to } = await live.write(() => library.restore(input.text("name"), { global }));
-      const { recordRestoration } = await import("@skillberth/forge");
-      await recordRestoration(workspace, scopeFor(workspace, global), name);
+      const { restoreSkill } = await import("@skillberth/forge");
+      const request = { name: input.text("name"), global };
+      const { name, to } = await live.write(() => restoreSkill(workspace, request));
       const message = `Restored ${name} to ${displayPath(workspace, to)}.`;
       return c.json<Done>({ message, warnings: [] });
     })

@@ -1,10 +1,9 @@
-import { createFiles } from "@skillberth/scaffold";
+import { stageFiles } from "@skillberth/scaffold";
 import type { SkillType } from "@skillberth/schema";
-import type { Workspace } from "@skillberth/workspace";
+import { transact, type Workspace } from "@skillberth/workspace";
 import { unsafe } from "../failures.js";
-import { appendEntry, exclusively, type LedgerEntry, ledgerPath, newEntry } from "../ledger.js";
-import { checkAppendable } from "../lines.js";
-import { rewriteLiving } from "./living.js";
+import { appendEntry, type LedgerEntry, newEntry } from "../ledger.js";
+import { keepReplaced, rewriteLiving } from "./living.js";
 import { type Draft, unpark } from "./parking.js";
 import { reviewDraft } from "./review.js";
 
@@ -22,14 +21,14 @@ export interface Committed {
   backup: string | null;
 }
 
-/** Writes the confirmed bytes into the library, with one line in the ledger. */
+/** Writes the confirmed bytes into the library, together with their line in the ledger. */
 export async function commitDraft(
   workspace: Workspace,
   draft: Draft,
   { digest, scoredBy }: Confirmation,
 ): Promise<Committed> {
   const { name, scope, grounds } = draft;
-  return exclusively(scope, () => {
+  return transact(workspace, scope, (transaction) => {
     const { tree, type, target, version, obstacle, revision } = reviewDraft(workspace, draft);
     if (obstacle) throw obstacle;
     if (tree.digest !== digest) {
@@ -52,11 +51,11 @@ export async function commitDraft(
       step: grounds.revision?.step,
       scored_by: scoredBy,
     });
-    checkAppendable(ledgerPath(scope));
-    const backup = revision && rewriteLiving(workspace, revision.skill, revision.base, tree);
-    if (!revision) createFiles({ folder: target, files: tree.files });
-    appendEntry(scope, entry);
-    unpark(draft);
+    const backup = revision && keepReplaced(transaction, workspace, revision.base);
+    if (revision) rewriteLiving(transaction, revision.skill, revision.base, tree);
+    else stageFiles(transaction, { folder: target, files: tree.files });
+    appendEntry(transaction, scope, entry);
+    unpark(transaction, draft);
     return { entry, type, path: target, backup };
   });
 }

@@ -1,7 +1,14 @@
 import { existsSync } from "node:fs";
 import { checkName, markdownText, planSkill } from "@skillberth/scaffold";
-import { formatBytes, SKILL_TYPES, type SkillberthError, toSkillType } from "@skillberth/schema";
-import { type Scope, scopeFor, type Workspace } from "@skillberth/workspace";
+import {
+  advise,
+  formatBytes,
+  next,
+  SKILL_TYPES,
+  type SkillberthError,
+  toSkillType,
+} from "@skillberth/schema";
+import { type Scope, scopeFor, transact, type Workspace } from "@skillberth/workspace";
 import { type Work, workIn } from "../evidence/commands.js";
 import { type Evidence, MAX_TEXT_BYTES } from "../evidence/evidence.js";
 import { masked } from "../evidence/secrets.js";
@@ -75,7 +82,7 @@ export async function draftSkill(
     throw unsafe(
       "draft-exists",
       `A draft of ${name} is already parked in ${path}.`,
-      `Take it up with \`skillberth forge resume ${name}\`, or delete that folder to start again.`,
+      advise`Take it up with ${next("forge-resume", { subject: name })}, or delete that folder to start again.`,
     );
   }
   const evidence = files.map((file) => file.evidence);
@@ -98,7 +105,10 @@ export async function draftSkill(
   });
   const trigger = masked(request.trigger ?? `Done once, and expected ${recurs} more times.`);
   const grounds: Grounds = { formatVersion: 1, trigger, evidence, recurs, distinctFrom };
-  if (!request.dryRun) await park({ name, path, scope, grounds }, plan.files);
+  if (!request.dryRun) {
+    const draft = { name, path, scope, grounds };
+    await transact(workspace, scope, (transaction) => park(transaction, draft, plan.files));
+  }
 
   const warnings = files
     .filter(({ cut }) => cut)

@@ -1,17 +1,26 @@
 import { readFileSync } from "node:fs";
 import { type DiscoveredSkill, discoverSkills } from "@skillberth/discover";
-import { decodeText, SkillberthError } from "@skillberth/schema";
-import { contains, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
+import {
+  advise,
+  decodeText,
+  type Hint,
+  type Hinted,
+  hinted,
+  hintOf,
+  next,
+  SkillberthError,
+} from "@skillberth/schema";
+import { ownershipIn } from "@skillberth/standing";
+import type { Scope, Workspace } from "@skillberth/workspace";
 import { type ReadEvidence, readEvidence } from "../evidence/evidence.js";
 import { notMet } from "../failures.js";
 import { overlapping, type Topic } from "./overlap.js";
 
-export interface Gate {
+/** Its hint is empty when it passed. */
+export interface Gate extends Hinted {
   gate: "evidence" | "recurrence" | "novelty";
   passed: boolean;
   message: string;
-  /** What to do; empty when it passed. */
-  hint: string;
 }
 
 const MIN_RECURRENCES = 3;
@@ -26,7 +35,7 @@ export function evidenceGate(
   scope: Scope,
   paths: readonly string[],
 ): { gate: Gate; files: ReadEvidence[] } {
-  const refuse = (message: string, hint: string) => ({
+  const refuse = (message: string, hint: Hint) => ({
     gate: failed("evidence", message, hint),
     files: [],
   });
@@ -42,7 +51,7 @@ export function evidenceGate(
     return { gate: passed("evidence", `Done for real: ${named.join(", ")}.`), files };
   } catch (error) {
     if (!(error instanceof SkillberthError)) throw error;
-    return refuse(error.message, error.hint);
+    return refuse(error.message, hintOf(error));
   }
 }
 
@@ -70,16 +79,18 @@ export function noveltyGate(workspace: Workspace, candidate: Candidate): Gate {
   const library = discoverSkills(workspace)
     .skills.filter(({ shadowed }) => !shadowed)
     .map((skill) => ({ ...skill, about: [skill.description, ...skill.triggerPhrases].join(" ") }));
-  const isOwn = ({ entry }: DiscoveredSkill): boolean =>
-    scopesOf(workspace).some(({ skillsDir }) => contains(skillsDir, entry));
+  const ownershipOf = ownershipIn(workspace);
+  const isOwn = ({ flat, entry, dir }: DiscoveredSkill): boolean =>
+    ownershipOf(flat ? entry : dir) !== null;
   const covered = (skill: DiscoveredSkill, why: string): Gate => {
+    const step = next("forge-revise", { subject: skill.name });
     const revise = isOwn(skill)
-      ? `Improve it with \`skillberth forge revise ${skill.name}\`.`
-      : `Use it, or move it into skills/ and improve it with \`skillberth forge revise ${skill.name}\`.`;
+      ? advise`Improve it with ${step}.`
+      : advise`Use it, or make it your own in skills/ and improve it with ${step}.`;
     const otherwise =
       skill.name === name ? "choose another name" : `add --distinct-from ${skill.name}`;
     const message = `${skill.name} (${skill.entry}) covers this already: ${why}.`;
-    return failed("novelty", message, `${revise} If this is another task, ${otherwise}.`);
+    return failed("novelty", message, advise`${revise} If this is another task, ${otherwise}.`);
   };
 
   const namesake = library.find((skill) => skill.name === name);
@@ -93,7 +104,7 @@ export function noveltyGate(workspace: Workspace, candidate: Candidate): Gate {
   const twin =
     telling.length >= MIN_SHARED_COMMANDS &&
     library.find(
-      (skill) => isOwn(skill) && isOpen(skill) && !skill.broken && holdsMost(skill, telling),
+      (skill) => !skill.broken && isOwn(skill) && isOpen(skill) && holdsMost(skill, telling),
     );
   if (twin) return covered(twin, "its steps are the same commands");
   return passed("novelty", `Nothing in the library of ${library.length} covers it.`);
@@ -107,7 +118,7 @@ export function refusalAt(gates: readonly Gate[]): SkillberthError | null {
   return notMet(
     `gate-${closed[0].gate}`,
     messages.join(" "),
-    closed.map(({ hint }) => hint).join(" "),
+    closed.map(hintOf).reduce((earlier, hint) => advise`${earlier} ${hint}`),
   );
 }
 
@@ -124,6 +135,6 @@ function passed(gate: Gate["gate"], message: string): Gate {
   return { gate, passed: true, message, hint: "" };
 }
 
-function failed(gate: Gate["gate"], message: string, hint: string): Gate {
-  return { gate, passed: false, message, hint };
+function failed(gate: Gate["gate"], message: string, hint: Hint): Gate {
+  return { gate, passed: false, message, ...hinted(hint) };
 }

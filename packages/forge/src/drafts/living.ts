@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   createFile,
@@ -6,12 +6,13 @@ import {
   ENTRY_FILE,
   entryFileOf,
   readFolder,
+  type SkillFile,
   type SkillTree,
 } from "@skillberth/bundle";
 import type { OwnSkill } from "@skillberth/discover";
-import { createFiles } from "@skillberth/scaffold";
+import { stageFiles } from "@skillberth/scaffold";
 import { editHeader, type HeaderFields } from "@skillberth/schema";
-import { loadConfig, type Workspace, writeAtomically } from "@skillberth/workspace";
+import { isPresent, loadConfig, type Transaction, type Workspace } from "@skillberth/workspace";
 
 /** An own skill's files as they lie in the library, before any export. */
 export function readLiving(workspace: Workspace, { path, flat, scope }: OwnSkill): SkillTree {
@@ -19,33 +20,42 @@ export function readLiving(workspace: Workspace, { path, flat, scope }: OwnSkill
   return readFolder(path, { limits: loadConfig(workspace, scope).limits, outsideLinks: "omit" });
 }
 
-/**
- * Writes only the files that differ, so that links and files outside the tree stay as they are.
- * The old files are copied first, and the folder that holds them is returned.
- */
-export function rewriteLiving(
+/** An author's bytes may exist nowhere else, so they stay plain files, which are never pruned. */
+export function keepReplaced(
+  transaction: Transaction,
   { user }: Workspace,
+  { digest, files }: SkillTree,
+): string {
+  const folder = join(user.stateDir, "revisions", digest.slice(-16));
+  if (!isPresent(folder)) stageFiles(transaction, { folder, files });
+  return folder;
+}
+
+/** Touches only the files that differ, so that links and files outside the tree stay as they are. */
+export function rewriteLiving(
+  transaction: Transaction,
   skill: OwnSkill,
   before: SkillTree,
   after: SkillTree,
-): string {
-  const backup = join(user.stateDir, "revisions", before.digest.slice(-16));
-  if (!existsSync(backup)) createFiles({ folder: backup, files: before.files });
-
+): void {
+  if (skill.flat) {
+    transaction.writeFile(skill.path, entryBytes(after));
+    return;
+  }
   const old = new Map(before.files.map((file) => [file.path, file]));
-  const entry = entryFileOf(after);
-  for (const path of old.keys()) {
-    if (!after.files.some((file) => file.path === path)) rmSync(join(skill.path, path));
-  }
-  // The entry file comes last, so that the new version never stands above old files.
-  for (const file of after.files.toSorted((a, b) => Number(a === entry) - Number(b === entry))) {
-    const target = skill.flat ? skill.path : join(skill.path, file.path);
+  const added: SkillFile[] = [];
+  for (const file of after.files) {
     const was = old.get(file.path);
-    if (was?.sha256 !== file.sha256) writeAtomically(target, file.bytes);
-    if (file.executable !== (was?.executable ?? false))
-      chmodSync(target, file.executable ? 0o755 : 0o644);
+    // Replacing a file keeps its mode, so one whose mode changes is removed and added.
+    if (was?.executable !== file.executable) {
+      added.push(file);
+      continue;
+    }
+    old.delete(file.path);
+    if (was.sha256 !== file.sha256) transaction.writeFile(join(skill.path, file.path), file.bytes);
   }
-  return backup;
+  for (const path of old.keys()) transaction.takeAway(join(skill.path, path));
+  stageFiles(transaction, { folder: skill.path, files: added }, new Set(old.keys()));
 }
 
 export function withEntry(tree: SkillTree, bytes: Buffer): SkillTree {

@@ -1,6 +1,6 @@
 // A draft is a skill folder in `.skillberth/drafts/`, where no agent looks. What it rests on lies
 // beside it, so that the folder holds exactly what will be committed.
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import {
   ENTRY_FILE,
@@ -9,8 +9,16 @@ import {
   type SkillFile,
   type SkillTree,
 } from "@skillberth/bundle";
-import { createFiles, markdownText } from "@skillberth/scaffold";
-import { closestMatch, compareText, type DocumentFormat } from "@skillberth/schema";
+import { markdownText, stageFiles } from "@skillberth/scaffold";
+import {
+  advise,
+  blank,
+  closestMatch,
+  compareText,
+  type DocumentFormat,
+  next,
+  wordHint,
+} from "@skillberth/schema";
 import type { Release } from "@skillberth/versions";
 import {
   contains,
@@ -19,13 +27,12 @@ import {
   realPath,
   type Scope,
   scopesOf,
+  type Transaction,
   type Workspace,
   writeAtomically,
-  writeDocument,
 } from "@skillberth/workspace";
 import type { Evidence } from "../evidence/evidence.js";
 import { badRequest } from "../failures.js";
-import { exclusively } from "../ledger.js";
 import { readLines, refuseLink } from "../lines.js";
 
 export interface Grounds {
@@ -50,7 +57,9 @@ const FORMAT: DocumentFormat<Grounds> = { name: "draft", version: 1 };
 const HEADING = [
   "# Dangling drafts",
   "",
-  "Not yet confirmed. `skillberth forge resume <name>` takes one up again.",
+  wordHint(
+    advise`Not yet confirmed. ${next("forge-resume", { subject: blank("name") })} takes one up again.`,
+  ),
   "",
 ];
 
@@ -104,7 +113,7 @@ export function requireDraft(workspace: Workspace, name?: string): Draft {
       : `There is no draft called ${JSON.stringify(name)}.`,
     names.length > 0
       ? `Name ${meant || `one of ${names.join(", ")}`}.`
-      : "Start one with `skillberth forge draft` or `skillberth forge revise`.",
+      : advise`Start one with ${next("forge-draft")} or ${next("forge-revise")}.`,
   );
 }
 
@@ -113,19 +122,16 @@ export function readDraft(workspace: Workspace, { path, scope }: Draft): SkillTr
 }
 
 /** Saves the draft's grounds and lists it. Without `files`, its folder is left as it is. */
-export function park(draft: Draft, files?: readonly SkillFile[]): Promise<void> {
-  return exclusively(draft.scope, () => {
-    if (files) createFiles({ folder: draft.path, files });
-    writeDocument(FORMAT, `${draft.path}.json`, draft.grounds);
-    listDangling(draft, true);
-  });
+export function park(transaction: Transaction, draft: Draft, files?: readonly SkillFile[]): void {
+  if (files) stageFiles(transaction, { folder: draft.path, files });
+  transaction.writeDocument(FORMAT, `${draft.path}.json`, draft.grounds);
+  listDangling(transaction, draft, true);
 }
 
-/** For a caller that holds the scope's mutex. */
-export function unpark(draft: Draft): void {
-  rmSync(draft.path, { recursive: true });
-  rmSync(`${draft.path}.json`);
-  listDangling(draft, false);
+export function unpark(transaction: Transaction, draft: Draft): void {
+  transaction.takeAway(draft.path);
+  transaction.takeAway(`${draft.path}.json`);
+  listDangling(transaction, draft, false);
 }
 
 /** Writes one file of a draft, for an author who has no other way to reach it. */
@@ -134,6 +140,10 @@ export function editDraft(
   content: string | Uint8Array,
   file: string = ENTRY_FILE,
 ): void {
+  writeAtomically(fileOfDraft(draft, file), content);
+}
+
+export function fileOfDraft(draft: Draft, file: string): string {
   const path = join(draft.path, file);
   const problem =
     pathProblem(file) ??
@@ -144,7 +154,7 @@ export function editDraft(
       `The path ${JSON.stringify(file)} ${problem}.`,
       "Name a file within the draft.",
     );
-  writeAtomically(path, content);
+  return path;
 }
 
 function namesIn({ stateDir }: Scope): string[] {
@@ -154,7 +164,11 @@ function namesIn({ stateDir }: Scope): string[] {
 }
 
 /** Lines that people added are kept. */
-function listDangling({ name, scope, grounds }: Draft, parked: boolean): void {
+function listDangling(
+  transaction: Transaction,
+  { name, scope, grounds }: Draft,
+  parked: boolean,
+): void {
   const path = join(scope.stateDir, "dangling.md");
   const others = new Set(
     namesIn(scope)
@@ -168,7 +182,7 @@ function listDangling({ name, scope, grounds }: Draft, parked: boolean): void {
   if (kept.at(-1) === "") kept.pop();
   const link = `[${markdownText(name)}](drafts/${encodeURIComponent(name)}/${ENTRY_FILE})`;
   const line = `- ${link}, ${grounds.revision ? "a revision" : "a new skill"}: ${markdownText(grounds.trigger)}`;
-  writeAtomically(
+  transaction.writeFile(
     path,
     [...(kept.length > 0 ? kept : HEADING), ...(parked ? [line] : []), ""].join("\n"),
   );

@@ -3,10 +3,12 @@ import { join } from "node:path";
 import { describeOmission, ENTRY_FILE, entryFileOf, type SkillTree } from "@skillberth/bundle";
 import type { OwnSkill } from "@skillberth/discover";
 import {
+  advise,
   type Diagnostic,
   decodeText,
   type Header,
   hasErrors,
+  next,
   type Profile,
   readHeader,
   type SkillberthError,
@@ -175,7 +177,7 @@ function reviewRevision(
 
   const obstacle = ((): SkillberthError | null => {
     if (base.digest !== baseDigest) {
-      const hint = `Carry those changes into ${draft.path}, then run \`skillberth forge revise\` again; the draft's edits are kept.`;
+      const hint = advise`Carry those changes into ${draft.path}, then use ${next("forge-revise", { subject: skill.name })} again; the draft's edits are kept.`;
       return unsafe(
         "base-changed",
         `${skill.name} has changed since this revision was started.`,

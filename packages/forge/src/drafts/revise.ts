@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
-import type { SkillTree } from "@skillberth/bundle";
+import { ENTRY_FILE, type SkillTree } from "@skillberth/bundle";
 import { requireOwned } from "@skillberth/standing";
 import type { Release } from "@skillberth/versions";
-import type { Workspace } from "@skillberth/workspace";
+import { transact, type Workspace } from "@skillberth/workspace";
 import { masked } from "../evidence/secrets.js";
 import { notMet, unsafe } from "../failures.js";
 import { outlineOf, stepsOf } from "../profile/sections.js";
 import { evidenceGate, refusalAt } from "./gates.js";
 import { entryBytes, readLiving, withEntry } from "./living.js";
-import { type Draft, draftPath, editDraft, findDraft, park, readDraft } from "./parking.js";
+import { type Draft, draftPath, fileOfDraft, findDraft, park, readDraft } from "./parking.js";
 import { type Review, reviewTree } from "./review.js";
 
 export interface ReviseRequest {
@@ -62,8 +62,11 @@ export async function reviseSkill(workspace: Workspace, request: ReviseRequest):
     request.content === undefined ? start : withEntry(start, Buffer.from(request.content));
   const review = reviewTree(workspace, draft, edited);
   if (request.dryRun) return review;
-  await park(draft, parked ? undefined : review.tree.files);
-  if (parked && request.content !== undefined) editDraft(draft, entryBytes(review.tree));
+  await transact(workspace, scope, (transaction) => {
+    park(transaction, draft, parked ? undefined : review.tree.files);
+    if (!parked || request.content === undefined) return;
+    transaction.writeFile(fileOfDraft(draft, ENTRY_FILE), entryBytes(review.tree));
+  });
   return review;
 }
 

@@ -1,16 +1,18 @@
 // Consent is kept in the user's own folder, with a copy of the bytes that it was given to. Code
 // runs from that copy, so it can import nothing of the project's that was not listed.
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { createFile, digestOf, type SkillTree, sha256, writeFiles } from "@skillberth/bundle";
-import { type DocumentFormat, SkillberthError } from "@skillberth/schema";
+import { advise, type DocumentFormat, next, SkillberthError } from "@skillberth/schema";
 import {
   contains,
+  isPresent,
+  namesIn,
   readDocument,
   readIfPresent,
   type Scope,
+  type Transaction,
   type Workspace,
-  writeDocument,
 } from "@skillberth/workspace";
 import type { Entry, ScannedEntry } from "./scan.js";
 
@@ -55,6 +57,7 @@ export function consentFolder({ user, home }: Workspace, scope: Scope): string {
       hint: "Point SKILLBERTH_HOME at a folder outside the project.",
     });
   }
+  // By path, unlike all else: a checkout's marker travels with a copy of its folder, and consent must not.
   return join(user.stateDir, "consent", sha256(scope.stateDir).slice(0, 24));
 }
 
@@ -66,30 +69,28 @@ export function copyFolder(workspace: Workspace, scope: Scope, digest: string): 
   return join(consentFolder(workspace, scope), digest.slice(-16));
 }
 
-export function writeCopy(folder: string, tree: SkillTree): void {
-  if (
-    existsSync(join(folder, "package.json")) &&
-    holds(
-      folder,
-      tree.files.map(({ path }) => path),
-      tree.digest,
-    )
-  )
-    return;
-  rmSync(folder, { recursive: true, force: true });
-  writeFiles([...tree.files, createFile("package.json", '{ "type": "module" }\n')], folder);
+/** Puts the copy in place, unless it is there and whole. */
+export function stageCopy(transaction: Transaction, folder: string, tree: SkillTree): void {
+  const paths = tree.files.map(({ path }) => path);
+  if (isPresent(join(folder, "package.json")) && holds(folder, paths, tree.digest)) return;
+  if (isPresent(folder)) transaction.takeAway(folder);
+  const files = [...tree.files, createFile("package.json", '{ "type": "module" }\n')];
+  transaction.addFolder(folder, (staged) => writeFiles(files, staged));
 }
 
 /** Records consent, or with null withdraws it, and drops the copies that it no longer covers. */
-export function writeConsent(workspace: Workspace, scope: Scope, consent: Consent | null): void {
+export function stageConsent(
+  transaction: Transaction,
+  workspace: Workspace,
+  scope: Scope,
+  consent: Consent | null,
+): void {
   const folder = consentFolder(workspace, scope);
   const file = join(folder, FILE);
-  if (consent) writeDocument(FORMAT, file, consent);
+  if (consent) transaction.writeDocument(FORMAT, file, consent);
   const kept = consent ? [file, copyFolder(workspace, scope, consent.digest)] : [];
-  for (const path of existsSync(folder)
-    ? readdirSync(folder).map((name) => join(folder, name))
-    : []) {
-    if (!kept.includes(path)) rmSync(path, { recursive: true, force: true });
+  for (const path of namesIn(folder).map((name) => join(folder, name))) {
+    if (!kept.includes(path)) transaction.takeAway(path);
   }
 }
 
@@ -108,7 +109,7 @@ export function clear(
   entry: Entry,
 ): Cleared {
   const label = `The ${entry.kind} ${entry.name}`;
-  const hint = `Read ${join(scope.stateDir, entry.file)}, then run \`skillberth reload\`.`;
+  const hint = advise`Read ${join(scope.stateDir, entry.file)}, then use ${next("reload")}.`;
   const extension = consent?.extensions.find(({ file }) => file === entry.file);
   if (!consent || !extension) {
     const message = `${label} has not been given consent on this machine.`;
@@ -124,7 +125,7 @@ export function clear(
       kind: "unsafe",
       code: `${entry.kind}-broken`,
       message: `${label} is broken: ${extension.problem}`,
-      hint: `Mend ${join(scope.stateDir, entry.file)}, then run \`skillberth reload\`.`,
+      hint: advise`Mend ${join(scope.stateDir, entry.file)}, then use ${next("reload")}.`,
     });
   }
   return { scope, extension, module: join(copy, entry.file) };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { closestMatch, isRecord, SkillberthError } from "@skillberth/schema";
-import { type Scope, type Workspace, withMutex } from "@skillberth/workspace";
+import { type Scope, transactAt, type Workspace } from "@skillberth/workspace";
 import { askModule, type Host } from "./child.js";
 import {
   type Consent,
@@ -10,8 +10,8 @@ import {
   type Extension,
   type Operation,
   readConsent,
-  writeConsent,
-  writeCopy,
+  stageConsent,
+  stageCopy,
 } from "./consent.js";
 import { HOOK_EVENTS } from "./hooks.js";
 import { type Scan, type ScannedEntry, scanExtensions } from "./scan.js";
@@ -70,13 +70,14 @@ export async function applyReload(
   { reserved, reason }: ReloadOptions,
 ): Promise<Extension[]> {
   if (entries.length === 0 && !previous) return [];
-  return withMutex(`${consentFolder(workspace, scope)}.mutex`, async () => {
+  return transactAt(workspace, consentFolder(workspace, scope), async (transaction) => {
     if (entries.length === 0) {
-      writeConsent(workspace, scope, null);
+      stageConsent(transaction, workspace, scope, null);
       return [];
     }
     const copy = copyFolder(workspace, scope, tree.digest);
-    writeCopy(copy, tree);
+    // A change of its own, since the modules are loaded from it. It grants nothing without the record.
+    await transactAt(workspace, copy, (copying) => stageCopy(copying, copy, tree));
 
     const extensions: Extension[] = [];
     for (const { state, ...entry } of entries) {
@@ -94,7 +95,7 @@ export async function applyReload(
       time: given.time,
       reason: given.reason,
     };
-    writeConsent(workspace, scope, { formatVersion: 1, ...about, extensions });
+    stageConsent(transaction, workspace, scope, { formatVersion: 1, ...about, extensions });
     return extensions;
   });
 }

@@ -42,6 +42,7 @@ export async function testSkill(
     const outcome = result.run.passed ? "success" : "failure";
     const scored_by = "verification test";
     await record(
+      workspace,
       owner,
       newEntry(workspace, { event: "skill_tested", name, version, digest, outcome, scored_by }),
     );

@@ -18,11 +18,11 @@ import { diffText, type Hunk } from "@skillberth/versions";
 import {
   authorOf,
   loadConfig,
+  type Transaction,
   TYPE_FOLDERS,
   type Workspace,
-  writeAtomically,
 } from "@skillberth/workspace";
-import { type Naming, skillsNamedBy, strangersAmong } from "./named.js";
+import { changeNamed, type Naming, skillsNamedBy, strangersAmong } from "./named.js";
 
 export interface MigrateRequest extends Naming {
   to: Spelling;
@@ -53,7 +53,7 @@ export async function migrateSkills(
   workspace: Workspace,
   request: MigrateRequest,
 ): Promise<Migration> {
-  const { to, author, dryRun = false } = request;
+  const { to, author, dryRun } = request;
   const { limits } = loadConfig(workspace);
   const named = await skillsNamedBy(workspace, request);
   const strangers = await strangersAmong(workspace, named.skills);
@@ -66,8 +66,10 @@ export async function migrateSkills(
     author: author?.trim() || authorOf(workspace),
     date: workspace.now().toISOString().slice(0, 10),
   };
-  const skills = chosen.map((skill) =>
-    migrate(skill, to, { ...defaults, type: typeByPlace(skill) }, limits, dryRun),
+  const skills = await changeNamed({ workspace, dryRun }, chosen, (transaction) =>
+    chosen.map((skill) =>
+      migrate(skill, to, { ...defaults, type: typeByPlace(skill) }, limits, transaction),
+    ),
   );
   const failures = skills.filter(({ status }) => status === "failed").length;
   const skipped = [...named.skipped, ...strangers.values()];
@@ -88,7 +90,7 @@ function migrate(
   to: Spelling,
   defaults: MigrationDefaults,
   limits: Limits,
-  dryRun: boolean,
+  transaction: Transaction | null,
 ): MigratedSkill {
   const { path, file, source, location } = skill;
   const place = { path, folder: dirname(file ?? path) };
@@ -105,7 +107,7 @@ function migrate(
     const before = readEntry(source, `${location.folder}/${location.entry}`, { limits });
     const bytes = migrateHeader(before, to, defaults);
     const changed = !bytes.equals(before);
-    if (changed && !dryRun) writeAtomically(file, bytes);
+    if (changed) transaction?.writeFile(file, bytes);
 
     const entry = { path: location.entry, bytes };
     const { diagnostics } = validateSkill(

@@ -1,13 +1,16 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { findOwnSkill, type SkillAtPath, type Skipped, skillsAtPath } from "@skillberth/discover";
-import { SkillberthError } from "@skillberth/schema";
+import { advise, next, SkillberthError } from "@skillberth/schema";
 import {
   contains,
   loadConfig,
+  type Previewable,
   realPath,
   scopeFor,
   scopesOf,
+  transact,
+  transactAt,
   type Workspace,
 } from "@skillberth/workspace";
 
@@ -76,6 +79,20 @@ function noSkillsIn(paths: readonly string[], { cwd }: Workspace): SkillberthErr
     kind: "problems",
     code: "no-skills",
     message: `There is no SKILL.md in ${shown.join(", ")}.`,
-    hint: "Name a skill's folder, or start one with `skillberth create <name>`.",
+    hint: advise`Name a skill's folder, or start one with ${next("create")}.`,
   });
+}
+
+/** Changes the skills under the lock of the library that they lie in, if they lie in one. */
+export async function changeNamed<T>(
+  { workspace, dryRun }: { workspace: Workspace; dryRun?: boolean },
+  skills: readonly NamedSkill[],
+  stage: Previewable<T>,
+): Promise<T> {
+  if (dryRun) return stage(null);
+  const scope = scopesOf(workspace).find(({ skillsDir }) => {
+    const library = realPath(skillsDir);
+    return skills.some(({ path }) => contains(library, path));
+  });
+  return scope ? transact(workspace, scope, stage) : transactAt(workspace, workspace.cwd, stage);
 }

@@ -1,4 +1,3 @@
-import { renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ENTRY_FILE, readEntry, validateAt } from "@skillberth/bundle";
 import type { SkillAtPath, Skipped } from "@skillberth/discover";
@@ -9,8 +8,14 @@ import {
   type Profile,
   type Validation,
 } from "@skillberth/schema";
-import { loadConfig, type Workspace, writeAtomically } from "@skillberth/workspace";
-import { type Naming, skillsNamedBy, strangersAmong } from "./named.js";
+import { loadConfig, type Transaction, type Workspace } from "@skillberth/workspace";
+import {
+  changeNamed,
+  type NamedSkill,
+  type Naming,
+  skillsNamedBy,
+  strangersAmong,
+} from "./named.js";
 import { checkRewrites } from "./rewrites.js";
 
 export interface ValidateRequest extends Naming {
@@ -47,19 +52,18 @@ export async function validateSkills(
   workspace: Workspace,
   request: ValidateRequest = {},
 ): Promise<{ skills: ValidatedSkill[]; skipped: Skipped[]; leftAlone: Skipped[] }> {
-  const { profile = "lenient", check, fix, dryRun = false } = request;
+  const { profile = "lenient", check, fix, dryRun } = request;
   const judging = { profile, limits: loadConfig(workspace).limits };
   const { skills, skipped } = await skillsNamedBy(workspace, request);
   request.onStart?.(skills.length);
   const copied = await checkRewrites(skills, judging.limits);
   const strangers = fix ? await strangersAmong(workspace, skills) : null;
 
-  const results: ValidatedSkill[] = [];
-  for (const skill of skills) {
+  const validateOne = (skill: NamedSkill, transaction: Transaction | null): ValidatedSkill => {
     const { path, file } = skill;
     const before = judge(skill, judging);
     const mayRepair = fix && !strangers?.has(skill);
-    const after = mayRepair ? await repair(skill, before, judging, dryRun) : before;
+    const after = mayRepair ? repair(skill, before, judging, transaction) : before;
     const { name, description, version } = after.header;
     const diagnostics = [
       ...after.diagnostics,
@@ -69,9 +73,12 @@ export async function validateSkills(
     const folder = file === null ? path : dirname(file);
     // These strings are views of whole files' text, which a copy lets go of.
     const result = structuredClone({ path, folder, name, description, version, diagnostics });
-    results.push(fix ? { ...result, fixed: codesEnded(before, after) } : result);
     request.onProgress?.(result);
-  }
+    return fix ? { ...result, fixed: codesEnded(before, after) } : result;
+  };
+  const results = await changeNamed({ workspace, dryRun: dryRun || !fix }, skills, (transaction) =>
+    skills.map((skill) => validateOne(skill, transaction)),
+  );
   return { skills: results, skipped, leftAlone: [...(strangers?.values() ?? [])] };
 }
 
@@ -83,13 +90,13 @@ function judge(
   return validateAt(source, location, { ...judging, folderName, entryBytes });
 }
 
-/** Repairs the skill on disk, and returns how it then stands. */
-async function repair(
+/** Stages the repairs, and returns how the skill will stand. */
+function repair(
   skill: SkillAtPath,
   before: Validation,
   judging: Judging,
-  dryRun: boolean,
-): Promise<Validation> {
+  transaction: Transaction | null,
+): Validation {
   const { file, source, location, folderName } = skill;
   const codes = before.diagnostics.map(({ code }) => code);
   if (
@@ -104,10 +111,8 @@ async function repair(
   const misnamed =
     codes.includes("file-name-case") &&
     !source.list(location.folder).some(({ name }) => name === ENTRY_FILE);
-  if (!dryRun) {
-    if (!repaired.equals(original)) writeAtomically(file, repaired);
-    if (misnamed) renameSync(file, join(dirname(file), ENTRY_FILE));
-  }
+  if (!repaired.equals(original)) transaction?.writeFile(file, repaired);
+  if (misnamed) transaction?.move(file, join(dirname(file), ENTRY_FILE));
   const entry = misnamed ? ENTRY_FILE : location.entry;
   return judge({ ...skill, location: { ...location, entry } }, judging, repaired);
 }

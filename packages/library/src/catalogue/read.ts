@@ -62,7 +62,7 @@ export async function readCatalogue(shelf: Shelf, everywhere = false): Promise<C
   );
   if (edited.length > 0 && store.durable) {
     const { takeSnapshots } = await import("../write/snapshots.js");
-    takeSnapshots(shelf, edited.slice(0, SNAPSHOTS_PER_READ));
+    await takeSnapshots(shelf, edited.slice(0, SNAPSHOTS_PER_READ));
   }
 
   let winners: Map<number, Skill> | undefined;

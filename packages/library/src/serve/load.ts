@@ -76,7 +76,7 @@ export async function loadSkill(
     files: tree.files.filter((file) => file !== entry).map(({ path }) => path),
     label: LABELS[standing] ?? null,
   };
-  const counted = recordLoad(shelf, skill);
+  const counted = await recordLoad(shelf, skill);
   return {
     ...contents,
     digest: tree.digest,

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { messageOf } from "@skillberth/schema";
 import type { Workspace } from "@skillberth/workspace";
 import { Database, DatabaseError } from "./database.js";
+import { followProject } from "./follow.js";
 import { migrate } from "./migrations.js";
 
 /** Where the index is kept. Each is the way out when the one before it fails. */
@@ -80,6 +81,7 @@ export class Store {
     this.#inode = this.#inodeNow();
     migrate(this.#database, this.#workspace.now());
     if (this.#mode === "memory") this.#copyHistory(this.#database);
+    followProject(this.#database, this.#workspace);
     return this.#database;
   }
 

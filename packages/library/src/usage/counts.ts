@@ -1,9 +1,11 @@
 // Loads are counted by name, so that they outlast an update, a move or a stay in the archive.
 // A project's skills are counted for that project alone.
 import type { Workspace } from "@skillberth/workspace";
+import { markProject, ownKeyOf } from "../checkout.js";
 import type { Shelf } from "../shelf.js";
 import { qualifiedName, type Skill } from "../skill.js";
 import type { Database } from "../store/database.js";
+import { followProject } from "../store/follow.js";
 
 export interface DayOfUse {
   /** YYYY-MM-DD, in UTC. */
@@ -12,11 +14,18 @@ export interface DayOfUse {
 }
 
 /** Counts one use now, and says whether the count will last. */
-export function recordLoad({ store, workspace, dryRun }: Shelf, skill: Skill): boolean {
+export async function recordLoad(
+  { store, workspace, dryRun }: Shelf,
+  skill: Skill,
+): Promise<boolean> {
   if (dryRun) return false;
-  store.use((database) =>
-    database?.transaction(() => countLoad(database, workspace, skill, workspace.now())),
-  );
+  if (skill.scope === "project") await markProject(workspace);
+  store.use((database) => {
+    if (!database) return;
+    // Marking may have given the project its key.
+    followProject(database, workspace);
+    database.transaction(() => countLoad(database, workspace, skill, workspace.now()));
+  });
   return store.durable;
 }
 
@@ -25,7 +34,7 @@ export function countLoad(database: Database, workspace: Workspace, skill: Skill
   database.run(
     `INSERT INTO loads VALUES (?, ?, ?, 1, ?) ON CONFLICT DO UPDATE
      SET load_count = load_count + 1, last_load = max(last_load, excluded.last_load)`,
-    ...[projectOf(workspace, skill), qualifiedName(skill), time.slice(0, 10), time],
+    ...[ownerOf(skill, projectOf(workspace)), qualifiedName(skill), time.slice(0, 10), time],
   );
 }
 
@@ -35,11 +44,12 @@ export function attachCounts(
   workspace: Workspace,
   skills: readonly Skill[],
 ): void {
+  const here = projectOf(workspace);
   const rows = database.value<[project: string, name: string, loads: number, last: string][]>(
     `SELECT json_group_array(json_array(project, name, total, last)) FROM (
        SELECT project, name, sum(load_count) AS total, max(last_load) AS last
        FROM loads WHERE project IN ('', ?) GROUP BY project, name)`,
-    workspace.project?.root ?? "",
+    here,
   );
   const counts = new Map(
     rows.map(([project, name, loads, lastLoad]) => [`${project}\0${name}`, { loads, lastLoad }]),
@@ -47,7 +57,7 @@ export function attachCounts(
   for (const skill of skills) {
     if (counts.size === 0) return;
     if (skill.broken) continue;
-    const key = `${projectOf(workspace, skill)}\0${qualifiedName(skill)}`;
+    const key = `${ownerOf(skill, here)}\0${qualifiedName(skill)}`;
     Object.assign(skill, counts.get(key));
     counts.delete(key);
   }
@@ -55,13 +65,13 @@ export function attachCounts(
 
 /** Oldest first; days without a load are left out. Without a skill, for all that are seen from here. */
 export function loadsByDay(database: Database, workspace: Workspace, skill?: Skill): DayOfUse[] {
-  const project = skill ? projectOf(workspace, skill) : (workspace.project?.root ?? "");
+  const here = projectOf(workspace);
   return database.value(
     `SELECT json_group_array(json_object('day', day, 'loads', total)) FROM (
        SELECT day, sum(load_count) AS total FROM loads
        WHERE iif(?2 IS NULL, project IN ('', ?1), project = ?1 AND name = ?2)
        GROUP BY day ORDER BY day)`,
-    project,
+    skill ? ownerOf(skill, here) : here,
     skill ? qualifiedName(skill) : null,
   );
 }
@@ -74,6 +84,12 @@ export function countingSince(database: Database): string {
   );
 }
 
-function projectOf({ project }: Workspace, { scope }: Skill): string {
-  return scope === "project" && project ? project.root : "";
+/** What the `project` column holds for this project: its checkout's key, else its path. */
+function projectOf(workspace: Workspace): string {
+  const { project } = workspace;
+  return project ? (ownKeyOf(workspace, project) ?? project.root) : "";
+}
+
+function ownerOf({ scope }: Skill, project: string): string {
+  return scope === "project" ? project : "";
 }

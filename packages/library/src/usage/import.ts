@@ -13,6 +13,7 @@ import { isMissing, isRecord, messageOf, SkillberthError } from "@skillberth/sch
 import { contains, realPath, type Workspace } from "@skillberth/workspace";
 import type { Catalogue } from "../catalogue/catalogue.js";
 import { readCatalogue } from "../catalogue/read.js";
+import { markProject } from "../checkout.js";
 import type { Shelf } from "../shelf.js";
 import { qualifiedName, type Skill } from "../skill.js";
 import { countLoad } from "./counts.js";
@@ -66,6 +67,8 @@ export async function importUsage(shelf: Shelf, ids: readonly string[]): Promise
     }
   }
 
+  const isOfProject = found.some(({ skill }) => skill.scope === "project");
+  if (isOfProject && !shelf.dryRun) await markProject(workspace);
   const fresh = store.use((database) => {
     if (!database || (!store.durable && !shelf.dryRun)) {
       throw new SkillberthError({

@@ -8,13 +8,13 @@ import {
   readHeader,
   SkillberthError,
 } from "@skillberth/schema";
-import { writeAtomically } from "@skillberth/workspace";
+import { ownershipOf } from "@skillberth/standing";
+import { scopeFor, transactOrPreview } from "@skillberth/workspace";
 import { readCatalogue } from "../catalogue/read.js";
-import { Custody } from "../serve/custody.js";
+import { markProject } from "../checkout.js";
 import type { Shelf } from "../shelf.js";
-import type { Skill } from "../skill.js";
-import { type Annotation, Annotations, type Changes } from "./annotations.js";
-import { exclusively } from "./shared.js";
+import { pathOf, type Skill } from "../skill.js";
+import { type Annotation, type Changes, changeAnnotations } from "./annotations.js";
 
 export interface AnnotateResult {
   name: string;
@@ -29,7 +29,7 @@ export interface AnnotateResult {
 }
 
 /** `seen` is the skill's `hash` when the change was decided on. */
-export function annotateSkill(
+export async function annotateSkill(
   shelf: Shelf,
   name: string,
   changes: Changes,
@@ -40,18 +40,20 @@ export function annotateSkill(
     formatVersion: 1,
     skills: { [name]: { changes: given } },
   });
-  return exclusively(shelf, async () => {
-    if (problem) {
-      const hint = "Give active, category, priority, tags or triggerPhrases, each of its own type.";
-      throw new SkillberthError({
-        kind: "usage",
-        code: "changes-invalid",
-        message: `${problem.message}.`,
-        hint,
-      });
-    }
-    const skill = (await readCatalogue(shelf)).get(name);
-    const annotations = new Annotations(shelf.workspace);
+  if (problem) {
+    const hint = "Give active, category, priority, tags or triggerPhrases, each of its own type.";
+    throw new SkillberthError({
+      kind: "usage",
+      code: "changes-invalid",
+      message: `${problem.message}.`,
+      hint,
+    });
+  }
+  const skill = (await readCatalogue(shelf)).get(name);
+  if (skill.scope === "project" && !shelf.dryRun) await markProject(shelf.workspace);
+
+  // The header is written first, so that a crash leaves the change waiting and never lost.
+  return changeAnnotations(shelf, async (annotations) => {
     const earlier = annotations.entries.get(skill.entry);
     const annotation: Annotation = { changes: { ...earlier?.changes, ...given } };
 
@@ -62,23 +64,22 @@ export function annotateSkill(
       changes: annotation.changes,
       reason: null,
     };
-    if (new Custody(shelf.workspace).ownerOf(skill)) {
+    if (ownershipOf(pathOf(skill), shelf.workspace)) {
       annotation.seen = earlier?.seen ?? seen ?? skill.hash;
-      result = writeToHeader(shelf, skill, annotation);
+      result = await writeToHeader(shelf, skill, annotation);
     }
     if (result.status === "written") annotations.entries.delete(skill.entry);
     else annotations.entries.set(skill.entry, annotation);
-    if (!shelf.dryRun && (earlier || result.status !== "written")) annotations.save();
     return result;
   });
 }
 
 /** Writes the change unless the file has changed too. */
-export function writeToHeader(
-  { dryRun }: Shelf,
+export async function writeToHeader(
+  shelf: Shelf,
   skill: Skill,
   { changes, seen }: Annotation,
-): AnnotateResult {
+): Promise<AnnotateResult> {
   const outcome = (
     status: AnnotateResult["status"],
     reason: string | null = null,
@@ -89,13 +90,16 @@ export function writeToHeader(
     changes,
     reason,
   });
+  const scope = scopeFor(shelf.workspace, skill.scope === "user");
   try {
-    const bytes = readFileSync(skill.entry);
-    const edited = editHeader(bytes, toHeaderChanges(changes, bytes));
-    if (edited.equals(bytes)) return outcome("written");
-    if (sha256(bytes) !== seen) return outcome("conflict", "Its file was changed as well.");
-    if (!dryRun) writeAtomically(skill.entry, edited);
-    return outcome("written");
+    return await transactOrPreview(shelf, scope, (transaction) => {
+      const bytes = readFileSync(skill.entry);
+      const edited = editHeader(bytes, toHeaderChanges(changes, bytes));
+      if (edited.equals(bytes)) return outcome("written");
+      if (sha256(bytes) !== seen) return outcome("conflict", "Its file was changed as well.");
+      transaction?.writeFile(skill.entry, edited);
+      return outcome("written");
+    });
   } catch (error) {
     return outcome("failed", messageOf(error));
   }

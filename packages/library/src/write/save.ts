@@ -19,11 +19,11 @@ import {
   realPath,
   scopeFor,
   TYPE_FOLDERS,
+  transactOrPreview,
   type Workspace,
-  writeAtomically,
 } from "@skillberth/workspace";
 import type { Shelf } from "../shelf.js";
-import { exclusively, findWritable, type ScopeOption } from "./shared.js";
+import { findWritable, type ScopeOption, scopeOfName } from "./shared.js";
 import { subjectOf, takeSnapshots } from "./snapshots.js";
 
 export interface SaveRequest extends ScopeOption {
@@ -51,36 +51,42 @@ export type SaveResult =
 type Target = Pick<OwnSkill, "name" | "type" | "path" | "entry" | "flat" | "scope">;
 
 /** Writes one file of an own skill where it lies, or makes a new skill in its type's place. */
-export function saveSkill(shelf: Shelf, request: SaveRequest): Promise<SaveResult> {
-  return exclusively(shelf, async () => {
-    const { workspace } = shelf;
+export async function saveSkill(shelf: Shelf, request: SaveRequest): Promise<SaveResult> {
+  const { workspace } = shelf;
+  const scope = scopeOfName(workspace, request.name, request);
+  const { skill, result } = await transactOrPreview(shelf, scope, async (transaction) => {
     const existing = await findWritable(shelf, request.name, request);
     const skill = existing ?? newTarget(workspace, request);
-    const path = fileIn(skill, request.file ?? basename(skill.entry));
     const bytes = Buffer.from(request.content);
-    const hash = sha256(bytes);
-
-    const current = readIfPresent(path);
-    const currentHash = current && sha256(current);
-    if (currentHash !== request.seen && currentHash !== hash) {
-      return {
-        status: "conflict",
-        path,
-        hash: currentHash,
-        content: current && decodeText(current).text,
-      };
-    }
-    const diagnostics = path === skill.entry ? checkEntry(workspace, skill, bytes) : [];
-    if (currentHash === hash)
-      return { status: "unchanged", path, hash, diagnostics, created: null };
-
-    if (!shelf.dryRun) {
-      writeAtomically(path, bytes);
-      takeSnapshots(shelf, [subjectOf(skill)]);
-    }
-    const created = existing ? null : { name: skill.name, type: skill.type, path: skill.path };
-    return { status: current ? "updated" : "created", path, hash, diagnostics, created };
+    const result = judgeSave(workspace, skill, { ...request, bytes, isNew: !existing });
+    if (isChange(result)) transaction?.writeFile(result.path, bytes);
+    return { skill, result };
   });
+  if (isChange(result) && !shelf.dryRun) await takeSnapshots(shelf, [subjectOf(skill)]);
+  return result;
+}
+
+function judgeSave(
+  workspace: Workspace,
+  skill: Target,
+  { file, seen, bytes, isNew }: SaveRequest & { bytes: Buffer; isNew: boolean },
+): SaveResult {
+  const path = fileIn(skill, file ?? basename(skill.entry));
+  const hash = sha256(bytes);
+  const current = readIfPresent(path);
+  const currentHash = current && sha256(current);
+  if (currentHash !== seen && currentHash !== hash) {
+    const content = current && decodeText(current).text;
+    return { status: "conflict", path, hash: currentHash, content };
+  }
+  const diagnostics = path === skill.entry ? checkEntry(workspace, skill, bytes) : [];
+  if (currentHash === hash) return { status: "unchanged", path, hash, diagnostics, created: null };
+  const created = isNew ? { name: skill.name, type: skill.type, path: skill.path } : null;
+  return { status: current ? "updated" : "created", path, hash, diagnostics, created };
+}
+
+function isChange({ status }: SaveResult): boolean {
+  return status === "created" || status === "updated";
 }
 
 function newTarget(

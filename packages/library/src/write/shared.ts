@@ -1,7 +1,6 @@
-import { join } from "node:path";
 import { findOwnSkill, type OwnSkill } from "@skillberth/discover";
 import { notOwn, ownershipOf } from "@skillberth/standing";
-import { type Scope, scopesOf, type Workspace, withMutex } from "@skillberth/workspace";
+import { type Scope, scopeFor, scopesOf, type Workspace } from "@skillberth/workspace";
 import { readCatalogue } from "../catalogue/read.js";
 import type { Shelf } from "../shelf.js";
 
@@ -10,16 +9,17 @@ export interface ScopeOption {
   global?: boolean;
 }
 
-/** One writer at a time, so that a check and the write that follows it see the same files. */
-export async function exclusively<T>(
-  { workspace, dryRun }: Shelf,
-  work: () => T | Promise<T>,
-): Promise<T> {
-  return dryRun ? work() : withMutex(join(workspace.user.stateDir, "library.mutex"), work);
-}
-
 export function scopesFor(workspace: Workspace, { global }: ScopeOption): Scope[] {
   return global ? [workspace.user] : scopesOf(workspace);
+}
+
+/** The library that a change to the skill of that name has to lock. */
+export function scopeOfName(workspace: Workspace, name: string, options: ScopeOption): Scope {
+  const nearest = scopeFor(workspace, options.global);
+  // The user's library is asked first because it is usually the smaller one.
+  const isOnlyUsers =
+    findOwnSkill(workspace, name, [workspace.user]) && !findOwnSkill(workspace, name, [nearest]);
+  return isOnlyUsers ? workspace.user : nearest;
 }
 
 /** The own skill of that name; null when the name is free. Throws when it is someone else's. */

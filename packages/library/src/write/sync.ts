@@ -1,22 +1,14 @@
-import { existsSync, statSync } from "node:fs";
-import { listOwnSkills } from "@skillberth/discover";
-import { compareText, SkillberthError } from "@skillberth/schema";
-import { type Scope, scopesOf } from "@skillberth/workspace";
+import { existsSync } from "node:fs";
+import { advise, next, SkillberthError } from "@skillberth/schema";
 import { dropRows, type IndexChanges } from "../catalogue/indexer.js";
 import { readCatalogue } from "../catalogue/read.js";
+import { markProject } from "../checkout.js";
 import type { Shelf } from "../shelf.js";
 import type { Skill } from "../skill.js";
 import { type AnnotateResult, writeToHeader } from "./annotate.js";
-import { Annotations } from "./annotations.js";
-import { listArchive } from "./archive.js";
-import { exclusively } from "./shared.js";
-import {
-  dropSnapshot,
-  listSnapshots,
-  restoreSnapshot,
-  type Snapshot,
-  takeSnapshots,
-} from "./snapshots.js";
+import { changeAnnotations } from "./annotations.js";
+import { listDeleted, undelete } from "./restore.js";
+import { dropSnapshots, type Snapshot, takeSnapshots } from "./snapshots.js";
 
 export interface SyncOptions {
   /** Bring deleted own skills back: those named, or all. */
@@ -47,106 +39,78 @@ export interface SyncResult extends IndexChanges {
 }
 
 /** Files to the index, waiting changes to the files, and a snapshot of every own skill. */
-export function syncLibrary(shelf: Shelf, options: SyncOptions): Promise<SyncResult> {
-  return exclusively(shelf, async () => {
-    const before = await readCatalogue(shelf);
-    const deleted = settleDeleted(shelf, options);
-    const headers = writeWaiting(shelf, before.skills, options);
-    const touched = headers.length > 0 || deleted.some(({ status }) => status === "restored");
-    const { skills } = touched ? await readCatalogue(shelf) : before;
+export async function syncLibrary(shelf: Shelf, options: SyncOptions): Promise<SyncResult> {
+  if (!shelf.dryRun) await markProject(shelf.workspace);
+  const before = await readCatalogue(shelf);
+  const deleted = await settleDeleted(shelf, options);
+  const headers = await writeWaiting(shelf, before.skills, options);
+  const touched = headers.length > 0 || deleted.some(({ status }) => status === "restored");
+  const { skills } = touched ? await readCatalogue(shelf) : before;
 
-    const { added, updated, removed } = before.changes;
-    const snapshots = takeSnapshots(
-      shelf,
-      skills.filter(({ distribution }) => distribution === "own"),
-    );
-    const orphans = dropVanishedRoots(shelf);
-    return {
-      skills: skills.length,
-      added,
-      updated,
-      removed: [...removed, ...orphans],
-      headers,
-      deleted,
-      snapshots,
-    };
-  });
+  const own = skills.filter(({ distribution }) => distribution === "own");
+  const snapshots = await takeSnapshots(shelf, own);
+  const { added, updated } = before.changes;
+  const removed = [...before.changes.removed, ...dropVanishedRoots(shelf)];
+  return { skills: skills.length, added, updated, removed, headers, deleted, snapshots };
 }
 
-function settleDeleted(shelf: Shelf, { restore = [], forget = [] }: SyncOptions): DeletedSkill[] {
-  const gone = scopesOf(shelf.workspace).flatMap((scope) =>
-    deletedIn(shelf, scope).map((snapshot) => ({ scope, snapshot })),
-  );
+async function settleDeleted(
+  shelf: Shelf,
+  { restore = [], forget = [] }: SyncOptions,
+): Promise<DeletedSkill[]> {
+  const gone = listDeleted(shelf, {});
   const unknown = [...(restore === true ? [] : restore), ...forget].find(
-    (name) => !gone.some(({ snapshot }) => snapshot.name === name),
+    (name) => !gone.some((snapshot) => snapshot.name === name),
   );
   if (unknown !== undefined) {
     throw new SkillberthError({
       kind: "usage",
       code: "snapshot-missing",
       message: `There is no snapshot of a deleted skill called "${unknown}".`,
-      hint: "`skillberth sync` lists deleted skills; `skillberth restore` lists archived ones.",
+      hint: advise`See what was deleted or archived with ${next("list-archive")}.`,
     });
   }
 
-  return gone.map(({ scope, snapshot }): DeletedSkill => {
-    const { name, entry, takenAt } = snapshot;
-    const skill = { name, entry, takenAt, error: null };
-    if (forget.includes(name)) {
-      dropSnapshot(shelf, scope, entry);
-      return { ...skill, status: "forgotten" };
+  const settle = async (snapshot: Snapshot): Promise<DeletedSkill["status"]> => {
+    if (forget.includes(snapshot.name)) {
+      await dropSnapshots(shelf, snapshot.scope, [snapshot.entry]);
+      return "forgotten";
     }
-    if (restore !== true && !restore.includes(name)) return { ...skill, status: "missing" };
+    if (restore !== true && !restore.includes(snapshot.name)) return "missing";
+    await undelete(shelf, snapshot);
+    return "restored";
+  };
+  const results: DeletedSkill[] = [];
+  for (const snapshot of gone) {
+    const { name, entry, takenAt } = snapshot;
     try {
-      restoreSnapshot(shelf, scope, snapshot);
-      return { ...skill, status: "restored" };
+      results.push({ name, entry, takenAt, status: await settle(snapshot), error: null });
     } catch (error) {
       if (!(error instanceof SkillberthError)) throw error;
-      return { ...skill, status: "missing", error };
+      results.push({ name, entry, takenAt, status: "missing", error });
     }
-  });
-}
-
-/** A skill that was moved within the library, or into its archive, was not deleted. */
-function deletedIn(shelf: Shelf, scope: Scope): Snapshot[] {
-  const absent = listSnapshots(shelf, scope).filter(({ entry }) => !existsSync(entry));
-  if (absent.length === 0) return [];
-  const moved = new Set(listOwnSkills(scope).map(({ name }) => name));
-  const archived = listArchive(shelf.workspace, {});
-  const isArchived = ({ name, takenAt }: Snapshot): boolean =>
-    archived.some(
-      (old) =>
-        old.name === name &&
-        old.scope === scope.kind &&
-        statSync(old.from).ctime >= new Date(takenAt),
-    );
-  // One that was moved and then deleted has a snapshot from each place; the last one counts.
-  const oldestFirst = absent.sort((left, right) => compareText(left.takenAt, right.takenAt));
-  return [...new Map(oldestFirst.map((snapshot) => [snapshot.name, snapshot])).values()]
-    .filter((snapshot) => !moved.has(snapshot.name) && !isArchived(snapshot))
-    .sort((left, right) => compareText(left.name, right.name));
+  }
+  return results;
 }
 
 function writeWaiting(
   shelf: Shelf,
   skills: readonly Skill[],
   { prefer }: SyncOptions,
-): AnnotateResult[] {
-  const annotations = new Annotations(shelf.workspace);
-  const results = skills.flatMap((skill) => {
-    const waiting = annotations.entries.get(skill.entry);
-    if (waiting?.seen === undefined || skill.distribution !== "own") return [];
-    const result = writeToHeader(
-      shelf,
-      skill,
-      prefer === "index" ? { ...waiting, seen: skill.hash } : waiting,
-    );
-    const dropped = result.status === "conflict" && prefer === "file";
-    if (result.status === "written" || dropped) annotations.entries.delete(skill.entry);
-    return dropped ? { ...result, status: "dropped" as const } : result;
+): Promise<AnnotateResult[]> {
+  return changeAnnotations(shelf, async ({ entries }) => {
+    const results: AnnotateResult[] = [];
+    for (const skill of skills) {
+      const waiting = entries.get(skill.entry);
+      if (waiting?.seen === undefined || skill.distribution !== "own") continue;
+      const seen = prefer === "index" ? skill.hash : waiting.seen;
+      const result = await writeToHeader(shelf, skill, { ...waiting, seen });
+      const dropped = result.status === "conflict" && prefer === "file";
+      if (result.status === "written" || dropped) entries.delete(skill.entry);
+      results.push(dropped ? { ...result, status: "dropped" } : result);
+    }
+    return results;
   });
-  if (results.length > 0 && !shelf.dryRun) annotations.save();
-  return results;
 }
 
 /** Rows of folders that are gone, which no reading visits any more. Returns their entry files. */

@@ -71,7 +71,7 @@ export async function fetchCommit(mirror: Mirror, hash: string): Promise<Commit>
     return { commit, reachable: String(readIfPresent(recorded(commit))) === "reachable" };
   }
 
-  return exclusively(mirror, async () => {
+  return withRepository(mirror, async () => {
     const isTip = [...mirror.refs].some(([name, id]) => id === hash && OWN_REF.test(name));
     const isHere = deepened.has(mirror) || existsSync(recorded(hash));
     if (isTip && !isHere) await fetchTrees(mirror, 1, [hash]);
@@ -89,7 +89,7 @@ export async function changesTo(
   most: number,
 ): Promise<string[]> {
   if (mirror.options.offline) return [];
-  return exclusively(mirror, async () => {
+  return withRepository(mirror, async () => {
     if (!deepened.has(mirror)) await deepen(mirror);
     const paths = folder === "" ? [] : [`:(literal)${folder}`];
     const commits = await localGit(mirror, ["rev-list", `-${most}`, commit, "--", ...paths]);
@@ -101,7 +101,7 @@ export function fetchBlobs(mirror: Mirror, ids: readonly string[]): Promise<unkn
   if (mirror.options.offline) throw notCached(`Part of ${mirror.source.location}`);
   // Negotiation would tell the server that we hold the commit, and so everything in it.
   const args = ["-c", "fetch.negotiationAlgorithm=noop", ...FETCH, NO_BLOBS, "--stdin", "origin"];
-  return exclusively(mirror, () => remoteGit(mirror, args, `${ids.join("\n")}\n`));
+  return withRepository(mirror, () => remoteGit(mirror, args, `${ids.join("\n")}\n`));
 }
 
 /** The size of every blob that is in the cache. */
@@ -121,7 +121,7 @@ function folderFor(source: ParsedSource, session: Session, temporary: boolean): 
 /** Asks the remote for its refs, and starts the cached repository if there is none. */
 function greet(repository: Repository): Promise<Buffer> {
   const advertised = join(repository.folder, "advertised");
-  return exclusively(repository, async () => {
+  return withRepository(repository, async () => {
     const isNew = !existsSync(advertised);
     const create = async (format: string): Promise<void> => {
       rmSync(repository.folder, { recursive: true, force: true });
@@ -188,7 +188,7 @@ async function searchHistory(mirror: Mirror, hash: string): Promise<Commit> {
 }
 
 /** With the mutex held, a lock file of git's can only have been left by a killed process. */
-function exclusively<T>({ folder }: Repository, work: () => Promise<T>): Promise<T> {
+function withRepository<T>({ folder }: Repository, work: () => Promise<T>): Promise<T> {
   return withMutex(`${folder}.lock`, () => {
     const names = existsSync(folder) ? readdirSync(folder, { recursive: true }).map(String) : [];
     for (const name of names) {

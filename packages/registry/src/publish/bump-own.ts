@@ -1,12 +1,19 @@
 // Which own skills get a new version. `bump.ts` works out what that does to their files.
 import { listOwnSkills, type OwnSkill } from "@skillberth/discover";
+import { requireTool } from "@skillberth/export";
 import type { SkillberthError } from "@skillberth/schema";
 import { NOT_OWN, ownershipIn, requireOwned } from "@skillberth/standing";
 import { bumpVersion, type Release } from "@skillberth/versions";
-import { type Scope, scopeFor, type Workspace } from "@skillberth/workspace";
+import {
+  type Scope,
+  scopeFor,
+  type Transaction,
+  transactOrPreview,
+  type Workspace,
+} from "@skillberth/workspace";
 import { expected } from "../failures.js";
 import type { SourceOptions } from "../sources/source.js";
-import { type Bump, type BumpOptions, type PlannedBump, planBump, writeBumps } from "./bump.js";
+import { type Bump, type BumpOptions, planBump, planToolBump, stageBump } from "./bump.js";
 
 export interface OwnBumpOptions extends BumpOptions {
   workspace: Workspace;
@@ -35,33 +42,46 @@ export interface ChangedBumpReport extends BumpReport {
 }
 
 /** Bumps the own skill of that name, and refuses one that came from outside. */
-export async function bumpNamed(name: string, options: OwnBumpOptions): Promise<Bump> {
+export function bumpNamed(name: string, options: OwnBumpOptions): Promise<Bump> {
   const { workspace, scope = scopeFor(workspace) } = options;
-  const planned = planBump(requireOwned(workspace, name, [scope]), {
-    ...options,
-    now: workspace.now(),
+  return transactOrPreview(options, scope, (transaction) => {
+    const skill = requireOwned(workspace, name, [scope]);
+    return stageBump(transaction, planBump(skill, { ...options, now: workspace.now() }));
   });
-  if (!options.dryRun) writeBumps([planned]);
-  return planned.bump;
+}
+
+/** Bumps the general tool of that name. */
+export function bumpNamedTool(name: string, options: OwnBumpOptions): Promise<Bump> {
+  const { workspace, scope = scopeFor(workspace) } = options;
+  return transactOrPreview(options, scope, (transaction) =>
+    stageBump(transaction, planToolBump(requireTool(scope, name), options)),
+  );
 }
 
 /** Bumps every own skill. One with no usable version gets its first. */
-export async function bumpAll(options: BatchOptions): Promise<BumpReport> {
-  const { own, skipped } = sortOut(options);
-  return { ...bumpEach(own, options), skipped };
+export function bumpAll(options: BatchOptions): Promise<BumpReport> {
+  const { workspace, scope = scopeFor(workspace) } = options;
+  return transactOrPreview(options, scope, (transaction) => {
+    const { own, skipped } = sortOut(options);
+    return { ...stageEach(transaction, own, options), skipped };
+  });
 }
 
 /** Bumps each own skill whose version is published with other content. A repeat bumps none. */
 export async function bumpChanged(
   options: BatchOptions & SourceOptions,
 ): Promise<ChangedBumpReport> {
+  const { workspace, scope = scopeFor(workspace) } = options;
   const { own, skipped } = sortOut(options);
   let round = await compareWithReleases(own, options);
   const { registry, known } = round;
   const skills: Bump[] = [];
   const failed: BumpReport["failed"] = [];
   while (round.changed.length > 0) {
-    const done = bumpEach(round.changed, options);
+    const { changed } = round;
+    const done = await transactOrPreview(options, scope, (transaction) =>
+      stageEach(transaction, changed, options),
+    );
     skills.push(...done.skills);
     failed.push(...done.failed);
     if (options.dryRun) break;
@@ -85,22 +105,25 @@ function sortOut({ workspace, scope = scopeFor(workspace) }: OwnBumpOptions): {
   return { own, skipped };
 }
 
-function bumpEach(skills: readonly OwnSkill[], options: BatchOptions): Omit<BumpReport, "skipped"> {
+function stageEach(
+  transaction: Transaction | null,
+  skills: readonly OwnSkill[],
+  options: BatchOptions,
+): Omit<BumpReport, "skipped"> {
   const { workspace, release, notes } = options;
   const now = workspace.now();
-  const planned: PlannedBump[] = [];
+  const bumps: Bump[] = [];
   const failed: BumpReport["failed"] = [];
   for (const skill of skills) {
     const isUsable = bumpVersion(skill.header.version, release) !== null;
     const next = isUsable ? release : (bumpVersion(null, release) as string);
     try {
-      planned.push(planBump(skill, { release: next, notes, now }));
+      bumps.push(stageBump(transaction, planBump(skill, { release: next, notes, now })));
     } catch (error) {
       failed.push({ name: skill.name, error: expected(error) });
     }
   }
-  if (!options.dryRun) writeBumps(planned);
-  return { skills: planned.map(({ bump }) => bump), failed };
+  return { skills: bumps, failed };
 }
 
 interface Round extends Pick<ChangedBumpReport, "registry" | "known" | "failed"> {

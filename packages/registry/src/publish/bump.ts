@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { OwnSkill } from "@skillberth/discover";
 import { type GeneralTool, toolVersion } from "@skillberth/export";
-import { decodeText, editHeader, encodeText } from "@skillberth/schema";
+import { advise, decodeText, editHeader, encodeText, next } from "@skillberth/schema";
 import { bumpVersion, compareVersions, isSemver } from "@skillberth/versions";
-import { readIfPresent, writeAtomically } from "@skillberth/workspace";
+import { readIfPresent, type Transaction, transactSync } from "@skillberth/workspace";
 import { misuse } from "../failures.js";
 import { addEntry, changelogPath } from "./changelog.js";
 
@@ -32,17 +32,26 @@ export interface PlannedBump {
 
 type SkillBumpOptions = BumpOptions & { notes?: readonly string[]; now: Date };
 
-/** Raises a skill's version, dates its header, and enters `notes` in its changelog. */
+/** `bumpNamed` for a caller that cannot wait: it takes no lock, and does not ask whose the skill is. */
 export function bumpSkill(skill: OwnSkill, options: SkillBumpOptions): Bump {
-  const planned = planBump(skill, options);
-  if (!options.dryRun) writeBumps([planned]);
-  return planned.bump;
+  return writeNow(planBump(skill, options), options);
 }
 
-export function writeBumps(planned: readonly PlannedBump[]): void {
-  for (const { path, bytes } of planned.flatMap(({ files }) => files)) writeAtomically(path, bytes);
+/** `bumpNamedTool` for a caller that cannot wait. */
+export function bumpTool(tool: GeneralTool, options: BumpOptions): Bump {
+  return writeNow(planToolBump(tool, options), options);
 }
 
+export function stageBump(transaction: Transaction | null, { bump, files }: PlannedBump): Bump {
+  for (const { path, bytes } of files) transaction?.writeFile(path, bytes);
+  return bump;
+}
+
+function writeNow(planned: PlannedBump, { dryRun }: BumpOptions): Bump {
+  return dryRun ? planned.bump : transactSync((transaction) => stageBump(transaction, planned));
+}
+
+/** Raises a skill's version, dates its header, and enters `notes` in its changelog. */
 export function planBump(
   skill: OwnSkill,
   { release, notes = [], now }: SkillBumpOptions,
@@ -63,7 +72,10 @@ export function planBump(
 }
 
 /** Raises the version that a general tool states near its top. */
-export function bumpTool({ name, path, version, tree }: GeneralTool, options: BumpOptions): Bump {
+export function planToolBump(
+  { name, path, version, tree }: GeneralTool,
+  options: BumpOptions,
+): PlannedBump {
   const stating = tree.files.filter(
     ({ bytes }) => version !== null && toolVersion(bytes) === version,
   );
@@ -73,24 +85,24 @@ export function bumpTool({ name, path, version, tree }: GeneralTool, options: Bu
     throw misuse("version-invalid", `The tool ${name} states no version.`, hint);
   }
   const to = nextVersion(name, version, options.release);
-  const edits = stating.map((file) => {
+  const files = stating.map((file) => {
     const decoded = decodeText(file.bytes);
     const lines = decoded.text.split(/(?<=\n)/);
     const at = lines.findIndex((line) => toolVersion(Buffer.from(line)) === version);
     const text = lines
       .map((line, index) => (index === at ? line.replace(version, to) : line))
       .join("");
-    return { file: join(dirname(path), file.path), bytes: encodeText({ ...decoded, text }) };
+    return { path: join(dirname(path), file.path), bytes: encodeText({ ...decoded, text }) };
   });
-  if (!options.dryRun) for (const { file, bytes } of edits) writeAtomically(file, bytes);
-  return { name, from: version, to, file: join(dirname(path), first.path), changelog: null };
+  const file = join(dirname(path), first.path);
+  return { bump: { name, from: version, to, file, changelog: null }, files };
 }
 
 function nextVersion(name: string, current: string | null, release: string): string {
-  const hint = `Give major, minor, patch or a higher version: \`skillberth bump ${name} 2.0.0\`.`;
+  const hint = advise`Give major, minor, patch or a higher version, as with ${next("bump", { subject: name, release: "2.0.0" })}.`;
   if (release === "major" || release === "minor" || release === "patch") {
-    const next = bumpVersion(current, release);
-    if (next) return next;
+    const raised = bumpVersion(current, release);
+    if (raised) return raised;
     throw misuse("version-invalid", `The version of ${name}, "${current}", is not a number.`, hint);
   }
   if (!isSemver(release)) {

@@ -3,8 +3,11 @@ import { validateTree } from "@skillberth/bundle";
 import type { OwnSkill } from "@skillberth/discover";
 import type { PreparedExport } from "@skillberth/export";
 import {
+  advise,
   type Diagnostic,
+  type Hint,
   nameProblem,
+  next,
   type Profile,
   SkillberthError,
   suggestName,
@@ -12,7 +15,7 @@ import {
 import { checkRewrite, type Decision, refusalOf } from "@skillberth/trust";
 import { isSemver } from "@skillberth/versions";
 
-export function problem(code: string, message: string, hint: string): SkillberthError {
+export function problem(code: string, message: string, hint: Hint): SkillberthError {
   return new SkillberthError({ kind: "problems", code, message, hint });
 }
 
@@ -66,7 +69,7 @@ export function checkFitness(
     version === null
       ? `${name} has no version.`
       : `The version of ${name}, "${version}", is not a semantic version such as 1.2.0.`,
-    `Give it one with \`skillberth bump ${name} ${version === null ? "1.0.0" : "patch"}\`.`,
+    advise`Give it one with ${next("bump", { subject: name, release: version === null ? "1.0.0" : "patch" })}.`,
   );
 }
 
@@ -78,7 +81,7 @@ export function checkDecision(decision: Decision, accepted: readonly string[]): 
   throw problem(
     "finding-blocks",
     `Vetting blocks ${decision.name}: ${rules.join(", ")}.`,
-    `Mend the flagged code. If it is harmless, publish with --accept ${rules.join(" ")}.`,
+    advise`Mend the flagged code. If it is harmless, use ${next("repeat", { accept: rules })}.`,
   );
 }
 

@@ -1,3 +1,4 @@
+import { advise, next } from "@skillberth/schema";
 import { isSemver } from "@skillberth/versions";
 import { misuse, unsafe } from "../failures.js";
 import { openRegistry, writerOf } from "../registries/open.js";
@@ -23,7 +24,7 @@ export async function yankRelease(
   options: SourceOptions,
 ): Promise<Yank> {
   if (!isSemver(version)) {
-    const hint = `Write ${name}@1.2.0. \`skillberth version ${name}\` shows the latest.`;
+    const hint = advise`Write ${name}@1.2.0. ${next("version", { subject: name })} shows the latest.`;
     throw misuse("version-invalid", "Yanking takes one exact version.", hint);
   }
   return withSession(options, async (session) => {

@@ -32,7 +32,8 @@ import { byVersion, catalogEntryOf, findRelease, latestRelease } from "./release
 const MAX_INDEX_DESCRIPTION = 1024;
 
 export function folderWriter(root: string): RegistryWriter {
-  const exclusively = <T>(work: () => T): Promise<T> => withMutex(join(root, ".publishing"), work);
+  // Publishers on many machines share the folder, so the lock lies in it and no journal can serve.
+  const inTurn = <T>(work: () => T): Promise<T> => withMutex(join(root, ".publishing"), work);
   const read = (name: string): StoredReleases =>
     readDocument(RELEASES, join(root, releasesPath(name))) ?? {
       formatVersion: 1,
@@ -51,7 +52,7 @@ export function folderWriter(root: string): RegistryWriter {
       // ZIP, because some clients misread long and non-ASCII names in a tar.
       const plainZip = await writeZip(plain);
 
-      return exclusively(() => {
+      return inTurn(() => {
         const stored = read(name);
         if (findRelease(stored.releases, release.version)) return false;
         if (!readDocument(MARK, join(root, MARK_FILE))) claim(root);
@@ -65,7 +66,7 @@ export function folderWriter(root: string): RegistryWriter {
     },
 
     setYanked: (name, version, reason) =>
-      exclusively(() => {
+      inTurn(() => {
         const stored = read(name);
         const releases = stored.releases.map((release) =>
           release.version === version ? { ...release, yanked: reason ?? undefined } : release,
@@ -75,7 +76,7 @@ export function folderWriter(root: string): RegistryWriter {
 
     async finish() {
       if (![MARK_FILE, RELEASES_FOLDER].every((path) => existsSync(join(root, path)))) return;
-      await exclusively(() => {
+      await inTurn(() => {
         const names = readdirSync(join(root, RELEASES_FOLDER)).filter((name) => !nameProblem(name));
         const latest = names.sort(compareText).flatMap((name) => {
           const release = latestRelease(read(name).releases);
@@ -91,7 +92,7 @@ export function folderWriter(root: string): RegistryWriter {
 function removeStagedFiles(folder: string): void {
   const paths = existsSync(folder) ? readdirSync(folder, { recursive: true }).map(String) : [];
   for (const path of paths) {
-    if (/\.skillberth-\w+\.tmp$/.test(path)) rmSync(join(folder, path));
+    if (/\._?skillberth-[\w-]+(\.tmp)?$/.test(path)) rmSync(join(folder, path));
   }
 }
 

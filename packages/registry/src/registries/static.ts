@@ -1,7 +1,7 @@
 // A folder registry is plain files, so reading one is the same from a disk, a web server and git.
 import { existsSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { formatBytes, parseDocument } from "@skillberth/schema";
+import { advise, blank, formatBytes, next, parseDocument } from "@skillberth/schema";
 import { type ParsedSource, readIfPresent } from "@skillberth/workspace";
 import { hasCode, unsafe } from "../failures.js";
 import { openSnapshot } from "../git/snapshot.js";
@@ -88,7 +88,7 @@ function readerOf(id: string, location: string, files: Files): Registry {
     const mark = await files.read(MARK_FILE);
     if (mark) parseDocument(MARK, mark, label(MARK_FILE));
     if (mark || files.exists()) return null;
-    const hint = "Check the location. `skillberth publish --registry <folder>` starts a registry.";
+    const hint = advise`Check the location. ${next("publish", { registry: blank("folder") })} starts a registry.`;
     throw unsafe("registry-missing", `There is no registry at ${location}.`, hint);
   };
 

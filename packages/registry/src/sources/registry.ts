@@ -1,4 +1,4 @@
-import { nameProblem, suggestName } from "@skillberth/schema";
+import { advise, nameProblem, next, suggestName } from "@skillberth/schema";
 import { isRange, satisfiesRange } from "@skillberth/versions";
 import { misuse, unsafe } from "../failures.js";
 import type { Registry, Release } from "../registries/registry.js";
@@ -25,7 +25,11 @@ export async function fetchFromRegistry(
   const release = choose(await releasesOf(registry, name), wanted, registry.location);
   const loaded = await loadRelease(registry, name, release, session.options.config.limits);
   const message = `${name}@${release.version} was yanked: ${release.yanked}`;
-  const yanked = warning("release-yanked", message, `Move on with \`skillberth update ${name}\`.`);
+  const yanked = warning(
+    "release-yanked",
+    message,
+    advise`Move on with ${next("update", { subject: name })}.`,
+  );
   const diagnostics = [...loaded.diagnostics, ...(release.yanked ? [yanked] : [])];
   const { id, location } = registry;
   return {
@@ -71,7 +75,7 @@ export function notPublished(name: string, location: string): Error {
   return unsafe(
     "skill-missing",
     `The registry ${location} has no skill called ${name}.`,
-    `Look for it with \`skillberth search ${word} --registry ${location}\`. A folder is written ./${word}.`,
+    advise`Look for it with ${next("search", { subject: word, registry: location })}. A folder is written ./${word}.`,
   );
 }
 

@@ -7,7 +7,14 @@ import {
   type OpenedArchive,
   type SkippedPath,
 } from "@skillberth/bundle";
-import { type Diagnostic, type Header, type Limits, readHeader } from "@skillberth/schema";
+import {
+  type Diagnostic,
+  type Header,
+  type Hint,
+  type Limits,
+  readHeader,
+  remedied,
+} from "@skillberth/schema";
 import type { Config, Origin, Scope, Workspace } from "@skillberth/workspace";
 
 export interface SourceOptions {
@@ -92,8 +99,8 @@ export function advertisedHeader(fields: Record<string, string | null>): Header 
 export function warning(
   code: string,
   message: string,
-  remedy: string,
+  remedy: Hint,
   file = ENTRY_FILE,
 ): Diagnostic {
-  return { code, severity: "warning", message, remedy, file, line: 1, column: 1 };
+  return { code, severity: "warning", message, ...remedied(remedy), file, line: 1, column: 1 };
 }

@@ -36,6 +36,7 @@ export interface StepOptions {
   strict?: boolean;
   to?: StepValue;
   tool?: boolean;
+  type?: StepValue;
   versions?: StepValue;
 }
 
@@ -55,7 +56,7 @@ export const ACTIONS = {
   /** The request that failed, once more, with these options added. */
   repeat: { options: ["scope", "as", "overwrite", "prefer", ...REVIEW] },
 
-  create: { subject: "<name>", options: ["scope"] },
+  create: { subject: "<name>", options: ["type", "scope"] },
   validate: { subject: "[path]", options: ["fix"] },
   test: { subject: "<name>", options: [] },
   retire: { subject: "<name>", options: [] },

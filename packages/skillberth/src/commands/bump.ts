@@ -4,12 +4,11 @@ import {
   bumpAll,
   bumpChanged,
   bumpNamed,
-  bumpTool,
+  bumpNamedTool,
 } from "@skillberth/registry";
 import type { Release } from "@skillberth/versions";
 import { loadConfig, scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
-import { requireTool } from "../cli/general-tool.js";
 import { misuse } from "../cli/misuse.js";
 import { ownNameOf } from "../cli/own-name.js";
 import { oneLine, plural, table } from "../cli/terminal.js";
@@ -65,7 +64,7 @@ async function runOne(input: Input, release: string, context: Context): Promise<
   const scope = scopeFor(workspace, input.global);
   const options = { workspace, scope, release, notes, dryRun };
   const bump = tool
-    ? bumpTool(requireTool(scope, name), options)
+    ? await bumpNamedTool(name, options)
     : await bumpNamed(ownNameOf(name, scope, context), options);
 
   const files = [bump.file, bump.changelog].flatMap((file) => (file ? context.display(file) : []));

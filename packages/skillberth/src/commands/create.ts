@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { type CreatePlan, createFiles, planSkill } from "@skillberth/scaffold";
+import { type CreatePlan, planSkill, stageFiles } from "@skillberth/scaffold";
 import { SkillberthError } from "@skillberth/schema";
-import { scopeFor } from "@skillberth/workspace";
+import { scopeFor, transact } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { BUILT_IN_NAMES } from "../definitions/index.js";
 
@@ -17,7 +17,10 @@ interface Input {
   global?: boolean;
 }
 
-export function run({ set = [], language, global, ...request }: Input, context: Context): Outcome {
+export async function run(
+  { set = [], language, global, ...request }: Input,
+  context: Context,
+): Promise<Outcome> {
   const { workspace, dryRun } = context;
   if (request.type === "handler" && BUILT_IN_NAMES.has(request.name)) {
     throw new SkillberthError({
@@ -28,8 +31,9 @@ export function run({ set = [], language, global, ...request }: Input, context: 
     });
   }
   const inputs = toInputs([...set, ...(language ? [`language=${language}`] : [])]);
-  const plan = planSkill(workspace, { ...request, inputs, scope: scopeFor(workspace, global) });
-  if (!dryRun) createFiles(plan);
+  const scope = scopeFor(workspace, global);
+  const plan = planSkill(workspace, { ...request, inputs, scope });
+  if (!dryRun) await transact(workspace, scope, (transaction) => stageFiles(transaction, plan));
 
   const { name, type, path, templates, diagnostics } = plan;
   const files = plan.files.map((file) => join(plan.folder, file.path));

@@ -1,3 +1,4 @@
+import { retireSkill } from "@skillberth/forge";
 import { forgeTools, serveLibrary } from "@skillberth/mcp";
 import type { Context, Outcome } from "../cli/command.js";
 import { announce } from "../cli/hooks.js";
@@ -5,6 +6,7 @@ import { withLibrary } from "../cli/library.js";
 
 /** Stdout belongs to the protocol, so the outcome comes only once the client has gone. */
 export function run({ write = false }: { write?: boolean }, context: Context): Promise<Outcome> {
+  const { workspace, dryRun } = context;
   if (context.interactive) context.note("Serving MCP on stdin and stdout. Ctrl-D ends it.");
   const onCreate = (payload: object): Promise<unknown> =>
     announce([{ name: "after_skill_create", payload }], context);
@@ -13,8 +15,9 @@ export function run({ write = false }: { write?: boolean }, context: Context): P
       input: process.stdin,
       output: process.stdout,
       write,
+      archive: (name) => retireSkill(workspace, { name, dryRun, scoredBy: "agent" }),
       onCreate,
-      tools: write ? forgeTools(context.workspace, { dryRun: context.dryRun, onCreate }) : [],
+      tools: write ? forgeTools(workspace, { dryRun, onCreate }) : [],
     });
     return { data: {}, text: "" };
   });

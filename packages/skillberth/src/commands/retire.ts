@@ -1,16 +1,18 @@
 import { type RetireRequest, retireSkill } from "@skillberth/forge";
+import { next, wordHint } from "@skillberth/schema";
 import type { Context, Outcome } from "../cli/command.js";
 import { oneLine } from "../cli/terminal.js";
 
 export async function run(input: RetireRequest, context: Context): Promise<Outcome> {
   const { workspace, dryRun } = context;
   const retirement = await retireSkill(workspace, { ...input, dryRun });
-  const { name, path, warnings } = retirement;
+  const { name, scope, path, warnings } = retirement;
+  const undo = wordHint([next("unarchive", { subject: name, scope })]);
   for (const warning of warnings) context.warn(oneLine(warning));
   return {
     data: { ...retirement, dryRun },
     text: oneLine(
-      `${dryRun ? "Would retire" : "Retired"} ${name} to ${context.display(path)}. \`skillberth restore ${name}\` brings it back.`,
+      `${dryRun ? "Would retire" : "Retired"} ${name} to ${context.display(path)}. ${undo} brings it back.`,
     ),
   };
 }

@@ -1,4 +1,6 @@
 // Local against central: `version` for one skill or tool in full, `outdated` for what is installed.
+
+import { requireTool } from "@skillberth/export";
 import { checkInstalled, type InstalledStatus } from "@skillberth/install";
 import {
   checkToolVersion,
@@ -11,7 +13,6 @@ import type { VersionStatus } from "@skillberth/versions";
 import { type Scope, scopeFor } from "@skillberth/workspace";
 import { optionsFrom, type PlanFlags } from "../cli/carry-out.js";
 import type { Context, Outcome } from "../cli/command.js";
-import { requireTool } from "../cli/general-tool.js";
 import { ownNameOf } from "../cli/own-name.js";
 import { oneLine, plural, style, table } from "../cli/terminal.js";
 

@@ -147,6 +147,7 @@ export const FORGE_COMMANDS: CommandDefinition[] = [
       { flags: "--successor <skill>", description: "the skill to use instead" },
       { flags: "--reason <text>", description: "why it is retired" },
       SCORED_BY,
+      GLOBAL,
     ],
     examples: ["retire rotate-certs --successor renew-certs"],
     load: () => import("../commands/retire.js"),

@@ -141,16 +141,19 @@ export const LIBRARY_COMMANDS: CommandDefinition[] = [
   },
   {
     name: "archive",
-    summary: "Move an own skill to skills/_archive",
+    summary: "The same as retire, with no successor or reason",
     arguments: [NAME],
     options: [GLOBAL],
-    load: () => import("../commands/archive.js"),
+    load: () => import("../commands/retire.js"),
   },
   {
     name: "restore",
-    summary: "Bring an own skill back from the archive",
+    summary: "Bring an own skill back from the archive, or a deleted one from its snapshot",
     arguments: [
-      { syntax: "[name]", description: "the skill's name; without one, list the archive" },
+      {
+        syntax: "[name]",
+        description: "the skill's name; without one, list what can be brought back",
+      },
     ],
     options: [GLOBAL],
     load: () => import("../commands/restore.js"),

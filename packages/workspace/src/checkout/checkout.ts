@@ -20,6 +20,8 @@ export interface Checkout {
   localDir: string;
   /** It was copied from another, whose key and backups it reads until its first write. */
   isCopy: boolean;
+  /** It lies where a project lay that has moved away, and has no key until its first write. */
+  isNewcomer: boolean;
   /** Where a path that was stored before the project moved lies now. */
   rebase(path: string): string;
   /** Like `rebase`, for a record that all projects share: a project at the old place keeps its paths. */
@@ -50,6 +52,7 @@ export function checkoutOf(workspace: Workspace, scope: Scope): Checkout {
     key: identity?.record.key ?? firstKey(workspace, scope),
     localDir: localDirIn(scope.stateDir),
     isCopy: identity?.isCopy ?? false,
+    isNewcomer: !identity && isKeyByPathTaken(workspace, scope),
     rebase: (path) => rebaseFrom(path, () => true),
     rebaseShared: (path) => rebaseFrom(path, (root) => !holdsAnother(root, scope)),
   };

@@ -1,6 +1,6 @@
 import { findOwnSkill } from "@skillberth/discover";
-import { createFiles, planSkill } from "@skillberth/scaffold";
-import { scopeFor } from "@skillberth/workspace";
+import { planSkill, stageFiles } from "@skillberth/scaffold";
+import { scopeFor, transact } from "@skillberth/workspace";
 import type { Context, Outcome } from "../../cli/command.js";
 import { run as install } from "../install.js";
 
@@ -26,7 +26,7 @@ export async function run(
   const { name, type, path } = plan;
   if (dryRun)
     return { data: { path, dryRun }, text: `Would write ${context.display(path)} and install it.` };
-  createFiles(plan);
+  await transact(workspace, scope, (transaction) => stageFiles(transaction, plan));
   context.note(`Wrote ${context.display(path)}, which is yours to adapt.`);
   const { data, events = [], ...installed } = await installIt();
   const created = { name: "after_skill_create", payload: { name, type, path } };
