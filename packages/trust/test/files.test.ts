@@ -233,7 +233,7 @@ describe("dates", () => {
     expect(await load()).toMatchObject({
       reviews: [{ review: { date, expires: date } }],
       revocations: [{ revocation: { date } }],
-      bans: [{ entry: { name: "other" } }],
+      bans: [{ entry: { date } }],
     });
   });
 

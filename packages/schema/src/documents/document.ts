@@ -34,7 +34,7 @@ export function parseDocument<T>(
     });
 
   const text = typeof content === "string" ? content : decodeText(content).text;
-  const value = parseOwnJson(text) ?? parseJson(text, corrupt);
+  const value = parsePlainJson(text) ?? parseJson(text, corrupt);
   const version = (value as { formatVersion?: unknown } | null)?.formatVersion;
   if (typeof version === "number" && version > format.version) {
     throw new SkillberthError({
@@ -55,14 +55,24 @@ export function formatDocument(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
-/** The fast way, for text exactly as `formatDocument` writes it, which cannot repeat a key. */
-function parseOwnJson(text: string): unknown {
+/** The fast way, for plain JSON in which every key that is written ends up in the value. */
+function parsePlainJson(text: string): unknown {
   try {
     const value: unknown = JSON.parse(text);
-    return formatDocument(value) === text ? value : undefined;
+    // Text within a string can only add to this count, which leads to the slow way.
+    const written = text.match(/"\s*:/g)?.length ?? 0;
+    return written === countKeys(value) ? value : undefined;
   } catch {
     return undefined;
   }
+}
+
+function countKeys(value: unknown): number {
+  if (typeof value !== "object" || value === null) return 0;
+  const children = Object.values(value);
+  let count = Array.isArray(value) ? 0 : children.length;
+  for (const child of children) count += countKeys(child);
+  return count;
 }
 
 function parseJson(text: string, corrupt: (cause: string) => Error): unknown {

@@ -6,6 +6,7 @@ import type { Origin } from "@skillberth/workspace";
 import type { Review } from "../policy/formats.js";
 import type { Objection, Policy } from "../policy/model.js";
 import { dayOf, hasPassed } from "../stored/dates.js";
+import { byDigest } from "../stored/records.js";
 import { covers } from "./coverage.js";
 import { type Claimant, type Decision, type Step, step } from "./model.js";
 
@@ -17,6 +18,9 @@ export interface Claim {
 }
 
 type Basis = NonNullable<Decision["basis"]>;
+type Reviews = Policy["reviews"];
+
+const indexes = new WeakMap<Reviews, { count: number; groups: Map<string, Reviews> }>();
 
 export function byOwnership({ scope }: Policy, { own }: Claimant): Claim {
   if (own === null) return none("own", "it was not written in an own library");
@@ -60,7 +64,7 @@ export function bySource({ sources }: Policy, { origin, tree }: Claimant): Claim
 }
 
 export function byReview({ reviews, revocations }: Policy, { tree }: Claimant, now: Date): Claim {
-  const recorded = reviews.filter(({ review }) => review.digest === tree.digest);
+  const recorded = reviewsOfDigest(reviews, tree.digest);
   const current = recorded.filter(({ review }) => !hasExpired(review, now));
   const rule = current.find((one) => !one.overruled && !one.cannotAdmit);
   if (rule) {
@@ -81,6 +85,16 @@ export function byReview({ reviews, revocations }: Policy, { tree }: Claimant, n
   const { date, reason } = revoked.revocation;
   const message = `the review of these bytes was revoked on ${dayOf(date)}${reason ? `: "${reason}"` : ""}`;
   return { step: step("review", "none", message, revoked.cite) };
+}
+
+/** A listing decides on every skill under one policy, so its reviews are indexed once. */
+function reviewsOfDigest(reviews: Reviews, digest: string): Reviews {
+  let index = indexes.get(reviews);
+  if (index?.count !== reviews.length) {
+    index = { count: reviews.length, groups: byDigest(reviews, ({ review }) => review) };
+    indexes.set(reviews, index);
+  }
+  return index.groups.get(digest) ?? [];
 }
 
 export function hasExpired({ expires }: Review, now: Date): boolean {

@@ -4,6 +4,7 @@ import { advise, type Hint, hintOf, next, SkillberthError } from "@skillberth/sc
 import { type ParsedSource, parseSource, realPath, type Workspace } from "@skillberth/workspace";
 import minVersion from "semver/ranges/min-version.js";
 import validRange from "semver/ranges/valid.js";
+import { readDate } from "../stored/dates.js";
 import type { BlacklistEntry } from "./formats.js";
 import { type Ban, type Citation, describeCitation, type SourcePattern } from "./model.js";
 import { isUrl } from "./reader.js";
@@ -73,7 +74,9 @@ export function toBan(
 ): Ban {
   const entry = normaliseEntry(stored, cite);
   const source = entry.source ? sourcePattern(entry.source, base, workspace, cite) : null;
-  return { entry, source, cite };
+  // A ban's date decides nothing, so one that cannot be read stays as it was typed.
+  const read = entry.date === undefined ? null : readDate(entry.date);
+  return { entry: read && "date" in read ? { ...entry, ...read } : entry, source, cite };
 }
 
 /** Refuses an entry that could never match, or that would match everything. */

@@ -1,12 +1,6 @@
 // blacklist.json is laid out for git's union merge, which keeps the lines of both sides. That may
 // lose a comma, repeat a line, put one whole document after another, or run two entries together.
-import {
-  conflictSides,
-  decodeText,
-  formatDocument,
-  parseDocument,
-  positionsIn,
-} from "@skillberth/schema";
+import { conflictSides, decodeText, parseDocument, positionsIn } from "@skillberth/schema";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { BLACKLIST, type BlacklistEntry, type StoredBlacklist } from "../policy/formats.js";
 
@@ -85,7 +79,7 @@ function parseSide(text: string, label: string): BlacklistText[] {
       ([key, value]) => key !== "entries" || !Array.isArray(value),
     );
     const document = { entries, ...Object.fromEntries(head) };
-    return { ...parseDocument(BLACKLIST, formatDocument(document), label), entries, spread };
+    return { ...parseDocument(BLACKLIST, JSON.stringify(document), label), entries, spread };
   });
 }
 
