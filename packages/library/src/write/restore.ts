@@ -5,9 +5,11 @@ import { entryFileOf } from "@skillberth/bundle";
 import { findOwnSkill, listOwnSkills } from "@skillberth/discover";
 import { stageFiles } from "@skillberth/scaffold";
 import {
+  type Advice,
   advise,
   closestMatch,
   compareText,
+  expected,
   next,
   SkillberthError,
   unsafe,
@@ -47,7 +49,7 @@ export async function restoreSkill(
   const deleted = listDeleted(shelf, options);
   const snapshot = deleted.find((old) => old.name === wanted);
   if (snapshot) return undelete(shelf, snapshot, options);
-  throw nothingCalled(name, [...archived, ...deleted]);
+  throw nothingCalled(name, [...archived, ...deleted], await otherWayBack(shelf, wanted, options));
 }
 
 /** The last snapshot of each deleted skill, by scope and name. */
@@ -106,18 +108,38 @@ function refuseOccupied(workspace: Workspace, scope: Scope, { name, to }: Move):
   );
 }
 
-function nothingCalled(name: string, known: readonly { name: string }[]): SkillberthError {
+async function otherWayBack(
+  shelf: Shelf,
+  name: string,
+  options: ScopeOption,
+): Promise<Advice | null> {
+  const { wayBack } = await import("@skillberth/install");
+  for (const scope of scopesFor(shelf.workspace, options)) {
+    try {
+      const way = wayBack(shelf.workspace, scope, name);
+      if (way) return way;
+    } catch (error) {
+      shelf.warn(expected(error).message);
+    }
+  }
+  return null;
+}
+
+function nothingCalled(
+  name: string,
+  known: readonly { name: string }[],
+  otherWay: Advice | null,
+): SkillberthError {
   const near = closestMatch(
     name,
     known.map((old) => old.name),
   );
+  const guess = near && `Did you mean ${near}?`;
   return new SkillberthError({
     kind: "usage",
     code: "skill-not-found",
     message: `There is no archived or deleted skill called "${name}".`,
-    hint: near
-      ? `Did you mean ${near}?`
-      : advise`See what can be brought back with ${next("list-archive")}.`,
+    hint: otherWay ?? guess ?? advise`See what can be brought back with ${next("list-archive")}.`,
   });
 }
 

@@ -148,7 +148,9 @@ export const LIBRARY_COMMANDS: CommandDefinition[] = [
   },
   {
     name: "restore",
-    summary: "Bring an own skill back from the archive, or a deleted one from its snapshot",
+    summary: "Bring back an own skill, or say how to bring back any other",
+    details:
+      "An own skill comes from the archive or, if it was deleted, from its snapshot. For any other it changes nothing, and names the command that fits: `install` for a missing folder that the lock wants, `rollback` to undo an install, update or removal, `enable` for a disabled skill, and `audit --restore` for one in quarantine.",
     arguments: [
       {
         syntax: "[name]",
