@@ -11,6 +11,7 @@ test("list gives the contract's fields, and filters as `skills` users type it", 
       "~/.claude/skills/pdf",
       "~/.agents/skills/far",
     ),
+    "~/.claude/skills/pdf/other.md": "Not the project's pdf.",
     ".claude/skills/bad/SKILL.md": "# No header",
     ".claude/skills/loud/SKILL.md": '---\nname: loud\ndescription: "a\\e[2Jb\\nforged line"\n---\n',
   });
@@ -27,10 +28,14 @@ test("list gives the contract's fields, and filters as `skills` users type it", 
     shadowed: true,
     warnings: [],
     loads: 0,
+    state: "unmanaged",
+    digest: expect.stringMatching(/^sha256:/),
+    trust: "untrusted",
+    source: null,
   });
   expect((await json(["ls", "-g", "-a", "claude-code"])).data.skills).toEqual([data.skills.at(-1)]);
   const { stdout } = await run(["list"]);
-  expect(stdout).toMatch(/bad +broken: The file does not start with a header/);
+  expect(stdout).toMatch(/bad +unmanaged +untrusted +broken: The file does not start with a header/);
   expect(stdout).toContain("a\\u001b[2Jb forged line");
   expect((await run(["list", "-a", "nobody"])).status).toBe(2);
 });

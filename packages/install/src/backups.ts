@@ -17,10 +17,12 @@ export interface StoredBackup {
   formatVersion: 1;
   action: string;
   date: string;
-  /** A lock with only this skill's entry, as it was. */
+  /** A lock with only this skill's entry, for the bytes that were placed. */
   lock: object;
   /** Where each saved folder lay. The first is now the folder `0`, and so on. */
   saved: string[];
+  /** By the same numbers: the entry that each was filled from, or null if that is not known. */
+  placed?: Record<number, LockEntry | null>;
   /** It holds edits or unmanaged files, so it is never deleted. */
   precious: boolean;
   /** The digests that the change left in their place. */

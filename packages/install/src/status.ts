@@ -2,12 +2,14 @@ import { loadedFrom } from "@skillberth/bundle";
 import { isMissingSkill, mapAhead, type Options, Sources } from "@skillberth/review";
 import type { SkillberthError } from "@skillberth/schema";
 import { expected } from "@skillberth/schema";
+import type { InstalledCopy, LockEntry } from "@skillberth/standing";
 import {
   type InstalledSkill,
   type LockedSource,
   listInstalled,
   selectEntries,
 } from "@skillberth/standing";
+import type { Revision } from "@skillberth/versions";
 import { type VersionStatus, versionStatus } from "@skillberth/versions";
 import { isWithin, newestOf, rangeFor, unlessUnnamed, yankOf } from "./central.js";
 import { Demands } from "./plan/demands.js";
@@ -51,13 +53,7 @@ export async function checkInstalled(
     for await (const [[name, entry], result] of newest) {
       options.onProgress?.(name, entries.length);
       const copies = (installed.get(name) as InstalledSkill).inspect();
-      const edited = copies.find(({ state }) => state === "edited" || state === "unreadable");
-      const local = !edited
-        ? entry
-        : {
-            digest: edited.tree?.digest ?? "",
-            version: edited.tree && loadedFrom(edited.tree, name).header.version,
-          };
+      const { local, baseline } = localSideOf(name, entry, copies);
       const facts = {
         name,
         local: local.version,
@@ -86,7 +82,7 @@ export async function checkInstalled(
       statuses.push({
         ...facts,
         central: central.version,
-        status: versionStatus({ local, central, baseline: entry }),
+        status: versionStatus({ local, central, baseline }),
         source: offer.source,
         outOfRange: !isWithin(result.value, rangeFor(name, entry, demands)),
         yanked: await yankOf(sources, [name, entry], central.version),
@@ -97,4 +93,18 @@ export async function checkInstalled(
   } finally {
     await sources.close();
   }
+}
+
+/** The copy that has most to say: an edited one, else one that a pull has outdated. */
+function localSideOf(
+  name: string,
+  entry: LockEntry,
+  copies: readonly InstalledCopy[],
+): { local: Revision; baseline: Revision } {
+  const edited = copies.find(({ state }) => state === "edited" || state === "unreadable");
+  const stale = copies.find(({ placement }) => placement.state === "stale");
+  const baseline = (edited ?? stale)?.placement.placed ?? entry;
+  if (!edited) return { local: baseline, baseline };
+  const version = edited.tree && loadedFrom(edited.tree, name).header.version;
+  return { local: { digest: edited.tree?.digest ?? "", version }, baseline };
 }

@@ -54,7 +54,7 @@ describe("import", () => {
   });
 
   it("finds the commit that was installed, though the source has moved on and the copy is edited", async () => {
-    const box = project();
+    const box = project({}, { trusted: false });
     const sourceUrl = pathToFileURL(box.source).href;
     commit(box.source, { "s/SKILL.md": skillMd("demo", { body: "older\n" }) });
     const installed = commit(box.source, { "s/SKILL.md": ENTRY });

@@ -1,19 +1,18 @@
 import {
-  detectHarnesses,
   findHarness,
   folderNameOf,
   HARNESSES,
   type HarnessView,
+  isLoadable,
   type Sighting,
   type Skipped,
   viewOf,
 } from "@skillberth/discover";
 import { closestMatch } from "@skillberth/schema";
-import { lockPath } from "@skillberth/standing";
-import { loadConfig } from "@skillberth/workspace";
+import { agentsInUse, lockPath, openAccount, type State } from "@skillberth/standing";
+import type { TrustClass } from "@skillberth/trust";
 import type { Catalogue } from "./catalogue/catalogue.js";
 import { readCatalogue } from "./catalogue/read.js";
-import { Custody } from "./serve/custody.js";
 import type { Shelf } from "./shelf.js";
 import { qualifiedName, type Skill } from "./skill.js";
 import { listArchive } from "./write/archive.js";
@@ -25,9 +24,11 @@ export interface Explanation {
   /** Every place where something of that name lies, or is kept out of agents' sight. */
   copies: {
     path: string;
-    state: "present" | "archived" | "disabled";
+    state: "present" | "archived" | "disabled" | "missing";
     scope: Skill["scope"];
     own: boolean;
+    /** For one that is present. */
+    standing?: { state: State | null; trust: TrustClass | null };
   }[];
   /** The nearest name, when nothing has this one. */
   suggestion: string | null;
@@ -46,6 +47,8 @@ export interface Checkup {
   })[];
   /** Broken skills that lie in none of those agents' folders. */
   broken: Skill[];
+  /** Folders that are not what the lock wants, are banned, or have fallen behind their own skill. */
+  astray: Skill[];
   skipped: Skipped[];
   /** What is wrong with the database, or null. */
   database: string | null;
@@ -56,20 +59,23 @@ export async function readViews(
   shelf: Shelf,
   ids: readonly string[],
 ): Promise<{ catalogue: Catalogue; views: HarnessView[]; skipped: Skipped[] }> {
-  const { workspace } = shelf;
-  const named = ids.includes("*")
-    ? HARNESSES
-    : ids.flatMap((list) => list.split(",")).map(findHarness);
-  const usual = [...loadConfig(workspace).agents.map(findHarness), ...detectHarnesses(workspace)];
-  const harnesses = [named, usual].find((list) => list.length > 0) ?? [findHarness("universal")];
-
   const catalogue = await readCatalogue(shelf, true);
-  const views = await Promise.all(
-    [...new Set(harnesses)].map((harness) => viewOf(harness, workspace, catalogue)),
-  );
+  const views = await viewsOf(shelf, catalogue, ids);
   const all = [catalogue, ...views].flatMap(({ skipped }) => skipped);
   const skipped = [...new Map(all.map((one) => [`${one.path}\0${one.reason}`, one])).values()];
   return { catalogue, views, skipped };
+}
+
+export function viewsOf(
+  { workspace }: Shelf,
+  catalogue: Catalogue,
+  ids: readonly string[] = [],
+): Promise<HarnessView[]> {
+  const named = ids.includes("*")
+    ? HARNESSES
+    : ids.flatMap((list) => list.split(",")).map(findHarness);
+  const harnesses = named.length > 0 ? named : agentsInUse(workspace);
+  return Promise.all([...new Set(harnesses)].map((it) => viewOf(it, workspace, catalogue)));
 }
 
 export async function explain(
@@ -80,9 +86,9 @@ export async function explain(
   const { workspace } = shelf;
   const name = typed.normalize("NFC");
   const { catalogue, views, skipped } = await readViews(shelf, ids);
-  const namesakes = catalogue.skills.filter((skill) =>
-    [skill.name, qualifiedName(skill), folderNameOf(skill)].includes(name),
-  );
+  const isNamed = (skill: Skill): boolean =>
+    [skill.name, qualifiedName(skill), folderNameOf(skill)].includes(name);
+  const namesakes = catalogue.skills.filter(isNamed);
   const agents = views.map((view) => {
     const sightings = view.sightings.filter(
       (one) => one.name === name || namesakes.some((skill) => skill === one.skill),
@@ -90,14 +96,18 @@ export async function explain(
     return { ...view, sightings, sees: sightings.some(isLoadable) };
   });
 
-  const disabled = new Custody(workspace).disabledAs(name);
+  const disabled = (await openAccount(workspace, { offline: true, dryRun: true })).disabledAs(name);
   const copies: Explanation["copies"] = [
     ...namesakes.map((skill) => ({
       path: skill.entry,
       state: "present" as const,
       scope: skill.scope,
-      own: skill.distribution === "own",
+      own: skill.state === "own",
+      standing: { state: skill.state, trust: skill.trust },
     })),
+    ...catalogue.absent
+      .filter(isNamed)
+      .map(({ entry, scope }) => ({ path: entry, state: "missing" as const, scope, own: false })),
     ...listArchive(workspace, {})
       .filter((old) => old.name === name)
       .map(({ from, scope }) => ({ path: from, state: "archived" as const, scope, own: true })),
@@ -122,14 +132,14 @@ export async function explain(
 
 export async function checkUp(shelf: Shelf, ids: readonly string[]): Promise<Checkup> {
   const { catalogue, views, skipped } = await readViews(shelf, ids);
-  const hashes = new Map(catalogue.skills.map(({ entry, hash }) => [entry, hash]));
+  const originals = new Map(catalogue.skills.map(({ entry, copyOf }) => [entry, copyOf ?? entry]));
 
   const agents = views.map(({ sightings, ...view }) => {
     const seen = sightings.filter(isLoadable);
-    const served = new Set(seen.map(({ name, path }) => `${name}\0${hashes.get(path)}`));
+    const served = new Set(seen.map(({ name, path }) => `${name}\0${originals.get(path)}`));
     const isChosen = ({ name, path, status }: Sighting): boolean =>
       status === "disabled" ||
-      (status === "shadowed" && served.has(`${name}\0${hashes.get(path)}`));
+      (status === "shadowed" && served.has(`${name}\0${originals.get(path)}`));
     const isFaulty = (one: Sighting): boolean =>
       isLoadable(one) ? one.status === "degraded" : !isChosen(one);
     const tokens = seen.reduce((total, one) => total + one.tokens, 0);
@@ -144,9 +154,11 @@ export async function checkUp(shelf: Shelf, ids: readonly string[]): Promise<Che
 
   const judged = new Set(views.flatMap(({ sightings }) => sightings.map(({ path }) => path)));
   const broken = catalogue.skills.filter((skill) => skill.broken && !judged.has(skill.entry));
-  return { agents, broken, skipped, database: shelf.store.problem };
+  const astray = catalogue.list({ absent: true }).filter(isAstray);
+  return { agents, broken, astray, skipped, database: shelf.store.problem };
 }
 
-function isLoadable({ status }: Sighting): boolean {
-  return status === "seen" || status === "limited" || status === "degraded";
+function isAstray({ state, trust, behind }: Skill): boolean {
+  const isAsWanted = state === null || ["own", "in-step", "unmanaged"].includes(state);
+  return !isAsWanted || behind || trust === "blacklisted";
 }

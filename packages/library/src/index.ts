@@ -18,6 +18,7 @@ export {
   type VersionCheck,
   type VersionRequest,
 } from "./central/check.js";
+export type { Description } from "./describe.js";
 export type { Checkup, Explanation } from "./explain.js";
 export { type Library, type LibraryOptions, openLibrary } from "./library.js";
 export type { Inspection, Standing } from "./serve/gate.js";

@@ -1,9 +1,11 @@
-// The front of the package. Only reading is imported up front: the rest needs the code for policy
-// and locks, which `list` and `search` must not wait for.
+// The front of the package. Only reading is imported up front, so that `list` and `search` do not
+// wait for the rest to load.
+
 import type { HarnessView } from "@skillberth/discover";
 import type { Workspace } from "@skillberth/workspace";
 import type { Catalogue } from "./catalogue/catalogue.js";
 import { readCatalogue } from "./catalogue/read.js";
+import type { Description } from "./describe.js";
 import type { Checkup, Explanation } from "./explain.js";
 import type { Gate, Inspection } from "./serve/gate.js";
 import type { LoadOptions, ServedSkill } from "./serve/load.js";
@@ -54,7 +56,7 @@ export class Library {
     return readCatalogue(this.#shelf);
   }
 
-  /** Calls back now, and whenever an entry file, a count, a lock or a policy changes. Returns `stop`. */
+  /** Calls back now, and whenever a skill's files, a count, a lock or a policy changes. Returns `stop`. */
   watch(onChange: (catalogue: Catalogue) => void, options: WatchOptions = {}): () => void {
     return watchLibrary(this.#shelf, onChange, options);
   }
@@ -63,6 +65,13 @@ export class Library {
   usage(skill?: Skill): DayOfUse[] {
     const { store, workspace } = this.#shelf;
     return store.use((database) => (database ? loadsByDay(database, workspace, skill) : []));
+  }
+
+  /** One skill's standing, files and use. It serves nothing, and counts no use. */
+  async describe(name: string): Promise<Description> {
+    const { describeSkill } = await import("./describe.js");
+    const description = await describeSkill(this.#shelf, await this.read(), name);
+    return { ...description, usage: this.usage(description) };
   }
 
   /** Returns a function that reads a skill's files and judges them by the present locks and policy. */

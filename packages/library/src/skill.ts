@@ -1,4 +1,6 @@
 import type { DiscoveredSkill } from "@skillberth/discover";
+import type { SkillSource, State } from "@skillberth/standing";
+import type { TrustClass } from "@skillberth/trust";
 
 /** How a skill came to be where it is. Only `own` skills are ever written to. */
 export type Distribution = "own" | "installed" | "plugin" | "bundled" | "unmanaged";
@@ -7,6 +9,17 @@ export interface Skill extends DiscoveredSkill {
   /** The SHA-256 of its entry file, which `save` and `annotate` take as `seen`. */
   hash: string;
   distribution: Distribution;
+  /** Null while a lock cannot be read. */
+  state: State | null;
+  /** Of the bytes found. Null when they cannot be read. */
+  digest: string | null;
+  /** Of the bytes found. Null when they, a lock or the policy cannot be read. */
+  trust: TrustClass | null;
+  source: SkillSource | null;
+  /** The entry file of the skill that it is one more copy of. Such a copy is not `shadowed`. */
+  copyOf: string | null;
+  /** It was installed from an own skill, which has changed since. */
+  behind: boolean;
   /** When the index first met it, as an ISO time. */
   firstSeen: string;
   loads: number;
@@ -14,8 +27,8 @@ export interface Skill extends DiscoveredSkill {
 }
 
 /** Whether it is the skill that its name stands for. */
-export function isWinner({ broken, shadowed }: DiscoveredSkill): boolean {
-  return !broken && !shadowed;
+export function isWinner({ broken, shadowed, copyOf }: Skill): boolean {
+  return !broken && !shadowed && copyOf === null;
 }
 
 /** Its folder, or its one file. */

@@ -11,7 +11,15 @@ const MIN_PAUSE_MS = 500;
 /** Resting this many times as long as a check took keeps a large library from filling a core. */
 const REST_FACTOR = 15;
 const MAX_PAUSE_MS = 10_000;
-const STATE_FILES = ["lock.json", "blacklist.json", "sources.json", "reviews.json", "config.json"];
+/** A change of policy that matters to a skill shows in its trust. These matter beyond that. */
+const STATE_FILES = [
+  "lock.json",
+  "blacklist.json",
+  "sources.json",
+  "reviews.json",
+  "reviews",
+  "config.json",
+];
 
 export interface WatchOptions {
   /** A check is put off while this is true, so that it does not hold up a request. */
@@ -54,12 +62,14 @@ export function watchLibrary(
   };
 }
 
-function stateOf({ workspace }: Shelf, { skills }: Catalogue): string {
+function stateOf({ workspace }: Shelf, { skills, absent }: Catalogue): string {
   const files = scopesOf(workspace).flatMap(({ stateDir }) =>
     STATE_FILES.map((name) => join(stateDir, name)),
   );
   return [
     ...[...files, join(workspace.user.stateDir, "annotations.json")].map(stampOf),
-    ...skills.map(({ entry, hash, loads }) => `${entry} ${hash} ${loads}`),
+    ...[...skills, ...absent].map(({ entry, hash, loads, digest, state, trust, behind }) =>
+      [entry, hash, loads, digest, state, trust, behind].join(" "),
+    ),
   ].join("\n");
 }

@@ -86,7 +86,9 @@ describe("the index", () => {
     ]);
     expect(names(catalogue.list({ type: "agent" }))).toEqual(["boss"]);
     expect(names(catalogue.list({ agents: ["claude-code"] }))).toEqual(["hand"]);
-    expect(catalogue.list({ scope: "user" })).toEqual(catalogue.list({ status: "shadowed" }));
+    expect(catalogue.list({ scope: "user" })).toMatchObject([
+      { shadowed: false, copyOf: catalogue.get("boss").entry },
+    ]);
     expect(catalogue.list({ tag: "b" })).toMatchObject([{ name: "idle", active: false }]);
   });
 

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { createTree, entryFileOf, loadedFrom, type SkillTree } from "@skillberth/bundle";
 import { advise, blank, decodeText, expected, next, SKILL_TYPES, usage } from "@skillberth/schema";
-import { findCopies, readCopy } from "@skillberth/standing";
+import { foldersInUse, readFound } from "@skillberth/standing";
 import {
   addBans,
   type BlacklistChange,
@@ -11,14 +11,7 @@ import {
   type Identity,
   removeBans,
 } from "@skillberth/trust";
-import {
-  contains,
-  loadConfig,
-  realPath,
-  type Scope,
-  scopesOf,
-  type Workspace,
-} from "@skillberth/workspace";
+import { contains, loadConfig, realPath, type Scope, type Workspace } from "@skillberth/workspace";
 import { selectOffers } from "./pipeline/select.js";
 import { type Options, Sources } from "./pipeline/sources.js";
 
@@ -109,8 +102,8 @@ export async function bansFor(
   });
 
   // Read as `audit` reads them: that no install would take a skill must not save it from a ban.
-  const entries = placesNamed(text, options).map((path) => {
-    const tree = readCopy(path, loadConfig(workspace, scope).limits);
+  const entries = (await placesNamed(text, options)).map((path) => {
+    const tree = readFound(path, loadConfig(workspace, scope).limits);
     const { name } = loadedFrom(tree, basename(path, ".md"));
     return entryFor(name, tree.digest, withoutLinkedFiles(tree, path));
   });
@@ -133,12 +126,14 @@ export async function bansFor(
 }
 
 /** The copies in agents' folders that are at this path, or failing such a path, of this name. */
-function placesNamed(text: string, { workspace, registry, skills }: BanOptions): string[] {
+async function placesNamed(
+  text: string,
+  { workspace, registry, skills }: BanOptions,
+): Promise<string[]> {
   if (registry !== undefined || skills?.length) return [];
   const place = resolve(workspace.cwd, text);
   const isPath = existsSync(place);
-  return findCopies(workspace, scopesOf(workspace))
-    .copies.filter(({ path, shelved }) => !shelved && existsSync(path))
+  return (await foldersInUse(workspace))
     .map(({ path }) => path)
     .filter((path) =>
       isPath ? realPath(path) === realPath(place) : basename(path, ".md") === text,

@@ -1,4 +1,5 @@
 import type { SkillTree } from "@skillberth/bundle";
+import type { LockEntry } from "@skillberth/standing";
 import { folderKey, getTree, type InstalledSkill, listInstalled } from "@skillberth/standing";
 import { type Policy, type Review, reviewsOf } from "@skillberth/trust";
 import type { FileChange } from "@skillberth/versions";
@@ -46,6 +47,8 @@ export type Comparer = (skill: {
   name: string;
   tree: SkillTree;
   report: VetReport;
+  /** For an edited copy: what it was filled from, which a pull may have taken out of the lock. */
+  placed?: LockEntry | null;
 }) => Promise<Comparison | null>;
 
 /** Compares skills with what was last approved or installed under their names. It writes nothing. */
@@ -57,14 +60,14 @@ export function createComparer({ workspace, scope, policy, against }: CompareOpt
     if (!installed.has(key) || skill.entry.name === undefined) installed.set(key, skill);
   }
 
-  return async ({ name, tree, report }) => {
+  return async ({ name, tree, report, placed }) => {
     const managed = installed.get(folderKey(name));
     const reviews = against === "installed" ? [] : reviewsOf(policy, name);
     const exact = reviews.find(({ digest }) => digest === tree.digest);
     // With nothing left to review, what matters is how it differs from the copy in use.
     const isAhead = exact && !against && managed && managed.entry.digest !== tree.digest;
     const review = isAhead ? null : (exact ?? reviews[0] ?? null);
-    const known = review ?? (against === "approved" ? undefined : managed?.entry);
+    const known = review ?? (against === "approved" ? undefined : (placed ?? managed?.entry));
     if (!known) return null;
 
     const { digest, version } = known;

@@ -49,12 +49,13 @@ async function diffInstalled(skill: InstalledSkill, options: DiffOptions): Promi
   try {
     options.onOpen?.({ policy, total: 1, warnings: policy.warnings, skipped: [] });
     const compare = createComparer({ ...options, policy, against: options.against ?? "installed" });
-    for (const { path, state, tree } of skill.inspect()) {
+    for (const { path, state, tree, placement } of skill.inspect()) {
       if (state !== "edited" || !tree || diffs.some(({ digest }) => digest === tree.digest))
         continue;
       const edited = { ...loadedFrom(tree, name), name: entry.name ?? name };
       const assessment = await judge.assess({ skill: edited, origin: null, own: null });
-      diffs.push({ ...(await diffOf(assessment, compare)), folder: path });
+      const againstPlaced: Comparer = (one) => compare({ ...one, placed: placement.placed });
+      diffs.push({ ...(await diffOf(assessment, againstPlaced)), folder: path });
     }
     if (entry.source.kind === "adopted") return diffs;
     const latest = await assessOffer(judge, await sources.reopen(name, entry, "latest"));

@@ -14,7 +14,7 @@ export {
   openPipeline,
   type Pipeline,
 } from "./pipeline/assess.js";
-export type { Assessment, Evidence, JudgeOptions, Permit } from "./pipeline/judge.js";
+export type { Assessment, Evidence, JudgeOptions, Permit, Remedy } from "./pipeline/judge.js";
 export { labelOf, listNames, selectOffers } from "./pipeline/select.js";
 export {
   isMissingSkill,

@@ -1,11 +1,10 @@
-import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { createFile, type LoadedSkill, writeFiles } from "@skillberth/bundle";
 import { decodeText, formatDocument, nameProblem, suggestName, usage } from "@skillberth/schema";
-import { describeSource, findCopies, folderOf, lockedSourceOf } from "@skillberth/standing";
+import { describeSource, folderOf, foldersInUse, lockedSourceOf } from "@skillberth/standing";
 import { fingerprintOf, REWRITE_FILES, type RewriteOrigin, refusalOf } from "@skillberth/trust";
 import type { VetReport } from "@skillberth/vet";
-import { type Origin, realPath, scopesOf, transact } from "@skillberth/workspace";
+import { type Origin, realPath, transact } from "@skillberth/workspace";
 import { templateTexts } from "./block.js";
 import { type AssessOptions, assessOffer, openPipeline } from "./pipeline/assess.js";
 import type { Assessment } from "./pipeline/judge.js";
@@ -70,16 +69,14 @@ export async function rewriteSource(text: string, options: RewriteOptions): Prom
     scope: scope.kind,
     reason: `Rewritten as ${plan.name}.`,
   };
-  const inUse = findCopies(workspace, scopesOf(workspace)).copies.filter(
-    ({ path, shelved }) => !shelved && existsSync(path),
-  );
+  const inUse = await foldersInUse(workspace);
   // Only where agents reach this very folder. Anywhere else it is the user's, and stays.
   const live = inUse.filter(
     ({ path }) => origin.kind === "folder" && realPath(path) === folderOf(origin),
   );
   const reference = planQuarantine(workspace, null, facts);
   const moved = live.map((copy) =>
-    planQuarantine(workspace, copy.path, { ...facts, scope: copy.scope.kind }),
+    planQuarantine(workspace, copy.path, { ...facts, scope: copy.scope }),
   );
   if (!dryRun) {
     await transact(workspace, scope, (transaction) => {
@@ -97,7 +94,7 @@ export async function rewriteSource(text: string, options: RewriteOptions): Prom
     reference,
     moved,
     remaining: inUse
-      .filter((copy) => !live.includes(copy) && basename(copy.path, ".md") === skill.name)
+      .filter((copy) => !live.includes(copy) && copy.name === skill.name)
       .map(({ path }) => path),
   };
 }

@@ -2,8 +2,15 @@
 import { createHash } from "node:crypto";
 import { join, posix, resolve } from "node:path";
 import type { SkillTree } from "@skillberth/bundle";
+import type { Skipped } from "@skillberth/discover";
 import { compareText, decodeText, expected, isRecord, messageOf, unsafe } from "@skillberth/schema";
-import { parseSource, readIfPresent, type Scope, type Workspace } from "@skillberth/workspace";
+import {
+  type Origin,
+  parseSource,
+  readIfPresent,
+  type Scope,
+  type Workspace,
+} from "@skillberth/workspace";
 
 export interface ForeignEntry {
   /** A spelling of its source; null when the entry names none that can be read. */
@@ -27,6 +34,25 @@ export function readForeignLock(workspace: Workspace, scope: Scope): Map<string,
   return new Map(
     entries.map(([name, entry]) => [name, toEntry(isRecord(entry) ? entry : {}, workspace, scope)]),
   );
+}
+
+/** By folder name, so that a ban on a source finds that installer's skills too. */
+export function readForeignOrigins(
+  workspace: Workspace,
+  scope: Scope,
+  skipped: Skipped[],
+): Map<string, Origin> {
+  const origins = new Map<string, Origin>();
+  try {
+    for (const [name, { source, path }] of readForeignLock(workspace, scope)) {
+      if (source === null) continue;
+      const { kind, id, location, subpath } = parseSource(source, workspace);
+      origins.set(name, { kind, id, location, path: path ?? subpath });
+    }
+  } catch (error) {
+    skipped.push({ path: scope.root, reason: expected(error).message });
+  }
+  return origins;
 }
 
 /** Forty digits are a git tree's id. Sixty-four are one SHA-256 over each path and its bytes. */

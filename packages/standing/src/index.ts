@@ -1,20 +1,27 @@
-export { type Copy, findCopies, managedCopies, readCopy } from "./copies.js";
+export { type Account, type AccountOptions, openAccount } from "./account.js";
+/** @internal */
+export { agentsInUse, type Folder, folderAt } from "./folders.js";
+/** @internal */
 export { type ForeignEntry, matchesHash, readForeignLock } from "./foreign-lock.js";
-export { type InstalledCopy, type InstalledSkill, isUnedited, listInstalled } from "./installed.js";
+/** @internal */
+export { asDigested, modeChanges, readFound, strangersIn } from "./found.js";
+export { type InstalledCopy, type InstalledSkill, listInstalled } from "./installed.js";
+/** @internal */
+export { withEndingsOf } from "./line-endings.js";
 export {
-  fromStoredLock,
-  LOCK_FORMAT,
   type Lock,
   type LockEntry,
   type LockedSource,
-  lockPath,
-  readLock,
   sameEntry,
-  selectEntries,
-  toStoredLock,
-} from "./lock.js";
+  withContentOf,
+} from "./lock/entry.js";
+export { fromStoredLock, LOCK_FORMAT, lockPath, toStoredLock } from "./lock/format.js";
+export { readLock, selectEntries } from "./lock/lock.js";
+export type { Side } from "./lock/merge.js";
+/** @internal */
 export { folderKey, folderNameFor, isFolderName } from "./names.js";
-export { fingerprintOf, type Occupant, readOccupant } from "./occupant.js";
+/** @internal */
+export { markOf, type Occupant, readOccupant } from "./occupant.js";
 export {
   describeSource,
   folderOf,
@@ -26,8 +33,11 @@ export {
 } from "./origins.js";
 export { NOT_OWN, notOwn, requireOwned } from "./own-only.js";
 export { libraryOf, type Ownership, ownershipIn, ownershipOf } from "./ownership.js";
-export { PLACED_FORMAT, readPlaced, recordPlaced } from "./placed.js";
-export { emptyTree, type Provenance, provenanceOf } from "./provenance.js";
+export { type Placement, Placements, STATES, type State } from "./placements.js";
+export { type Provenance, provenanceOf, routesOf, signerAmong } from "./provenance.js";
+/** @internal */
+export { PLACED_FORMAT, writeReceipt } from "./receipt.js";
+export type { SkillSource, Standing, Verdict } from "./standing.js";
 export {
   getTree,
   holdTree,
@@ -42,4 +52,7 @@ export {
   treePath,
   writeStored,
 } from "./store.js";
+export { type Summary, summarise, summaryOf } from "./summaries.js";
+export { agentsByEntry, foldersInUse, type Survey, type SurveyedFolder, survey } from "./survey.js";
+/** @internal */
 export { agentId, type Spot, Targets } from "./targets.js";

@@ -26,7 +26,7 @@ export function readOccupant(path: string, limits: Limits): Occupant {
 }
 
 /** Text that changes whenever the occupant does. For a folder it is the digest. */
-export function fingerprintOf(occupant: Occupant): string {
+export function markOf(occupant: Occupant): string {
   if (occupant.kind === "folder") return occupant.tree.digest;
   return occupant.kind === "link" ? `link:${occupant.target}` : occupant.kind;
 }

@@ -9,7 +9,7 @@ import {
   type Scope,
   type Workspace,
 } from "@skillberth/workspace";
-import type { LockedSource } from "./lock.js";
+import type { LockedSource } from "./lock/entry.js";
 
 const RELATIVE = /^\.\.?(\/|$)/;
 

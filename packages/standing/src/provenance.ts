@@ -1,13 +1,22 @@
+// Where bytes came from. A lock only claims that, which is enough for a ban to hold. Trust needs a
+// route that this machine saw for itself.
 import { loadedFrom, type SkillTree } from "@skillberth/bundle";
 import type { Identity } from "@skillberth/trust";
-import { realPath, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
-import { isUnedited } from "./installed.js";
-import type { LockEntry } from "./lock.js";
-import { originOf, samePlace } from "./origins.js";
-import type { Ownership } from "./ownership.js";
-import { storedTree } from "./store.js";
+import { type Origin, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
+import { asDigested } from "./found.js";
+import type { LockEntry } from "./lock/entry.js";
+import { folderOf, originOf, samePlace } from "./origins.js";
+import { libraryOf, type Ownership, ownershipIn } from "./ownership.js";
+import { type Receipt, storedTree } from "./store.js";
 
-/** What the lock and this machine's receipts say of bytes that lie in a skill folder. */
+/** One way by which bytes are known to have come here. */
+export interface Route {
+  origin: Origin | null;
+  signer: string | null;
+  own: Ownership;
+}
+
+/** What the lock and this machine's own records say of bytes that lie in a skill folder. */
 export interface Provenance {
   /** The digest that the lock records if the copy is unedited, else the tree's. */
   digest: string;
@@ -15,8 +24,10 @@ export interface Provenance {
   identities: Identity[];
   /** Whether this machine itself saw the bytes come from where our lock says. */
   admitted: boolean;
-  /** Only what a receipt bears out, for unedited bytes: the part that may confer trust. */
+  /** Only what this machine bears out, for unedited bytes: the part that may confer trust. */
   proven: Identity & { own: Ownership };
+  /** Every such route, newest first. */
+  routes: Route[];
 }
 
 /** `claimed` is where a lock says that it came from: ours, unless another installer's is given. */
@@ -26,42 +37,67 @@ export function provenanceOf(
   folder: string,
   managed: { entry: LockEntry; scope: Scope } | null,
   claimed = managed && originOf(managed.entry.source, workspace, managed.scope),
+  ownershipOf = ownershipIn(workspace),
 ): Provenance {
   const locked = managed?.entry.digest ?? tree.digest;
   const stored = storedTree(workspace, locked);
-  const digest = isUnedited(tree, locked, () => stored?.tree ?? null) ? locked : tree.digest;
+  const receipts = stored?.receipts ?? [];
+  const seen = routesOf(workspace, receipts, claimed, ownershipOf);
+
   const { name, header } = loadedFrom(tree, folder);
   const aliases = [folder, ...(managed?.entry.name ? [managed.entry.name] : [])];
-  const found = { name, aliases, version: header.version, tree, origin: claimed, signer: null };
-
-  // The same bytes may have come to this machine by several routes. With no claim, any may be theirs.
-  const receipts = (stored?.receipts ?? []).filter(
-    ({ origin }) => claimed === null || samePlace(origin, claimed),
-  );
-  const witnessed = receipts.map(({ origin, signer }) => ({ ...found, origin, signer }));
-  // A signature still speaks of the bytes when the bundle or the project has moved since.
-  const signers = new Set([null, ...(stored?.receipts ?? []).map(({ signer }) => signer)]);
-  const routes =
-    witnessed.length > 0 ? witnessed : [...signers].map((signer) => ({ ...found, signer }));
+  const found = { name, aliases, version: header.version };
   // An edit does not wash out a ban on the bytes that were installed.
   const trees = locked === tree.digest ? [tree] : [tree, stored?.tree ?? emptyTree(locked)];
-  const identities = trees.flatMap((one) => routes.map((route) => ({ ...route, tree: one })));
-
-  const receipt = receipts.findLast(({ origin }) => samePlace(origin, claimed));
-  const library = scopesOf(workspace).findLast(
-    ({ skillsDir }) => receipt?.own === realPath(skillsDir),
+  const origins = seen.length > 0 ? seen.map(({ origin }) => origin) : [claimed];
+  const signers = [...new Set([null, ...receipts.map(({ signer }) => signer)])];
+  const identities = trees.flatMap((one) =>
+    origins.flatMap((origin) => signers.map((signer) => ({ ...found, tree: one, origin, signer }))),
   );
-  const proven =
-    stored && receipt && digest === locked
-      ? {
-          ...found,
-          tree: stored.tree,
-          origin: receipt.origin,
-          signer: receipt.signer,
-          own: library?.kind ?? null,
-        }
-      : { ...found, origin: null, own: null };
-  return { digest, identities, admitted: managed !== null && receipt !== undefined, proven };
+
+  const intact = asDigested(workspace, tree, locked);
+  const routes = intact ? [...seen, ...signedRoute(receipts)] : [];
+  return {
+    digest: intact ? locked : tree.digest,
+    identities,
+    admitted: managed !== null && claimed !== null && seen.length > 0,
+    proven: { ...found, tree: intact ?? tree, ...(routes[0] ?? NO_ROUTE) },
+    routes,
+  };
+}
+
+export const NO_ROUTE: Route = { origin: null, signer: null, own: null };
+
+/** The receipts that agree with a claim, newest first. With no claim, any may be these bytes'. */
+export function routesOf(
+  workspace: Workspace,
+  receipts: readonly Receipt[],
+  claimed: Origin | null,
+  ownershipOf: (path: string) => Ownership,
+): (Route & Pick<Receipt, "name" | "version">)[] {
+  const ownerOf = ({ own, origin }: Receipt): Ownership => {
+    const library = scopesOf(workspace).find(({ kind }) => own === libraryOf(workspace, kind));
+    // It is only as own as the folder that it came from still is.
+    return library && ownershipOf(folderOf(origin)) === library.kind ? library.kind : null;
+  };
+  return receipts
+    .filter(({ origin }) => claimed === null || samePlace(origin, claimed))
+    .map((receipt) => ({
+      ...receipt,
+      signer: receipt.signer ?? signerAmong(receipts),
+      own: ownerOf(receipt),
+    }))
+    .reverse();
+}
+
+/** A signature speaks of the bytes, wherever they were met. */
+export function signerAmong(receipts: readonly Receipt[]): string | null {
+  return receipts.find(({ signer }) => signer)?.signer ?? null;
+}
+
+function signedRoute(receipts: readonly Receipt[]): Route[] {
+  const signer = signerAmong(receipts);
+  return signer ? [{ ...NO_ROUTE, signer }] : [];
 }
 
 /** Stands for bytes that cannot be had, so that the bans which need none can still be tried. */

@@ -8,7 +8,7 @@ import {
 } from "@skillberth/discover";
 import { usage } from "@skillberth/schema";
 import { realPath, type Scope, type Workspace } from "@skillberth/workspace";
-import type { LockEntry } from "./lock.js";
+import type { LockEntry } from "./lock/entry.js";
 
 /** One place where an installed skill lies. */
 export interface Spot {
@@ -25,6 +25,7 @@ export class Targets {
   readonly #folders = new Map<string, { install: string | null; reads: Set<string> }>();
   readonly #covers = new Map<string, string[]>();
   readonly #linked: string;
+  #allFolders: Set<string> | undefined;
 
   constructor(workspace: Workspace, scope: Scope) {
     this.#workspace = workspace;
@@ -65,7 +66,7 @@ export class Targets {
   /** In link mode the managed copy comes first. Agents that share a folder share a spot. */
   spotsOf(name: string, { targets, mode }: Pick<LockEntry, "targets" | "mode">): Spot[] {
     const folders = new Set(targets.flatMap((id) => this.#foldersOf(id).install ?? []));
-    const linkTo = mode === "link" ? join(this.#linked, name) : null;
+    const linkTo = mode === "link" ? this.managedCopyOf(name) : null;
     const spots = [...folders].map((folder) => ({ path: join(folder, name), linkTo }));
     return linkTo ? [{ path: linkTo, linkTo: null }, ...spots] : spots;
   }
@@ -79,6 +80,25 @@ export class Targets {
   /** Null when the agent has no folder in this scope. */
   folderOf(agent: string): string | null {
     return this.#foldersOf(agent).install;
+  }
+
+  /** Every folder that an install can write skills into. */
+  allFolders(): ReadonlySet<string> {
+    this.#allFolders ??= new Set([
+      ...HARNESSES.flatMap(({ id }) => this.folderOf(id) ?? []),
+      this.#linked,
+    ]);
+    return this.#allFolders;
+  }
+
+  /** The first agent whose folder this is. */
+  agentOf(folder: string): string {
+    return HARNESSES.find(({ id }) => this.folderOf(id) === folder)?.id ?? "universal";
+  }
+
+  /** Where link mode keeps the copy that the agents' links lead to. */
+  managedCopyOf(name: string): string {
+    return join(this.#linked, name);
   }
 
   /** Whether `agent` reads the folder of `target`. */

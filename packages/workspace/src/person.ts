@@ -1,16 +1,11 @@
-import { spawnSync } from "node:child_process";
 import { loadConfig } from "./config.js";
+import { Git } from "./git.js";
 import type { Scope, Workspace } from "./workspace.js";
 
 /** Who is at work here: git's user name, else the login. */
 export function personAt({ cwd, env }: Workspace): string | null {
-  const git = spawnSync("git", ["config", "user.name"], {
-    cwd,
-    env,
-    encoding: "utf8",
-    timeout: 5000,
-  });
-  return git.stdout?.trim() || env.USER || env.USERNAME || env.LOGNAME || null;
+  const name = new Git(cwd, env).output(["config", "user.name"])?.toString().trim();
+  return name || env.USER || env.USERNAME || env.LOGNAME || null;
 }
 
 /** Whom a header or a ledger entry names: the configured author, else the person at work. */

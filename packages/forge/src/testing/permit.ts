@@ -1,15 +1,6 @@
 import type { SkillTree } from "@skillberth/bundle";
 import { exportOptionsFor, prepareExport } from "@skillberth/export";
-import { receiptsFor } from "@skillberth/standing";
-import {
-  type Decision,
-  decide,
-  loadPolicy,
-  refusalOf,
-  type Subject,
-  type TrustClass,
-} from "@skillberth/trust";
-import { vetTree } from "@skillberth/vet";
+import { refusalOf, type TrustClass } from "@skillberth/trust";
 import { type Scope, scopeFor, type Workspace } from "@skillberth/workspace";
 import { withLibrary } from "../library.js";
 
@@ -23,7 +14,7 @@ export interface Permitted {
   owner: Scope | null;
 }
 
-/** Reads a skill once, and throws unless policy calls those bytes gold or trusted. */
+/** Reads a skill once, and throws unless its standing permits those bytes. */
 export async function permitTest(
   workspace: Workspace,
   wanted: string,
@@ -35,23 +26,11 @@ export async function permitTest(
   });
   if (inspection.refusal) throw inspection.refusal;
 
-  const { name, version } = skill;
-  const scope = scopeFor(workspace, skill.scope === "user");
-  const own = inspection.standing === "own" ? scope.kind : null;
+  const owner = inspection.state === "own" ? scopeFor(workspace, skill.scope === "user") : null;
   const path = skill.flat ? skill.entry : skill.dir;
-  const { tree } = own ? await prepareExport(path, exportOptionsFor(workspace, path)) : inspection;
-  const policy = await loadPolicy(workspace, scope, { offline: true, dryRun });
-  const report = await vetTree(tree, { teamRules: policy.teamRules });
-
-  // The lock is only a claim. A receipt is what this machine saw when it fetched these bytes.
-  const receipts = receiptsFor(workspace, tree.digest);
-  const judge = ({ origin, signer }: Pick<Subject, "origin" | "signer">): Decision =>
-    decide(policy, { name, version, tree, origin, signer, own, report }, workspace.now());
-  const decisions = receipts.map(judge);
-  const decision =
-    decisions.find(({ code }) => code === "blacklisted") ??
-    decisions.find(({ allowed }) => allowed) ??
-    judge({ origin: null, signer: null });
+  const exported = owner && (await prepareExport(path, exportOptionsFor(workspace, path)));
+  const { decision } = await inspection.assess(exported ?? undefined);
   if (!decision.allowed) throw refusalOf(decision);
-  return { name, version, tree, trust: decision.class, owner: own && scope };
+  const { tree } = exported ?? inspection;
+  return { name: skill.name, version: skill.version, tree, trust: decision.class, owner };
 }

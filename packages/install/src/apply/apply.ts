@@ -1,14 +1,13 @@
-import { unsafe } from "@skillberth/schema";
+import { messageOf, systemCode, unsafe } from "@skillberth/schema";
 import {
-  fingerprintOf,
   LOCK_FORMAT,
-  type Lock,
   lockPath,
-  readLock,
+  markOf,
+  Placements,
   readOccupant,
-  recordPlaced,
   sameEntry,
   toStoredLock,
+  writeReceipt,
 } from "@skillberth/standing";
 import { reviewFiles } from "@skillberth/trust";
 import {
@@ -42,13 +41,7 @@ export interface Applied {
 export async function applyPlan(plan: Plan, options: ApplyOptions = {}): Promise<Applied> {
   const work = workOf(plan);
   const { workspace, scope, steps, shelf } = work;
-  if (steps.length === 0) {
-    // What looked in the way may have been another process's change, half made.
-    await recover(workspace, [scope]);
-    checkFresh(work, readLock(scope));
-    shelf.save();
-    return { skills: new Map(), warnings: [] };
-  }
+  if (steps.length === 0 && !work.settlesLock) return confirm(work, options);
   shelf.save();
 
   const warnings: string[] = [];
@@ -61,9 +54,31 @@ export async function applyPlan(plan: Plan, options: ApplyOptions = {}): Promise
       onLeftOver: (path) => warnings.push(`${path} is no longer needed, but could not be deleted.`),
     },
   );
-  recordPlaced(workspace, scope, steps);
   pruneStore(workspace);
   return { skills, warnings };
+}
+
+/** With nothing to change, the receipt may still have to learn that the folders are in step. */
+async function confirm(work: Work, { onWait }: ApplyOptions): Promise<Applied> {
+  const { workspace, scope, receipt, shelf } = work;
+  // What looked in the way may have been another process's change, half made.
+  await recover(workspace, [scope]);
+  const placements = freshPlacements(work);
+  shelf.save();
+
+  const warnings: string[] = [];
+  try {
+    if ([...receipt].some(([path, placed]) => !placements.records(path, placed))) {
+      await transact(workspace, scope, (transaction) => stageAll(transaction, work, {}), {
+        onWait,
+      });
+    }
+  } catch (error) {
+    // As in a checkout that is mounted read-only.
+    if (!systemCode(error)) throw error;
+    warnings.push(`What is installed here could not be noted: ${messageOf(error)}.`);
+  }
+  return { skills: new Map(), warnings };
 }
 
 function stageAll(
@@ -72,8 +87,8 @@ function stageAll(
   { onProgress }: ApplyOptions,
 ): Applied["skills"] {
   const { scope, steps } = work;
-  const lock = new Map(readLock(scope));
-  checkFresh(work, lock);
+  const placements = freshPlacements(work);
+  const lock = new Map(placements.lock);
 
   const skills = new Map<string, Staged>();
   for (const step of steps) {
@@ -83,22 +98,28 @@ function stageAll(
     skills.set(step.name, staged);
     onProgress?.(step.name, steps.length);
   }
+  writeReceipt(transaction, work, placements.receiptWith(work.receipt));
   const coming = steps.flatMap(({ after }) => after?.digest ?? []);
   noteInUse(transaction, work.workspace, scope, coming);
   const changed = steps.some(({ name, before }) => !sameEntry(before, lock.get(name) ?? null));
-  if (changed) transaction.writeDocument(LOCK_FORMAT, lockPath(scope), toStoredLock(lock));
+  if (changed || placements.conflicted) {
+    transaction.writeDocument(LOCK_FORMAT, lockPath(scope), toStoredLock(lock));
+  }
   for (const { path, text } of reviewFiles(scope, work.reviews)) transaction.writeFile(path, text);
   return skills;
 }
 
-function checkFresh({ workspace, scope, seen, steps }: Work, lock: Lock): void {
+/** The scope as it is now. Throws if the plan no longer fits it. */
+function freshPlacements({ workspace, scope, seen, steps, prefer }: Work): Placements {
+  const placements = new Placements(workspace, scope, { prefer });
+  const { lock } = placements;
   const { limits } = loadConfig(workspace, scope);
   const changed =
     [...seen].find(([name, entry]) => !sameEntry(entry, lock.get(name) ?? null))?.[0] ??
     steps.find(({ spots }) =>
-      spots.some(({ path, found }) => fingerprintOf(readOccupant(path, limits)) !== found),
+      spots.some(({ path, found }) => markOf(readOccupant(path, limits)) !== found),
     )?.name;
-  if (changed === undefined) return;
+  if (changed === undefined) return placements;
   const message = `${changed} was changed by something else after this was planned.`;
   throw unsafe("plan-stale", message, "No skill was touched. Run it again.");
 }

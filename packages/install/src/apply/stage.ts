@@ -1,25 +1,13 @@
 // Turns one step of a plan into staged files and the renames that will put them in place.
-import { lstatSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { lstatSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { writeFiles } from "@skillberth/bundle";
-import { formatDocument, systemCode, unsafe } from "@skillberth/schema";
-import { type LockEntry, readStored, storeFolder, toStoredLock } from "@skillberth/standing";
-import {
-  holdStored,
-  isPresent,
-  nearestPresent,
-  realPath,
-  type Transaction,
-} from "@skillberth/workspace";
-import {
-  BACKUP_FILE,
-  backupNumbers,
-  backupsFolder,
-  listBackups,
-  type StoredBackup,
-} from "../backups.js";
+import { systemCode, unsafe } from "@skillberth/schema";
+import type { LockEntry } from "@skillberth/standing";
+import { isPresent, nearestPresent, realPath, type Transaction } from "@skillberth/workspace";
 import type { Filling, SpotChange, Step } from "../plan/model.js";
 import type { Work } from "../plan/planner.js";
+import { openBackup, tidyBackups } from "./backup.js";
 
 export interface Staged {
   /** The lock's new entry. Its mode is `copy` if links were planned and could not be made. */
@@ -44,23 +32,14 @@ export function stage(transaction: Transaction, work: Work, step: Step): Staged 
   for (const spot of spots) {
     const { path, filling } = spot;
     const fresh = filling && (links.get(path) ?? stageFolder(transaction, path, filling, step));
-    if (spot.found !== "nothing") {
-      const old = transaction.takeAway(path, backup?.slotOf(spot));
-      if (fresh) carryOver(transaction, spot, old, fresh);
-    }
+    const old = spot.found === "nothing" ? null : transaction.takeAway(path, backup?.slotOf(spot));
+    const carried = spot.carryFrom ?? old;
+    if (fresh && carried) carryOver(transaction, spot, carried, fresh);
     if (fresh) transaction.move(fresh, path);
   }
   if (backup) transaction.move(backup.staged, backup.folder);
-  for (const folder of spentBackups(work, step, backup !== null)) transaction.takeAway(folder);
+  tidyBackups(transaction, work, step, backup !== null);
   return { entry, backup: backup?.folder ?? null, fallbacks };
-}
-
-/** A new backup supersedes the earlier ones that hold nothing of the user's. */
-function spentBackups({ workspace, scope }: Work, step: Step, isBackedUp: boolean): Set<string> {
-  const supersedes = isBackedUp && step.action !== "disable";
-  const earlier = supersedes ? listBackups(workspace, scope, step.name) : [];
-  const spent = new Set(earlier.filter(({ precious }) => !precious).map(({ folder }) => folder));
-  return step.consumes ? spent.add(step.consumes) : spent;
 }
 
 function stageFolder(transaction: Transaction, path: string, filling: Filling, step: Step): string {
@@ -107,48 +86,10 @@ function tryLink(target: string, path: string, type: "dir" | "junction"): boolea
 function carryOver(transaction: Transaction, spot: SpotChange, old: string, fresh: string): void {
   for (const path of spot.carry) {
     // Through a link within the skill, the same thing is listed twice.
-    const parent = dirname(join(spot.path, path));
+    const parent = dirname(join(realPath(spot.carryFrom ?? spot.path), path));
     if (realPath(parent) !== parent || isPresent(join(fresh, path))) continue;
     if (lstatSync(nearestPresent(join(fresh, path))).isDirectory()) {
       transaction.move(join(old, path), join(fresh, path));
     }
   }
-}
-
-function openBackup(
-  transaction: Transaction,
-  { workspace, scope }: Work,
-  { name, action, before, after }: Step,
-  spots: readonly SpotChange[],
-): { staged: string; folder: string; slotOf(spot: SpotChange): string } | null {
-  const isLost = before !== null && before.digest !== after?.digest;
-  const precious = spots.some((spot) => spot.precious);
-  if (!precious && !isLost && !["remove", "disable", "rollback"].includes(action)) return null;
-
-  const baseline = before && readStored(storeFolder(workspace), before.digest);
-  const saved = spots.filter(({ found }) => found !== "nothing");
-  const record: StoredBackup = {
-    formatVersion: 1,
-    action,
-    date: workspace.now().toISOString(),
-    lock: toStoredLock(new Map(before ? [[name, before]] : [])),
-    saved: saved.map(({ path }) => path),
-    // Adopted bytes were never seen at a source, so this may be their only copy.
-    precious: precious || (isLost && !baseline?.receipts.length),
-    wrote: spots.flatMap(({ filling }) =>
-      filling && filling.kind !== "link" ? filling.digest : [],
-    ),
-  };
-  const backups = backupsFolder(workspace, scope);
-  const staged = transaction.scratchNear(backups);
-  mkdirSync(staged);
-  writeFileSync(join(staged, BACKUP_FILE), formatDocument(record));
-  if (baseline) holdStored(workspace, baseline.tree.digest, staged);
-
-  const [highest = 0] = backupNumbers(join(backups, name));
-  return {
-    staged,
-    folder: join(backups, name, String(highest + 1)),
-    slotOf: (spot) => join(staged, String(saved.indexOf(spot))),
-  };
 }

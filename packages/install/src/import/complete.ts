@@ -33,6 +33,7 @@ export function complete({ path, tree }: Copy, source: SkillTree): Completed {
   const spot: PlacedSpot = {
     path,
     found: tree.digest,
+    placed: undefined,
     precious: true,
     carry: tree.omitted.map((omission) => omission.path),
     filling: { kind: "tree", digest: whole.digest, load: constant(whole) },

@@ -1,8 +1,8 @@
 import { isAbsolute } from "node:path";
 import { loadedFrom } from "@skillberth/bundle";
-import type { Offer } from "@skillberth/review";
+import type { Offer, Remedy } from "@skillberth/review";
 import { assessOffer, type Pipeline } from "@skillberth/review";
-import { expected, unsafe, usage } from "@skillberth/schema";
+import { advise, expected, next, unsafe, usage } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import {
   type ForeignEntry,
@@ -34,7 +34,11 @@ export function planImport(names: readonly string[], options: PlanOptions): Prom
     const unknown = names.find((name) => !known.has(name));
     if (unknown !== undefined) {
       const message = `No agent's folder here has a skill called "${unknown}".`;
-      throw usage("skill-not-found", message, "`skillberth import --dry-run` shows what there is.");
+      throw usage(
+        "skill-not-found",
+        message,
+        advise`See what there is with ${next("import", { scope: planner.scope, dryRun: true })}.`,
+      );
     }
 
     const wanted = names.length > 0 ? names : [...known];
@@ -96,12 +100,16 @@ async function adopt(
     mode: "copy",
     pinned: entry?.pinned ? {} : undefined,
   };
-  const remedy = (approval: string): string => {
-    const vet = planner.command("vet", first.path);
-    const trust = baseline
-      ? ` If its source is your team's, ${planner.command("trust add", baseline.offer.origin.location)} covers all of its skills.`
+  const remedy: Remedy = (approval) => {
+    const { scope } = planner;
+    const vet = next("vet", { subject: first.path, scope });
+    const again = next("import", { subject: name, scope, ...approval });
+    const source =
+      baseline && next("trust-add", { subject: baseline.offer.origin.location, scope });
+    const trust = source
+      ? advise` If its source is your team's, ${source} covers all of its skills.`
       : "";
-    return `Read it with ${vet}, then run ${planner.command("import", name, approval)}.${trust}`;
+    return advise`Read it with ${vet}, then use ${again}.${trust}`;
   };
   try {
     const permit = judge.permit(assessment, { remedy });
@@ -115,7 +123,10 @@ async function adopt(
       { name, action: "import", before: null, after },
       { assessment, ...permit, from: baseline ? "source" : "disk" },
       { warnings },
-      completed.flatMap(({ spot }) => spot ?? []),
+      {
+        spots: completed.flatMap(({ spot }) => spot ?? []),
+        receipt: new Map(planner.targets.spotsOf(name, after).map(({ path }) => [path, after])),
+      },
     );
   } catch (error) {
     planner.warnings.push(...warnings.map((warning) => `${name}: ${warning}`));
@@ -167,7 +178,7 @@ async function fetchAbsent(
   const warnings = matchesHash(assessment.skill.tree, entry.hash)
     ? []
     : ["Its source has changed since the other lock was written."];
-  admit(planner, pipeline, [offer, assessment], { agents, warnings });
+  await admit(planner, pipeline, [offer, assessment], { agents, warnings });
 }
 
 async function offerFor(

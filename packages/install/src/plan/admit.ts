@@ -1,11 +1,12 @@
 // Adds one freshly read skill to a plan: the step that install, dependencies and import share.
 
 import type { Assessment, Offer, Pipeline } from "@skillberth/review";
-import { nameProblem, unsafe } from "@skillberth/schema";
+import { advise, blank, nameProblem, next, unsafe } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import { describeSource, folderNameFor, folderOf, originOf, samePlace } from "@skillberth/standing";
 import { compareVersions } from "@skillberth/versions";
 import { contains } from "@skillberth/workspace";
+import { EditCarrier } from "./edits.js";
 import type { Planner } from "./planner.js";
 import { executablesOf } from "./shelf.js";
 
@@ -20,15 +21,15 @@ export interface Wish {
 }
 
 /** Returns the folder's name. Throws a refusal, or what is in the way. */
-export function admit(
+export async function admit(
   planner: Planner,
-  { judge }: Pipeline,
+  pipeline: Pipeline,
   [offer, assessment]: readonly [Offer, Assessment],
   wish: Wish,
-): string {
+): Promise<string> {
   const { skill, origin } = assessment;
   const name = planner.spell(wish.alias ?? folderNameFor(skill.name));
-  const permit = judge.permit(assessment, { isDependency: wish.requiredBy !== undefined });
+  const permit = pipeline.judge.permit(assessment, { isDependency: wish.requiredBy !== undefined });
   const before = planner.lock.get(name) ?? null;
   const sameBytes = before?.digest === skill.tree.digest;
   const sameSource =
@@ -53,11 +54,12 @@ export function admit(
   }
   // Edits do not stand in the way of adding an agent, which leaves them where they are.
   const addsAgents = sameBytes && after.agents.length > before.agents.length;
-  const onEdit = addsAgents ? (): "keep" => "keep" : undefined;
-  const { kept } = planner.put(
+  const edits = new EditCarrier(planner, pipeline, { name, incoming: skill.tree, warnings });
+  const onEdit = addsAgents ? edits.onEdit : undefined;
+  const { kept } = await planner.put(
     { name, action: "install", before, after, onEdit, carry: sameSource },
     { assessment, ...permit, from: "source" },
-    { warnings, requiredBy: wish.requiredBy },
+    { warnings, merged: edits.merged, requiredBy: wish.requiredBy },
   );
   warnings.push(...kept.map((path) => `${path} has local edits, and was left as it is.`));
   planner.leave(name, "current", "already installed");
@@ -82,13 +84,14 @@ export function entryFor(
 }
 
 function checkReplaceable(
-  { overwrite }: Planner,
+  { overwrite, scope }: Planner,
   [name, before]: readonly [string, LockEntry],
   offer: Offer,
   { sameBytes, sameSource }: { sameBytes: boolean; sameSource: boolean },
 ): void {
+  const it = { subject: name, scope };
   if (before.disabled) {
-    const hint = "`skillberth enable` brings it back; `skillberth remove` forgets it.";
+    const hint = advise`Bring it back with ${next("enable", it)}, or forget it with ${next("remove", it)}.`;
     throw unsafe("skill-disabled", `${name} is installed, and disabled.`, hint);
   }
   if (sameBytes) return;
@@ -96,12 +99,16 @@ function checkReplaceable(
     throw unsafe(
       "name-collision",
       `${name} is already installed from ${describeSource(before.source)}, and the one from ${describeSource(offer.source)} differs.`,
-      "Keep both with --as <name>. If it is a new version, `skillberth update <name> --from <source>` shows the change and keeps your edits. --overwrite replaces it, with a backup.",
+      advise`Keep both with ${next("repeat", { as: blank("name") })}. If it is a new version, ${next("update", { ...it, from: blank("source") })} shows the change and keeps your edits. ${next("repeat", { overwrite: true })} replaces it, with a backup.`,
     );
   }
   if (before.pinned) {
     const reason = before.pinned.reason ? `: ${before.pinned.reason}` : "";
-    throw unsafe("skill-pinned", `${name} is pinned${reason}.`, "Run `skillberth unpin` first.");
+    throw unsafe(
+      "skill-pinned",
+      `${name} is pinned${reason}.`,
+      advise`Use ${next("unpin", it)} first.`,
+    );
   }
 }
 

@@ -1,5 +1,6 @@
 // An agent has one folder for a name, so each skill has one version, which must suit all that
 // need it. There is no search over older releases of the needing skills: a conflict is explained.
+
 import type { LoadedSkill } from "@skillberth/bundle";
 import { assessOffer, type Offer, type Pipeline, unlessMissing } from "@skillberth/review";
 import { expected, SkillberthError, unsafe } from "@skillberth/schema";
@@ -9,6 +10,7 @@ import { compareVersions, isRange, satisfiesRange } from "@skillberth/versions";
 import { type Central, hasReleases, newestOf, withRef } from "../central.js";
 import { admit } from "./admit.js";
 import { Demands, intersect } from "./demands.js";
+import { EditCarrier } from "./edits.js";
 import type { Change } from "./model.js";
 import type { Planner } from "./planner.js";
 import { recall } from "./recall.js";
@@ -86,7 +88,7 @@ async function provide(
     throw demands.on(name).length > 1 ? demands.conflictOver(name) : notFound(name, range);
   }
   const wish = { agents, mode, requiredBy: needing.name };
-  return planner.changeOf(admit(planner, pipeline, [withRef(offer), assessment], wish));
+  return planner.changeOf(await admit(planner, pipeline, [withRef(offer), assessment], wish));
 }
 
 /** A dependency that is there already must also be there for the agents that now need it. */
@@ -109,10 +111,13 @@ async function widen(
 
   const recalled = await recall(planner, pipeline, [name, entry]);
   const permit = pipeline.judge.permit(recalled.assessment, { isDependency: true });
-  planner.put(
-    { name, action: "install", before: entry, after, onEdit: () => "keep" },
+  const warnings: string[] = [];
+  const incoming = recalled.assessment.skill.tree;
+  const { onEdit, merged } = new EditCarrier(planner, pipeline, { name, incoming, warnings });
+  await planner.put(
+    { name, action: "install", before: entry, after, onEdit },
     { ...recalled, ...permit },
-    { requiredBy: needing.name },
+    { warnings, merged, requiredBy: needing.name },
   );
   return planner.changeOf(name);
 }

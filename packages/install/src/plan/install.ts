@@ -65,7 +65,7 @@ export function planInstall(text: string, options: InstallOptions): Promise<Plan
       if (first?.digest === skill.tree.digest) continue;
       try {
         if (first) throw namesakes(skill.name, first.path, offer.origin.path);
-        const name = admit(planner, pipeline, [offer, result.value], { agents, mode, alias });
+        const name = await admit(planner, pipeline, [offer, result.value], { agents, mode, alias });
         const change = planner.changeOf(name);
         change?.warnings.push(...(await reachWarnings(offer, result.value)));
         taken.set(folderKey(skill.name), { path: offer.origin.path, digest: skill.tree.digest });

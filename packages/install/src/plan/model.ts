@@ -31,6 +31,8 @@ export interface Change {
   action: Action;
   before: LockEntry | null;
   after: LockEntry | null;
+  /** What the folders that change were filled from. After a pull that is not `before`. */
+  placed: LockEntry | null;
   /** Where agents find the skill afterwards. */
   paths: string[];
   written: string[];
@@ -82,6 +84,8 @@ export interface Plan {
   readonly unchanged: readonly Unchanged[];
   readonly failures: readonly Failure[];
   readonly warnings: readonly string[];
+  /** The lock's file holds git's conflict markers, and is written anew without them. */
+  readonly settlesLock?: boolean;
 }
 
 /** What goes to a spot. */
@@ -90,14 +94,21 @@ export type Filling =
   | { kind: "link"; target: string }
   | { kind: "saved"; digest: string; path: string };
 
+/** What the receipt says of a folder: its entry, null if that is not known, undefined if it is not ours. */
+export type ReceiptLine = LockEntry | null | undefined;
+
 export interface SpotChange {
   path: string;
-  /** The fingerprint of what the plan saw there. */
+  /** The mark of what the plan saw there. */
   found: string;
+  /** What that was filled from. */
+  placed: ReceiptLine;
   /** What lies there exists nowhere else. */
   precious: boolean;
   /** Omitted paths, such as node_modules, to move from the old folder into the new. */
   carry: string[];
+  /** The old folder, where that lies in a backup. */
+  carryFrom?: string;
   /** Null to leave the spot empty. */
   filling: Filling | null;
 }
@@ -108,9 +119,13 @@ export interface Step {
   action: Action;
   before: LockEntry | null;
   after: LockEntry | null;
+  /** The entry that a rollback goes back to. */
+  former: LockEntry | null;
   spots: SpotChange[];
   /** The bytes that `after` records, once checked against the decision that permitted them. */
   load: (() => SkillTree) | null;
   /** The folder of a backup that this step uses up. */
   consumes: string | null;
+  /** The skill's disabled copies stop waiting to come back, and become ordinary backups. */
+  unparks: boolean;
 }

@@ -1,33 +1,56 @@
-// Compares what lies in the agents' folders with what should, and says what to change. This is
-// the one place that decides whether something of the user's may be replaced.
+// Derives what to change in each of a skill's folders from its placement. This is the one place
+// that decides whether something of the user's may be replaced.
 import { lstatSync } from "node:fs";
-import { dirname } from "node:path";
 import type { SkillTree } from "@skillberth/bundle";
-import { foldersReadBy, HARNESSES } from "@skillberth/discover";
-import type { Limits, SkillberthError } from "@skillberth/schema";
-import { unsafe } from "@skillberth/schema";
-import type { LockEntry, Spot, Targets } from "@skillberth/standing";
+import type { Limits } from "@skillberth/schema";
 import {
-  fingerprintOf,
-  getTree,
-  isUnedited,
+  asDigested,
+  type LockEntry,
+  markOf,
+  modeChanges,
   type Occupant,
+  type Placements,
   readOccupant,
+  type Spot,
+  strangersIn,
+  type Targets,
 } from "@skillberth/standing";
-import { contains, realPath, type Scope, type Workspace } from "@skillberth/workspace";
-import type { Action, Filling, SpotChange } from "./model.js";
-import { constant } from "./shelf.js";
+import type { Scope, Workspace } from "@skillberth/workspace";
+import type { Action, Filling, ReceiptLine, SpotChange } from "./model.js";
+import { checkWithinScope, inTheWay } from "./obstacles.js";
+import { constant, executablesOf, withExecutables } from "./shelf.js";
 
 export interface Site {
   workspace: Workspace;
   scope: Scope;
+  placements: Placements;
   targets: Targets;
   limits: Limits;
   /** Edited and unmanaged folders may be replaced, with a backup. */
   overwrite: boolean;
 }
 
-export interface Placement {
+/** A copy that differs from what it was filled with. */
+export interface Edited {
+  /** The spot, which for a copy in a backup is where it goes back to. */
+  path: string;
+  tree: SkillTree;
+  /** Null when that is not known. */
+  placed: LockEntry | null;
+}
+
+/** What becomes of an edited copy: a tree with the edits in it, or nothing, as they cannot be told. */
+export type OnEdit = (edited: Edited) => Promise<SkillTree | "leave">;
+
+/** A folder in a backup. */
+export interface Saved {
+  path: string;
+  occupant: Occupant;
+  placed: ReceiptLine;
+}
+
+/** What is asked for one skill. */
+export interface Intent {
   name: string;
   action: Action;
   before: LockEntry | null;
@@ -35,180 +58,221 @@ export interface Placement {
   /** The bytes that `after` records. Needed only if a spot has to be filled. */
   tree?: SkillTree;
   /** Folders from a backup, by the path that they go back to. */
-  saved?: ReadonlyMap<string, { path: string; occupant: Occupant }>;
-  /** What becomes of an edited copy that stays installed. By default it is in the way. */
-  onEdit?(local: SkillTree, path: string): SkillTree | "keep";
+  saved?: ReadonlyMap<string, Saved>;
+  /** For an edited copy that stays installed. Without it that copy is in the way. */
+  onEdit?: OnEdit;
   /** Whether an edited copy with this digest may go to the backup without `overwrite`. */
   expendable?(digest: string): boolean;
+  /** A bit that was set or a link that was added counts as an edit. */
+  exact?: boolean;
   /** Move node_modules and the like into the new folder. */
   carry?: boolean;
 }
 
-/** `"baseline"` stands for the placement's own tree, which the caller holds. */
+/** `"baseline"` stands for the intent's own tree, which the caller holds. */
 export type PlacedSpot = Omit<SpotChange, "filling"> & { filling: Filling | "baseline" | null };
 
 export interface Placed {
   spots: PlacedSpot[];
   /** Edited copies that stay as they are. */
   kept: string[];
+  /** What the receipt says of each path afterwards. */
+  receipt: Map<string, ReceiptLine>;
+}
+
+/** What lies at one spot. `disposable` is nothing, or only what a source gave or Skillberth made. */
+export interface Held {
+  path: string;
+  occupant: Occupant;
+  condition: "disposable" | "edited" | "unmanaged";
+  placed: ReceiptLine;
+}
+
+interface Outcome {
+  filling: PlacedSpot["filling"] | "keep";
+  placed: ReceiptLine;
+  /** The edits that lay there are in `filling`. */
+  isMerged?: boolean;
+  /** The folder in a backup whose omitted files go into `filling`. */
+  carriesFrom?: Saved;
 }
 
 /** Omissions that no tool makes again. */
 const IRREPLACEABLE = new Set(["version-control", "outside-link", "broken-link", "link-loop"]);
 
-export function place(site: Site, placement: Placement): Placed {
-  const { name, action, before, after, saved = new Map() } = placement;
+export async function place(site: Site, intent: Intent): Promise<Placed> {
+  const { name, before, after } = intent;
   const spotsOf = (entry: LockEntry | null): Spot[] =>
     entry && !entry.disabled ? site.targets.spotsOf(name, entry) : [];
-  // Whoever pulls a lock that disables a skill still has its folders.
-  const held = spotsOf(action === "disable" && before ? enabled(before) : before);
   const wanted = spotsOf(after);
-  const placed: Placed = { spots: [], kept: [] };
+  const named = [...wanted, ...spotsOf(before)].map(({ path }) => path);
+  const asked = new Set([...named, ...(intent.saved?.keys() ?? [])]);
+  const result: Placed = { spots: [], kept: [], receipt: new Map() };
 
-  for (const path of new Set([...[...wanted, ...held].map((it) => it.path), ...saved.keys()])) {
-    const occupant = readOccupant(path, site.limits);
-    const managed = held.some((spot) => spot.path === path);
-    const state = stateOf(site, placement, occupant, managed ? held : null);
-    const filling = fillingFor(site, placement, { path, occupant, state }, wanted);
-    if (filling === "keep" && state === "edited") placed.kept.push(path);
-    if (filling === "keep" || (filling === null && occupant.kind === "nothing")) continue;
+  for (const path of new Set([...asked, ...(site.placements.unwanted().get(name) ?? [])])) {
+    const held = heldAt(site, intent, path);
+    if (!asked.has(path) && held.placed === undefined) continue;
+    const outcome = await outcomeFor(site, intent, held, wanted);
+    result.receipt.set(path, outcome.placed);
 
-    const found = fingerprintOf(occupant);
-    const merged = typeof filling === "object" && filling?.kind === "tree";
-    const allowed = merged || site.overwrite || (managed && placement.expendable?.(found));
-    if (state !== "disposable" && !allowed) throw inTheWay(placement, path, occupant, state);
-    if (filling !== null) checkWithinScope(site, placement, path, occupant);
-
-    const omitted = occupant.kind === "folder" ? occupant.tree.omitted : [];
-    const isFolder = filling === "baseline" || (filling !== null && filling.kind !== "link");
-    const carries = placement.carry === true && managed && isFolder;
-    const precious =
-      state !== "disposable" ||
-      (!carries && omitted.some(({ reason }) => IRREPLACEABLE.has(reason)));
-    const carry = carries ? omitted.map((omission) => omission.path) : [];
-    placed.spots.push({ path, found, precious, carry, filling });
+    const { filling } = outcome;
+    if (filling === "keep" && held.condition === "edited") result.kept.push(path);
+    if (filling === "keep" || (filling === null && held.occupant.kind === "nothing")) continue;
+    result.spots.push(changeOf(site, intent, held, { ...outcome, filling }));
   }
-  return placed;
+  return result;
 }
 
 export function enabled({ disabled: _, ...entry }: LockEntry): LockEntry {
   return entry;
 }
 
-/** `disposable` is nothing, or only what a source gave or Skillberth made. */
-type State = "disposable" | "edited" | "unmanaged";
+function heldAt(
+  { placements, targets, limits, workspace, overwrite }: Site,
+  intent: Intent,
+  path: string,
+): Held {
+  const occupant = readOccupant(path, limits);
+  if (occupant.kind === "nothing")
+    return { path, occupant, condition: "disposable", placed: undefined };
+  if (occupant.kind === "link") {
+    const { target } = occupant;
+    const isOurs = target === targets.managedCopyOf(intent.name) || placements.claims(target);
+    const placed = placements.wantedAt(path) ?? placements.recordAt(path);
+    if (isOurs && placed !== undefined) return { path, occupant, condition: "disposable", placed };
+    return { path, occupant, condition: placed === undefined ? "unmanaged" : "edited", placed };
+  }
 
-function stateOf(
-  { workspace }: Site,
-  { before, tree }: Placement,
-  occupant: Occupant,
-  held: readonly Spot[] | null,
-): State {
-  if (occupant.kind === "nothing") return "disposable";
-  if (occupant.kind === "link" && held?.some(({ path }) => path === occupant.target)) {
-    return "disposable";
-  }
-  if (occupant.kind === "folder") {
-    const isTree = tree && isUnedited(occupant.tree, tree.digest, constant(tree));
-    const digest = held && before?.digest;
-    if (isTree || (digest && isUnedited(occupant.tree, digest, () => getTree(workspace, digest)))) {
-      return "disposable";
-    }
-  }
-  return held ? "edited" : "unmanaged";
+  const found = occupant.kind === "folder" ? occupant.tree : null;
+  const { state, placed, intact } = placements.compare(path, found);
+  const isUnmanaged = state === "unmanaged";
+  const held = { path, occupant, placed: isUnmanaged ? undefined : placed };
+  const isExtended =
+    found &&
+    placed &&
+    (modeChanges(found, placed).gained.length > 0 || strangersIn(found).length > 0);
+  if (isExtended && (intent.exact || overwrite)) return { ...held, condition: "edited" };
+  const isIncoming = found && intent.tree && asDigested(workspace, found, intent.tree.digest);
+  if (intact || isIncoming) return { ...held, condition: "disposable" };
+  return { ...held, condition: isUnmanaged ? "unmanaged" : "edited" };
 }
 
-function fillingFor(
-  { overwrite }: Site,
-  { action, tree, saved, onEdit, expendable }: Placement,
-  { path, occupant, state }: { path: string; occupant: Occupant; state: State },
+async function outcomeFor(
+  site: Site,
+  intent: Intent,
+  held: Held,
   wanted: readonly Spot[],
-): PlacedSpot["filling"] | "keep" {
-  const backedUp = saved?.get(path);
-  if (backedUp) {
-    const digest = fingerprintOf(backedUp.occupant);
-    // The digest says nothing of omitted files, which the backup may be the last to have.
-    const isAll =
-      backedUp.occupant.kind === "folder"
-        ? backedUp.occupant.tree.omitted.length === 0
-        : backedUp.occupant.kind === "link";
-    const same = isAll && digest === fingerprintOf(occupant);
-    return same ? "keep" : { kind: "saved", digest, path: backedUp.path };
-  }
+): Promise<Outcome> {
+  const { path, occupant, condition } = held;
+  const { after, onEdit } = intent;
+  const saved = intent.saved?.get(path);
+  if (saved) return fromBackup(site, intent, held, saved);
   const spot = wanted.find((candidate) => candidate.path === path);
-  if (!spot) return null;
+  if (!spot || !after) return { filling: null, placed: undefined };
 
   const target = occupant.kind === "link" ? occupant.target : null;
-  if (spot.linkTo) return target === spot.linkTo ? "keep" : { kind: "link", target: spot.linkTo };
+  if (spot.linkTo) {
+    const filling =
+      target === spot.linkTo ? "keep" : { kind: "link" as const, target: spot.linkTo };
+    return { filling, placed: after };
+  }
   // Other installers link one agent's folder to another's. Such a link follows every update.
   const isOtherCopy = wanted.some((it) => it.path === target && !it.linkTo);
-  if (target && isOtherCopy && !isLink(target)) return "keep";
+  if (target && isOtherCopy && !isLink(target)) return { filling: "keep", placed: after };
+  if (occupant.kind !== "folder") return { filling: "baseline", placed: after };
 
-  if (occupant.kind !== "folder") return "baseline";
-  const isOutdated =
-    action === "restore" && state === "edited" && expendable?.(occupant.tree.digest);
-  if (state === "edited" && onEdit && !overwrite && !isOutdated) {
-    const result = onEdit(occupant.tree, path);
-    if (result === "keep") return result;
-    return { kind: "tree", digest: result.digest, load: constant(result) };
+  if (condition === "disposable") return refreshed(intent, held, occupant.tree);
+  if (condition === "unmanaged" || site.overwrite || !onEdit) {
+    return { filling: "baseline", placed: after };
   }
-  return !tree || isExactly(occupant.tree, tree) ? "keep" : "baseline";
+  const merged = await onEdit({ path, tree: occupant.tree, placed: held.placed ?? null });
+  if (merged === "leave") return { filling: "keep", placed: held.placed };
+  const filling = isSame(occupant.tree, merged) ? "keep" : fillingOf(merged);
+  return { filling, placed: after, isMerged: true };
+}
+
+/** An unedited copy becomes the intent's tree. A bit that the user set on a file stays set. */
+function refreshed({ tree, after }: Intent, { placed }: Held, found: SkillTree): Outcome {
+  if (!tree) return { filling: "keep", placed };
+  const gained = placed ? modeChanges(found, placed).gained : [];
+  const wanted = withExecutables(tree, [...executablesOf(tree), ...gained]);
+  if (isSame(found, wanted)) return { filling: "keep", placed: after };
+  return { filling: gained.length > 0 ? fillingOf(wanted) : "baseline", placed: after };
+}
+
+/** A saved folder goes back as it is, unless the lock has moved on since it was filled. */
+async function fromBackup(
+  { workspace, overwrite }: Site,
+  { after, onEdit }: Intent,
+  { path, occupant }: Held,
+  saved: Saved,
+): Promise<Outcome> {
+  const { placed } = saved;
+  const tree = saved.occupant.kind === "folder" ? saved.occupant.tree : null;
+  if (tree && placed && after && placed.digest !== after.digest) {
+    const isEdited = !overwrite && !asDigested(workspace, tree, placed.digest);
+    const merged = isEdited ? await onEdit?.({ path, tree, placed }) : "baseline";
+    if (merged && merged !== "leave") {
+      const filling = merged === "baseline" ? merged : fillingOf(merged);
+      return { filling, placed: after, carriesFrom: saved };
+    }
+  }
+
+  const digest = markOf(saved.occupant);
+  // The digest says nothing of omitted files, which the backup may be the last to have.
+  const isAll = tree ? tree.omitted.length === 0 : saved.occupant.kind === "link";
+  const isThere = isAll && digest === markOf(occupant);
+  return { filling: isThere ? "keep" : { kind: "saved", digest, path: saved.path }, placed };
+}
+
+function changeOf(
+  site: Site,
+  intent: Intent,
+  held: Held,
+  { filling, isMerged, carriesFrom }: Outcome & Pick<PlacedSpot, "filling">,
+): PlacedSpot {
+  const { path, occupant, condition, placed } = held;
+  const found = markOf(occupant);
+  const isExpendable = condition === "edited" && intent.expendable?.(found);
+  if (condition !== "disposable" && !isMerged && !isExpendable && !site.overwrite) {
+    throw inTheWay(site, intent, held);
+  }
+  checkWithinScope(site, intent, held, filling === null);
+
+  const isFolder = filling === "baseline" || (filling !== null && filling.kind !== "link");
+  const carries = intent.carry === true && placed !== undefined && isFolder && !carriesFrom;
+  const losesOmitted =
+    !carries && omittedIn(occupant).some(({ reason }) => IRREPLACEABLE.has(reason));
+  const carried = carriesFrom
+    ? omittedIn(carriesFrom.occupant)
+    : carries
+      ? omittedIn(occupant)
+      : [];
+  return {
+    path,
+    found,
+    placed,
+    precious: condition !== "disposable" || losesOmitted,
+    carry: carried.map((omission) => omission.path),
+    carryFrom: carriesFrom?.path,
+    filling,
+  };
+}
+
+function fillingOf(tree: SkillTree): Filling {
+  return { kind: "tree", digest: tree.digest, load: constant(tree) };
+}
+
+function omittedIn(occupant: Occupant): SkillTree["omitted"] {
+  return occupant.kind === "folder" ? occupant.tree.omitted : [];
+}
+
+function isSame(found: SkillTree, wanted: SkillTree): boolean {
+  if (found.digest !== wanted.digest) return false;
+  const { gained, lost } = modeChanges(found, { executable: executablesOf(wanted) });
+  return gained.length + lost.length === 0;
 }
 
 function isLink(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
-}
-
-function isExactly(found: SkillTree, wanted: SkillTree): boolean {
-  if (found.digest !== wanted.digest) return false;
-  // Windows has no executable bit, and some file systems set it on everything.
-  return (
-    process.platform === "win32" ||
-    wanted.files.every(({ executable }, index) => !executable || found.files[index]?.executable)
-  );
-}
-
-function inTheWay(
-  { name, action }: Placement,
-  path: string,
-  occupant: Occupant,
-  state: State,
-): SkillberthError {
-  const verb = action === "remove" ? "removes" : "replaces";
-  const overwrite = `--overwrite ${verb} it and keeps a backup, which \`skillberth rollback\` restores.`;
-  if (state === "unmanaged") {
-    return unsafe(
-      "unmanaged-in-the-way",
-      `${path} is in the way, and Skillberth did not install it.`,
-      action === "install"
-        ? `Install under another name with --as <name>. ${overwrite}`
-        : `Move it elsewhere. Or: ${overwrite}`,
-    );
-  }
-  const problem = occupant.kind === "other" ? ` ${occupant.problem}` : "";
-  const merge = action === "install" ? "`skillberth update` merges them with a new version. " : "";
-  return unsafe("local-edits", `${name} has local edits in ${path}.${problem}`, merge + overwrite);
-}
-
-/** A repository can make an agent's folder a link to anywhere, and its lock can name any skill. */
-function checkWithinScope(
-  { workspace, scope }: Site,
-  { action }: Placement,
-  path: string,
-  occupant: Occupant,
-): void {
-  if (scope.kind === "user" || contains(scope.root, path)) return;
-  const userFolders = HARNESSES.flatMap((it) => foldersReadBy(it, workspace, workspace.user));
-  const isUsers = [...userFolders, workspace.user.stateDir].some((folder) =>
-    contains(realPath(folder), path),
-  );
-  const lockAlone = action === "restore" || (action === "update" && occupant.kind === "nothing");
-  if (!isUsers && !lockAlone) return;
-  throw unsafe(
-    "target-outside-project",
-    `An agent's folder of this project is a link to ${dirname(path)}, outside it.`,
-    isUsers
-      ? "That folder is the user's, which a project's policy does not speak for. Install with -g, or replace the link with a folder."
-      : "A lock alone writes nothing outside its project. Install the skill by its source, or replace the link with a folder.",
-  );
 }

@@ -7,13 +7,15 @@ import {
   type Lock,
   type LockEntry,
   libraryOf,
+  Placements,
   type Receipt,
-  readLock,
+  type Side,
   sameEntry,
   storeFolder,
-  Targets,
+  type Targets,
+  withContentOf,
 } from "@skillberth/standing";
-import { assertPermitted, type Decision, type Review, shellWord } from "@skillberth/trust";
+import { assertPermitted, type Decision, type Review } from "@skillberth/trust";
 import {
   checkoutOf,
   claimCheckout,
@@ -22,13 +24,23 @@ import {
   type Scope,
   type Workspace,
 } from "@skillberth/workspace";
-import type { Change, ChangeContent, Failure, Plan, Step, Unchanged } from "./model.js";
-import { type Placed, type Placement, place, type Site } from "./place.js";
+import type {
+  Change,
+  ChangeContent,
+  Failure,
+  Plan,
+  ReceiptLine,
+  Step,
+  Unchanged,
+} from "./model.js";
+import { type Intent, type Placed, place, type Site } from "./place.js";
 import { Shelf } from "./shelf.js";
 
 export interface PlanOptions extends JudgeOptions {
   /** Replace edited and unmanaged folders. They are kept in a backup. */
   overwrite?: boolean;
+  /** The side that wins a conflict: between local edits and new bytes, or between two branches' locks. */
+  prefer?: Side;
 }
 
 /** Bytes that policy permits. `from` says whether reading them left new evidence. */
@@ -45,13 +57,17 @@ export interface Work {
   steps: Step[];
   /** The lock's entries as the plan saw them, for each skill that it considered. */
   seen: Map<string, LockEntry | null>;
+  /** What the receipt says afterwards, also of folders that need no change. */
+  receipt: Map<string, ReceiptLine>;
+  prefer: Side | undefined;
+  settlesLock: boolean;
   reviews: Review[];
   shelf: Shelf;
 }
 
-type Extras = Partial<Pick<Change, "diff" | "merged" | "requiredBy" | "warnings">> & {
-  consumes?: string;
-};
+type Extras = Partial<
+  Pick<Change, "diff" | "merged" | "requiredBy" | "warnings"> & Pick<Step, "consumes" | "unparks">
+>;
 
 const works = new WeakMap<Plan, Work>();
 
@@ -66,6 +82,7 @@ export class Planner implements Site {
   readonly workspace: Workspace;
   readonly scope: Scope;
   readonly lock: Lock;
+  readonly placements: Placements;
   readonly targets: Targets;
   readonly limits: Site["limits"];
   readonly overwrite: boolean;
@@ -74,10 +91,14 @@ export class Planner implements Site {
   readonly #shelf: Shelf;
   readonly #folders = new Map<string, string>();
   readonly #planned = new Map<string, { change: Change; step: Step; review: Review | null }>();
+  readonly #receipt = new Map<string, Placed["receipt"]>();
+  readonly #prefer: Side | undefined;
   readonly #unchanged = new Map<string, Unchanged>();
   readonly #failures: Failure[] = [];
 
-  static async open(options: Options & Pick<PlanOptions, "overwrite">): Promise<Planner> {
+  static async open(
+    options: Options & Pick<PlanOptions, "overwrite" | "prefer">,
+  ): Promise<Planner> {
     const { workspace, scope } = options;
     if (!options.dryRun) {
       await recover(workspace, [scope]);
@@ -87,12 +108,21 @@ export class Planner implements Site {
     return new Planner(options);
   }
 
-  private constructor({ workspace, scope, dryRun = false, overwrite = false }: PlanOptions) {
+  private constructor({
+    workspace,
+    scope,
+    dryRun = false,
+    overwrite = false,
+    prefer,
+  }: PlanOptions) {
     this.workspace = workspace;
     this.scope = scope;
     this.overwrite = overwrite;
-    this.lock = readLock(scope);
-    this.targets = new Targets(workspace, scope);
+    this.placements = new Placements(workspace, scope, { prefer });
+    this.lock = this.placements.lock;
+    this.targets = this.placements.targets;
+    this.warnings.push(...this.placements.warnings);
+    this.#prefer = prefer;
     this.limits = loadConfig(workspace, scope).limits;
     this.#dryRun = dryRun;
     this.#shelf = new Shelf(storeFolder(workspace), dryRun);
@@ -102,12 +132,6 @@ export class Planner implements Site {
   /** The spelling under which the lock or this plan already has a folder of that name. */
   spell(name: string): string {
     return this.#folders.get(folderKey(name)) ?? name;
-  }
-
-  /** A command on something of this scope, to paste into a shell. */
-  command(verb: string, subject: string, flags = ""): string {
-    const global = this.scope.kind === "user" && "-g";
-    return `\`${["skillberth", verb, shellWord(subject), global, flags].filter(Boolean).join(" ")}\``;
   }
 
   changeOf(name: string): Change | undefined {
@@ -129,19 +153,24 @@ export class Planner implements Site {
   }
 
   /** Plans a skill's folders and entry, if either has to change. Throws what is in the way. */
-  put(placement: Omit<Placement, "tree">, permitted?: Permitted, extras: Extras = {}): Placed {
-    const placed = place(this, { ...placement, tree: permitted?.assessment.skill.tree });
-    this.record(placement, permitted, extras, placed.spots);
+  async put(
+    intent: Omit<Intent, "tree">,
+    permitted?: Permitted,
+    extras: Extras = {},
+  ): Promise<Placed> {
+    const placed = await place(this, { ...intent, tree: permitted?.assessment.skill.tree });
+    this.record(intent, permitted, extras, placed);
     return placed;
   }
 
   /** Like `put`, for a caller that knows the spots to change, or that there are none. */
   record(
-    { name, action, before, after }: Pick<Placement, "name" | "action" | "before" | "after">,
+    { name, action, before, after }: Pick<Intent, "name" | "action" | "before" | "after">,
     permitted?: Permitted,
-    { consumes, ...extras }: Extras = {},
-    placed: Placed["spots"] = [],
+    { consumes = null, unparks = !before || !after, ...extras }: Extras = {},
+    { spots: placed, receipt }: Omit<Placed, "kept"> = { spots: [], receipt: new Map() },
   ): void {
+    this.#receipt.set(name, structuredClone(receipt));
     const load = permitted ? this.#hold(permitted) : null;
     const review = permitted?.review ?? null;
     if (placed.length === 0 && sameEntry(before, after) && !review) return;
@@ -153,11 +182,15 @@ export class Planner implements Site {
     });
     const pathsWhere = (test: (spot: Step["spots"][number]) => unknown): string[] =>
       spots.filter(test).map(({ path }) => path);
+    const filledFrom = filledFromAmong(spots);
+    const former =
+      before && filledFrom ? withContentOf(before, filledFrom) : (before ?? filledFrom);
     const change: Change = {
       name,
       action,
       before,
       after,
+      placed: filledFrom,
       paths: after ? this.targets.pathsOf(name, after) : [],
       written: pathsWhere(({ filling }) => filling),
       removed: pathsWhere(({ filling }) => !filling),
@@ -169,8 +202,8 @@ export class Planner implements Site {
       warnings: extras.warnings ?? [],
     };
     // A caller that edits the plan it was shown must not change what is applied.
-    const entries = structuredClone({ before, after });
-    const step = { name, action, ...entries, spots, load, consumes: consumes ?? null };
+    const entries = structuredClone({ before, after, former });
+    const step = { name, action, ...entries, spots, load, consumes, unparks };
     this.#planned.set(name, { change, step, review });
     this.#folders.set(folderKey(name), name);
     this.#unchanged.delete(name);
@@ -188,6 +221,7 @@ export class Planner implements Site {
   /** Takes a planned change back. */
   withdraw(name: string): void {
     this.#planned.delete(name);
+    this.#receipt.delete(name);
   }
 
   finish(): Plan {
@@ -198,6 +232,7 @@ export class Planner implements Site {
       changes: this.changes(),
       unchanged: [...this.#unchanged.values()],
       failures: this.#failures,
+      settlesLock: this.placements.conflicted,
       warnings,
     };
     const considered = [...plan.changes, ...plan.unchanged, ...plan.failures];
@@ -207,6 +242,9 @@ export class Planner implements Site {
       dryRun: this.#dryRun,
       steps: planned.map(({ step }) => step),
       seen: new Map(considered.map(({ name }) => [name, this.lock.get(name) ?? null])),
+      receipt: new Map([...this.#receipt.values()].flatMap((lines) => [...lines])),
+      prefer: this.#prefer,
+      settlesLock: this.placements.conflicted,
       reviews: planned.flatMap(({ review }) => review ?? []),
       shelf: this.#shelf,
     });
@@ -248,6 +286,12 @@ export async function planWith(
   } finally {
     await pipeline.close();
   }
+}
+
+/** Where the folders disagree, the one with edits matters most. */
+function filledFromAmong(spots: Step["spots"]): LockEntry | null {
+  const filled = spots.filter(({ placed }) => placed);
+  return (filled.find(({ precious }) => precious) ?? filled[0])?.placed ?? null;
 }
 
 function checked(load: () => SkillTree, decision: Decision, scope: Scope): () => SkillTree {

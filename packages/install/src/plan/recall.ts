@@ -2,22 +2,22 @@
 
 import { join } from "node:path";
 import { type LoadedSkill, loadedFrom, type SkillTree } from "@skillberth/bundle";
-import type { Assessment, Evidence, Pipeline } from "@skillberth/review";
-import { expected, unsafe } from "@skillberth/schema";
-import type { LockEntry } from "@skillberth/standing";
+import type { Assessment, Evidence, Pipeline, Remedy } from "@skillberth/review";
+import { advise, expected, next, unsafe } from "@skillberth/schema";
 import {
   describeSource,
-  libraryOf,
+  type LockEntry,
   originOf,
   readOccupant,
+  routesOf,
   type StoredTree,
-  samePlace,
+  signerAmong,
   storedTree,
+  withEndingsOf,
 } from "@skillberth/standing";
-import { shellWord } from "@skillberth/trust";
-import { scopesOf } from "@skillberth/workspace";
 import type { Backup } from "../backups.js";
-import type { Placement } from "./place.js";
+import type { ReceiptLine } from "./model.js";
+import type { Saved } from "./place.js";
 import type { Permitted, Planner } from "./planner.js";
 import { withExecutables } from "./shelf.js";
 
@@ -66,11 +66,12 @@ export function permitRecalled(
 ): Permitted {
   const { origin, skill } = recalled.assessment;
   const commit = origin?.kind === "git" && `${origin.location}#${origin.resolved}`;
+  const { scope } = planner;
   const read = commit
-    ? `Read it with ${planner.command("vet", commit, `-s ${shellWord(skill.name)}`)}`
+    ? advise`Read it with ${next("vet", { subject: commit, skill: skill.name, scope })}`
     : "Read its files";
-  const remedy = (approval: string): string =>
-    `${read}, then repeat this command for ${name} alone, with \`${approval}\`.`;
+  const remedy: Remedy = (approval) =>
+    advise`${read}, then repeat this for ${name} alone, with ${next("repeat", approval)}.`;
   const how = commit || origin === null ? { remedy } : {};
   return { ...recalled, ...judge.permit(recalled.assessment, how) };
 }
@@ -79,11 +80,11 @@ export function permitRecalled(
 export async function baselineOf(
   planner: Planner,
   pipeline: Pipeline,
-  name: string,
-  entry: LockEntry,
+  [name, entry]: readonly [string, LockEntry],
+  nearby?: Nearby,
 ): Promise<SkillTree | null> {
   try {
-    const found = findLocally(planner, name, entry);
+    const found = findLocally(planner, name, entry, nearby);
     if (found) return withExecutables(found.tree, entry.executable);
     return (await fetchLocked(pipeline, name, entry)).skill.tree;
   } catch (error) {
@@ -107,9 +108,8 @@ function findLocally(
   const spots = targets.spotsOf(name, entry).map(({ path }) => path);
   for (const path of [...spots, ...(nearby?.folders ?? [])]) {
     const occupant = readOccupant(path, limits);
-    if (occupant.kind === "folder" && occupant.tree.digest === entry.digest) {
-      return { tree: { ...occupant.tree, omitted: [] }, receipts: [], from: "disk" };
-    }
+    const tree = occupant.kind === "folder" && withEndingsOf(occupant.tree, entry.digest);
+    if (tree) return { tree: { ...tree, omitted: [] }, receipts: [], from: "disk" };
   }
   return null;
 }
@@ -117,25 +117,19 @@ function findLocally(
 /** The lock's word counts only where a receipt on this machine agrees with it. */
 function evidenceFor(
   { workspace, scope }: Planner,
-  { judge }: Pipeline,
+  { judge, sources }: Pipeline,
   [name, entry]: readonly [string, LockEntry],
   { receipts, ...stored }: StoredTree,
 ): Evidence {
   const tree = withExecutables(stored.tree, entry.executable);
   const claimed = originOf(entry.source, workspace, scope);
-  const receipt = receipts.findLast(({ origin }) => samePlace(origin, claimed));
-  // A signature speaks of the bytes, wherever they were met.
-  const signer = receipt?.signer ?? receipts.find((it) => it.signer)?.signer ?? null;
-  if (!receipt) return judge.unproven({ ...loadedFrom(tree, entry.name ?? name), signer }, claimed);
-
-  const own = scopesOf(workspace).find(({ kind }) => receipt.own === libraryOf(workspace, kind));
-  const { origin, version } = receipt;
-  return {
-    skill: lazilyLoaded(tree, receipt.name, signer),
-    origin,
-    version,
-    own: own?.kind ?? null,
-  };
+  const [route] = claimed ? routesOf(workspace, receipts, claimed, sources.ownershipOf) : [];
+  if (!route) {
+    const skill = { ...loadedFrom(tree, entry.name ?? name), signer: signerAmong(receipts) };
+    return judge.unproven(skill, claimed);
+  }
+  const { origin, version, own } = route;
+  return { skill: lazilyLoaded(tree, route.name, route.signer), origin, version, own };
 }
 
 /** A receipt has all that a decision needs of the header, and parsing it is much of a restore. */
@@ -161,7 +155,7 @@ function lazilyLoaded(tree: SkillTree, name: string, signer: string | null): Loa
 }
 
 async function fetchLocked(
-  { sources }: Pipeline,
+  { sources, options }: Pipeline,
   name: string,
   entry: LockEntry,
 ): Promise<Evidence> {
@@ -177,21 +171,27 @@ async function fetchLocked(
   throw unsafe(
     "digest-mismatch",
     `${name} has changed at ${describeSource(entry.source)}: its digest is ${skill.tree.digest}, and the lock has ${entry.digest}.`,
-    "If the change is expected, `skillberth update` shows it and records it.",
+    advise`If the change is expected, ${next("update", { subject: name, scope: options.scope })} shows it and records it.`,
   );
 }
 
 /** A backup's folders, by the path that each goes back to. */
 export function savedIn(
-  { limits }: Planner,
+  { limits, placements }: Planner,
   { judge }: Pipeline,
   name: string,
   backup: Backup,
-): Placement["saved"] {
+): Map<string, Saved> {
+  const placedAt = (spot: string, index: number): ReceiptLine => {
+    if (backup.placed) return backup.placed[index];
+    // The first release noted only the lock's entry, which a pull may have moved ahead of the folder.
+    const earlier = backup.action === "disable" ? placements.traces.earlierEntryAt(spot) : null;
+    return earlier ?? backup.entry ?? undefined;
+  };
   const saved = nearbyOf(backup).folders.map((path, index) => {
-    const occupant = readOccupant(path, limits);
+    const [spot, occupant] = [backup.saved[index] as string, readOccupant(path, limits)];
     if (occupant.kind === "folder") judge.refuseBanned(occupant.tree, name);
-    return [backup.saved[index] as string, { path, occupant }] as const;
+    return [spot, { path, occupant, placed: placedAt(spot, index) }] as const;
   });
   return new Map(saved.filter(([, { occupant }]) => occupant.kind !== "nothing"));
 }

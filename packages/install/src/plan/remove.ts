@@ -21,10 +21,18 @@ export async function planRemove(names: readonly string[], options: RemoveOption
   const typed = (options.agents ?? []).flatMap((list) => list.split(","));
   const dropped = typed.length === 0 || typed.includes("*") ? null : typed.map(agentId);
 
-  for (const [name, before] of selectEntries(planner.scope, planner.lock, names)) {
+  // A pull may have taken a skill out of the lock and left its folders.
+  const left = names.filter(
+    (name) => !planner.lock.has(name) && planner.placements.unwanted().has(name),
+  );
+  for (const name of left) await takeAway(planner, name);
+  const locked = names.filter((name) => !left.includes(name));
+  const isDone = names.length > 0 && locked.length === 0;
+
+  for (const [name, before] of isDone ? [] : selectEntries(planner.scope, planner.lock, locked)) {
     const agents = before.agents.filter((id) => dropped !== null && !dropped.includes(id));
     try {
-      if (agents.length === 0) planner.put({ name, action: "remove", before, after: null });
+      if (agents.length === 0) await planner.put({ name, action: "remove", before, after: null });
       else if (agents.length < before.agents.length)
         await narrow(planner, options, [name, before], agents);
       else if (names.length > 0 && !names.includes("*")) {
@@ -44,7 +52,7 @@ export async function planDisable(names: readonly string[], options: Options): P
   const planner = await Planner.open(options);
   const demands = new Demands(planner.lock);
   for (const [name, entry] of selectEntries(planner.scope, planner.lock, names)) {
-    disable(planner, name, entry);
+    await disable(planner, name, entry);
     const needing = demands.on(entry.name ?? name).map(({ by }) => by);
     if (needing.length > 0)
       planner.changeOf(name)?.warnings.push(`${needing.join(", ")} needs it.`);
@@ -52,18 +60,26 @@ export async function planDisable(names: readonly string[], options: Options): P
   return planner.finish();
 }
 
-export function disable(planner: Planner, name: string, before: LockEntry): void {
+export async function disable(planner: Planner, name: string, before: LockEntry): Promise<void> {
   try {
-    // Once it is disabled, another folder of that name is not this skill.
-    const expendable = (): boolean => !before.disabled;
-    planner.put({
-      name,
-      action: "disable",
-      before,
-      after: { ...before, disabled: true },
-      expendable,
-    });
+    const after = { ...before, disabled: true as const };
+    await planner.put({ name, action: "disable", before, after, expendable: () => true });
     planner.leave(name, "disabled", "disabled");
+  } catch (error) {
+    planner.fail(name, error);
+  }
+}
+
+/** For a skill that a pull took out of the lock. */
+export async function takeAway(planner: Planner, name: string): Promise<void> {
+  try {
+    await planner.put({ name, action: "remove", before: null, after: null });
+    if (planner.changeOf(name)) return;
+    for (const path of planner.placements.unwanted().get(name) ?? []) {
+      planner.warnings.push(
+        `The lock no longer has ${name}. ${path} is none of the versions that it had, so it was left.`,
+      );
+    }
   } catch (error) {
     planner.fail(name, error);
   }
@@ -121,9 +137,8 @@ async function narrow(
   const warnings = before.agents
     .filter((id) => !agents.includes(id) && after.targets.some((it) => targets.serves(it, id)))
     .map((id) => `${id} still sees it, in a folder that it shares with another agent.`);
-  planner.put({ name, action: "remove", before, after, onEdit: () => "keep" }, permitted, {
-    warnings,
-  });
+  const onEdit = async (): Promise<"leave"> => "leave";
+  await planner.put({ name, action: "remove", before, after, onEdit }, permitted, { warnings });
 }
 
 /** Takes back the removal of each skill that a remaining one needs. */

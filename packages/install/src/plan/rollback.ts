@@ -1,7 +1,8 @@
-import { unsafe } from "@skillberth/schema";
+import { advise, next, unsafe } from "@skillberth/schema";
 import { type LockEntry, selectEntries } from "@skillberth/standing";
 import { type Backup, listBackups } from "../backups.js";
 import { Demands } from "./demands.js";
+import { EditCarrier } from "./edits.js";
 import type { Plan } from "./model.js";
 import { type Permitted, type Planner, type PlanOptions, planWith } from "./planner.js";
 import { nearbyOf, permitRecalled, recall, savedIn } from "./recall.js";
@@ -23,11 +24,16 @@ export function planRollback(typed: string, options: RollbackOptions): Promise<P
       permitted = permitRecalled(planner, pipeline, name, recalled);
     }
     const expendable = (digest: string): boolean => backup.wrote.includes(digest);
-    const onEdit = before?.digest === after?.digest ? (): "keep" => "keep" : undefined;
-    planner.put(
+    const warnings: string[] = [];
+    const incoming = permitted?.assessment.skill.tree;
+    const edits =
+      incoming &&
+      new EditCarrier(planner, pipeline, { name, incoming, warnings }, { store: backup.folder });
+    const onEdit = edits?.onEdit;
+    await planner.put(
       { name, action: "rollback", before, after, saved, expendable, onEdit, carry: true },
       permitted,
-      { consumes: backup.folder },
+      { consumes: backup.folder, warnings, merged: edits?.merged },
     );
     const demands = new Demands(planner.outcome());
     const provided = after?.name ?? name;
@@ -50,7 +56,8 @@ function chooseBackup(
     backupsOf(typed).length > 0 ? [] : (selectEntries(scope, lock, [typed])[0] ?? []);
   const before = lock.get(name) ?? null;
   if (before?.disabled) {
-    throw unsafe("skill-disabled", `${name} is disabled.`, "Run `skillberth enable` first.");
+    const hint = advise`Use ${next("enable", { subject: name, scope })} first.`;
+    throw unsafe("skill-disabled", `${name} is disabled.`, hint);
   }
   const backup = backupsOf(name).find((it) =>
     number === undefined ? it.action !== "disable" : it.number === number,
@@ -59,6 +66,6 @@ function chooseBackup(
   throw unsafe(
     "no-backup",
     `${name} has no ${number === undefined ? "earlier state" : `backup ${number}`} on this machine.`,
-    "`skillberth rollback <name> --list` shows its backups. To undo a first install, remove it.",
+    advise`See its backups with ${next("list-backups", { subject: name, scope })}. To undo a first install, remove it.`,
   );
 }

@@ -2,8 +2,9 @@ import { loadedFrom } from "@skillberth/bundle";
 import type { Pipeline } from "@skillberth/review";
 import { mapAhead, selectOffers } from "@skillberth/review";
 import { usage } from "@skillberth/schema";
+import type { Spot } from "@skillberth/standing";
 import { describeSource, type LockEntry, readOccupant, selectEntries } from "@skillberth/standing";
-import { compareVersions, type MergeOptions } from "@skillberth/versions";
+import { compareVersions } from "@skillberth/versions";
 import {
   type Central,
   hasReleases,
@@ -20,7 +21,7 @@ import type { Plan } from "./model.js";
 import { type Planner, type PlanOptions, planWith } from "./planner.js";
 import { renew } from "./renew.js";
 
-export interface UpdateOptions extends PlanOptions, MergeOptions {
+export interface UpdateOptions extends PlanOptions {
   /** Take one skill from this source from now on, such as a newer ZIP. */
   from?: string;
   /** Leave the range that the skill was installed with. */
@@ -130,16 +131,19 @@ async function update(
 
 /** The version here, in the lock or in an edited header, if it is above `incoming`. */
 function higherHere(
-  { targets, limits, overwrite }: Planner,
+  { placements, targets, limits, overwrite }: Planner,
   [name, entry]: [string, LockEntry],
   incoming: string | null,
 ): string | null {
-  const edited = (overwrite || incoming === null ? [] : targets.spotsOf(name, entry)).map(
-    ({ path }) => {
-      const occupant = readOccupant(path, limits);
-      const differs = occupant.kind === "folder" && occupant.tree.digest !== entry.digest;
-      return differs ? loadedFrom(occupant.tree, name).header.version : null;
-    },
-  );
+  const editedVersionAt = ({ path }: Spot): string | null => {
+    const occupant = readOccupant(path, limits);
+    if (occupant.kind !== "folder") return null;
+    const { state, placed } = placements.compare(path, occupant.tree);
+    if (state !== "edited") return null;
+    const { version } = loadedFrom(occupant.tree, name).header;
+    return version === placed?.version ? null : version;
+  };
+  const edited =
+    overwrite || incoming === null ? [] : targets.spotsOf(name, entry).map(editedVersionAt);
   return [entry.version, ...edited].find((it) => compareVersions(it, incoming) === 1) ?? null;
 }

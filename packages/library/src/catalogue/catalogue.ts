@@ -2,12 +2,22 @@ import {
   type Discovery,
   findHarness,
   folderNameOf,
+  foldersReadBy,
   type Root,
   rootsReadBy,
   type Skipped,
 } from "@skillberth/discover";
-import { closestMatch, compareText, SkillberthError, type SkillType } from "@skillberth/schema";
-import type { Scope, Workspace } from "@skillberth/workspace";
+import {
+  advise,
+  closestMatch,
+  compareText,
+  next,
+  SkillberthError,
+  type SkillType,
+  usage,
+} from "@skillberth/schema";
+import type { State } from "@skillberth/standing";
+import { type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { type Distribution, isWinner, qualifiedName, type Skill } from "../skill.js";
 import { countingSince } from "../usage/counts.js";
 import { type Graph, graphOf, type HierarchyNode, hierarchyOf } from "./hierarchy.js";
@@ -22,6 +32,9 @@ export interface Filter {
   category?: string;
   tag?: string;
   distribution?: Distribution;
+  state?: State;
+  /** Also the folders that a lock wants, and in which there is no skill. */
+  absent?: boolean;
   status?: "active" | "inactive" | "shadowed" | "broken" | "unused";
 }
 
@@ -47,6 +60,7 @@ const STATUSES: Record<NonNullable<Filter["status"]>, (skill: Skill) => boolean>
 
 interface Parts extends Discovery {
   skills: Skill[];
+  absent: Skill[];
   changes: IndexChanges;
   workspace: Workspace;
   index: SearchIndex;
@@ -56,6 +70,8 @@ interface Parts extends Discovery {
 export class Catalogue {
   /** Strongest first, with the broken and the shadowed. */
   readonly skills: readonly Skill[];
+  /** What a lock wants and no folder holds. These have only what the lock says of them. */
+  readonly absent: readonly Skill[];
   readonly roots: Root[];
   readonly skipped: Skipped[];
   readonly changes: IndexChanges;
@@ -63,7 +79,8 @@ export class Catalogue {
   readonly #index: SearchIndex;
   #names: Map<string, Skill> | undefined;
 
-  constructor({ skills, roots, skipped, changes, workspace, index }: Parts) {
+  constructor({ skills, absent, roots, skipped, changes, workspace, index }: Parts) {
+    this.absent = absent;
     this.skills = skills;
     this.roots = roots;
     this.skipped = skipped;
@@ -73,13 +90,13 @@ export class Catalogue {
   }
 
   /** By name; namesakes strongest first. */
-  list({ scope, type, agents = [], category, tag, distribution, status }: Filter = {}): Skill[] {
+  list(filter: Filter = {}): Skill[] {
+    const { scope, type, agents = [], category, tag, distribution, state, status } = filter;
     const same = (left: string | null, right: string): boolean =>
       left?.toLowerCase() === right.toLowerCase();
     const ids = agents.includes("*") ? [] : agents.flatMap((list) => list.split(","));
-    const read = ids.flatMap((id) => rootsReadBy(findHarness(id), this.#workspace, this.roots));
-    const roots = new Set(read.map(({ path }) => path));
-    return this.skills
+    const roots = new Set(ids.flatMap((id) => this.#foldersReadBy(id)));
+    return [...this.skills, ...(filter.absent ? this.absent : [])]
       .filter(
         (skill) =>
           (!scope || skill.scope === scope) &&
@@ -88,6 +105,7 @@ export class Catalogue {
           (!category || same(skill.category, category)) &&
           (!tag || skill.tags.some((own) => same(own, tag))) &&
           (!distribution || skill.distribution === distribution) &&
+          (!state || skill.state === state) &&
           (!status || STATUSES[status](skill)),
       )
       .sort((left, right) => compareText(left.name, right.name));
@@ -109,10 +127,21 @@ export class Catalogue {
     return this.#names.get(name.normalize("NFC")) ?? null;
   }
 
+  findAbsent(name: string): Skill | null {
+    const wanted = name.normalize("NFC");
+    return this.absent.find((skill) => [skill.name, folderNameOf(skill)].includes(wanted)) ?? null;
+  }
+
   /** Like `find`, but throws a usage error that names the nearest skill. */
   get(name: string): Skill {
     const skill = this.find(name);
     if (skill) return skill;
+    const absent = this.findAbsent(name);
+    if (absent) {
+      const restore = next("install-locked", { scope: absent.scope });
+      const message = `${name} is in the lock, but there is no skill at ${absent.dir}.`;
+      throw usage("skill-not-found", message, advise`Restore it with ${restore}.`);
+    }
     const near = closestMatch(
       name,
       this.skills.map((other) => other.name),
@@ -123,7 +152,7 @@ export class Catalogue {
       message: `There is no skill called "${name}".`,
       hint: near
         ? `Did you mean ${near}?`
-        : "`skillberth list` shows every skill, and `search` finds one.",
+        : advise`See every skill with ${next("list")}, or find one with ${next("search")}.`,
     });
   }
 
@@ -153,5 +182,12 @@ export class Catalogue {
       unreadable: skills.filter(STATUSES.broken),
       shadowed: skills.filter(STATUSES.shadowed),
     };
+  }
+
+  /** Also those that do not exist yet, where an absent skill belongs. */
+  #foldersReadBy(agent: string): string[] {
+    const [harness, workspace] = [findHarness(agent), this.#workspace];
+    const named = scopesOf(workspace).flatMap((scope) => foldersReadBy(harness, workspace, scope));
+    return [...rootsReadBy(harness, workspace, this.roots).map(({ path }) => path), ...named];
   }
 }

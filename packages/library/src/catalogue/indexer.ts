@@ -1,4 +1,5 @@
 // Keeps the index true to the files. A file whose stamp is unchanged is not opened.
+
 import { sha256 } from "@skillberth/bundle";
 import { type Facts, type Place, type Root, readFacts } from "@skillberth/discover";
 import { DEFAULT_LIMITS } from "@skillberth/schema";
@@ -17,8 +18,6 @@ export interface Row {
   hash: string;
   firstSeen: string;
   distribution: Distribution | null;
-  /** The state of the lock from which `distribution` was worked out. */
-  lockStamp: string | null;
   facts: Facts;
 }
 
@@ -66,13 +65,30 @@ export class Indexer {
     return facts;
   }
 
+  /** For whoever queries the database. Skillberth itself never believes this column. */
+  noteDistributions(skills: readonly { entry: string; distribution: Distribution }[]): void {
+    const { database } = this;
+    const rowOf = (entry: string): Row => this.rows.get(entry) as Row;
+    const changed = skills.filter((it) => rowOf(it.entry).distribution !== it.distribution);
+    if (changed.length === 0) return;
+    database?.transaction(() => {
+      for (const { entry, distribution } of changed) {
+        database.run(
+          "UPDATE skills SET distribution = ? WHERE id = ?",
+          distribution,
+          rowOf(entry).id,
+        );
+      }
+    });
+  }
+
   #rowsOf(root: Root): Map<string, Row> {
     // Joined as text: `facts` is JSON already, and SQLite need not parse it.
     const rows = this.database?.value<Row[] | null>(
       `SELECT '[' || group_concat(
          '{"facts":' || facts || ',' || substr(json_object(
            'id', id, 'path', path, 'stamp', stamp, 'hash', content_hash, 'firstSeen', first_seen,
-           'distribution', distribution, 'lockStamp', lock_stamp), 2)) || ']'
+           'distribution', distribution), 2)) || ']'
        FROM skills WHERE root = ?`,
       root.path,
     );
@@ -100,8 +116,7 @@ export class Indexer {
       stamp: settled && !unread ? this.#stampOf(place) : null,
       hash: sha256(bytes),
       firstSeen: stored?.firstSeen ?? this.shelf.workspace.now().toISOString(),
-      distribution: null,
-      lockStamp: null,
+      distribution: stored?.distribution ?? null,
       facts: JSON.parse(json),
     };
     const same = stored?.hash === row.hash && JSON.stringify(stored.facts) === json;
@@ -127,7 +142,7 @@ export class Indexer {
         database.run(
           `INSERT INTO skills (root, path, stamp, content_hash, facts, first_seen)
            VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-           ON CONFLICT DO UPDATE SET stamp = ?3, content_hash = ?4, facts = ?5, lock_stamp = NULL`,
+           ON CONFLICT DO UPDATE SET stamp = ?3, content_hash = ?4, facts = ?5`,
           ...[root, path, stamp, hash, JSON.stringify(facts), firstSeen],
         );
         row.id = database.value("SELECT id FROM skills WHERE root = ? AND path = ?", root, path);

@@ -1,14 +1,12 @@
 import { statSync } from "node:fs";
-import { join } from "node:path";
-import { discoverSkills, type Root } from "@skillberth/discover";
-import { SkillberthError } from "@skillberth/schema";
-import type { Scope } from "@skillberth/workspace";
+import { discoverSkills } from "@skillberth/discover";
 import type { Shelf } from "../shelf.js";
 import { isWinner, type Skill } from "../skill.js";
 import { attachCounts } from "../usage/counts.js";
 import { Annotations } from "../write/annotations.js";
 import { Catalogue } from "./catalogue.js";
 import { Indexer, type Row } from "./indexer.js";
+import { attachStandings, NO_STANDING } from "./standings.js";
 
 /** Reading must stay quick, so it snapshots only this many changed skills. `sync` does them all. */
 const SNAPSHOTS_PER_READ = 200;
@@ -17,7 +15,6 @@ const SNAPSHOTS_PER_READ = 200;
 export async function readCatalogue(shelf: Shelf, everywhere = false): Promise<Catalogue> {
   const { workspace, store } = shelf;
   const annotations = new Annotations(workspace);
-  const locks = { project: lockStampOf(workspace.project), user: lockStampOf(workspace.user) };
 
   const { discovery, indexer, database, skills } = store.use((database) => {
     const indexer = new Indexer(database, annotations, shelf);
@@ -26,40 +23,19 @@ export async function readCatalogue(shelf: Shelf, everywhere = false): Promise<C
       factsFor: (places, root) => indexer.factsFor(places, root),
     });
     const skills = discovery.skills.map((found): Skill => {
-      const { hash, firstSeen, distribution } = indexer.rows.get(found.entry) as Row;
-      const known = {
-        hash,
-        firstSeen,
-        distribution: distribution ?? "unmanaged",
-        loads: 0,
-        lastLoad: null,
-      };
-      return Object.assign(found, known);
+      const { hash, firstSeen } = indexer.rows.get(found.entry) as Row;
+      return Object.assign(found, { hash, firstSeen, loads: 0, lastLoad: null }, NO_STANDING);
     });
     if (database) attachCounts(database, workspace, skills);
     return { discovery, indexer, database, skills };
   });
 
   const rowOf = ({ entry }: Skill): Row => indexer.rows.get(entry) as Row;
-  const unplaced = skills.filter((skill) => rowOf(skill).lockStamp !== locks[skill.scope]);
-  if (unplaced.length > 0 && (await place(shelf, unplaced, discovery.roots))) {
-    store.use((current) => {
-      if (current !== database) return;
-      current?.transaction(() => {
-        for (const skill of unplaced) {
-          current.run(
-            "UPDATE skills SET distribution = ?, lock_stamp = ? WHERE id = ?",
-            ...[skill.distribution, locks[skill.scope], rowOf(skill).id],
-          );
-        }
-      });
-    });
-  }
+  const absent = await attachStandings(shelf, skills, discovery.roots);
+  store.use((current) => current === database && indexer.noteDistributions(skills));
 
   const changed = new Set([...indexer.changes.added, ...indexer.changes.updated]);
-  const edited = unplaced.filter(
-    (skill) => skill.distribution === "own" && changed.has(skill.entry),
-  );
+  const edited = skills.filter(({ state, entry }) => state === "own" && changed.has(entry));
   if (edited.length > 0 && store.durable) {
     const { takeSnapshots } = await import("../write/snapshots.js");
     await takeSnapshots(shelf, edited.slice(0, SNAPSHOTS_PER_READ));
@@ -69,6 +45,7 @@ export async function readCatalogue(shelf: Shelf, everywhere = false): Promise<C
   return new Catalogue({
     ...discovery,
     skills,
+    absent,
     changes: indexer.changes,
     workspace,
     index: {
@@ -81,35 +58,6 @@ export async function readCatalogue(shelf: Shelf, everywhere = false): Promise<C
       reread: () => readCatalogue(shelf),
     },
   });
-}
-
-/** Sets each skill's distribution. The code for locks is large, so the index keeps the answer. */
-async function place(
-  shelf: Shelf,
-  skills: readonly Skill[],
-  roots: readonly Root[],
-): Promise<boolean> {
-  const { Custody } = await import("../serve/custody.js");
-  const bundled = roots.find(({ kind }) => kind === "bundled")?.path;
-  try {
-    const custody = new Custody(shelf.workspace);
-    for (const skill of skills) {
-      if (skill.plugin !== null) skill.distribution = "plugin";
-      else if (skill.root === bundled) skill.distribution = "bundled";
-      else if (custody.installedAs(skill)) skill.distribution = "installed";
-      else skill.distribution = custody.ownerOf(skill) ? "own" : "unmanaged";
-    }
-    return true;
-  } catch (error) {
-    if (!(error instanceof SkillberthError)) throw error;
-    shelf.warn(`${error.message} Until that is mended, no skill counts as installed or own.`);
-    for (const skill of skills) skill.distribution = "unmanaged";
-    return false;
-  }
-}
-
-function lockStampOf(scope: Scope | null): string {
-  return scope ? stampOf(join(scope.stateDir, "lock.json")) : "";
 }
 
 export function stampOf(file: string): string {

@@ -1,108 +1,84 @@
-// Decides whether a skill may be served. It believes nothing in the index: it reads the skill
-// once, judges those bytes, and hands the same bytes on.
-import { basename, join } from "node:path";
+// Decides whether a skill may be served. It believes nothing in the index: its standing is worked
+// out from one reading of the files, and those same bytes are handed on.
+import { basename } from "node:path";
 import { entryFileOf, type SkillTree } from "@skillberth/bundle";
-import { folderNameOf } from "@skillberth/discover";
-import { type HeaderReading, type Limits, readHeader, SkillberthError } from "@skillberth/schema";
-import { type LockEntry, provenanceOf } from "@skillberth/standing";
 import {
-  classify,
-  type Decision,
-  decide,
-  describeCitation,
-  findBan,
-  loadPolicy,
-  type Policy,
-  type TrustClass,
-} from "@skillberth/trust";
-import type { VetReport } from "@skillberth/vet";
-import { createVetter } from "@skillberth/vet";
-import { loadConfig, type Scope, scopeFor } from "@skillberth/workspace";
+  advise,
+  type HeaderReading,
+  type Hint,
+  hintOf,
+  next,
+  readHeader,
+  SkillberthError,
+} from "@skillberth/schema";
+import {
+  type Account,
+  type Standing as FolderStanding,
+  folderAt,
+  type LockEntry,
+  openAccount,
+  type State,
+  type Verdict,
+} from "@skillberth/standing";
+import { describeCitation, type TrustClass } from "@skillberth/trust";
 import type { Shelf } from "../shelf.js";
 import { isWinner, type Skill } from "../skill.js";
-import { treeOf } from "../tree.js";
-import { Custody } from "./custody.js";
 
-/** `drifted` is installed and then changed. `unmanaged` is neither installed nor written here. */
+/**
+ * A skill's `State`, as the policy's `load` settings group them. `drifted` was installed and is not
+ * what the lock wants. `unmanaged` also covers what only a project's lock says was installed.
+ */
 export type Standing = "own" | "installed" | "drifted" | "unmanaged";
 
 export interface Inspection {
   tree: SkillTree;
   /** Of the entry file in `tree`. */
   reading: HeaderReading;
+  state: State;
   standing: Standing;
+  /** What the lock wants there. */
   lock: LockEntry | null;
+  /** What this checkout last put there. */
+  placed: LockEntry | null;
   /** Why it may not be served, or null. */
   refusal: SkillberthError | null;
   /** Its trust class, without vetting. */
   classify(): Promise<TrustClass>;
-  /** Vets it and explains its class. Slow the first time for each digest. */
-  assess(): Promise<{ report: VetReport; decision: Decision }>;
+  /** Vets it, or what is made of it, and explains its class. Slow the first time for each digest. */
+  assess(as?: { tree: SkillTree }): Promise<Verdict>;
 }
 
 /** Policy and locks as they were when it was opened. Open a new one for each request. */
 export class Gate {
   readonly #shelf: Shelf;
-  readonly #policy: Policy;
-  readonly #custody: Custody;
-  readonly #limits: Limits;
-  #userPolicy: Promise<Policy> | undefined;
+  readonly #account: Account;
 
+  /** Serving never goes to the network: an organisation's policy is read from its cached copy. */
   static async open(shelf: Shelf): Promise<Gate> {
-    // The project's policy covers the user's skills too: it is here that they would be used.
-    return new Gate(shelf, await policyIn(shelf, scopeFor(shelf.workspace)));
+    const account = await openAccount(shelf.workspace, { offline: true, dryRun: shelf.dryRun });
+    if (account.policyFault) throw account.policyFault;
+    return new Gate(shelf, account);
   }
 
-  private constructor(shelf: Shelf, policy: Policy) {
+  private constructor(shelf: Shelf, account: Account) {
     this.#shelf = shelf;
-    this.#policy = policy;
-    this.#custody = new Custody(shelf.workspace);
-    this.#limits = loadConfig(shelf.workspace).limits;
+    this.#account = account;
   }
 
   /** Reads every file of a skill. Throws when that cannot be done. */
   inspect(skill: Skill): Inspection {
-    const { workspace } = this.#shelf;
-    const tree = treeOf(skill, this.#limits);
-    const reading = readHeader(entryFileOf(tree)?.bytes ?? "", { file: basename(skill.entry) });
-    const installed = this.#custody.installedAs(skill);
-    const { digest, identities, admitted, proven } = provenanceOf(
-      workspace,
-      tree,
-      folderNameOf(skill),
-      installed,
-    );
-    const own = installed ? proven.own : this.#custody.ownerOf(skill);
-    // Anyone can write a project's lock. It counts once this machine or the policy bears it out.
-    const isManaged = installed
-      ? admitted ||
-        installed.scope.kind === "user" ||
-        classify(this.#policy, proven, workspace.now()) !== "untrusted"
-      : own !== null;
-    let standing: Standing = !isManaged ? "unmanaged" : installed ? "installed" : "own";
-    if (installed && digest !== installed.entry.digest) standing = "drifted";
-
-    const banned = identities.find((identity) => findBan(this.#policy, identity));
-    const ban = banned && findBan(this.#policy, banned);
-    const refusal = ban
-      ? refuse("blacklisted", ban.message, ban.hint)
-      : (this.#switchedOff(skill) ?? this.#denied(skill, standing, isManaged));
-
-    const claimant = { ...(banned ?? proven), own };
-    const policyOf = (): Promise<Policy> =>
-      ban ? Promise.resolve(this.#policy) : this.#policyFor(skill);
+    const standing = this.#account.standingOf(folderAt(skill));
+    const tree = standing.requireFound();
     return {
       tree,
-      reading,
-      standing,
-      lock: installed?.entry ?? null,
-      refusal,
-      classify: async () => classify(await policyOf(), claimant, workspace.now()),
-      assess: async () => {
-        const policy = await policyOf();
-        const report = await this.#vet(claimant.tree, policy);
-        return { report, decision: decide(policy, { ...claimant, report }, workspace.now()) };
-      },
+      reading: readHeader(entryFileOf(tree)?.bytes ?? "", { file: basename(skill.entry) }),
+      state: standing.state,
+      standing: groupOf(standing),
+      lock: standing.wanted,
+      placed: standing.placed,
+      refusal: this.#refusalOf(skill, standing),
+      classify: async () => (await standing.trust()) as TrustClass,
+      assess: (as) => standing.assess(as).finally(() => this.#account.close()),
     };
   }
 
@@ -114,10 +90,9 @@ export class Gate {
   /** Whether a model may be told of a skill. It reads the skill only if policy could object. */
   offers(skill: Skill): boolean {
     if (!this.lists(skill)) return false;
-    const { bans, load } = this.#policy;
+    const { bans, load } = this.#account.policy;
     if (bans.length === 0 && !load.denyDrifted && !load.denyUnmanaged) return true;
-    const custody = this.#custody;
-    if (load.denyUnmanaged && !custody.installedAs(skill) && !custody.ownerOf(skill)) return false;
+    if (load.denyUnmanaged && skill.state === "unmanaged") return false;
     try {
       return this.inspect(skill).refusal === null;
     } catch (error) {
@@ -129,65 +104,49 @@ export class Gate {
 
   /** The refusal for a name that a lock has disabled, whether or not its folder is still there. */
   disabled(name: string, scope?: Skill["scope"]): SkillberthError | null {
-    const locked = this.#custody.disabledAs(name, scope);
+    const locked = this.#account.disabledAs(name, scope);
     if (!locked) return null;
-    const command = `skillberth enable ${locked.name}${locked.scope.kind === "user" ? " -g" : ""}`;
-    return refuse("disabled", `${name} is disabled.`, `\`${command}\` brings it back.`);
+    const enable = next("enable", { subject: locked.name, scope: locked.scope });
+    return refuse("disabled", `${name} is disabled.`, advise`Bring it back with ${enable}.`);
   }
 
-  /** A project's reviews and sources confer nothing on the user's skills. */
-  async #policyFor({ scope }: Skill): Promise<Policy> {
-    if (scope === this.#policy.scope) return this.#policy;
-    this.#userPolicy ??= policyIn(this.#shelf, this.#shelf.workspace.user);
-    return this.#userPolicy;
-  }
-
-  async #vet(tree: SkillTree, { teamRules }: Policy): Promise<VetReport> {
-    const { workspace, dryRun } = this.#shelf;
-    const vetter = createVetter({
-      cacheDir: join(workspace.user.stateDir, "cache"),
-      dryRun,
-      teamRules,
-    });
-    return vetter.vet(tree).finally(() => vetter.close());
+  #refusalOf(skill: Skill, standing: FolderStanding): SkillberthError | null {
+    const { ban } = standing;
+    if (ban) return refuse("blacklisted", ban.message, hintOf(ban));
+    return this.#switchedOff(skill) ?? this.#denied(skill, standing);
   }
 
   #switchedOff({ name, scope, active }: Skill): SkillberthError | null {
     if (active) return this.disabled(name, scope);
-    return refuse(
-      "disabled",
-      `${name} is disabled: it is marked active: false.`,
-      "Remove that mark to use it again.",
-    );
+    const message = `${name} is disabled: it is marked active: false.`;
+    return refuse("disabled", message, "Remove that mark to use it again.");
   }
 
-  #denied({ name }: Skill, standing: Standing, isManaged: boolean): SkillberthError | null {
-    const { denyDrifted, denyUnmanaged } = this.#policy.load;
-    if (standing === "drifted" && denyDrifted) {
-      const message = `${name} has changed since it was installed, and ${describeCitation(denyDrifted)} refuses such skills.`;
-      return refuse(
-        "drifted",
-        message,
-        "`skillberth audit` shows what changed. Install it again to undo that.",
-      );
+  #denied({ name }: Skill, standing: FolderStanding): SkillberthError | null {
+    const { denyDrifted, denyUnmanaged } = this.#account.policy.load;
+    const { scope, state } = standing;
+    const restore = next("install-locked", { scope });
+    if (denyDrifted && groupOf(standing) === "drifted") {
+      const fact = state === "edited" ? "has changed since it was installed" : `is ${state}`;
+      const message = `${name} ${fact}, and ${describeCitation(denyDrifted)} refuses such skills.`;
+      const hint = advise`See how it differs from the lock with ${next("audit")}.`;
+      return refuse("drifted", message, hint);
     }
-    if (!isManaged && denyUnmanaged) {
+    if (denyUnmanaged && state !== "own" && !standing.isConfirmed) {
       const message = `Skillberth did not install ${name} on this machine, and ${describeCitation(denyUnmanaged)} refuses such skills.`;
-      return refuse(
-        "unmanaged",
-        message,
-        "`skillberth install` restores what the lock records, and `skillberth import` adopts any other skill.",
-      );
+      const hint = advise`Restore what the lock records with ${restore}, and adopt any other skill with ${next("import", { scope })}.`;
+      return refuse("unmanaged", message, hint);
     }
     return null;
   }
 }
 
-/** Serving never goes to the network: an organisation's policy is read from its cached copy. */
-function policyIn({ workspace, dryRun }: Shelf, scope: Scope): Promise<Policy> {
-  return loadPolicy(workspace, scope, { offline: true, dryRun });
+function groupOf({ state, isConfirmed }: FolderStanding): Standing {
+  if (state === "own" || state === "unmanaged") return state;
+  if (state !== "in-step") return "drifted";
+  return isConfirmed ? "installed" : "unmanaged";
 }
 
-function refuse(code: string, message: string, hint: string): SkillberthError {
+function refuse(code: string, message: string, hint: Hint): SkillberthError {
   return new SkillberthError({ kind: "refused", code, message, hint });
 }

@@ -1,5 +1,7 @@
 import { entryFileOf } from "@skillberth/bundle";
 import { SkillberthError } from "@skillberth/schema";
+import type { State } from "@skillberth/standing";
+import type { TrustClass } from "@skillberth/trust";
 import { readCatalogue } from "../catalogue/read.js";
 import { type Shelf, warnOfSkipped } from "../shelf.js";
 import { recordLoad } from "../usage/counts.js";
@@ -22,7 +24,9 @@ export interface ServedSkill {
   digest: string;
   /** Of its entry file, as `save` takes it. */
   hash: string;
+  state: State;
   standing: Standing;
+  trust: TrustClass;
   /** What a reader should know of an unmanaged or drifted skill. */
   label: string | null;
   /** The tool result: all of the above within `<skill-loaded>`. */
@@ -31,9 +35,11 @@ export interface ServedSkill {
   counted: boolean;
 }
 
-const LABELS: Partial<Record<Standing, string>> = {
-  drifted: "This skill has drifted: its files were changed after it was installed.",
-  unmanaged: "This skill is unmanaged: Skillberth did not install it on this machine.",
+const UNMANAGED = "This skill is unmanaged: Skillberth did not install it on this machine.";
+const LABELS: Partial<Record<State, string>> = {
+  edited: "This skill has drifted: its files were changed after it was installed.",
+  stale: "This skill is stale: the lock wants another version of it.",
+  removed: "This skill has been removed from the lock, and its folder is still here.",
 };
 
 export async function loadSkill(
@@ -57,7 +63,7 @@ export async function loadSkill(
     });
   }
 
-  const { tree, reading, standing, refusal } = gate.inspect(skill);
+  const { tree, reading, state, standing, refusal, classify } = gate.inspect(skill);
   if (refusal) throw refusal;
   if (by === "model" && skill.manualOnly) {
     throw new SkillberthError({
@@ -74,14 +80,16 @@ export async function loadSkill(
     dir: skill.dir,
     body: reading.body.replace(/\r\n?/g, "\n"),
     files: tree.files.filter((file) => file !== entry).map(({ path }) => path),
-    label: LABELS[standing] ?? null,
+    label: standing === "unmanaged" ? UNMANAGED : (LABELS[state] ?? null),
   };
   const counted = await recordLoad(shelf, skill);
   return {
     ...contents,
     digest: tree.digest,
     hash: entry?.sha256 ?? "",
+    state,
     standing,
+    trust: await classify(),
     content: envelope(contents),
     counted,
   };

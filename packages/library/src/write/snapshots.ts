@@ -12,7 +12,7 @@ import {
   SkillberthError,
   unsafe,
 } from "@skillberth/schema";
-import { holdTree, readStored } from "@skillberth/standing";
+import { holdTree, readFound, readStored } from "@skillberth/standing";
 import {
   checkoutOf,
   isPresent,
@@ -30,7 +30,6 @@ import {
 } from "@skillberth/workspace";
 import { ownKeyOf } from "../checkout.js";
 import type { Shelf } from "../shelf.js";
-import { treeOf } from "../tree.js";
 
 interface Stored {
   formatVersion: 1 | 2;
@@ -142,7 +141,7 @@ function stageSnapshots(
   const [present, ...earlier] = racksOf(workspace, scope);
 
   const stageOne = (skill: Subject): boolean => {
-    const tree = treeOf(skill, limits);
+    const tree = readFound(skill.flat ? skill.entry : skill.dir, limits);
     // An editor that died while saving leaves an empty file, which must not replace the last good one.
     if (entryFileOf(tree)?.bytes.length === 0) return false;
     const folder = folderIn(present, scope, skill.entry);

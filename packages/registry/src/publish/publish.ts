@@ -8,11 +8,18 @@ import {
   prepareExport,
   type SigningKey,
 } from "@skillberth/export";
-import { type Diagnostic, type Profile, SkillberthError } from "@skillberth/schema";
-import { decide, findBan, loadPolicy, type Policy, type Subject } from "@skillberth/trust";
+import {
+  advise,
+  type Diagnostic,
+  hintOf,
+  next,
+  type Profile,
+  SkillberthError,
+  wordHint,
+} from "@skillberth/schema";
+import { type Account, type Ownership, openAccount } from "@skillberth/standing";
 import { compareVersions, diffTrees, sameContent } from "@skillberth/versions";
-import { type Finding, vetTree } from "@skillberth/vet";
-import { realPath, scopeFor } from "@skillberth/workspace";
+import type { Finding } from "@skillberth/vet";
 import { expected, hasCode } from "../failures.js";
 import { fetchBytes } from "../http/client.js";
 import { openRegistry, writerOf } from "../registries/open.js";
@@ -29,8 +36,8 @@ export interface PublishOptions extends SourceOptions {
   key?: SigningKey;
   /** Vetting rules whose blocking findings the author has read and accepts. */
   accept?: readonly string[];
-  /** Whose library a skill was written in. Default: the one that it lies in. */
-  ownershipOf?(path: string): Subject["own"];
+  /** Whose library a skill was written in. Default: what its standing says. */
+  ownershipOf?(path: string): Ownership;
   /** A last check of a new release that policy permits. It throws to hold the skill back. */
   check?(prepared: PreparedExport): Promise<void>;
   onProgress?(publication: Publication): void;
@@ -59,7 +66,7 @@ export interface PublishReport {
 interface Run {
   options: PublishOptions;
   registry: Registry;
-  policy: Policy;
+  account: Account;
   cache: ExportCache;
 }
 
@@ -70,14 +77,15 @@ export function publishSkills(
   skills: readonly OwnSkill[],
   options: PublishOptions,
 ): Promise<PublishReport> {
-  const { workspace, config, scope = scopeFor(workspace), dryRun } = options;
+  const { workspace, config, dryRun } = options;
   return withSession(options, async (session) => {
     const registry = await openRegistry(session, options.registry, { mayBeNew: true });
     // A pull request can be checked against a registry that it has no way to write to.
     const writer = dryRun ? null : writerOf(registry);
     const fetch = (url: string): Promise<Buffer> =>
       fetchBytes(url, { env: workspace.env, network: config.network });
-    const policy = await loadPolicy(workspace, scope, { fetch, dryRun });
+    const account = await openAccount(workspace, { fetch, dryRun });
+    if (account.policyFault) throw account.policyFault;
 
     const cache = new ExportCache();
     let outage: SkillberthError | null = null;
@@ -86,7 +94,7 @@ export function publishSkills(
       const result = await attempt(skill, outage ?? clashOf(skill, skills), {
         options,
         registry,
-        policy,
+        account,
         cache,
       });
       // Asking again for each further skill would only repeat the wait.
@@ -94,6 +102,7 @@ export function publishSkills(
       results.push(result);
       options.onProgress?.(result);
     }
+    await account.close();
     const indexError = (await writer?.finish().catch(expected)) ?? null;
     return { registry: registry.location, skills: results, indexError };
   });
@@ -132,7 +141,7 @@ async function publishOne(
   result: Publication,
   run: Run,
 ): Promise<Publication["status"]> {
-  const { options, registry, policy, cache } = run;
+  const { options, registry, account, cache } = run;
   const { workspace, config, key, accept = [], dryRun } = options;
   const profile = options.profile ?? (config.publish.profile as Profile);
 
@@ -145,25 +154,24 @@ async function publishOne(
   result.diagnostics = diagnose(skill, prepared, profile);
   const version = checkFitness(skill, prepared, result.diagnostics, profile);
 
-  const origin = {
-    kind: "folder",
-    id: realPath(skill.path),
-    location: skill.path,
-    path: "",
-  } as const;
-  const identity = { name, version, tree, origin, signer: key?.publicKey ?? null };
-  const ban = findBan(policy, identity);
-  if (ban) throw new SkillberthError({ kind: "refused", code: "blacklisted", ...ban });
+  const standing = account.standingOf({ path: skill.path, scope: skill.scope.kind });
+  const signer = key?.publicKey ?? null;
+  const exported = { tree, signer, own: options.ownershipOf?.(skill.path) };
+  const ban = standing.banOn(exported);
+  if (ban)
+    throw new SkillberthError({
+      kind: "refused",
+      code: "blacklisted",
+      message: ban.message,
+      hint: hintOf(ban),
+    });
 
   const releases = await registry.releases(name);
   if (await isPublished(prepared, findRelease(releases, version), result, run)) return "unchanged";
 
-  const report = await vetTree(tree, { teamRules: policy.teamRules });
+  const { report, decision } = await standing.assess(exported);
   result.findings = report.findings;
-  const own = options.ownershipOf ? options.ownershipOf(skill.path) : skill.scope.kind;
-  const now = workspace.now();
-  // The publisher's own signature is no evidence about where the skill came from.
-  checkDecision(decide(policy, { ...identity, signer: null, own, report }, now), accept);
+  checkDecision(decision, accept);
   await options.check?.(prepared);
 
   const latest = latestRelease(releases)?.version ?? null;
@@ -172,7 +180,7 @@ async function publishOne(
   }
   if (dryRun) return "published";
 
-  const release = describeRelease(skill, prepared, { version, signer: identity.signer, now });
+  const release = describeRelease(skill, prepared, { version, signer, now: workspace.now() });
   const bundle = await packBundle(prepared, { privateKey: key?.privateKey });
   if (await writerOf(registry).add({ name, release, tree, bundle })) return "published";
   // Another publisher got there first, perhaps with the same content.
@@ -190,7 +198,7 @@ async function isPublished(
   if (!release) return false;
   const { name, tree } = prepared;
   const label = `${name}@${release.version}`;
-  const bump = `\`skillberth bump ${name}\``;
+  const bump = next("bump", { subject: name });
 
   if (release.digest !== tree.digest) {
     const published = (await loadRelease(registry, name, release, options.config.limits)).tree;
@@ -200,16 +208,22 @@ async function isPublished(
       throw problem(
         "version-exists",
         `${label} is already published with other content: ${changed.slice(0, MAX_FILES_SHOWN).join(", ")}${more > 0 ? ` and ${more} more` : ""} changed.`,
-        `A published version never changes. Run ${bump}, then publish again.`,
+        advise`A published version never changes. Use ${bump}, then publish again.`,
       );
     }
-    warnings.push(`${label} differs only in line endings; run ${bump} to publish those.`);
+    warnings.push(
+      wordHint(advise`${label} differs only in line endings; use ${bump} to publish those.`),
+    );
   }
   if (executablesOf(prepared).join("\n") !== release.executables.join("\n")) {
-    warnings.push(`${label} has other executable bits; run ${bump} to publish those.`);
+    warnings.push(
+      wordHint(advise`${label} has other executable bits; use ${bump} to publish those.`),
+    );
   }
   if (options.key && options.key.publicKey !== release.signer) {
-    warnings.push(`${label} is not signed with this key; run ${bump} to publish one that is.`);
+    warnings.push(
+      wordHint(advise`${label} is not signed with this key; use ${bump} to publish one that is.`),
+    );
   }
   if (release.yanked) warnings.push(`${label} stays yanked: ${release.yanked}`);
   return true;

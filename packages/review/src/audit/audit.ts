@@ -1,40 +1,39 @@
-import { existsSync } from "node:fs";
-import { basename } from "node:path";
 import type { Skipped } from "@skillberth/discover";
-import { messageOf, SkillberthError, systemCode } from "@skillberth/schema";
+import { hintOf, messageOf, systemCode } from "@skillberth/schema";
 import {
-  type Copy,
-  emptyTree,
-  findCopies,
-  folderOf,
-  ownershipIn,
-  readCopy,
+  type Account,
+  openAccount,
+  type SkillSource,
+  type Standing,
+  type State,
+  type SurveyedFolder,
+  survey,
 } from "@skillberth/standing";
-import { findBan } from "@skillberth/trust";
-import {
-  contains,
-  loadConfig,
-  recover,
-  type Scope,
-  scopesOf,
-  type Workspace,
-} from "@skillberth/workspace";
-import { Judge } from "../pipeline/judge.js";
+import type { Review, TrustClass } from "@skillberth/trust";
+import type { Verdict } from "@skillberth/vet";
+import { contains, recover, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
+import { mapAhead } from "../pipeline/ahead.js";
+import { withFetch } from "../pipeline/judge.js";
 import type { Options } from "../pipeline/sources.js";
-import { listQuarantine, moveToQuarantine, type Quarantined } from "../quarantine/quarantine.js";
+import { moveToQuarantine, type Quarantined } from "../quarantine/quarantine.js";
+import { explainAbsences } from "./absence.js";
 import {
   type AuditIssue,
-  checkBans,
+  checkBan,
+  checkDecision,
   checkDrift,
   checkOmitted,
-  checkStanding,
-  inspect,
+  checkOriginal,
+  problem,
 } from "./checks.js";
+import { YankCheck } from "./yanks.js";
 
 export interface AuditOptions extends Pick<Options, "offline" | "dryRun" | "onProgress"> {
   /** By default the project and the user. */
   scopes?: readonly Scope[];
-  /** Moves each copy that has a problem to where no harness looks. */
+  /** Also a problem: bytes that are neither gold nor trusted, and a release that was yanked. */
+  strict?: boolean;
+  /** Moves each copy that has a problem to where no agent looks. */
   quarantine?: boolean;
 }
 
@@ -44,7 +43,17 @@ export interface AuditedSkill {
   scope: Scope["kind"];
   /** Whether the scope's lock records it. */
   managed: boolean;
+  state: State;
+  /** Of the bytes found, as are `trust` and `verdict`. */
   digest: string | null;
+  trust: TrustClass | null;
+  /** Null for what was not vetted: it is not there, cannot be read, or no agent reads it. */
+  verdict: Verdict | null;
+  /** The review that its trust rests on. */
+  review: Review | null;
+  source: SkillSource | null;
+  /** The agents in use that would load it. */
+  agents: string[];
   issues: AuditIssue[];
   /** Where this audit moved it. */
   quarantined: Quarantined | null;
@@ -59,122 +68,116 @@ export interface Audit {
   warnings: string[];
 }
 
-const MEND = "Mend the cause, or remove the skill by hand.";
-
-/** Checks every skill in every harness folder against the lock and today's policy. */
-export async function audit(workspace: Workspace, options: AuditOptions = {}): Promise<Audit> {
-  const { scopes = scopesOf(workspace), dryRun, onProgress } = options;
-  if (!dryRun) await recover(workspace, [...scopes]);
-  const { copies, skipped } = findCopies(workspace, scopes);
-  let away: Quarantined[] | undefined;
-  const ownershipOf = ownershipIn(workspace);
-  const skills: AuditedSkill[] = [];
-  const warnings = new Set<string>();
-
-  for (const scope of scopes) {
-    const config = loadConfig(workspace, scope);
-    const judge = await Judge.open({ ...options, workspace, scope }, config);
-    for (const warning of judge.policy.warnings) warnings.add(warning);
-
-    const examine = async (copy: Copy): Promise<Pick<AuditedSkill, "digest" | "issues">> => {
-      try {
-        if (!existsSync(copy.path)) {
-          away ??= listQuarantine(workspace);
-          return { digest: null, issues: [absence(copy, away)] };
-        }
-        const tree = readCopy(copy.path, config.limits);
-        const seen = inspect(workspace, copy, tree);
-        const bans = checkBans(seen, judge.policy);
-        // An installed own skill is as gold as the folder that it came from still is.
-        const { claimed, path } = copy;
-        const own = ownershipOf(claimed?.kind === "folder" ? folderOf(claimed) : path);
-        const standing = bans.length > 0 ? [] : await checkStanding(seen, judge, own);
-        const issues = [...bans, ...checkDrift(seen), ...standing, ...checkOmitted(seen)];
-        return { digest: tree.digest, issues };
-      } catch (error) {
-        if (!(error instanceof SkillberthError || systemCode(error))) throw error;
-        return { digest: null, issues: [unreadable(copy, error, judge)] };
-      }
-    };
-
-    try {
-      const found: AuditedSkill[] = [];
-      for (const copy of copies.filter((one) => one.scope === scope)) {
-        const { path, managed } = copy;
-        const name = basename(path, ".md");
-        const facts = { name, path, scope: scope.kind, managed: managed !== null };
-        found.push({ ...facts, ...(await examine(copy)), quarantined: null });
-        onProgress?.(name, copies.length);
-      }
-      if (options.quarantine) await quarantineAll(workspace, scope, found, dryRun);
-      skills.push(...found);
-    } finally {
-      await judge.close();
-    }
-  }
-  // A link to nothing, or to what was searched by another way, hides no skill.
-  const blind = skipped.some(({ reason }) => !/^a (second )?link\b/.test(reason));
-  return { passed: !blind && !skills.some(hasProblem), skills, skipped, warnings: [...warnings] };
+interface Run {
+  strict: boolean;
+  yanks: YankCheck;
+  /** Their issues are filled in at the end. */
+  missing: Standing[];
 }
 
-function hasProblem({ issues }: AuditedSkill): boolean {
-  return issues.some(({ severity }) => severity === "problem");
+/** A problem of these kinds is no reason to take a folder away. */
+const LEFT_IN_PLACE: readonly AuditIssue["kind"][] = ["missing", "unreadable"];
+
+/** Vets every skill that an agent would load, and holds it against the lock and today's policy. */
+export async function audit(workspace: Workspace, options: AuditOptions = {}): Promise<Audit> {
+  const { scopes = scopesOf(workspace), strict = false, offline, dryRun, onProgress } = options;
+  if (!dryRun) await recover(workspace, [...scopes]);
+  const account = await openAccount(workspace, withFetch({ workspace, offline, dryRun }));
+  const run: Run = { strict, yanks: new YankCheck({ offline, dryRun }), missing: [] };
+  const warnings = [...account.policy.warnings, ...account.warnings];
+
+  const found = await survey(account);
+  const folders = found.folders.filter(({ scope }) => scopes.some(({ kind }) => kind === scope));
+  const skills: AuditedSkill[] = [];
+  try {
+    const examined = mapAhead(folders, async (folder) =>
+      examine(await account.accountFor(folder), folder, run),
+    );
+    for await (const [{ name }, result] of examined) {
+      if (result.status === "rejected") throw result.reason;
+      skills.push(result.value);
+      onProgress?.(name, folders.length);
+    }
+  } finally {
+    await Promise.all([account.close(), run.yanks.close()]);
+  }
+  const absences = explainAbsences(account, run.missing);
+  for (const { path, issues } of skills) issues.push(...[absences.get(path) ?? []].flat());
+  if (options.quarantine) await quarantineAll(workspace, scopes, skills, dryRun);
+
+  const skipped = [...found.skipped, ...account.skipped];
+  // A link to nothing, or to what was searched by another way, hides no skill.
+  const isBlind = skipped.some(({ reason }) => !/^a (second )?link\b/.test(reason));
+  return { passed: !isBlind && !skills.some(firstProblemOf), skills, skipped, warnings };
+}
+
+async function examine(account: Account, folder: SurveyedFolder, run: Run): Promise<AuditedSkill> {
+  const standing = account.standingOf(folder);
+  const { name, path, scope, state, found, fault, source, wanted } = standing;
+  const skill: AuditedSkill = {
+    name,
+    path,
+    scope: scope.kind,
+    managed: wanted !== null,
+    state,
+    digest: found?.digest ?? null,
+    trust: await standing.trust(),
+    verdict: null,
+    review: null,
+    source,
+    agents: folder.agents,
+    issues: state === "missing" ? [] : checkBan(standing, folder.isShelved),
+    quarantined: null,
+  };
+  const { issues } = skill;
+
+  if (state === "missing") run.missing.push(standing);
+  if (fault && issues.length === 0) {
+    const issue = problem("unreadable", `It was not checked. ${fault.message}`, hintOf(fault));
+    issues.push(folder.isShelved ? { ...issue, severity: "notice" } : issue);
+  }
+  if (!found || folder.isShelved) return skill;
+
+  const { workspace } = account;
+  const { report, decision } = await standing.assess();
+  const terms = { policy: await account.policyOf(scope), now: workspace.now(), strict: run.strict };
+  skill.verdict = report.verdict;
+  skill.review = decision.review;
+  issues.push(
+    ...checkDrift(workspace, standing),
+    ...(skill.trust === "blacklisted" ? [] : checkDecision(standing, decision, terms)),
+    ...(run.strict ? await run.yanks.of(standing, workspace) : []),
+    ...(await checkOriginal(standing)),
+    ...checkOmitted(standing),
+  );
+  return skill;
+}
+
+function firstProblemOf({ issues }: AuditedSkill): AuditIssue | undefined {
+  return issues.find(({ severity }) => severity === "problem");
 }
 
 async function quarantineAll(
   workspace: Workspace,
-  scope: Scope,
+  scopes: readonly Scope[],
   skills: readonly AuditedSkill[],
   dryRun = false,
 ): Promise<void> {
   const reasonFor = ({ issues }: AuditedSkill): AuditIssue | undefined =>
-    issues.find(({ kind, severity }) => severity === "problem" && !/missing|unreadable/.test(kind));
+    issues.find(({ kind, severity }) => severity === "problem" && !LEFT_IN_PLACE.includes(kind));
   const chosen = skills.filter(reasonFor);
   for (const skill of chosen) {
     const { name, digest, path } = skill;
     // A skill inside another goes with it.
     if (chosen.some((other) => other !== skill && contains(other.path, path))) continue;
+    const scope = scopes.find(({ kind }) => kind === skill.scope) ?? workspace.user;
     const facts = { name, digest, reason: reasonFor(skill)?.message ?? "" };
     try {
       skill.quarantined = await moveToQuarantine(workspace, scope, path, facts, dryRun);
     } catch (error) {
       if (!systemCode(error)) throw error;
       const message = `It could not be moved to quarantine: ${messageOf(error)}.`;
-      skill.issues.push({ kind: "unreadable", severity: "problem", message, hint: MEND });
+      skill.issues.push(problem("unreadable", message, "Mend the cause, or remove it by hand."));
     }
   }
-}
-
-function absence({ path, scope }: Copy, away: readonly Quarantined[]): AuditIssue {
-  const flag = scope.kind === "user" ? " -g" : "";
-  const drop = `\`skillberth remove${flag}\` takes it out of the lock.`;
-  const item = away.find(({ from }) => from === path);
-  return item
-    ? {
-        kind: "quarantined",
-        severity: "notice",
-        message: `It is in the lock, and in quarantine since ${item.date.slice(0, 10)}.`,
-        hint: `\`skillberth audit --restore ${item.id}\` puts it back; ${drop}`,
-      }
-    : {
-        kind: "missing",
-        severity: "problem",
-        message: "It is in the lock, but not on disk.",
-        hint: `\`skillberth install${flag}\` restores it; ${drop}`,
-      };
-}
-
-/** Its name can still be checked, so that making a skill unreadable does not hide it from a ban. */
-function unreadable(
-  { path, shelved, managed, claimed }: Copy,
-  error: unknown,
-  { policy }: Judge,
-): AuditIssue {
-  const tree = emptyTree(managed?.entry.digest ?? "");
-  const name = basename(path, ".md");
-  const ban = findBan(policy, { name, version: null, tree, origin: claimed, signer: null });
-  const severity = shelved ? "notice" : "problem";
-  if (ban) return { kind: "blacklisted", severity, message: ban.message, hint: ban.hint };
-  const hint = error instanceof SkillberthError ? error.hint : MEND;
-  return { kind: "unreadable", severity, message: `It was not checked. ${messageOf(error)}`, hint };
 }

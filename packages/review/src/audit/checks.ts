@@ -1,145 +1,168 @@
-import { basename } from "node:path";
+// What an audit has to say of one folder's standing. It works none of that out.
 import { describeOmission, type SkillTree } from "@skillberth/bundle";
-import type { Copy, InstalledSkill, Ownership } from "@skillberth/standing";
-import { getTree, type Provenance, provenanceOf } from "@skillberth/standing";
-import {
-  decide,
-  findBan,
-  hasExpired,
-  type Identity,
-  type Policy,
-  shellWord,
-} from "@skillberth/trust";
+import { advise, blank, type Hint, type Hinted, hinted, hintOf, next } from "@skillberth/schema";
+import { getTree, modeChanges, type Standing, strangersIn } from "@skillberth/standing";
+import { type Decision, hasExpired, type Policy } from "@skillberth/trust";
 import { diffTrees } from "@skillberth/versions";
 import type { Workspace } from "@skillberth/workspace";
-import type { Judge } from "../pipeline/judge.js";
 import { findOmittedCode } from "./omitted.js";
 
-export interface AuditIssue {
+export interface AuditIssue extends Hinted {
   kind:
     | "blacklisted"
+    | "blocked"
     | "drift"
     | "missing"
     | "review-lapsed"
     | "not-permitted"
+    | "yanked"
     | "unreadable"
     | "omitted-code"
-    | "quarantined";
+    | "quarantined"
+    | "behind";
   /** A `notice` is shown, and fails no audit. */
   severity: "problem" | "notice";
   message: string;
-  hint: string;
-}
-
-export interface Inspection extends Provenance {
-  workspace: Workspace;
-  copy: Copy;
-  tree: SkillTree;
 }
 
 const MAX_FILES_NAMED = 5;
 
-export function inspect(workspace: Workspace, copy: Copy, tree: SkillTree): Inspection {
-  const { managed, claimed, scope, path } = copy;
-  const locked = managed && { entry: managed.entry, scope };
-  const provenance = provenanceOf(workspace, tree, basename(path, ".md"), locked, claimed);
-  return { workspace, copy, tree, ...provenance };
+export function problem(kind: AuditIssue["kind"], message: string, hint: Hint): AuditIssue {
+  return { kind, severity: "problem", message, ...hinted(hint) };
 }
 
-export function checkBans({ identities, copy }: Inspection, policy: Policy): AuditIssue[] {
-  for (const identity of identities) {
-    const ban = findBan(policy, identity);
-    if (!ban) continue;
-    const hint = copy.shelved
-      ? "No agent reads it here, and Skillberth will neither install nor serve it."
-      : "`skillberth audit --quarantine` moves it out of the agent's reach.";
-    const severity = copy.shelved ? "notice" : "problem";
-    return [{ kind: "blacklisted", severity, message: ban.message, hint }];
+export function notice(kind: AuditIssue["kind"], message: string, hint: Hint): AuditIssue {
+  return { kind, severity: "notice", message, ...hinted(hint) };
+}
+
+export function checkBan({ ban, scope }: Standing, isShelved: boolean): AuditIssue[] {
+  if (!ban) return [];
+  if (isShelved) {
+    const hint = "No agent reads it here, and Skillberth will neither install nor serve it.";
+    return [notice("blacklisted", ban.message, hint)];
   }
-  return [];
+  const hint = advise`Move it out of the agent's reach with ${next("quarantine", { scope })}.`;
+  return [problem("blacklisted", ban.message, hint)];
 }
 
-export function checkDrift({ workspace, copy, tree, digest }: Inspection): AuditIssue[] {
-  if (!copy.managed) return [];
-  const { name, entry } = copy.managed;
-  const changes = [
-    ...(digest === entry.digest ? [] : contentChanges(getTree(workspace, entry.digest), tree)),
-    ...modeChanges(copy.managed, tree),
-    // Install writes only real files, so a link or a device came later.
-    ...tree.omitted
-      .filter(({ reason }) => /link|special/.test(reason))
-      .map(({ path, reason }) => `${path} is ${describeOmission(reason)}`),
-  ];
-  if (changes.length === 0) return [];
+export function checkDrift(workspace: Workspace, standing: Standing): AuditIssue[] {
+  const { name, state, scope, wanted, placed, isIntact, within } = standing;
+  if (within) return [];
+  const restore = next("install-locked", { scope });
+  const overwrite = next("install-locked", { scope, overwrite: true });
+
+  if (state === "stale") {
+    const versions = [placed, wanted].map((it) => it?.version ?? it?.digest.slice(0, 19));
+    const which =
+      versions[0] === versions[1] ? "" : `: ${versions[0]} is here, and it wants ${versions[1]}`;
+    const message = `${name} is not what the lock has moved on to${which}.`;
+    return [problem("drift", message, advise`Follow the lock with ${restore}.`)];
+  }
+  if (state === "removed") {
+    const message = `The lock no longer wants ${name} here${isIntact ? "" : ", and it has local edits"}.`;
+    const hint = advise`Take it away, with a backup, with ${isIntact ? restore : overwrite}.`;
+    return [problem("drift", message, hint)];
+  }
+  if (state === "unmanaged" && wanted) {
+    const message = `The lock wants ${name} here, and this is something else.`;
+    return [problem("drift", message, advise`Move it elsewhere, or replace it with ${overwrite}.`)];
+  }
+  if (state !== "edited") return [];
+
+  const changes = changesIn(workspace, standing);
   const more = changes.length - MAX_FILES_NAMED;
   const listed = changes.slice(0, MAX_FILES_NAMED).join(", ");
-  const flag = copy.scope.kind === "user" ? " -g" : "";
-  return [
-    {
-      kind: "drift",
-      severity: "problem",
-      message: `${name} differs from the lock: ${listed}${more > 0 ? `, and ${more} more` : ""}.`,
-      hint: `\`skillberth diff${flag} ${shellWord(name)}\` shows the edits; \`skillberth install${flag} --overwrite\` backs them up and restores the locked bytes.`,
-    },
-  ];
+  const message = `${name} differs from the lock: ${listed}${more > 0 ? `, and ${more} more` : ""}.`;
+  const hint = changes.every((change) => change.endsWith(LOST_BIT))
+    ? advise`Mend it with ${restore}.`
+    : advise`See the edits with ${next("diff", { subject: name, scope })}, or back them up and restore the locked bytes with ${overwrite}.`;
+  return [problem("drift", message, hint)];
 }
 
-/** Whether today's policy would still let it in. */
-export async function checkStanding(
-  { workspace, copy, tree, digest, identities, admitted }: Inspection,
-  judge: Judge,
-  own: Ownership,
-): Promise<AuditIssue[]> {
-  const { policy } = judge;
-  const now = workspace.now();
-  const expired = policy.reviews.some(
+/** Whether today's policy would let these bytes in. */
+export function checkDecision(
+  standing: Standing,
+  decision: Decision,
+  { policy, now, strict }: { policy: Policy; now: Date; strict: boolean },
+): AuditIssue[] {
+  // The skill around it answers for every file in it.
+  if (decision.allowed || standing.within) return [];
+  const { reason, code, digest, unaccepted } = decision;
+  const hint = adviceOn(standing, decision);
+
+  const hasExpiredReview = policy.reviews.some(
     ({ review }) => review.digest === digest && hasExpired(review, now),
   );
-  const denies = Object.values(policy.deny).some((denials) => denials.length > 0);
-  const locked = digest === copy.managed?.entry.digest;
-  if (copy.shelved || !(expired || denies || locked)) return [];
-
-  // Line endings that git changed on checkout do not void a review.
-  const judged = { ...tree, digest };
-  const report = { ...(await judge.vet(tree)), digest };
-  const decisions = identities.map((identity) => {
-    // Nothing is granted by an audit, so a lock's word on its commit may stand.
-    const origin = identity.origin && { reachable: true, ...identity.origin };
-    return decide(policy, { ...identity, tree: judged, origin, own, report }, now);
-  });
-  const refusal = decisions.some(({ allowed }) => allowed) ? undefined : decisions.at(-1);
-  if (!refusal || (!locked && !expired && refusal.code !== "denied")) return [];
-
-  const withdrawn = expired || (locked && admitted);
-  const lapsed = withdrawn && refusal.approvable;
-  const failing = withdrawn || refusal.code === "denied";
-  // Its source may have moved on, so the commands in the hint are for the bytes that are here.
-  const here = { ...(identities.at(-1) as Identity), tree: judged, origin: null, own, report };
-  const local = decide(policy, here, now);
-  const advice = refusal.approvable && local.approvable ? local.hint : refusal.hint;
-  const hint = advice.replaceAll("<source>", () => shellWord(copy.path));
-  const kind = lapsed ? "review-lapsed" : "not-permitted";
-  return [{ kind, severity: failing ? "problem" : "notice", message: refusal.reason, hint }];
+  const wasLetIn = hasExpiredReview || (standing.isIntact && standing.isWitnessed);
+  if (wasLetIn && code !== "finding-blocks") {
+    return [problem(decision.approvable ? "review-lapsed" : "not-permitted", reason, hint)];
+  }
+  if (code === "denied") return [problem("not-permitted", reason, hint)];
+  if (unaccepted.length > 0) {
+    const message = `Vetting blocks ${decision.name}, and no review accepts that: ${unaccepted.join(", ")}.`;
+    return [problem("blocked", message, hint)];
+  }
+  if (strict) return [problem("not-permitted", reason, hint)];
+  return standing.isIntact ? [notice("not-permitted", reason, hint)] : [];
 }
 
-export function checkOmitted({ copy, tree }: Inspection): AuditIssue[] {
-  if (copy.shelved) return [];
-  const notice = (message: string): AuditIssue => ({
-    kind: "omitted-code",
-    severity: "notice",
-    message,
-    hint: "No digest, review or ban covers it. Delete it unless you know where it came from.",
+export async function checkOriginal(standing: Standing): Promise<AuditIssue[]> {
+  const { name, scope, wanted } = standing;
+  if (!wanted || !(await standing.original())?.hasChanged) return [];
+  const hint = advise`Catch up with ${next("update", { subject: name, scope })}.`;
+  return [notice("behind", `${name} has fallen behind the own skill that it is a copy of.`, hint)];
+}
+
+export function checkOmitted({ path: folder, found, entry, within }: Standing): AuditIssue[] {
+  if (!found || within) return [];
+  const hint = "No digest, review or ban covers it. Delete it unless you know where it came from.";
+  const code = findOmittedCode(folder, found).map(({ path, example }) =>
+    example === null
+      ? `${path} lies outside the digest, and is too large to search for executable content.`
+      : `${path} lies outside the digest, and holds executable content: ${example}.`,
+  );
+  // In an installed folder a link is drift already.
+  const links = (entry ? [] : found.omitted)
+    .filter(({ reason }) => reason === "outside-link")
+    .map(({ path }) => `${path} links to a folder elsewhere, which was not read.`);
+  return [...code, ...links].map((message) => notice("omitted-code", message, hint));
+}
+
+/** Its source may have moved on, so the steps are for the bytes that are here. */
+function adviceOn({ path, scope, isIntact, isWitnessed }: Standing, decision: Decision): Hint {
+  const { approvable, digest, unaccepted: accept } = decision;
+  if (!approvable) {
+    const hint = hintOf(decision);
+    if (typeof hint === "string") return hint;
+    return hint.map((part) =>
+      typeof part !== "string" && part.action === "rewrite" && !part.subject
+        ? { ...part, subject: path }
+        : part,
+    );
+  }
+  const approve = next("approve", {
+    subject: path,
+    scope,
+    digest,
+    accept,
+    reason: blank("reason"),
   });
-  const links = copy.managed ? [] : tree.omitted.filter(({ reason }) => reason === "outside-link");
+  const review = advise`Read it with ${next("vet", { subject: path, scope })}, then ${approve}.`;
+  if (!isIntact || isWitnessed) return review;
+  const confirm = next("install-locked", { scope, frozen: true });
+  return advise`Only the lock says where it came from, which ${confirm} checks. Or: ${review}`;
+}
+
+const LOST_BIT = "no longer executable";
+
+function changesIn(workspace: Workspace, { found, placed, entry, isIntact }: Standing): string[] {
+  if (!found || !entry) return ["it cannot be read"];
+  const { gained, lost } = modeChanges(found, entry);
   return [
-    ...findOmittedCode(copy.path, tree).map(({ path, example }) =>
-      notice(
-        example === null
-          ? `${path} lies outside the digest, and is too large to search for executable content.`
-          : `${path} lies outside the digest, and holds executable content: ${example}.`,
-      ),
-    ),
-    ...links.map(({ path }) => notice(`${path} links to a folder elsewhere, which was not read.`)),
+    ...(isIntact ? [] : contentChanges(placed && getTree(workspace, placed.digest), found)),
+    ...gained.map((path) => `${path} made executable`),
+    ...lost.map((path) => `${path} ${LOST_BIT}`),
+    ...strangersIn(found).map(({ path, reason }) => `${path} is ${describeOmission(reason)}`),
   ];
 }
 
@@ -149,12 +172,4 @@ function contentChanges(baseline: SkillTree | null, tree: SkillTree): string[] {
   return changes.map(
     ({ path, change }) => `${path} ${change === "encoding" ? "re-encoded" : change}`,
   );
-}
-
-/** Only a bit that was gained: many file systems and archivers lose them, or set them all. */
-function modeChanges({ entry }: InstalledSkill, { files }: SkillTree): string[] {
-  if (files.every(({ executable }) => executable)) return [];
-  return files
-    .filter(({ path, executable }) => executable && !entry.executable?.includes(path))
-    .map(({ path }) => `${path} made executable`);
 }

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { type LoadedSkill, loadedFrom, type SkillTree } from "@skillberth/bundle";
-import { SkillberthError } from "@skillberth/schema";
+import { blank, type Hint, hinted, SkillberthError, type StepOptions } from "@skillberth/schema";
 import type { Ownership } from "@skillberth/standing";
+import type { PolicyOptions } from "@skillberth/trust";
 import {
   checkReviewRequest,
   type Decision,
@@ -15,11 +16,11 @@ import {
   refusalOf,
   reviewerOf,
   type Subject,
-  shellWord,
 } from "@skillberth/trust";
 import type { VetReport } from "@skillberth/vet";
 import { createVetter, type Vetter } from "@skillberth/vet";
 import type { Config, Origin } from "@skillberth/workspace";
+import { loadConfig } from "@skillberth/workspace";
 import type { Options } from "./sources.js";
 
 /** Bytes, with what is known of where they came from. */
@@ -52,8 +53,22 @@ export interface JudgeOptions extends Options {
 
 export interface PermitOptions {
   isDependency?: boolean;
-  /** What to do about a refusal that a review would lift, given the flags that record one. */
-  remedy?(approval: string): string;
+  remedy?: Remedy;
+}
+
+/** What to do about a refusal that a review would lift, given the options that record one. */
+export type Remedy = (
+  approval: Pick<StepOptions, "approve" | "digest" | "accept" | "reason">,
+) => Hint;
+
+/** Lets a policy that names a URL be read from there. */
+export function withFetch(
+  { workspace, offline, dryRun }: Pick<Options, "workspace" | "offline" | "dryRun">,
+  { network }: Config = loadConfig(workspace),
+): PolicyOptions {
+  const fetch = async (url: string): Promise<Uint8Array> =>
+    (await import("@skillberth/registry")).fetchBytes(url, { env: workspace.env, network });
+  return { fetch, offline, dryRun };
 }
 
 /** The middle of the pipeline: vets bytes and applies the scope's policy to them. */
@@ -62,12 +77,10 @@ export class Judge {
   readonly #vetter: Vetter;
   #reviewer: string | undefined;
 
-  static async open(options: JudgeOptions, { network }: Config): Promise<Judge> {
-    const { workspace, scope, offline, dryRun, approve } = options;
+  static async open(options: JudgeOptions, config: Config): Promise<Judge> {
+    const { workspace, scope, approve } = options;
     if (approve) checkReviewRequest(approve, workspace.now());
-    const fetch = async (url: string): Promise<Uint8Array> =>
-      (await import("@skillberth/registry")).fetchBytes(url, { env: workspace.env, network });
-    return new Judge(options, await loadPolicy(workspace, scope, { fetch, offline, dryRun }));
+    return new Judge(options, await loadPolicy(workspace, scope, withFetch(options, config)));
   }
 
   private constructor(
@@ -118,7 +131,7 @@ export class Judge {
     if (decision.allowed && (vouched || isDependency)) return { decision, review: null };
     if (!approve) {
       const hint = decision.approvable ? remedy?.(approvalOf(decision)) : undefined;
-      throw refusalOf({ ...decision, hint: hint ?? decision.hint });
+      throw refusalOf(hint ? { ...decision, ...hinted(hint) } : decision);
     }
 
     this.#reviewer ??= reviewerOf(approve, workspace);
@@ -131,7 +144,6 @@ export class Judge {
   }
 }
 
-function approvalOf({ digest, unaccepted }: Decision): string {
-  const accept = unaccepted.length > 0 ? ` --accept ${unaccepted.map(shellWord).join(" ")}` : "";
-  return `--approve --digest ${digest}${accept} --reason "…"`;
+function approvalOf({ digest, unaccepted }: Decision): Parameters<Remedy>[0] {
+  return { approve: true, digest, accept: unaccepted, reason: blank("reason") };
 }

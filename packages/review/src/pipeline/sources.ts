@@ -5,7 +5,7 @@ import { findOwnSkill, type OwnSkill } from "@skillberth/discover";
 import type { ExportCache } from "@skillberth/export";
 import type { ResolvedSource, Resolver, Revision, SourceSkill } from "@skillberth/registry";
 import type { SkillberthError } from "@skillberth/schema";
-import { expected, unsafe, usage } from "@skillberth/schema";
+import { advise, blank, expected, next, unsafe, usage } from "@skillberth/schema";
 import type { LockEntry, LockedSource } from "@skillberth/standing";
 import {
   folderOf,
@@ -15,8 +15,8 @@ import {
   originOf,
   ownershipIn,
   sourceTextOf,
+  withEndingsOf,
 } from "@skillberth/standing";
-import { shellWord } from "@skillberth/trust";
 import { satisfiesRange } from "@skillberth/versions";
 import {
   type Config,
@@ -74,7 +74,7 @@ export interface OpenedSource {
 export class Sources {
   readonly config: Config;
   readonly #options: Options;
-  readonly #ownershipOf: (path: string) => Ownership;
+  readonly ownershipOf: (path: string) => Ownership;
   readonly #searched = new Map<string, Promise<ResolvedSource>>();
   #exports: ExportCache | undefined;
   #resolver: Promise<Resolver> | undefined;
@@ -82,7 +82,7 @@ export class Sources {
   constructor(options: Options) {
     this.#options = options;
     this.config = loadConfig(options.workspace, options.scope);
-    this.#ownershipOf = ownershipIn(options.workspace);
+    this.ownershipOf = ownershipIn(options.workspace);
   }
 
   /** A bare name is an own skill if there is one and no registry was named. */
@@ -103,16 +103,33 @@ export class Sources {
   /** Finds a locked skill at its source again. */
   async reopen(
     name: string,
+    entry: Pick<LockEntry, "source" | "selfContained"> & { digest?: string },
+    revision: Revision,
+  ): Promise<Offer> {
+    const offer = await this.#locate(name, entry, revision);
+    const { digest } = entry;
+    if (offer.origin.kind !== "folder" || digest === undefined) return offer;
+    // Git may have checked the folder out with other line endings than it was locked with.
+    const load = async (): Promise<LoadedSkill> => {
+      const skill = await offer.load();
+      return { ...skill, tree: withEndingsOf(skill.tree, digest) ?? skill.tree };
+    };
+    return { ...offer, load };
+  }
+
+  async #locate(
+    name: string,
     entry: Pick<LockEntry, "source" | "selfContained">,
     revision: Revision,
   ): Promise<Offer> {
     const { workspace, scope } = this.#options;
     const origin = originOf(entry.source, workspace, scope);
+    const redirect = next("update", { subject: name, scope, from: blank("source") });
     if (!origin) {
       throw unsafe(
         "source-unknown",
         `${name} was adopted from a folder, so there is no source to fetch it from.`,
-        "Commit its folder, or name a source with `skillberth update <name> --from <source>`.",
+        advise`Commit its folder, or name a source with ${redirect}.`,
       );
     }
     if (entry.source.kind !== "own") {
@@ -122,12 +139,11 @@ export class Sources {
       } catch (error) {
         const { code, message } = expected(error);
         if (code !== "source-missing" || origin.kind === "npm") throw error;
-        const move = `skillberth update ${shellWord(name)} --from <source>`;
-        throw unsafe(code, message, `Put it back. If it has moved, run \`${move}\`.`);
+        throw unsafe(code, message, advise`Put it back. If it has moved, use ${redirect}.`);
       }
     }
     const load = (): Promise<LoadedSkill> => this.#export(origin);
-    const own = this.#ownershipOf(origin.location);
+    const own = this.ownershipOf(origin.location);
     const unread = { version: null, description: null };
     return { name, origin, load, own, source: entry.source, selfContained: false, ...unread };
   }
@@ -210,7 +226,7 @@ export class Sources {
       description: header.description,
       source: lockedSourceOf(origin, this.#options.scope),
       selfContained: gather,
-      own: isFolder ? this.#ownershipOf(folderOf(origin)) : null,
+      own: isFolder ? this.ownershipOf(folderOf(origin)) : null,
       load: gather ? () => this.#export(origin) : load,
     };
   }
@@ -225,17 +241,17 @@ export class Sources {
       description: header.description,
       source: { kind: "own", location: scope.kind, path: within },
       selfContained: false,
-      own: this.#ownershipOf(path),
+      own: this.ownershipOf(path),
       load: () => this.#export(origin),
     };
   }
 
   async #export(origin: Origin): Promise<LoadedSkill> {
     const { ExportCache, exportOptionsFor, prepareExport } = await import("@skillberth/export");
-    const { workspace } = this.#options;
+    const { workspace, scope } = this.#options;
     const path = join(origin.location, origin.path);
     if (!existsSync(path)) {
-      const hint = `Put it back, or run \`skillberth remove\` on ${basename(path, ".md")}.`;
+      const hint = advise`Put it back, or use ${next("remove", { subject: basename(path, ".md"), scope })}.`;
       throw unsafe("source-missing", `${path} does not exist.`, hint);
     }
     const { root } = exportOptionsFor(workspace, path);

@@ -1,17 +1,9 @@
 import { existsSync, readlinkSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { SkillberthError } from "@skillberth/schema";
-import { managedCopies, readCopy } from "@skillberth/standing";
-import {
-  contains,
-  loadConfig,
-  openWorkspace,
-  scopeFor,
-  transact,
-  type Workspace,
-} from "@skillberth/workspace";
-import { checkBans, inspect } from "../audit/checks.js";
-import { Judge } from "../pipeline/judge.js";
+import { advise, hintOf, SkillberthError } from "@skillberth/schema";
+import { openAccount } from "@skillberth/standing";
+import { contains, openWorkspace, scopeFor, transact, type Workspace } from "@skillberth/workspace";
+import { withFetch } from "../pipeline/judge.js";
 import type { Options } from "../pipeline/sources.js";
 import { findQuarantined, type Quarantined, refuseOccupied, stageReturn } from "./quarantine.js";
 
@@ -44,18 +36,14 @@ async function refuseBanned(
 ): Promise<void> {
   if (from === null) return;
   // Its own project's policy governs, which need not be the one that the command runs in.
-  const scope = scopeFor(openWorkspace({ ...workspace, cwd: dirname(from) }), kind === "user");
-  const config = loadConfig(workspace, scope);
-  const judge = await Judge.open({ ...options, workspace, scope }, config);
-  await judge.close();
+  const there = kind === "user" ? workspace : openWorkspace({ ...workspace, cwd: dirname(from) });
+  const account = await openAccount(there, withFetch({ ...options, workspace: there }));
 
   // A relative link means something only in the folder that it came from.
   const content = existsSync(path) ? path : resolve(dirname(from), readlinkSync(path));
-  if (!existsSync(content)) return;
-  const unmanaged = { path: from, scope, managed: null, claimed: null, shelved: false };
-  const copy = managedCopies(workspace, scope).find((one) => one.path === from) ?? unmanaged;
-  const [ban] = checkBans(inspect(workspace, copy, readCopy(content, config.limits)), judge.policy);
+  const scope = scopeFor(there, kind === "user").kind;
+  const { ban } = account.standingOf({ path: from, scope }, content);
   if (!ban) return;
-  const hint = "Lift the ban with `skillberth unblock` first. It stays in quarantine until then.";
+  const hint = advise`It stays in quarantine until the ban is lifted. ${hintOf(ban)}`;
   throw new SkillberthError({ kind: "refused", code: "blacklisted", message: ban.message, hint });
 }

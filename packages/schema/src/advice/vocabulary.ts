@@ -96,7 +96,7 @@ export const ACTIONS = {
 
   install: { subject: "<source>", options: [...AT_SOURCE, "agent", "as", "overwrite", ...REVIEW] },
   /** Make the folders what the lock says. */
-  "install-locked": { options: ["scope", "frozen", "overwrite", ...REVIEW] },
+  "install-locked": { options: ["scope", "frozen", "overwrite", "prefer", ...REVIEW] },
   update: {
     subject: "[name]",
     options: [

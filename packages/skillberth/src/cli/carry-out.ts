@@ -21,6 +21,7 @@ export interface PlanFlags {
   registry?: string;
   offline?: boolean;
   overwrite?: boolean;
+  prefer?: PlanOptions["prefer"];
   deps?: boolean;
   approve?: boolean;
   reason?: string;
@@ -47,6 +48,9 @@ export function optionsFrom(
   const { registry, offline, overwrite, approve, reason, digest, accept, expires } = flags;
   const stray = Object.entries({ reason, digest, accept, expires }).find(([, value]) => value);
   if (stray && !approve) throw misuse(`--${stray[0]} belongs to --approve.`, "Add --approve.");
+  if (flags.prefer && overwrite) {
+    throw misuse("--prefer settles a merge, and --overwrite makes none.", "Drop one of them.");
+  }
   const fetching = context.progress("Fetching");
   return {
     workspace,
@@ -54,6 +58,7 @@ export function optionsFrom(
     registry,
     offline,
     overwrite,
+    prefer: flags.prefer,
     dryRun,
     interactive,
     dependencies: flags.deps,

@@ -1,16 +1,17 @@
 import type { Applied, Plan } from "@skillberth/install";
-import type { LockEntry } from "@skillberth/standing";
+
+/** For a folder that a pull took out of the lock, when nothing shows what it was filled from. */
+const NO_ENTRY = { version: null, digest: null, source: null, agents: [], mode: null };
 
 /** A plan, and what came of it, as `--json` prints it. `applied` is null for a dry run. */
 export function planData(
   { scope, changes, unchanged, failures }: Plan,
   applied: Applied | null,
 ): object {
-  const skills = changes.map(({ before, after, content, ...change }) => {
+  const skills = changes.map(({ before, after, placed, content, ...change }) => {
     const staged = applied?.skills.get(change.name);
-    const { version, digest, source, agents, mode } = (staged?.entry ??
-      after ??
-      before) as LockEntry;
+    const { version, digest, source, agents, mode } =
+      staged?.entry ?? after ?? before ?? placed ?? NO_ENTRY;
     return {
       ...change,
       version,

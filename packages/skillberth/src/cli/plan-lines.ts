@@ -25,14 +25,18 @@ const MAX_LISTED = 5;
 
 /** With `reviewed`, the diffs have been shown already. */
 export function planLines(
-  { changes, unchanged, failures }: Plan,
+  { changes, unchanged, failures, settlesLock }: Plan,
   applied: Applied | null,
   context: Context,
   { reviewed }: { reviewed: boolean },
 ): string[] {
   const idle = unchanged.filter(({ reason }) => reason === "current");
   const listed = unchanged.filter((it) => it.reason !== "current" || idle.length <= MAX_LISTED);
+  const settled = applied
+    ? `${style.green("Settled")} the merge conflict in the lock. Mark it resolved with \`git add\`.`
+    : `${style.green("Would settle")} the merge conflict in the lock.`;
   return [
+    ...(settlesLock ? [settled] : []),
     ...changes.flatMap((change) => [
       ...(reviewed || !change.diff ? [] : reviewLines(change)),
       ...changeLines(change, applied, context),
@@ -55,8 +59,9 @@ function byCause(failures: readonly Failure[]): Failure[][] {
 }
 
 /** What a person should read before agreeing to a change. */
-export function reviewLines({ name, before, after, diff, content }: Change): string[] {
-  const heading = style.bold(`${oneLine(name)}${versionsOf({ before, after })}`);
+export function reviewLines(change: Change): string[] {
+  const { name, diff, content } = change;
+  const heading = style.bold(`${oneLine(name)}${versionsOf(change)}`);
   if (diff) return [heading, ...updateLines(diff), ""];
   return content?.approves ? [heading, ...vetReportLines(content.report), ""] : [heading];
 }
@@ -127,6 +132,7 @@ function changeLines(change: Change, applied: Applied | null, context: Context):
       );
     }
   }
+  if (action === "remove" && !change.before) lines[0] += style.dim(" (no longer in the lock)");
   if (merged.length > 0) lines.push(`  keeps your changes to ${oneLine(merged.join(", "))}`);
   if (displaced.length > 0 && action !== "disable") {
     const backup = applied?.skills.get(name)?.backup;
@@ -166,7 +172,7 @@ function updateLines({ files, capabilities }: UpdateDiff): string[] {
   ];
 }
 
-function versionsOf({ before, after }: Pick<Change, "before" | "after">): string {
-  const versions = new Set([before?.version, after?.version].filter((version) => version != null));
+function versionsOf({ before, after, placed }: Change): string {
+  const versions = new Set([placed ?? before, after].flatMap((entry) => entry?.version ?? []));
   return versions.size === 0 ? "" : ` ${oneLine([...versions].join(" → "))}`;
 }

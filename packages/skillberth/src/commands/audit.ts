@@ -8,9 +8,11 @@ import {
 import { SkillberthError } from "@skillberth/schema";
 import type { Context, Outcome } from "../cli/command.js";
 import type { Progress } from "../cli/progress.js";
-import { oneLine, plural, style } from "../cli/terminal.js";
+import { trustWord } from "../cli/standing.js";
+import { oneLine, plural, style, table } from "../cli/terminal.js";
 
 interface Input {
+  strict?: boolean;
   quarantine?: boolean;
   quarantined?: boolean;
   restore?: string;
@@ -19,7 +21,7 @@ interface Input {
 }
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
-  const { quarantine, quarantined, restore, global, offline } = input;
+  const { strict, quarantine, quarantined, restore, global, offline } = input;
   const { workspace, dryRun } = context;
   if ([quarantine, quarantined, restore].filter((flag) => flag !== undefined).length > 1) {
     throw new SkillberthError({
@@ -40,7 +42,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
 
   let progress: Progress | undefined;
   const result = await audit(workspace, {
-    ...{ quarantine, offline, dryRun },
+    ...{ strict, quarantine, offline, dryRun },
     scopes: global ? [workspace.user] : undefined,
     onProgress(name, total) {
       progress ??= context.progress("Auditing", total);
@@ -53,6 +55,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   }
   const text = (): string[] => [
     ...result.skills.flatMap((skill) => describe(skill, context)),
+    ...unmanagedLines(result, context),
     summary(result),
   ];
   return { data: { ...result, dryRun }, text, problems: !result.passed };
@@ -68,6 +71,21 @@ function describe({ path, issues, quarantined }: AuditedSkill, context: Context)
     ? "  Would move it to quarantine."
     : `  Moved to quarantine. \`skillberth audit --restore ${quarantined?.id}\` puts it back.`;
   return [style.bold(oneLine(context.display(path))), ...lines, ...(quarantined ? [moved] : [])];
+}
+
+/** Nothing is wrong with these, but nobody has vouched for them through the lock either. */
+function unmanagedLines({ skills }: Audit, context: Context): string[] {
+  const rows = skills
+    .filter(
+      ({ state, verdict, issues }) =>
+        state === "unmanaged" && verdict && !issues.some(({ severity }) => severity === "problem"),
+    )
+    .map(({ path, trust, verdict }) => [
+      oneLine(context.display(path)),
+      trustWord(trust),
+      `verdict ${verdict}`,
+    ]);
+  return rows.length > 0 ? [style.bold("Not installed by Skillberth"), ...table(rows, "  ")] : [];
 }
 
 function summary({ skills, skipped }: Audit): string {

@@ -5,6 +5,7 @@ import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
 import { summaryOf, warnOfSkipped, withLibrary } from "../cli/library.js";
 import { sightingLines, withoutSkill } from "../cli/sightings.js";
+import { stateWord, trustWord } from "../cli/standing.js";
 import { oneLine, plural, style, table } from "../cli/terminal.js";
 
 const COSTLIEST_SHOWN = 3;
@@ -31,7 +32,7 @@ async function checkAll(
   context: Context,
 ): Promise<Outcome> {
   const checkup = await library.doctor(agent);
-  const { agents, broken, skipped } = checkup;
+  const { agents, broken, astray, skipped } = checkup;
   warnOfSkipped(context, skipped);
   const faulty = [...agents.flatMap(({ problems }) => problems), ...skipped].map(
     ({ path }) => path,
@@ -54,15 +55,29 @@ async function checkAll(
         hidden: one.hidden.map(withoutSkill),
       })),
       broken: broken.map(summaryOf),
+      astray: astray.map(summaryOf),
       problems,
     },
     text: [
       ...agents.flatMap((one) => agentLines(one, context)),
       ...(broken.length > 0 ? [style.bold("Broken skills elsewhere"), ...brokenLines, ""] : []),
+      ...astrayLines(astray, context),
       problems === 0 ? "No problems found." : `${plural(problems, "problem")} found.`,
     ],
     problems: problems > 0,
   };
+}
+
+/** Agents see these well enough. Whether they should is for `audit` to fail on. */
+function astrayLines(astray: Checkup["astray"], context: Context): string[] {
+  const rows = astray.map(({ dir, state, trust, behind }) => [
+    oneLine(context.display(dir)),
+    stateWord(state),
+    trustWord(trust),
+    behind ? "behind its own skill" : "",
+  ]);
+  const title = style.bold("Not what the lock or the policy wants; `skillberth audit` has more");
+  return rows.length > 0 ? [title, ...table(rows, "  "), ""] : [];
 }
 
 function agentLines(one: Checkup["agents"][number], context: Context): string[] {
@@ -98,6 +113,11 @@ async function explainOne(
     },
     text: [
       ...agents.flatMap((answer) => answerLines(answer, explanation, context)),
+      ...copies.flatMap(({ path, standing }) =>
+        standing
+          ? `${oneLine(context.display(dirname(path)))}: ${stateWord(standing.state)}, ${trustWord(standing.trust)}.`
+          : [],
+      ),
       ...(unknown ? [oneLine(`Nothing called "${name}" was found anywhere.${guess}`)] : []),
     ],
     problems: unknown,
@@ -143,6 +163,10 @@ function elsewhere(
       reason: `It lies in a folder that ${agent} does not read.`,
       remedy: wordHint(advise`${install} puts it where it looks.`),
     };
+  }
+  if (state === "missing") {
+    const remedy = wordHint(advise`${next("install-locked", { scope })} restores it.`);
+    return { path, status: "misplaced", reason: "It is in the lock, and not on disk.", remedy };
   }
   const back = next(state === "archived" ? "unarchive" : "enable", { subject: name, scope });
   const remedy = wordHint(advise`${back} brings it back.`);

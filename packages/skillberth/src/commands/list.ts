@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { sizeOf } from "@skillberth/discover";
 import type { Catalogue, Filter, Skill } from "@skillberth/library";
 import { formatBytes, SKILL_TYPES } from "@skillberth/schema";
@@ -9,9 +10,10 @@ import {
   withLibrary,
   withShortPaths,
 } from "../cli/library.js";
+import { shortSource, stateWord, trustWord } from "../cli/standing.js";
 import { oneLine, plural, style, table } from "../cli/terminal.js";
 
-interface Input extends Pick<Filter, "category" | "tag" | "distribution" | "status"> {
+interface Input extends Pick<Filter, "category" | "tag" | "distribution" | "state" | "status"> {
   global?: boolean;
   project?: boolean;
   agent?: string[];
@@ -20,64 +22,65 @@ interface Input extends Pick<Filter, "category" | "tag" | "distribution" | "stat
 }
 
 const NAME_WIDTH = 48;
-const DESCRIPTION_WIDTH = 80;
+const SOURCE_WIDTH = 32;
+const DESCRIPTION_WIDTH = 60;
+/** The states that a pull leaves. */
+const PULLED = ["stale", "missing", "removed"];
 
 export function run(input: Input, context: Context): Promise<Outcome> {
-  const {
-    global = false,
-    project = false,
-    agent: agents,
-    category,
-    tag,
-    distribution,
-    status,
-  } = input;
+  const { global = false, project = false, agent: agents, size, type: typed, ...filter } = input;
   const scope = global === project ? undefined : global ? "user" : "project";
-  const type = parseType(input.type);
+  const type = parseType(typed);
 
   return withLibrary(context, async (library) => {
     const catalogue = await library.read();
-    const skills = catalogue.list({ scope, type, agents, category, tag, distribution, status });
-    if (input.size) for (const skill of skills) skill.size = sizeOf(skill);
+    const skills = catalogue.list({ ...filter, scope, type, agents, absent: true });
+    if (size) for (const skill of skills) skill.size = sizeOf(skill);
     warnOfSkipped(context, catalogue.skipped);
 
-    const counts = Object.fromEntries(
-      SKILL_TYPES.map(
-        (kind) => [kind, skills.filter((skill) => skill.type === kind).length] as const,
-      ).filter(([, count]) => count > 0),
-    );
     return {
       data: {
         skills: skills.map(summaryOf),
-        counts,
+        counts: countsOf(skills),
         skipped: catalogue.skipped,
       },
       text: () =>
         skills.length > 0
-          ? [...sections(catalogue, skills, context), footer(skills, counts)]
+          ? [...sections(catalogue, skills, context), footer(skills)]
           : nothing(catalogue),
     };
   });
 }
 
-function sections(catalogue: Catalogue, skills: readonly Skill[], context: Context): string[] {
-  return catalogue.roots.flatMap(({ path, scope, plugin }) => {
-    const within = skills.filter((skill) => skill.root === path && skill.plugin === plugin);
-    if (within.length === 0) return [];
-    const title = style.bold(oneLine(plugin ? `plugin ${plugin}` : context.display(path)));
+function countsOf(skills: readonly Skill[]): Record<string, number> {
+  const counts = SKILL_TYPES.map((type) => [type, skills.filter((it) => it.type === type).length]);
+  return Object.fromEntries(counts.filter(([, count]) => count !== 0));
+}
+
+function sections({ roots }: Catalogue, skills: readonly Skill[], context: Context): string[] {
+  const keyOf = (root: string, plugin: string | null): string => `${root}\0${plugin}`;
+  const groups = new Map(roots.map(({ path, plugin }) => [keyOf(path, plugin), [] as Skill[]]));
+  for (const skill of skills) {
+    const key = keyOf(skill.root, skill.plugin);
+    // A missing skill's root may be missing too.
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(skill);
+  }
+  return [...groups.values()].flatMap((within) => {
+    const [first] = within;
+    if (!first) return [];
+    const title = first.plugin ? `plugin ${first.plugin}` : context.display(first.root);
+    const rows = within.map((skill) => row(skill, context));
     return [
-      `${title} ${style.dim(`(${scope})`)}`,
-      ...table(
-        within.map((skill) => row(skill, catalogue, context)),
-        "  ",
-      ),
+      `${style.bold(oneLine(title))} ${style.dim(`(${first.scope})`)}`,
+      ...table(rows, "  "),
       "",
     ];
   });
 }
 
-function row(skill: Skill, catalogue: Catalogue, context: Context): string[] {
-  const { name, version, type, size, loads, warnings } = skill;
+function row(skill: Skill, context: Context): string[] {
+  const { name, version, type, size, loads, warnings, state, trust, source } = skill;
   const facts = [
     type === "skill" ? "" : type,
     oneLine(version ?? "", 20),
@@ -85,40 +88,50 @@ function row(skill: Skill, catalogue: Catalogue, context: Context): string[] {
     loads > 0 ? plural(loads, "use") : "",
     warnings.length > 0 && !skill.broken ? plural(warnings.length, "warning") : "",
   ];
+  // The heading says where those come from.
+  const isLocal = state === "own" || skill.plugin !== null;
   return [
     oneLine(name, NAME_WIDTH),
     facts.filter(Boolean).join(", "),
-    remark(skill, catalogue, context),
+    stateWord(state),
+    trustWord(trust),
+    isLocal ? "" : oneLine(shortSource(source), SOURCE_WIDTH),
+    remark(skill, context),
   ];
 }
 
-function remark(
-  { name, hash, broken, shadowedBy, active, reason, description }: Skill,
-  catalogue: Catalogue,
-  context: Context,
-): string {
+function remark(skill: Skill, context: Context): string {
+  const { broken, shadowedBy, copyOf, behind, active, reason, description, source } = skill;
   if (broken) return style.red(`broken: ${withShortPaths(context, reason)}`);
-  if (shadowedBy) {
-    const text = oneLine(`shadowed by ${context.display(shadowedBy)}`);
-    // As when one skill is installed for two agents, which is no cause for alarm.
-    return catalogue.find(name)?.hash === hash
-      ? style.dim(`${text}, which is identical`)
-      : style.yellow(text);
-  }
-  return active
-    ? oneLine(description?.slice(0, 2 * DESCRIPTION_WIDTH) ?? "", DESCRIPTION_WIDTH)
-    : style.dim("inactive");
+  if (behind) return style.yellow(oneLine(`behind its own skill ${source?.path}; update it`));
+  if (shadowedBy) return style.yellow(oneLine(`shadowed by ${context.display(shadowedBy)}`));
+  if (copyOf) return style.dim(oneLine(`a copy of ${context.display(dirname(copyOf))}`));
+  if (!active) return style.dim("inactive");
+  return oneLine(description?.slice(0, 2 * DESCRIPTION_WIDTH) ?? "", DESCRIPTION_WIDTH);
 }
 
-function footer(skills: readonly Skill[], counts: Record<string, number>): string {
-  const types = Object.entries(counts).map(([type, count]) => `${type} ${count}`);
-  const states = (["shadowed", "broken"] as const).flatMap((state) => {
-    const count = skills.filter((skill) => skill[state]).length;
-    return count > 0 ? `; ${count} ${state}` : [];
-  });
-  const warned = skills.some(({ warnings }) => warnings.length > 0);
-  const hint = warned ? " `skillberth show <name>` gives a skill's warnings." : "";
-  return `${plural(skills.length, "skill")} (${types.join(", ")})${states.join("")}.${hint}`;
+function footer(listed: readonly Skill[]): string {
+  // A copy counts with its original, and a missing one with whatever has its name.
+  const keyOf = ({ name, entry, shadowed, broken }: Skill): string =>
+    shadowed || broken ? entry : name;
+  const skills = [...new Map(listed.toReversed().map((it) => [keyOf(it), it])).values()];
+  const types = Object.entries(countsOf(skills)).map(([type, count]) => `${type} ${count}`);
+  const places = listed.length > skills.length ? ` in ${listed.length} places` : "";
+
+  const tally = (word: string, test: (skill: Skill) => boolean): string => {
+    const count = listed.filter(test).length;
+    return count > 0 ? `; ${count} ${word}` : "";
+  };
+  const states = ["edited", ...PULLED].map((word) => tally(word, ({ state }) => state === word));
+  const faults = (["shadowed", "broken"] as const).map((word) => tally(word, (it) => it[word]));
+  const hints = [
+    listed.some(({ state }) => PULLED.includes(state ?? "")) &&
+      " `skillberth install` makes the folders what the lock says.",
+    listed.some(({ warnings }) => warnings.length > 0) &&
+      " `skillberth show <name>` gives a skill's warnings.",
+  ];
+  const counts = `${plural(skills.length, "skill")} (${types.join(", ")})${places}`;
+  return `${counts}${[...states, ...faults].join("")}.${hints.filter(Boolean).join("")}`;
 }
 
 function nothing({ skills }: Catalogue): string {

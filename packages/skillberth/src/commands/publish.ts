@@ -68,7 +68,6 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     },
     key,
     accept,
-    ownershipOf,
     onProgress: ({ name }) => progress.step(name),
   });
   for (const warning of skills.flatMap(({ warnings }) => warnings)) context.warn(oneLine(warning));

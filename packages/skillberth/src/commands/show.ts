@@ -1,35 +1,16 @@
-import { sizeOf } from "@skillberth/bundle";
-import type { Inspection, Library, Skill } from "@skillberth/library";
-import { formatBytes, SkillberthError } from "@skillberth/schema";
+import { formatBytes } from "@skillberth/schema";
 import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
 import { withLibrary, withShortPaths } from "../cli/library.js";
+import { STATE_MEANINGS, sourceWords } from "../cli/standing.js";
 import { oneLine, plural, style, table } from "../cli/terminal.js";
 
 const MAX_FILES_SHOWN = 40;
 
 export function run({ name }: { name: string }, context: Context): Promise<Outcome> {
   return withLibrary(context, async (library) => {
-    const catalogue = await library.read();
-    const skill = catalogue.get(name);
-    const shadows = catalogue.skills
-      .filter((other) => other.shadowedBy === skill.entry)
-      .map(({ entry }) => entry);
-    const inspection = await inspect(library, skill);
-    const files =
-      inspection?.tree.files.map(({ path, bytes }) => ({ path, size: bytes.length })) ?? [];
-    const trust = (await inspection?.classify()) ?? null;
-    const data = {
-      ...skill,
-      digest: inspection?.tree.digest ?? null,
-      size: inspection && sizeOf(inspection.tree),
-      standing: inspection?.standing ?? null,
-      trust,
-      refusal: inspection?.refusal ?? null,
-      shadows,
-      files,
-      usage: library.usage(skill),
-    };
+    const skill = await library.describe(name);
+    const { files, shadows, copies, agents, decision } = skill;
 
     const { loads, lastLoad } = skill;
     const facts: Record<string, string | number | null | undefined> = {
@@ -37,10 +18,17 @@ export function run({ name }: { name: string }, context: Context): Promise<Outco
       Version: skill.version,
       File: context.display(skill.entry),
       Scope: skill.plugin ? `${skill.scope}, plugin ${skill.plugin}` : skill.scope,
-      Standing: data.standing,
-      Trust: trust,
-      "Not served": data.refusal && withShortPaths(context, data.refusal.message),
-      Digest: data.digest,
+      State: skill.state && `${skill.state}: ${STATE_MEANINGS[skill.state]}`,
+      Source: sourceWords(skill.source),
+      Trust: skill.trust,
+      Because: decision && withShortPaths(context, decision.reason),
+      Verdict: skill.verdict,
+      "Seen by": agents.join(", "),
+      "Also in": copies.map(({ dir, state }) => `${context.display(dir)} (${state})`).join(", "),
+      "Not served": skill.refusal && withShortPaths(context, skill.refusal.message),
+      Digest: skill.digest,
+      Placed: skill.placed?.digest === skill.digest ? null : skill.placed?.digest,
+      Wanted: skill.wanted?.digest === skill.digest ? null : skill.wanted?.digest,
       "When to use": skill.whenToUse,
       Category: skill.category,
       Priority: skill.priority,
@@ -60,9 +48,9 @@ export function run({ name }: { name: string }, context: Context): Promise<Outco
       oneLine(skill.description ?? ""),
       "",
       ...table(rows.map(([label, value]) => [style.dim(label), oneLine(String(value))])),
-      ...(data.size === null
+      ...(skill.size === null
         ? []
-        : ["", `${plural(files.length, "file")}, ${formatBytes(data.size)}`]),
+        : ["", `${plural(files.length, "file")}, ${formatBytes(skill.size)}`]),
       ...table(shown, "  "),
       ...(files.length > shown.length
         ? [`  and ${files.length - shown.length} more; --json lists all`]
@@ -73,17 +61,6 @@ export function run({ name }: { name: string }, context: Context): Promise<Outco
         .slice(skill.diagnostics.length)
         .map((warning) => `${style.yellow("warning")} ${warning}`),
     ];
-    return { data, text };
+    return { data: skill, text };
   });
-}
-
-/** A skill whose files or policy cannot be read can still be described. */
-async function inspect(library: Library, skill: Skill): Promise<Inspection | null> {
-  try {
-    return (await library.inspector())(skill);
-  } catch (error) {
-    if (!(error instanceof SkillberthError)) throw error;
-    library.warn(error.message);
-    return null;
-  }
 }

@@ -14,6 +14,12 @@ const OVERWRITE: OptionDefinition = {
   description: "replace edited or unmanaged folders, keeping a backup",
 };
 
+const PREFER: OptionDefinition = {
+  flags: "--prefer <side>",
+  description: "who wins a conflict: your edits or branch (local), or what comes in",
+  choices: ["local", "incoming"],
+};
+
 const NO_DEPS: OptionDefinition = {
   flags: "--no-deps",
   description: "ignore what skills need of each other",
@@ -49,6 +55,7 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
       REGISTRY,
       OFFLINE,
       OVERWRITE,
+      PREFER,
       NO_DEPS,
       ...REVIEW,
     ],
@@ -85,11 +92,7 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
     arguments: NAMES_OR_ALL,
     options: [
       GLOBAL,
-      {
-        flags: "--prefer <side>",
-        description: "who wins the conflicting lines of a merge",
-        choices: ["local", "incoming"],
-      },
+      PREFER,
       { flags: "--from <source>", description: "take one skill from this source from now on" },
       { flags: "--latest", description: "leave the range that a skill was installed with" },
       { flags: "--allow-downgrade", description: "take a lower version than the one here" },
@@ -160,7 +163,7 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
     name: "enable",
     summary: "Put disabled skills back",
     arguments: NAMES,
-    options: [GLOBAL, OFFLINE, OVERWRITE, ...REVIEW],
+    options: [GLOBAL, OFFLINE, OVERWRITE, PREFER, ...REVIEW],
     load: async () => ({ run: (await import("../commands/hold.js")).enable }),
   },
   {

@@ -28,8 +28,13 @@ export const LIBRARY_COMMANDS: CommandDefinition[] = [
         choices: ["own", "installed", "plugin", "bundled", "unmanaged"],
       },
       {
+        flags: "--state <state>",
+        description: "only folders that stand so to the lock",
+        choices: ["own", "in-step", "edited", "stale", "missing", "removed", "unmanaged"],
+      },
+      {
         flags: "--status <status>",
-        description: "only skills in this state",
+        description: "only skills with this status",
         choices: ["active", "inactive", "shadowed", "broken", "unused"],
       },
       { flags: "--size", description: "also add up each skill's files" },

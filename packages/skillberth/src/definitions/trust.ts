@@ -143,9 +143,11 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
   },
   {
     name: "audit",
-    summary: "Check every agent's skills for drift, lapsed reviews and banned copies",
-    details: "Covers the project and the user, whoever installed the skill. Exit 1 on a problem.",
+    summary: "Vet every skill that an agent would load, and hold it against lock and policy",
+    details:
+      "Covers the project and the user, whoever installed the skill. Exit 1 on drift, a lapsed review, a banned copy or a blocking finding that no review accepts.",
     options: [
+      { flags: "--strict", description: "also fail on untrusted bytes and yanked releases" },
       { flags: "--quarantine", description: "move what fails to where no agent looks" },
       { flags: "--quarantined", description: "list what is in quarantine" },
       { flags: "--restore <id-or-name>", description: "move a skill back from quarantine" },

@@ -19,7 +19,7 @@ const DAY_MS = 24 * 60 * 60_000;
 const GRACE_MS = 30 * DAY_MS;
 
 /** The files of a scope that name bytes which someone may want to compare with. */
-const NAMING = /^(lock\.json|placed\.json|reviews.*)$/;
+const NAMING = /^(lock\.json|receipt\.json|reviews.*)$/;
 
 export const IN_USE_FORMAT: DocumentFormat<{ formatVersion: 1; digests: string[] }> = {
   name: "in-use",

@@ -1,0 +1,101 @@
+// Applies a policy to bytes that may have come by several routes: a ban on any of them holds, and
+// the best of the others counts.
+import type { SkillTree } from "@skillberth/bundle";
+import {
+  type BanMatch,
+  classify,
+  type Decision,
+  decide,
+  findBan,
+  type Identity,
+  type Policy,
+  type Subject,
+  type TrustClass,
+} from "@skillberth/trust";
+import type { VetReport } from "@skillberth/vet";
+import type { Origin } from "@skillberth/workspace";
+import { NO_ROUTE, type Provenance, type Route } from "./provenance.js";
+
+const BEST_FIRST: readonly TrustClass[] = ["gold", "trusted", "untrusted", "blacklisted"];
+
+export class Judgement {
+  readonly #provenance: Provenance;
+  readonly #identities: Identity[];
+
+  /** `place` is the folder itself, where that is a source. */
+  constructor(
+    provenance: Provenance,
+    private readonly place: Origin | null,
+  ) {
+    const { identities, proven } = provenance;
+    this.#provenance = provenance;
+    this.#identities = place ? [...identities, { ...proven, origin: place }] : identities;
+  }
+
+  /** The bytes that are judged: line endings that git changed on checkout void no review. */
+  get tree(): SkillTree {
+    return this.#provenance.proven.tree;
+  }
+
+  get isWitnessed(): boolean {
+    return this.#provenance.admitted;
+  }
+
+  /** Of other bytes made from these, as by an export. They have no routes but the present ones. */
+  of(tree: SkillTree, signer: string | null = null): Judgement {
+    const { identities, proven, routes } = this.#provenance;
+    const made = { ...proven, ...NO_ROUTE, tree };
+    return new Judgement(
+      {
+        ...this.#provenance,
+        // The signer is there for bans alone: a publisher's own signature proves nothing.
+        identities: [...identities, { ...made, signer }],
+        proven: made,
+        routes: tree.digest === this.tree.digest ? routes : [],
+      },
+      this.place,
+    );
+  }
+
+  banIn(policy: Policy): BanMatch | null {
+    const banned = this.#bannedIn(policy);
+    return banned && findBan(policy, banned);
+  }
+
+  /** `present` are routes that were borne out by looking now. Bans are not asked. */
+  classIn(policy: Policy, present: readonly Route[], now: Date): TrustClass {
+    const unbanned = { ...policy, bans: [] };
+    const classes = this.#claimants(present).map((one) => classify(unbanned, one, now));
+    return BEST_FIRST.find((one) => classes.includes(one)) as TrustClass;
+  }
+
+  decideIn(policy: Policy, present: readonly Route[], report: VetReport, now: Date): Decision {
+    const banned = this.#bannedIn(policy);
+    if (banned) {
+      // The ban may be on the bytes that were placed, of which there is no report.
+      const ofBanned = { ...report, digest: banned.tree.digest };
+      return decide(policy, { ...banned, own: null, report: ofBanned }, now);
+    }
+    const rank = (one: Decision): number =>
+      2 * BEST_FIRST.indexOf(one.class) + Number(!one.allowed);
+    const decisions = this.#claimants(present).map((one) =>
+      decide(policy, { ...one, report }, now),
+    );
+    return decisions.sort((left, right) => rank(left) - rank(right))[0] as Decision;
+  }
+
+  #bannedIn(policy: Policy): Identity | null {
+    return this.#identities.find((identity) => findBan(policy, identity)) ?? null;
+  }
+
+  #claimants(present: readonly Route[]): Omit<Subject, "report">[] {
+    const { proven, routes } = this.#provenance;
+    const all = [...present, ...routes];
+    return (all.length > 0 ? all : [NO_ROUTE]).map(({ origin, signer, own }) => ({
+      ...proven,
+      origin,
+      signer,
+      own,
+    }));
+  }
+}

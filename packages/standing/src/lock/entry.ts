@@ -1,0 +1,77 @@
+import { compareText } from "@skillberth/schema";
+import type { SourceKind } from "@skillberth/workspace";
+
+/** An origin as the lock spells it: with no machine path, and no claim to trust. */
+export interface LockedSource {
+  /** `own` is a skill of a library; `adopted` was found installed, with no known source. */
+  kind: SourceKind | "own" | "adopted";
+  /** A local path is relative to the scope's root. For `own`: `project` or `user`. */
+  location: string;
+  path: string;
+  ref?: string;
+  resolved?: string;
+}
+
+export interface LockEntry {
+  /** The skill's own name, where its folder has another. */
+  name?: string;
+  source: LockedSource;
+  selfContained?: true;
+  version: string | null;
+  /** Of the bytes as the source gave them. */
+  digest: string;
+  executable?: string[];
+  requires?: Record<string, string>;
+  agents: string[];
+  /** The agents whose own folder holds the skill. The others read one of those folders. */
+  targets: string[];
+  mode: "copy" | "link";
+  pinned?: { reason?: string };
+  disabled?: true;
+}
+
+/** What is wanted in a scope, by folder name. Anyone can write a lock, so it confers no trust. */
+export type Lock = ReadonlyMap<string, LockEntry>;
+
+/** The keys of an entry that say which bytes it stands for, and so change together. */
+export const CONTENT_KEYS = [
+  "name",
+  "source",
+  "selfContained",
+  "version",
+  "digest",
+  "executable",
+  "requires",
+] as const;
+
+/** `entry`, standing for the bytes of `other`. Whom it serves and how it is held stay. */
+export function withContentOf(entry: LockEntry, other: LockEntry): LockEntry {
+  return { ...entry, ...Object.fromEntries(CONTENT_KEYS.map((key) => [key, other[key]])) };
+}
+
+export function sameEntry(left: LockEntry | null, right: LockEntry | null): boolean {
+  return JSON.stringify(left && canonical(left)) === JSON.stringify(right && canonical(right));
+}
+
+export function canonical(entry: LockEntry): LockEntry {
+  const { kind, location, path, ref, resolved } = entry.source;
+  const requires = Object.entries(entry.requires ?? {});
+  return {
+    name: entry.name,
+    source: { kind, location, path, ref, resolved },
+    selfContained: entry.selfContained,
+    version: entry.version,
+    digest: entry.digest,
+    executable: entry.executable?.length ? entry.executable.toSorted(compareText) : undefined,
+    requires: requires.length > 0 ? sortedRecord(requires) : undefined,
+    agents: entry.agents.toSorted(),
+    targets: entry.targets.toSorted(),
+    mode: entry.mode,
+    pinned: entry.pinned,
+    disabled: entry.disabled,
+  };
+}
+
+export function sortedRecord<T>(entries: readonly (readonly [string, T])[]): Record<string, T> {
+  return Object.fromEntries(entries.toSorted(([left], [right]) => compareText(left, right)));
+}

@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import { HARNESSES } from "@skillberth/discover";
+import { type DocumentFormat, formatDocument, parseDocument, unsafe } from "@skillberth/schema";
+import type { Scope } from "@skillberth/workspace";
+import { folderKey, isFolderName } from "../names.js";
+import { canonical, type Lock, type LockEntry, sortedRecord } from "./entry.js";
+
+interface StoredLock {
+  formatVersion: 1;
+  skills: Record<string, LockEntry>;
+}
+
+export const LOCK_FORMAT: DocumentFormat<StoredLock> = { name: "lock", version: 1 };
+const AGENT_IDS = new Set(HARNESSES.map(({ id }) => id));
+
+export function lockPath(scope: Scope): string {
+  return join(scope.stateDir, "lock.json");
+}
+
+/** Throws on a corrupt or too new one. `path` only names it in that error. */
+export function parseLock(content: Uint8Array | string, path: string): Lock {
+  return toLock(parseDocument(LOCK_FORMAT, content, path).skills, path);
+}
+
+/** Reads a lock that another document holds. */
+export function fromStoredLock(stored: object, path: string): Lock {
+  return parseLock(formatDocument(stored), path);
+}
+
+function toLock(skills: StoredLock["skills"], path: string): Lock {
+  const lock = new Map(Object.entries(skills));
+  const folders = new Set<string>();
+  for (const [name, entry] of lock) {
+    const problem = folders.has(folderKey(name))
+      ? "differs from another skill only in letter case"
+      : entryProblem(name, entry);
+    folders.add(folderKey(name));
+    if (problem) {
+      const message = `${path} cannot be read: ${JSON.stringify(name)} ${problem}.`;
+      const upgrade = problem.includes("unknown agent") ? " A newer Skillberth may know it." : "";
+      const hint = `Repair that entry, or restore the file from git.${upgrade}`;
+      throw unsafe("lock-corrupt", message, hint);
+    }
+  }
+  return lock;
+}
+
+/** The lock as it is stored. The same entries always give the same text. */
+export function toStoredLock(lock: Lock): StoredLock {
+  const entries = [...lock].map(([name, entry]) => [name, canonical(entry)] as const);
+  return { formatVersion: 1, skills: sortedRecord(entries) };
+}
+
+function entryProblem(name: string, { source, agents, targets }: LockEntry): string | null {
+  if (!isFolderName(name)) return "is not a folder's name";
+  if (/\p{Cc}/u.test(Object.values(source).join())) return "has a control character in its source";
+  if (targets.length === 0) return "has no target";
+  const unknown = [...agents, ...targets].find((id) => !AGENT_IDS.has(id));
+  return unknown === undefined ? null : `names the unknown agent ${JSON.stringify(unknown)}`;
+}

@@ -1,0 +1,78 @@
+import { expected } from "@skillberth/schema";
+import type { Environment, Scope } from "@skillberth/workspace";
+import { Git } from "@skillberth/workspace";
+import type { Lock, LockEntry } from "./entry.js";
+import { parseLock } from "./format.js";
+
+const FILE = "./lock.json";
+/** How far back a folder with no receipt is traced. */
+const MAX_COMMITS = 50;
+
+/** What git knows of a scope's lock. Outside a repository it knows nothing. */
+export class LockHistory {
+  readonly #git: Git;
+  #entries: Map<string, LockEntry[]> | undefined;
+
+  constructor(scope: Scope, env?: Environment) {
+    this.#git = new Git(scope.stateDir, env);
+  }
+
+  /** The entries that each skill has had on any branch, newest first. */
+  entries(): ReadonlyMap<string, readonly LockEntry[]> {
+    this.#entries ??= this.#readEntries();
+    return this.#entries;
+  }
+
+  /** The lock as it was committed along with the last change to a folder. */
+  whenLastChanged(folder: string): Lock | null {
+    const [commit] = this.#git.words(["rev-list", "-1", "HEAD", "--", `:(literal)${folder}`]);
+    return commit === undefined ? null : this.#at(commit);
+  }
+
+  /** The three sides of a merge, rebase or stash that has stopped at the lock. */
+  merging(): { base: Lock; local: Lock; incoming: Lock } | null {
+    const stages = this.#git.read([1, 2, 3].map((stage) => `:${stage}:${FILE}`));
+    const [base, local, incoming] = stages.map(soundLock);
+    // There is no first stage when both branches made the file.
+    return local && incoming ? { base: base ?? new Map(), local, incoming } : null;
+  }
+
+  /** The ancestor of a merge whose markers were staged, or even committed. */
+  lastMergeBase(): Lock | null {
+    const baseOf = (commits: readonly string[]): string | undefined =>
+      this.#git.words(["merge-base", ...commits])[0];
+    const lastParents = (): string[] =>
+      this.#git.words(["rev-list", "-1", "--parents", "HEAD", "--", FILE]).slice(1);
+    const commit = baseOf(["HEAD", "MERGE_HEAD"]) ?? baseOf(lastParents());
+    return commit === undefined ? null : (this.#at(commit) ?? new Map());
+  }
+
+  #at(commit: string): Lock | null {
+    return soundLock(this.#git.read([`${commit}:${FILE}`])[0]);
+  }
+
+  #readEntries(): Map<string, LockEntry[]> {
+    const everywhere = ["--all", "--reflog", "--full-history"];
+    const commits = this.#git.words(["rev-list", `-${MAX_COMMITS}`, ...everywhere, "--", FILE]);
+    const entries = new Map<string, LockEntry[]>();
+    const seen = new Set<string>();
+    for (const content of this.#git.read(commits.map((commit) => `${commit}:${FILE}`))) {
+      for (const [name, entry] of soundLock(content) ?? []) {
+        const key = [name, entry.digest, entry.mode, ...entry.targets].join("/");
+        if (!seen.has(key)) entries.set(name, [...(entries.get(name) ?? []), entry]);
+        seen.add(key);
+      }
+    }
+    return entries;
+  }
+}
+
+/** Null for what is no lock, as when a commit holds conflict markers. */
+export function soundLock(content: Uint8Array | string | null | undefined): Lock | null {
+  try {
+    return content ? parseLock(content, FILE) : null;
+  } catch (error) {
+    expected(error);
+    return null;
+  }
+}

@@ -1,0 +1,65 @@
+import { advise, closestMatch, next, usage } from "@skillberth/schema";
+import { type Environment, readIfPresent, type Scope } from "@skillberth/workspace";
+import type { Lock, LockEntry } from "./entry.js";
+import { lockPath, parseLock } from "./format.js";
+import type { Side } from "./merge.js";
+import { settleConflict } from "./settle.js";
+
+export interface LockFile {
+  lock: Lock;
+  /** The file still holds git's conflict markers, and `lock` is what both sides come to. */
+  conflicted: boolean;
+  /** What settling them had to assume or choose. */
+  warnings: string[];
+}
+
+export interface LockOptions {
+  /** For git, which is asked only about a conflict. */
+  env?: Environment;
+  /** The side that wins where two branches changed one skill. Without it that is thrown. */
+  prefer?: Side;
+}
+
+/** Empty when there is no lock. A corrupt or too new one is thrown. */
+export function readLock(scope: Scope): Lock {
+  return readLockFile(scope).lock;
+}
+
+export function readLockFile(scope: Scope, options: LockOptions = {}): LockFile {
+  const path = lockPath(scope);
+  const bytes = readIfPresent(path);
+  if (!bytes) return { lock: new Map(), conflicted: false, warnings: [] };
+  try {
+    return { lock: parseLock(bytes, path), conflicted: false, warnings: [] };
+  } catch (error) {
+    const settled = settleConflict(scope, bytes, options);
+    if (!settled) throw error;
+    return { ...settled, conflicted: true };
+  }
+}
+
+/** The named entries, or all of them when no name is given. */
+export function selectEntries(
+  scope: Scope,
+  lock: Lock,
+  names: readonly string[],
+): [string, LockEntry][] {
+  if (names.length === 0 || names.includes("*")) return [...lock];
+  const selected = names.map((typed): [string, LockEntry] => {
+    const name = typed.normalize("NFC");
+    const entry = lock.get(name);
+    if (entry) return [name, entry];
+    const renamed = [...lock].filter(([, other]) => other.name === name);
+    if (renamed[0] && renamed.length === 1) return renamed[0];
+    const near = closestMatch(name, [...lock.keys()]);
+    const elsewhere = scope.kind === "project" ? "Add -g for the user's skills. " : "";
+    throw usage(
+      "not-installed",
+      `"${typed}" is not in ${lockPath(scope)}.`,
+      near
+        ? `Did you mean ${near}? ${elsewhere}`.trimEnd()
+        : advise`${elsewhere}Adopt a skill that was installed another way with ${next("import", { scope })}.`,
+    );
+  });
+  return [...new Map(selected)];
+}

@@ -1,0 +1,85 @@
+// Merges two branches' locks as data. Text will not do: two new entries that sort side by side
+// conflict as lines, though they have nothing to do with each other.
+import { CONTENT_KEYS, canonical, type Lock, type LockEntry, sameEntry } from "./entry.js";
+
+export type Side = "local" | "incoming";
+
+interface ThreeWay<T> {
+  base: T;
+  local: T;
+  incoming: T;
+}
+
+export interface LockMerge {
+  /** Where the sides conflict it has the preferred one. */
+  lock: Map<string, LockEntry>;
+  conflicts: string[];
+}
+
+/** Keys that change together. Each group is settled apart from the others. */
+const GROUPS: readonly (readonly (keyof LockEntry)[])[] = [
+  CONTENT_KEYS,
+  ["mode"],
+  ["pinned"],
+  ["disabled"],
+];
+
+export function mergeLocks(locks: ThreeWay<Lock>, prefer: Side = "local"): LockMerge {
+  const merge: LockMerge = { lock: new Map(), conflicts: [] };
+  for (const name of new Set([...locks.local.keys(), ...locks.incoming.keys()])) {
+    const sides = mapSides(locks, (lock) => lock.get(name) ?? null);
+    const merged = mergeEntry(sides);
+    if (merged === "conflict") merge.conflicts.push(name);
+    const entry = merged === "conflict" ? sides[prefer] : merged;
+    if (entry) merge.lock.set(name, entry);
+  }
+  return merge;
+}
+
+function mergeEntry(sides: ThreeWay<LockEntry | null>): LockEntry | null | "conflict" {
+  const { base, local, incoming } = sides;
+  if (sameEntry(local, incoming) || sameEntry(incoming, base)) return local;
+  if (sameEntry(local, base)) return incoming;
+  // One side removed what the other changed.
+  if (!local || !incoming) return "conflict";
+
+  const merged = {
+    ...local,
+    agents: mergeList(sides, "agents"),
+    targets: mergeList(sides, "targets"),
+  };
+  for (const keys of GROUPS) {
+    const values = mapSides(sides, (entry) => valuesOf(entry, keys));
+    if (values.local === values.incoming || values.incoming === values.base) continue;
+    if (values.local === values.base) {
+      Object.assign(merged, Object.fromEntries(keys.map((key) => [key, incoming[key]])));
+    } else if (keys !== CONTENT_KEYS || !isSameContent(local, incoming)) return "conflict";
+  }
+  const movesPinned = [local, incoming].some((it) => it.pinned && it.digest !== merged.digest);
+  const servesNobody = merged.agents.length === 0 || merged.targets.length === 0;
+  return (movesPinned && merged.pinned) || servesNobody ? "conflict" : merged;
+}
+
+/** Two people may take the same bytes from one place at different commits. */
+function isSameContent(local: LockEntry, incoming: LockEntry): boolean {
+  const unresolved = (entry: LockEntry): string =>
+    valuesOf({ ...entry, source: { ...entry.source, resolved: undefined } }, CONTENT_KEYS);
+  return unresolved(local) === unresolved(incoming);
+}
+
+/** What either side added, less what either took out. */
+function mergeList(sides: ThreeWay<LockEntry | null>, key: "agents" | "targets"): string[] {
+  const { base, local, incoming } = mapSides(sides, (entry) => entry?.[key] ?? []);
+  const isDropped = (id: string): boolean =>
+    base.includes(id) && !(local.includes(id) && incoming.includes(id));
+  return [...new Set([...local, ...incoming])].filter((id) => !isDropped(id));
+}
+
+function valuesOf(entry: LockEntry | null, keys: readonly (keyof LockEntry)[]): string {
+  const stored = entry && canonical(entry);
+  return JSON.stringify(keys.map((key) => stored?.[key]));
+}
+
+function mapSides<From, To>(sides: ThreeWay<From>, map: (side: From) => To): ThreeWay<To> {
+  return { base: map(sides.base), local: map(sides.local), incoming: map(sides.incoming) };
+}

@@ -1,0 +1,87 @@
+// Reads a lock that git left with conflict markers.
+import {
+  advise,
+  type ConflictSides,
+  conflictSides,
+  decodeText,
+  type NextStep,
+  next,
+  type SkillberthError,
+  unsafe,
+} from "@skillberth/schema";
+import type { Scope } from "@skillberth/workspace";
+import { describeSource } from "../origins.js";
+import { type Lock, type LockEntry, sameEntry } from "./entry.js";
+import { lockPath } from "./format.js";
+import { LockHistory, soundLock } from "./history.js";
+import type { LockFile, LockOptions } from "./lock.js";
+import { mergeLocks, type Side } from "./merge.js";
+
+interface Sides {
+  /** Null when the common ancestor is not to be had. */
+  base: Lock | null;
+  local: Lock;
+  incoming: Lock;
+}
+
+/** Null when the file is no conflict between two sound locks. Throws on a real conflict. */
+export function settleConflict(
+  scope: Scope,
+  bytes: Uint8Array,
+  { env, prefer }: LockOptions,
+): Omit<LockFile, "conflicted"> | null {
+  const marked = conflictSides(decodeText(bytes).text);
+  if (!marked) return null;
+  const history = new LockHistory(scope, env);
+  const inFile = sidesInFile(marked, history);
+  // The index has each side whole. In the file, git may have lined one entry up with another.
+  const sides = history.merging() ?? inFile;
+  if (!sides) return null;
+
+  const { lock, conflicts } = mergeLocks({ ...sides, base: sides.base ?? new Map() }, prefer);
+  const open: string[] = [];
+  for (const name of conflicts) {
+    const [local = null, incoming = null] = [inFile?.local.get(name), inFile?.incoming.get(name)];
+    const isSettledByHand = inFile !== null && sameEntry(local, incoming);
+    if (!isSettledByHand) open.push(name);
+    else if (local) lock.set(name, local);
+    else lock.delete(name);
+  }
+  if (open.length > 0 && !prefer) throw realConflict(scope, open, sides);
+
+  const warnings = open.map((name) => `Both branches changed ${name}; the ${prefer} side won.`);
+  return { lock, warnings: [...warnings, ...(sides.base ? [] : assumptions(sides))] };
+}
+
+function sidesInFile({ ours, theirs, base }: ConflictSides, history: LockHistory): Sides | null {
+  const [local, incoming] = [soundLock(ours), soundLock(theirs)];
+  if (!local || !incoming) return null;
+  return { local, incoming, base: soundLock(base) ?? history.lastMergeBase() };
+}
+
+function assumptions({ local, incoming }: Sides): string[] {
+  const names = new Set([...local.keys(), ...incoming.keys()]);
+  const lone = [...names].filter((name) => local.has(name) !== incoming.has(name));
+  if (lone.length === 0) return [];
+  return [
+    `Git no longer has the lock that the two sides started from, so what only one side has was kept, even if the other removed it: ${lone.join(", ")}.`,
+  ];
+}
+
+function realConflict(scope: Scope, names: readonly string[], sides: Sides): SkillberthError {
+  const both = (name: string): string =>
+    `${name} (local: ${describe(sides.local.get(name))}; incoming: ${describe(sides.incoming.get(name))})`;
+  const keep = (prefer: Side): NextStep => next("install-locked", { scope, prefer });
+  return unsafe(
+    "lock-conflict",
+    `${lockPath(scope)} has a merge conflict that only you can settle. Both branches changed ${names.map(both).join(", and ")}.`,
+    advise`Keep git's "ours" with ${keep("local")} or its "theirs" with ${keep("incoming")}. Either way, every other change of both branches is kept.`,
+  );
+}
+
+function describe(entry: LockEntry | undefined): string {
+  if (!entry) return "removed";
+  const { version, digest, source, pinned, disabled } = entry;
+  const content = `${version ?? "no version"}, ${digest.slice(0, 19)} from ${describeSource(source)}`;
+  return [content, pinned && "pinned", disabled && "disabled"].filter(Boolean).join(", ");
+}
