@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { chooseExports, migrateSkills, validateSkills } from "@skillberth/library";
+import { checkVersion, chooseExports, migrateSkills, validateSkills } from "@skillberth/library";
 import { expect, test } from "vitest";
 import { place } from "../../../test/support/place.js";
 import { tracked } from "../../../test/support/sandbox.js";
@@ -50,4 +50,10 @@ test("of a library's skills, only the own ones are signed", async () => {
   }
   const outside = await chooseExports(workspace, { paths: ["vendor/linked"], signed: true });
   expect(outside.paths).toEqual([pathOf("vendor/linked")]);
+});
+
+test("a clone is not compared with a registry as if it could be published", async () => {
+  await expect(checkVersion(mixed().workspace, "cloned")).rejects.toMatchObject({
+    code: "not-own-skill",
+  });
 });

@@ -17,7 +17,7 @@ import {
   type SkillberthError,
   usage,
 } from "@skillberth/schema";
-import { describeSource, ownershipOf, readLock } from "@skillberth/standing";
+import { describeSource, notOwn, ownershipIn, ownershipOf, readLock } from "@skillberth/standing";
 import { loadConfig, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import {
   type Catchup,
@@ -55,10 +55,10 @@ export async function checkVersion(
   const scopes = request.global ? [workspace.user] : scopesOf(workspace);
   for (const scope of scopes) {
     const own = request.installedOnly ? null : findOwnSkill(workspace, name, [scope]);
-    const isLocked = [...readLock(scope)].some(([key, entry]) => [key, entry.name].includes(name));
-    if (own && (!isLocked || ownershipOf(own.path, workspace))) {
+    if (own && ownershipOf(own.path, workspace)) {
       return checkOwnVersion(workspace, scope, own, request);
     }
+    const isLocked = [...readLock(scope)].some(([key, entry]) => [key, entry.name].includes(name));
     if (!isLocked) continue;
     const [skill] = await checkInstalled({
       ...optionsIn(workspace, scope, request),
@@ -66,7 +66,8 @@ export async function checkVersion(
     });
     if (skill) return describeInstalled(workspace, scope, skill, request);
   }
-  throw notFound(name, scopes, request.installedOnly);
+  const stranger = request.installedOnly ? null : findOwnSkill(workspace, name, scopes);
+  throw stranger ? notOwn(stranger.path) : notFound(name, scopes, request.installedOnly);
 }
 
 /** Each wanted own skill whose scope has a registry configured. One that cannot be exported is unknown. */
@@ -75,9 +76,11 @@ export async function* checkOwnVersions(
   isWanted: (skill: OwnSkill) => boolean,
   request: Omit<VersionRequest, "registry"> = {},
 ): AsyncGenerator<[OwnSkill, Pick<VersionCheck, "status" | "central" | "error">]> {
+  const ownerOf = ownershipIn(workspace);
   for (const scope of scopesOf(workspace)) {
     if (!loadConfig(workspace, scope).registry) continue;
     for (const skill of listOwnSkills(scope).filter(isWanted)) {
+      if (!ownerOf(skill.path)) continue;
       const check = await checkOwnVersion(workspace, scope, skill, request).catch((error) => ({
         status: "unknown" as const,
         central: null,

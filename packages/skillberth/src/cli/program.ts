@@ -18,8 +18,8 @@ Which command brings a skill back? \`restore <name>\` can tell you.
   install                   The lock wants it, and its folder is missing
   rollback <name>           It was installed, updated or removed by mistake
   enable <name>             It was disabled
-  restore <name>            An own skill was archived or retired
-  sync --restore <name>     An own skill's folder was deleted
+  restore <name>            An own skill was archived, retired or deleted
+  sync --restore            Every own skill that was deleted
   audit --restore <name>    It was moved to quarantine`;
 
 interface Extras {
