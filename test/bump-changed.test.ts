@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { sandbox, skillMd, snapshot, write } from "./support/sandbox.js";
+import { MIXED_LIBRARY } from "./support/strangers.js";
 
 const skill = (name: string, needs = "") =>
   skillMd(name, { header: `version: 1.0.0\ndependencies: { ${needs} }` });
@@ -30,4 +31,12 @@ test("bump --changed raises each skill that ships a changed tool, once", async (
   expect(snapshot(project)["skills/direct/CHANGELOG.md"]).toContain("- Count words");
   expect(await bump()).toEqual([]);
   expect((await json(["publish"])).status).toBe(0);
+});
+
+test("bump --all takes a release, and names a clone that it skips", async () => {
+  const { json } = sandbox(MIXED_LIBRARY);
+  const { status, data, stderr } = await json(["bump", "--all", "major"]);
+  expect([status, data.skills]).toMatchObject([0, [{ name: "mine", to: "2.0.0" }]]);
+  expect(stderr).toMatch(/Skipped skills.cloned/);
+  expect((await json(["bump", "skills/cloned"])).data.error.code).toBe("not-own-skill");
 });

@@ -35,7 +35,9 @@ test("list gives the contract's fields, and filters as `skills` users type it", 
   });
   expect((await json(["ls", "-g", "-a", "claude-code"])).data.skills).toEqual([data.skills.at(-1)]);
   const { stdout } = await run(["list"]);
-  expect(stdout).toMatch(/bad +unmanaged +untrusted +broken: The file does not start with a header/);
+  expect(stdout).toMatch(
+    /bad +unmanaged +untrusted +broken: The file does not start with a header/,
+  );
   expect(stdout).toContain("a\\u001b[2Jb forged line");
   expect((await run(["list", "-a", "nobody"])).status).toBe(2);
 });
@@ -151,6 +153,7 @@ test("an own skill is archived, restored, deleted and brought back", async () =>
   expect((await run(["archive", "a"])).stdout).toContain("Archived a");
   expect((await run(["restore"])).stdout).toMatch(/^a +skills._archive._agents.a\n$/);
   await run(["restore", "a"]);
+  expect((await run(["forge", "log", "a"])).stdout).toMatch(/retired.*restored/s);
   fs.rmSync(pathOf("skills"), { recursive: true });
   expect((await run(["sync"])).stdout).toContain("skillberth sync --restore a");
   await run(["sync", "--restore"]);

@@ -12,7 +12,7 @@ const SAMPLES: Required<StepOptions> = {
   ...{ sign: true, strict: true, tool: true, latest: true, allowDowngrade: true },
   ...{ agent: "codex", as: AWKWARD, digest: "sha256:0", file: "0", from: AWKWARD, key: "k" },
   ...{ name: AWKWARD, reason: AWKWARD, registry: AWKWARD, skill: AWKWARD, source: AWKWARD },
-  ...{ versions: "<1.4.0 || >2" },
+  ...{ type: "tool", versions: "<1.4.0 || >2" },
 };
 
 /** What the command would be given, had the line been pasted into a shell. */

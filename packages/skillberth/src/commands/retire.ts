@@ -3,7 +3,16 @@ import { next, wordHint } from "@skillberth/schema";
 import type { Context, Outcome } from "../cli/command.js";
 import { oneLine } from "../cli/terminal.js";
 
-export async function run(input: RetireRequest, context: Context): Promise<Outcome> {
+export function run(input: RetireRequest, context: Context): Promise<Outcome> {
+  return retire(input, context, context.dryRun ? "Would retire" : "Retired");
+}
+
+/** `archive` is the same command, and answers in its own word. */
+export function runAsArchive(input: RetireRequest, context: Context): Promise<Outcome> {
+  return retire(input, context, context.dryRun ? "Would archive" : "Archived");
+}
+
+async function retire(input: RetireRequest, context: Context, verb: string): Promise<Outcome> {
   const { workspace, dryRun } = context;
   const retirement = await retireSkill(workspace, { ...input, dryRun });
   const { name, scope, path, warnings } = retirement;
@@ -11,8 +20,6 @@ export async function run(input: RetireRequest, context: Context): Promise<Outco
   for (const warning of warnings) context.warn(oneLine(warning));
   return {
     data: { ...retirement, dryRun },
-    text: oneLine(
-      `${dryRun ? "Would retire" : "Retired"} ${name} to ${context.display(path)}. ${undo} brings it back.`,
-    ),
+    text: oneLine(`${verb} ${name} to ${context.display(path)}. ${undo} brings it back.`),
   };
 }

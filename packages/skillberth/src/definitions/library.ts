@@ -149,7 +149,7 @@ export const LIBRARY_COMMANDS: CommandDefinition[] = [
     summary: "The same as retire, with no successor or reason",
     arguments: [NAME],
     options: [GLOBAL],
-    load: () => import("../commands/retire.js"),
+    load: async () => ({ run: (await import("../commands/retire.js")).runAsArchive }),
   },
   {
     name: "restore",
