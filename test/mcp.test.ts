@@ -63,6 +63,9 @@ test("words a next step as a tool where the model has one, and else as the user'
   const content = skillMd("fresh", { header: "version: 1.10" });
   const [{ remedy }] = (await call("write_skill", { name: "fresh", content })).data.diagnostics;
   expect(remedy).toContain("`skillberth validate --fix` (for the user, in a terminal) does");
+  const { text } = await call("forge_draft", { name: "fresh", evidence: [], recurs: 3 });
+  expect(text).toContain("with the evidence input.");
+  expect(text).toContain('Improve it with the forge_revise tool with {"name":"fresh"}.');
 });
 
 test.each(["legacy", "auto"])(

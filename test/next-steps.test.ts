@@ -1,8 +1,12 @@
 import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join, sep } from "node:path";
 import { commandLine, type NextAction, type NextStep, type StepOptions } from "@skillberth/schema";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { ACTIONS, type ActionEntry } from "../packages/schema/src/advice/vocabulary.js";
 import { buildProgram } from "../packages/skillberth/src/cli/program.js";
+import { BUILT_IN_NAMES, GROUPS } from "../packages/skillberth/src/definitions/index.js";
+import { REPOSITORY } from "./support/sandbox.js";
 
 const AWKWARD = "it's $(a) `b` c";
 
@@ -12,8 +16,12 @@ const SAMPLES: Required<StepOptions> = {
   ...{ sign: true, strict: true, tool: true, latest: true, allowDowngrade: true },
   ...{ agent: "codex", as: AWKWARD, digest: "sha256:0", file: "0", from: AWKWARD, key: "k" },
   ...{ name: AWKWARD, reason: AWKWARD, registry: AWKWARD, skill: AWKWARD, source: AWKWARD },
-  ...{ type: "tool", versions: "<1.4.0 || >2" },
+  ...{ copy: true, noDeps: true, root: "..", evidence: "a", recurs: "3", distinctFrom: "b" },
+  ...{ failure: AWKWARD, step: "2", type: "tool" },
+  ...{ versions: "<1.4.0 || >2" },
 };
+
+const OTHER_CHOICES = { sync: { prefer: "file" }, migrate: { to: "spec" } };
 
 /** What the command would be given, had the line been pasted into a shell. */
 async function parsed(line: string) {
@@ -29,7 +37,7 @@ async function parsed(line: string) {
 
 function withEveryOption(action: NextAction, subject: string): NextStep {
   const entry: ActionEntry = ACTIONS[action];
-  const samples = { ...SAMPLES, ...(action === "sync" && { prefer: "file" }) };
+  const samples = { ...SAMPLES, ...OTHER_CHOICES[action] };
   const options = Object.fromEntries(entry.options.map((name) => [name, samples[name]]));
   return { action, subject: entry.subject && subject, options };
 }
@@ -59,9 +67,49 @@ test.each(COMMANDS)(
   },
 );
 
-test("each flag of a repeat is one that install or update takes", async () => {
-  const { prefer, ...options } = withEveryOption("repeat", "").options;
-  const flagsOf = (options: StepOptions) => commandLine({ action: "repeat", options });
-  expectOptions(await parsed(`skillberth install a ${flagsOf(options)}`), options);
-  expectOptions(await parsed(`skillberth update a ${flagsOf({ prefer })}`), { prefer });
+test.each(ACTIONS.repeat.options)("the flag that repeats a request with %s exists", (name) => {
+  const [flag] = commandLine({ action: "repeat", options: { [name]: SAMPLES[name] } }).split(" ");
+  const flags = GROUPS.flatMap(({ commands }) => commands)
+    .flatMap((command) => [command, ...(command.subcommands ?? [])])
+    .flatMap(({ options = [] }) => options.flatMap((option) => option.flags.split(/[ ,]+/)));
+  expect(flags).toContain(flag);
+});
+
+describe("library source", () => {
+  const packages = join(REPOSITORY, "packages");
+  const names = [...BUILT_IN_NAMES].join("|");
+  /** With the program's name; or quoted as code without it, alone or before a flag or a blank. */
+  const SPELLED = new RegExp(
+    `skillberth (?:(?:${names})\\b|\\$\\{)|(?:\\\\\`|"[^"\n]*\`)(?:${names})(?: [-<$]|\\\\?\`)`,
+  );
+  const ALLOWED = [
+    "schema/src/advice/shell.ts",
+    // Said to a browser that has no token, and so no board to press anything on.
+    "board/src/http/guards.ts",
+  ];
+  const linesMatching = (pattern: RegExp) =>
+    readdirSync(packages)
+      .filter((name) => !name.includes("skillberth"))
+      .flatMap((name) =>
+        readdirSync(join(packages, name, "src"), { recursive: true, encoding: "utf8" })
+          .filter((file) => file.endsWith(".ts"))
+          .map((file) => `${name}/src/${file.split(sep).join("/")}`),
+      )
+      .filter((file) => !ALLOWED.includes(file))
+      .flatMap((file) =>
+        readFileSync(join(packages, file), "utf8")
+          .split("\n")
+          .filter((line) => !/^\s*(\/\/|\/?\*)/.test(line) && pattern.test(line))
+          .map((line) => `${file}: ${line.trim()}`),
+      );
+
+  test("spells no command", () => {
+    expect('"Run `skillberth unpin` first."').toMatch(SPELLED);
+    expect('"See `sync --restore`."').toMatch(SPELLED);
+    expect(linesMatching(SPELLED)).toEqual([]);
+  });
+
+  test("never says to run a step, which may be worded as a button", () => {
+    expect(linesMatching(/advise`.*\brun \$\{/i)).toEqual([]);
+  });
 });

@@ -15,6 +15,8 @@ import type { Diagnostic, Problem } from "./wire.js";
 /** `on` is the step's subject as an owner: "pdf's", or "its". */
 type Control = (on: string) => string;
 
+const APPROVE = "“Approve” on its review page";
+
 /** Where the board does each action that it can. Labels are quoted as the pages show them. */
 export const CONTROLS: Partial<Record<NextAction, Control>> = {
   list: () => "the “Library” page",
@@ -29,7 +31,7 @@ export const CONTROLS: Partial<Record<NextAction, Control>> = {
   vet: () => "“Read and vet” on the “Review” page",
   install: () => "“Install” on the “Review” page",
   update: () => "“Update” on the “Review” page",
-  approve: () => "“Approve” on its review page",
+  approve: () => APPROVE,
   block: () => "“Block” on its review page",
   rollback: (on) => `“Roll back” on ${on} review page`,
   "list-backups": (on) => `“Roll back” on ${on} review page`,
@@ -44,20 +46,25 @@ const ASKED: ReadonlySet<string> = new Set<keyof StepOptions>([
   "digest",
   "accept",
   "reason",
+  "prefer",
 ]);
 
 export function wordStep(step: NextStep): string {
   const { action, subject, options } = step;
   const isAsked = Object.entries(options).every(([name, value]) => !value || ASKED.has(name));
-  const control = CONTROLS[action]?.(typeof subject === "string" ? `${subject}'s` : "its");
-  const approval = CONTROLS.approve?.("its");
+  const owner = typeof subject === "string" ? `${subject}'s` : "its";
+  const control = action === "repeat" ? fieldFor(options) : CONTROLS[action]?.(owner);
 
-  if (action === "repeat") {
-    if (isAsked && options.approve) return `a review from ${approval}`;
-    return `\`${commandLine(step)}\` (only in a terminal)`;
-  }
   if (!control || !isAsked) return `\`${commandLine(step)}\` (in a terminal)`;
-  return options.approve ? `${approval} and then ${control}` : control;
+  return options.approve && action !== "repeat" ? `${APPROVE} and then ${control}` : control;
+}
+
+/** What stands for a flag in the dialog that has just failed. */
+function fieldFor({ approve, prefer, agent, reason }: StepOptions): string | null {
+  if (approve) return `a review from ${APPROVE}`;
+  if (prefer) return prefer === "local" ? "“Keep my lines”" : "“Take the incoming lines”";
+  if (agent) return "the list of agents";
+  return reason ? "the “Reason” field" : null;
 }
 
 export function inBoardWords(hint: Hint): string {

@@ -13,7 +13,8 @@ test.each([
     next("update", { subject: "a", from: "./a" }),
     "`skillberth update a --from ./a` (in a terminal)",
   ],
-  [next("repeat", { overwrite: true }), "`--overwrite` (only in a terminal)"],
+  [next("repeat", { overwrite: true }), "`--overwrite` (in a terminal)"],
+  [next("repeat", { prefer: "local" }), "“Keep my lines”"],
 ])("words %j", (step, words) => {
   expect(wordStep(step)).toBe(words);
 });

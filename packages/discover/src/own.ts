@@ -1,9 +1,11 @@
 import {
+  advise,
   closestMatch,
   compareText,
   type Diagnostic,
   type Header,
   hasErrors,
+  next,
   SkillberthError,
   type SkillType,
 } from "@skillberth/schema";
@@ -71,7 +73,9 @@ export function requireOwnSkill(
     kind: "usage",
     code: "skill-not-found",
     message: `There is no skill called "${name}" in ${scopes.map(({ skillsDir }) => skillsDir).join(" or ")}.`,
-    hint: near ? `Did you mean ${near}?` : "`skillberth list` shows every skill and where it lies.",
+    hint: near
+      ? `Did you mean ${near}?`
+      : advise`${next("list")} shows every skill and where it lies.`,
   });
 }
 

@@ -1,21 +1,28 @@
 import {
+  advise,
+  blank,
   type Diagnostic,
+  type Hint,
   hintOf,
+  next,
   type Position,
+  remedied,
   type Severity,
   SkillberthError,
 } from "@skillberth/schema";
+
+const WIDER_ROOT = next("repeat", { root: blank("folder") });
 
 const CODES = {
   "dependency-missing": ["error", "Add it to the project, or take it out of `dependencies`."],
   "reference-lost": ["error", "Point it at a file that can be exported, or remove it."],
   "reference-outside-root": [
     "error",
-    "Move the file into the project, or name a wider folder with --root.",
+    advise`Move the file into the project, or name a wider folder with ${WIDER_ROOT}.`,
   ],
   "link-leaves-source": [
     "error",
-    "Replace the link with a copy, list it in .skillignore, or name a wider folder with --root.",
+    advise`Replace the link with a copy, list it in .skillignore, or name a wider folder with ${WIDER_ROOT}.`,
   ],
   "reference-broken": ["warning", "Correct the path, or add the file."],
   "reference-not-gathered": [
@@ -28,7 +35,7 @@ const CODES = {
   "name-clash": ["warning", "Rename one of them."],
   "file-left-out": ["info", "Nothing, unless the skill needs it."],
   "own-tool-wins": ["info", "Rename one of them if the general tool was meant."],
-} satisfies Record<string, [Severity, string]>;
+} satisfies Record<string, [Severity, Hint]>;
 
 export type ExportCode = keyof typeof CODES;
 
@@ -39,7 +46,7 @@ export function note(
   at: Position = { line: 1, column: 1 },
 ): Diagnostic {
   const [severity, remedy] = CODES[code];
-  return { code, severity, message, remedy, file, ...at };
+  return { code, severity, message, ...remedied(remedy), file, ...at };
 }
 
 /** An export that was refused. `diagnostics` has every reason, and the warnings met on the way. */

@@ -1,7 +1,6 @@
 import type { Skill } from "@skillberth/library";
-import { advise, next, wordHint } from "@skillberth/schema";
+import { advise, next, usage, wordHint } from "@skillberth/schema";
 import { type Scope, scopeFor, type Workspace } from "@skillberth/workspace";
-import { badRequest } from "./failures.js";
 import { type LedgerEntry, lifeOf, readLedger, runsAmong } from "./ledger.js";
 import { withLibrary } from "./library.js";
 
@@ -35,7 +34,7 @@ export async function auditLibrary(
   options: AuditOptions = {},
 ): Promise<LibraryAudit> {
   const { days = 30, scope = scopeFor(workspace), dryRun } = options;
-  if (!(days >= 1)) throw badRequest("usage", "An audit needs a period.", "Give one day or more.");
+  if (!(days >= 1)) throw usage("usage", "An audit needs a period.", "Give one day or more.");
   const ledger = readLedger(scope);
   const ageOf = (time: string): number =>
     Math.max(0, Math.floor((workspace.now().getTime() - Date.parse(time)) / DAY_MS));

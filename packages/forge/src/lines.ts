@@ -1,7 +1,6 @@
 import { accessSync, constants, lstatSync } from "node:fs";
-import { decodeText, encodeText } from "@skillberth/schema";
+import { decodeText, encodeText, unsafe } from "@skillberth/schema";
 import { readIfPresent, type Transaction } from "@skillberth/workspace";
-import { unsafe } from "./failures.js";
 
 /** These files are committed, so a repository could aim one at any file of the user's. */
 export function refuseLink(path: string): void {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { findOwnSkill } from "@skillberth/discover";
 import type { Move, Skill } from "@skillberth/library";
 import { markdownText } from "@skillberth/scaffold";
-import { advise, next, wordHint } from "@skillberth/schema";
+import { advise, next, usage, wordHint } from "@skillberth/schema";
 import { notOwn, requireOwned } from "@skillberth/standing";
 import {
   ARCHIVE_FOLDER,
@@ -13,7 +13,6 @@ import {
   type Workspace,
 } from "@skillberth/workspace";
 import { masked } from "./evidence/secrets.js";
-import { badRequest } from "./failures.js";
 import { appendEntry, type LedgerEntry, lifeOf, newEntry, readLedger, record } from "./ledger.js";
 import { withLibrary } from "./library.js";
 import { appendLine } from "./lines.js";
@@ -52,7 +51,7 @@ export function retireSkill(workspace: Workspace, request: RetireRequest): Promi
       request.successor === undefined ? undefined : catalogue.get(request.successor).name;
     if (successor === name) {
       const hint = "Name another skill, or none.";
-      throw badRequest("successor-invalid", `${name} cannot succeed itself.`, hint);
+      throw usage("successor-invalid", `${name} cannot succeed itself.`, hint);
     }
     const entry = newEntry(workspace, {
       event: "skill_retired",

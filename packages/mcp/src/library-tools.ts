@@ -1,4 +1,5 @@
 import { type Library, type Move, menuLine, type Skill } from "@skillberth/library";
+import { wordHint } from "@skillberth/schema";
 import { z } from "zod";
 import { defineTool, type Tool, type ToolResult } from "./tool.js";
 
@@ -33,10 +34,13 @@ function readingTools(library: Library, seen: Map<string, string | null>): Tool[
         limit: z.int().min(1).max(500).default(50),
       }),
       readOnly: true,
-      async run({ offset, limit }) {
+      async run({ offset, limit }, wordStep) {
         const end = offset + limit;
         const offered = await library.offered(undefined, end + 1);
-        if (offered.length === 0) return listing([], (await library.menu()).text);
+        if (offered.length === 0) {
+          const { text, advice } = await library.menu();
+          return listing([], wordHint(advice ?? text, wordStep));
+        }
         const more = `(There are more; list again with offset ${end}, or search.)`;
         return listing(offered.slice(offset, end), offered.length > end ? more : "");
       },

@@ -27,12 +27,18 @@ const CALLS: Partial<Record<NextAction, Call>> = {
   "forge-commit": { tool: "forge_commit", input: "name" },
 };
 
+/** The options of a repeat that are inputs of the forge's tools, under the same names. */
+const INPUTS = ["evidence", "recurs", "distinctFrom", "failure", "step"] as const;
+
 export type WordStep = (step: NextStep) => string;
 
 /** `offered` names the tools of this connection. Trust is never the model's to give, so no tool does. */
 export function wordingFor(offered: ReadonlySet<string>): WordStep {
   return (step) => {
     const { action, subject, options } = step;
+    const repeated = action === "repeat" && INPUTS.find((name) => options[name]);
+    if (repeated) return inputOf(repeated, options[repeated]);
+
     const call = CALLS[action];
     const hasOptions = Object.entries(options).some(([name, value]) => value && name !== "scope");
     if (!call || !offered.has(call.tool) || hasOptions) {
@@ -41,6 +47,10 @@ export function wordingFor(offered: ReadonlySet<string>): WordStep {
     const input = call.input && typeof subject === "string" && { [call.input]: subject };
     return `the ${call.tool} tool${input ? ` with ${JSON.stringify(input)}` : ""}`;
   };
+}
+
+function inputOf(name: string, value: unknown): string {
+  return `the ${name} input${typeof value === "string" ? ` with ${JSON.stringify(value)}` : ""}`;
 }
 
 /** A copy as JSON would give it, with every hint in it worded for the model. */

@@ -1,6 +1,6 @@
 import { listOwnSkills, type OwnSkill } from "@skillberth/discover";
 import { exportOptionsFor, type GeneralTool, prepareExport } from "@skillberth/export";
-import { compareText, type SkillberthError } from "@skillberth/schema";
+import { compareText, expected, type SkillberthError } from "@skillberth/schema";
 import {
   compareVersions,
   type Revision,
@@ -9,7 +9,6 @@ import {
   versionStatus,
 } from "@skillberth/versions";
 import { scopeFor } from "@skillberth/workspace";
-import { expected } from "./failures.js";
 import { openRegistry } from "./registries/open.js";
 import type { Registry, Release } from "./registries/registry.js";
 import { byVersion, findRelease, latestRelease, loadRelease } from "./registries/releases.js";

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
+import { expected, unsafe } from "@skillberth/schema";
 import { type Origin, type ParsedSource, parseSource, type Workspace } from "@skillberth/workspace";
-import { expected, hasCode, unsafe } from "./failures.js";
+import { hasCode } from "./failures.js";
 import { changesTo, openMirror } from "./git/mirror.js";
 import { isProtected } from "./http/credentials.js";
 import { MARK_FILE, RELEASES_FOLDER } from "./registries/layout.js";

@@ -1,6 +1,14 @@
 import { join } from "node:path";
 import { createFile, type LoadedSkill, writeFiles } from "@skillberth/bundle";
-import { decodeText, formatDocument, nameProblem, suggestName, usage } from "@skillberth/schema";
+import {
+  decodeText,
+  formatDocument,
+  nameProblem,
+  next,
+  suggestName,
+  usage,
+  wordHint,
+} from "@skillberth/schema";
 import { describeSource, folderOf, foldersInUse, lockedSourceOf } from "@skillberth/standing";
 import { fingerprintOf, REWRITE_FILES, type RewriteOrigin, refusalOf } from "@skillberth/trust";
 import type { VetReport } from "@skillberth/vet";
@@ -164,7 +172,7 @@ function checklist(
       "Nothing.",
     ),
     "",
-    `Delete this file when you are done. Keep ${REWRITE_FILES.origin}: it records the origin, and lets \`skillberth validate\` tell a rewrite from a copy.`,
+    `Delete this file when you are done. Keep ${REWRITE_FILES.origin}: it records the origin, and lets ${wordHint([next("validate")])} tell a rewrite from a copy.`,
     "",
   ].join("\n");
 }

@@ -11,10 +11,12 @@ import { listOwnSkills } from "@skillberth/discover";
 import {
   closestMatch,
   type Diagnostic,
+  hintOf,
   isRecord,
   SKILL_TYPES,
   type SkillType,
   toSkillType,
+  usage,
   writeHeader,
 } from "@skillberth/schema";
 import {
@@ -25,7 +27,7 @@ import {
   scopesOf,
   type Workspace,
 } from "@skillberth/workspace";
-import { alreadyExists, badRequest, badTemplate } from "./failures.js";
+import { alreadyExists, badTemplate } from "./failures.js";
 import { bodyOf, templateFields } from "./header.js";
 import { type InputValue, resolveInputs } from "./inputs.js";
 import { checkName } from "./names.js";
@@ -163,7 +165,7 @@ function renderSkill(
 function checked(diagnostics: Diagnostic[]): Diagnostic[] {
   const error = diagnostics.find(({ severity }) => severity === "error");
   if (error)
-    throw badRequest(error.code, `The skill would not be valid. ${error.message}`, error.remedy);
+    throw usage(error.code, `The skill would not be valid. ${error.message}`, hintOf(error));
   return diagnostics;
 }
 
@@ -176,7 +178,7 @@ function toCreatableType(text: string): CreatableType {
   if (type) return type;
   const known = [...SKILL_TYPES, ...MODULE_TYPES];
   const meant = closestMatch(text, known);
-  throw badRequest(
+  throw usage(
     "type-unknown",
     `There is no type called ${JSON.stringify(text)}.`,
     `${meant ? `Did you mean ${meant}? ` : ""}The types are ${known.join(", ")}.`,

@@ -1,9 +1,5 @@
 import { SkillberthError } from "@skillberth/schema";
 
-export function badRequest(code: string, message: string, hint: string): SkillberthError {
-  return new SkillberthError({ kind: "usage", code, message, hint });
-}
-
 export function badTemplate(where: string, problem: string): SkillberthError {
   return new SkillberthError({
     kind: "unsafe",

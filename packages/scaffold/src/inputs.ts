@@ -1,5 +1,4 @@
-import { closestMatch } from "@skillberth/schema";
-import { badRequest } from "./failures.js";
+import { closestMatch, usage } from "@skillberth/schema";
 
 export type InputValue = string | number | boolean | string[];
 
@@ -23,7 +22,7 @@ export function resolveInputs(
   const unknown = Object.keys(given).find((name) => !names.includes(name));
   if (unknown !== undefined) {
     const meant = closestMatch(unknown, names);
-    throw badRequest(
+    throw usage(
       "input-unknown",
       `The template has no input called ${JSON.stringify(unknown)}.`,
       meant ? `Did you mean ${meant}?` : `Its inputs are: ${names.join(", ") || "none"}.`,
@@ -35,11 +34,11 @@ export function resolveInputs(
     const hint = `Add --set ${name}=VALUE, with ${expectation(input)}.`;
     if (value === undefined) {
       const about = input.description ? ` ${input.description}` : "";
-      throw badRequest("input-missing", `The template needs the input "${name}".${about}`, hint);
+      throw usage("input-missing", `The template needs the input "${name}".${about}`, hint);
     }
     const typed = convert(value, input);
     if (typed !== null) return [name, typed];
-    throw badRequest("input-invalid", `"${name}" cannot be ${JSON.stringify(value)}.`, hint);
+    throw usage("input-invalid", `"${name}" cannot be ${JSON.stringify(value)}.`, hint);
   });
   const resolved = Object.fromEntries(values);
   return { ...resolved, is: choiceFlags(declared, resolved) };

@@ -1,6 +1,5 @@
-import { nameProblem, suggestName } from "@skillberth/schema";
+import { nameProblem, suggestName, usage } from "@skillberth/schema";
 import { TYPE_FOLDERS } from "@skillberth/workspace";
-import { badRequest } from "./failures.js";
 
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 
@@ -12,7 +11,7 @@ export function checkName(name: string, type: string): void {
   const suggestion = [near, near && `${near}-${type}`].find(
     (candidate) => candidate && problemWith(candidate, type) === null,
   );
-  throw badRequest(
+  throw usage(
     "name-invalid",
     `The name ${JSON.stringify(name)} ${problem}.`,
     suggestion ? `Try ${suggestion}.` : "Use lower-case letters, digits and single hyphens.",

@@ -1,9 +1,8 @@
 import { basename, join, resolve } from "node:path";
 import { createFile, createTree } from "@skillberth/bundle";
-import { suggestName } from "@skillberth/schema";
+import { suggestName, usage } from "@skillberth/schema";
 import { portableRelative, projectAt, type Workspace } from "@skillberth/workspace";
 import { planSkill } from "./create.js";
-import { badRequest } from "./failures.js";
 import { resolveInputs } from "./inputs.js";
 import { type FilePlan, refuseExisting } from "./plan.js";
 import { renderFiles } from "./render.js";
@@ -28,14 +27,14 @@ export function planRepository(workspace: Workspace, request: RepositoryRequest)
   const { range, skill = "hello", portable, ci = "both", registry = "" } = request;
   const folder = resolve(workspace.cwd, request.folder);
   if (folder === workspace.home) {
-    throw badRequest(
+    throw usage(
       "home-folder",
       "The home folder cannot be a skill repository.",
       "Name a new folder.",
     );
   }
   if (/:\/\/[^/]*[^/:]:[^/]*@/.test(registry)) {
-    throw badRequest(
+    throw usage(
       "registry-credential",
       "The registry's address holds a credential, which would be committed.",
       "Give the address alone.",

@@ -2,9 +2,15 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ENTRY_FILE, readFolder, type SkillFile } from "@skillberth/bundle";
-import { closestMatch, compareText, type DocumentFormat, parseDocument } from "@skillberth/schema";
+import {
+  closestMatch,
+  compareText,
+  type DocumentFormat,
+  parseDocument,
+  usage,
+} from "@skillberth/schema";
 import { type Scope, TEMPLATES_FOLDER } from "@skillberth/workspace";
-import { badRequest, badTemplate } from "./failures.js";
+import { badTemplate } from "./failures.js";
 import type { InputDeclaration, InputValue } from "./inputs.js";
 
 export interface FileRule {
@@ -89,7 +95,7 @@ function foldersOf(name: string, shelves: readonly string[]): string[] {
 
   const known = [...new Set(shelves.flatMap(namesOn))].sort(compareText);
   const meant = closestMatch(name, known);
-  throw badRequest(
+  throw usage(
     "template-unknown",
     `There is no template called ${JSON.stringify(name)}.`,
     meant ? `Did you mean ${meant}?` : `Choose one of ${known.join(", ")}.`,

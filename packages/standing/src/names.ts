@@ -1,5 +1,5 @@
 import { omissionReason, pathProblem } from "@skillberth/bundle";
-import { suggestName, unsafe } from "@skillberth/schema";
+import { advise, blank, next, suggestName, unsafe } from "@skillberth/schema";
 
 const UNPORTABLE = /[/<>:"|?*\p{Cf}]|^[-. ]|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/iu;
 
@@ -18,7 +18,7 @@ export function folderNameFor(declared: string): string {
   throw unsafe(
     "name-unsafe",
     `The skill's name ${JSON.stringify(declared)} cannot be a folder: ${aimsElsewhere ? "it is a path that leaves the agent's folder, or holds a control character" : "it has no letter or digit"}.`,
-    "Ask the author to rename it, or choose a folder yourself with --as <name>.",
+    advise`Ask the author to rename it, or choose a folder yourself with ${next("repeat", { as: blank("name") })}.`,
   );
 }
 

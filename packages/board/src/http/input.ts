@@ -1,4 +1,4 @@
-import { isRecord, SkillberthError } from "@skillberth/schema";
+import { isRecord, type SkillberthError, usage } from "@skillberth/schema";
 import type { Context } from "hono";
 
 /** A request's JSON body, read one checked field at a time. */
@@ -53,10 +53,6 @@ export class Input {
   }
 }
 
-export function wrong(code: string, message: string, hint: string): SkillberthError {
-  return new SkillberthError({ kind: "usage", code, message, hint });
-}
-
 function malformed(message: string): SkillberthError {
-  return wrong("request-invalid", message, "Reload the page and try again.");
+  return usage("request-invalid", message, "Reload the page and try again.");
 }

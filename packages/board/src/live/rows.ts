@@ -1,10 +1,9 @@
 import { relative, sep } from "node:path";
 import { sha256 } from "@skillberth/bundle";
 import type { Catalogue, GraphNode as LibraryNode, Skill } from "@skillberth/library";
-import { reworded } from "@skillberth/schema";
+import { reworded, usage } from "@skillberth/schema";
 import type { Decision } from "@skillberth/trust";
 import { contains, portableRelative, type Workspace } from "@skillberth/workspace";
-import { wrong } from "../http/input.js";
 import {
   type Central,
   CONCERNS,
@@ -85,7 +84,7 @@ export class Rows {
     const skill = this.find(id);
     if (skill) return skill;
     const message = `There is no skill called "${id}".`;
-    throw wrong("skill-not-found", message, "It may have been renamed, archived or removed.");
+    throw usage("skill-not-found", message, "It may have been renamed, archived or removed.");
   }
 
   has(skill: Skill, concern: Concern): boolean {

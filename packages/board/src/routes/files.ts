@@ -7,9 +7,9 @@ import {
   encodeText,
   isBinary,
   SkillberthError,
+  usage,
 } from "@skillberth/schema";
 import { contains, realPath } from "@skillberth/workspace";
-import { wrong } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
 
 export async function inspect({ library }: LiveLibrary, skill: Skill): Promise<Inspection> {
@@ -28,7 +28,7 @@ export async function inspect({ library }: LiveLibrary, skill: Skill): Promise<I
 export function fileIn({ tree }: Inspection, path: string): SkillFile {
   const file = tree.files.find((one) => one.path === path);
   if (file) return file;
-  throw wrong("file-not-found", `The skill has no file "${path}".`, "Choose one from its files.");
+  throw usage("file-not-found", `The skill has no file "${path}".`, "Choose one from its files.");
 }
 
 /** As the editor holds it: CRLF throughout becomes LF, and mixed endings stay as they are. */

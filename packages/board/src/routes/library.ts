@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import type { HierarchyNode, Skill } from "@skillberth/library";
-import { advise, blank, compareText, next, SKILL_TYPES } from "@skillberth/schema";
+import { advise, blank, compareText, next, SKILL_TYPES, usage } from "@skillberth/schema";
 import { scopesOf } from "@skillberth/workspace";
 import { Hono } from "hono";
-import { Input, wrong } from "../http/input.js";
+import { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
 import { displayPath, Rows, withShortPaths } from "../live/rows.js";
 import {
@@ -182,7 +182,7 @@ async function check(live: LiveLibrary, id: string | undefined): Promise<Done> {
   const central = centrals.of(skill);
   if (!central) {
     const hint = 'Own skills are compared with the "registry" in config.json.';
-    throw wrong("central-unknown", `${skill.name} has no source or registry.`, hint);
+    throw usage("central-unknown", `${skill.name} has no source or registry.`, hint);
   }
   const warnings = central.problem ? [central.problem.message] : [];
   return { message: `${skill.name} is ${central.status}.`, warnings };

@@ -1,8 +1,8 @@
 import { assessLocked } from "@skillberth/install";
 import { type Assessment, assessSource, type Options } from "@skillberth/review";
-import { SkillberthError } from "@skillberth/schema";
+import { SkillberthError, usage } from "@skillberth/schema";
 import { loadPolicy, type Policy } from "@skillberth/trust";
-import { type Input, wrong } from "../http/input.js";
+import type { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
 import type { Subject } from "../wire.js";
 import { scopeIn } from "./editing.js";
@@ -62,7 +62,7 @@ async function assessOne(
   options: Options,
   warnings: string[],
 ): Promise<Assessment> {
-  const ambiguous = wrong("skill-choice-needed", "The source holds several skills.", "Choose one.");
+  const ambiguous = usage("skill-choice-needed", "The source holds several skills.", "Choose one.");
   const skills = assessSource(source, {
     ...options,
     skills: skillsNamed(name),

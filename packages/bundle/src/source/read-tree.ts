@@ -1,4 +1,12 @@
-import { compareText, DEFAULT_LIMITS, type Limits, unsafe } from "@skillberth/schema";
+import {
+  advise,
+  blank,
+  compareText,
+  DEFAULT_LIMITS,
+  type Limits,
+  next,
+  unsafe,
+} from "@skillberth/schema";
 import { enforceLimit } from "../failures.js";
 import { below, isWithin } from "../paths.js";
 import { omissionReason } from "../selection.js";
@@ -102,6 +110,6 @@ export function linkLeaves(source: FileSource, link: string): Error {
   return unsafe(
     "link-leaves-source",
     `The symbolic link ${link} points at ${source.readLink(link)}, outside ${source.label}.`,
-    "Replace the link with a copy, or name a source that holds both ends and pick the skill with -s.",
+    advise`Replace the link with a copy, or name a source that holds both ends and pick the skill with ${next("repeat", { skill: blank("name") })}.`,
   );
 }

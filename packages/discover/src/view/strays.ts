@@ -1,5 +1,6 @@
 import { join, relative, sep } from "node:path";
 import { omissionReason } from "@skillberth/bundle";
+import { advise, next, wordHint } from "@skillberth/schema";
 import type { DiscoveredSkill } from "../discover.js";
 import { isFolderNote, list, look } from "../walk.js";
 import type { Obstacle } from "./rules.js";
@@ -44,7 +45,7 @@ export function straysIn(root: string, skills: readonly DiscoveredSkill[]): Stra
       ? stray("It is a single file, and agents read only folders.", `Move it to ${stem}/SKILL.md.`)
       : stray(
           "It is an archive, and agents read only folders.",
-          "`skillberth install` unpacks it.",
+          wordHint(advise`${next("install", { subject: path })} unpacks it.`),
         );
   });
 }

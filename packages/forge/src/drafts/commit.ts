@@ -1,7 +1,6 @@
 import { stageFiles } from "@skillberth/scaffold";
-import type { SkillType } from "@skillberth/schema";
+import { type SkillType, unsafe } from "@skillberth/schema";
 import { transact, type Workspace } from "@skillberth/workspace";
-import { unsafe } from "../failures.js";
 import { appendEntry, type LedgerEntry, newEntry } from "../ledger.js";
 import { keepReplaced, rewriteLiving } from "./living.js";
 import { type Draft, unpark } from "./parking.js";

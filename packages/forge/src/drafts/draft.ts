@@ -7,12 +7,13 @@ import {
   SKILL_TYPES,
   type SkillberthError,
   toSkillType,
+  unsafe,
+  usage,
 } from "@skillberth/schema";
 import { type Scope, scopeFor, transact, type Workspace } from "@skillberth/workspace";
 import { type Work, workIn } from "../evidence/commands.js";
 import { type Evidence, MAX_TEXT_BYTES } from "../evidence/evidence.js";
 import { masked } from "../evidence/secrets.js";
-import { badRequest, unsafe } from "../failures.js";
 import { evidenceGate, type Gate, noveltyGate, recurrenceGate, refusalAt } from "./gates.js";
 import { draftPath, type Grounds, park } from "./parking.js";
 
@@ -134,7 +135,7 @@ function folderType(given: string): string {
   const type = toSkillType(given);
   if (type && type !== "workflow") return type;
   const types = SKILL_TYPES.filter((known) => known !== "workflow").join(", ");
-  throw badRequest(
+  throw usage(
     "type-unknown",
     `A forged skill cannot have the type ${JSON.stringify(given)}.`,
     `Choose one of ${types}.`,

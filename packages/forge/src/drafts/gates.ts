@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { type DiscoveredSkill, discoverSkills } from "@skillberth/discover";
 import {
   advise,
+  blank,
   decodeText,
   type Hint,
   type Hinted,
@@ -42,7 +43,7 @@ export function evidenceGate(
   if (paths.length === 0) {
     return refuse(
       "No evidence was given.",
-      "Do the work once for real, and name its transcript, log or output with --evidence.",
+      advise`Do the work once for real, and name its transcript, log or output with ${next("repeat", { evidence: blank("file") })}.`,
     );
   }
   try {
@@ -58,7 +59,7 @@ export function evidenceGate(
 /** Gate 2: it will recur, as the author states. */
 export function recurrenceGate(recurs: number | undefined): Gate {
   if (recurs === undefined) {
-    const hint = `Say how often with --recurs N. Below ${MIN_RECURRENCES}, write a note instead.`;
+    const hint = advise`Say how often with ${next("repeat", { recurs: blank("times") })}. Below ${MIN_RECURRENCES}, write a note instead.`;
     return failed("recurrence", "It is not stated how often the task will recur.", hint);
   }
   if (recurs >= MIN_RECURRENCES)
@@ -88,7 +89,9 @@ export function noveltyGate(workspace: Workspace, candidate: Candidate): Gate {
       ? advise`Improve it with ${step}.`
       : advise`Use it, or make it your own in skills/ and improve it with ${step}.`;
     const otherwise =
-      skill.name === name ? "choose another name" : `add --distinct-from ${skill.name}`;
+      skill.name === name
+        ? "choose another name"
+        : advise`add ${next("repeat", { distinctFrom: skill.name })}`;
     const message = `${skill.name} (${skill.entry}) covers this already: ${why}.`;
     return failed("novelty", message, advise`${revise} If this is another task, ${otherwise}.`);
   };

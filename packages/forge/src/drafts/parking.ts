@@ -17,6 +17,7 @@ import {
   compareText,
   type DocumentFormat,
   next,
+  usage,
   wordHint,
 } from "@skillberth/schema";
 import type { Release } from "@skillberth/versions";
@@ -32,7 +33,6 @@ import {
   writeAtomically,
 } from "@skillberth/workspace";
 import type { Evidence } from "../evidence/evidence.js";
-import { badRequest } from "../failures.js";
 import { readLines, refuseLink } from "../lines.js";
 
 export interface Grounds {
@@ -65,7 +65,7 @@ const HEADING = [
 
 export function draftPath({ stateDir }: Scope, name: string): string {
   if (pathProblem(name) !== null || name.includes("/")) {
-    throw badRequest(
+    throw usage(
       "name-invalid",
       `${JSON.stringify(name)} cannot name a draft.`,
       "Use lower-case letters, digits and single hyphens.",
@@ -106,7 +106,7 @@ export function requireDraft(workspace: Workspace, name?: string): Draft {
     if (draft) return draft;
   }
   const meant = name && closestMatch(name, names);
-  throw badRequest(
+  throw usage(
     "draft-not-found",
     name === undefined
       ? `There are ${names.length} drafts.`
@@ -149,7 +149,7 @@ export function fileOfDraft(draft: Draft, file: string): string {
     pathProblem(file) ??
     (contains(realPath(draft.path), realPath(path)) ? null : "leaves the draft");
   if (problem)
-    throw badRequest(
+    throw usage(
       "path-unsafe",
       `The path ${JSON.stringify(file)} ${problem}.`,
       "Name a file within the draft.",

@@ -13,6 +13,7 @@ import {
   readHeader,
   type SkillberthError,
   type SkillType,
+  unsafe,
   validateSkill,
 } from "@skillberth/schema";
 import { requireOwned } from "@skillberth/standing";
@@ -25,7 +26,7 @@ import {
 } from "@skillberth/versions";
 import { placeOf, type Workspace } from "@skillberth/workspace";
 import { evidenceDrift } from "../evidence/evidence.js";
-import { notMet, unsafe } from "../failures.js";
+import { notMet } from "../failures.js";
 import { type LedgerEntry, lifeOf, readLedger, runsAmong } from "../ledger.js";
 import { checkForged } from "../profile/check.js";
 import { noveltyGate, refusalAt } from "./gates.js";

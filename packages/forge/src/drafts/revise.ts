@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { ENTRY_FILE, type SkillTree } from "@skillberth/bundle";
+import { advise, blank, next, unsafe } from "@skillberth/schema";
 import { requireOwned } from "@skillberth/standing";
 import type { Release } from "@skillberth/versions";
 import { transact, type Workspace } from "@skillberth/workspace";
 import { masked } from "../evidence/secrets.js";
-import { notMet, unsafe } from "../failures.js";
+import { notMet } from "../failures.js";
 import { outlineOf, stepsOf } from "../profile/sections.js";
 import { evidenceGate, refusalAt } from "./gates.js";
 import { entryBytes, readLiving, withEntry } from "./living.js";
@@ -71,12 +72,13 @@ export async function reviseSkill(workspace: Workspace, request: ReviseRequest):
 }
 
 function oneSentence(failure: string): string {
-  const hint = 'Say it as in --failure "The upload timed out on files over 1 GB."';
+  const example = next("repeat", { failure: "The upload timed out on files over 1 GB." });
+  const hint = advise`Say it as in ${example}.`;
   if (failure === "")
     throw notMet("gate-failure", "A revision needs the failure that calls for it.", hint);
   if (failure.length > MAX_FAILURE_LENGTH || SECOND_SENTENCE.test(failure)) {
     const message = `The failure has to fit in one sentence of up to ${MAX_FAILURE_LENGTH} characters.`;
-    throw notMet("gate-failure", message, `Mend one failure at a time. ${hint}`);
+    throw notMet("gate-failure", message, advise`Mend one failure at a time. ${hint}`);
   }
   return masked(failure);
 }
@@ -86,7 +88,8 @@ function stepAtFault(skill: SkillTree, step: string): string {
   // A skill that was not forged may number its steps under any heading.
   const count =
     stepsOf(outline).length || (outline.prose.match(/^(?:#+ )?(?:step )?\d+[.):]/gim) ?? []).length;
-  const hint = `Name it with --step: ${count > 0 ? `a number from 1 to ${count}, or ` : ""}words from the skill's text.`;
+  const byNumber = count > 0 ? `a number from 1 to ${count}, or ` : "";
+  const hint = advise`Name it with ${next("repeat", { step: blank("step") })}: ${byNumber}words from the skill's text.`;
   if (step === "") throw notMet("gate-step", "A revision needs the step at fault.", hint);
 
   const number = /^(?:step )?(\d+)$/i.exec(step)?.[1];

@@ -3,9 +3,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type SkillTree, writeFiles } from "@skillberth/bundle";
-import { systemCode } from "@skillberth/schema";
+import { systemCode, unsafe } from "@skillberth/schema";
 import type { Environment } from "@skillberth/workspace";
-import { unsafe } from "../failures.js";
 import type { Check, Language } from "../profile/verification.js";
 
 export interface CheckRun {

@@ -1,7 +1,8 @@
 import type { SkillTree } from "@skillberth/bundle";
+import { usage } from "@skillberth/schema";
 import type { Workspace } from "@skillberth/workspace";
 import { entryBytes } from "../drafts/living.js";
-import { badRequest, notMet } from "../failures.js";
+import { notMet } from "../failures.js";
 import { newEntry, record } from "../ledger.js";
 import { outlineOf } from "../profile/sections.js";
 import { type Check, checksIn } from "../profile/verification.js";
@@ -58,7 +59,7 @@ export async function testTree(
   { timeoutSeconds = 60, signal, onStart, dryRun }: TestOptions = {},
 ): Promise<Check & Pick<TestResult, "run">> {
   if (!(timeoutSeconds > 0))
-    throw badRequest("usage", "A test needs a time limit.", "Give one second or more.");
+    throw usage("usage", "A test needs a time limit.", "Give one second or more.");
   const [check, ...more] = checksIn(outlineOf(entryBytes(tree)));
   if (!check || more.length > 0) {
     throw notMet(

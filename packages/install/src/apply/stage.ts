@@ -2,7 +2,7 @@
 import { lstatSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { writeFiles } from "@skillberth/bundle";
-import { systemCode, unsafe } from "@skillberth/schema";
+import { advise, next, systemCode, unsafe } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import { isPresent, nearestPresent, realPath, type Transaction } from "@skillberth/workspace";
 import type { Filling, SpotChange, Step } from "../plan/model.js";
@@ -47,7 +47,11 @@ function stageFolder(transaction: Transaction, path: string, filling: Filling, s
   const tree = filling.kind === "tree" ? filling.load() : step.load?.();
   if (!tree) {
     const message = `No link can be made at ${path}.`;
-    throw unsafe("link-failed", message, "Install the skill again with --copy.");
+    throw unsafe(
+      "link-failed",
+      message,
+      advise`Install the skill again with ${next("repeat", { copy: true })}.`,
+    );
   }
   const staged = transaction.scratchNear(dirname(path));
   writeFiles(tree.files, staged);

@@ -120,7 +120,7 @@ function checkApart(planner: Planner, name: string, entry: LockEntry, { origin }
   throw unsafe(
     "source-is-target",
     `${spot.path} is the source itself, so that agent reads it already.`,
-    "Choose other agents with -a.",
+    advise`Choose other agents with ${next("repeat", { agent: blank("agent") })}.`,
   );
 }
 

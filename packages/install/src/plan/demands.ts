@@ -1,5 +1,4 @@
-import type { SkillberthError } from "@skillberth/schema";
-import { unsafe } from "@skillberth/schema";
+import { advise, next, type SkillberthError, unsafe } from "@skillberth/schema";
 import type { Lock, LockEntry } from "@skillberth/standing";
 import { isRange, satisfiesRange } from "@skillberth/versions";
 import validRange from "semver/ranges/valid.js";
@@ -56,7 +55,7 @@ export class Demands {
     return unsafe(
       "dependency-conflict",
       `Dependencies conflict: ${needs.join(", and ")}, but ${has}.`,
-      "Install a version that suits all of them first, or update or remove one. --no-deps leaves dependencies to you.",
+      advise`Install a version that suits all of them first, or update or remove one. ${next("repeat", { noDeps: true })} leaves dependencies to you.`,
     );
   }
 }

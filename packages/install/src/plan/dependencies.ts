@@ -3,7 +3,7 @@
 
 import type { LoadedSkill } from "@skillberth/bundle";
 import { assessOffer, type Offer, type Pipeline, unlessMissing } from "@skillberth/review";
-import { expected, SkillberthError, unsafe } from "@skillberth/schema";
+import { advise, blank, expected, hintOf, next, SkillberthError, unsafe } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import { originOf, sourceTextOf } from "@skillberth/standing";
 import { compareVersions, isRange, satisfiesRange } from "@skillberth/versions";
@@ -190,9 +190,10 @@ function unmetNeed(
   const unmet = Object.entries(after?.requires ?? {}).find((need) => !demands.isMet(...need));
   if (!unmet) return null;
   const [needed, range] = unmet;
-  const { kind, code, message, hint } = obstacles.get(needed) ?? demands.conflictOver(needed);
+  const obstacle = obstacles.get(needed) ?? demands.conflictOver(needed);
+  const { kind, code, message } = obstacle;
   const opening = code === "dependency-conflict" ? "" : `${name} needs ${needed} ${range}. `;
-  return new SkillberthError({ kind, code, message: opening + message, hint });
+  return new SkillberthError({ kind, code, message: opening + message, hint: hintOf(obstacle) });
 }
 
 /** A new version that an installed skill, which this plan leaves alone, cannot work with. */
@@ -213,6 +214,6 @@ function notFound(name: string, range: string): SkillberthError {
   return unsafe(
     "dependency-missing",
     `No ${name} ${range} is in its source, the own library or the registry.`,
-    `Install ${name} first, or name its registry with --registry. --no-deps installs without it.`,
+    advise`Install ${name} first, or name its registry with ${next("repeat", { registry: blank("registry") })}. ${next("repeat", { noDeps: true })} installs without it.`,
   );
 }

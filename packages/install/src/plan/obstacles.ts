@@ -57,7 +57,7 @@ export function checkWithinScope(
     "target-outside-project",
     `An agent's folder of this project is a link to ${dirname(path)}, outside it.`,
     isUsers
-      ? "That folder is the user's, which a project's policy does not speak for. Install with -g, or replace the link with a folder."
+      ? advise`That folder is the user's, which a project's policy does not speak for. Install with ${next("repeat", { scope: "user" })}, or replace the link with a folder.`
       : "A lock alone changes nothing outside its project. Install the skill by its source, or replace the link with a folder.",
   );
 }

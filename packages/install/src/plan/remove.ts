@@ -2,7 +2,7 @@
 import { lstatSync } from "node:fs";
 import type { Options } from "@skillberth/review";
 import { openPipeline } from "@skillberth/review";
-import { unsafe, usage } from "@skillberth/schema";
+import { advise, next, unsafe, usage } from "@skillberth/schema";
 import { agentId, type LockEntry, selectEntries } from "@skillberth/standing";
 import { Demands } from "./demands.js";
 import type { Plan } from "./model.js";
@@ -150,7 +150,7 @@ function keepNeeded(planner: Planner): boolean {
     return needing.length > 0 ? { name, needing: needing.map(({ by }) => by).join(", ") } : [];
   });
   for (const { name, needing } of needed) {
-    const hint = "Remove those too, or add --no-deps.";
+    const hint = advise`Remove those too, or add ${next("repeat", { noDeps: true })}.`;
     planner.withdraw(name);
     planner.fail(name, unsafe("dependency-needed", `${name} is needed by ${needing}.`, hint));
   }

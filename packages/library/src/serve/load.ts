@@ -1,5 +1,5 @@
 import { entryFileOf } from "@skillberth/bundle";
-import { SkillberthError } from "@skillberth/schema";
+import { hintOf, SkillberthError } from "@skillberth/schema";
 import type { State } from "@skillberth/standing";
 import type { TrustClass } from "@skillberth/trust";
 import { readCatalogue } from "../catalogue/read.js";
@@ -55,11 +55,12 @@ export async function loadSkill(
   }
   const skill = catalogue.get(name);
   if (skill.broken) {
+    const fault = skill.diagnostics.find(({ severity }) => severity === "error");
     throw new SkillberthError({
       kind: "unsafe",
       code: "skill-broken",
       message: `${skill.entry} cannot be loaded: ${skill.reason}`,
-      hint: skill.diagnostics.find(({ severity }) => severity === "error")?.remedy ?? "",
+      hint: fault ? hintOf(fault) : "",
     });
   }
 

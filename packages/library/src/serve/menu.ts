@@ -1,4 +1,12 @@
-import { compareText, countCharacters, SkillberthError } from "@skillberth/schema";
+import {
+  type Advice,
+  advise,
+  compareText,
+  countCharacters,
+  next,
+  SkillberthError,
+  wordHint,
+} from "@skillberth/schema";
 import type { Skill } from "../skill.js";
 import { singleLine } from "./envelope.js";
 
@@ -13,13 +21,14 @@ export interface Menu {
   skills: { name: string; loads: number; when: string }[];
   /** How many did not fit. */
   omitted: number;
+  /** With no skill to list, `text` as data. */
+  advice?: Advice;
 }
 
 const DEFAULT_BUDGET = 1400;
 const MAX_WHEN_LENGTH = 160;
-const EMPTY =
-  "No skills yet. Add one with `skillberth create <name>` or `skillberth install <source>`.";
-const ALL_REFUSED = "Policy refuses every skill here. `skillberth show <name>` says why.";
+const EMPTY = advise`No skills yet. Add one with ${next("create")} or ${next("install")}.`;
+const ALL_REFUSED = advise`Policy refuses every skill here. ${next("show")} says why.`;
 
 /** `permitted` may have to read a whole skill, so it is asked only until the menu is full. */
 export function menuOf(
@@ -40,8 +49,11 @@ export function menuOf(
     omitted--;
   }
 
-  const text = textOf(lines, omitted) || (candidates.length > 0 ? ALL_REFUSED : EMPTY);
-  if (countCharacters(text) <= budget) return { text, skills, omitted };
+  const listing = textOf(lines, omitted);
+  const advice = candidates.length > 0 ? ALL_REFUSED : EMPTY;
+  const text = listing || wordHint(advice);
+  if (countCharacters(text) <= budget)
+    return { text, skills, omitted, ...(!listing && { advice }) };
   throw new SkillberthError({
     kind: "usage",
     code: "budget-too-small",

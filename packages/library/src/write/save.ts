@@ -5,10 +5,12 @@ import { listOwnSkills, type OwnSkill } from "@skillberth/discover";
 import {
   type Diagnostic,
   decodeText,
+  hintOf,
   nameProblem,
   readHeader,
-  SkillberthError,
+  type SkillberthError,
   suggestName,
+  usage,
   validateSkill,
 } from "@skillberth/schema";
 import {
@@ -97,10 +99,10 @@ function newTarget(
   if (problem) {
     const better = suggestName(name);
     const hint = better && better !== name ? `Use ${better}.` : "Choose another name.";
-    throw wrong("name-invalid", `The name ${JSON.stringify(name)} ${problem}.`, hint);
+    throw usage("name-invalid", `The name ${JSON.stringify(name)} ${problem}.`, hint);
   }
   if (file !== ENTRY_FILE) {
-    throw wrong(
+    throw usage(
       "skill-not-found",
       `There is no own skill called "${name}".`,
       `Save its ${ENTRY_FILE} first.`,
@@ -113,12 +115,12 @@ function newTarget(
     (other) => other.path !== path && contains(path, other.path),
   );
   if (isCategory || name === TYPE_FOLDERS.partner) {
-    throw wrong("name-taken", `${path} is a folder for other skills.`, "Choose another name.");
+    throw usage("name-taken", `${path} is a folder for other skills.`, "Choose another name.");
   }
   const flat = type === "workflow";
   const entry = flat ? path : join(path, ENTRY_FILE);
   if (!contains(realPath(scope.skillsDir), realPath(entry))) {
-    throw wrong(
+    throw usage(
       "name-taken",
       `${path} is a link out of the library.`,
       "Remove it, or choose another name.",
@@ -131,7 +133,7 @@ function newTarget(
 function fileIn({ name, entry, flat }: Target, file: string): string {
   if (file === basename(entry) || file.toLowerCase() === ENTRY_FILE.toLowerCase()) return entry;
   const invalid = (problem: string): SkillberthError =>
-    wrong(
+    usage(
       "path-invalid",
       `${JSON.stringify(file)} ${problem}.`,
       "Name a file within the skill's folder.",
@@ -176,22 +178,18 @@ function checkEntry(
   });
   const fault = diagnostics.find(({ severity }) => severity === "error");
   if (fault)
-    throw wrong(
+    throw usage(
       fault.code,
       `${name} was not saved. Line ${fault.line}: ${fault.message}`,
-      fault.remedy,
+      hintOf(fault),
     );
   const declared = header.name?.trim().normalize("NFC");
   if (declared !== name && declared !== folderName) {
-    throw wrong(
+    throw usage(
       "name-mismatch",
       `${name} was not saved: its header names it "${declared}".`,
       `Write name: ${name}.`,
     );
   }
   return diagnostics;
-}
-
-function wrong(code: string, message: string, hint: string): SkillberthError {
-  return new SkillberthError({ kind: "usage", code, message, hint });
 }

@@ -5,14 +5,14 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sha256 } from "@skillberth/bundle";
-import { messageOf } from "@skillberth/schema";
+import { messageOf, unsafe } from "@skillberth/schema";
 import {
   type ParsedSource,
   readIfPresent,
   withMutex,
   writeAtomically,
 } from "@skillberth/workspace";
-import { notCached, unsafe } from "../failures.js";
+import { notCached } from "../failures.js";
 import type { Session } from "../session.js";
 import { localGit, type Repository, remoteGit } from "./run.js";
 

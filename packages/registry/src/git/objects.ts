@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { unsafe } from "../failures.js";
+import { unsafe } from "@skillberth/schema";
 import { type Repository, startGit } from "./run.js";
 
 export interface ObjectReader {

@@ -1,8 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { devNull } from "node:os";
-import { SkillberthError } from "@skillberth/schema";
+import { SkillberthError, unsafe } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
-import { unsafe } from "../failures.js";
 import type { SourceOptions } from "../sources/source.js";
 
 /** One cached repository, and the remote that it mirrors. */

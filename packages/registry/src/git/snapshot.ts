@@ -1,9 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { posix } from "node:path";
 import { type FileSource, type ListedFile, listedSource } from "@skillberth/bundle";
-import { closestMatch, formatBytes } from "@skillberth/schema";
+import { closestMatch, formatBytes, unsafe } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
-import { unsafe } from "../failures.js";
 import type { Session } from "../session.js";
 import {
   blobSizes,

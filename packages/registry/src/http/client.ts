@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { formatBytes, messageOf, SkillberthError } from "@skillberth/schema";
+import { formatBytes, messageOf, SkillberthError, unsafe } from "@skillberth/schema";
 import { withoutSecrets } from "@skillberth/workspace";
 import type { Dispatcher } from "undici";
-import { unsafe } from "../failures.js";
 import { authorisationFor, tokenVariable } from "./credentials.js";
 import { dispatcherFor, type Route } from "./route.js";
 

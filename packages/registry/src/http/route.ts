@@ -1,6 +1,6 @@
+import { unsafe } from "@skillberth/schema";
 import type { Config, Environment } from "@skillberth/workspace";
 import type { Dispatcher } from "undici";
-import { unsafe } from "../failures.js";
 
 export interface Route {
   env: Environment;

@@ -5,10 +5,10 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import NpmConfig from "@npmcli/config";
 import npmDefinitions from "@npmcli/config/lib/definitions/index.js";
-import { isRecord, messageOf } from "@skillberth/schema";
+import { isRecord, messageOf, unsafe } from "@skillberth/schema";
 import { type ParsedSource, scopeFor, withoutSecrets } from "@skillberth/workspace";
 import npmFetch from "npm-registry-fetch";
-import { hasCode, unsafe } from "../failures.js";
+import { hasCode } from "../failures.js";
 import { cachedDownload, type Request } from "../http/cache.js";
 import type { Session } from "../session.js";
 

@@ -2,12 +2,11 @@ import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { getAgent } from "@npmcli/agent";
 import type { ArchiveFile } from "@skillberth/bundle";
-import { formatDocument, messageOf } from "@skillberth/schema";
+import { formatDocument, messageOf, unsafe } from "@skillberth/schema";
 import type { Config } from "@skillberth/workspace";
 import { publish } from "libnpmpublish";
 import npmFetch from "npm-registry-fetch";
 import tar from "tar-stream";
-import { unsafe } from "../failures.js";
 import { LOG_IN, type NpmClient, type Packument } from "./client.js";
 
 /** Some tar readers refuse the epoch itself. */

@@ -1,7 +1,7 @@
 // Which own skills get a new version. `bump.ts` works out what that does to their files.
 import { listOwnSkills, type OwnSkill } from "@skillberth/discover";
 import { requireTool } from "@skillberth/export";
-import type { SkillberthError } from "@skillberth/schema";
+import { expected, type SkillberthError } from "@skillberth/schema";
 import { NOT_OWN, ownershipIn, requireOwned } from "@skillberth/standing";
 import { bumpVersion, type Release } from "@skillberth/versions";
 import {
@@ -11,7 +11,6 @@ import {
   transactOrPreview,
   type Workspace,
 } from "@skillberth/workspace";
-import { expected } from "../failures.js";
 import type { SourceOptions } from "../sources/source.js";
 import { type Bump, type BumpOptions, planBump, planToolBump, stageBump } from "./bump.js";
 

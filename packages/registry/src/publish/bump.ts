@@ -2,10 +2,9 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { OwnSkill } from "@skillberth/discover";
 import { type GeneralTool, toolVersion } from "@skillberth/export";
-import { advise, decodeText, editHeader, encodeText, next } from "@skillberth/schema";
+import { advise, decodeText, editHeader, encodeText, next, usage } from "@skillberth/schema";
 import { bumpVersion, compareVersions, isSemver } from "@skillberth/versions";
 import { readIfPresent, type Transaction, transactSync } from "@skillberth/workspace";
-import { misuse } from "../failures.js";
 import { addEntry, changelogPath } from "./changelog.js";
 
 export interface BumpOptions {
@@ -82,7 +81,7 @@ export function planToolBump(
   const [first] = stating;
   if (version === null || !first) {
     const hint = `Put a comment such as "@version 1.0.0" near the top of ${path}.`;
-    throw misuse("version-invalid", `The tool ${name} states no version.`, hint);
+    throw usage("version-invalid", `The tool ${name} states no version.`, hint);
   }
   const to = nextVersion(name, version, options.release);
   const files = stating.map((file) => {
@@ -103,13 +102,13 @@ function nextVersion(name: string, current: string | null, release: string): str
   if (release === "major" || release === "minor" || release === "patch") {
     const raised = bumpVersion(current, release);
     if (raised) return raised;
-    throw misuse("version-invalid", `The version of ${name}, "${current}", is not a number.`, hint);
+    throw usage("version-invalid", `The version of ${name}, "${current}", is not a number.`, hint);
   }
   if (!isSemver(release)) {
-    throw misuse("version-invalid", `"${release}" is not a semantic version.`, hint);
+    throw usage("version-invalid", `"${release}" is not a semantic version.`, hint);
   }
   // `1.2` may become `1.2.0`, which is what publishing needs.
   const order = compareVersions(release, current) ?? 1;
   if (order > 0 || (order === 0 && !isSemver(current))) return release;
-  throw misuse("version-invalid", `${release} is not above ${name}'s version, ${current}.`, hint);
+  throw usage("version-invalid", `${release} is not above ${name}'s version, ${current}.`, hint);
 }

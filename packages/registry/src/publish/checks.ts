@@ -6,6 +6,7 @@ import {
   advise,
   type Diagnostic,
   type Hint,
+  hintOf,
   nameProblem,
   next,
   type Profile,
@@ -52,7 +53,7 @@ export function checkFitness(
   const error = diagnostics.find(({ severity }) => severity === "error");
   if (error) {
     const message = `${name} fails the ${profile} profile: ${error.message}`;
-    throw problem("validation-failed", message, error.remedy);
+    throw problem("validation-failed", message, hintOf(error));
   }
   const fault = nameProblem(name) ?? (name === name.normalize("NFC") ? null : "is not in NFC");
   if (fault) {

@@ -11,6 +11,7 @@ import {
 import {
   advise,
   type Diagnostic,
+  expected,
   hintOf,
   next,
   type Profile,
@@ -20,7 +21,7 @@ import {
 import { type Account, type Ownership, openAccount } from "@skillberth/standing";
 import { compareVersions, diffTrees, sameContent } from "@skillberth/versions";
 import type { Finding } from "@skillberth/vet";
-import { expected, hasCode } from "../failures.js";
+import { hasCode } from "../failures.js";
 import { fetchBytes } from "../http/client.js";
 import { openRegistry, writerOf } from "../registries/open.js";
 import type { Registry, Release } from "../registries/registry.js";

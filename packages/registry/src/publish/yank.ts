@@ -1,6 +1,5 @@
-import { advise, next } from "@skillberth/schema";
+import { advise, next, unsafe, usage } from "@skillberth/schema";
 import { isSemver } from "@skillberth/versions";
-import { misuse, unsafe } from "../failures.js";
 import { openRegistry, writerOf } from "../registries/open.js";
 import { findRelease, latestRelease } from "../registries/releases.js";
 import { withSession } from "../session.js";
@@ -25,7 +24,7 @@ export async function yankRelease(
 ): Promise<Yank> {
   if (!isSemver(version)) {
     const hint = advise`Write ${name}@1.2.0. ${next("version", { subject: name })} shows the latest.`;
-    throw misuse("version-invalid", "Yanking takes one exact version.", hint);
+    throw usage("version-invalid", "Yanking takes one exact version.", hint);
   }
   return withSession(options, async (session) => {
     const registry = await openRegistry(session);

@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { ENTRY_FILE, entryFileOf, sha256, writeZip } from "@skillberth/bundle";
-import { compareText, formatDocument, nameProblem } from "@skillberth/schema";
+import { compareText, formatDocument, nameProblem, unsafe } from "@skillberth/schema";
 import {
   readDocument,
   readIfPresent,
@@ -11,7 +11,6 @@ import {
   writeAtomically,
   writeDocument,
 } from "@skillberth/workspace";
-import { unsafe } from "../failures.js";
 import { WELL_KNOWN_INDEX, WELL_KNOWN_SCHEMA } from "../sources/well-known.js";
 import {
   archivePath,

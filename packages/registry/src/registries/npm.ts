@@ -10,9 +10,11 @@ import {
   type Limits,
   nameProblem,
   parseDocument,
+  unsafe,
+  usage,
 } from "@skillberth/schema";
 import { type ParsedSource, withMutex } from "@skillberth/workspace";
-import { hasCode, misuse, unsafe } from "../failures.js";
+import { hasCode } from "../failures.js";
 import { type NpmClient, openNpm, type PackageVersion } from "../npm/client.js";
 import type { Session } from "../session.js";
 import { relevance } from "./matching.js";
@@ -32,7 +34,7 @@ export async function openNpmRegistry(source: ParsedSource, session: Session): P
   if (!/^(@[^/]+)?$/.test(client.target)) {
     const hint =
       "Write npm:@scope, or npm+https://server/@scope. With no scope, end the URL with /.";
-    throw misuse("registry-unknown", `${source.location} is a package, not a registry.`, hint);
+    throw usage("registry-unknown", `${source.location} is a package, not a registry.`, hint);
   }
   const prefix = client.target && `${client.target}/`;
 
@@ -56,7 +58,7 @@ export async function openNpmRegistry(source: ParsedSource, session: Session): P
     async add({ name, release, bundle }) {
       const problem = nameProblem(name, { ascii: true });
       if (problem) {
-        throw misuse("name-invalid", `For npm, the name ${name} ${problem}.`, "Rename the skill.");
+        throw usage("name-invalid", `For npm, the name ${name} ${problem}.`, "Rename the skill.");
       }
       const { version, description, tags } = release;
       const keywords = [...KEYWORDS, ...tags];

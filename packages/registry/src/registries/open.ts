@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { closestMatch } from "@skillberth/schema";
+import { closestMatch, usage } from "@skillberth/schema";
 import { parseSource } from "@skillberth/workspace";
-import { misuse } from "../failures.js";
 import type { Session } from "../session.js";
 import type { SourceOptions } from "../sources/source.js";
 import type { Registry, RegistryWriter } from "./registry.js";
@@ -37,7 +36,7 @@ export function openRegistry(
 
 export function writerOf({ writer, location }: Registry): RegistryWriter {
   if (writer) return writer;
-  throw misuse(
+  throw usage(
     "registry-read-only",
     `${location} can only be read.`,
     "Name the registry's folder, or a checkout of it, by its path. Then upload or push that.",
@@ -55,11 +54,11 @@ function choose(
 
   // An unset variable in a CI file, or a slip in a name, must not start a new registry.
   if (given.location.trim() === "") {
-    throw misuse("registry-unknown", "The registry's location is empty.", "Name a folder or URL.");
+    throw usage("registry-unknown", "The registry's location is empty.", "Name a folder or URL.");
   }
   const isWord = /^[\w-]+$/.test(given.location) && !existsSync(join(given.base, given.location));
   const meant = isWord && closestMatch(given.location, [...config.registries.keys()]);
   if (!meant) return given;
   const hint = `Did you mean ${meant}? For a new folder, write ./${given.location}.`;
-  throw misuse("registry-unknown", `No registry is called ${given.location}.`, hint);
+  throw usage("registry-unknown", `No registry is called ${given.location}.`, hint);
 }

@@ -1,7 +1,6 @@
 import { findSkills, type LoadedSkill, openArchive } from "@skillberth/bundle";
-import type { Limits } from "@skillberth/schema";
+import { type Limits, unsafe } from "@skillberth/schema";
 import { compareVersions, satisfiesRange } from "@skillberth/versions";
-import { unsafe } from "../failures.js";
 import type { CatalogEntry, Registry, Release } from "./registry.js";
 
 export function byVersion(left: { version: string }, right: { version: string }): number {

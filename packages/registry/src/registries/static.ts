@@ -1,9 +1,9 @@
 // A folder registry is plain files, so reading one is the same from a disk, a web server and git.
 import { existsSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { advise, blank, formatBytes, next, parseDocument } from "@skillberth/schema";
+import { advise, blank, formatBytes, next, parseDocument, unsafe } from "@skillberth/schema";
 import { type ParsedSource, readIfPresent } from "@skillberth/workspace";
-import { hasCode, unsafe } from "../failures.js";
+import { hasCode } from "../failures.js";
 import { openSnapshot } from "../git/snapshot.js";
 import { cachedDownload, resolveUrl } from "../http/cache.js";
 import type { Session } from "../session.js";

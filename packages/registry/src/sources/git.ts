@@ -7,9 +7,8 @@ import {
   resolvePath,
   selectFiles,
 } from "@skillberth/bundle";
-import type { Diagnostic, Limits } from "@skillberth/schema";
+import { type Diagnostic, expected, type Limits, unsafe } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
-import { expected, unsafe } from "../failures.js";
 import { openSnapshot, type Snapshot } from "../git/snapshot.js";
 import type { Session } from "../session.js";
 import { type Listing, offer, warning } from "./source.js";

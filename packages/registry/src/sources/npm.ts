@@ -1,7 +1,7 @@
 import { openArchive } from "@skillberth/bundle";
+import { unsafe, usage } from "@skillberth/schema";
 import { isRange, satisfiesRange } from "@skillberth/versions";
 import type { ParsedSource } from "@skillberth/workspace";
-import { misuse, unsafe } from "../failures.js";
 import { LOG_IN, openNpm, type PackageVersion, type Packument } from "../npm/client.js";
 import { latestRelease } from "../registries/releases.js";
 import type { Session } from "../session.js";
@@ -16,7 +16,7 @@ export async function listNpm(source: ParsedSource, session: Session): Promise<L
     const name = client.target;
     if (/^(@[^/]+)?$/.test(name)) {
       const hint = `Name a package in it, or a skill with --registry ${location}.`;
-      throw misuse("source-invalid", `${location} names no package.`, hint);
+      throw usage("source-invalid", `${location} names no package.`, hint);
     }
     const packument = await client.packument(name);
     if (!packument)

@@ -1,6 +1,5 @@
-import { advise, nameProblem, next, suggestName } from "@skillberth/schema";
+import { advise, nameProblem, next, suggestName, unsafe, usage } from "@skillberth/schema";
 import { isRange, satisfiesRange } from "@skillberth/versions";
-import { misuse, unsafe } from "../failures.js";
 import type { Registry, Release } from "../registries/registry.js";
 import { byVersion, findRelease, latestRelease, loadRelease } from "../registries/releases.js";
 import type { Session } from "../session.js";
@@ -83,7 +82,7 @@ function choose(releases: Release[], { name, range, pinned }: Wanted, location: 
   const wanted = range === "latest" ? undefined : range;
   if (wanted !== undefined && !isRange(wanted)) {
     const hint = `Write ${name}@1.2.0, ${name}@^1, or ${name} alone for the latest.`;
-    throw misuse("range-invalid", `"${wanted}" is not a version range.`, hint);
+    throw usage("range-invalid", `"${wanted}" is not a version range.`, hint);
   }
   if (releases.length === 0) throw notPublished(name, location);
   const release = pinned ? findRelease(releases, pinned) : latestRelease(releases, wanted);

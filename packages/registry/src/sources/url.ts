@@ -6,9 +6,8 @@ import {
   type OpenedArchive,
   openArchive,
 } from "@skillberth/bundle";
-import { decodeText, type Limits, localPathOf, scanMarkdown } from "@skillberth/schema";
+import { decodeText, type Limits, localPathOf, scanMarkdown, unsafe } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
-import { unsafe } from "../failures.js";
 import { cachedDownload } from "../http/cache.js";
 import type { Session } from "../session.js";
 import { type Listing, listOpened } from "./source.js";

@@ -1,5 +1,6 @@
+import { unsafe } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
-import { hasCode, unsafe } from "../failures.js";
+import { hasCode } from "../failures.js";
 import { tokenVariable } from "../http/credentials.js";
 import type { Session } from "../session.js";
 import { listGit } from "./git.js";

@@ -12,9 +12,9 @@ import {
   type SkippedPath,
   sha256,
 } from "@skillberth/bundle";
-import { decodeText, isRecord, suggestName } from "@skillberth/schema";
+import { decodeText, isRecord, suggestName, unsafe } from "@skillberth/schema";
 import { type ParsedSource, withoutSecrets } from "@skillberth/workspace";
-import { hasCode, unsafe } from "../failures.js";
+import { hasCode } from "../failures.js";
 import { cachedDownload, resolveUrl } from "../http/cache.js";
 import type { Session } from "../session.js";
 import { advertisedHeader, type Listing, type SourceSkill } from "./source.js";

@@ -5,9 +5,11 @@ import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type SkillTree, writeFiles } from "@skillberth/bundle";
 import {
+  advise,
   compareText,
   type DocumentFormat,
   formatDocument,
+  next,
   suggestName,
   unsafe,
   usage,
@@ -112,10 +114,10 @@ export function findQuarantined(workspace: Workspace, idOrName: string): Quarant
     return moved.filter((item) => item === moved.find(({ from }) => from === item.from));
   }
   if (named[0]) {
-    const message = `${idOrName} is a copy that \`rewrite\` kept. Nothing was moved, so nothing can go back.`;
+    const message = `${idOrName} is a copy that was kept for a rewrite. Nothing was moved, so nothing can go back.`;
     throw usage("not-restorable", message, `Read it at ${named[0].path}.`);
   }
-  const hint = "`skillberth audit --quarantined` lists what is there.";
+  const hint = advise`${next("list-quarantine")} lists what is there.`;
   throw usage("not-quarantined", `Nothing in quarantine is called ${idOrName}.`, hint);
 }
 

@@ -31,13 +31,7 @@ const COMMANDS: Partial<Record<NextAction, string>> = {
   "import-usage": "usage import",
 };
 
-/** The options whose flag is not their own name. */
-const FLAGS: Partial<Record<keyof StepOptions, string>> = {
-  agent: "-a",
-  skill: "-s",
-  allowDowngrade: "--allow-downgrade",
-  dryRun: "--dry-run",
-};
+const SHORT_FLAGS: Partial<Record<keyof StepOptions, string>> = { agent: "-a", skill: "-s" };
 
 /** The step as a line to paste into a shell. For `repeat`, only the flags to add. */
 export function commandLine(step: NextStep): string {
@@ -64,7 +58,7 @@ function neededSubject({ subject }: ActionEntry): StepValue | undefined {
 function optionWords(option: keyof StepOptions, value: StepOptions[keyof StepOptions]): string[] {
   if (!value || option === "release") return [];
   if (option === "scope") return value === "user" ? ["-g"] : [];
-  const flag = FLAGS[option] ?? `--${option}`;
+  const flag = SHORT_FLAGS[option] ?? `--${option.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
   if (value === true) return [flag];
   const values = [value].flat();
   return values.length > 0 ? [flag, ...values.map(valueWord)] : [];

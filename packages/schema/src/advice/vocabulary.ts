@@ -14,8 +14,12 @@ export interface StepOptions {
   allowDowngrade?: boolean;
   approve?: boolean;
   as?: StepValue;
+  copy?: boolean;
   digest?: StepValue;
+  distinctFrom?: StepValue;
   dryRun?: boolean;
+  evidence?: StepValue;
+  failure?: StepValue;
   file?: StepValue;
   fix?: boolean;
   from?: StepValue;
@@ -23,16 +27,21 @@ export interface StepOptions {
   key?: StepValue;
   latest?: boolean;
   name?: StepValue;
+  noDeps?: boolean;
   overwrite?: boolean;
   prefer?: StepValue;
   reason?: StepValue;
+  recurs?: StepValue;
   registry?: StepValue;
   /** For `bump`: a part to raise, or a version. */
   release?: StepValue;
+  root?: StepValue;
   sign?: boolean;
   /** One skill among several at a source. */
   skill?: StepValue;
   source?: StepValue;
+  /** The step at fault in a skill that failed. */
+  step?: StepValue;
   strict?: boolean;
   to?: StepValue;
   tool?: boolean;
@@ -49,14 +58,17 @@ export interface ActionEntry {
 
 const AT_SOURCE = ["skill", "registry", "scope"] as const;
 const REVIEW = ["approve", "digest", "accept", "reason"] as const;
+const PLACING = ["agent", "as", "copy", "noDeps", "overwrite"] as const;
+const FORGING = ["evidence", "recurs", "distinctFrom", "failure", "step"] as const;
 const BAN = ["digest", "file", "key", "name", "versions", "source"] as const;
 
 /** Every step that a library can advise. A test holds each against the command line's parser. */
 export const ACTIONS = {
   /** The request that failed, once more, with these options added. */
-  repeat: { options: ["scope", "as", "overwrite", "prefer", ...REVIEW] },
+  repeat: { options: [...AT_SOURCE, ...PLACING, "prefer", "root", ...FORGING, ...REVIEW] },
 
   create: { subject: "<name>", options: ["type", "scope"] },
+  migrate: { subject: "[path]", options: ["to"] },
   validate: { subject: "[path]", options: ["fix"] },
   test: { subject: "<name>", options: [] },
   retire: { subject: "<name>", options: [] },
