@@ -31,12 +31,12 @@ import { ExportError } from "./codes.js";
 import { Collection, type Entry } from "./gather/collection.js";
 import { addDependencies, declaredIn } from "./gather/dependencies.js";
 import { followReferences } from "./gather/follow.js";
-import { Library } from "./gather/library.js";
+import { LibraryFiles } from "./gather/library-files.js";
 import { proveFile } from "./gather/prove.js";
 import { describeGathered } from "./gather/provenance.js";
 import { findRequirements } from "./gather/requirements.js";
 import { rewriteFile, settleCutLinks } from "./gather/rewrite.js";
-import { folderNameOf, renderReadme } from "./readme.js";
+import { renderReadme, safeFolderName } from "./readme.js";
 import { Scans } from "./scan/scan-file.js";
 
 export interface ExportOptions {
@@ -64,10 +64,10 @@ export interface PreparedExport {
 /** It assumes that the files do not change, so make a new one for each run. */
 export class ExportCache {
   readonly scans = new Scans();
-  readonly #libraries = new Map<string, Library>();
+  readonly #libraries = new Map<string, LibraryFiles>();
 
-  libraryAt(root: string): Library {
-    const library = this.#libraries.get(root) ?? new Library(root);
+  libraryAt(root: string): LibraryFiles {
+    const library = this.#libraries.get(root) ?? new LibraryFiles(root);
     this.#libraries.set(root, library);
     return library;
   }
@@ -175,7 +175,7 @@ function isEarlierExport({ path, bytes }: SkillFile): boolean {
   if (!/^[^/]+\.(?:zip|skill)$/.test(path)) return false;
   const wrapper = /^[^/]+?(?=-claude-ai\.zip$)/.exec(path)?.[0];
   return wrapper
-    ? bytes.includes(`${folderNameOf(wrapper)}/SKILL.md`)
+    ? bytes.includes(`${safeFolderName(wrapper)}/SKILL.md`)
     : bytes.includes("manifest.json") && bytes.includes("skill/SKILL.md");
 }
 

@@ -2,7 +2,7 @@ import type { Manifest } from "@skillberth/bundle";
 import { blank, commandLine, next, suggestName } from "@skillberth/schema";
 
 /** A name that is safe as one part of a path. A valid name is kept as it is. */
-export function folderNameOf(name: string): string {
+export function safeFolderName(name: string): string {
   return /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,63}$/u.test(name)
     ? name
     : (suggestName(name) ?? "unnamed");
@@ -11,7 +11,7 @@ export function folderNameOf(name: string): string {
 /** The bundle's README.md: enough to use the skill with nothing but `unzip`. */
 export function renderReadme(manifest: Manifest): string {
   const { name, version, description, digest, gathered = [], requirements } = manifest;
-  const folder = folderNameOf(name);
+  const folder = safeFolderName(name);
   const needs = Object.entries({
     Programs: requirements?.programs ?? [],
     "npm packages": requirements?.npm ?? [],

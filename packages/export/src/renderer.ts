@@ -93,7 +93,7 @@ export class Renderer {
     if (!skill) return { artifacts: [], result };
     const target = TARGETS[name];
     try {
-      const file = this.#placeOf(target, skill, copy);
+      const file = this.#outputOf(target, skill, copy);
       const settings = { workspace: this.workspace, privateKey: this.request.key?.privateKey };
       const { artifacts, tree, diagnostics = [] } = await target.render(skill, file, settings);
       // A target judges the header that it wrote, which replaces what was said of the source's.
@@ -111,7 +111,7 @@ export class Renderer {
     }
   }
 
-  #placeOf(target: Target, skill: PreparedExport, copy: number): string {
+  #outputOf(target: Target, skill: PreparedExport, copy: number): string {
     const { workspace, request } = this;
     const { output } = request;
     const holds =

@@ -103,7 +103,7 @@ export function withRef(offer: Offer, asked?: LockEntry["source"]): Offer {
   return { ...offer, source: { ...offer.source, ref } };
 }
 
-export function isWithin({ skill }: Central, range: string): boolean {
+export function isInRange({ skill }: Central, range: string): boolean {
   return range === "*" || satisfiesRange(skill.header.version, range);
 }
 

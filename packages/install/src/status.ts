@@ -11,7 +11,7 @@ import {
 } from "@skillberth/standing";
 import type { Revision } from "@skillberth/versions";
 import { type VersionStatus, versionStatus } from "@skillberth/versions";
-import { isWithin, newestOf, rangeFor, unlessUnnamed, yankOf } from "./central.js";
+import { isInRange, newestOf, rangeFor, unlessUnnamed, yankOf } from "./central.js";
 import { Demands } from "./plan/demands.js";
 
 export interface InstalledStatus {
@@ -84,7 +84,7 @@ export async function checkInstalled(
         central: central.version,
         status: versionStatus({ local, central, baseline }),
         source: offer.source,
-        outOfRange: !isWithin(result.value, rangeFor(name, entry, demands)),
+        outOfRange: !isInRange(result.value, rangeFor(name, entry, demands)),
         yanked: await yankOf(sources, [name, entry], central.version),
         error: null,
       });

@@ -14,7 +14,7 @@ import { decide, refusalOf } from "./decision/decide.js";
 import { hasExpired } from "./decision/grants.js";
 import { approveStep } from "./decision/hints.js";
 import type { Decision, Subject } from "./decision/model.js";
-import { acceptanceKey, placeOf, unacceptedFindings } from "./decision/restrictions.js";
+import { acceptanceKey, fileAndLine, unacceptedFindings } from "./decision/restrictions.js";
 import type { EditOptions } from "./edit/document.js";
 import { saveReviews } from "./edit/reviews.js";
 import { combineLayers } from "./policy/combine.js";
@@ -65,7 +65,7 @@ export function planReview(
   const open = unacceptedFindings(policy, skill, now);
   const left = open.filter(({ rule }) => !accept?.includes(rule));
   if (left.length > 0) {
-    const listed = left.slice(0, 5).map((finding) => `${finding.rule} at ${placeOf(finding)}`);
+    const listed = left.slice(0, 5).map((finding) => `${finding.rule} at ${fileAndLine(finding)}`);
     throw refused(
       "finding-blocks",
       `${name} has blocking findings that were not accepted: ${listed.join(", ")}.`,

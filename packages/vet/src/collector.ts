@@ -6,7 +6,7 @@ import type { Capability, CapabilityKind, Finding, FindingSeverity, Place } from
 import { RULES, type RuleId } from "./rules.js";
 import { maskSecrets } from "./secrets.js";
 
-export interface Evidence extends Place {
+export interface Observation extends Place {
   rule: string;
   severity: FindingSeverity;
   message: string;
@@ -17,7 +17,7 @@ export interface Evidence extends Place {
 }
 
 interface Entry {
-  worst: Evidence;
+  worst: Observation;
   lastText: string;
   hash: Hash;
   /** How many further places were folded into this one. */
@@ -48,7 +48,7 @@ export class Collector {
     this.add({ rule, severity: RULES[rule].severity, ...place, message, text });
   }
 
-  add(evidence: Evidence): void {
+  add(evidence: Observation): void {
     const { rule, severity, file, line, message, text, context = "" } = evidence;
     const key = `${rule} ${line} ${file}`;
     let entry = this.#entries.get(key);

@@ -13,7 +13,7 @@ import {
 import { compareText, type Diagnostic, type Limits } from "@skillberth/schema";
 import { note } from "../codes.js";
 import { parentOf, wayBetween } from "../scan/reference.js";
-import { foldersAbove, type Library } from "./library.js";
+import { foldersAbove, type LibraryFiles } from "./library-files.js";
 import { Places } from "./resolve.js";
 import { secretIn } from "./secrets.js";
 
@@ -57,7 +57,7 @@ export class Collection {
   #bytes = 0;
 
   constructor(
-    readonly library: Library,
+    readonly library: LibraryFiles,
     /** The skill's folder or one file. */
     readonly path: string,
     readonly limits: Limits,

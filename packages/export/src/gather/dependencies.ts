@@ -6,7 +6,7 @@ import { note } from "../codes.js";
 import { parentOf } from "../scan/reference.js";
 import { entriesNamed } from "../tools.js";
 import type { Collection, Entry } from "./collection.js";
-import { foldersAbove } from "./library.js";
+import { foldersAbove } from "./library-files.js";
 
 const KINDS = ["tool", "service", "workflow"] as const;
 type Kind = (typeof KINDS)[number];

@@ -11,13 +11,13 @@ import { isFirm, parentOf, type Reference, type Scan } from "../scan/reference.j
 import type { Scans } from "../scan/scan-file.js";
 import type { Collection, Entry } from "./collection.js";
 import { ModuleFinder } from "./modules.js";
-import { type Bases, basesFor, resolveReference, type Target } from "./resolve.js";
+import { type Bases, basesFor, type Referent, resolveReference } from "./resolve.js";
 import { pageFor, type Taking, take, takePackageFile } from "./take.js";
 
 /** A reference that the source resolves, and that the export has to honour. */
 export interface Tie {
   reference: Reference;
-  target: Target;
+  target: Referent;
   /** Where it must lead in the export; null when it was cut. */
   place: string | null;
 }
@@ -160,7 +160,7 @@ class Walk {
     return true;
   }
 
-  #resolve(reference: Reference, bases: Bases): Target | null {
+  #resolve(reference: Reference, bases: Bases): Referent | null {
     return reference.kind === "module"
       ? this.#modules.find(reference, bases)
       : resolveReference(reference, bases, this.collection.library.locate);

@@ -1,7 +1,7 @@
 import { parentOf, type Reference } from "../scan/reference.js";
 import type { Collection } from "./collection.js";
 import { isStandardModule } from "./known-names.js";
-import { type Bases, resolveReference, type Target } from "./resolve.js";
+import { type Bases, type Referent, resolveReference } from "./resolve.js";
 
 /** Works out which file of the library a Python import loads, if any. */
 export class ModuleFinder {
@@ -25,7 +25,7 @@ export class ModuleFinder {
     return folders;
   }
 
-  find(reference: Reference, bases: Bases): Target | null {
+  find(reference: Reference, bases: Bases): Referent | null {
     const { collection } = this;
     const { library, toolsFolder } = collection;
     const top = reference.path.split("/", 1)[0] as string;

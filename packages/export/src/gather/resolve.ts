@@ -22,7 +22,7 @@ export interface Bases {
   search?: string[];
 }
 
-export interface Target extends Located {
+export interface Referent extends Located {
   base: string;
   candidate: string;
 }
@@ -32,7 +32,7 @@ export function resolveReference(
   reference: Reference,
   bases: Bases,
   locate: Locate,
-): Target | null {
+): Referent | null {
   const { kind, path, candidates = [path] } = reference;
   for (const base of basesFor(reference, bases)) {
     for (const [index, candidate] of candidates.entries()) {
@@ -103,7 +103,7 @@ export class Places {
   };
 
   /** Where a reference in the file at `place` leads. */
-  resolve(reference: Reference, place: string, search: string[] = []): Target | null {
+  resolve(reference: Reference, place: string, search: string[] = []): Referent | null {
     return resolveReference(reference, { file: [parentOf(place)], skill: "", search }, this.locate);
   }
 

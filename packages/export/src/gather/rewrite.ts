@@ -73,7 +73,7 @@ export function rewriteFile(collection: Collection, followed: Followed): Rewritt
   const { entry, scan, ties, bases } = followed;
   const here = entry.file.path;
   const promises = ties.flatMap((tie) => {
-    const place = placeOf(collection, tie);
+    const place = gatheredPathOf(collection, tie);
     return place === null ? [] : { ...tie, place };
   });
   const searched = promises
@@ -99,7 +99,7 @@ export function rewriteFile(collection: Collection, followed: Followed): Rewritt
 }
 
 /** A folder that is only passed through has a place only if something was gathered from it. */
-function placeOf(
+function gatheredPathOf(
   { places, toolsFolder }: Collection,
   { reference, target, place }: Tie,
 ): string | null {

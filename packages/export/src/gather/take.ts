@@ -2,8 +2,8 @@ import { below, type GatheredFile, isWithin, selectFiles } from "@skillberth/bun
 import { SkillberthError } from "@skillberth/schema";
 import { isFirm, type Reference } from "../scan/reference.js";
 import type { Arrival, Collection, Entry } from "./collection.js";
-import { foldersAbove } from "./library.js";
-import type { Target } from "./resolve.js";
+import { foldersAbove } from "./library-files.js";
+import type { Referent } from "./resolve.js";
 
 /** The place that a reference must now lead to, or why it has none. Null leaves it as it is. */
 export type Taking =
@@ -16,7 +16,7 @@ export function take(
   collection: Collection,
   entry: Entry,
   reference: Reference,
-  target: Target,
+  target: Referent,
 ): Taking {
   if (target.kind === "folder") return takeFolder(collection, entry, reference, target.path);
 
@@ -36,7 +36,7 @@ export function take(
 }
 
 /** A link to a folder that is a skill, or too much to copy, means the page that is shown for it. */
-export function pageFor(collection: Collection, { kind }: Reference, target: Target): Target {
+export function pageFor(collection: Collection, { kind }: Reference, target: Referent): Referent {
   const { library } = collection;
   if (kind !== "link" || target.kind !== "folder" || collection.isOwn(target.path)) return target;
   const readme = (): string | undefined =>

@@ -1,6 +1,6 @@
 import { bundleFiles, writeZip } from "@skillberth/bundle";
 import type { PreparedExport } from "../prepare.js";
-import { folderNameOf, renderReadme } from "../readme.js";
+import { renderReadme, safeFolderName } from "../readme.js";
 import type { Target } from "./target.js";
 
 /** The bundle's ZIP. With a PEM `privateKey` it is signed. */
@@ -20,7 +20,7 @@ export function bundleFileName({
   version: string | null;
 }): string {
   const suffix = version === null ? "" : `-${version.replace(/[^\w.+-]+/g, "-").slice(0, 64)}`;
-  return `${folderNameOf(name)}${suffix}.zip`;
+  return `${safeFolderName(name)}${suffix}.zip`;
 }
 
 export const bundleTarget: Target = {

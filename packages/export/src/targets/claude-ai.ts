@@ -8,15 +8,15 @@ import {
 } from "@skillberth/bundle";
 import { fixHeader, hasErrors, migrateHeader, validateSkill } from "@skillberth/schema";
 import { ExportError } from "../codes.js";
-import { folderNameOf } from "../readme.js";
+import { safeFolderName } from "../readme.js";
 import type { Target } from "./target.js";
 
 /** The ZIP that claude.ai and the Skills API take: one wrapper folder, and six header keys. */
 export const claudeAiTarget: Target = {
-  fileName: ({ name }) => `${folderNameOf(name)}-claude-ai.zip`,
+  fileName: ({ name }) => `${safeFolderName(name)}-claude-ai.zip`,
 
   async render(skill, path) {
-    const wrapper = folderNameOf(skill.name);
+    const wrapper = safeFolderName(skill.name);
     const original = entryFileOf(skill.tree) as SkillFile;
     const entry = createFile(ENTRY_FILE, migrateHeader(fixHeader(original.bytes, wrapper), "spec"));
     const tree = createTree(skill.tree.files.map((file) => (file === original ? entry : file)));

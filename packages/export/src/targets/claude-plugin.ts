@@ -1,7 +1,7 @@
 import { createFile, digestOf, writeZip } from "@skillberth/bundle";
 import { formatDocument, nameProblem, SkillberthError, suggestName } from "@skillberth/schema";
 import type { PreparedExport } from "../prepare.js";
-import { folderNameOf } from "../readme.js";
+import { safeFolderName } from "../readme.js";
 import type { Artifact } from "./target.js";
 
 export interface PluginFacts {
@@ -19,7 +19,7 @@ export async function renderPlugin(
   const { name } = facts;
   checkNames(name, skills);
   const files = skills.flatMap(({ name, tree }) =>
-    tree.files.map((file) => ({ ...file, path: `skills/${folderNameOf(name)}/${file.path}` })),
+    tree.files.map((file) => ({ ...file, path: `skills/${safeFolderName(name)}/${file.path}` })),
   );
   const only = skills.length === 1 ? skills[0]?.header : undefined;
   const authors = new Set(skills.map(({ header }) => header.author));
@@ -53,7 +53,7 @@ function checkNames(plugin: string, skills: readonly PreparedExport[]): void {
       hint: `Give another with --plugin-name, such as ${suggestName(plugin, { ascii: true }) ?? "team-skills"}.`,
     });
   }
-  const folders = skills.map(({ name }) => folderNameOf(name).toLowerCase());
+  const folders = skills.map(({ name }) => safeFolderName(name).toLowerCase());
   const twice = folders.find((folder, index) => folders.indexOf(folder) !== index);
   if (twice === undefined) return;
   throw new SkillberthError({

@@ -11,7 +11,7 @@ import {
   usage,
 } from "@skillberth/schema";
 import { type Scope, scopeFor, transact, type Workspace } from "@skillberth/workspace";
-import { type Work, workIn } from "../evidence/commands.js";
+import { type CommandsRun, workIn } from "../evidence/commands.js";
 import { type Evidence, MAX_TEXT_BYTES } from "../evidence/evidence.js";
 import { masked } from "../evidence/secrets.js";
 import { evidenceGate, type Gate, noveltyGate, recurrenceGate, refusalAt } from "./gates.js";
@@ -43,7 +43,7 @@ export type DraftResult =
       path: string;
       evidence: Evidence[];
       warnings: string[];
-    } & Work);
+    } & CommandsRun);
 
 /** More steps than this are a log, not a procedure. */
 const MAX_STEPS = 40;
@@ -158,7 +158,7 @@ function toStep(command: string, index: number): string {
   return `${number}Run:\n\n${rest.replace(/^(?=.)/gm, " ".repeat(number.length))}`;
 }
 
-function evidencePage(evidence: readonly Evidence[], { failed }: Work): string {
+function evidencePage(evidence: readonly Evidence[], { failed }: CommandsRun): string {
   const files = evidence.map(
     ({ path, sha256 }) => `- ${markdownText(path.replace(/.*[/\\]/, ""))}, SHA-256 ${sha256}`,
   );

@@ -6,7 +6,7 @@ import { commandsInShellLog } from "./shell-log.js";
 import { activityInTranscript } from "./transcript.js";
 
 /** What the evidence shows to have run, with secrets masked. */
-export interface Work {
+export interface CommandsRun {
   commands: string[];
   /** Commands that failed and never succeeded. */
   failed: string[];
@@ -28,7 +28,7 @@ const PREFIX =
   /^(?:\w+=.*|-.*|sudo|env|time|nice|nohup|exec|command|if|then|elif|else|while|until|do|!|\{|\})$/;
 const SEPARATORS = new Set(["|", "||", "&&", ";", "&", "|&", "("]);
 
-export function workIn(files: readonly ReadEvidence[]): Work {
+export function workIn(files: readonly ReadEvidence[]): CommandsRun {
   const activities = files.map(
     ({ text, evidence }) =>
       activityInTranscript(text) ?? {

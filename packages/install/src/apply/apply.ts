@@ -40,9 +40,9 @@ export interface Applied {
  */
 export async function applyPlan(plan: Plan, options: ApplyOptions = {}): Promise<Applied> {
   const work = workOf(plan);
-  const { workspace, scope, steps, shelf } = work;
+  const { workspace, scope, steps, trees } = work;
   if (steps.length === 0 && !work.settlesLock) return confirm(work, options);
-  shelf.save();
+  trees.save();
 
   const warnings: string[] = [];
   const skills = await transact(
@@ -60,11 +60,11 @@ export async function applyPlan(plan: Plan, options: ApplyOptions = {}): Promise
 
 /** With nothing to change, the receipt may still have to learn that the folders are in step. */
 async function confirm(work: Work, { onWait }: ApplyOptions): Promise<Applied> {
-  const { workspace, scope, receipt, shelf } = work;
+  const { workspace, scope, receipt, trees } = work;
   // What looked in the way may have been another process's change, half made.
   await recover(workspace, [scope]);
   const placements = freshPlacements(work);
-  shelf.save();
+  trees.save();
 
   const warnings: string[] = [];
   try {

@@ -12,7 +12,7 @@ import {
   listBackups,
   type StoredBackup,
 } from "../backups.js";
-import type { SpotChange, Step } from "../plan/model.js";
+import type { PlannedWrite, SpotChange } from "../plan/model.js";
 import { enabled } from "../plan/place.js";
 import type { Work } from "../plan/planner.js";
 
@@ -26,7 +26,7 @@ export interface OpenBackup {
 export function openBackup(
   transaction: Transaction,
   { workspace, scope }: Work,
-  { name, action, former, after }: Step,
+  { name, action, former, after }: PlannedWrite,
   spots: readonly SpotChange[],
 ): OpenBackup | null {
   const isLost = former !== null && former.digest !== after?.digest;
@@ -74,7 +74,7 @@ export function openBackup(
 export function tidyBackups(
   transaction: Transaction,
   { workspace, scope }: Work,
-  { name, action, consumes, unparks }: Step,
+  { name, action, consumes, unparks }: PlannedWrite,
   isBackedUp: boolean,
 ): void {
   const supersedes = isBackedUp && action !== "disable";

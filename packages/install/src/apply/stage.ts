@@ -5,7 +5,7 @@ import { writeFiles } from "@skillberth/bundle";
 import { advise, next, systemCode, unsafe } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import { isPresent, nearestPresent, realPath, type Transaction } from "@skillberth/workspace";
-import type { Filling, SpotChange, Step } from "../plan/model.js";
+import type { Filling, PlannedWrite, SpotChange } from "../plan/model.js";
 import type { Work } from "../plan/planner.js";
 import { openBackup, tidyBackups } from "./backup.js";
 
@@ -18,7 +18,7 @@ export interface Staged {
   fallbacks: { path: string; used: "junction" | "copy" }[];
 }
 
-export function stage(transaction: Transaction, work: Work, step: Step): Staged {
+export function stage(transaction: Transaction, work: Work, step: PlannedWrite): Staged {
   const { links, fallbacks } = stageLinks(transaction, step);
   let { after: entry, spots } = step;
   if (entry && !step.before && fallbacks.some(({ used }) => used === "copy")) {
@@ -42,7 +42,12 @@ export function stage(transaction: Transaction, work: Work, step: Step): Staged 
   return { entry, backup: backup?.folder ?? null, fallbacks };
 }
 
-function stageFolder(transaction: Transaction, path: string, filling: Filling, step: Step): string {
+function stageFolder(
+  transaction: Transaction,
+  path: string,
+  filling: Filling,
+  step: PlannedWrite,
+): string {
   if (filling.kind === "saved") return transaction.bringNear(filling.path, dirname(path));
   const tree = filling.kind === "tree" ? filling.load() : step.load?.();
   if (!tree) {
@@ -60,7 +65,7 @@ function stageFolder(transaction: Transaction, path: string, filling: Filling, s
 
 function stageLinks(
   transaction: Transaction,
-  { spots }: Step,
+  { spots }: PlannedWrite,
 ): Pick<Staged, "fallbacks"> & { links: Map<string, string> } {
   const links = new Map<string, string>();
   const fallbacks: Staged["fallbacks"] = [];

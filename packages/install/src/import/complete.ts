@@ -2,8 +2,8 @@
 // Those are not the user's edits, and a skill that lacks them would never match its lock.
 import { posix } from "node:path";
 import { createTree, type SkillTree } from "@skillberth/bundle";
+import { constant } from "../plan/held-trees.js";
 import type { PlacedSpot } from "../plan/place.js";
-import { constant } from "../plan/shelf.js";
 import type { Copy } from "./unmanaged.js";
 
 const DROPPED_FILE = "metadata.json";

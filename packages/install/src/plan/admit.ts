@@ -7,8 +7,8 @@ import { describeSource, folderNameFor, folderOf, originOf, samePlace } from "@s
 import { compareVersions } from "@skillberth/versions";
 import { contains } from "@skillberth/workspace";
 import { EditCarrier } from "./edits.js";
+import { executablesOf } from "./held-trees.js";
 import type { Planner } from "./planner.js";
-import { executablesOf } from "./shelf.js";
 
 export interface Wish {
   agents: readonly string[];

@@ -6,11 +6,11 @@ import { maskedDiff } from "@skillberth/review";
 import { advise, next, type SkillberthError, unsafe } from "@skillberth/schema";
 import { type LockEntry, modeChanges } from "@skillberth/standing";
 import { type Conflict, diffTrees, type MergeOptions, mergeTrees } from "@skillberth/versions";
+import { executablesOf, withExecutables } from "./held-trees.js";
 import type { Failure } from "./model.js";
 import type { Edited, OnEdit } from "./place.js";
 import type { Planner } from "./planner.js";
 import { baselineOf } from "./recall.js";
-import { executablesOf, withExecutables } from "./shelf.js";
 
 export interface CarryOptions extends MergeOptions {
   /** Whether the command changes the lock's bytes. If not, edits that cannot be told are left. */

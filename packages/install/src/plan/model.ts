@@ -114,7 +114,7 @@ export interface SpotChange {
 }
 
 /** The part of a change that only `applyPlan` sees. */
-export interface Step {
+export interface PlannedWrite {
   name: string;
   action: Action;
   before: LockEntry | null;

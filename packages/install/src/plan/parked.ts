@@ -2,7 +2,7 @@
 import type { Pipeline } from "@skillberth/review";
 import type { LockEntry } from "@skillberth/standing";
 import { type Backup, listBackups, strayBackups } from "../backups.js";
-import type { Step } from "./model.js";
+import type { PlannedWrite } from "./model.js";
 import type { Saved } from "./place.js";
 import type { Planner } from "./planner.js";
 import { savedIn } from "./recall.js";
@@ -20,7 +20,7 @@ export function unpark(
   [name, entry]: readonly [string, LockEntry],
   parked: Backup,
   warnings: string[],
-): { saved: Map<string, Saved> } & Pick<Step, "consumes"> {
+): { saved: Map<string, Saved> } & Pick<PlannedWrite, "consumes"> {
   const spots = planner.targets.spotsOf(name, entry);
   const isSameMode = parked.entry?.mode === entry.mode;
   const hasItsSpot = ([path]: [string, Saved]): boolean =>

@@ -16,9 +16,9 @@ import {
   type Targets,
 } from "@skillberth/standing";
 import type { Scope, Workspace } from "@skillberth/workspace";
+import { constant, executablesOf, withExecutables } from "./held-trees.js";
 import type { Action, Filling, ReceiptLine, SpotChange } from "./model.js";
 import { checkWithinScope, inTheWay } from "./obstacles.js";
-import { constant, executablesOf, withExecutables } from "./shelf.js";
 
 export interface Site {
   workspace: Workspace;

@@ -24,17 +24,17 @@ import {
   type Scope,
   type Workspace,
 } from "@skillberth/workspace";
+import { HeldTrees } from "./held-trees.js";
 import type {
   Change,
   ChangeContent,
   Failure,
   Plan,
+  PlannedWrite,
   ReceiptLine,
-  Step,
   Unchanged,
 } from "./model.js";
 import { type Intent, type Placed, place, type Site } from "./place.js";
-import { Shelf } from "./shelf.js";
 
 export interface PlanOptions extends JudgeOptions {
   /** Replace edited and unmanaged folders. They are kept in a backup. */
@@ -54,7 +54,7 @@ export interface Work {
   workspace: Workspace;
   scope: Scope;
   dryRun: boolean;
-  steps: Step[];
+  steps: PlannedWrite[];
   /** The lock's entries as the plan saw them, for each skill that it considered. */
   seen: Map<string, LockEntry | null>;
   /** What the receipt says afterwards, also of folders that need no change. */
@@ -62,11 +62,12 @@ export interface Work {
   prefer: Side | undefined;
   settlesLock: boolean;
   reviews: Review[];
-  shelf: Shelf;
+  trees: HeldTrees;
 }
 
 type Extras = Partial<
-  Pick<Change, "diff" | "merged" | "requiredBy" | "warnings"> & Pick<Step, "consumes" | "unparks">
+  Pick<Change, "diff" | "merged" | "requiredBy" | "warnings"> &
+    Pick<PlannedWrite, "consumes" | "unparks">
 >;
 
 const works = new WeakMap<Plan, Work>();
@@ -88,9 +89,12 @@ export class Planner implements Site {
   readonly overwrite: boolean;
   readonly warnings: string[] = [];
   readonly #dryRun: boolean;
-  readonly #shelf: Shelf;
+  readonly #trees: HeldTrees;
   readonly #folders = new Map<string, string>();
-  readonly #planned = new Map<string, { change: Change; step: Step; review: Review | null }>();
+  readonly #planned = new Map<
+    string,
+    { change: Change; step: PlannedWrite; review: Review | null }
+  >();
   readonly #receipt = new Map<string, Placed["receipt"]>();
   readonly #prefer: Side | undefined;
   readonly #unchanged = new Map<string, Unchanged>();
@@ -125,7 +129,7 @@ export class Planner implements Site {
     this.#prefer = prefer;
     this.limits = loadConfig(workspace, scope).limits;
     this.#dryRun = dryRun;
-    this.#shelf = new Shelf(storeFolder(workspace), dryRun);
+    this.#trees = new HeldTrees(storeFolder(workspace), dryRun);
     for (const name of this.lock.keys()) this.#folders.set(folderKey(name), name);
   }
 
@@ -180,7 +184,7 @@ export class Planner implements Site {
       if (!load || !after) throw new TypeError(`No trust decision was made on ${name}`);
       return { ...spot, filling: { kind: "tree" as const, digest: after.digest, load } };
     });
-    const pathsWhere = (test: (spot: Step["spots"][number]) => unknown): string[] =>
+    const pathsWhere = (test: (spot: PlannedWrite["spots"][number]) => unknown): string[] =>
       spots.filter(test).map(({ path }) => path);
     const filledFrom = filledFromAmong(spots);
     const former =
@@ -246,7 +250,7 @@ export class Planner implements Site {
       prefer: this.#prefer,
       settlesLock: this.placements.conflicted,
       reviews: planned.flatMap(({ review }) => review ?? []),
-      shelf: this.#shelf,
+      trees: this.#trees,
     });
     return plan;
   }
@@ -266,7 +270,7 @@ export class Planner implements Site {
             },
           ]
         : [];
-    const load = this.#shelf.hold(skill.tree, from === "cache" ? null : receipts);
+    const load = this.#trees.hold(skill.tree, from === "cache" ? null : receipts);
     assertPermitted(decision, skill.tree, this.scope);
     return checked(load, decision, this.scope);
   }
@@ -289,7 +293,7 @@ export async function planWith(
 }
 
 /** Where the folders disagree, the one with edits matters most. */
-function filledFromAmong(spots: Step["spots"]): LockEntry | null {
+function filledFromAmong(spots: PlannedWrite["spots"]): LockEntry | null {
   const filled = spots.filter(({ placed }) => placed);
   return (filled.find(({ precious }) => precious) ?? filled[0])?.placed ?? null;
 }

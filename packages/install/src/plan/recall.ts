@@ -16,10 +16,10 @@ import {
   withEndingsOf,
 } from "@skillberth/standing";
 import type { Backup } from "../backups.js";
+import { withExecutables } from "./held-trees.js";
 import type { ReceiptLine } from "./model.js";
 import type { Saved } from "./place.js";
 import type { Permitted, Planner } from "./planner.js";
-import { withExecutables } from "./shelf.js";
 
 export type Recalled = Pick<Permitted, "assessment" | "from">;
 

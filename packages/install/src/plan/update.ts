@@ -8,7 +8,7 @@ import { compareVersions } from "@skillberth/versions";
 import {
   type Central,
   hasReleases,
-  isWithin,
+  isInRange,
   newestOf,
   rangeFor,
   unlessUnnamed,
@@ -84,7 +84,7 @@ async function newestAllowed(
   const item = [name, { ...entry, source }] as const;
   const range = rangeFor(...item, demands);
   const newest = await newestOf(sources, options, item, "*");
-  const fits = isWithin(newest, range);
+  const fits = isInRange(newest, range);
   const { offer, skill } = fits ? newest : await newestOf(sources, options, item, range);
   const whose = range === source.ref ? "--latest takes it" : "another skill needs that range";
   const beyond = `${newest.skill.header.version} is outside the range ${range}; ${whose}`;

@@ -21,7 +21,7 @@ export function problem(code: string, message: string, hint: Hint): SkillberthEr
 }
 
 /** What export had to say, and what the profile says of the skill as it would be exported. */
-export function diagnose(
+export function diagnoseExport(
   skill: OwnSkill,
   prepared: PreparedExport,
   profile: Profile,

@@ -28,7 +28,7 @@ import type { Registry, Release } from "../registries/registry.js";
 import { findRelease, latestRelease, loadRelease } from "../registries/releases.js";
 import { withSession } from "../session.js";
 import type { SourceOptions } from "../sources/source.js";
-import { checkDecision, checkFitness, clashOf, diagnose, problem } from "./checks.js";
+import { checkDecision, checkFitness, clashOf, diagnoseExport, problem } from "./checks.js";
 import { describeRelease, executablesOf } from "./release.js";
 
 export interface PublishOptions extends SourceOptions {
@@ -152,7 +152,7 @@ async function publishOne(
   });
   const { name, tree } = prepared;
   result.digest = tree.digest;
-  result.diagnostics = diagnose(skill, prepared, profile);
+  result.diagnostics = diagnoseExport(skill, prepared, profile);
   const version = checkFitness(skill, prepared, result.diagnostics, profile);
 
   const standing = account.standingOf({ path: skill.path, scope: skill.scope.kind });

@@ -4,7 +4,7 @@ import { join, posix } from "node:path";
 import { advise, blank, formatBytes, next, parseDocument, unsafe } from "@skillberth/schema";
 import { type ParsedSource, readIfPresent } from "@skillberth/workspace";
 import { hasCode } from "../failures.js";
-import { openSnapshot } from "../git/snapshot.js";
+import { openCommit } from "../git/opened-commit.js";
 import { cachedDownload, resolveUrl } from "../http/cache.js";
 import type { Session } from "../session.js";
 import { folderWriter } from "./folder-writer.js";
@@ -64,15 +64,15 @@ export function openWebRegistry(source: ParsedSource, session: Session): Registr
 }
 
 export async function openGitRegistry(source: ParsedSource, session: Session): Promise<Registry> {
-  const { snapshot, ref = "", subpath } = await openSnapshot(source, session);
-  if (!snapshot.reachable) {
-    const message = `Commit ${snapshot.commit} is on no branch or tag of ${source.location}, so it may be a fork's.`;
+  const { opened, ref = "", subpath } = await openCommit(source, session);
+  if (!opened.reachable) {
+    const message = `Commit ${opened.commit} is on no branch or tag of ${source.location}, so it may be a fork's.`;
     throw unsafe("git-ref-missing", message, "Name a branch or tag of the registry.");
   }
   const read: Files["read"] = async (path) => {
     const file = posix.join(subpath, path);
-    if (snapshot.files.kindOf(file) !== "file") return null;
-    return snapshot.withContents([file], () => snapshot.files.read(file));
+    if (opened.files.kindOf(file) !== "file") return null;
+    return opened.withContents([file], () => opened.files.read(file));
   };
   const place = encodeURI(`${ref}${subpath && `:${subpath}`}`);
   const location = `git+${source.location}${place && `#${place}`}`;

@@ -9,7 +9,7 @@ import {
 } from "@skillberth/bundle";
 import { type Diagnostic, expected, type Limits, unsafe } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
-import { openSnapshot, type Snapshot } from "../git/snapshot.js";
+import { type OpenedCommit, openCommit } from "../git/opened-commit.js";
 import type { Session } from "../session.js";
 import { type Listing, offer, warning } from "./source.js";
 
@@ -18,21 +18,21 @@ const MAX_POINTER_BYTES = 1024;
 /** After this many trips for single skills, one trip for all the others is the cheaper guess. */
 const SINGLE_FETCHES = 8;
 
-const fetchCounts = new WeakMap<Snapshot, number>();
+const fetchCounts = new WeakMap<OpenedCommit, number>();
 
 /** The skills of one commit. Only headers are fetched to list them, and a skill's files to load it. */
 export async function listGit(source: ParsedSource, session: Session): Promise<Listing> {
   const { limits } = session.options.config;
-  const { snapshot, ref, subpath: within } = await openSnapshot(source, session);
-  const { files, commit, reachable, submodules } = snapshot;
+  const { opened, ref, subpath: within } = await openCommit(source, session);
+  const { files, commit, reachable, submodules } = opened;
   if (within !== "" && "problem" in resolvePath(files, within)) {
     const message = `${source.location} has no folder "${within}" at ${ref ?? commit}.`;
     throw unsafe("skill-missing", message, "Check the folder and the ref.");
   }
 
-  const headers = headerFiles(snapshot, within, limits);
-  await fetchForOne(snapshot, headers, limits);
-  const { skills, skipped } = await snapshot.withContents(
+  const headers = headerFiles(opened, within, limits);
+  await fetchForOne(opened, headers, limits);
+  const { skills, skipped } = await opened.withContents(
     headers.filter((path) => files.facts(path).size <= limits.entryBytes),
     () => findSkills(files, { limits, within }),
   );
@@ -45,26 +45,26 @@ export async function listGit(source: ParsedSource, session: Session): Promise<L
   return {
     skills: skills.map((found) => ({
       ...offer(found, { ...origin, reachable }),
-      load: () => load(snapshot, found, limits),
+      load: () => load(opened, found, limits),
     })),
     skipped: [...skipped, ...unsearched.map((path) => ({ path, reason: "a git submodule" }))],
     warnings: [],
     prefetch: (chosen) =>
-      snapshot.fetch(chosen.flatMap(({ origin }) => filesOrNone(snapshot, origin.path, limits))),
+      opened.fetch(chosen.flatMap(({ origin }) => filesOrNone(opened, origin.path, limits))),
   };
 }
 
-async function load(snapshot: Snapshot, found: FoundSkill, limits: Limits): Promise<LoadedSkill> {
+async function load(opened: OpenedCommit, found: FoundSkill, limits: Limits): Promise<LoadedSkill> {
   const { folder } = found;
-  await fetchForOne(snapshot, filesOf(snapshot, folder, limits), limits);
+  await fetchForOne(opened, filesOf(opened, folder, limits), limits);
   // Only now are sizes known, so the limits are checked again before anything is read.
-  const paths = filesOf(snapshot, folder, limits);
-  const misencoded = snapshot.misencoded.find((path) => paths.includes(path));
+  const paths = filesOf(opened, folder, limits);
+  const misencoded = opened.misencoded.find((path) => paths.includes(path));
   if (misencoded) {
-    const message = `The name of ${misencoded} in ${snapshot.files.label} is not UTF-8.`;
+    const message = `The name of ${misencoded} in ${opened.files.label} is not UTF-8.`;
     throw unsafe("path-unsafe", message, "Ask the author to rename the file.");
   }
-  const skill = await snapshot.withContents(paths, () => found.load());
+  const skill = await opened.withContents(paths, () => found.load());
   return { ...skill, diagnostics: [...skill.diagnostics, ...findAbsentContent(skill)] };
 }
 
@@ -90,19 +90,19 @@ function findAbsentContent({ tree }: LoadedSkill): Diagnostic[] {
   ];
 }
 
-async function fetchForOne(snapshot: Snapshot, paths: string[], limits: Limits): Promise<void> {
-  if (snapshot.missing(paths).length === 0) return;
-  const count = (fetchCounts.get(snapshot) ?? 0) + 1;
-  fetchCounts.set(snapshot, count);
-  const others = count > SINGLE_FETCHES ? locateSkills(snapshot.files, { limits }).locations : [];
-  await snapshot.fetch([
+async function fetchForOne(opened: OpenedCommit, paths: string[], limits: Limits): Promise<void> {
+  if (opened.missing(paths).length === 0) return;
+  const count = (fetchCounts.get(opened) ?? 0) + 1;
+  fetchCounts.set(opened, count);
+  const others = count > SINGLE_FETCHES ? locateSkills(opened.files, { limits }).locations : [];
+  await opened.fetch([
     ...paths,
-    ...others.flatMap(({ folder }) => filesOrNone(snapshot, folder, limits)),
+    ...others.flatMap(({ folder }) => filesOrNone(opened, folder, limits)),
   ]);
 }
 
 /** Every file that listing the skills reads. */
-function headerFiles({ files }: Snapshot, within: string, limits: Limits): string[] {
+function headerFiles({ files }: OpenedCommit, within: string, limits: Limits): string[] {
   const { locations } = locateSkills(files, { limits, within });
   // A BACH export may have no SKILL.md, but one other Markdown file.
   const lone = posix.join(within, "skill");
@@ -118,15 +118,15 @@ function headerFiles({ files }: Snapshot, within: string, limits: Limits): strin
     });
 }
 
-function filesOf({ files }: Snapshot, folder: string, limits: Limits): string[] {
+function filesOf({ files }: OpenedCommit, folder: string, limits: Limits): string[] {
   const own = selectFiles(files, folder, { limits }).files.map(({ from }) => from);
   return [...own, ...packagingOf(folder)];
 }
 
 /** A skill that cannot be read says so when it is loaded, and must not stop its neighbours. */
-function filesOrNone(snapshot: Snapshot, folder: string, limits: Limits): string[] {
+function filesOrNone(opened: OpenedCommit, folder: string, limits: Limits): string[] {
   try {
-    return filesOf(snapshot, folder, limits);
+    return filesOf(opened, folder, limits);
   } catch (error) {
     expected(error);
     return [];

@@ -28,7 +28,7 @@ export function verdictWord(verdict: Verdict): string {
   return COLOURS[verdict](verdict);
 }
 
-export function placeOf({ file, line }: Place): string {
+export function fileAndLine({ file, line }: Place): string {
   return oneLine(`${file}:${line}`);
 }
 
@@ -37,7 +37,7 @@ export function findingLines(findings: readonly Finding[], indent = "  "): strin
   return findings.flatMap((finding) => {
     const { severity, message, rule, excerpt } = finding;
     const label = COLOURS[severity](severity.padEnd(6));
-    const head = `${indent}${label} ${placeOf(finding)} ${oneLine(message)} ${style.dim(`[${oneLine(rule)}]`)}`;
+    const head = `${indent}${label} ${fileAndLine(finding)} ${oneLine(message)} ${style.dim(`[${oneLine(rule)}]`)}`;
     return excerpt ? [head, `${indent}       ${style.dim(oneLine(excerpt))}`] : [head];
   });
 }
@@ -48,7 +48,7 @@ export function capabilityLines(capabilities: readonly Capability[], indent = " 
       .filter((capability) => capability.kind === kind)
       .map((capability, index) => [
         index === 0 ? label : "",
-        `${oneLine(capability.value)}  ${style.dim(placeOf(capability))}`,
+        `${oneLine(capability.value)}  ${style.dim(fileAndLine(capability))}`,
       ]),
   );
   return table(rows, indent);
@@ -89,7 +89,7 @@ export function capabilityDiffLines(
   return [
     ...added.map((capability) => {
       const change = `+ ${CAPABILITY_WORDS[capability.kind][1]} ${oneLine(capability.value)}`;
-      return `${indent}${style.yellow(change)}  ${style.dim(placeOf(capability))}`;
+      return `${indent}${style.yellow(change)}  ${style.dim(fileAndLine(capability))}`;
     }),
     ...removed.map(({ kind, value }) =>
       style.dim(`${indent}- ${CAPABILITY_WORDS[kind][2]} ${oneLine(value)}`),

@@ -12,7 +12,7 @@ interface Input {
   offline?: boolean;
 }
 
-interface Standing {
+interface BundleTrust {
   status: "unsigned" | "unknown-signer" | "known-signer" | "blacklisted";
   /** The class that the signature confers. */
   class: string | null;
@@ -68,7 +68,7 @@ export async function run(
   };
 }
 
-function standingOf(skill: VerifiedBundle, policy: Policy): Standing {
+function standingOf(skill: VerifiedBundle, policy: Policy): BundleTrust {
   const { signer, manifest } = skill;
   const ban = findBan(policy, { ...skill, version: manifest.version, origin: null });
   if (ban) {

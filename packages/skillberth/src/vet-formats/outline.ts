@@ -3,7 +3,7 @@ import type { Comparison } from "@skillberth/review";
 import type { Finding, Verdict } from "@skillberth/vet";
 import { describeBaseline } from "../cli/comparison.js";
 import { diffLines } from "../cli/diff.js";
-import { CAPABILITY_WORDS, coverageSummary, gapsIn, placeOf } from "../cli/vet-report.js";
+import { CAPABILITY_WORDS, coverageSummary, fileAndLine, gapsIn } from "../cli/vet-report.js";
 import { plainText } from "./plain.js";
 import {
   changeToShow,
@@ -69,7 +69,7 @@ function reportBlocks({ findings, capabilities, coverage, omitted }: VettedSkill
   const abilities = Object.entries(CAPABILITY_WORDS).flatMap(([kind, [label]]) =>
     capabilities
       .filter((one) => one.kind === kind)
-      .map((one) => [label, outside(one.value), outside(placeOf(one))]),
+      .map((one) => [label, outside(one.value), outside(fileAndLine(one))]),
   );
   const gaps = gapsIn(coverage).map(({ file, state, reason }) => [state, outside(file), reason]);
   return [
@@ -86,7 +86,7 @@ function changeBlocks({ baseline, capabilities, findings, files }: Comparison): 
     ...(capabilities?.added ?? []).map((one) => [
       CAPABILITY_WORDS[one.kind][1],
       outside(one.value),
-      outside(placeOf(one)),
+      outside(fileAndLine(one)),
     ]),
     ...(capabilities?.removed ?? []).map(({ kind, value }) => [
       CAPABILITY_WORDS[kind][2],
@@ -109,7 +109,7 @@ function changeBlocks({ baseline, capabilities, findings, files }: Comparison): 
 function findingTable(title: string, findings: readonly Finding[]): Block {
   const rows = findings.map((one) => [
     one.severity,
-    ...[one.rule, placeOf(one), one.message, one.excerpt].map(outside),
+    ...[one.rule, fileAndLine(one), one.message, one.excerpt].map(outside),
   ]);
   return tableOr(title, ["Severity", "Rule", "Where", "Finding", "Text"], rows);
 }

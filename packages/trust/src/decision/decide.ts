@@ -7,7 +7,7 @@ import { findBan } from "./bans.js";
 import { byKey, byOwnership, byReview, bySource, type Claim } from "./grants.js";
 import { approveStep, stepOn } from "./hints.js";
 import { type Decision, type RefusalCode, type Step, type Subject, step } from "./model.js";
-import { checkDenials, placeOf, unacceptedFindings } from "./restrictions.js";
+import { checkDenials, fileAndLine, unacceptedFindings } from "./restrictions.js";
 
 interface Refusal {
   code: RefusalCode;
@@ -118,7 +118,7 @@ function checkVetting({ report }: Subject, unaccepted: readonly Finding[], gold:
     return step("vetting", "pass", `the verdict is ${report.verdict}${accepted}`);
   }
   const more = unaccepted.length > 1 ? `, and ${unaccepted.length - 1} more` : "";
-  const found = `vetting found ${first.rule} at ${placeOf(first)}${more}`;
+  const found = `vetting found ${first.rule} at ${fileAndLine(first)}${more}`;
   return gold
     ? step("vetting", "pass", `${found}, which does not stop a gold skill`)
     : step("vetting", "fail", `${found}, which no review accepts`);

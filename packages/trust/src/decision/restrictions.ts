@@ -9,7 +9,7 @@ import { type Step, type Subject, step } from "./model.js";
 /** One failed step for each denial that the skill meets. */
 export function checkDenials({ deny }: Policy, { report }: Subject): Step[] {
   const using = (found: Capability | undefined): string | undefined =>
-    found && `it has the denied capability ${found.kind}:${found.value} (${placeOf(found)})`;
+    found && `it has the denied capability ${found.kind}:${found.value} (${fileAndLine(found)})`;
   const hits = [
     ...deny.capabilities.map(({ value, cite }) => ({
       cite,
@@ -54,7 +54,7 @@ export function acceptanceKey(finding: Pick<Finding, "rule" | "fingerprint">): s
   return `${finding.rule} ${finding.fingerprint}`;
 }
 
-export function placeOf({ file, line }: { file: string; line: number }): string {
+export function fileAndLine({ file, line }: { file: string; line: number }): string {
   return `${file}:${line}`;
 }
 

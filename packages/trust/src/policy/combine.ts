@@ -3,7 +3,15 @@
 import type { Scope } from "@skillberth/workspace";
 import { byDigest, revokes } from "../stored/records.js";
 import type { Grant, StoredSources } from "./formats.js";
-import type { Citation, Denial, Layer, Objection, Offer, Policy, ReviewRule } from "./model.js";
+import type {
+  Citation,
+  Denial,
+  Layer,
+  Objection,
+  Overrulable,
+  Policy,
+  ReviewRule,
+} from "./model.js";
 
 const DEFAULT_SOURCES = [
   "github.com/anthropics/skills",
@@ -56,7 +64,7 @@ export function combineLayers(
   const offers = <Rule extends { cite: Citation }>(
     grant: Grant,
     rulesOf: (layer: Layer) => Rule[],
-  ): Offer<Rule>[] =>
+  ): Overrulable<Rule>[] =>
     layers.flatMap((layer) =>
       rulesOf(layer).map((rule) => ({ ...rule, overruled: objectionTo(layer, grant, rule.cite) })),
     );

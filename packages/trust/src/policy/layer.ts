@@ -6,7 +6,7 @@ import { filedIn, parseReviewList, type ReviewSet, readReviews } from "../stored
 import { parseSources, readSources } from "../stored/sources.js";
 import { BLACKLIST, fileNameOf, type StoredBlacklist } from "./formats.js";
 import { type Ban, type Citation, describeCitation, type Layer } from "./model.js";
-import { baseOf, locate, type Place, reviewsFolderAt } from "./places.js";
+import { baseOf, type LayerLocation, locate, reviewsFolderAt } from "./places.js";
 import type { Reader } from "./reader.js";
 import { canonicalKey, doubtAbout, sourcePattern, toBan } from "./rules.js";
 
@@ -16,7 +16,7 @@ interface Import {
 }
 
 export async function readLayer(
-  place: Place,
+  place: LayerLocation,
   workspace: Workspace,
   reader: Reader,
 ): Promise<Layer> {
@@ -80,7 +80,7 @@ export async function readLayer(
 }
 
 async function readBans(
-  { kind, folder, base }: Place,
+  { kind, folder, base }: LayerLocation,
   imports: readonly Import[],
   workspace: Workspace,
   reader: Reader,

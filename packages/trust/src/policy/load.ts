@@ -6,7 +6,13 @@ import { combineLayers } from "./combine.js";
 import { BLACKLIST, fileNameOf, SOURCES } from "./formats.js";
 import { readLayer } from "./layer.js";
 import type { Layer, Policy } from "./model.js";
-import { locate, organisationAt, type Place, placeOfScope, projectsAround } from "./places.js";
+import {
+  type LayerLocation,
+  locate,
+  organisationAt,
+  placeOfScope,
+  projectsAround,
+} from "./places.js";
 import { createReader, type PolicyOptions, unavailable } from "./reader.js";
 
 const MAX_CHAIN = 8;
@@ -24,7 +30,7 @@ export async function loadPolicy(
   const visited = new Map<string, Layer>();
   const folders = new Set<string>();
 
-  const visit = async (place: Place, below: readonly string[] = []): Promise<Layer> => {
+  const visit = async (place: LayerLocation, below: readonly string[] = []): Promise<Layer> => {
     // Inside the organisation's own repository one file is two layers.
     const key = `${place.kind} ${place.file}`;
     const known = visited.get(key);

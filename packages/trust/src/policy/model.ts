@@ -73,7 +73,7 @@ export interface Layer {
 }
 
 /** A rule that would give trust. `overruled` says why it does not, if it does not. */
-export type Offer<Rule> = Rule & { overruled: Objection | null };
+export type Overrulable<Rule> = Rule & { overruled: Objection | null };
 
 export interface Objection {
   message: string;
@@ -90,10 +90,10 @@ export interface Policy {
   scope: Scope["kind"];
   layers: readonly Layer[];
   bans: Ban[];
-  sources: Offer<SourceRule>[];
-  keys: Offer<KeyRule>[];
+  sources: Overrulable<SourceRule>[];
+  keys: Overrulable<KeyRule>[];
   /** With `cannotAdmit`, a review still accepts findings but makes no skill trusted. */
-  reviews: Offer<ReviewRule & { cannotAdmit: Objection | null }>[];
+  reviews: Overrulable<ReviewRule & { cannotAdmit: Objection | null }>[];
   /** They explain what is missing from `reviews`, to which they have been applied already. */
   revocations?: RevocationRule[];
   /** Why a review recorded in this scope would not admit an untrusted skill. */

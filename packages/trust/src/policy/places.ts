@@ -15,7 +15,7 @@ import { isUrl, unavailable } from "./reader.js";
 import { invalidRule } from "./rules.js";
 
 /** Where a layer is: a folder of policy files, any of which may be absent, or one file. */
-export interface Place {
+export interface LayerLocation {
   kind: LayerKind;
   file: string;
   folder: string | null;
@@ -27,7 +27,7 @@ export interface Place {
 const REVIEW_NAMES = [fileNameOf(REVIEWS), RECORDS_FOLDER];
 const POLICY_NAMES = [fileNameOf(SOURCES), fileNameOf(BLACKLIST), ...REVIEW_NAMES];
 
-export function placeOfScope({ stateDir, libraryRoot }: Scope, kind: LayerKind): Place {
+export function placeOfScope({ stateDir, libraryRoot }: Scope, kind: LayerKind): LayerLocation {
   const file = join(stateDir, fileNameOf(SOURCES));
   return { kind, file, folder: stateDir, base: libraryRoot, namedBy: "" };
 }
@@ -55,7 +55,7 @@ function holdsAny(folder: string, names: readonly string[]): boolean {
   return names.some((name) => existsSync(join(folder, name)));
 }
 
-export function organisationAt(location: string, cite: Citation): Place {
+export function organisationAt(location: string, cite: Citation): LayerLocation {
   const place = { kind: "organisation", namedBy: describeCitation(cite) } as const;
   if (isUrl(location) || !statSync(location, { throwIfNoEntry: false })?.isDirectory()) {
     // A sources.json on disk brings the files beside it, as in every other layer.

@@ -191,7 +191,7 @@ function spawn(call: Call): Operand {
     runCode(
       scan,
       extent,
-      { text: commandLine(words.map(({ text }) => text)), taints: taintsOf(words) },
+      { text: shellTextOf(words.map(({ text }) => text)), taints: taintsOf(words) },
       "shell",
     );
   }
@@ -199,7 +199,7 @@ function spawn(call: Call): Operand {
 }
 
 /** An argument list as shell text that gives the same words. Holes stay variables. */
-export function commandLine(words: readonly string[]): string {
+export function shellTextOf(words: readonly string[]): string {
   const quoted = (text: string): string =>
     /^[\w./:=@~-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
   return words.map((word) => word.split(HOLE).map(quoted).join(HOLE)).join(" ");

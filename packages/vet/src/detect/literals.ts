@@ -1,5 +1,5 @@
 // Capabilities of code, read from its literals so that most files need no parsing.
-import { commandLine } from "../code/calls.js";
+import { shellTextOf } from "../code/calls.js";
 import { isCommentedOut, isParsedCode, usesNetwork } from "../code/read.js";
 import { contact } from "../flow/effects.js";
 import { hostsIn, hostsOfAddress } from "../flow/hosts.js";
@@ -86,7 +86,7 @@ export const LITERALS: Detector[] = [
     (scan, extent) => {
       if (!isParsedCode(scan.regionAt(extent.from)) || isCommentedOut(scan, extent.from)) return;
       const words = literalsAt(scan.text, extent.to);
-      if (/^[\w./-]+$/.test(words[0] ?? "")) scan.derive(commandLine(words), "shell", extent);
+      if (/^[\w./-]+$/.test(words[0] ?? "")) scan.derive(shellTextOf(words), "shell", extent);
     },
   ),
   // A script's inline metadata, which `uv run` installs without asking, and pyproject.toml.

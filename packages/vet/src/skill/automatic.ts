@@ -1,6 +1,6 @@
 // What a header or a settings file makes an agent run or allow, without anyone asking.
 import { isRecord } from "@skillberth/schema";
-import { commandLine } from "../code/calls.js";
+import { shellTextOf } from "../code/calls.js";
 import { contact } from "../flow/effects.js";
 import { hostsIn } from "../flow/hosts.js";
 import type { RuleId } from "../rules.js";
@@ -87,7 +87,7 @@ export function readServers(scan: Scan, servers: unknown): void {
     const extent = locate(scan, url || (words[0] ?? name), name);
     runsUnasked(scan, "mcp-server", `MCP server ${name}`, words.join(" ") || url, extent);
     contact(scan, extent, hostsIn(url));
-    if (words.length > 0) scan.derive(commandLine(words), "shell", extent);
+    if (words.length > 0) scan.derive(shellTextOf(words), "shell", extent);
   }
 }
 

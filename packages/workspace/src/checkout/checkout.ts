@@ -31,7 +31,7 @@ export interface Checkout {
 /** What the user's folder keeps for each checkout. A copy of a project gets its own of each. */
 export const KEPT = ["backups", "snapshots"] as const;
 
-export interface Identity {
+export interface CheckoutIdentity {
   id: string;
   record: CheckoutRecord;
   isCopy: boolean;
@@ -85,7 +85,7 @@ export function relocated({ user }: Workspace, path: string, from: string, to: s
 }
 
 /** Null for a project that has never been claimed here. */
-export function identify(workspace: Workspace, scope: Scope): Identity | null {
+export function identify(workspace: Workspace, scope: Scope): CheckoutIdentity | null {
   const id = readId(markerPath(scope.stateDir));
   const record = readRecord(workspace, id);
   if (id && record) return { id, record, isCopy: liesElsewhere(id, record, scope) };

@@ -8,8 +8,8 @@ import type { Scope, Workspace } from "../workspace.js";
 import { copy, isPresent, namesIn } from "../writer/disk.js";
 import {
   type Checkout,
+  type CheckoutIdentity,
   checkoutOf,
-  type Identity,
   identify,
   isKeyByPathTaken,
   KEPT,
@@ -54,7 +54,7 @@ export function claim(workspace: Workspace, scope: Scope): Checkout {
   return checkoutOf(workspace, scope);
 }
 
-function nextIdentity(workspace: Workspace, scope: Scope): Omit<Identity, "isCopy"> {
+function nextIdentity(workspace: Workspace, scope: Scope): Omit<CheckoutIdentity, "isCopy"> {
   const { root } = scope;
   const known = identify(workspace, scope);
   const newId = randomBytes(16).toString("hex");

@@ -96,7 +96,7 @@ export function modeOf(path: string): number | undefined {
   return isPresent(path) ? statSync(path, { throwIfNoEntry: false })?.mode : undefined;
 }
 
-export function createFile(path: string, content: Content, options: FileOptions): void {
+export function writeNewFile(path: string, content: Content, options: FileOptions): void {
   const descriptor = openSync(path, "wx");
   try {
     if (options.mode !== undefined) fchmodSync(descriptor, options.mode);
@@ -115,7 +115,7 @@ export function replaceFile(
 ): void {
   const { staged = join(dirname(path), temporaryName("file")) } = options;
   try {
-    inFolder(dirname(path), () => createFile(staged, content, options));
+    inFolder(dirname(path), () => writeNewFile(staged, content, options));
     rename(staged, path);
   } catch (error) {
     discard(staged);

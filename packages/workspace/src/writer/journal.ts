@@ -19,7 +19,7 @@ import {
   replaceFile,
 } from "./disk.js";
 
-export interface Move {
+export interface Rename {
   from: string;
   to: string;
   /** Where the file that this one replaces is kept meanwhile. */
@@ -32,7 +32,7 @@ export interface Journal {
   root?: string;
   /** Folders to delete when the work ends, either way. */
   staging: string[];
-  moves: Move[];
+  moves: Rename[];
   /** Folders that the moves need and that were not there. */
   made?: string[];
   /** Once no file is at this path, the moves stand. */
@@ -97,7 +97,7 @@ export function settleAbandoned(
   return rescued;
 }
 
-function undo({ from, to, former }: Move): void {
+function undo({ from, to, former }: Rename): void {
   const [source, target] = former === undefined ? [to, from] : [former, to];
   if (isPresent(from) || !isPresent(source)) return;
   mkdirSync(dirname(target), { recursive: true });

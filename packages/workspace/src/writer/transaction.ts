@@ -7,7 +7,6 @@ import {
   type Content,
   canRename,
   copy,
-  createFile,
   isPresent,
   isSameEntry,
   linkOrCopy,
@@ -16,11 +15,12 @@ import {
   remove,
   rename,
   temporaryName,
+  writeNewFile,
 } from "./disk.js";
-import { type Journal, type Move, settle } from "./journal.js";
+import { type Journal, type Rename, settle } from "./journal.js";
 
 /** Where a transaction stages, and how it is written down. */
-export interface Site {
+export interface StagingSite {
   /** Folders of ours to stage in, the best first. */
   stagingPlaces: readonly string[];
   /** Called before each step that a crash would leave for someone else to tidy. */
@@ -33,7 +33,7 @@ export interface Site {
  * to the code that stages, and steps are made in the order given.
  */
 export class Transaction {
-  readonly #site: Site;
+  readonly #site: StagingSite;
   readonly #journal: Journal = { formatVersion: 2, staging: [], moves: [], commit: null };
   readonly #stagingName = temporaryName("staging");
   readonly #stagingFor = new Map<string, string>();
@@ -43,7 +43,7 @@ export class Transaction {
   readonly #vacated = new Set<string>();
   #count = 0;
 
-  constructor(site: Site) {
+  constructor(site: StagingSite) {
     this.#site = site;
   }
 
@@ -54,7 +54,7 @@ export class Transaction {
     const earlier = this.#written.get(to);
     if (earlier) remove(earlier);
     const from = earlier ?? this.scratchNear(dirname(to));
-    createFile(from, content, { mode: modeOf(to) });
+    writeNewFile(from, content, { mode: modeOf(to) });
     if (earlier) return;
 
     const replaces = isPresent(to) && !this.#vacated.has(to);
@@ -123,7 +123,7 @@ export class Transaction {
     return settle(this.#journal);
   }
 
-  #plan(move: Move): void {
+  #plan(move: Rename): void {
     for (let folder = dirname(move.to); folder !== dirname(folder); folder = dirname(folder)) {
       // Making the folder again would stand in the way of bringing the old one back.
       if (this.#vacated.has(folder)) throw new Error(`${move.to} lies in a folder that was moved.`);
@@ -155,12 +155,12 @@ export class Transaction {
   }
 }
 
-function make({ from, to, former }: Move): void {
+function make({ from, to, former }: Rename): void {
   // A second name for the old file, so that its first is never without content.
   if (former !== undefined) linkOrCopy(to, former);
   else if (!isPresent(to)) mkdirSync(dirname(to), { recursive: true });
   else if (!isRespelling(from, to)) {
-    const hint = "Move it away, then run the command again. Nothing was changed.";
+    const hint = "Rename it away, then run the command again. Nothing was changed.";
     throw unsafe("place-taken", `${to} is in the way.`, hint);
   }
   rename(from, to);

@@ -16,7 +16,7 @@ interface Props {
   reread(): void;
 }
 
-interface Step extends Props {
+interface FormProps extends Props {
   /** Sends a step for the very digest that is on the screen. */
   send(step: string, fields: object): Promise<void>;
   onClose(): void;
@@ -27,10 +27,10 @@ const VERBS = { source: "Install", update: "Update", locked: "Restore" };
 export function Actions(props: Props): VNode | null {
   const { review, subject, summary, reread } = props;
   const { decision, installed, backups } = review;
-  const [open, setOpen] = useState<{ Form(step: Step): VNode } | null>(null);
+  const [open, setOpen] = useState<{ Form(step: FormProps): VNode } | null>(null);
   if (summary.readOnly) return null;
 
-  const send: Step["send"] = async (step, fields) => {
+  const send: FormProps["send"] = async (step, fields) => {
     report(
       await api<Done>(`/review/${step}`, { ...subject, ...fields, digest: review.report.digest }),
     );
@@ -39,7 +39,7 @@ export function Actions(props: Props): VNode | null {
   const button = (
     label: string,
     icon: IconNode,
-    Form: (step: Step) => VNode,
+    Form: (step: FormProps) => VNode,
     look = "",
     why?: string,
   ): VNode => (
@@ -68,7 +68,7 @@ export function Actions(props: Props): VNode | null {
   );
 }
 
-function Approve({ review, subject, send, onClose }: Step): VNode {
+function Approve({ review, subject, send, onClose }: FormProps): VNode {
   const submit = (form: FormData): Promise<void> =>
     send("approve", { ...Object.fromEntries(form), accept: form.getAll("accept") });
   return (
@@ -112,7 +112,7 @@ function Approve({ review, subject, send, onClose }: Step): VNode {
   );
 }
 
-function Block({ review, send, onClose }: Step): VNode {
+function Block({ review, send, onClose }: FormProps): VNode {
   return (
     <Dialog
       title={`Block ${review.name}`}
@@ -142,7 +142,7 @@ function Block({ review, send, onClose }: Step): VNode {
   );
 }
 
-function Apply({ review, subject, summary, send, onClose }: Step): VNode {
+function Apply({ review, subject, summary, send, onClose }: FormProps): VNode {
   const [hasConflict, setHasConflict] = useState(false);
   const verb = VERBS[subject.kind];
   const submit = (form: FormData): Promise<void> =>
@@ -186,7 +186,7 @@ function Apply({ review, subject, summary, send, onClose }: Step): VNode {
   );
 }
 
-function RollBack({ review, subject, send, onClose }: Step): VNode {
+function RollBack({ review, subject, send, onClose }: FormProps): VNode {
   const name = subject.kind === "source" ? review.name : subject.name;
   const submit = (form: FormData): Promise<void> =>
     send("rollback", { name, backup: Number(form.get("backup")) });

@@ -18,7 +18,7 @@ interface Held {
  * Holds a plan's bytes until it is applied. They stay in memory, so that a source which turns out
  * damaged leaves nothing behind; only past a budget do they all go to the cache early.
  */
-export class Shelf {
+export class HeldTrees {
   readonly #inMemory: Held[] = [];
   #bytes = 0;
 

@@ -27,7 +27,7 @@ type Kind = ReturnType<FileSource["kindOf"]>;
  * The author's files below a gathering root, whose paths are relative to it. Each folder is listed
  * once, so one library must not outlive a change to the files.
  */
-export class Library {
+export class LibraryFiles {
   readonly source: FileSource;
   readonly #root: string;
   readonly #rules = new Map<string, Ignore | null>();

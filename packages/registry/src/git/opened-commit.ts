@@ -16,7 +16,7 @@ import { openObjects } from "./objects.js";
 import { localGit } from "./run.js";
 
 /** One commit as a source of files. Its structure is known at once; contents come on need. */
-export interface Snapshot extends Commit {
+export interface OpenedCommit extends Commit {
   /** A file's size is 0 until it is fetched, and it can be read only inside `withContents`. */
   files: FileSource;
   submodules: string[];
@@ -39,16 +39,16 @@ const LINK = "120000";
 const SUBMODULE = "160000";
 
 /** The commit that a source's ref means, with the ref and folder that its spelling came to. */
-export async function openSnapshot(
+export async function openCommit(
   source: ParsedSource,
   session: Session,
-): Promise<{ snapshot: Snapshot; ref: string | undefined; subpath: string }> {
+): Promise<{ opened: OpenedCommit; ref: string | undefined; subpath: string }> {
   const mirror = await openMirror(source, session);
   const { hash, ref, subpath } = chooseRef(mirror, source);
-  const snapshot = await session.once(["snapshot", source.location, hash], async () =>
+  const opened = await session.once(["commit", source.location, hash], async () =>
     readSnapshot(mirror, await fetchCommit(mirror, hash), session),
   );
-  return { snapshot, ref, subpath };
+  return { opened, ref, subpath };
 }
 
 /** Refs are matched here and only hashes go to git, so no ref can be read as an option. */
@@ -81,7 +81,11 @@ function chooseRef(
   );
 }
 
-async function readSnapshot(mirror: Mirror, commit: Commit, session: Session): Promise<Snapshot> {
+async function readSnapshot(
+  mirror: Mirror,
+  commit: Commit,
+  session: Session,
+): Promise<OpenedCommit> {
   const entries = parseTree(await localGit(mirror, ["ls-tree", "-r", "-z", commit.commit]));
   const blobs = new Map(
     entries.flatMap(({ path, mode, id }) => (mode === SUBMODULE ? [] : [[path, id]])),
@@ -94,11 +98,11 @@ async function readSnapshot(mirror: Mirror, commit: Commit, session: Session): P
   session.onClose(objects.close);
   let sizes = await blobSizes(mirror);
 
-  const missing: Snapshot["missing"] = (paths) =>
+  const missing: OpenedCommit["missing"] = (paths) =>
     paths.filter((path) => blobs.has(path) && !sizes.has(blobs.get(path) as string));
   // One at a time, so that each asks only for what the one before did not bring.
   let fetching: Promise<unknown> = Promise.resolve();
-  const fetch: Snapshot["fetch"] = async (paths) => {
+  const fetch: OpenedCommit["fetch"] = async (paths) => {
     if (missing(paths).length === 0) return;
     const done = fetching.then(async () => {
       const wanted = new Set(idsOf(missing(paths)));
