@@ -52,8 +52,10 @@ test("lists, searches and loads, and sees changes without a restart", async () =
 
   box.add(skillsAt(".agents/skills/beta"));
   expect((await call("search_skills", { query: "beta or banned" })).data.skills).toMatchObject([
-    { name: "beta" },
+    { name: "beta", state: "unmanaged", trust: "untrusted" },
   ]);
+  const { text, data } = await call("load_skill", { name: "alpha" });
+  expect(data).toMatchObject({ state: "own", trust: "gold", content: text });
   await vi.waitUntil(() => changed.mock.calls.length > 0, 60_000);
 });
 
@@ -100,6 +102,9 @@ test.each(["legacy", "auto"])(
     // What breaks the specification is no entry of the extension, and is served all the same.
     const { resources } = await client.listResources();
     expect(resources).toHaveLength(58);
+    const labels = { "skillberth/state": "own", "skillberth/trust": "gold" };
+    expect(alpha._meta).toEqual({ ...labels, "skillberth/standing": "own" });
+    expect(resources.find(({ name }) => name === "alpha")._meta).toEqual(labels);
     const { uri } = resources.find(({ name }) => name === "nested");
     expect((await client.readResource({ uri })).contents[0].text).toContain("tags: [a, b]");
     expect((await call("load_skill", { name: "Odd Name" })).isError).toBe(false);

@@ -3,10 +3,14 @@
 
 export type ScopeKind = "project" | "user";
 export type TrustClass = "gold" | "trusted" | "untrusted" | "blacklisted";
+export type State = "own" | "in-step" | "edited" | "stale" | "missing" | "removed" | "unmanaged";
 
 export const CONCERNS = [
   "blacklisted",
   "broken",
+  "missing",
+  "stale",
+  "removed",
   "outdated",
   "edited",
   "untrusted",
@@ -38,13 +42,19 @@ export interface Row {
   scope: ScopeKind;
   distribution: "own" | "installed" | "plugin" | "bundled" | "unmanaged";
   place: string;
+  /** Of the copies that share its row. */
+  otherPlaces: string[];
   loads: number;
   lastLoad: string | null;
   warnings: string[];
   concerns: Concern[];
-  /** These three are null until its files have been read. */
+  /** Null while a lock cannot be read. */
+  state: State | null;
+  /** Null when there are no bytes, or they or the policy cannot be read. */
   trust: TrustClass | null;
-  index: "synced" | "stale" | null;
+  /** It was installed from an own skill, which has changed since. */
+  behind: boolean;
+  /** Null until the agents' folders have been judged. */
   agents: string[] | null;
   /** Null until its source or registry has been asked. */
   central: Central | null;
@@ -62,8 +72,6 @@ export interface Summary {
   agents: string[];
   readOnly: boolean;
   skills: number;
-  /** How many skills' files have not been read yet. */
-  unread: number;
   concerns: Record<Concern, number>;
   pending: number;
   warnings: string[];
@@ -168,6 +176,9 @@ export interface Detail extends Row {
   body: string;
   bodyLine: number;
   digest: string | null;
+  index: "synced" | "stale" | null;
+  /** What its state means, and the way on. Null when all is as it should be. */
+  notice: Pick<Problem, "message" | "hint"> | null;
   editable: boolean;
   flat: boolean;
   /** Why its files cannot be shown, or why it is not served. */
@@ -181,7 +192,11 @@ export interface Detail extends Row {
   sightings: { agent: string; status: string; reason: string | null }[];
   needs: GraphNode[];
   neededBy: GraphNode[];
-  installed: { name: string; source: string; edits: FileChange[] | null } | null;
+  source: string | null;
+  /** Its name in the lock, if that wants it. */
+  lockedAs: string | null;
+  /** Against what was placed. Null without any, or when those bytes are not on this machine. */
+  edits: FileChange[] | null;
 }
 
 export interface History {
@@ -233,7 +248,7 @@ export interface Pending extends Subject {
   local: string | null;
   central: Central | null;
   /** Why it waits, or null when it does not. */
-  waits: "changed" | "missing" | "untrusted" | null;
+  waits: "changed" | "missing" | "stale" | "untrusted" | null;
 }
 
 export interface Queue {

@@ -276,8 +276,59 @@ describe("reviewing", () => {
     write(project, { ".claude/skills/tug/notes.md": "mine\n" });
     await eventually(async () => (await concerns()).sort()).toEqual([false, true]);
     const [{ id }] = (await api("/skills?status=edited")).rows;
-    expect((await api(`/skills/${id}`)).installed.edits).toMatchObject([
+    expect((await api(`/skills/${id}`)).edits).toMatchObject([
       { path: "notes.md", change: "added" },
+    ]);
+  });
+
+  test("after a pull each state has its way on, and edits are shown against what was placed", async () => {
+    const names = ["edited", "removed", "stale"];
+    const vendor = (body: string, ...skills: string[]) =>
+      Object.fromEntries(
+        skills.map((name) => [`vendor/${name}/SKILL.md`, skillMd(name, { body })]),
+      );
+    const install = ["install", "./vendor", "-s", "*", ...INSTALL.slice(2)];
+    const newer = vendor("new\n", "edited", "missing", "stale");
+    const [teammate, me] = [sandbox(newer), await board(vendor("old\n", ...names))];
+    await Promise.all([teammate.run(install), me.run(install)]);
+    write(me.project, { ...newer, ".claude/skills/edited/notes.md": "mine\n" });
+    for (const path of [".skillberth/lock.json", ".skillberth/reviews"]) {
+      fs.cpSync(join(teammate.project, path), join(me.project, path), { recursive: true });
+    }
+
+    const { api } = me;
+    const rows = async () => (await api("/skills?again")).rows;
+    const facts = ({ name, state, trust, otherPlaces }) => [name, state, trust, otherPlaces.length];
+    await eventually(async () => (await rows()).map(facts).sort()).toEqual([
+      ["edited", "edited", "untrusted", 0],
+      ["edited", "stale", "trusted", 0],
+      ["missing", "missing", null, 1],
+      ["removed", "removed", "trusted", 1],
+      ["stale", "stale", "trusted", 1],
+    ]);
+    const [{ id }] = (await api("/skills?state=edited")).rows;
+    expect(await api(`/skills/${id}`)).toMatchObject({
+      edits: [{ path: "notes.md", change: "added" }],
+      notice: { message: expect.stringContaining("the lock has moved on") },
+    });
+    expect((await api("/skills/removed")).notice.hint).toContain("`skillberth install`");
+    expect((await api("/skills/missing")).notice.hint).toContain("Review and restore");
+
+    for (const pending of (await api("/review")).skills) {
+      const { report, installed } = await api("/review/read", pending);
+      expect([pending.kind, installed]).toEqual(["locked", false]);
+      await api("/review/apply", { ...pending, digest: report.digest });
+    }
+    expect((await api("/summary")).concerns).toMatchObject({ missing: 0, stale: 0, edited: 1 });
+  });
+
+  test("the copies of an own skill share a row beside it, and say when they fall behind", async () => {
+    const { api, run, project } = await board();
+    await run(["install", "pilot", "-a", "claude-code", "codex"]);
+    write(project, { "skills/pilot/more.md": "more" });
+    await eventually(async () => (await api("/skills?again")).rows).toMatchObject([
+      { state: "own", trust: "gold", behind: false },
+      { state: "in-step", behind: true, otherPlaces: [expect.any(String)] },
     ]);
   });
 

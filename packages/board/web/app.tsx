@@ -134,13 +134,7 @@ function Sidebar({ section, summary }: { section: string; summary: Summary | nul
         ))}
       </nav>
       <footer>
-        <span class="standing">
-          {summary?.unread
-            ? `Reading ${count(summary.unread, "skill")}`
-            : summary?.readOnly
-              ? "Read-only"
-              : "Following the files"}
-        </span>
+        <span class="standing">{summary?.readOnly ? "Read-only" : "Following the files"}</span>
         <ThemeSwitch />
       </footer>
     </aside>

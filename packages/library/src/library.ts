@@ -28,8 +28,8 @@ export interface LibraryOptions {
   dryRun?: boolean;
   /** Told once of each fault that was worked around, such as a corrupt database. */
   onWarning?(message: string): void;
-  /** Called for each skill that has to be read into the index. */
-  onIndex?(): void;
+  /** Called for each skill that has to be read. A server may return a promise, to get a turn. */
+  onIndex?(): unknown;
 }
 
 export function openLibrary(workspace: Workspace, options: LibraryOptions = {}): Library {

@@ -10,7 +10,7 @@ export interface Shelf {
   /** For a fault that was worked around. */
   warn(message: string): void;
   /** Called for each skill that has to be read into the index. */
-  onIndex(): void;
+  onIndex(): unknown;
 }
 
 /** For an answer that has no place of its own for what could not be searched. */

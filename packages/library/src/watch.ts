@@ -24,16 +24,18 @@ const STATE_FILES = [
 export interface WatchOptions {
   /** A check is put off while this is true, so that it does not hold up a request. */
   paused?(): boolean;
+  /** A catalogue that was just read. The first call then waits for a change from it. */
+  since?: Catalogue;
 }
 
 export function watchLibrary(
   shelf: Shelf,
   onChange: (catalogue: Catalogue) => void,
-  { paused }: WatchOptions,
+  { paused, since }: WatchOptions,
 ): () => void {
   let timer: NodeJS.Timeout | undefined;
   let stopped = false;
-  let last: string | undefined;
+  let last = since && stateOf(shelf, since);
 
   const check = async (): Promise<void> => {
     if (last !== undefined && paused?.()) {
@@ -55,7 +57,8 @@ export function watchLibrary(
     );
     if (!stopped) timer = setTimeout(check, pause).unref();
   };
-  void check();
+  if (since) timer = setTimeout(check, MIN_PAUSE_MS).unref();
+  else void check();
   return () => {
     stopped = true;
     clearTimeout(timer);

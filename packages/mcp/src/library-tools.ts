@@ -72,9 +72,11 @@ function readingTools(library: Library, seen: Map<string, string | null>): Tool[
       input: z.object({ name: NAME }),
       readOnly: true,
       async run({ name }) {
-        const { content, hash } = await library.load(name, { by: "model" });
-        seen.set(keyOf(name), hash);
-        return { text: content };
+        const served = await library.load(name, { by: "model" });
+        const { state, trust, digest, content } = served;
+        seen.set(keyOf(name), served.hash);
+        // Some hosts give the model only the structured result, so that holds the text too.
+        return { text: content, data: { name: served.name, state, trust, digest, content } };
       },
     }),
   ];
@@ -136,12 +138,14 @@ function keyOf(name: string, file = "SKILL.md"): string {
 }
 
 function listing(found: readonly Skill[], note: string): ToolResult {
-  const skills = found.map(({ name, description, type, version, loads }) => ({
+  const skills = found.map(({ name, description, type, version, loads, state, trust }) => ({
     name,
     description,
     type,
     version,
     loads,
+    state,
+    trust,
   }));
   return { text: [...found.map(menuLine), note].join("\n").trim(), data: { skills, note } };
 }

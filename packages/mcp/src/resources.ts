@@ -8,7 +8,7 @@ import {
   skillEntry,
 } from "@modelcontextprotocol/server/ext/skills";
 import { ENTRY_FILE, entryFileOf } from "@skillberth/bundle";
-import type { Inspection, Library, Skill, Standing } from "@skillberth/library";
+import type { Inspection, Library, Skill } from "@skillberth/library";
 import { compareText, nameProblem, SkillberthError } from "@skillberth/schema";
 
 const PAGE_SIZE = 50;
@@ -17,20 +17,21 @@ const MAX_LISTED_RESOURCES = 200;
 
 interface Opened {
   name: string;
-  standing: Standing;
+  inspection: Inspection;
   files: Record<string, Buffer>;
 }
 
 export function skillSource(library: Library): SkillSource {
   const open = (skill: Skill, inspect: (skill: Skill) => Inspection): Opened | null => {
     try {
-      const { tree, refusal, standing } = inspect(skill);
+      const inspection = inspect(skill);
+      const { tree, refusal } = inspection;
       if (refusal) return null;
       const main = entryFileOf(tree);
       const files = Object.fromEntries(
         tree.files.map((file) => [file === main ? ENTRY_FILE : file.path, file.bytes]),
       );
-      return { name: skill.name, standing, files };
+      return { name: skill.name, inspection, files };
     } catch (error) {
       if (!(error instanceof SkillberthError)) throw error;
       library.warn(`${skill.name} is not served: ${error.message}`);
@@ -39,10 +40,14 @@ export function skillSource(library: Library): SkillSource {
   };
 
   /** The extension takes only skills that meet the specification. The files of the rest can still be read. */
-  const entryOf = async ({ name, standing, files }: Opened): Promise<SkillEntry | undefined> => {
+  const entryOf = async ({ name, inspection, files }: Opened): Promise<SkillEntry | undefined> => {
     try {
       // The bytes must match their digests, so the label travels beside them.
-      const _meta = { "skillberth/standing": standing };
+      const { standing, state, classify } = inspection;
+      const _meta = {
+        "skillberth/standing": standing,
+        ...labelsOf({ state, trust: await classify() }),
+      };
       const entry = { ...(await skillEntry(name, files)), _meta };
       return entry;
     } catch (error) {
@@ -95,14 +100,19 @@ export function skillSource(library: Library): SkillSource {
     async listResources() {
       return (await library.offered(undefined, MAX_LISTED_RESOURCES))
         .filter(({ name }) => nameProblem(name, { ascii: true }) === null)
-        .map(({ name, description }) => ({
+        .map(({ name, description, state, trust }) => ({
           uri: `skill://${name}/${ENTRY_FILE}`,
           name,
           description: description ?? undefined,
           mimeType: "text/markdown",
+          _meta: labelsOf({ state, trust }),
         }));
     },
   };
+}
+
+function labelsOf({ state, trust }: Pick<Skill, "state" | "trust">): Record<string, string | null> {
+  return { "skillberth/state": state, "skillberth/trust": trust };
 }
 
 function segmentsOf(uri: string): string[] {

@@ -39,7 +39,9 @@ export async function serveLibrary(
   let server: McpServer | undefined;
   let listed: string | undefined;
   const stopWatching = library.watch(({ skills }) => {
-    const now = skills.map(({ entry, hash }) => entry + hash).join();
+    const now = skills
+      .map(({ entry, hash, digest, state, trust }) => [entry, hash, digest, state, trust])
+      .join();
     if (listed !== undefined && listed !== now) server?.sendResourceListChanged();
     listed = now;
   });

@@ -1,6 +1,10 @@
-import { existsSync } from "node:fs";
 import { checkInstalled } from "@skillberth/install";
-import { checkOwnVersions, type Skill, type VersionCheck } from "@skillberth/library";
+import {
+  type Catalogue,
+  checkOwnVersions,
+  type Skill,
+  type VersionCheck,
+} from "@skillberth/library";
 import { describeSource, type InstalledSkill, listInstalled } from "@skillberth/standing";
 import { loadConfig, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import type { Central } from "../wire.js";
@@ -9,7 +13,8 @@ import { problemOf } from "../wording.js";
 export interface Locked extends InstalledSkill {
   scope: Scope;
   from: string;
-  missing: boolean;
+  /** What the library has at each of its paths. */
+  copies: Skill[];
 }
 
 /** Local against central, as last asked. An answer lapses when the local side changes. */
@@ -27,19 +32,21 @@ export class Centrals {
   ) {}
 
   /** Throws on a corrupt lock. */
-  readLocks(): void {
+  readLocks({ skills, absent }: Catalogue): void {
+    const byDir = new Map([...skills, ...absent].map((skill) => [skill.dir, skill]));
     this.locked = scopesOf(this.workspace).flatMap((scope) =>
       listInstalled(this.workspace, scope).map((skill) => ({
         ...skill,
         scope,
         from: describeSource(skill.entry.source),
-        missing: !skill.paths.every(existsSync),
+        copies: skill.paths.flatMap((path) => byDir.get(path) ?? []),
       })),
     );
     this.#byPath = new Map(this.locked.flatMap((one) => one.paths.map((path) => [path, one])));
   }
 
-  lockedAs({ dir }: Skill): Locked | null {
+  lockedAs({ dir, distribution }: Skill): Locked | null {
+    if (distribution !== "installed") return null;
     return this.#byPath.get(dir) ?? null;
   }
 
@@ -98,8 +105,9 @@ function centralOf({
   return { status, version: central, problem: error && problemOf(error) };
 }
 
-function lockKey({ scope, name, entry }: Locked): string {
-  return `${scope.kind} ${name} ${entry.digest}`;
+function lockKey({ scope, name, entry, copies }: Locked): string {
+  const isStale = copies.some(({ state }) => state === "stale");
+  return `${scope.kind} ${name} ${entry.digest} ${isStale}`;
 }
 
 function ownKey({ entry, hash }: Skill): string {

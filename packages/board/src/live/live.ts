@@ -4,14 +4,14 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { folderSource, selectFiles } from "@skillberth/bundle";
+import type { Sighting } from "@skillberth/discover";
 import { type Catalogue, type Library, openLibrary, type Skill } from "@skillberth/library";
 import { messageOf, SkillberthError } from "@skillberth/schema";
+import { openAccount } from "@skillberth/standing";
 import { scopesOf, type Workspace } from "@skillberth/workspace";
-import type { Detail } from "../wire.js";
 import { problemOf } from "../wording.js";
 import { Centrals } from "./centrals.js";
 import { Pace } from "./pace.js";
-import { Survey } from "./survey.js";
 
 export interface LiveOptions {
   /** Show everything and change nothing. */
@@ -21,6 +21,8 @@ export interface LiveOptions {
   onWarning?(message: string): void;
 }
 
+export type AgentSighting = Pick<Sighting, "status" | "reason"> & { agent: string };
+
 /** Resting this many times as long as a round took keeps a large library from filling a core. */
 const REST_FACTOR = 15;
 const MIN_REST_MS = 2000;
@@ -29,15 +31,14 @@ export class LiveLibrary {
   revision = 0;
   agents: string[] = [];
   /** By entry file. Null until the agents' folders have been judged. */
-  sightings: Map<string, Detail["sightings"]> | null = null;
+  sightings: Map<string, AgentSighting[]> | null = null;
   readonly library: Library;
-  readonly survey: Survey;
   readonly centrals: Centrals;
   readonly pace = new Pace();
-  readonly #faults = new Map<string, string>();
+  readonly #faults = new Map<string, string[]>();
   readonly #everyCause = new Set<string>();
   readonly #stamps = new Map<string, string>();
-  readonly #stopWatching: () => void;
+  readonly #watching: Promise<() => void>;
   #catalogue: Catalogue | null = null;
   #round: Promise<void> | null = null;
   #nextRound = 0;
@@ -49,12 +50,10 @@ export class LiveLibrary {
     readonly options: LiveOptions,
   ) {
     const { dryRun = false, onWarning } = options;
-    this.library = openLibrary(workspace, { dryRun, onWarning });
-    this.survey = new Survey(this.library, () => this.revision++);
+    const onIndex = (): Promise<void> => this.pace.breathe();
+    this.library = openLibrary(workspace, { dryRun, onWarning, onIndex });
     this.centrals = new Centrals(workspace, dryRun, () => this.revision++);
-    this.#stopWatching = this.library.watch((catalogue) => this.#adopt(catalogue), {
-      paused: () => this.pace.isBusy,
-    });
+    this.#watching = this.#watch();
   }
 
   get warnings(): string[] {
@@ -63,10 +62,11 @@ export class LiveLibrary {
     const others = this.library.warnings.filter(
       (one) => !causes.some((cause) => one.includes(cause)),
     );
-    return [...new Set([...others, ...this.#faults.values()])];
+    return [...new Set([...others, ...[...this.#faults.values()].flat()])];
   }
 
   async catalogue(): Promise<Catalogue> {
+    await this.#watching;
     return this.#catalogue ?? this.refresh();
   }
 
@@ -82,7 +82,7 @@ export class LiveLibrary {
     return done;
   }
 
-  /** An open page calls this every second. With no page open, no skill's files are read. */
+  /** An open page calls this every second. With no page open, no source or agent is asked. */
   pulse(open: Skill | null): void {
     if (open) {
       const stamp = this.#stampOf(open);
@@ -97,14 +97,22 @@ export class LiveLibrary {
 
   async close(): Promise<void> {
     this.#closed = true;
-    this.#stopWatching();
+    const stopWatching = await this.#watching;
+    stopWatching();
     await Promise.all([this.#writes, this.#round]);
     this.library.close();
   }
 
+  /** Requests share the first reading, which is the slow one. If it fails, they meet the fault themselves. */
+  async #watch(): Promise<() => void> {
+    const since = await this.refresh().catch(() => undefined);
+    const paused = (): boolean => this.pace.isBusy;
+    return this.library.watch((catalogue) => this.#adopt(catalogue), { since, paused });
+  }
+
   #adopt(catalogue: Catalogue): Catalogue {
     this.#catalogue = catalogue;
-    void this.#attempt("locks", () => this.centrals.readLocks());
+    void this.#attempt("locks", () => this.centrals.readLocks(catalogue));
     this.#changed();
     return catalogue;
   }
@@ -117,15 +125,10 @@ export class LiveLibrary {
   async #goRound(): Promise<void> {
     const started = performance.now();
     this.#nextRound = Number.POSITIVE_INFINITY;
-    const mayGoOn = async (): Promise<boolean> => {
-      await this.pace.breathe();
-      return !this.#closed;
-    };
     const steps = {
       views: () => this.#readViews(),
       sources: () => this.centrals.askSources({ offline: true }),
-      policy: () => this.library.inspector(),
-      survey: async () => this.survey.read((await this.catalogue()).skills, mayGoOn),
+      account: () => this.#accountWarnings(),
     };
     for (const [name, step] of Object.entries(steps)) {
       await this.pace.quiet();
@@ -138,7 +141,7 @@ export class LiveLibrary {
 
   async #readViews(): Promise<void> {
     const views = await this.library.views();
-    const sightings = new Map<string, Detail["sightings"]>();
+    const sightings = new Map<string, AgentSighting[]>();
     for (const { agent, sightings: seen } of views) {
       for (const { path, status, reason } of seen) {
         sightings.set(path, [...(sightings.get(path) ?? []), { agent, status, reason }]);
@@ -150,20 +153,29 @@ export class LiveLibrary {
     this.agents = views.map(({ agent }) => agent);
   }
 
-  /** A fault is shown on the page for as long as it lasts. */
-  async #attempt(name: string, step: () => unknown): Promise<void> {
-    try {
-      await step();
-      if (this.#faults.delete(name)) this.revision++;
-    } catch (error) {
-      const hint = error instanceof SkillberthError ? ` ${problemOf(error).hint}` : "";
-      if (!this.#faults.has(name)) this.revision++;
-      this.#everyCause.add(messageOf(error));
-      this.#faults.set(name, messageOf(error) + hint);
-    }
+  async #accountWarnings(): Promise<string[]> {
+    const account = await openAccount(this.workspace, { offline: true, dryRun: true });
+    if (account.policyFault) throw account.policyFault;
+    return account.warnings;
   }
 
-  /** The library's own watch sees entry files only; for the open skill, every file counts. */
+  /** What a step throws or warns of is shown on the page for as long as it lasts. */
+  async #attempt(name: string, step: () => unknown): Promise<void> {
+    let faults: string[];
+    try {
+      const warnings = await step();
+      faults = Array.isArray(warnings) ? warnings : [];
+      for (const warning of faults) this.#everyCause.add(warning);
+    } catch (error) {
+      const hint = error instanceof SkillberthError ? ` ${problemOf(error).hint}` : "";
+      this.#everyCause.add(messageOf(error));
+      faults = [messageOf(error) + hint];
+    }
+    if (faults.join() !== (this.#faults.get(name) ?? []).join()) this.revision++;
+    this.#faults.set(name, faults);
+  }
+
+  /** The watch is slow to go round a large library, and the open skill should not wait for it. */
   #stampOf({ dir, entry, flat }: Skill): string {
     try {
       const source = folderSource(dir);

@@ -27,11 +27,10 @@ export class Pace {
     while (this.isBusy) await setTimeout(QUIET_MS / 5);
   }
 
-  /** Between small steps. */
+  /** Between small steps, to let requests in. */
   async breathe(): Promise<void> {
     if (performance.now() - this.#lastYield < SLICE_MS) return;
-    await setImmediate();
-    await this.quiet();
     this.#lastYield = performance.now();
+    await setImmediate();
   }
 }

@@ -1,5 +1,6 @@
 import { relative, sep } from "node:path";
 import { sha256 } from "@skillberth/bundle";
+import { isLoadable } from "@skillberth/discover";
 import type { Catalogue, GraphNode as LibraryNode, Skill } from "@skillberth/library";
 import { reworded, usage } from "@skillberth/schema";
 import type { Decision } from "@skillberth/trust";
@@ -8,19 +9,15 @@ import {
   type Central,
   CONCERNS,
   type Concern,
-  type Detail,
   type GraphNode,
   type Row,
   type Vetting,
 } from "../wire.js";
 import { wordStep } from "../wording.js";
-import type { Locked } from "./centrals.js";
-import type { LiveLibrary } from "./live.js";
+import { Directory } from "./directory.js";
+import type { AgentSighting, LiveLibrary } from "./live.js";
 
 const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,99}$/u;
-/** Kept for each catalogue, since every keystroke asks for them. */
-const directories = new WeakMap<Catalogue, { skills: Skill[]; lowerNames: string[] }>();
-const LOADABLE = ["seen", "limited", "degraded"];
 
 /** One catalogue's skills, as the page addresses and lists them. */
 export class Rows {
@@ -28,56 +25,27 @@ export class Rows {
     return new Rows(live, await live.catalogue());
   }
 
-  /** For a skill installed for several agents, its other copies. They share its row while they are alike. */
-  readonly #twins = new Map<Skill, Skill[]>();
-  readonly #folded = new Set<Skill>();
+  readonly directory: Directory;
 
   constructor(
     private readonly live: LiveLibrary,
     readonly catalogue: Catalogue,
   ) {
-    const firsts = new Map<Locked, Skill>();
-    for (const skill of live.centrals.locked.length > 0 ? catalogue.skills : []) {
-      const locked = live.centrals.lockedAs(skill);
-      if (!locked || this.has(skill, "edited")) continue;
-      const first = firsts.get(locked);
-      if (!first) firsts.set(locked, skill);
-      else if (first.hash === skill.hash) {
-        this.#twins.set(first, [...(this.#twins.get(first) ?? []), skill]);
-        this.#folded.add(skill);
-      }
-    }
-  }
-
-  /** In order of name, those whose name holds `part`. */
-  byName(part = ""): Skill[] {
-    let directory = directories.get(this.catalogue);
-    if (!directory) {
-      const skills = this.catalogue.list();
-      directory = { skills, lowerNames: skills.map(({ name }) => name.toLowerCase()) };
-      directories.set(this.catalogue, directory);
-    }
-    const [{ skills, lowerNames }, lower] = [directory, part.toLowerCase()];
-    return skills.filter((_, index) => lowerNames[index]?.includes(lower));
-  }
-
-  /** Those that get a row. */
-  listed(skills: readonly Skill[] = this.byName()): readonly Skill[] {
-    return this.#folded.size === 0 ? skills : skills.filter((skill) => !this.#folded.has(skill));
+    this.directory = Directory.of(catalogue);
   }
 
   idOf(skill: Skill): string {
     const isPlain = PLAIN_NAME.test(skill.name);
-    if (isPlain && this.catalogue.find(skill.name) === skill) return skill.name;
+    if (isPlain && this.find(skill.name) === skill) return skill.name;
     return `${isPlain ? skill.name : "skill"}~${sha256(skill.entry).slice(0, 10)}`;
   }
 
   find(id: string): Skill | null {
     const [stem, mark] = id.split("~");
-    if (mark === undefined) return this.catalogue.find(id);
+    if (mark === undefined) return this.catalogue.find(id) ?? this.catalogue.findAbsent(id);
     const isMeant = ({ name, entry }: Skill): boolean =>
       (name === stem || !PLAIN_NAME.test(name)) && sha256(entry).slice(0, 10) === mark;
-    return this.catalogue.skills.find(isMeant) ?? null;
+    return this.catalogue.skills.find(isMeant) ?? this.catalogue.absent.find(isMeant) ?? null;
   }
 
   get(id: string): Skill {
@@ -88,50 +56,56 @@ export class Rows {
   }
 
   has(skill: Skill, concern: Concern): boolean {
-    const { survey, centrals } = this.live;
+    const { centrals } = this.live;
     switch (concern) {
       case "blacklisted":
       case "untrusted":
-        return survey.of(skill)?.trust === concern;
+        return skill.trust === concern;
+      case "missing":
+      case "stale":
+      case "removed":
+        return skill.state === concern;
       case "broken":
         return skill.broken;
       case "outdated":
-        return ["behind", "diverged"].includes(centrals.of(skill)?.status ?? "");
+        return skill.behind || ["behind", "diverged"].includes(centrals.of(skill)?.status ?? "");
       case "edited":
-        return skill.distribution === "own"
+        return skill.state === "own"
           ? ["edited", "diverged"].includes(centrals.of(skill)?.status ?? "")
-          : survey.of(skill)?.edited === true;
+          : skill.state === "edited";
       case "shadowed":
         return skill.shadowed;
       case "warnings":
-        return !skill.broken && this.#warningsOf(skill).length > 0;
+        return !skill.broken && skill.warnings.length > 0;
       case "unused":
-        return !skill.broken && !skill.shadowed && skill.loads === 0;
+        return this.directory.unused.has(skill);
     }
   }
 
-  sightingsOf(skill: Skill): Detail["sightings"] {
-    const copies = [skill, ...(this.#twins.get(skill) ?? [])];
+  sightingsOf(skill: Skill): AgentSighting[] {
+    const copies = this.directory.copiesOf(skill);
     return copies.flatMap(({ entry }) => this.live.sightings?.get(entry) ?? []);
   }
 
   agentsOf(skill: Skill): string[] | null {
     if (!this.live.sightings) return null;
-    const seeing = this.sightingsOf(skill).filter(({ status }) => LOADABLE.includes(status));
+    const seeing = this.sightingsOf(skill).filter(isLoadable);
     return [...new Set(seeing.map(({ agent }) => agent))];
   }
 
   rowOf(skill: Skill): Row {
     const { name, description, type, version, scope, distribution, loads, lastLoad } = skill;
-    const reading = this.live.survey.of(skill);
+    const { state, trust, behind, warnings } = skill;
+    const placeOf = ({ flat, entry, dir }: Skill): string =>
+      displayPath(this.live.workspace, flat ? entry : dir);
+    const others = this.directory.copiesOf(skill).filter(({ entry }) => entry !== skill.entry);
     return {
       ...{ name, description, type, version, scope, distribution, loads, lastLoad },
       id: this.idOf(skill),
-      place: displayPath(this.live.workspace, skill.flat ? skill.entry : skill.dir),
-      warnings: this.#warningsOf(skill),
+      ...{ state, trust, behind, warnings },
+      place: placeOf(skill),
+      otherPlaces: others.map(placeOf),
       concerns: CONCERNS.filter((concern) => this.has(skill, concern)),
-      trust: reading?.trust ?? null,
-      index: reading?.index ?? null,
       agents: this.agentsOf(skill),
       central: this.#centralOf(skill),
     };
@@ -148,11 +122,6 @@ export class Rows {
     if (!central || this.has(skill, "edited")) return central;
     if (central.status === "edited") return { ...central, status: "current" };
     return central.status === "diverged" ? { ...central, status: "behind" } : central;
-  }
-
-  #warningsOf(skill: Skill): string[] {
-    const fault = this.live.survey.of(skill)?.fault;
-    return fault ? [...skill.warnings, fault] : skill.warnings;
   }
 }
 

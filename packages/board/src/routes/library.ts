@@ -21,8 +21,6 @@ import { queueOf } from "./queue.js";
 
 const PAGE = 50;
 const OVERVIEW_ROWS = 5;
-/** How long an answer may wait for the trust classes of its own rows. A keystroke's never does. */
-const READ_AHEAD_MS = 15;
 
 const ORDERS = new Map<string, (left: Skill, right: Skill) => number>([
   ["name", (left, right) => compareText(left.name, right.name)],
@@ -47,8 +45,8 @@ export function libraryRoutes(live: LiveLibrary): Hono {
 }
 
 function summaryOf(live: LiveLibrary, rows: Rows): Summary {
-  const { workspace, survey, agents, warnings, options } = live;
-  const skills = rows.listed(rows.catalogue.skills);
+  const { workspace, agents, warnings, options } = live;
+  const skills = rows.directory.listed();
   return {
     place: workspace.project ? basename(workspace.project.root) : "~",
     scopes: scopesOf(workspace).map(({ kind }) => kind),
@@ -56,44 +54,37 @@ function summaryOf(live: LiveLibrary, rows: Rows): Summary {
     agents,
     readOnly: options.dryRun === true,
     skills: skills.length,
-    unread: skills.filter((skill) => !survey.of(skill)).length,
     concerns: byConcern((concern) => skills.filter((skill) => rows.has(skill, concern)).length),
-    pending: queueOf(live, rows).skills.filter(({ waits }) => waits).length,
+    pending: queueOf(live).skills.filter(({ waits }) => waits).length,
     warnings: warnings.map((warning) => withShortPaths(workspace, warning)),
   };
 }
 
 async function listingOf(live: LiveLibrary, query: Record<string, string>): Promise<Listing> {
-  const { q = "", type, scope, from, trust, agent, sort = "", limit } = query;
+  const { q = "", type, scope, from, state, trust, agent, sort = "", limit } = query;
   const concern = CONCERNS.find((one) => one === query.status);
-  // The page refetches by itself while skills are being read, which must not hold that work up.
-  const isAsked = query.again === undefined;
-  if (isAsked) live.pace.noteRequest();
+  // What the page refetches by itself must not hold background work up.
+  if (query.again === undefined) live.pace.noteRequest();
   const rows = await Rows.of(live);
 
-  const skills = rows
-    .listed(await matching(rows, q.trim()))
-    .filter(
-      (skill) =>
-        (!type || skill.type === type) &&
-        (!scope || skill.scope === scope) &&
-        (!from || skill.distribution === from) &&
-        (!trust || live.survey.of(skill)?.trust === trust) &&
-        (!agent || rows.agentsOf(skill)?.includes(agent)) &&
-        (!concern || rows.has(skill, concern)),
-    );
+  const skills = (await matching(rows, q.trim())).filter(
+    (skill) =>
+      (!type || skill.type === type) &&
+      (!scope || skill.scope === scope) &&
+      (!from || skill.distribution === from) &&
+      (!state || skill.state === state) &&
+      (!trust || skill.trust === trust) &&
+      (!agent || rows.agentsOf(skill)?.includes(agent)) &&
+      (!concern || rows.has(skill, concern)),
+  );
   const order = ORDERS.get(sort);
   const page = (order ? skills.sort(order) : skills).slice(0, Math.max(Number(limit) || PAGE, 1));
-
-  const deadline = performance.now() + READ_AHEAD_MS;
-  const unread = isAsked && q !== "" ? [] : page.filter((skill) => !live.survey.of(skill));
-  await live.survey.read(unread, () => performance.now() < deadline);
   return { rows: page.map((skill) => rows.rowOf(skill)), total: skills.length };
 }
 
 /** Search leaves out the broken and the shadowed, and needs whole words; a list being typed at cannot. */
 async function matching(rows: Rows, text: string): Promise<readonly Skill[]> {
-  const named = rows.byName(text);
+  const named = rows.directory.listed(text);
   if (text === "") return named;
   const found = (await rows.catalogue.search(text)).map(({ skill }) => skill);
   const others = new Set(named);
@@ -103,14 +94,11 @@ async function matching(rows: Rows, text: string): Promise<readonly Skill[]> {
 
 function overviewOf(live: LiveLibrary, rows: Rows): Overview {
   const { catalogue } = rows;
-  const skills = rows.listed();
+  const skills = rows.directory.listed();
   const top = (all: Skill[]): Listing["rows"] =>
     all.slice(0, OVERVIEW_ROWS).map((skill) => rows.rowOf(skill));
   const trust = { gold: 0, trusted: 0, untrusted: 0, blacklisted: 0 };
-  for (const skill of skills) {
-    const found = live.survey.of(skill)?.trust;
-    if (found) trust[found]++;
-  }
+  for (const skill of skills) if (skill.trust) trust[skill.trust]++;
   const { mostUsed, since } = catalogue.stats();
   return {
     attention: byConcern((concern) => {
@@ -147,16 +135,24 @@ function hierarchyOf({ workspace }: LiveLibrary, rows: Rows): Branch[] {
   const linked = rows.catalogue.hierarchy().map(grow);
 
   const folders = new Map<string, Branch>();
-  for (const skill of rows.listed()) {
+  for (const skill of rows.directory.listed()) {
     const id = rows.idOf(skill);
     if (placed.has(id)) continue;
-    const { root, name, type, broken, shadowed } = skill;
+    const { root, name, type, state, broken, shadowed } = skill;
     const folder = folders.get(root) ?? {
       ...{ key: root, name: displayPath(workspace, root), type: "folder" },
       ...{ id: null, missing: false, note: null, children: [] },
     };
     const note = broken ? "broken" : shadowed ? "shadowed" : null;
-    folder.children.push({ key: id, id, name, type, missing: false, note, children: [] });
+    folder.children.push({
+      key: id,
+      id,
+      name,
+      type,
+      missing: state === "missing",
+      note,
+      children: [],
+    });
     folders.set(root, folder);
   }
   return [...linked, ...folders.values()];

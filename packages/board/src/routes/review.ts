@@ -17,9 +17,9 @@ import { withoutSecrets } from "@skillberth/workspace";
 import { type Context, Hono } from "hono";
 import { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { displayPath, forDisplay, Rows } from "../live/rows.js";
+import { displayPath, forDisplay } from "../live/rows.js";
 import type { Done, Offered, Review } from "../wire.js";
-import { queueOf } from "./queue.js";
+import { queueOf, restoreFor } from "./queue.js";
 import {
   changedSinceShown,
   type Examined,
@@ -37,7 +37,10 @@ export function reviewRoutes(live: LiveLibrary): Hono {
     return c.json(await live.write(() => act(live, input)));
   };
   return new Hono()
-    .get("/review", async (c) => c.json(queueOf(live, await Rows.of(live))))
+    .get("/review", async (c) => {
+      await live.catalogue();
+      return c.json(queueOf(live));
+    })
     .post("/review/list", async (c) => {
       const input = await Input.of(c);
       return c.json<Offered>(await listSource(input.text("source"), optionsIn(live, input)));
@@ -55,9 +58,10 @@ async function reviewOf(live: LiveLibrary, examined: Examined): Promise<Review> 
   const { kind, skill, subject, report, decision, origin, options, policy } = examined;
   const { workspace, scope } = options;
   const name = kind === "source" ? skill.name : examined.name;
+  const { skills } = await live.catalogue();
   const locked = live.centrals.locked.find((one) => one.scope === scope && one.name === name);
   const folder = origin?.kind === "folder" ? join(origin.location, origin.path) : null;
-  const liesWithAgents = (await live.catalogue()).skills.some(
+  const liesWithAgents = skills.some(
     ({ dir, distribution }) => dir === folder && distribution !== "own",
   );
 
@@ -75,7 +79,7 @@ async function reviewOf(live: LiveLibrary, examined: Examined): Promise<Review> 
     description: skill.header.description,
     from: origin ? labelOf(examined, origin.location) : (locked?.from ?? ""),
     baseline: comparison?.baseline ?? null,
-    installed: liesWithAgents || (isLocked && !locked.missing),
+    installed: liesWithAgents || (isLocked && !restoreFor(locked)),
     capabilities: comparison?.capabilities ?? { added: report.capabilities, removed: [] },
     fresh: (comparison ?? report).findings.map(({ fingerprint }) => fingerprint),
     files: comparison?.files ?? diffTrees(createTree([]), skill.tree),

@@ -3,14 +3,15 @@ import { describeOmission, ENTRY_FILE, entryFileOf, validateTree } from "@skillb
 import { folderNameOf } from "@skillberth/discover";
 import type { Inspection, Skill } from "@skillberth/library";
 import { SkillberthError } from "@skillberth/schema";
-import { getTree } from "@skillberth/standing";
+import { describeSource, getTree, type LockedSource } from "@skillberth/standing";
 import { diffTrees } from "@skillberth/versions";
 import { type Context, Hono } from "hono";
 import type { LiveLibrary } from "../live/live.js";
 import { forDisplay, Rows, withShortPaths } from "../live/rows.js";
-import type { Detail, FileContent, GraphNode, History, Vetting } from "../wire.js";
+import type { Detail, FileChange, FileContent, GraphNode, History, Vetting } from "../wire.js";
 import { problemOf, withBoardRemedies } from "../wording.js";
 import { editorText, fileIn, inspect } from "./files.js";
+import { noticeOn } from "./notice.js";
 
 export function skillRoutes(live: LiveLibrary): Hono {
   const inspected = async (c: Context): Promise<Inspection> =>
@@ -56,36 +57,43 @@ export function download(c: Context, bytes: Buffer, name?: string): Response {
 
 async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
   live.pulse(skill);
-  await live.survey.read([skill], () => true);
   const rows = await Rows.of(live);
   const winner = rows.catalogue.skills.find(({ entry }) => entry === skill.shadowedBy);
-  const locked = live.centrals.lockedAs(skill);
+  const lockedAs = live.centrals.lockedAs(skill)?.name ?? null;
   const short = (text: string): string => withShortPaths(live.workspace, text);
   const detail: Detail = {
     ...rows.rowOf(skill),
     ...linksOf(rows, skill),
     ...{ body: "", bodyLine: 1, digest: null, problem: null, files: [], omitted: [] },
+    ...{ lockedAs, index: null, edits: null },
+    notice: noticeOn(skill),
+    source: sourceOf(skill),
     entry: skill.flat ? ENTRY_FILE : basename(skill.entry),
     editable: skill.distribution === "own" && !live.options.dryRun,
     flat: skill.flat,
     folder: skill.dir,
-    reason: skill.reason,
+    reason: skill.state === "missing" ? null : skill.reason,
     shadowedBy: winner ? rows.rowOf(winner) : null,
     facts: { author: null, license: null, tags: skill.tags },
     diagnostics: withBoardRemedies(skill.diagnostics),
     sightings: rows
       .sightingsOf(skill)
       .map((one) => ({ ...one, reason: one.reason && short(one.reason) })),
-    installed: locked && { name: locked.name, source: locked.from, edits: null },
   };
+  if (skill.state === "missing") return detail;
 
   try {
-    const { tree, reading, refusal, standing, lock } = await inspect(live, skill);
-    const baseline = standing === "drifted" && lock && getTree(live.workspace, lock.digest);
-    if (detail.installed && baseline) detail.installed.edits = diffTrees(baseline, tree);
+    // The files are read afresh, and the page must not say anything else of them than this reading does.
+    const inspection = await inspect(live, skill);
+    const { tree, reading, refusal, state, classify } = inspection;
     const { author, license } = reading.header;
     return {
       ...detail,
+      state,
+      trust: await classify(),
+      notice: noticeOn({ ...skill, state }, inspection),
+      edits: editsIn(live, inspection),
+      index: entryFileOf(tree)?.sha256 === skill.hash ? "synced" : "stale",
       entry: entryFileOf(tree)?.path ?? detail.entry,
       body: reading.body,
       bodyLine: reading.bodyLine,
@@ -104,6 +112,21 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
     if (!(error instanceof SkillberthError)) throw error;
     return { ...detail, editable: false, problem: problemOf(error) };
   }
+}
+
+function sourceOf({ source, distribution }: Skill): string | null {
+  if (!source || distribution === "own") return null;
+  const isLocked = source.kind !== "plugin" && source.kind !== "bundled";
+  return isLocked ? describeSource(source as LockedSource) : source.location;
+}
+
+function editsIn(
+  { workspace }: LiveLibrary,
+  { tree, placed, isIntact, state }: Inspection,
+): FileChange[] | null {
+  const hasEdits = state === "edited" || (state === "removed" && !isIntact);
+  const baseline = hasEdits && placed && getTree(workspace, placed.digest);
+  return baseline ? diffTrees(baseline, tree) : null;
 }
 
 function linksOf(

@@ -1,16 +1,29 @@
-import type { Central, Concern, Row, TrustClass } from "../../src/wire.js";
+import type { Central, Concern, Row, State, TrustClass } from "../../src/wire.js";
 
 export type Tone = "good" | "gold" | "warn" | "bad" | "info" | "quiet";
 
 export const CONCERN_WORDS: Record<Concern, { label: string; tone: Tone; meaning: string }> = {
   blacklisted: { label: "Blacklisted", tone: "bad", meaning: "On disk, and banned by policy." },
   broken: { label: "Broken", tone: "bad", meaning: "Their header cannot be used." },
+  missing: { label: "Missing", tone: "warn", meaning: "In the lock, and not on disk." },
+  stale: { label: "Stale", tone: "warn", meaning: "The lock wants another version." },
+  removed: { label: "Removed", tone: "warn", meaning: "On disk, and no longer in the lock." },
   outdated: { label: "Outdated", tone: "info", meaning: "Their source has moved on." },
   edited: { label: "Edited", tone: "warn", meaning: "Changed since install or release." },
   untrusted: { label: "Untrusted", tone: "warn", meaning: "Nobody has reviewed these bytes." },
   shadowed: { label: "Shadowed", tone: "quiet", meaning: "Another skill has the same name." },
   warnings: { label: "Warnings", tone: "warn", meaning: "Usable, with faults in the header." },
   unused: { label: "Never used", tone: "quiet", meaning: "No use has been counted." },
+};
+
+export const STATE_WORDS: Record<State, { label: string; tone: Tone; meaning: string }> = {
+  own: { label: "Own", tone: "quiet", meaning: "In an own library." },
+  "in-step": { label: "In step", tone: "good", meaning: "What the lock wants." },
+  edited: { label: "Edited", tone: "warn", meaning: "Changed since it was installed." },
+  stale: CONCERN_WORDS.stale,
+  missing: CONCERN_WORDS.missing,
+  removed: CONCERN_WORDS.removed,
+  unmanaged: { label: "Unmanaged", tone: "quiet", meaning: "Put there by something else." },
 };
 
 export const TRUST_TONES: Record<TrustClass, Tone> = {

@@ -52,12 +52,12 @@ export function OverviewPage({ summary }: { summary: Summary }): VNode {
           {count(summary.pending, "skill")} {summary.pending === 1 ? "waits" : "wait"} for a review.
         </Notice>
       )}
-      <Loaded from={overview}>{(data) => <Figures overview={data} summary={summary} />}</Loaded>
+      <Loaded from={overview}>{(data) => <Figures overview={data} />}</Loaded>
     </>
   );
 }
 
-function Figures({ overview, summary }: { overview: Overview; summary: Summary }): VNode {
+function Figures({ overview }: { overview: Overview }): VNode {
   const { attention, usage, mostUsed, since, skipped, trust } = overview;
   const clear = CONCERNS.filter((concern) => attention[concern].total === 0);
   return (
@@ -71,8 +71,7 @@ function Figures({ overview, summary }: { overview: Overview; summary: Summary }
       {clear.length > 0 && (
         <p class="all-clear good">
           <Icon of={CircleCheck} />
-          {summary.unread > 0 ? "Clear so far of" : "Clear of"}:{" "}
-          {clear.map((concern) => CONCERN_WORDS[concern].label.toLowerCase()).join(", ")}.
+          Clear of: {clear.map((concern) => CONCERN_WORDS[concern].label.toLowerCase()).join(", ")}.
           {clear.includes("outdated") &&
             " Sources on the network count once they have been checked."}
         </p>

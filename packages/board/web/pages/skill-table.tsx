@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { Listing, Row } from "../../src/wire.js";
 import { skillPath } from "../core/router.js";
 import { CONCERN_WORDS, capitalised, count, DISTRIBUTION_WORDS, moment } from "../core/words.js";
-import { Badge, CentralBadge, Trust } from "../parts/badges.js";
+import { Badge, CentralBadge, StateBadge, Trust } from "../parts/badges.js";
 import { Flag } from "../parts/flag.js";
 import { Icon } from "../parts/icon.js";
 import { Plain } from "../parts/text.js";
@@ -81,20 +81,22 @@ function SkillRow({ row }: { row: Row }): VNode {
   );
 }
 
-function Status({ row: { concerns, central, index, warnings } }: { row: Row }): VNode {
-  const saysEdited = central?.status === "edited" || central?.status === "diverged";
-  const shown = concerns.filter(
-    (one) => one === "broken" || one === "shadowed" || (one === "edited" && !saysEdited),
-  );
-  const isOutworn = central?.status === "current" && concerns.includes("edited");
+function Status({ row: { state, behind, concerns, central, warnings } }: { row: Row }): VNode {
+  const faults = concerns.filter((one) => one === "broken" || one === "shadowed");
+  // Of an installed skill, the state tells of edits and of being current. Central adds only news.
+  const isTold = state !== "own" && ["current", "edited"].includes(central?.status ?? "");
   const badges = [
-    ...shown.map((one) => (
+    state && state !== "own" && <StateBadge of={state} />,
+    ...faults.map((one) => (
       <Badge key={one} tone={CONCERN_WORDS[one].tone}>
         {CONCERN_WORDS[one].label}
       </Badge>
     )),
-    central && !isOutworn && <CentralBadge of={central} />,
-    index === "stale" && <Badge tone="quiet">Index behind</Badge>,
+    central && !isTold ? (
+      <CentralBadge of={central} />
+    ) : (
+      behind && <Badge tone="info">Behind</Badge>
+    ),
     concerns.includes("warnings") && (
       <Badge tone="warn" title={warnings.join("\n")}>
         <Icon of={TriangleAlert} />
@@ -103,8 +105,6 @@ function Status({ row: { concerns, central, index, warnings } }: { row: Row }): 
     ),
   ].filter(Boolean);
   return (
-    <div class="badges">
-      {badges.length > 0 ? badges : <span class="faint">{index ? "Indexed" : "…"}</span>}
-    </div>
+    <div class="badges">{badges.length > 0 ? badges : <span class="faint">Indexed</span>}</div>
   );
 }

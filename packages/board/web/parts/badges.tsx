@@ -1,11 +1,12 @@
 import { Award, Ban, type IconNode, ShieldCheck, ShieldQuestionMark } from "lucide";
 import type { ComponentChildren, VNode } from "preact";
-import type { Central, GraphNode, TrustClass } from "../../src/wire.js";
+import type { Central, GraphNode, State, TrustClass } from "../../src/wire.js";
 import { skillPath } from "../core/router.js";
 import {
   CENTRAL_WORDS,
   capitalised,
   SEVERITY_TONES,
+  STATE_WORDS,
   type Tone,
   TRUST_TONES,
 } from "../core/words.js";
@@ -31,8 +32,8 @@ export function Badge(props: { tone: Tone; title?: string; children: ComponentCh
 export function Trust({ of }: { of: TrustClass | null }): VNode {
   if (!of)
     return (
-      <span class="faint" title="Its files have not been read">
-        …
+      <span class="faint" title="It has no files, or they or the policy cannot be read">
+        Unknown
       </span>
     );
   return (
@@ -40,6 +41,15 @@ export function Trust({ of }: { of: TrustClass | null }): VNode {
       <Icon of={TRUST_ICONS[of]} />
       {capitalised(of)}
     </span>
+  );
+}
+
+export function StateBadge({ of }: { of: State }): VNode {
+  const { label, tone, meaning } = STATE_WORDS[of];
+  return (
+    <Badge tone={tone} title={meaning}>
+      {label}
+    </Badge>
   );
 }
 

@@ -40,6 +40,8 @@ export interface Inspection {
   lock: LockEntry | null;
   /** What this checkout last put there. */
   placed: LockEntry | null;
+  /** Whether `tree` is what was placed. */
+  isIntact: boolean;
   /** Why it may not be served, or null. */
   refusal: SkillberthError | null;
   /** Its trust class, without vetting. */
@@ -76,6 +78,7 @@ export class Gate {
       standing: groupOf(standing),
       lock: standing.wanted,
       placed: standing.placed,
+      isIntact: standing.isIntact,
       refusal: this.#refusalOf(skill, standing),
       classify: async () => (await standing.trust()) as TrustClass,
       assess: (as) => standing.assess(as).finally(() => this.#account.close()),

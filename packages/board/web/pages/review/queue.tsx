@@ -16,6 +16,7 @@ import { allowNetwork, reviewPath } from "./subject.js";
 const WAITS: Record<NonNullable<Pending["waits"]>, [string, Tone]> = {
   changed: ["Its source has changed", "info"],
   missing: ["In the lock, not on disk", "warn"],
+  stale: ["The lock wants another version", "warn"],
   untrusted: ["Not reviewed", "warn"],
 };
 

@@ -25,7 +25,14 @@ export function About({ skill, report }: { skill: Detail; report?: Vetting["repo
         )}
         <article class="card reading">
           <p class="description">
-            <Plain text={description ?? "It has no description."} />
+            <Plain
+              text={
+                description ??
+                (skill.state === "missing"
+                  ? "There is nothing to read until it is restored."
+                  : "It has no description.")
+              }
+            />
           </p>
           <Markdown
             text={body}
@@ -38,7 +45,7 @@ export function About({ skill, report }: { skill: Detail; report?: Vetting["repo
       </div>
       <div class="stack">
         <Facts skill={skill} />
-        <Sightings skill={skill} />
+        {skill.state !== "missing" && <Sightings skill={skill} />}
         {needs.length + neededBy.length > 0 && (
           <Card
             title="Links"
@@ -80,7 +87,9 @@ function Facts({ skill }: { skill: Detail }): VNode {
     place,
     scope,
     facts,
-    installed,
+    otherPlaces,
+    source,
+    lockedAs,
     digest,
     loads,
     lastLoad,
@@ -88,7 +97,7 @@ function Facts({ skill }: { skill: Detail }): VNode {
     central,
     distribution,
   } = skill;
-  const hasCentral = installed !== null || distribution === "own";
+  const hasCentral = lockedAs !== null || distribution === "own";
   const check = hasCentral && (
     <ActionButton
       icon={RefreshCw}
@@ -102,13 +111,16 @@ function Facts({ skill }: { skill: Detail }): VNode {
     <Card title="Facts" aside={check}>
       <dl class="facts">
         <Fact label="Place">{place}</Fact>
+        <Fact label="Also in">{otherPlaces.join(", ")}</Fact>
         <Fact label="Scope">{scope}</Fact>
-        <Fact label="Source">{installed?.source}</Fact>
+        <Fact label="Source">{source}</Fact>
         <Fact label="Author">{facts.author}</Fact>
         <Fact label="Licence">{facts.license}</Fact>
         <Fact label="Tags">{facts.tags.join(", ")}</Fact>
         <Fact label="Digest">{digest && <code title={digest}>{shortDigest(digest)}</code>}</Fact>
-        <Fact label="Index">{index === "stale" ? "Behind the files" : "Matches the files"}</Fact>
+        <Fact label="Index">
+          {index && (index === "stale" ? "Behind the files" : "Matches the files")}
+        </Fact>
         <Fact label="Central">
           {hasCentral && (central ? <CentralBadge of={central} /> : "Not checked")}
         </Fact>

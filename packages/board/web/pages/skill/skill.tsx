@@ -7,7 +7,7 @@ import { openSkill } from "../../core/pulse.js";
 import { type Resource, useResource, useTitle } from "../../core/resource.js";
 import { navigate, skillPath, useRoute } from "../../core/router.js";
 import { capitalised, count, DISTRIBUTION_WORDS, SEVERITY_TONES } from "../../core/words.js";
-import { Badge, Severity, Trust } from "../../parts/badges.js";
+import { Badge, Severity, StateBadge, Trust } from "../../parts/badges.js";
 import { Dialog } from "../../parts/dialog.js";
 import { FileDiffs } from "../../parts/diff.js";
 import { Flag } from "../../parts/flag.js";
@@ -58,13 +58,15 @@ export function SkillPage({ id, summary }: { id: string; summary: Summary }): VN
     <>
       <Failure problem={detail.problem} actions={back} />
       {skill && <Head skill={{ ...skill, id }} summary={summary} />}
-      {skill && <Tabs skill={{ ...skill, id }} vetting={vetting} />}
+      {skill?.state === "missing" && <About skill={{ ...skill, id }} />}
+      {skill && skill.state !== "missing" && <Tabs skill={{ ...skill, id }} vetting={vetting} />}
     </>
   );
 }
 
 function Head({ skill, summary }: { skill: Detail; summary: Summary }): VNode {
-  const { id, name, type, version, editable, distribution, shadowedBy, reason } = skill;
+  const { id, name, type, version, editable, distribution, state, notice, shadowedBy, reason } =
+    skill;
   const [archiving, setArchiving] = useState(false);
   const archive = async (): Promise<void> => {
     report(await api<Done>(skillPath(id, "archive"), {}));
@@ -81,7 +83,7 @@ function Head({ skill, summary }: { skill: Detail; summary: Summary }): VNode {
             <Plain text={name} />
           </h1>
           <p class="byline">
-            <Trust of={skill.trust} />
+            {state !== "missing" && <Trust of={skill.trust} />}
             <span>{capitalised(type)}</span>
             {version && (
               <span>
@@ -89,10 +91,15 @@ function Head({ skill, summary }: { skill: Detail; summary: Summary }): VNode {
               </span>
             )}
             <span>{DISTRIBUTION_WORDS[distribution]}</span>
+            {state && distribution === "installed" && (
+              <span>
+                <StateBadge of={state} />
+              </span>
+            )}
           </p>
         </div>
         <div class="actions">
-          {skill.trust !== "blacklisted" && (
+          {skill.trust !== "blacklisted" && state !== "missing" && (
             <ActionButton icon={Download} act={() => exportBundle(skill)}>
               Export
             </ActionButton>
@@ -110,14 +117,22 @@ function Head({ skill, summary }: { skill: Detail; summary: Summary }): VNode {
             </a>
           )}
           {review && !summary.readOnly && (
-            <a class="button primary" href={review}>
+            <a class="button primary" href={review.path}>
               <Icon of={ShieldCheck} />
-              {skill.concerns.includes("outdated") ? "Review the update" : "Review"}
+              {review.label}
             </a>
           )}
         </div>
       </header>
       <Failure problem={skill.problem} />
+      {notice && (
+        <Notice tone="warn">
+          <b>
+            <Message text={notice.message} />
+          </b>{" "}
+          <Message text={notice.hint} />
+        </Notice>
+      )}
       {reason && (
         <Notice
           tone={shadowedBy ? "warn" : "bad"}
@@ -152,22 +167,17 @@ function Head({ skill, summary }: { skill: Detail; summary: Summary }): VNode {
   );
 }
 
-/** What is worth a reviewer's time: the update, else the bytes that lie on disk. */
-function reviewOf({
-  installed,
-  concerns,
-  scope,
-  distribution,
-  flat,
-  folder,
-}: Detail): string | null {
-  if (installed && concerns.includes("outdated"))
-    return reviewPath({ kind: "update", scope, name: installed.name });
-  if (installed && !concerns.includes("edited"))
-    return reviewPath({ kind: "locked", scope, name: installed.name });
-  return distribution === "own" || flat
-    ? null
-    : reviewPath({ kind: "source", scope, name: "", source: folder });
+/** What is worth a reviewer's time: the lock's bytes, else the update, else those on disk. */
+function reviewOf(skill: Detail): { label: string; path: string } | null {
+  const { lockedAs: name, state, concerns, scope, flat, folder } = skill;
+  if (name && (state === "missing" || state === "stale"))
+    return { label: "Review and restore", path: reviewPath({ kind: "locked", scope, name }) };
+  if (name && concerns.includes("outdated"))
+    return { label: "Review the update", path: reviewPath({ kind: "update", scope, name }) };
+  if (name && state === "in-step")
+    return { label: "Review", path: reviewPath({ kind: "locked", scope, name }) };
+  if (state === "own" || flat) return null;
+  return { label: "Review", path: reviewPath({ kind: "source", scope, name: "", source: folder }) };
 }
 
 async function exportBundle({ id, name }: Detail): Promise<Done> {
@@ -183,7 +193,7 @@ async function exportBundle({ id, name }: Detail): Promise<Done> {
 function Tabs({ skill, vetting }: { skill: Detail; vetting: Resource<Vetting> }): VNode {
   const [, , tab = ""] = useRoute().path;
   const report = vetting.data?.report;
-  const edits = skill.installed?.edits;
+  const { edits } = skill;
   const tabs: [string, string, VNode | false | undefined][] = [
     ["", "Read", false],
     [
