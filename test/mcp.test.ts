@@ -85,6 +85,7 @@ test.each(["legacy", "auto"])(
       "skills/odd/SKILL.md": skillMd("Odd Name"),
       "skills/nested/SKILL.md": skillMd("nested", { header: "metadata:\n  tags: [a, b]" }),
       "secret.txt": "",
+      "skills/alpha/linked.txt": { link: "../../secret.txt" },
       ...BAN,
     });
     const { client, call } = await connect(box, [], mode);
@@ -111,6 +112,7 @@ test.each(["legacy", "auto"])(
     for (const path of [
       "banned/SKILL.md",
       "alpha/..%2F..%2Fsecret.txt",
+      "alpha/linked.txt",
       "alpha/constructor",
       "none/SKILL.md",
     ]) {

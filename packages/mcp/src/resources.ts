@@ -28,8 +28,10 @@ export function skillSource(library: Library): SkillSource {
       const { tree, refusal } = inspection;
       if (refusal) return null;
       const main = entryFileOf(tree);
+      const outside = inspection.linkedOut();
+      const inside = tree.files.filter(({ path }) => !outside.includes(path));
       const files = Object.fromEntries(
-        tree.files.map((file) => [file === main ? ENTRY_FILE : file.path, file.bytes]),
+        inside.map((file) => [file === main ? ENTRY_FILE : file.path, file.bytes]),
       );
       return { name: skill.name, inspection, files };
     } catch (error) {

@@ -22,7 +22,26 @@ export async function inspect({ library }: LiveLibrary, skill: Skill): Promise<I
       hint: "Link the whole folder instead, or replace the link with a copy.",
     });
   }
-  return (await library.inspector())(skill);
+  return withoutLinkedFiles((await library.inspector())(skill));
+}
+
+/** Digest, trust and findings still cover them, as an agent would read them. */
+function withoutLinkedFiles(inspection: Inspection): Inspection {
+  const { tree, assess } = inspection;
+  const outside = inspection.linkedOut();
+  const files = tree.files.filter(({ path }) => !outside.includes(path));
+  const links = outside.map((path) => ({ path, reason: "outside-link" as const }));
+  return {
+    ...inspection,
+    tree: { ...tree, files, omitted: [...tree.omitted, ...links] },
+    async assess() {
+      const { report, decision } = await assess();
+      const findings = report.findings.map((finding) =>
+        outside.includes(finding.file) ? { ...finding, excerpt: "" } : finding,
+      );
+      return { report: { ...report, findings }, decision };
+    },
+  };
 }
 
 export function fileIn({ tree }: Inspection, path: string): SkillFile {

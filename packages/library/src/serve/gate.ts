@@ -1,6 +1,6 @@
 // Decides whether a skill may be served. It believes nothing in the index: its standing is worked
 // out from one reading of the files, and those same bytes are handed on.
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { entryFileOf, type SkillTree } from "@skillberth/bundle";
 import {
   advise,
@@ -21,6 +21,7 @@ import {
   type Verdict,
 } from "@skillberth/standing";
 import { describeCitation, type TrustClass } from "@skillberth/trust";
+import { contains, realPath } from "@skillberth/workspace";
 import type { Shelf } from "../shelf.js";
 import { isWinner, type Skill } from "../skill.js";
 
@@ -44,6 +45,8 @@ export interface Inspection {
   isIntact: boolean;
   /** Why it may not be served, or null. */
   refusal: SkillberthError | null;
+  /** The files of `tree` that are links out of its folder. They are judged, and must not be handed on. */
+  linkedOut(): string[];
   /** Its trust class, without vetting. */
   classify(): Promise<TrustClass>;
   /** Vets it, or what is made of it, and explains its class. Slow the first time for each digest. */
@@ -80,6 +83,7 @@ export class Gate {
       placed: standing.placed,
       isIntact: standing.isIntact,
       refusal: this.#refusalOf(skill, standing),
+      linkedOut: () => linkedOutOf(skill, tree),
       classify: async () => (await standing.trust()) as TrustClass,
       assess: (as) => standing.assess(as).finally(() => this.#account.close()),
     };
@@ -142,6 +146,13 @@ export class Gate {
     }
     return null;
   }
+}
+
+function linkedOutOf({ dir }: Skill, tree: SkillTree): string[] {
+  const [folder, entry] = [realPath(dir), entryFileOf(tree)];
+  return tree.files
+    .filter((file) => file !== entry && !contains(folder, realPath(join(folder, file.path))))
+    .map(({ path }) => path);
 }
 
 function groupOf({ state, isConfirmed }: FolderStanding): Standing {
