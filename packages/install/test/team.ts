@@ -1,0 +1,107 @@
+// Teammates with clones of one project, each on a machine of their own.
+import fs from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { openLibrary } from "@skillberth/library";
+import { openWorkspace } from "@skillberth/workspace";
+import {
+  commit,
+  type FileSpec,
+  git,
+  scratch,
+  skillMd,
+  snapshot,
+  write,
+} from "../../../test/support/sandbox.js";
+import { audit, planInstall, planRestore, planUpdate, readLock } from "../src/index.js";
+import { done, LINES } from "./support.js";
+
+export const IGNORE_ALL = ".claude/\n.agents/\n";
+
+export function team({ ignore = IGNORE_ALL, skills = ["demo"] } = {}) {
+  const root = scratch();
+  const upstream = join(root, "upstream");
+  const url = pathToFileURL(upstream).href;
+  const filesOf = (name: string) => [
+    [`${name}/SKILL.md`, skillMd(name)],
+    [`${name}/a.md`, LINES],
+  ];
+  commit(upstream, Object.fromEntries(skills.flatMap(filesOf)));
+  commit(join(root, "seed"), {
+    ".gitignore": ignore,
+    ".skillberth/sources.json": JSON.stringify({ sources: [url] }),
+  });
+  git(root, "clone", "--quiet", "--bare", "seed", "hub");
+
+  /** Changes one word of a skill's a.md upstream. */
+  const release = (from: string, to: string, name = "demo") => {
+    const text = fs.readFileSync(join(upstream, name, "a.md"), "utf8");
+    commit(upstream, { [`${name}/a.md`]: text.replace(from, to) });
+  };
+  const clone = (who: string, ...settings: string[]) => {
+    git(root, "clone", "--quiet", ...settings, "hub", who);
+    return mate(join(root, who), write(join(root, `${who}-home`), {}), url);
+  };
+  return { root, upstream, url, release, clone };
+}
+
+export function mate(cwd: string, home: string, url: string) {
+  const workspace = openWorkspace({ cwd, home, env: { PATH: process.env.PATH, HOME: home } });
+  const options = { workspace, scope: workspace.project };
+  const at = (path: string) => join(cwd, path);
+  const folder = (name = "demo") => at(`.claude/skills/${name}`);
+  const text = (name = "demo") => fs.readFileSync(join(folder(name), "a.md"), "utf8");
+  const save = (files: Record<string, FileSpec> = {}) => commit(cwd, files);
+
+  /** What `list` says, after checking that `audit` and `show` say the same. */
+  const views = async () => {
+    const library = openLibrary(workspace);
+    try {
+      const listed = (await library.read()).list({ absent: true });
+      const audited = (await audit(workspace)).skills;
+      for (const { name, dir, state, trust } of listed) {
+        const shown = await library.describe(name);
+        const others = [
+          audited.find(({ path }) => path === dir),
+          [shown, ...shown.copies].find((copy) => copy.dir === dir),
+        ];
+        if (others.some((other) => other?.state !== state || other.trust !== trust)) {
+          throw new Error(`The views of ${dir} disagree: ${JSON.stringify([state, trust, others])}`);
+        }
+      }
+      return listed;
+    } finally {
+      library.close();
+    }
+  };
+
+  return {
+    cwd,
+    home,
+    workspace,
+    options,
+    at,
+    folder,
+    text,
+    save,
+    views,
+    states: async () => (await views()).map(({ name, state }) => `${name} ${state}`),
+    files: (name = "demo") => snapshot(folder(name)),
+    lock: () => Object.fromEntries(readLock(options.scope)),
+    git: (...args: string[]) => git(cwd, ...args),
+    edit: (from: string, to: string, name = "demo") =>
+      write(folder(name), { "a.md": text(name).replace(from, to) }),
+    install: (skills = ["demo"], more = {}) =>
+      done(planInstall(url, { ...options, skills, agents: ["claude-code"], ...more })),
+    restore: (more = {}) => done(planRestore({ ...options, ...more })),
+    update: (more = {}) => done(planUpdate([], { ...options, ...more })),
+    push() {
+      save();
+      git(cwd, "push", "--quiet");
+    },
+    pull: () => git(cwd, "pull", "--quiet", "--no-rebase"),
+    drop(...paths: string[]) {
+      for (const path of paths) fs.rmSync(path, { recursive: true });
+    },
+  };
+}
