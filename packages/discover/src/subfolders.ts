@@ -11,7 +11,7 @@ const PROJECT_MARKERS = [".git", STATE_FOLDER];
 
 /**
  * The harness folders that an agent would read if it were started further down in a project.
- * A project within the project answers for itself, and links are not followed.
+ * Another repository within it answers for itself, and links are not followed.
  */
 export function foldersBelow(project: Scope): string[] {
   // Without a marker the "project" is only the working folder, which may be a whole disk.
@@ -22,7 +22,7 @@ export function foldersBelow(project: Scope): string[] {
   const search = (folder: string, depth: number): void => {
     const entries = list(folder);
     if (entries instanceof Error) return;
-    if (depth > 0 && entries.some(({ name }) => PROJECT_MARKERS.includes(name))) return;
+    if (depth > 0 && entries.some(({ name }) => name === ".git")) return;
     for (const entry of entries) {
       const { name } = entry;
       if (name.startsWith(".")) {

@@ -170,7 +170,10 @@ describe("after a pulled removal", () => {
   test("an edited one is named, and goes only with overwrite", async () => {
     const me = await afterPulledRemoval({}, editSeven);
     const [{ error }] = (await me.restore()).failures;
-    expect([error.code, error.message]).toEqual(["local-edits", expect.stringContaining(me.folder())]);
+    expect([error.code, error.message]).toEqual([
+      "local-edits",
+      expect.stringContaining(me.folder()),
+    ]);
     await me.restore({ overwrite: true });
     const [{ folder }] = listBackups(me.workspace, me.options.scope, "demo");
     expect(fs.readFileSync(join(folder, "0/a.md"), "utf8")).toBe(changed("seven"));
@@ -208,7 +211,9 @@ describe("after a pulled removal", () => {
     write(me.cwd, { ".agents/skills": { link: join(me.home, "outside") } });
     const folders = { "src/demo": entry, "../me-home/outside/demo": entry };
     fs.writeFileSync(path, JSON.stringify({ formatVersion: 1, folders }));
-    expect(codesOf(await me.restore({ overwrite: true }))).toEqual({ demo: "target-outside-project" });
+    expect(codesOf(await me.restore({ overwrite: true }))).toEqual({
+      demo: "target-outside-project",
+    });
     expect([me.at("src/demo"), outside].every(fs.existsSync)).toBe(true);
   });
 });
@@ -305,11 +310,13 @@ describe("a lock that two branches changed", () => {
   });
 
   test("names a real conflict, and loses nothing else when a side is chosen", async () => {
-    const move = (word: string, name: string) => async (it, { release }) => {
-      release(word, word.toUpperCase(), "a");
-      await it.update();
-      await add(name)(it);
-    };
+    const move =
+      (word: string, name: string) =>
+      async (it, { release }) => {
+        release(word, word.toUpperCase(), "a");
+        await it.update();
+        await add(name)(it);
+      };
     const me = await merged(move("four", "c"), move("one", "d"));
     const before = lockText(me);
     await expect(me.restore()).rejects.toMatchObject({

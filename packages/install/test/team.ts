@@ -16,7 +16,7 @@ import {
 import { audit, planInstall, planRestore, planUpdate, readLock } from "../src/index.js";
 import { done, LINES } from "./support.js";
 
-export const IGNORE_ALL = ".claude/\n.agents/\n";
+export const IGNORE_ALL = ".claude/\n.agents/\n.skillberth/linked/\n";
 
 export function team({ ignore = IGNORE_ALL, skills = ["demo"] } = {}) {
   const root = scratch();
@@ -66,7 +66,9 @@ export function mate(cwd: string, home: string, url: string) {
           [shown, ...shown.copies].find((copy) => copy.dir === dir),
         ];
         if (others.some((other) => other?.state !== state || other.trust !== trust)) {
-          throw new Error(`The views of ${dir} disagree: ${JSON.stringify([state, trust, others])}`);
+          throw new Error(
+            `The views of ${dir} disagree: ${JSON.stringify([state, trust, others])}`,
+          );
         }
       }
       return listed;

@@ -47,7 +47,9 @@ describe("audit", () => {
     edit("hand", { "SKILL.md": skillMd("hand") });
     expect(await audit(workspace)).toMatchObject({
       passed: true,
-      skills: [{ state: "unmanaged", trust: "untrusted", verdict: "pass", agents: ["claude-code"] }],
+      skills: [
+        { state: "unmanaged", trust: "untrusted", verdict: "pass", agents: ["claude-code"] },
+      ],
     });
     expect(await issues({ strict: true })).toEqual(["hand not-permitted"]);
   });
@@ -61,7 +63,10 @@ describe("audit", () => {
     "apps/web/.claude/skills/bad",
   ])("finds a banned skill in %s", async (folder) => {
     const { add, issues, policy } = box();
-    add({ [`${folder}/SKILL.md`]: skillMd("bad"), ".agents/skills/host/SKILL.md": skillMd("host") });
+    add({
+      [`${folder}/SKILL.md`]: skillMd("bad"),
+      ".agents/skills/host/SKILL.md": skillMd("host"),
+    });
     policy("blacklist", { entries: [{ name: "bad" }] });
     expect(await issues()).toEqual(["bad blacklisted"]);
   });
@@ -94,24 +99,30 @@ describe("audit", () => {
     policy("sources", { sources: [registry] });
     await done(planInstall("demo", { ...options, registry, agents: ["claude-code"] }));
     expect(await issues({ strict: true })).toEqual([]);
-    await yankRelease("demo", "1.0.0", { ...publishing, reason: "Broken" });
+    await yankRelease({ name: "demo", version: "1.0.0", reason: "Broken" }, publishing);
     expect([await issues(), await issues({ strict: true })]).toEqual([[], ["demo yanked"]]);
   });
 });
 
-test.each([false, true])("a lost executable bit is drift, which install mends (edited: %s)", async (isEdited) => {
-  const { install, edit, issues, installed, options, at, views } = box();
-  await install();
-  if (isEdited) edit("demo", { "mine.md": "m" });
-  const before = installed("demo");
-  fs.chmodSync(at(".claude/skills/demo/run.sh"), 0o644);
-  expect([await issues(), (await views())[0].state]).toEqual([["demo drift"], "edited"]);
-  await done(planRestore(options));
-  expect(installed("demo")).toEqual(before);
-});
+test.each([false, true])(
+  "a lost executable bit is drift, which install mends (edited: %s)",
+  async (isEdited) => {
+    const { install, edit, issues, installed, options, at, views } = box();
+    await install();
+    if (isEdited) edit("demo", { "mine.md": "m" });
+    const before = installed("demo");
+    fs.chmodSync(at(".claude/skills/demo/run.sh"), 0o644);
+    expect([await issues(), (await views())[0].state]).toEqual([["demo drift"], "edited"]);
+    await done(planRestore(options));
+    expect(installed("demo")).toEqual(before);
+  },
+);
 
 test("a bit that was set by hand outlives an update, and only overwrite clears it", async () => {
-  const { install, update, installed, options, at, source, issues } = box({ ...DEMO, "demo/b.sh": "b" });
+  const { install, update, installed, options, at, source, issues } = box({
+    ...DEMO,
+    "demo/b.sh": "b",
+  });
   await install();
   fs.chmodSync(at(".claude/skills/demo/b.sh"), 0o755);
   write(source, { "demo/new.md": "n" });
@@ -134,7 +145,12 @@ describe("an installed own skill", () => {
 
   test("is one skill in three places, and says when a copy has fallen behind", async () => {
     const { views, add, at, issues, options } = await installedOwn();
-    const copy = { state: "in-step", trust: "gold", shadowed: false, copyOf: at("skills/demo/SKILL.md") };
+    const copy = {
+      state: "in-step",
+      trust: "gold",
+      shadowed: false,
+      copyOf: at("skills/demo/SKILL.md"),
+    };
     const current = [{ state: "own" }, { ...copy, behind: false }, { ...copy, behind: false }];
     expect(await views()).toMatchObject(current);
     add({ "docs/guide.md": "Second\n" });
@@ -161,7 +177,11 @@ describe("test and show agree", () => {
     ["one with CRLF", "trusted", ({ edit }) => edit("demo", { "run.sh": "echo hi\r\n" })],
     ["one whose lock is gone", "trusted", ({ drop, at }) => drop(at(".skillberth/lock.json"))],
     ["one whose source is no longer listed", "untrusted", ({ policy }) => policy("sources", {})],
-    ["a banned source", "blacklisted", ({ policy, source }) => policy("blacklist", { entries: [{ source }] })],
+    [
+      "a banned source",
+      "blacklisted",
+      ({ policy, source }) => policy("blacklist", { entries: [{ source }] }),
+    ],
   ])("on %s", async (_, expected, change) => {
     const made = box();
     await made.install();
@@ -197,7 +217,11 @@ test("a kept summary is used until something that it rests on changes", async ()
   const read = async () => {
     let reads = 0;
     const account = await openAccount(workspace);
-    const [{ state, trust }] = await summarise(account, [{ path, scope: "project" }], () => reads++);
+    const [{ state, trust }] = await summarise(
+      account,
+      [{ path, scope: "project" }],
+      () => reads++,
+    );
     return `${state} ${trust}${reads === 0 ? ", kept" : ""}`;
   };
   const after = async (change: () => unknown) => {
@@ -209,15 +233,21 @@ test("a kept summary is used until something that it rests on changes", async ()
 
   expect(await after(() => {})).toEqual(["in-step trusted", "in-step trusted, kept"]);
   expect((await after(() => edit("demo", { "empty/new.md": "n" })))[0]).toBe("edited untrusted");
-  expect((await after(() => approveSource(path, REVIEWED.approve, options)))[0]).toBe("edited trusted");
+  expect((await after(() => approveSource(path, REVIEWED.approve, options)))[0]).toBe(
+    "edited trusted",
+  );
   const { mtime } = fs.statSync(join(path, "run.sh"));
   const sameSizeAndTime = () => {
     edit("demo", { "run.sh": "echo ho\n" });
     fs.utimesSync(join(path, "run.sh"), mtime, mtime);
   };
   expect((await after(sameSizeAndTime))[0]).toBe("edited untrusted");
-  expect((await after(() => policy("lock", { formatVersion: 1, skills: {} })))[0]).toBe("removed untrusted");
-  expect((await after(() => policy("blacklist", { entries: [{ source }] })))[0]).toBe("removed blacklisted");
+  expect((await after(() => policy("lock", { formatVersion: 1, skills: {} })))[0]).toBe(
+    "removed untrusted",
+  );
+  expect((await after(() => policy("blacklist", { entries: [{ source }] })))[0]).toBe(
+    "removed blacklisted",
+  );
 });
 
 test("a corrupt receipt is worked out again, with a warning, and a newer one stops", async () => {
@@ -232,11 +262,18 @@ test("a corrupt receipt is worked out again, with a warning, and a newer one sto
 });
 
 test("any mix of line endings is found again from the digest, and nothing else is", () => {
-  const file = fc.record({ lines: fc.array(fc.constantFrom("a", "b"), { minLength: 1 }), was: fc.boolean(), is: fc.boolean() });
+  const file = fc.record({
+    lines: fc.array(fc.constantFrom("a", "b"), { minLength: 1 }),
+    was: fc.boolean(),
+    is: fc.boolean(),
+  });
   const treeOf = (files, key: string, extra = "") =>
     createTree(
       files.map((it, index) =>
-        createFile(`${index}.md`, extra + it.lines.map((line) => line + (it[key] ? "\r\n" : "\n")).join("")),
+        createFile(
+          `${index}.md`,
+          extra + it.lines.map((line) => line + (it[key] ? "\r\n" : "\n")).join(""),
+        ),
       ),
     );
   fc.assert(
