@@ -1,4 +1,4 @@
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import type { SkillTree } from "@skillberth/bundle";
 import type { Skipped } from "@skillberth/discover";
 import {
@@ -16,13 +16,12 @@ import {
   loadConfig,
   type Origin,
   openWorkspace,
-  realPath,
   type Scope,
   scopeFor,
   scopesOf,
   type Workspace,
 } from "@skillberth/workspace";
-import type { Folder } from "./folders.js";
+import { type Folder, placeResolver } from "./folders.js";
 import { readForeignOrigins } from "./foreign-lock.js";
 import type { LockEntry } from "./lock/entry.js";
 import { lockPath } from "./lock/format.js";
@@ -53,8 +52,9 @@ export class Account {
   readonly skipped: Skipped[] = [];
   /** Whose own skill the folder or one file at a path is. */
   readonly ownershipOf: (path: string) => Ownership;
+  /** @internal */
+  readonly placeOf = placeResolver();
   readonly #policy: Policy | SkillberthError;
-  readonly #realFolders = new Map<string, string>();
   readonly #foreign = new Map<Scope, Map<string, Origin>>();
   readonly #others = new Map<string, Promise<Account>>();
   #userPolicy: Promise<Policy> | undefined;
@@ -148,14 +148,6 @@ export class Account {
     this.#vetter = undefined;
     await (await vetter)?.close();
     for (const other of this.#others.values()) await (await other.catch(() => null))?.close();
-  }
-
-  /** @internal A path with links resolved in all but its last name, so that a link stays a link. */
-  placeOf(path: string): string {
-    const parent = dirname(path);
-    const real = this.#realFolders.get(parent) ?? realPath(parent);
-    this.#realFolders.set(parent, real);
-    return real === parent ? path : join(real, basename(path));
   }
 
   /** @internal A project's agent folder may be a link to the user's, whose lock then answers for it. */

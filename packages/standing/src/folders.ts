@@ -1,15 +1,6 @@
-// Every folder that there is an account of: what discovery finds, and what a lock wants besides.
-
-import {
-  type DiscoveredSkill,
-  detectHarnesses,
-  findHarness,
-  type Harness,
-  type Root,
-} from "@skillberth/discover";
-import { expected } from "@skillberth/schema";
-import { loadConfig, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
-import { readLock } from "./lock/lock.js";
+import { basename, dirname, join } from "node:path";
+import type { DiscoveredSkill, Root } from "@skillberth/discover";
+import { realPath, type Scope } from "@skillberth/workspace";
 
 /** A place where an agent or a library has a skill, or where the lock says that it should. */
 export interface Folder {
@@ -30,24 +21,13 @@ export function folderAt(skill: DiscoveredSkill, roots: readonly Root[] = []): F
   return { path: flat ? entry : dir, scope, root };
 }
 
-/** The agents that are configured, detected, or served by a lock. With none, `universal`. */
-export function agentsInUse(workspace: Workspace): Harness[] {
-  const configured = loadConfig(workspace).agents.filter((id) => id !== "*");
-  const served = new Set(scopesOf(workspace).flatMap(agentsServedIn));
-  const agents = new Set([
-    ...configured.map(findHarness),
-    ...detectHarnesses(workspace),
-    ...[...served].map(findHarness),
-  ]);
-  return agents.size > 0 ? [...agents] : [findHarness("universal")];
-}
-
-function agentsServedIn(scope: Scope): string[] {
-  try {
-    return [...readLock(scope).values()].flatMap(({ agents }) => agents);
-  } catch (error) {
-    // Whoever opens the account reports it.
-    expected(error);
-    return [];
-  }
+/** Gives a function that resolves links in all but a path's last name, so that a link stays a link. */
+export function placeResolver(): (path: string) => string {
+  const realFolders = new Map<string, string>();
+  return (path) => {
+    const parent = dirname(path);
+    const real = realFolders.get(parent) ?? realPath(parent);
+    realFolders.set(parent, real);
+    return real === parent ? path : join(real, basename(path));
+  };
 }

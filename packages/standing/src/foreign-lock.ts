@@ -24,16 +24,20 @@ export interface ForeignEntry {
 
 /** By skill name. Empty when the scope has no such file; a corrupt or too new one is thrown. */
 export function readForeignLock(workspace: Workspace, scope: Scope): Map<string, ForeignEntry> {
-  const { home, env } = workspace;
-  const stateFile = env.XDG_STATE_HOME && join(env.XDG_STATE_HOME, "skills", ".skill-lock.json");
-  const [paths, newest] =
-    scope.kind === "project"
-      ? [[join(scope.root, "skills-lock.json")], 1]
-      : [[join(home, ".agents", ".skill-lock.json"), ...(stateFile ? [stateFile] : [])], 3];
+  const newest = scope.kind === "project" ? 1 : 3;
+  const paths = foreignLockPaths(workspace, scope);
   const entries = paths.flatMap((path) => Object.entries(readSkills(path, newest)));
   return new Map(
     entries.map(([name, entry]) => [name, toEntry(isRecord(entry) ? entry : {}, workspace, scope)]),
   );
+}
+
+export function foreignLockPaths({ home, env }: Workspace, scope: Scope): string[] {
+  if (scope.kind === "project") return [join(scope.root, "skills-lock.json")];
+  const inState = env.XDG_STATE_HOME
+    ? [join(env.XDG_STATE_HOME, "skills", ".skill-lock.json")]
+    : [];
+  return [join(home, ".agents", ".skill-lock.json"), ...inState];
 }
 
 /** By folder name, so that a ban on a source finds that installer's skills too. */

@@ -1,6 +1,7 @@
 export { type Account, type AccountOptions, openAccount } from "./account.js";
 /** @internal */
-export { agentsInUse, type Folder, folderAt } from "./folders.js";
+export { agentsInUse } from "./agents.js";
+export { type Folder, folderAt, placeResolver } from "./folders.js";
 /** @internal */
 export { type ForeignEntry, matchesHash, readForeignLock } from "./foreign-lock.js";
 /** @internal */
@@ -52,7 +53,7 @@ export {
   treePath,
   writeStored,
 } from "./store.js";
-export { type Summary, summarise, summaryOf } from "./summaries.js";
+export { type AbsentFolder, type Summaries, type Summary, summarise } from "./summary/summarise.js";
 export { agentsByEntry, foldersInUse, type Survey, type SurveyedFolder, survey } from "./survey.js";
 /** @internal */
 export { agentId, type Spot, Targets } from "./targets.js";

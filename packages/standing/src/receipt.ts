@@ -72,6 +72,6 @@ export function readEarlierDigests({ user }: Workspace, scope: Scope): Map<strin
   }
 }
 
-function receiptPath(workspace: Workspace, scope: Scope): string {
+export function receiptPath(workspace: Workspace, scope: Scope): string {
   return join(checkoutOf(workspace, scope).localDir, "receipt.json");
 }

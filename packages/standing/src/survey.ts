@@ -10,7 +10,8 @@ import {
 } from "@skillberth/discover";
 import { contains, realPath, type Workspace } from "@skillberth/workspace";
 import { type Account, openAccount } from "./account.js";
-import { agentsInUse, type Folder, folderAt } from "./folders.js";
+import { agentsInUse } from "./agents.js";
+import { type Folder, folderAt } from "./folders.js";
 
 export interface SurveyedFolder extends Folder {
   /** The folder's name, or the one file's without `.md`. */

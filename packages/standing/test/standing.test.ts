@@ -13,7 +13,7 @@ import { describe, expect, test } from "vitest";
 import { skillMd, write } from "../../../test/support/sandbox.js";
 import { done, project, REVIEWED } from "../../install/test/support.js";
 import { mate } from "../../install/test/team.js";
-import { openAccount, summarise, withEndingsOf } from "../src/index.js";
+import { summarise, withEndingsOf } from "../src/index.js";
 
 const TESTED = "## Verification test\n\n```sh\ntrue\n```\n";
 const DEMO = {
@@ -216,12 +216,9 @@ test("a kept summary is used until something that it rests on changes", async ()
   const path = at(".claude/skills/demo");
   const read = async () => {
     let reads = 0;
-    const account = await openAccount(workspace);
-    const [{ state, trust }] = await summarise(
-      account,
-      [{ path, scope: "project" }],
-      () => reads++,
-    );
+    const onRead = () => reads++;
+    const { summaries } = await summarise(workspace, [{ path, scope: "project" }], { onRead });
+    const [{ state, trust }] = summaries;
     return `${state} ${trust}${reads === 0 ? ", kept" : ""}`;
   };
   const after = async (change: () => unknown) => {
@@ -236,6 +233,11 @@ test("a kept summary is used until something that it rests on changes", async ()
   expect((await after(() => approveSource(path, REVIEWED.approve, options)))[0]).toBe(
     "edited trusted",
   );
+  const unrelated = () => policy("config", { author: "Somebody" });
+  expect((await after(unrelated))[0]).toBe("edited trusted, kept");
+  const misspelled = () => policy("Blacklist", { entries: [] });
+  expect((await after(misspelled))[0]).toBe("edited null");
+  fs.rmSync(at(".skillberth/Blacklist.json"));
   const { mtime } = fs.statSync(join(path, "run.sh"));
   const sameSizeAndTime = () => {
     edit("demo", { "run.sh": "echo ho\n" });

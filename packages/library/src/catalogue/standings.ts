@@ -1,13 +1,14 @@
 // Gives each skill that discovery found its standing, and adds those that only a lock knows of.
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { ENTRY_FILE } from "@skillberth/bundle";
 import type { Root } from "@skillberth/discover";
 import { expected } from "@skillberth/schema";
 import {
-  type Account,
+  type AbsentFolder,
   type Folder,
   folderAt,
-  openAccount,
+  placeResolver,
+  type Summaries,
   type Summary,
   summarise,
 } from "@skillberth/standing";
@@ -31,34 +32,38 @@ export async function attachStandings(
   skills: readonly Skill[],
   roots: readonly Root[],
 ): Promise<Skill[]> {
-  const account = await open(shelf);
-  if (!account) return [];
-  const folders = skills.map((skill) => folderAt(skill, roots));
+  const answer = await summariesOf(
+    shelf,
+    skills.map((skill) => folderAt(skill, roots)),
+  );
+  if (!answer) return [];
+  const pairs = skills.map((skill, index) => [skill, answer.summaries[index] as Summary] as const);
+  for (const [skill, summary] of pairs) attach(skill, summary);
+
+  const placeOf = placeResolver();
+  const byEntry = new Map(skills.map((skill) => [skill.entry, skill]));
+  for (const [skill, { original }] of pairs) {
+    const winner = byEntry.get(skill.shadowedBy ?? "");
+    if (!winner) continue;
+    const hasSameBytes = skill.digest !== null && skill.digest === winner.digest;
+    const isInstalledFromIt =
+      original?.path === placeOf(pathOf(winner)) && skill.state !== "edited";
+    if (hasSameBytes || isInstalledFromIt) markAsCopy(skill, winner);
+  }
+
   // With SKILLBERTH_SKILLS_DIRS the agents' folders are not searched, so nothing there is absent.
   const isSearched = !shelf.workspace.env.SKILLBERTH_SKILLS_DIRS?.trim();
-  const wanted = isSearched ? account.foldersBesides(folders) : [];
-  const absent = wanted.map((folder) => absentSkill(account, folder));
-
-  const all = [...skills, ...absent];
-  const summaries = await summarise(account, [...folders, ...wanted], shelf.onIndex);
-  const byEntry = new Map(skills.map((skill) => [skill.entry, skill]));
-  all.forEach((skill, index) => {
-    attach(skill, summaries[index] as Summary);
-  });
-  all.forEach((skill, index) => {
-    const winner = byEntry.get(skill.shadowedBy ?? "");
-    if (winner) foldIfCopy(account, skill, winner, summaries[index] as Summary);
-  });
-  return absent;
+  return isSearched ? answer.absent.map((folder) => absentSkill(shelf, folder)) : [];
 }
 
-async function open({ workspace, dryRun, warn }: Shelf): Promise<Account | null> {
+async function summariesOf(
+  { workspace, dryRun, warn, onIndex }: Shelf,
+  folders: readonly Folder[],
+): Promise<Summaries | null> {
   try {
-    const account = await openAccount(workspace, { offline: true, dryRun });
-    const fault = account.policyFault;
-    if (fault) warn(`${fault.message} Until that is mended, no skill's trust is known.`);
-    for (const warning of account.warnings) warn(warning);
-    return account;
+    const answer = await summarise(workspace, folders, { dryRun, onRead: onIndex });
+    for (const warning of answer.warnings) warn(warning);
+    return answer;
   } catch (error) {
     warn(`${expected(error).message} Until that is mended, no skill counts as installed or own.`);
     return null;
@@ -85,24 +90,22 @@ function distributionOf({ state, source }: Summary): Distribution {
 }
 
 /** One skill in several places hides nothing from anyone. */
-function foldIfCopy(account: Account, skill: Skill, winner: Skill, { original }: Summary): void {
-  const hasSameBytes = skill.digest !== null && skill.digest === winner.digest;
-  const isInstalledFromIt =
-    original?.path === account.placeOf(pathOf(winner)) && skill.state !== "edited";
-  if (!hasSameBytes && !isInstalledFromIt) return;
+function markAsCopy(skill: Skill, winner: Skill): void {
   skill.copyOf = winner.entry;
   skill.shadowed = false;
   skill.shadowedBy = null;
   skill.reason = null;
 }
 
-function absentSkill(account: Account, { path, scope }: Folder): Skill {
-  const entry = account.placementsAt(path, scope).wantedAt(path);
-  return {
+function absentSkill(
+  { workspace }: Shelf,
+  { path, scope, name, version, summary }: AbsentFolder,
+): Skill {
+  const skill: Skill = {
     ...NO_STANDING,
-    name: entry?.name ?? basename(path),
+    name,
     description: null,
-    version: entry?.version ?? null,
+    version,
     type: "skill",
     whenToUse: null,
     tags: [],
@@ -126,8 +129,10 @@ function absentSkill(account: Account, { path, scope }: Folder): Skill {
     shadowedBy: null,
     reason: "The lock wants it here, and there is no skill.",
     hash: "",
-    firstSeen: account.workspace.now().toISOString(),
+    firstSeen: workspace.now().toISOString(),
     loads: 0,
     lastLoad: null,
   };
+  attach(skill, summary);
+  return skill;
 }

@@ -1,6 +1,5 @@
 // The words for a skill's standing, the same in every command.
 import type { SkillSource, State } from "@skillberth/standing";
-import { describeSource } from "@skillberth/standing";
 import type { TrustClass } from "@skillberth/trust";
 import { style } from "./terminal.js";
 
@@ -23,13 +22,6 @@ export function trustWord(trust: TrustClass | null): string {
   if (trust === null) return style.dim("-");
   if (trust === "blacklisted") return style.red(trust);
   return trust === "untrusted" ? style.yellow(trust) : trust;
-}
-
-export function sourceWords(source: SkillSource | null): string {
-  if (!source) return "";
-  const { kind, location } = source;
-  if (kind === "plugin") return `the plugin ${location}`;
-  return kind === "bundled" ? `bundled with ${location}` : describeSource({ ...source, kind });
 }
 
 /** For a column: the place, without its scheme or the path within it. */

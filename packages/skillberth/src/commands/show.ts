@@ -1,8 +1,9 @@
 import { formatBytes } from "@skillberth/schema";
+import { describeSource, type SkillSource } from "@skillberth/standing";
 import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
 import { withLibrary, withShortPaths } from "../cli/library.js";
-import { STATE_MEANINGS, sourceWords } from "../cli/standing.js";
+import { STATE_MEANINGS } from "../cli/standing.js";
 import { oneLine, plural, style, table } from "../cli/terminal.js";
 
 const MAX_FILES_SHOWN = 40;
@@ -63,4 +64,11 @@ export function run({ name }: { name: string }, context: Context): Promise<Outco
     ];
     return { data: skill, text };
   });
+}
+
+function sourceWords(source: SkillSource | null): string {
+  if (!source) return "";
+  const { kind, location } = source;
+  if (kind === "plugin") return `the plugin ${location}`;
+  return kind === "bundled" ? `bundled with ${location}` : describeSource({ ...source, kind });
 }

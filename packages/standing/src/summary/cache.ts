@@ -8,14 +8,25 @@ import {
   type Workspace,
   writeAtomically,
 } from "@skillberth/workspace";
+import type { Basis } from "./basis.js";
 import type { Stamped } from "./stamps.js";
-import type { Summary } from "./summaries.js";
+import type { Summary } from "./summarise.js";
 
-interface Kept extends Stamped {
+export interface Kept extends Stamped {
+  role: string;
+  /** The stamp of the basis under which its premises were last found to hold. */
+  basis: string | null;
   premises: string;
   digests: string[];
   summary: Summary;
 }
+
+interface Stored {
+  basis: Basis | null;
+  folders: Record<string, Kept>;
+}
+
+const EMPTY: Stored = { basis: null, folders: {} };
 
 /**
  * One file for each project. All of it can be worked out again, so one that is missing, torn or
@@ -24,12 +35,24 @@ interface Kept extends Stamped {
 export class SummaryCache {
   readonly #file: string;
   readonly #folders: Map<string, Kept>;
+  #basis: Basis | null;
   #hasChanged = false;
 
   constructor(workspace: Workspace) {
     const name = `${scopeKey(scopeFor(workspace))}.json`;
     this.#file = join(workspace.user.stateDir, "cache", "summaries", name);
-    this.#folders = new Map(Object.entries(read(this.#file)));
+    const { basis, folders } = read(this.#file);
+    this.#basis = basis;
+    this.#folders = new Map(Object.entries(folders));
+  }
+
+  get basis(): Basis | null {
+    return this.#basis;
+  }
+
+  setBasis(basis: Basis | null): void {
+    if (JSON.stringify(basis) !== JSON.stringify(this.#basis)) this.#hasChanged = true;
+    this.#basis = basis;
   }
 
   get(path: string): Kept | undefined {
@@ -45,18 +68,21 @@ export class SummaryCache {
     if (!this.#hasChanged) return;
     const folders = Object.fromEntries([...this.#folders].filter(([path]) => existsSync(path)));
     try {
-      writeAtomically(this.#file, JSON.stringify({ formatVersion: 1, folders }));
+      writeAtomically(
+        this.#file,
+        JSON.stringify({ formatVersion: 1, basis: this.#basis, folders }),
+      );
     } catch (error) {
       if (!systemCode(error)) throw error;
     }
   }
 }
 
-function read(file: string): Record<string, Kept> {
+function read(file: string): Stored {
   try {
     const stored = JSON.parse(readIfPresent(file)?.toString() ?? "null");
-    return checkAgainstSchema("summaries", stored).length === 0 ? stored.folders : {};
+    return checkAgainstSchema("summaries", stored).length === 0 ? stored : EMPTY;
   } catch {
-    return {};
+    return EMPTY;
   }
 }

@@ -22,9 +22,8 @@ export function stampBelow(
   const paths: string[] = [];
   const walk = (path: string): boolean => {
     const stats = look(path);
-    paths.push(
-      path === folder ? "" : path.startsWith(folder + sep) ? path.slice(folder.length + 1) : path,
-    );
+    const isInside = path === folder || path.startsWith(folder + sep);
+    paths.push(isInside ? path.slice(folder.length + 1) : path);
     if (stats && !isSettled(stats, readAt)) return false;
     if (!stats?.isDirectory()) return true;
     return readdirSync(path, { withFileTypes: true })
@@ -51,6 +50,11 @@ export function stampOf(folder: string, paths: readonly string[]): string {
     changed += BigInt(Math.round(stats.ctimeMs * 1000));
   }
   return `${count}:${inodes}:${sizes}:${changed}`;
+}
+
+/** Whether none of the paths has changed since shortly before `readAt`. */
+export function areSettled(paths: readonly string[], readAt: number): boolean {
+  return paths.map(look).every((stats) => !stats || isSettled(stats, readAt));
 }
 
 /** Some file systems tick only every two seconds. */
