@@ -259,7 +259,10 @@ describe("reviewing", () => {
     const { report, files } = await api("/review/read", pending);
     expect(files).toMatchObject([{ path: "SKILL.md", change: "added" }]);
     const fields = { ...pending, digest: report.digest, reason: "Read it" };
-    expect((await api("/review/apply", fields)).error.code).toBe("untrusted");
+    expect((await api("/review/apply", fields)).error).toMatchObject({
+      code: "untrusted",
+      hint: expect.stringContaining("“Approve” on its review page"),
+    });
     await api("/review/approve", fields);
     expect((await api("/review/apply", fields)).message).toBe("Restored tug.");
     expect(fs.existsSync(join(project, ".claude/skills/tug/SKILL.md"))).toBe(true);
