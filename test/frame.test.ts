@@ -45,6 +45,7 @@ const WORK: Record<string, string> = {
   approve: "outside/new --reason Read",
   diff: "kept",
   trust: "outside/kept",
+  "trust export": "",
   "trust list": "",
   "trust add": "acme/skills",
   "trust remove": "acme/old",

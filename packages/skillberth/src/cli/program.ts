@@ -10,8 +10,8 @@ export type Dispatch = (
 
 const MORE_HELP = `
 More:
-  help <command>            Show a command's flags and examples
-  help --all                List every command`;
+  help <command>          Show a command's flags and examples
+  help --all              List every command`;
 
 const WAYS_BACK = `
 Which command brings a skill back? \`restore <name>\` can tell you.
