@@ -3,8 +3,21 @@
 const fs = require("node:fs");
 const { syncBuiltinESMExports } = require("node:module");
 
+const CHANGES = [
+  "appendFile",
+  "chmod",
+  "cp",
+  "link",
+  "mkdir",
+  "rename",
+  "rm",
+  "rmdir",
+  "symlink",
+  "writeFile",
+];
+
 let writes = 0;
-for (const name of ["mkdirSync", "renameSync", "rmSync", "rmdirSync", "writeFileSync"]) {
+for (const name of CHANGES.map((change) => `${change}Sync`)) {
   const real = fs[name];
   fs[name] = (...args) => {
     if (++writes === Number(process.env.KILL_AT_WRITE)) process.kill(process.pid, "SIGKILL");
@@ -13,3 +26,8 @@ for (const name of ["mkdirSync", "renameSync", "rmSync", "rmdirSync", "writeFile
 }
 syncBuiltinESMExports();
 process.on("exit", () => console.error(`writes: ${writes}`));
+
+// Stored dates would make two runs of one command differ.
+globalThis.Date = new Proxy(Date, {
+  construct: (Real, args) => new Real(...(args.length > 0 ? args : [process.env.FIXED_DATE])),
+});

@@ -1,78 +1,91 @@
-// Kills install, update and rollback at random moments, then runs installs side by side, and
-// checks each time that nothing was lost. Build first.
+// Kills each command that writes at random moments, then runs installs side by side, and checks
+// each time that nothing was lost. Build first.
 //
-//   node scripts/kill-run.mjs [--kills 200] [--parallel 8] [--seed 1]
+//   node scripts/kill-run.mjs [--kills 300] [--parallel 8] [--seed 1] [--scene NAME]...
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, relative } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual, parseArgs } from "node:util";
+import { SCENES, skill } from "./kill-scenes.mjs";
 
 const option = (fallback) => ({ type: "string", default: fallback });
 const { values } = parseArgs({
-  options: { kills: option("200"), parallel: option("8"), seed: option("1") },
+  options: {
+    kills: option("300"),
+    parallel: option("8"),
+    seed: option("1"),
+    scene: { type: "string", multiple: true, default: Object.keys(SCENES) },
+  },
 });
 const CLI = fileURLToPath(new URL("../bin/skillberth.js", import.meta.url));
 const KILLER = fileURLToPath(new URL("kill-at-write.cjs", import.meta.url));
-const AGENT_FOLDERS = [".claude/skills", ".agents/skills"];
-const NAMES = ["alpha", "beta", "gamma"];
+const FIXED_DATE = new Date().toISOString();
+
+const INSTALLED_SKILL = /^project\/\.(claude|agents)\/skills\/[^/]+/;
+const OWN_SKILL = /^project\/skills\/(_archive\/)?[^/]+/;
+/** Files that a command may write at any time: they hold nothing of what it was asked to do. */
+const INCIDENTAL = [
+  /^home\/\.skillberth\/(cache\/|checkouts\/|snapshots\/|library\.db)/,
+  /\/local\/(checkout\.json|\.gitignore|\._skillberth-file-)/,
+  /(\.mutex|\.publishing)\//,
+];
 
 const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-kill-")));
 const live = join(root, "live");
 const [project, home, source] = ["project", "home", "source"].map((name) => join(live, name));
-const INSTALL = ["install", source, "-s", "*", "-a", "claude-code", "codex"];
 
 let draws = 0;
 function random() {
   return createHash("sha256").update(`${values.seed} ${draws++}`).digest().readUInt32BE() / 2 ** 32;
 }
 
-function put(path, content) {
-  fs.mkdirSync(dirname(path), { recursive: true });
-  fs.writeFileSync(path, content);
-}
-
-function release(version, names = NAMES) {
-  for (const name of names) {
-    const header = `---\nname: ${name}\ndescription: A sample.\nversion: ${version}\n---\n`;
-    put(join(source, name, "SKILL.md"), header);
-    for (let part = 0; part < 6; part++) {
-      put(join(source, name, "parts", `${part}.txt`), `${name} ${version} ${part}\n`.repeat(500));
-    }
+function put(files) {
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(project, name);
+    fs.mkdirSync(dirname(path), { recursive: true });
+    if (content === null) fs.rmSync(path, { recursive: true });
+    else fs.writeFileSync(path, content);
   }
 }
 
-function read(folder) {
-  if (!fs.existsSync(folder)) return {};
-  const paths = fs.readdirSync(folder, { recursive: true }).map((path) => join(folder, path));
-  const files = paths.filter((path) => fs.statSync(path).isFile());
-  return Object.fromEntries(
-    files.map((path) => [relative(folder, path), fs.readFileSync(path, "utf8")]),
-  );
+/** Every file below a folder, through links as an agent would go, with what is random blanked. */
+function read(folder, top = folder) {
+  const files = {};
+  for (const name of fs.readdirSync(folder)) {
+    const path = join(folder, name);
+    const key = relative(top, path).split(sep).join("/");
+    const stats = fs.statSync(path, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) Object.assign(files, read(path, top));
+    else if (stats && !INCIDENTAL.some((pattern) => pattern.test(key))) {
+      const content = fs.readFileSync(path, "latin1").replace(/(?<=KEY-----\n)[^-]+/, "");
+      files[key.replace(/(?<=quarantine\/[\w-]+)-\w{8}\//, "/")] = content;
+    }
+  }
+  return files;
 }
 
-/** All that a harness could see: each entry of each agent's folder. */
-function visible() {
-  const entries = AGENT_FOLDERS.map((folder) => join(project, folder))
-    .filter((folder) => fs.existsSync(folder))
-    .flatMap((folder) => fs.readdirSync(folder).map((name) => join(folder, name)));
-  return new Map(entries.map((path) => [path, read(path)]));
+function differences(left, right) {
+  return Object.keys({ ...left, ...right }).filter((path) => left[path] !== right[path]);
 }
 
-/** A killed process may leave its mutex ticket, which the next one passes over. */
-function state() {
-  const files = Object.entries(read(project)).filter(([path]) => !path.includes(".mutex"));
-  return Object.fromEntries(files);
+function skillsIn(files, pattern) {
+  const skills = new Map();
+  for (const [path, content] of Object.entries(files)) {
+    const folder = pattern.exec(path)?.[0];
+    if (folder) skills.set(folder, { ...skills.get(folder), [path]: content });
+  }
+  return skills;
 }
 
 function run(args, { atWrite, afterMs } = {}) {
-  const preload = atWrite === undefined ? [] : ["--require", KILLER];
-  const child = spawn(process.execPath, [...preload, CLI, ...args, "-y"], {
+  const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, USER: "tester" };
+  const child = spawn(process.execPath, ["--require", KILLER, CLI, ...args, "-y"], {
     cwd: project,
-    env: { PATH: process.env.PATH, HOME: home, USERPROFILE: home, KILL_AT_WRITE: atWrite },
+    env: { ...env, FIXED_DATE, KILL_AT_WRITE: atWrite },
     stdio: ["ignore", "ignore", "pipe"],
   });
   const started = performance.now();
@@ -90,65 +103,109 @@ function run(args, { atWrite, afterMs } = {}) {
   });
 }
 
-async function succeed(args, options) {
-  const result = await run(args, options);
-  assert.equal(result.status, 0, `${args.join(" ")}: ${result.stderr}`);
+async function complete(args, status = 0) {
+  const result = await run(args);
+  assert.equal(result.status, status, `${args.join(" ")}: ${result.stderr}`);
   return result;
-}
-
-/** Runs a command undisturbed, to learn what old and new look like. */
-async function rehearse(args) {
-  const start = join(root, args[0]);
-  fs.cpSync(live, start, { recursive: true });
-  const old = { state: state(), visible: visible() };
-  const { stderr, ms } = await succeed(args, { atWrite: "count" });
-  const writes = Number(/writes: (\d+)/.exec(stderr)[1]);
-  return { args, start, writes, ms, old, fresh: { state: state(), visible: visible() } };
-}
-
-/** Returns how it ended, or null if the command was done before the kill came. */
-async function kill({ args, start, writes, ms, old, fresh }, byClock) {
-  fs.rmSync(live, { recursive: true });
-  fs.cpSync(start, live, { recursive: true });
-  // A clock mostly hits start-up, so every other kill is aimed at one of the command's writes.
-  const moment = byClock ? { afterMs: ms * random() } : { atWrite: Math.ceil(writes * random()) };
-  const label = `${args[0]} killed at ${JSON.stringify(moment)}`;
-  if ((await run(args, moment)).status === 0) return null;
-
-  for (const [path, files] of visible()) {
-    const whole = [old, fresh].some((side) => isDeepStrictEqual(side.visible.get(path), files));
-    assert.ok(whole, `${label}: ${path} is a partial skill`);
-  }
-  await succeed(["outdated"]);
-  if (isDeepStrictEqual(state(), fresh.state)) return "new";
-  assert.deepEqual(state(), old.state, `${label}: neither all old nor all new`);
-  await succeed(args);
-  assert.deepEqual(state(), fresh.state, `${label}: running it again did not finish it`);
-  return "old";
 }
 
 function reset() {
   fs.rmSync(live, { recursive: true, force: true });
   fs.mkdirSync(home, { recursive: true });
-  put(join(project, ".skillberth/sources.json"), JSON.stringify({ sources: [source] }));
+  put({ ".skillberth/sources.json": JSON.stringify({ sources: [source] }) });
+}
+
+function copy(from, to) {
+  fs.rmSync(to, { recursive: true, force: true });
+  fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true });
+}
+
+/** Plays a scene undisturbed, to learn what old and new look like. */
+async function rehearse(scene) {
+  reset();
+  for (const step of scene.given) {
+    if (Array.isArray(step)) await complete(step, statusOf(step));
+    else if (typeof step !== "function") put(step);
+    else put(step((path) => fs.readFileSync(join(project, path), "utf8")));
+  }
+  const start = join(root, "start");
+  copy(live, start);
+  const old = read(live);
+  const { stderr, ms } = await complete(scene.run, scene.status);
+  const fresh = read(live);
+  assert.notDeepEqual(fresh, old, "it changes nothing");
+  return { ...scene, start, old, fresh, ms, writes: Number(/writes: (\d+)/.exec(stderr)[1]) };
+}
+
+function statusOf(args) {
+  return Object.values(SCENES).find((scene) => scene.run === args)?.status;
+}
+
+/** What an agent or an export meets before anything has been recovered. */
+function checkWreck(found, { old, fresh }) {
+  for (const [folder, files] of skillsIn(found, INSTALLED_SKILL)) {
+    const sides = [old, fresh].map((side) => skillsIn(side, INSTALLED_SKILL).get(folder));
+    const isWhole = sides.some((side) => isDeepStrictEqual(side, files));
+    assert.ok(isWhole, `${folder} is a partial skill`);
+  }
+  // An own skill is edited where it lies, one whole file at a time.
+  for (const [folder, files] of skillsIn(found, OWN_SKILL)) {
+    const sides = [old, fresh].flatMap((side) => skillsIn(side, OWN_SKILL).get(folder) ?? []);
+    for (const path of Object.keys(Object.assign({}, files, ...sides))) {
+      const isKnown = sides.some((side) => side[path] === files[path]);
+      assert.ok(isKnown || isInTransit(path, files, sides), `${path} is missing, torn or stray`);
+    }
+  }
+}
+
+/** A file that is both rewritten and renamed has its new content under its old name for a moment. */
+function isInTransit(path, files, [old, fresh]) {
+  return fresh && path in old && !(path in fresh) && Object.values(fresh).includes(files[path]);
+}
+
+/** Returns how it ended, or null if the command was done before the kill came. */
+async function kill(scene, moment) {
+  copy(scene.start, live);
+  if ((await run(scene.run, moment)).status !== null) return null;
+  checkWreck(read(live), scene);
+
+  await complete(["trust", "list"]);
+  const found = read(live);
+  const [notOld, notNew] = [differences(found, scene.old), differences(found, scene.fresh)];
+  if (notNew.length === 0) return "new";
+  assert.ok(notOld.length === 0, `not old: ${notOld.join(", ")}; not new: ${notNew.join(", ")}`);
+  await complete(scene.run, scene.status);
+  const unfinished = differences(read(live), scene.fresh);
+  assert.ok(unfinished.length === 0, `running it again did not finish ${unfinished.join(", ")}`);
+  return "old";
+}
+
+async function play(name, kills, endings) {
+  let moment = "its rehearsal";
+  try {
+    const scene = await rehearse(SCENES[name]);
+    for (let done = 0; done < kills; ) {
+      // A clock mostly hits start-up, so most kills are aimed, each at its own share of the writes.
+      const atWrite = Math.ceil((scene.writes * (done + random())) / kills);
+      moment = random() < 0.2 ? { afterMs: scene.ms * random() } : { atWrite };
+      const ending = await kill(scene, moment);
+      if (ending === null) continue;
+      endings[ending]++;
+      done++;
+    }
+  } catch (error) {
+    console.error(`${name}, at ${JSON.stringify(moment)}: ${error.message}`);
+    endings.failed++;
+    process.exitCode = 1;
+  }
 }
 
 async function killRun(count) {
-  reset();
-  release("1.0.0");
-  const install = await rehearse(INSTALL);
-  put(join(project, ".claude/skills/alpha/mine.md"), "An edit\n");
-  put(join(project, ".claude/skills/beta/node_modules/kept.js"), "A dependency\n");
-  release("2.0.0");
-  const update = await rehearse(["update"]);
-  const scenes = [install, update, await rehearse(["rollback", "alpha"])];
-
-  const endings = { old: 0, new: 0 };
-  for (let done = 0; done < count; ) {
-    const ending = await kill(scenes[done % scenes.length], done % 2 === 1);
-    if (ending === null) continue;
-    endings[ending]++;
-    done++;
+  const drawn = values.scene.map((name) => ({ name, lot: random() }));
+  const names = drawn.sort((left, right) => left.lot - right.lot).slice(0, count);
+  const endings = { old: 0, new: 0, failed: 0, scenes: names.length };
+  for (const [index, { name }] of names.entries()) {
+    await play(name, Math.ceil((count - index) / names.length), endings);
   }
   return endings;
 }
@@ -157,18 +214,21 @@ async function killRun(count) {
 async function parallelRun(count) {
   reset();
   const names = Array.from({ length: count }, (_, index) => `skill-${index}`);
-  release("1.0.0", [...names, "shared"]);
-  await Promise.all(names.map((name) => succeed(["install", source, "-s", name, "shared"])));
+  for (const name of [...names, "shared"]) put(skill(`../source/${name}`));
+  await Promise.all(names.map((name) => complete(["install", source, "-s", name, "shared"])));
   const lock = JSON.parse(fs.readFileSync(join(project, ".skillberth/lock.json"), "utf8"));
   assert.deepEqual(Object.keys(lock.skills), ["shared", ...names].sort());
   assert.deepEqual(read(join(project, ".agents/skills")), read(source));
 }
 
 try {
-  const endings = await killRun(Number(values.kills));
-  await parallelRun(Number(values.parallel));
-  console.log(`${values.kills} kills: ${endings.old} ended all old, ${endings.new} all new.`);
-  console.log(`${values.parallel} parallel installs: all in the lock and on disk.`);
+  const { old, new: fresh, failed, scenes } = await killRun(Number(values.kills));
+  const outcome = `${old} ended all old, ${fresh} all new, and ${failed} scenes failed`;
+  console.log(`${old + fresh} kills in ${scenes} scenes: ${outcome}.`);
+  if (Number(values.parallel) > 0) {
+    await parallelRun(Number(values.parallel));
+    console.log(`${values.parallel} parallel installs: all in the lock and on disk.`);
+  }
 } finally {
   fs.rmSync(root, { recursive: true, force: true });
 }

@@ -57,9 +57,15 @@ export async function main(argv: readonly string[]): Promise<number> {
 }
 
 /** The folder exists only during or after an interrupted change, so this is usually one look. */
-async function settleInterruptedWork({ workspace }: Context): Promise<void> {
+async function settleInterruptedWork({ workspace, warn, display }: Context): Promise<void> {
   if (!existsSync(join(workspace.user.stateDir, "journals"))) return;
-  await (await import("@skillberth/workspace")).recover(workspace);
+  const { recover, scopesOf } = await import("@skillberth/workspace");
+  await recover(workspace, scopesOf(workspace), {
+    onRescued: ({ path, keptAt }) =>
+      warn(
+        `An interrupted command was undone. ${display(path)} had changed since, so what would have been lost is in ${display(keptAt)}.`,
+      ),
+  });
 }
 
 function warnOfThreadFaults({ warn }: Context): void {
