@@ -170,14 +170,19 @@ async function kill(scene, moment) {
   checkWreck(read(live), scene);
 
   await complete(["trust", "list"]);
-  const found = read(live);
-  const [notOld, notNew] = [differences(found, scene.old), differences(found, scene.fresh)];
+  // With no journal nobody sweeps up, but the rule that selects files omits this name.
+  const isLitter = (path) => scene.stepwise && /\/\._skillberth-[^/]*$/.test(path);
+  const unlike = (side) => differences(read(live), side).filter((path) => !isLitter(path));
+  const [notOld, notNew] = [unlike(scene.old), unlike(scene.fresh)];
   if (notNew.length === 0) return "new";
-  assert.ok(notOld.length === 0, `not old: ${notOld.join(", ")}; not new: ${notNew.join(", ")}`);
+  assert.ok(
+    notOld.length === 0 || scene.stepwise,
+    `not old: ${notOld.join(", ")}; not new: ${notNew.join(", ")}`,
+  );
   await complete(scene.run, scene.status);
-  const unfinished = differences(read(live), scene.fresh);
+  const unfinished = unlike(scene.fresh);
   assert.ok(unfinished.length === 0, `running it again did not finish ${unfinished.join(", ")}`);
-  return "old";
+  return notOld.length === 0 ? "old" : "between";
 }
 
 async function play(name, kills, endings) {
@@ -203,7 +208,7 @@ async function play(name, kills, endings) {
 async function killRun(count) {
   const drawn = values.scene.map((name) => ({ name, lot: random() }));
   const names = drawn.sort((left, right) => left.lot - right.lot).slice(0, count);
-  const endings = { old: 0, new: 0, failed: 0, scenes: names.length };
+  const endings = { old: 0, new: 0, between: 0, failed: 0, scenes: names.length };
   for (const [index, { name }] of names.entries()) {
     await play(name, Math.ceil((count - index) / names.length), endings);
   }
@@ -222,9 +227,11 @@ async function parallelRun(count) {
 }
 
 try {
-  const { old, new: fresh, failed, scenes } = await killRun(Number(values.kills));
-  const outcome = `${old} ended all old, ${fresh} all new, and ${failed} scenes failed`;
-  console.log(`${old + fresh} kills in ${scenes} scenes: ${outcome}.`);
+  const { old, new: fresh, between, failed, scenes } = await killRun(Number(values.kills));
+  console.log(
+    `${old + fresh + between} kills in ${scenes} scenes, of which ${failed} failed:`,
+    `${old} ended all old, ${fresh} all new, and ${between} between two whole files.`,
+  );
   if (Number(values.parallel) > 0) {
     await parallelRun(Number(values.parallel));
     console.log(`${values.parallel} parallel installs: all in the lock and on disk.`);

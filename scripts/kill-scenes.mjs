@@ -1,6 +1,7 @@
 // One scene for each command that writes. `given` lists what comes before it: a command, files to
 // write (null deletes), or a function from paths to either. Paths are relative to the project.
-// `status` is what the command exits with, where that is not 0.
+// `status` is what the command exits with, where that is not 0. A `stepwise` command writes whole
+// files in a safe order with no journal, so only running it again finishes it.
 
 const NAMES = ["alpha", "beta"];
 const REASON = ["--reason", "For the run"];
@@ -82,7 +83,11 @@ export const SCENES = {
     given: [skill(".claude/skills/stranger")],
     run: ["rewrite", ".claude/skills/stranger"],
   },
-  "vet -o": { given: OUTSIDE, run: ["vet", "../outside/stranger", "-o", "../out/report.md"] },
+  "vet -o": {
+    given: OUTSIDE,
+    run: ["vet", "../outside/stranger", "-o", "../out/report.md"],
+    stepwise: true,
+  },
   keygen: { given: [], run: ["keygen"] },
 
   create: { given: [], run: ["create", "fresh", "--description", "Does a new job."] },
@@ -111,13 +116,20 @@ export const SCENES = {
   "reload --approve": {
     given: [["create", "hello", "--type", "handler", "--description", "Greets."]],
     run: ["reload", "--approve"],
+    // It tries the code in a private copy before it records the consent.
+    stepwise: true,
   },
 
   export: { given: OWN, run: ["export", "--all", "-o", "../out"] },
+  "export one": { given: OWN, run: ["export", "alpha", "-o", "../out/alpha.zip"], stepwise: true },
   "export over a folder": {
     given: [...OWN, EXPORT_FOLDER, skillsIn("skills", "2.0.0")],
     run: EXPORT_FOLDER,
   },
-  publish: { given: OWN, run: PUBLISH },
-  yank: { given: [...OWN, PUBLISH], run: ["yank", "alpha@1.0.0", ...REASON, ...REGISTRY] },
+  publish: { given: OWN, run: PUBLISH, stepwise: true },
+  yank: {
+    given: [...OWN, PUBLISH],
+    run: ["yank", "alpha@1.0.0", ...REASON, ...REGISTRY],
+    stepwise: true,
+  },
 };

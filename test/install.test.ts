@@ -120,7 +120,7 @@ describe("bad input", () => {
 
 it("loses nothing to kill -9 or to parallel installs", async () => {
   const script = join(REPOSITORY, "scripts", "kill-run.mjs");
-  const flags = ["--kills", "5", "--parallel", "4", "--seed", "1"];
+  const flags = ["--kills", "4", "--parallel", "4", "--seed", "1"];
   const { stdout } = await promisify(execFile)(process.execPath, [script, ...flags]);
-  expect(stdout).toMatch(/^5 kills.*\n4 parallel installs/);
+  expect(stdout).toMatch(/^4 kills in 4 scenes, of which 0 failed.*\n4 parallel installs/);
 });

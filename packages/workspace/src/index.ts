@@ -11,7 +11,7 @@ export { parseSource } from "./source.js";
 export type { ParsedSource } from "./spellings/parsed.js";
 export { withoutSecrets } from "./spellings/web.js";
 /** @internal */
-export { IN_USE_FORMAT, noteInUse, pruneStore } from "./store/prune.js";
+export { noteInUse, pruneStore } from "./store/prune.js";
 /** @internal */
 export { holdStored, putStored, storedDigests, storedPath, storeFolder } from "./store/store.js";
 export {

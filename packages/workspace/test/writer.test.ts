@@ -2,12 +2,15 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, it } from "vitest";
 import { crash, heal, inject } from "../../../test/support/faults.js";
-import { sandbox, snapshot, write } from "../../../test/support/sandbox.js";
+import { REPOSITORY, sandbox, snapshot, write } from "../../../test/support/sandbox.js";
+import { MARKER, RECORD } from "../src/checkout/records.js";
 import {
   checkoutOf,
   claimCheckout,
+  JOURNAL_FORMAT,
   openWorkspace,
   type Rescued,
+  readDocument,
   recover,
   type Scope,
   scopeKey,
@@ -17,6 +20,7 @@ import {
   transactSync,
   withMutex,
 } from "../src/index.js";
+import { IN_USE_FORMAT } from "../src/store/prune.js";
 
 afterEach(heal);
 
@@ -202,4 +206,9 @@ describe("a checkout", () => {
     }
     expect(snapshot(outside)).toEqual({ file: "mine" });
   });
+});
+
+it.each([MARKER, RECORD, IN_USE_FORMAT, JOURNAL_FORMAT])("opens the sample of $name", (format) => {
+  const path = join(REPOSITORY, "test", "samples", "workspace", `${format.name}.json`);
+  expect(readDocument<unknown>(format, path)).toMatchObject({ formatVersion: format.version });
 });

@@ -2,12 +2,7 @@
 // machine knows names its digest. Holders' links are never touched, nor any ordinary folder.
 import { lstatSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import {
-  type DocumentFormat,
-  formatDocument,
-  SkillberthError,
-  systemCode,
-} from "@skillberth/schema";
+import { type DocumentFormat, SkillberthError, systemCode } from "@skillberth/schema";
 import { checkoutOf } from "../checkout/checkout.js";
 import { knownRoots, localDirIn } from "../checkout/records.js";
 import { projectAt, type Scope, type Workspace } from "../workspace.js";
@@ -38,7 +33,7 @@ export function noteInUse(
 ): void {
   const digests = [...new Set([...namedBy(scope), ...coming])].sort();
   const path = join(cacheOf(workspace), "in-use", `${checkoutOf(workspace, scope).key}.json`);
-  transaction.writeFile(path, formatDocument({ formatVersion: 1, digests }));
+  transaction.writeDocument(IN_USE_FORMAT, path, { formatVersion: 1, digests });
 }
 
 /** Applies the rule, at most once a day. Whatever cannot be read makes it delete nothing. */
