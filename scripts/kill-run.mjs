@@ -27,6 +27,7 @@ const FIXED_DATE = new Date().toISOString();
 
 const INSTALLED_SKILL = /^project\/\.(claude|agents)\/skills\/[^/]+/;
 const OWN_SKILL = /^project\/skills\/(_archive\/)?[^/]+/;
+const QUARANTINE_ID = /^home\/\.skillberth\/quarantine\/[^/]+/;
 /** Files that a command may write at any time: they hold nothing of what it was asked to do. */
 const INCIDENTAL = [
   /^home\/\.skillberth\/(cache\/|checkouts\/|snapshots\/|library\.db)/,
@@ -62,10 +63,15 @@ function read(folder, top = folder) {
     if (stats?.isDirectory()) Object.assign(files, read(path, top));
     else if (stats && !INCIDENTAL.some((pattern) => pattern.test(key))) {
       const content = fs.readFileSync(path, "latin1").replace(/(?<=KEY-----\n)[^-]+/, "");
-      files[key.replace(/(?<=quarantine\/[\w-]+)-\w{8}\//, "/")] = content;
+      files[key.replace(QUARANTINE_ID, (id) => recordHashOf(join(top, id)))] = content;
     }
   }
   return files;
+}
+
+function recordHashOf(item) {
+  const record = fs.readFileSync(join(item, "record.json"));
+  return `quarantine/${createHash("sha256").update(record).digest("hex").slice(0, 8)}`;
 }
 
 function differences(left, right) {

@@ -105,7 +105,7 @@ export const SCENES = {
     run: COMMIT,
   },
   "forge record": { given: OWN, run: ["forge", "record", "alpha", "--outcome", "success"] },
-  "forge setup": { given: [], run: ["forge", "setup", "-a", "claude-code"] },
+  "forge setup": { given: [], run: ["forge", "setup", "-a", "claude-code"], stepwise: true },
   retire: { given: OWN, run: ["retire", "alpha", "--successor", "beta"] },
   archive: { given: OWN, run: ["archive", "alpha"] },
   restore: { given: [...OWN, ["archive", "alpha"]], run: ["restore", "alpha"] },
@@ -120,8 +120,7 @@ export const SCENES = {
     stepwise: true,
   },
 
-  export: { given: OWN, run: ["export", "--all", "-o", "../out"] },
-  "export one": { given: OWN, run: ["export", "alpha", "-o", "../out/alpha.zip"], stepwise: true },
+  export: { given: OWN, run: ["export", "--all", "-o", "../out"], stepwise: true },
   "export over a folder": {
     given: [...OWN, EXPORT_FOLDER, skillsIn("skills", "2.0.0")],
     run: EXPORT_FOLDER,

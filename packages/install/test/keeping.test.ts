@@ -114,6 +114,14 @@ describe("pruning", () => {
     expect(getTree(workspace, loose.digest)).toBeNull();
   });
 
+  it("spares what was placed when only the receipt still names it", async () => {
+    const box = await edited();
+    const baseline = box.lock().demo?.digest ?? "";
+    box.drop(box.at(".skillberth/lock.json"), join(box.cache, "in-use"));
+    box.pruneAfter(31);
+    expect(getTree(box.options.workspace, baseline)).not.toBeNull();
+  });
+
   it("spares the baseline of a project that is out of reach, and what a pulled lock names", async () => {
     const box = await edited();
     const baseline = box.lock().demo?.digest ?? "";

@@ -13,8 +13,8 @@ import { digestOfFile, storeFolder } from "./store.js";
 const DAY_MS = 24 * 60 * 60_000;
 const GRACE_MS = 30 * DAY_MS;
 
-/** The files of a scope that name bytes which someone may want to compare with. */
-const NAMING = /^(lock\.json|receipt\.json|reviews.*)$/;
+/** The committed files that name bytes which someone may want to merge or compare with. */
+const NAMING = ["lock.json", "reviews.json", "reviews"];
 
 export const IN_USE_FORMAT: DocumentFormat<{ formatVersion: 1; digests: string[] }> = {
   name: "in-use",
@@ -62,11 +62,11 @@ function digestsInUse(workspace: Workspace): string[] {
 }
 
 function namedBy({ stateDir }: Scope): string[] {
-  return [stateDir, localDirIn(stateDir)].flatMap((folder) =>
-    namesIn(folder)
-      .filter((name) => NAMING.test(name))
-      .flatMap((name) => digestsIn(join(folder, name))),
-  );
+  const committed = NAMING.map((name) => join(stateDir, name));
+  // The receipt of what was placed is among these.
+  const localDir = localDirIn(stateDir);
+  const local = namesIn(localDir).filter((name) => name.endsWith(".json"));
+  return [...committed, ...local.map((name) => join(localDir, name))].flatMap(digestsIn);
 }
 
 /** Searched as text, so that a file with conflict markers, or of a later release, still counts. */
