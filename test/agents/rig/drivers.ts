@@ -1,4 +1,5 @@
 // How each real agent is started for one prompt, against a model at `url`.
+import { claudeListing, codexListing, type Listed, taggedListing } from "./listings.js";
 import {
   anthropicMessages,
   chatCompletions,
@@ -14,6 +15,8 @@ export interface Driver {
   package: string;
   program: string;
   protocol: Protocol;
+  /** The skills that a request names. */
+  listing(request: string): Listed[];
   launch(url: string, prompt: string): { args: string[]; env: Record<string, string> };
   /** Settings that it needs, by path below the home folder. They are merged into what is there. */
   settings?: Record<string, object>;
@@ -27,6 +30,7 @@ const claudeCode: Driver = {
   package: "@anthropic-ai/claude-code",
   program: "claude",
   protocol: anthropicMessages,
+  listing: claudeListing,
   launch: (url, prompt) => ({
     args: ["-p", prompt, "--allowedTools", "Skill,Bash,Read"],
     env: {
@@ -45,6 +49,7 @@ const codex: Driver = {
   package: "@openai/codex",
   program: "codex",
   protocol: openAiResponses,
+  listing: codexListing,
   launch(url, prompt) {
     const settings = [
       "model_provider=mock",
@@ -65,6 +70,7 @@ const geminiCli: Driver = {
   package: "@google/gemini-cli",
   program: "gemini",
   protocol: geminiContent,
+  listing: taggedListing,
   launch: (url, prompt) => ({
     args: [
       ...["-m", "gemini-2.5-pro", "--allowed-tools", "activate_skill,run_shell_command"],
@@ -95,6 +101,7 @@ const openCode: Driver = {
   package: "opencode-ai",
   program: "opencode",
   protocol: chatCompletions,
+  listing: taggedListing,
   launch(url, prompt) {
     const options = { baseURL: `${url}/v1`, apiKey: "dummy" };
     const mock = { npm: "@ai-sdk/openai-compatible", options, models: { mock: {} } };
@@ -117,6 +124,7 @@ const copilotCli: Driver = {
   package: "@github/copilot",
   program: "copilot",
   protocol: chatCompletions,
+  listing: taggedListing,
   launch: (url, prompt) => ({
     args: ["-p", prompt, "--allow-all-tools", "--no-auto-update"],
     env: {
