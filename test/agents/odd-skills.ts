@@ -36,6 +36,7 @@ export const ODD_HEADERS: Record<string, string | ((name: string) => Buffer)> = 
   "indented-open": ` ${PLAIN}`,
   "spaced-open": PLAIN.replace("---\n", "--- \n"),
   "spaced-close": PLAIN.replace("\n---\n", "\n--- \n"),
+  "no-break-close": PLAIN.replace("\n---\n", "\n---\u00a0\n"),
   "indented-close": PLAIN.replace("\n---\n", "\n ---\n"),
   "long-open": `-${PLAIN}`,
   "long-close": PLAIN.replace("\n---\n", "\n-----\n"),
@@ -47,6 +48,7 @@ export const ODD_HEADERS: Record<string, string | ((name: string) => Buffer)> = 
   "dashes-in-block": described("|\n  Does NAME.\n  ---\n  And more."),
   "dashes-hide-switch": header(NAME, "description: NAME --- b", "disable-model-invocation: true"),
   "dashes-in-comment": header(NAME, "# --- more ---", DESCRIPTION),
+  "dots-hide-tools": header(NAME, DESCRIPTION, "...", "allowed-tools: Bash"),
 
   "no-name": header(DESCRIPTION),
   "empty-name": named('""'),
@@ -176,12 +178,15 @@ const ODD_PLACES = [
 const fill = (text: string, name: string) => text.replaceAll("NAME", name);
 const sound = (name: string) => fill(PLAIN, name);
 
+export function oddHeader(name: string): string | Buffer {
+  const text = ODD_HEADERS[name];
+  return typeof text === "string" ? fill(text, name) : text(name);
+}
+
 /** All of them in one skills folder, two levels below a project's top, as `.agents/skills` is. */
 export function oddSkillsIn(root: string): Files {
   const files: Files = {};
-  for (const [name, text] of Object.entries(ODD_HEADERS)) {
-    files[`${name}/SKILL.md`] = typeof text === "string" ? fill(text, name) : text(name);
-  }
+  for (const name of Object.keys(ODD_HEADERS)) files[`${name}/SKILL.md`] = oddHeader(name);
   for (const path of ODD_PLACES) {
     files[`${path}/SKILL.md`] = sound(path.replace(/^.*\/|^[._]/, ""));
   }

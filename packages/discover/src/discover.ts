@@ -134,7 +134,7 @@ function toSkill(place: Place, facts: Facts, root: Root): DiscoveredSkill {
   const { entry, flat, link } = place;
   const warnings = facts.diagnostics.map(({ message }) => message);
   if (link === "entry" && !flat) {
-    warnings.push("Its SKILL.md is a symbolic link, which Codex is reported to skip.");
+    warnings.push("Its SKILL.md is a symbolic link, which Codex skips.");
   }
   const broken = hasErrors(facts.diagnostics);
   const fault = broken ? facts.diagnostics.find(({ severity }) => severity === "error") : undefined;

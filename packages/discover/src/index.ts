@@ -12,12 +12,13 @@ export { readRegularFile } from "./entry.js";
 export { type Facts, type Need, readFacts } from "./facts.js";
 export {
   detectHarnesses,
-  expandFolder,
   findHarness,
   foldersReadBy,
   installFolderOf,
 } from "./harness/folders.js";
-export { HARNESSES, type Harness } from "./harness/table.js";
+export type { Harness } from "./harness/harness.js";
+export { expandFolder } from "./harness/paths.js";
+export { HARNESSES } from "./harness/table.js";
 export {
   findOwnSkill,
   listOwnPaths,
@@ -26,5 +27,10 @@ export {
   requireOwnSkill,
 } from "./own.js";
 export type { Root } from "./roots.js";
-export { type HarnessView, isLoadable, rootsReadBy, type Sighting, viewOf } from "./view/view.js";
+export type { Overflow } from "./view/budget.js";
+export { type CalledSkill, skillsCalled } from "./view/called.js";
+export { disputedKeys } from "./view/disputes.js";
+export { rootsReadBy } from "./view/folders.js";
+export { surprisesOf } from "./view/surprises.js";
+export { type HarnessView, isLoadable, type Sighting, viewOf } from "./view/view.js";
 export type { Place, Skipped } from "./walk.js";

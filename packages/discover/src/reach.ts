@@ -1,16 +1,19 @@
 // How far below a skills folder each agent looks, and so how far discovery has to.
 import { existsSync } from "node:fs";
 import type { Scope, Workspace } from "@skillberth/workspace";
+import { agentOf } from "./agents/index.js";
 import { detectHarnesses } from "./harness/folders.js";
-import { HARNESSES, type Harness } from "./harness/table.js";
-import { harnessFolders, identityOf, type Root } from "./roots.js";
+import type { Harness } from "./harness/harness.js";
+import { HARNESSES } from "./harness/table.js";
+import { identityOf, possibleFolders, type Root } from "./roots.js";
 import type { Position, WalkOptions } from "./walk.js";
 
 /** Why a harness does not get to a folder, or null when it does. */
 export function barrierTo(
   { depth, enters }: Harness,
   { trail, inSkill, inClutter }: Omit<Position, "path">,
-): "depth" | "dot-folder" | "skill" | "clutter" | null {
+): "top" | "depth" | "dot-folder" | "skill" | "clutter" | null {
+  if (trail.length === 0) return enters?.top ? null : "top";
   if (trail.length > depth) return "depth";
   if (!enters) return null;
   if (!enters.dotFolders && trail.some((name) => name.startsWith("."))) return "dot-folder";
@@ -33,8 +36,9 @@ export function clutterRules(
 
   const readersOf = (root: Root): readonly Harness[] => {
     if (root.elsewhere) return HARNESSES;
-    if (root.kind === "plugin") return HARNESSES.filter(({ id }) => id === "claude-code");
-    if (root.kind === "bundled") return HARNESSES.filter(({ id }) => id === "codex");
+    if (root.kind === "plugin" || root.kind === "bundled") {
+      return HARNESSES.filter((harness) => agentOf(harness).alsoReads === root.kind);
+    }
     readers ??= readersByRoot(workspace, scopes, everywhere);
     return readers.get(identityOf(root)) ?? [];
   };
@@ -42,7 +46,8 @@ export function clutterRules(
   return (root) => {
     let harnesses: readonly Harness[] | undefined;
     return (folder) => {
-      if ((folder.inSkill && !everywhere) || rootPaths.has(folder.path)) return false;
+      if (folder.inSkill && !everywhere) return false;
+      if (folder.path !== root.path && rootPaths.has(folder.path)) return false;
       harnesses ??= readersOf(root);
       return harnesses.some((harness) => barrierTo(harness, folder) === null);
     };
@@ -58,7 +63,7 @@ function readersByRoot(
     detectHarnesses(workspace, scopes[0]).filter(({ enters }) => enters?.clutter);
   const readers = new Map<string, Harness[]>();
   for (const harness of everywhere ? HARNESSES : present()) {
-    const folders = scopes.flatMap((scope) => harnessFolders(harness, workspace, scope, []));
+    const folders = scopes.flatMap((scope) => possibleFolders(harness, workspace, scope, []));
     for (const path of folders.filter((folder) => existsSync(folder))) {
       const identity = identityOf({ path, plugin: null });
       readers.set(identity, [...(readers.get(identity) ?? []), harness]);

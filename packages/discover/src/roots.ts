@@ -1,10 +1,13 @@
 import { existsSync } from "node:fs";
-import { delimiter, dirname } from "node:path";
+import { delimiter, join } from "node:path";
 import { contains, type Scope, type Workspace } from "@skillberth/workspace";
-import { installedPlugins } from "./harness/claude-code.js";
-import { expandFolder, foldersReadBy, typedPath } from "./harness/folders.js";
-import { hermesSettings } from "./harness/hermes.js";
-import { HARNESSES, type Harness } from "./harness/table.js";
+import { installedPlugins } from "./agents/claude-plugins.js";
+import { CODEX_BUNDLED_FOLDER } from "./agents/codex.js";
+import { agentOf } from "./agents/index.js";
+import { foldersReadBy } from "./harness/folders.js";
+import type { Harness } from "./harness/harness.js";
+import { expandFolder, foldersUpward, typedPath } from "./harness/paths.js";
+import { HARNESSES } from "./harness/table.js";
 import { foldersBelow } from "./subfolders.js";
 import { realOrSame, type Skipped } from "./walk.js";
 
@@ -22,8 +25,6 @@ export interface Root {
   elsewhere?: boolean;
 }
 
-export const CODEX_BUNDLED_FOLDER = "$CODEX_HOME/skills/.system";
-
 /**
  * The roots that exist, strongest first. `everywhere` adds those that an explanation or an audit needs:
  * disabled plugins, harness folders below the project's top, and all that variables replaced.
@@ -37,16 +38,20 @@ export function findRoots(
   if (roots.length === 0 || everywhere) {
     const left = everywhere ? new Set() : foldersLeftBehind(workspace);
     const hasUser = scopes.includes(workspace.user);
-    const plugins = hasUser ? installedPlugins(workspace, skipped) : [];
+    // A plain discovery is the same from every folder of a project.
+    const atTop = { ...workspace, cwd: workspace.project?.root ?? workspace.cwd };
+    const plugins = hasUser ? installedPlugins(everywhere ? workspace : atTop, skipped) : [];
     for (const scope of scopes) {
       const add = (kind: Root["kind"], paths: Iterable<string>, more?: Partial<Root>): void => {
         for (const path of paths) {
           roots.push({ path, scope: scope.kind, kind, plugin: null, disabled: null, ...more });
         }
       };
-      const from = everywhere ? workspace : { ...workspace, cwd: scope.root };
-      const foldersOf = (harness: Harness): string[] =>
-        harnessFolders(harness, scope.kind === "project" ? from : workspace, scope, skipped);
+      const foldersOf = (harness: Harness): string[] => {
+        if (everywhere) return possibleFolders(harness, workspace, scope, skipped);
+        const configured = agentOf(harness).moreFolders?.(atTop, scope, skipped) ?? [];
+        return [...foldersReadBy(harness, workspace, scope), ...configured];
+      };
 
       add("library", [scope.skillsDir]);
       add("harness", new Set(HARNESSES.flatMap(foldersOf).filter((path) => !left.has(path))));
@@ -74,24 +79,32 @@ export function identityOf({ path, plugin }: Pick<Root, "path" | "plugin">): str
   return `${plugin}\0${realOrSame(path)}`;
 }
 
-/** The table's folders for a harness, with those that its settings or the working folder add. */
+/** The folders that a harness reads when it is started in the working folder, strongest first. */
 export function harnessFolders(
   harness: Harness,
   workspace: Workspace,
   scope: Scope,
   skipped: Skipped[],
 ): string[] {
-  const folders = foldersReadBy(harness, workspace, scope);
-  if (scope.kind === "user") {
-    const external = harness.id === "hermes-agent" && hermesSettings(workspace, skipped).external;
-    return [...folders, ...(external || [])];
+  const agent = agentOf(harness);
+  const configured = agent.moreFolders?.(workspace, scope, skipped) ?? [];
+  if (scope.kind === "user" || !(harness.readsSubfolders || agent.readsOnlyWorkingFolder)) {
+    return [...foldersReadBy(harness, workspace, scope), ...configured];
   }
-  const nearer: string[] = [];
-  let root = harness.readsSubfolders ? workspace.cwd : scope.root;
-  for (; root !== scope.root && contains(scope.root, root); root = dirname(root)) {
-    nearer.push(...foldersReadBy(harness, workspace, { ...scope, root }));
-  }
-  return [...nearer, ...folders];
+  const bases = foldersUpward(workspace).slice(0, harness.readsSubfolders ? undefined : 1);
+  const own = harness.project.flatMap((folder) => bases.map((base) => join(base, folder)));
+  return [...own, ...configured];
+}
+
+/** Those, and the ones that it reads when it is started at the top of the project. */
+export function possibleFolders(
+  harness: Harness,
+  workspace: Workspace,
+  scope: Scope,
+  skipped: Skipped[],
+): string[] {
+  const here = harnessFolders(harness, workspace, scope, skipped);
+  return [...new Set([...here, ...foldersReadBy(harness, workspace, scope)])];
 }
 
 /** Such as ~/.claude/skills once CLAUDE_CONFIG_DIR names another place, though Cursor still reads it. */

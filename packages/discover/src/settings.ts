@@ -1,5 +1,6 @@
 // Harnesses' own files. They are not ours to judge, so a damaged one is reported and passed over.
 import { decodeText, isMissing, isRecord } from "@skillberth/schema";
+import { type ParseError, parse } from "jsonc-parser";
 import { readRegularFile } from "./entry.js";
 import { causeOf, type Skipped } from "./walk.js";
 
@@ -11,11 +12,11 @@ const MAX_SETTINGS_BYTES = 16 * 1024 * 1024;
 export function readSettings(
   path: string,
   skipped: Skipped[],
-  parse: (text: string) => unknown = JSON.parse,
+  parseText: (text: string) => unknown = JSON.parse,
 ): Settings {
   try {
     const { text } = decodeText(readRegularFile(path, MAX_SETTINGS_BYTES));
-    const value = text.trim() === "" ? {} : (parse(text) ?? {});
+    const value = text.trim() === "" ? {} : (parseText(text) ?? {});
     if (!isRecord(value)) throw new Error("it is not a map of settings");
     return value;
   } catch (error) {
@@ -24,6 +25,14 @@ export function readSettings(
     }
     return {};
   }
+}
+
+/** For the harnesses that allow comments and trailing commas. */
+export function parseJsonc(text: string): unknown {
+  const errors: ParseError[] = [];
+  const value = parse(text, errors, { allowTrailingComma: true });
+  if (errors[0]) throw new Error(`it is not valid JSON at character ${errors[0].offset}`);
+  return value;
 }
 
 export function section(value: unknown): Settings {

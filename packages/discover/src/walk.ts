@@ -89,7 +89,8 @@ class Walk {
   readonly places: Place[] = [];
   readonly skipped: Skipped[] = [];
   readonly #followed = new Set<string>();
-  /** Clutter waits until last, so that it never takes a link's turn from an ordinary skill. */
+  /** A folder is searched under only one link: the shallowest, and in clutter last of all. */
+  readonly #links: Step[] = [];
   readonly #clutter: Step[] = [];
   readonly #options: WalkOptions;
 
@@ -105,6 +106,9 @@ class Walk {
     }
     const top = { path: root, trail: [], inSkill: false, inClutter: false };
     this.#search({ ...top, above: root, linked: false }, realOrSame(root));
+
+    this.#links.sort((left, right) => left.trail.length - right.trail.length);
+    for (const step of this.#links) this.#enter(step);
 
     let searched = 0;
     for (const step of this.#clutter) {
@@ -166,7 +170,10 @@ class Walk {
       this.#add(step, folder + sep + entryName, link);
     } else if (entryName !== undefined) {
       const reason = "it lies directly in the skills folder, and needs a folder of its own";
-      this.skipped.push({ path: folder + sep + entryName, reason });
+      const path = folder + sep + entryName;
+      this.skipped.push({ path, reason });
+      // Some agents load it all the same. It stands for itself, not for the folder of skills.
+      if (entersClutter?.(step)) this.#add({ ...step, path, inClutter: true }, path, null);
     }
 
     const inSkill = step.inSkill || isSkill;
@@ -188,8 +195,10 @@ class Walk {
           (flat && trail.length === 0 && name === TEMPLATES_FOLDER);
         if (inClutter && !entersClutter) continue;
         const next = { path, trail: [...trail, name], inSkill, inClutter, above: real, linked };
-        if (!inClutter) this.#enter(next);
-        else if (entersClutter?.(next)) this.#clutter.push(next);
+        if (inClutter) {
+          if (entersClutter?.(next)) this.#clutter.push(next);
+        } else if (linked) this.#links.push(next);
+        else this.#enter(next);
       }
     }
   }

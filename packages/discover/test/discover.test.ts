@@ -13,7 +13,7 @@ import {
 import { describe, expect, test } from "vitest";
 import { place, skillsAt } from "../../../test/support/place.js";
 import { skillMd, snapshot } from "../../../test/support/sandbox.js";
-import { managedFiles } from "../src/harness/claude-code.js";
+import { managedFiles } from "../src/agents/claude-settings.js";
 
 const namesIn = (where) => discoverSkills(where).skills.map(({ name }) => name);
 

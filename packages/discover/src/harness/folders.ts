@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
 import { closestMatch, SkillberthError } from "@skillberth/schema";
 import { type Scope, scopeFor, type Workspace } from "@skillberth/workspace";
-import { HARNESSES, type Harness, VARIABLE_DEFAULTS } from "./table.js";
+import type { Harness } from "./harness.js";
+import { expandFolder } from "./paths.js";
+import { HARNESSES } from "./table.js";
 
 const SHORT_NAMES = new Map([
   ["claude", "claude-code"],
@@ -53,27 +54,4 @@ export function installFolderOf(
 /** The folders that a harness reads in a scope, strongest first. They need not exist. */
 export function foldersReadBy(harness: Harness, workspace: Workspace, scope: Scope): string[] {
   return [...new Set(harness[scope.kind].map((folder) => expandFolder(folder, workspace, scope)))];
-}
-
-/** Makes a folder of the table absolute. */
-export function expandFolder(
-  folder: string,
-  workspace: Workspace,
-  scope: Scope = workspace.user,
-): string {
-  const [first = "", ...rest] = folder.split("/");
-  if (first === "~") return join(workspace.home, ...rest);
-  if (!first.startsWith("$")) return resolve(scope.root, folder);
-
-  const variable = first.slice(1);
-  const set = workspace.env[variable]?.trim();
-  if (set) return join(typedPath(set, workspace), ...rest);
-  const defaults = (VARIABLE_DEFAULTS[variable] ?? []).map((name) => join(workspace.home, name));
-  const existing = defaults.length > 1 ? defaults.find((path) => existsSync(path)) : undefined;
-  return join(existing ?? (defaults[0] as string), ...rest);
-}
-
-/** A path from a variable or a settings file, where no shell has expanded the `~`. */
-export function typedPath(path: string, { cwd, home }: Workspace): string {
-  return /^~(?=$|[/\\])/.test(path) ? join(home, path.slice(1)) : resolve(cwd, path);
 }

@@ -1,61 +1,16 @@
-// Folders are written as the harnesses' own documents write them. One that starts with ~, $ or /
-// belongs to the user; any other lies in the project.
-
-/** A program that loads skills, and the rules by which it finds them. */
-export interface Harness {
-  /** What `-a` takes. */
-  readonly id: string;
-  /** The project folders that it reads, strongest first. */
-  readonly project: readonly string[];
-  readonly user: readonly string[];
-  /** Where a skill goes when it is installed for this harness alone. */
-  readonly install: { readonly project: string; readonly user: string | null };
-  /** Folders whose presence shows that it is in use. */
-  readonly markers: readonly string[];
-  /** How many levels below a skills folder it looks; 1 is direct children. */
-  readonly depth: number;
-  /** Which folders it enters on the way down. Where that is unknown, any. */
-  readonly enters?: Reach;
-  /** Who wins when the project and the user have a skill of one name. */
-  readonly clash: "project" | "user" | "both-stay" | "unknown";
-  /** Whether it also reads its project folders in each folder down to the working one. */
-  readonly readsSubfolders: boolean;
-  /** False when its rules are only what other installers believe. */
-  readonly documented: boolean;
-}
-
-export interface Reach {
-  readonly dotFolders: boolean;
-  /** Whether it goes on looking below a SKILL.md. */
-  readonly skills: boolean;
-  /** Archives, dependencies, caches and a skill's support folders, which `list` passes over. */
-  readonly clutter: boolean;
-}
-
-const SHARED_PROJECT_FOLDER = ".agents/skills";
-const SHARED_USER_FOLDER = "~/.agents/skills";
-const CLAUDE_USER_FOLDER = "$CLAUDE_CONFIG_DIR/skills";
-const ANY_DEPTH = 32;
-
-/** What each variable stands for when it is not set. Of several, the first that exists. */
-export const VARIABLE_DEFAULTS: Readonly<Record<string, readonly string[]>> = {
-  AUTOHAND_HOME: [".autohand"],
-  CLAUDE_CONFIG_DIR: [".claude"],
-  CODEX_HOME: [".codex"],
-  GROK_HOME: [".grok"],
-  HERMES_HOME: [".hermes"],
-  OPENCLAW_STATE_DIR: [".openclaw", ".clawdbot", ".moltbot"],
-  VIBE_HOME: [".vibe"],
-  XDG_CONFIG_HOME: [".config"],
-};
-
-function documented(
-  id: string,
-  rules: Pick<Harness, "project" | "user" | "markers" | "clash"> & Partial<Harness>,
-): Harness {
-  const install = { project: rules.project[0] as string, user: rules.user[0] ?? null };
-  return { id, install, depth: 1, readsSubfolders: false, documented: true, ...rules };
-}
+import { claudeCode } from "../agents/claude-code.js";
+import { codex } from "../agents/codex.js";
+import { geminiCli } from "../agents/gemini-cli.js";
+import { githubCopilot } from "../agents/github-copilot.js";
+import { hermesAgent } from "../agents/hermes-agent.js";
+import { openCode } from "../agents/opencode.js";
+import {
+  ANY_DEPTH,
+  documented,
+  type Harness,
+  SHARED_PROJECT_FOLDER,
+  SHARED_USER_FOLDER,
+} from "./harness.js";
 
 function plain(id: string, project: string, user: string | null, markers?: string[]): Harness {
   const ownFolder = project.startsWith(".") && project !== SHARED_PROJECT_FOLDER;
@@ -72,22 +27,8 @@ function plain(id: string, project: string, user: string | null, markers?: strin
 /** In the order in which discovery searches their folders. */
 export const HARNESSES: readonly Harness[] = [
   plain("universal", SHARED_PROJECT_FOLDER, SHARED_USER_FOLDER, []),
-  documented("claude-code", {
-    project: [".claude/skills"],
-    user: [CLAUDE_USER_FOLDER],
-    markers: [".claude", "$CLAUDE_CONFIG_DIR"],
-    clash: "user",
-    readsSubfolders: true,
-  }),
-  documented("codex", {
-    project: [SHARED_PROJECT_FOLDER, ".codex/skills"],
-    user: [SHARED_USER_FOLDER, "$CODEX_HOME/skills", "/etc/codex/skills"],
-    markers: [".codex", "$CODEX_HOME", "/etc/codex"],
-    depth: 6,
-    enters: { dotFolders: false, skills: true, clutter: true },
-    clash: "both-stay",
-    readsSubfolders: true,
-  }),
+  claudeCode.harness,
+  codex.harness,
   documented("cursor", {
     project: [SHARED_PROJECT_FOLDER, ".cursor/skills", ".claude/skills", ".codex/skills"],
     user: [SHARED_USER_FOLDER, "~/.cursor/skills", "~/.claude/skills", "~/.codex/skills"],
@@ -95,57 +36,23 @@ export const HARNESSES: readonly Harness[] = [
     depth: ANY_DEPTH,
     clash: "unknown",
   }),
-  documented("gemini-cli", {
-    project: [SHARED_PROJECT_FOLDER, ".gemini/skills"],
-    user: [SHARED_USER_FOLDER, "~/.gemini/skills"],
-    markers: [".gemini", "~/.gemini"],
-    enters: { dotFolders: false, skills: false, clutter: true },
-    clash: "project",
-  }),
-  documented("github-copilot", {
-    project: [".github/skills", ".claude/skills", SHARED_PROJECT_FOLDER],
-    user: ["~/.copilot/skills", SHARED_USER_FOLDER],
-    install: { project: SHARED_PROJECT_FOLDER, user: SHARED_USER_FOLDER },
-    markers: ["~/.copilot"],
-    depth: ANY_DEPTH,
-    enters: { dotFolders: false, skills: false, clutter: true },
-    clash: "project",
-    readsSubfolders: true,
-  }),
-  documented("opencode", {
-    project: [".opencode/skills", ".opencode/skill", ".claude/skills", SHARED_PROJECT_FOLDER],
-    user: [
-      ...["$XDG_CONFIG_HOME/opencode/skills", "$XDG_CONFIG_HOME/opencode/skill"],
-      ...["~/.opencode/skills", "~/.opencode/skill", "~/.claude/skills", SHARED_USER_FOLDER],
-    ],
-    depth: ANY_DEPTH,
-    enters: { dotFolders: true, skills: true, clutter: true },
-    install: { project: SHARED_PROJECT_FOLDER, user: SHARED_USER_FOLDER },
-    markers: [".opencode", "$XDG_CONFIG_HOME/opencode"],
-    clash: "unknown",
-    readsSubfolders: true,
-  }),
+  geminiCli.harness,
+  githubCopilot.harness,
+  openCode.harness,
   documented("windsurf", {
     project: [".windsurf/skills"],
     user: ["~/.codeium/windsurf/skills"],
     markers: [".windsurf", "~/.codeium/windsurf"],
     clash: "unknown",
   }),
-  documented("hermes-agent", {
-    project: [".hermes/skills", SHARED_PROJECT_FOLDER],
-    user: ["$HERMES_HOME/skills"],
-    markers: [".hermes", "$HERMES_HOME"],
-    depth: ANY_DEPTH,
-    enters: { dotFolders: true, skills: true, clutter: false },
-    clash: "project",
-  }),
+  hermesAgent.harness,
   documented("openclaw", {
     project: ["skills", SHARED_PROJECT_FOLDER],
     user: [SHARED_USER_FOLDER, "$OPENCLAW_STATE_DIR/skills"],
     install: { project: "skills", user: "$OPENCLAW_STATE_DIR/skills" },
     markers: ["$OPENCLAW_STATE_DIR"],
     depth: 6,
-    enters: { dotFolders: false, skills: true, clutter: false },
+    enters: { dotFolders: false, skills: true, clutter: false, top: false },
     clash: "project",
   }),
   plain("adal", ".adal/skills", "~/.adal/skills"),

@@ -1,9 +1,9 @@
 import { join, relative, sep } from "node:path";
 import { omissionReason } from "@skillberth/bundle";
 import { advise, next, wordHint } from "@skillberth/schema";
+import type { Obstacle } from "../agents/agent.js";
 import type { DiscoveredSkill } from "../discover.js";
 import { isFolderNote, list, look } from "../walk.js";
-import type { Obstacle } from "./rules.js";
 
 /** Something in a skills folder that was probably meant as a skill, and is none. */
 export interface Stray extends Obstacle {

@@ -1,13 +1,19 @@
-import { existsSync } from "node:fs";
-import { basename, relative, sep } from "node:path";
-import { type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
+// One agent's view, in the agent's own steps: find, read, settle namesakes, switch off, list.
+import type { Advice } from "@skillberth/schema";
+import type { Workspace } from "@skillberth/workspace";
+import type { Agent, Configuration, Listed, Obstacle } from "../agents/agent.js";
+import { readStrictly } from "../agents/assumed.js";
+import { agentOf } from "../agents/index.js";
+import type { SkillFile } from "../agents/skill-file.js";
 import type { DiscoveredSkill } from "../discover.js";
-import { expandFolder } from "../harness/folders.js";
-import type { Harness } from "../harness/table.js";
-import { barrierTo } from "../reach.js";
-import { CODEX_BUNDLED_FOLDER, harnessFolders, identityOf, type Root } from "../roots.js";
+import type { Harness } from "../harness/harness.js";
+import type { Root } from "../roots.js";
 import type { Skipped } from "../walk.js";
-import { type Obstacle, rulesOf } from "./rules.js";
+import { applyBudget, type Overflow } from "./budget.js";
+import { Disk } from "./files.js";
+import { foldersSearchedBy, rootsReadBy, type SearchedFolder } from "./folders.js";
+import { type Contender, settleNamesakes } from "./namesakes.js";
+import { liesAtTop, misplacement } from "./placement.js";
 import { straysIn } from "./strays.js";
 
 /** What one agent makes of one thing in its folders. */
@@ -19,6 +25,12 @@ export interface Sighting {
   status: "seen" | Obstacle["status"];
   reason: string | null;
   remedy: string | null;
+  /** The remedy as data, where it holds a step. */
+  advice?: Advice;
+  /** How much of it the model is told in every conversation. */
+  listed?: Listed;
+  /** The description as the agent reads it, when the model is told that. */
+  description?: string | null;
   /** An estimate of what its name and description add to every conversation. */
   tokens: number;
   skill: DiscoveredSkill | null;
@@ -27,20 +39,20 @@ export interface Sighting {
 export interface HarnessView {
   agent: string;
   /** The folders that it searches, strongest first. */
-  folders: { path: string; scope: Scope["kind"]; plugin: string | null; exists: boolean }[];
+  folders: SearchedFolder[];
   sightings: Sighting[];
+  /** Null when its listing has room for every skill, or has no known limit. */
+  overflow?: Overflow | null;
   /** What cannot be told from the files. */
   notes: string[];
   /** Settings files that could not be read. */
   skipped: Skipped[];
 }
 
-const CLASH_RULES: Record<Harness["clash"], string> = {
-  user: "user beats project",
-  project: "project beats user",
-  "both-stay": "both stay in its list",
-  unknown: "which one wins is not documented",
-};
+type Judged = Contender & { listed: Listed };
+
+/** So that the views of one discovery open and parse each file once between them. */
+const FILES = new WeakMap<readonly DiscoveredSkill[], (skill: DiscoveredSkill) => SkillFile>();
 
 /** Judges discovered skills by one harness's own rules. Discover with `everywhere` first. */
 export async function viewOf(
@@ -48,42 +60,34 @@ export async function viewOf(
   workspace: Workspace,
   { skills, roots }: { skills: readonly DiscoveredSkill[]; roots: readonly Root[] },
 ): Promise<HarnessView> {
+  const agent = agentOf(harness);
   const skipped: Skipped[] = [];
-  const rules = await rulesOf(harness, workspace, skipped);
-  const folders = foldersOf(harness, workspace, roots, skipped);
-  const sightings: Sighting[] = [];
-  const winners = new Map<string, DiscoveredSkill>();
+  const fileOf = filesOf(skills);
+  const configuration = await agent.configure?.(workspace, skipped);
+  const folders = foldersSearchedBy(harness, workspace, roots, skipped);
 
-  for (const root of rootsReadBy(harness, workspace, roots)) {
+  const byRoot = rootsReadBy(harness, workspace, roots).map((root) => {
     const inRoot = skills.filter((skill) => skill.root === root.path);
-    for (const skill of inRoot) {
-      // Nobody expects an agent to load what lies there, so it matters only if this one does.
-      if (skill.inClutter && misplacement(skill, harness)) continue;
-      const name = rules.nameOf(skill);
-      let obstacle = misplacement(skill, harness) ?? rules.obstacle(skill, root);
-      let remark: string | null = null;
-      if (obstacle === null || obstacle.listed) {
-        const winner = winners.get(name);
-        if (!winner) winners.set(name, skill);
-        else if (harness.clash === "user" || harness.clash === "project") {
-          obstacle = shadowing(skill, winner, harness);
-        } else {
-          remark = `${winner.entry} has the same name; in ${harness.id} ${CLASH_RULES[harness.clash]}.`;
-        }
-      }
-      const {
-        status = "seen",
-        reason = remark,
-        remedy = null,
-      } = obstacle ?? ({} as Partial<Obstacle>);
-      const tokens = tokensOf(name, skill, obstacle);
-      sightings.push({ name, path: skill.entry, status, reason, remedy, tokens, skill });
-    }
-    if (root.kind !== "harness") continue;
-    for (const stray of straysIn(root.path, inRoot))
-      sightings.push({ ...stray, tokens: 0, skill: null });
-  }
-  return { agent: harness.id, folders, sightings, notes: rules.notes, skipped };
+    const strays = root.kind === "harness" ? straysIn(root.path, inRoot) : [];
+    return { found: readRoot(agent, root, inRoot, fileOf), strays };
+  });
+  const found = byRoot.flatMap((root) => root.found);
+  for (const one of found) switchOff(one, configuration);
+  settleNamesakes(agent, found.filter(loads));
+  for (const one of found) one.listed = listingOf(one, configuration);
+  const wanted = found.filter(({ listed }) => listed !== "nothing");
+  const overflow = configuration?.budget ? applyBudget(configuration.budget, wanted) : null;
+
+  const sightings = byRoot.flatMap((root): Sighting[] => [
+    ...root.found.map(toSighting),
+    ...root.strays.map((stray) => ({
+      ...stray,
+      listed: "nothing" as const,
+      tokens: 0,
+      skill: null,
+    })),
+  ]);
+  return { agent: harness.id, folders, sightings, overflow, notes: agent.notes ?? [], skipped };
 }
 
 /** Whether the agent can use it at all, though perhaps only when a person asks for it. */
@@ -91,98 +95,77 @@ export function isLoadable({ status }: Pick<Sighting, "status">): boolean {
   return status === "seen" || status === "limited" || status === "degraded";
 }
 
-/** Those of `roots` that a harness searches, in its own order. */
-export function rootsReadBy(
-  harness: Harness,
-  workspace: Workspace,
-  roots: readonly Root[],
-): Root[] {
-  const rootAt = new Map(roots.map((root) => [identityOf(root), root]));
-  const read = foldersOf(harness, workspace, roots, []).map((folder) =>
-    rootAt.get(identityOf(folder)),
-  );
-  return [...new Set(read.filter((root) => root !== undefined))];
+function loads({ obstacle }: Contender): boolean {
+  return obstacle === null || isLoadable(obstacle);
+}
+
+function filesOf(skills: readonly DiscoveredSkill[]): (skill: DiscoveredSkill) => SkillFile {
+  const known = FILES.get(skills);
+  if (known) return known;
+  const disk = new Disk();
+  const files = new Map<DiscoveredSkill, SkillFile>();
+  const fileOf = (skill: DiscoveredSkill): SkillFile => {
+    const file = files.get(skill) ?? disk.file(skill, skill);
+    files.set(skill, file);
+    return file;
+  };
+  FILES.set(skills, fileOf);
+  return fileOf;
+}
+
+function readRoot(
+  agent: Agent,
+  root: Root,
+  skills: readonly DiscoveredSkill[],
+  fileOf: (skill: DiscoveredSkill) => SkillFile,
+): Judged[] {
+  const top = skills.find(liesAtTop);
+  return (agent.compare ? skills.toSorted(agent.compare) : skills).flatMap((skill) => {
+    const misplaced = misplacement(agent, skill, root, top);
+    // Nobody expects an agent to load what lies in clutter, so it matters only if this one does.
+    if (misplaced && skill.inClutter) return [];
+    const file = fileOf(skill);
+    const isUnreadable = skill.diagnostics.some(({ code }) => code === "skill-unreadable");
+    const reading =
+      isUnreadable || (skill.flat && skill !== top) ? readStrictly(file) : agent.read(file);
+    const obstacle = misplaced ?? reading.obstacle;
+    return { ...reading, obstacle, skill, root, file, listed: "nothing" as const };
+  });
+}
+
+/** A switch that turns a skill off beats any fault. One that hides it yields to a skill that is worse off. */
+function switchOff(one: Judged, configuration: Configuration | undefined): void {
+  if (one.obstacle?.status === "misplaced") return;
+  const off = configuration?.switchedOff(one);
+  if (!off) return;
+  const isHidden = one.obstacle?.listed === "nothing" || !loads(one);
+  if (off.status === "disabled" || !isHidden) one.obstacle = off;
+}
+
+function listingOf(one: Judged, configuration: Configuration | undefined): Listed {
+  const listed = one.obstacle ? (one.obstacle.listed ?? "nothing") : "description";
+  return listed === "description" && configuration?.describes === false ? "name" : listed;
+}
+
+function toSighting({ name, skill, obstacle, listed, ...one }: Judged): Sighting {
+  const description = listed === "description" ? one.description : null;
+  const isTold = listed !== "nothing" && !one.isSpare;
+  return {
+    name,
+    path: skill.entry,
+    status: obstacle?.status ?? "seen",
+    reason: obstacle?.reason ?? one.remark ?? null,
+    remedy: obstacle?.remedy ?? null,
+    ...(obstacle?.advice && { advice: obstacle.advice }),
+    listed,
+    description,
+    tokens: isTold ? estimateTokens(description === null ? name : `${name}: ${description}`) : 0,
+    skill,
+  };
 }
 
 /** About four characters a token for ASCII, and one for most other scripts. No tokenizer is run. */
 function estimateTokens(text: string): number {
   const wide = text.match(/[\u0800-\uffff]/g)?.length ?? 0;
   return Math.ceil((text.length - wide) / 4) + wide;
-}
-
-function foldersOf(
-  harness: Harness,
-  workspace: Workspace,
-  roots: readonly Root[],
-  skipped: Skipped[],
-): HarnessView["folders"] {
-  const scopes = scopesOf(workspace);
-  const folders = (harness.clash === "user" ? scopes.toReversed() : scopes).flatMap(
-    (scope): Pick<Root, "path" | "scope" | "plugin">[] =>
-      harnessFolders(harness, workspace, scope, skipped).map((path) => ({
-        path,
-        scope: scope.kind,
-        plugin: null,
-      })),
-  );
-  if (harness.id === "claude-code") folders.push(...roots.filter(({ kind }) => kind === "plugin"));
-  if (harness.id === "codex") {
-    folders.push({
-      path: expandFolder(CODEX_BUNDLED_FOLDER, workspace),
-      scope: "user",
-      plugin: null,
-    });
-  }
-  return folders.map(({ path, scope, plugin }) => ({
-    path,
-    scope,
-    plugin,
-    exists: existsSync(path),
-  }));
-}
-
-function misplacement(skill: DiscoveredSkill, harness: Harness): Obstacle | null {
-  const { id, depth } = harness;
-  const file = basename(skill.entry);
-  const misplaced = (reason: string, remedy: string): Obstacle => ({
-    status: "misplaced",
-    reason,
-    remedy,
-  });
-  if (skill.flat) {
-    const remedy = "Install it, which gives it a folder and a SKILL.md.";
-    return misplaced(`It is a single file, and ${id} reads only folders.`, remedy);
-  }
-  const trail = relative(skill.root, skill.dir).split(sep);
-  const { inSkill = false, inClutter = false } = skill;
-  const barrier = barrierTo(harness, { trail, inSkill, inClutter });
-  if (barrier) {
-    const reason = {
-      depth: `It lies ${trail.length} folders deep, and ${id} looks only ${depth} deep.`,
-      "dot-folder": `${id} passes over folders whose names begin with a dot.`,
-      skill: `It lies inside another skill, where ${id} does not look.`,
-      clutter: `${id} passes over archives, dependencies and support folders.`,
-    }[barrier];
-    return misplaced(reason, `Move it to a plainly named folder directly in ${skill.root}.`);
-  }
-  if (file === "SKILL.md") return null;
-  return misplaced(
-    `Its file is named ${file}, and ${id} looks for SKILL.md.`,
-    "Rename it to SKILL.md.",
-  );
-}
-
-function shadowing(skill: DiscoveredSkill, winner: DiscoveredSkill, harness: Harness): Obstacle {
-  const rule =
-    winner.scope === skill.scope ? "that folder comes first" : CLASH_RULES[harness.clash];
-  return {
-    status: "shadowed",
-    reason: `${winner.entry} has the same name, and in ${harness.id} ${rule}.`,
-    remedy: "Rename or remove one of the two.",
-  };
-}
-
-function tokensOf(name: string, skill: DiscoveredSkill, obstacle: Obstacle | null): number {
-  if (obstacle) return obstacle.listed === "name" ? estimateTokens(name) : 0;
-  return estimateTokens([name, skill.description, skill.whenToUse].join(" "));
 }

@@ -10,6 +10,7 @@ import { parseYaml } from "../header/yaml.js";
 import { nameProblem, suggestName } from "../names.js";
 import { closestMatch } from "../suggest.js";
 import { countCharacters } from "../text.js";
+import { checkAgreement } from "./check-agreement.js";
 import type { HeaderCode, Profile } from "./codes.js";
 
 export interface HeaderCheck {
@@ -50,6 +51,7 @@ export function checkHeader(check: HeaderCheck): void {
     checkMetadata,
     checkValues,
     checkBody,
+    checkAgreement,
   ]) {
     step(check);
   }
@@ -230,7 +232,7 @@ function checkBody({ reading, report }: HeaderCheck): void {
   }
 }
 
-/** The reference validator reads a subset of YAML, and cuts the header at any three hyphens. */
+/** The reference validator reads a subset of YAML. */
 function checkReferenceYaml({ text, report }: HeaderCheck): void {
   const parts = splitFrontmatter(text);
   if (typeof parts === "string") return;
@@ -238,13 +240,6 @@ function checkReferenceYaml({ text, report }: HeaderCheck): void {
   const positionAt = positionsIn(toLineFeeds(parts.opening) + yaml);
   const at = (offset: number): Position => positionAt(toLineFeeds(parts.opening).length + offset);
 
-  if (yaml.includes("---")) {
-    report(
-      "header-inner-fence",
-      "The reference validator ends the header at these three hyphens.",
-      at(yaml.indexOf("---")),
-    );
-  }
   visit(parseYaml(yaml), (_, node) => {
     if (!isNode(node)) return undefined;
     const feature =

@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { compareText, isRecord } from "@skillberth/schema";
 import { contains, type Scope, type Workspace } from "@skillberth/workspace";
+import { expandFolder, typedPath } from "../harness/paths.js";
 import { readSettings, type Settings, section, texts } from "../settings.js";
-import { list, realOrSame, type Skipped } from "../walk.js";
-import { expandFolder, typedPath } from "./folders.js";
+import { realOrSame, type Skipped } from "../walk.js";
+import { claudeSettings } from "./claude-settings.js";
 
 export interface Plugin {
   /** `name@marketplace`. */
@@ -14,42 +15,6 @@ export interface Plugin {
   folders: string[];
   /** Why Claude Code leaves it out here, or null. */
   disabled: string | null;
-}
-
-const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: "/Library/Application Support/ClaudeCode",
-  win32: "C:\\Program Files\\ClaudeCode",
-};
-
-/** Looks up one entry of a settings map, such as `enabledPlugins`, in the file that decides it. */
-export function claudeSettings(
-  workspace: Workspace,
-  skipped: Skipped[],
-): (map: string, key: string) => { value: unknown; file: string } | null {
-  const project = workspace.project?.root;
-  const strongestFirst = [
-    ...managedFiles(MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code"),
-    ...(project ? ["settings.local.json", "settings.json"] : []).map((name) =>
-      join(project as string, ".claude", name),
-    ),
-    expandFolder("$CLAUDE_CONFIG_DIR/settings.json", workspace),
-  ].map((file) => ({ file, settings: readSettings(file, skipped) }));
-
-  return (map, key) => {
-    const found = strongestFirst.find(({ settings }) => Object.hasOwn(section(settings[map]), key));
-    return found ? { value: section(found.settings[map])[key], file: found.file } : null;
-  };
-}
-
-/** Strongest first: each drop-in beats those before it in the alphabet, and all beat the main file. */
-export function managedFiles(folder: string): string[] {
-  const dropIns = join(folder, "managed-settings.d");
-  const entries = list(dropIns);
-  const names = (entries instanceof Error ? [] : entries)
-    .map(({ name }) => name)
-    .filter((name) => /^[^.].*\.json$/.test(name))
-    .sort((left, right) => compareText(right, left));
-  return [...names.map((name) => join(dropIns, name)), join(folder, "managed-settings.json")];
 }
 
 /** The plugins in Claude Code's registry, by key. Its cache is never searched: old versions lie there. */
@@ -62,7 +27,7 @@ export function installedPlugins(workspace: Workspace, skipped: Skipped[]): Plug
   const entries = Object.entries(section(readSettings(registry, skipped).plugins));
   if (entries.length === 0) return [];
 
-  const setting = claudeSettings(workspace, skipped);
+  const setting = claudeSettings(workspace, skipped).entry;
   const listingOf = marketplaceListings(home, skipped);
   const isHere = ({ projectPath }: Settings): boolean =>
     typeof projectPath === "string" && realOrSame(projectPath) === workspace.project?.root;
