@@ -44,7 +44,7 @@ function folders(_: string, home: string): Files {
     ...["~/for-copilot", "~/for-opencode"],
   ];
   return {
-    ...all([...usual, ...rare].map((root) => skill(`${root}/${slug(root)}`))),
+    ...all([...usual, ...rare].map((root) => skill(`${root}/${slug(root)}`, slug(root)))),
     ...all(
       [".opencode/skills/.dotted", "~/.claude/skills", "~/.agents/skills"].map((at) => skill(at)),
     ),

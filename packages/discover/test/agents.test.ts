@@ -71,7 +71,9 @@ describe("headers", () => {
     ["paths merged-switch", "LSSSS"],
   ])("%s", (folders, expected) => {
     for (const folder of folders.split(" ")) {
-      const statuses = readingsOf(folder).readings.map(({ obstacle }) => obstacle?.status ?? "seen");
+      const statuses = readingsOf(folder).readings.map(
+        ({ obstacle }) => obstacle?.status ?? "seen",
+      );
       expect(statuses.map((status) => status[0].toUpperCase()).join(""), folder).toBe(expected);
     }
   });
@@ -91,7 +93,7 @@ describe("headers", () => {
     const disputed = Object.keys(ODD_HEADERS).filter(
       (folder) => disputedKeys(readingsOf(folder).bytes).length > 0,
     );
-    expect(disputed).toEqual(["dashes-hide-switch", "bad-yaml-and-switch", "merged-switch"]);
+    expect(disputed).toEqual(["dashes-hide-switch", "dots-hide-tools", "bad-yaml-and-switch", "merged-switch"]);
   });
 });
 
@@ -177,7 +179,9 @@ test.each([
     });
 
   const { overflow } = await without([]);
-  const [undescribed, unlisted] = [overflow.undescribed, overflow.unlisted].map((it) => Math.sign(it.length));
+  const [undescribed, unlisted] = [overflow.undescribed, overflow.unlisted].map((it) =>
+    Math.sign(it.length),
+  );
   expect({ undescribed, unlisted }).toEqual(expected);
   expect(overflow.disable).not.toContain(names[149]);
   expect((await without(overflow.disable)).overflow).toBeNull();
@@ -214,7 +218,11 @@ describe("a name that is called", () => {
     });
     const [demo, escaped] = [".agents/skills/demo", ".agents/skills/escaped"];
     expect(called("gemini-cli", box, "demo")).toEqual([demo, escaped]);
-    expect(called("opencode", box, "demo")).toEqual([demo, escaped, ".agents/skills/host/node_modules/deep"]);
+    expect(called("opencode", box, "demo")).toEqual([
+      demo,
+      escaped,
+      ".agents/skills/host/node_modules/deep",
+    ]);
   });
 
   test.each(IDS)("leads to every odd skill that %s lists", async (id) => {
@@ -225,7 +233,9 @@ describe("a name that is called", () => {
       ({ name, listed, skill }) => listed !== "nothing" && name && !skill.dir.endsWith(name),
     );
     const missed = unusual.filter(({ name, path }) =>
-      skillsCalled(findHarness(id), box.workspace, name).skills.every(({ entry }) => entry !== path),
+      skillsCalled(findHarness(id), box.workspace, name).skills.every(
+        ({ entry }) => entry !== path,
+      ),
     );
     expect(missed).toEqual([]);
   });
@@ -246,7 +256,9 @@ test("an install's surprises: further skills, a rejection and a name that is tak
     expect.stringMatching(/^codex will not load it\. Line 1: .*byte.order mark/i),
   ]);
   const neighbours = new Map([["demo", "demo"]]);
-  expect(surprisesOf(tree({ "SKILL.md": skillMd("demo") }), "other", harnesses, neighbours)).toEqual([
+  expect(
+    surprisesOf(tree({ "SKILL.md": skillMd("demo") }), "other", harnesses, neighbours),
+  ).toEqual([
     'codex calls both it and demo "demo", and will list both.',
     'gemini-cli calls both it and demo "demo", and will load only one.',
     'github-copilot calls both it and demo "demo", and will load only one.',

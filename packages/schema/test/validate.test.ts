@@ -57,7 +57,7 @@ test.each([
   ["name: synced\ndescription: a", ["claude-code"]],
   ["name: café\ndescription: a", ["claude-ai"]],
   ["name: My_Skill\ndescription: a", ["spec", "claude-ai"]],
-  ["name: demo\ndescription: one --- two", ["spec"]],
+  ["name: demo\ndescription: one --- two", ["spec", "claude-code"]],
   [`${BASE}\nallowed-tools: [Read]`, ["spec"]],
   [`${BASE}\ncompatibility: ${"a".repeat(501)}`, ["spec", "claude-code", "claude-ai"]],
   ["name: demo", ["lenient", "spec", "claude-ai"]],

@@ -143,7 +143,10 @@ function budgetOf(file: string): Budget {
       for (const candidate of inListingOrder(candidates)) {
         room.entries -= entryOf(candidate).length;
         if (room.entries < 0) room.names -= `, ${candidate.name}`.length;
-        granted.set(candidate, room.entries >= 0 ? "description" : room.names >= 0 ? "name" : "nothing");
+        granted.set(
+          candidate,
+          room.entries >= 0 ? "description" : room.names >= 0 ? "name" : "nothing",
+        );
       }
       return candidates.map((candidate) => granted.get(candidate) ?? "nothing");
     },

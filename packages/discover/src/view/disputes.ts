@@ -1,4 +1,4 @@
-import { readHeader } from "@skillberth/schema";
+import { decodeText, readHeader } from "@skillberth/schema";
 import { CHECKED_AGENTS } from "../agents/index.js";
 import { fileAmong } from "./files.js";
 
@@ -16,20 +16,26 @@ const MAY_HOLD_ONE = new RegExp(`(?:${WEIGHTY_KEYS.join("|")})["']?\\s*:|\\\\|[*
  */
 export function disputedKeys(bytes: Uint8Array): { agent: string; key: string }[] {
   const file = fileAmong([{ path: "SKILL.md", bytes }], "SKILL.md", "skill");
-  // No reader goes beyond the first line that is only three hyphens, so most headers need no parse.
-  const start = file.text.indexOf("---") + 3;
-  const end = file.text.slice(start).search(/\n---\r?\n/);
-  const header = end < 0 ? file.text : file.text.slice(0, start + end);
-  if (!MAY_HOLD_ONE.test(header.replaceAll("\0", ""))) return [];
+  const header = widestHeaderIn(decodeText(bytes).text);
+  if (!MAY_HOLD_ONE.test(header)) return [];
 
   const ours = readHeader(bytes).header.raw;
+  // A reviewer sees such a key in the file, though Skillberth could not read it.
+  const isLost = (key: string): boolean => !(key in ours) && header.includes(`\n${key}:`);
   return CHECKED_AGENTS.flatMap((agent) => {
     const { fields } = agent.read(file);
-    const disputed = fields
-      ? WEIGHTY_KEYS.filter((key) => gist(fields[key]) !== gist(ours[key]))
-      : [];
+    if (!fields) return [];
+    const disputed = WEIGHTY_KEYS.filter((key) => isLost(key) || gist(fields[key]) !== gist(ours[key]));
     return disputed.map((key) => ({ agent: agent.harness.id, key }));
   });
+}
+
+/** No reader goes beyond the first line that is only three hyphens, so most files need no parse. */
+function widestHeaderIn(text: string): string {
+  const start = /^\s*---/.exec(text)?.[0].length;
+  if (start === undefined) return "";
+  const length = text.slice(start).search(/\n---\r?\n/);
+  return text.slice(start, length < 0 ? undefined : start + length);
 }
 
 /** A list and a text with the same items grant the same. */

@@ -22,24 +22,29 @@ function checkSource({ text, report }: HeaderCheck): void {
   const parts = splitFrontmatter(text);
   if (typeof parts === "string") return;
   const [opening, yaml] = [toLineFeeds(parts.opening), toLineFeeds(parts.yaml)];
-  const at = (offset: number): Position =>
-    positionsIn(opening + yaml)(opening.length + offset);
+  const at = (offset: number): Position => positionsIn(opening + yaml)(opening.length + offset);
 
   if (yaml.includes("---")) {
-    const message = "Claude Code and the reference validator end the header at these three hyphens.";
+    const message =
+      "Claude Code and the reference validator end the header at these three hyphens.";
     report("header-inner-fence", message, at(yaml.indexOf("---")));
   }
   if ((opening + parts.closing).includes("\u00a0")) {
     const where = opening.includes("\u00a0") ? { line: 1, column: 1 } : at(yaml.length);
-    report("header-loose-fence", "A no-break space follows the hyphens; some agents miss them.", where);
+    report(
+      "header-loose-fence",
+      "A no-break space follows the hyphens; some agents miss them.",
+      where,
+    );
   }
   if (!/<<|!/.test(yaml)) return;
   visit(parseYaml(yaml), {
     Node(key, node, ancestors) {
-      const isMerge = key === "key" && isScalar(node) && node.value === "<<" && isPair(ancestors.at(-1));
+      const isMerge =
+        key === "key" && isScalar(node) && node.value === "<<" && isPair(ancestors.at(-1));
       if (!isMerge && !node.tag) return;
       const feature = isMerge ? "a merge key" : `the tag ${node.tag}`;
-      report("yaml-ambiguous", `Agents differ on what ${feature} means.`, at(node.range?.[0] ?? 0));
+      report("header-ambiguous", `Agents differ on what ${feature} means.`, at(node.range?.[0] ?? 0));
     },
   });
 }
@@ -47,13 +52,14 @@ function checkSource({ text, report }: HeaderCheck): void {
 function checkTypes({ reading: { header, locate }, text, report }: HeaderCheck): void {
   const { raw } = header;
   const ambiguous = (message: string, ...path: string[]): void =>
-    report("yaml-ambiguous", message, locate(...path));
+    report("header-ambiguous", message, locate(...path));
 
   for (const key of SWITCHES.filter((it) => it in raw && typeof raw[it] !== "boolean")) {
     ambiguous(`"${key}" is not a bare true or false, so Copilot skips the skill.`, key);
   }
   for (const key of TEXTS) {
-    const isDate = typeof raw[key] === "string" && DATE.test(raw[key]) && text.includes(`${key}: ${raw[key]}`);
+    const isDate =
+      typeof raw[key] === "string" && DATE.test(raw[key]) && text.includes(`${key}: ${raw[key]}`);
     if (["number", "boolean"].includes(typeof raw[key]) || isDate) {
       ambiguous(`Unquoted, "${key}" is not text to every agent, and some skip the skill.`, key);
     }
@@ -63,18 +69,22 @@ function checkTypes({ reading: { header, locate }, text, report }: HeaderCheck):
   }
   const tools = [raw["allowed-tools"] ?? []].flat();
   if (tools.some((tool) => typeof tool === "number" || typeof tool === "boolean")) {
-    ambiguous('"allowed-tools" holds what is not text, so Copilot skips the skill.', "allowed-tools");
+    ambiguous(
+      '"allowed-tools" holds what is not text, so Copilot skips the skill.',
+      "allowed-tools",
+    );
   }
   if (typeof raw.name === "string" && header.name !== null && raw.name !== raw.name.trim()) {
     ambiguous("The name has blank space around it, which only some agents take off.", "name");
   }
   if (isRecord(raw.metadata) && "disable-model-invocation" in raw.metadata) {
-    const message = '"disable-model-invocation" is under metadata, where agents do not look for it.';
+    const message =
+      '"disable-model-invocation" is under metadata, where agents do not look for it.';
     ambiguous(message, "metadata", "disable-model-invocation");
   }
   const description = header.description ?? "";
   if (description.length > MAX_DESCRIPTION && [...description].length <= MAX_DESCRIPTION) {
     const message = `Copilot counts ${description.length} characters in the description, and skips a skill with more than ${MAX_DESCRIPTION}.`;
-    report("description-too-long", message, locate("description"));
+    ambiguous(message, "description");
   }
 }
