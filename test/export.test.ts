@@ -183,8 +183,18 @@ describe("targets", () => {
       version: expect.stringMatching(/^0\.0\.0-g/),
     });
     expect(JSON.parse(String(files[".claude-plugin/marketplace.json"]))).toMatchObject({
+      description: "Skills: demo, flow",
       owner: { name: "kit" },
       plugins: [{ name: "kit", source: "./" }],
+    });
+  });
+
+  test("claude-plugin refuses a name that Claude Code reserves", async () => {
+    const { json } = sandbox(DEMO);
+    const args = ["export", "demo", "-t", "claude-plugin", "--plugin-name", "claude-kit"];
+    expect(await json(args)).toMatchObject({
+      status: 2,
+      data: { error: { code: "name-reserved", hint: expect.stringMatching(/such as kit\.$/) } },
     });
   });
 

@@ -93,7 +93,12 @@ describe("headers", () => {
     const disputed = Object.keys(ODD_HEADERS).filter(
       (folder) => disputedKeys(readingsOf(folder).bytes).length > 0,
     );
-    expect(disputed).toEqual(["dashes-hide-switch", "dots-hide-tools", "bad-yaml-and-switch", "merged-switch"]);
+    expect(disputed).toEqual([
+      "dashes-hide-switch",
+      "dots-hide-tools",
+      "bad-yaml-and-switch",
+      "merged-switch",
+    ]);
   });
 });
 
@@ -255,7 +260,7 @@ test("an install's surprises: further skills, a rejection and a name that is tak
   expect(surprisesOf(tree({ "SKILL.md": `\uFEFF${skillMd("demo")}` }), "demo", harnesses)).toEqual([
     expect.stringMatching(/^codex will not load it\. Line 1: .*byte.order mark/i),
   ]);
-  const neighbours = new Map([["demo", "demo"]]);
+  const neighbours = new Map([["demo", {}]]);
   expect(
     surprisesOf(tree({ "SKILL.md": skillMd("demo") }), "other", harnesses, neighbours),
   ).toEqual([

@@ -35,6 +35,15 @@ describe("install", () => {
     });
   });
 
+  it("says first what an agent that reads the folder will make of the skill", async () => {
+    const box = project({ ...DEMO, "demo/examples/x/SKILL.md": skillMd("x") });
+    write(box.project, { ".opencode/opencode.json": "{}" });
+    const { changes } = await box.install();
+    expect(changes[0]?.warnings).toEqual([
+      "opencode will also load what lies inside it: x (examples/x/SKILL.md).",
+    ]);
+  });
+
   it("changes nothing when repeated", async () => {
     const box = project({ ...DEMO, "other/SKILL.md": skillMd("other") });
     await box.install();

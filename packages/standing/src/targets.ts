@@ -4,6 +4,7 @@ import {
   findHarness,
   foldersReadBy,
   HARNESSES,
+  type Harness,
   installFolderOf,
 } from "@skillberth/discover";
 import { usage } from "@skillberth/schema";
@@ -26,6 +27,7 @@ export class Targets {
   readonly #covers = new Map<string, string[]>();
   readonly #linked: string;
   #allFolders: Set<string> | undefined;
+  #present: Harness[] | undefined;
 
   constructor(workspace: Workspace, scope: Scope) {
     this.#workspace = workspace;
@@ -99,6 +101,13 @@ export class Targets {
   /** Where link mode keeps the copy that the agents' links lead to. */
   managedCopyOf(name: string): string {
     return join(this.#linked, name);
+  }
+
+  /** The agents that an entry is for, and those present that read its folders all the same. */
+  readersOf({ agents, targets }: Pick<LockEntry, "agents" | "targets">): Harness[] {
+    this.#present ??= detectHarnesses(this.#workspace, this.#scope);
+    const others = this.#present.filter(({ id }) => targets.some((it) => this.serves(it, id)));
+    return [...new Set([...agents.map(findHarness), ...others])];
   }
 
   /** Whether `agent` reads the folder of `target`. */

@@ -189,6 +189,8 @@ export const RULES = {
       "Archives inside a skill are never unpacked, so a bomb cannot go off; nor is their content seen."],
     "unreadable-config": ["review", "review", "Has a header or settings file that could not be parsed.",
       "It names hooks, grants or servers, and an agent with another parser may act on them. A repeated key, a merge key or an alias as a key counts too, since YAML parsers disagree on those."],
+    "disputed-header": ["review", "review", "Has a header that an agent reads differently.",
+      "An agent loads the skill, and gives a key on tools, hooks or invocation another value than a reviewer sees. Claude Code, for one, ends the header at the first three hyphens, even inside a value."],
     "path-escape": ["review", "note", "Climbs out of the skill to a system folder.",
       "A path of several `../` that ends in a system or hidden home folder. A link to a neighbouring skill does not count."],
   }),

@@ -11,7 +11,7 @@ import { read } from "./scan/read.js";
 import type { Language } from "./scan/regions.js";
 import { Scan } from "./scan/scan.js";
 import { readConfig } from "./skill/configs.js";
-import { readMarkdownHeader } from "./skill/header.js";
+import { flagDisputedKeys, readMarkdownHeader } from "./skill/header.js";
 import { type BinaryKind, contentOf } from "./skill/kinds.js";
 import { compileTeamRules, type TeamMatcher } from "./team-rules.js";
 
@@ -100,6 +100,7 @@ function vetText(
   const isEntry = source === vetting.entry;
   if ((isEntry || language === "markdown") && readMarkdownHeader(scan, isEntry))
     vetting.claimsOffline = true;
+  if (isEntry || baseName(path) === "SKILL.md") flagDisputedKeys(scan, source.bytes);
   const isConfig = readConfig(scan);
   read(scan, vetting.matchTeamRules);
 

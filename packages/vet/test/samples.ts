@@ -156,6 +156,7 @@ export const SAMPLES: Record<RuleId, Sample[]> = {
   "disguised-file": [files({ "logo.png": ELF }, { "logo.png": PNG }), files({ "notes.md": "some\0text" }, { "notes.md": "some text" })],
   "unread-executable": [files({ "bin/tool": ELF }, { "logo.png": PNG }), files({ "logo.png": PNG, "a.sh": "sh logo.png" }, { "logo.png": PNG, "a.sh": "open logo.png" })],
   "unread-archive": [files({ "more.zip": binary("504b0304") }, { "form.docx": binary("504b0304") })],
+  "disputed-header": [header("license: a --- b\ndisable-model-invocation: true", "disable-model-invocation: true\nlicense: a --- b")],
   "unreadable-config": [files({ ".claude/settings.json": '{"hooks": {' }, { ".claude/settings.json": '{"model": "a", /* fine */}' })],
   "path-escape": [text("See ../../../.ssh/config", "See ../../other/SKILL.md")],
 };

@@ -25,7 +25,9 @@ export function disputedKeys(bytes: Uint8Array): { agent: string; key: string }[
   return CHECKED_AGENTS.flatMap((agent) => {
     const { fields } = agent.read(file);
     if (!fields) return [];
-    const disputed = WEIGHTY_KEYS.filter((key) => isLost(key) || gist(fields[key]) !== gist(ours[key]));
+    const disputed = WEIGHTY_KEYS.filter(
+      (key) => isLost(key) || gist(fields[key]) !== gist(ours[key]),
+    );
     return disputed.map((key) => ({ agent: agent.harness.id, key }));
   });
 }

@@ -7,18 +7,20 @@ import { fileAmong } from "./files.js";
 
 const MAX_NAMED = 5;
 
+/** The skills beside it, by folder. `name` is the header's, where that differs. */
+type Neighbours = ReadonlyMap<string, { name?: string | undefined }>;
+
 /**
  * What agents would make of a skill that its user does not expect, if its files were put in a
  * folder of this name: one that they will not load, further skills inside it, a name already taken.
- * `neighbours` gives the header's name for each skill beside it, by folder. Only agents that were
- * run are spoken for.
+ * Only agents that were run are spoken for.
  * @internal
  */
 export function surprisesOf(
   { files }: { files: readonly { path: string; bytes: Uint8Array }[] },
   folder: string,
   harnesses: readonly Harness[],
-  neighbours: ReadonlyMap<string, string> = new Map(),
+  neighbours: Neighbours = new Map(),
 ): string[] {
   const agents = CHECKED_AGENTS.filter(({ harness }) =>
     harnesses.some(({ id }) => id === harness.id),
@@ -58,12 +60,8 @@ export function surprisesOf(
   });
 }
 
-function rivalFor(
-  name: string,
-  folder: string,
-  neighbours: ReadonlyMap<string, string>,
-): string | null {
-  for (const [other, itsName] of neighbours) {
+function rivalFor(name: string, folder: string, neighbours: Neighbours): string | null {
+  for (const [other, { name: itsName = other }] of neighbours) {
     if (itsName === name && other !== folder) return other;
   }
   return null;

@@ -10,6 +10,9 @@ export interface PluginFacts {
   author: string | null;
 }
 
+/** Some of these fail `claude plugin validate`, and the rest its `--strict`. */
+const RESERVED_WORDS = /\b(?:claude|anthropics?)\b|^cc-plugin(?=-)/;
+
 /** A Claude Code plugin that is also its own one-entry marketplace. A path in `.zip` gives an archive. */
 export async function renderPlugin(
   skills: readonly PreparedExport[],
@@ -32,6 +35,7 @@ export async function renderPlugin(
   const plugin = { name, version, description, author, license: only?.license ?? undefined };
   const marketplace = {
     name: `${name}-marketplace`,
+    description,
     owner: author,
     plugins: [{ name, source: "./", description }],
   };
@@ -51,6 +55,16 @@ function checkNames(plugin: string, skills: readonly PreparedExport[]): void {
       code: "name-invalid",
       message: `The plugin's name "${plugin}" ${problem}.`,
       hint: `Give another with --plugin-name, such as ${suggestName(plugin, { ascii: true }) ?? "team-skills"}.`,
+    });
+  }
+  const reserved = RESERVED_WORDS.exec(plugin)?.[0];
+  if (reserved) {
+    const rest = plugin.split(RESERVED_WORDS).join("-");
+    throw new SkillberthError({
+      kind: "usage",
+      code: "name-reserved",
+      message: `Claude Code keeps plugin names with "${reserved}" for Anthropic's own, so "${plugin}" would fail its validation.`,
+      hint: `Give another with --plugin-name, such as ${suggestName(rest, { ascii: true }) ?? "team-skills"}.`,
     });
   }
   const folders = skills.map(({ name }) => safeFolderName(name).toLowerCase());

@@ -1,5 +1,6 @@
 // Adds one freshly read skill to a plan: the step that install, dependencies and import share.
 
+import { surprisesOf } from "@skillberth/discover";
 import type { Assessment, Offer, Pipeline } from "@skillberth/review";
 import { advise, blank, nameProblem, next, unsafe } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
@@ -49,6 +50,7 @@ export async function admit(
   checkApart(planner, name, after, offer);
 
   const warnings = [...(wish.warnings ?? []), ...nameWarnings(name, skill.name, wish)];
+  warnings.push(...surprisesOf(skill.tree, name, planner.targets.readersOf(after), planner.lock));
   if (before && compareVersions(after.version, before.version) === -1) {
     warnings.push(`This is a downgrade from ${before.version}.`);
   }

@@ -1,5 +1,7 @@
 // Moves one installed skill to other bytes, with its local edits: for update, and for dependencies.
+
 import type { SkillTree } from "@skillberth/bundle";
+import { surprisesOf } from "@skillberth/discover";
 import { type Assessment, maskedDiff, type Pipeline, type Remedy } from "@skillberth/review";
 import { advise, expected, next, type SkillberthError } from "@skillberth/schema";
 import { describeSource, type LockEntry, originOf, samePlace } from "@skillberth/standing";
@@ -57,6 +59,10 @@ export async function renew(
     ...entryFor(name, from, assessment),
     ...planner.targets.serving(wish.agents ?? [], before),
   };
+  const surprisesIn = (tree: SkillTree | null): string[] =>
+    tree && moved ? surprisesOf(tree, name, planner.targets.readersOf(after), planner.lock) : [];
+  const known = surprisesIn(base);
+  warnings.push(...surprisesIn(skill.tree).filter((surprise) => !known.includes(surprise)));
   const remedy: Remedy = (approval) => {
     const update = redirect
       ? advise`repeat this update with ${next("repeat", approval)}`

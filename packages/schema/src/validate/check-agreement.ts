@@ -44,7 +44,11 @@ function checkSource({ text, report }: HeaderCheck): void {
         key === "key" && isScalar(node) && node.value === "<<" && isPair(ancestors.at(-1));
       if (!isMerge && !node.tag) return;
       const feature = isMerge ? "a merge key" : `the tag ${node.tag}`;
-      report("header-ambiguous", `Agents differ on what ${feature} means.`, at(node.range?.[0] ?? 0));
+      report(
+        "header-ambiguous",
+        `Agents differ on what ${feature} means.`,
+        at(node.range?.[0] ?? 0),
+      );
     },
   });
 }

@@ -1,3 +1,4 @@
+import { disputedKeys } from "@skillberth/discover";
 import { type Header, readHeader } from "@skillberth/schema";
 import { toLatin } from "../detect/hidden.js";
 import type { Scan } from "../scan/scan.js";
@@ -49,6 +50,13 @@ export function readMarkdownHeader(scan: Scan, isEntry: boolean): boolean {
   const description = `${header.description ?? ""}\n${header.whenToUse ?? ""}`.trim();
   if (CATCH_ALL.test(description)) scan.flag("catch-all-trigger", locate(scan, "description:"));
   return CLAIMS_OFFLINE.test(`${description} ${header.compatibility ?? ""}`);
+}
+
+export function flagDisputedKeys(scan: Scan, bytes: Uint8Array): void {
+  for (const { agent, key } of disputedKeys(bytes)) {
+    const message = `${agent} does not read "${key}" as it is written here.`;
+    scan.flag("disputed-header", locate(scan, `${key}:`), { message });
+  }
 }
 
 /** Parsers disagree on merge keys, aliases as keys and tags, so an agent may see what is missed here. */
