@@ -30,6 +30,8 @@ export {
   templateTexts,
 } from "@skillberth/review";
 export {
+  type Arrival as Receipt,
+  arrivalsOf as receiptsFor,
   describeSource,
   getTree,
   type InstalledCopy,
@@ -45,9 +47,7 @@ export {
   type Provenance,
   provenanceOf,
   putTree,
-  type Receipt,
   readLock,
-  receiptsFor,
 } from "@skillberth/standing";
 export { createVetter, shardFilter, type Vetter, type VetterOptions } from "@skillberth/vet";
 export { recover } from "@skillberth/workspace";

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { createFile, createTree } from "@skillberth/bundle";
 import { audit, restoreQuarantined } from "@skillberth/review";
-import { getTree, holdTree, listReceipts, putTree, readStored } from "@skillberth/standing";
+import { getTree, holdTree, listArrivals, putTree, readStored } from "@skillberth/standing";
 import { openWorkspace, pruneStore, type Scope } from "@skillberth/workspace";
 import { describe, expect, it } from "vitest";
 import { skillMd, snapshot, write } from "../../../test/support/sandbox.js";
@@ -66,7 +66,7 @@ describe("after the project's folder is renamed", () => {
     box.policy("sources", { sources: [box.at("team")] });
     await box.install({}, box.at("team"));
     const { root, options } = box.move();
-    const ids = [...listReceipts(options.workspace).values()].flat().map((it) => it.origin.id);
+    const ids = [...listArrivals(options.workspace).values()].flat().map((it) => it.origin.id);
     expect(ids.sort()).toEqual([join(root, "team"), box.source]);
   });
 

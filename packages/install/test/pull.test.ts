@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { join } from "node:path";
+import { scopeKey } from "@skillberth/workspace";
 import { describe, expect, test } from "vitest";
 import { skillMd, write } from "../../../test/support/sandbox.js";
 import {
@@ -104,6 +105,32 @@ describe("after a pulled update", () => {
     await me.restore();
     expect(me.text()).toBe(changed("one", "two", ...mine));
   });
+
+  test.each([true, false])(
+    "a stale, edited copy that the first release disabled catches up (its note kept: %s)",
+    async (hasNote) => {
+      let placed = "";
+      const { me } = await afterPulledUpdate({}, (it) => {
+        placed = it.lock().demo.digest;
+        editSeven(it);
+      });
+      await done(planDisable(["demo"], me.options));
+      // That release wrote no receipt, and put the lock's entry in the backup.
+      const [{ folder }] = listBackups(me.workspace, me.options.scope, "demo");
+      const { placed: _, ...record } = JSON.parse(
+        fs.readFileSync(join(folder, "backup.json"), "utf8"),
+      );
+      record.lock.skills = me.lock();
+      write(folder, { "backup.json": JSON.stringify(record) });
+      me.drop(me.at(".skillberth/local/receipt.json"));
+      const note = `.skillberth/cache/placed/${scopeKey(me.options.scope)}.json`;
+      if (hasNote)
+        write(me.home, { [note]: JSON.stringify({ formatVersion: 1, digests: { demo: placed } }) });
+
+      await done(planEnable(["demo"], me.options));
+      expect(me.text()).toBe(changed("one", "seven"));
+    },
+  );
 
   test("disabled edits that conflict stay safe until a side is chosen", async () => {
     const { me } = await afterPulledUpdate({}, (it) => it.edit("one", "mine"));

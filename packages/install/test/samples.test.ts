@@ -19,7 +19,7 @@ it("opens the stored sample of each format", () => {
 
   const stored = readStored(SAMPLES, demo?.digest ?? "");
   expect(stored?.tree.files.map(({ path }) => path)).toEqual(["SKILL.md", "run.sh"]);
-  expect(stored?.receipts).toMatchObject([{ name: "demo", origin: { kind: "git" } }]);
+  expect(stored?.arrivals).toMatchObject([{ name: "demo", origin: { kind: "git" } }]);
 
   const backup = join(backupsFolder(workspace, scope), "demo", "1", "backup.json");
   fs.cpSync(join(SAMPLES, "backup.json"), backup);

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
-import { createTree, entryFileOf, loadedFrom, type SkillTree } from "@skillberth/bundle";
+import { basename, resolve } from "node:path";
+import { loadedFrom, type SkillTree } from "@skillberth/bundle";
 import { advise, blank, decodeText, expected, next, SKILL_TYPES, usage } from "@skillberth/schema";
-import { foldersInUse, readFound } from "@skillberth/standing";
+import { foldersInUse, readFound, withoutLinkedOut } from "@skillberth/standing";
 import {
   addBans,
   type BlacklistChange,
@@ -11,7 +11,7 @@ import {
   type Identity,
   removeBans,
 } from "@skillberth/trust";
-import { contains, loadConfig, realPath, type Scope, type Workspace } from "@skillberth/workspace";
+import { loadConfig, realPath, type Scope, type Workspace } from "@skillberth/workspace";
 import { selectOffers } from "./pipeline/select.js";
 import { type Options, Sources } from "./pipeline/sources.js";
 
@@ -105,7 +105,7 @@ export async function bansFor(
   const entries = (await placesNamed(text, options)).map((path) => {
     const tree = readFound(path, loadConfig(workspace, scope).limits);
     const { name } = loadedFrom(tree, basename(path, ".md"));
-    return entryFor(name, tree.digest, withoutLinkedFiles(tree, path));
+    return entryFor(name, tree.digest, withoutLinkedOut(path, tree));
   });
   if (entries.length > 0) return { entries, warnings: [] };
 
@@ -138,14 +138,6 @@ async function placesNamed(
     .filter((path) =>
       isPath ? realPath(path) === realPath(place) : basename(path, ".md") === text,
     );
-}
-
-/** A link may lead to the user's own secrets, of which a committed fingerprint must hold no trace. */
-function withoutLinkedFiles(tree: SkillTree, folder: string): SkillTree {
-  const [root, entry] = [realPath(folder), entryFileOf(tree)];
-  return createTree(
-    tree.files.filter((file) => file === entry || contains(root, realPath(join(root, file.path)))),
-  );
 }
 
 /** What `create` writes into every new skill, which is no sign that one is a copy of another. */

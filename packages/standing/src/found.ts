@@ -1,11 +1,18 @@
 // The bytes in a folder now, and how they differ from those that a lock entry stands for.
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { createFile, createTree, ENTRY_FILE, readFolder, type SkillTree } from "@skillberth/bundle";
+import {
+  createFile,
+  createTree,
+  ENTRY_FILE,
+  entryFileOf,
+  readFolder,
+  type SkillTree,
+} from "@skillberth/bundle";
 import { readRegularFile } from "@skillberth/discover";
 import { formatBytes, type Limits, messageOf, SkillberthError } from "@skillberth/schema";
 import { sameContent } from "@skillberth/versions";
-import type { Workspace } from "@skillberth/workspace";
+import { contains, realPath, type Workspace } from "@skillberth/workspace";
 import { withEndingsOf } from "./line-endings.js";
 import type { LockEntry } from "./lock/entry.js";
 import { getTree } from "./store.js";
@@ -28,6 +35,25 @@ export function readFound(path: string, limits: Limits): SkillTree {
   );
   const omitted = tree.omitted.filter((omission) => !linked.includes(omission));
   return createTree([...tree.files, ...files], omitted);
+}
+
+/**
+ * The files of what was found that lie outside its folder, the entry file apart. They may be the
+ * user's own secrets, so they are judged, but never copied or handed on.
+ */
+export function linkedOutOf(folder: string, found: SkillTree): string[] {
+  const [real, entry] = [realPath(folder), entryFileOf(found)];
+  return found.files
+    .filter((file) => file !== entry && !contains(real, realPath(join(real, file.path))))
+    .map(({ path }) => path);
+}
+
+export function withoutLinkedOut(folder: string, found: SkillTree): SkillTree {
+  const outside = linkedOutOf(folder, found);
+  if (outside.length === 0) return found;
+  const links = outside.map((path) => ({ path, reason: "outside-link" as const }));
+  const files = found.files.filter(({ path }) => !outside.includes(path));
+  return createTree(files, [...found.omitted, ...links]);
 }
 
 /** The bytes of `digest`, if `found` is those but for line endings. Else null. */

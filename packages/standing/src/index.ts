@@ -5,7 +5,14 @@ export { type Folder, folderAt, placeResolver } from "./folders.js";
 /** @internal */
 export { type ForeignEntry, matchesHash, readForeignLock } from "./foreign-lock.js";
 /** @internal */
-export { asDigested, modeChanges, readFound, strangersIn } from "./found.js";
+export {
+  asDigested,
+  linkedOutOf,
+  modeChanges,
+  readFound,
+  strangersIn,
+  withoutLinkedOut,
+} from "./found.js";
 export { type InstalledCopy, type InstalledSkill, listInstalled } from "./installed.js";
 /** @internal */
 export { withEndingsOf } from "./line-endings.js";
@@ -38,15 +45,15 @@ export { type Placement, Placements, STATES, type State } from "./placements.js"
 export { type Provenance, provenanceOf, routesOf, signerAmong } from "./provenance.js";
 /** @internal */
 export { PLACED_FORMAT, writeReceipt } from "./receipt.js";
-export type { SkillSource, Standing, Verdict } from "./standing.js";
+export type { Assessed, SkillSource, Standing } from "./standing.js";
 export {
+  type Arrival,
+  arrivalsOf,
   getTree,
   holdTree,
-  listReceipts,
+  listArrivals,
   putTree,
-  type Receipt,
   readStored,
-  receiptsFor,
   type StoredTree,
   storedTree,
   storeFolder,

@@ -7,7 +7,7 @@ import { asDigested } from "./found.js";
 import type { LockEntry } from "./lock/entry.js";
 import { folderOf, originOf, samePlace } from "./origins.js";
 import { libraryOf, type Ownership, ownershipIn } from "./ownership.js";
-import { type Receipt, storedTree } from "./store.js";
+import { type Arrival, storedTree } from "./store.js";
 
 /** One way by which bytes are known to have come here. */
 export interface Route {
@@ -41,8 +41,8 @@ export function provenanceOf(
 ): Provenance {
   const locked = managed?.entry.digest ?? tree.digest;
   const stored = storedTree(workspace, locked);
-  const receipts = stored?.receipts ?? [];
-  const seen = routesOf(workspace, receipts, claimed, ownershipOf);
+  const arrivals = stored?.arrivals ?? [];
+  const seen = routesOf(workspace, arrivals, claimed, ownershipOf);
 
   const { name, header } = loadedFrom(tree, folder);
   const aliases = [folder, ...(managed?.entry.name ? [managed.entry.name] : [])];
@@ -50,13 +50,13 @@ export function provenanceOf(
   // An edit does not wash out a ban on the bytes that were installed.
   const trees = locked === tree.digest ? [tree] : [tree, stored?.tree ?? emptyTree(locked)];
   const origins = seen.length > 0 ? seen.map(({ origin }) => origin) : [claimed];
-  const signers = [...new Set([null, ...receipts.map(({ signer }) => signer)])];
+  const signers = [...new Set([null, ...arrivals.map(({ signer }) => signer)])];
   const identities = trees.flatMap((one) =>
     origins.flatMap((origin) => signers.map((signer) => ({ ...found, tree: one, origin, signer }))),
   );
 
   const intact = asDigested(workspace, tree, locked);
-  const routes = intact ? [...seen, ...signedRoute(receipts)] : [];
+  const routes = intact ? [...seen, ...signedRoute(arrivals)] : [];
   return {
     digest: intact ? locked : tree.digest,
     identities,
@@ -68,35 +68,35 @@ export function provenanceOf(
 
 export const NO_ROUTE: Route = { origin: null, signer: null, own: null };
 
-/** The receipts that agree with a claim, newest first. With no claim, any may be these bytes'. */
+/** The arrivals that agree with a claim, newest first. With no claim, any may be these bytes'. */
 export function routesOf(
   workspace: Workspace,
-  receipts: readonly Receipt[],
+  arrivals: readonly Arrival[],
   claimed: Origin | null,
   ownershipOf: (path: string) => Ownership,
-): (Route & Pick<Receipt, "name" | "version">)[] {
-  const ownerOf = ({ own, origin }: Receipt): Ownership => {
+): (Route & Pick<Arrival, "name" | "version">)[] {
+  const ownerOf = ({ own, origin }: Arrival): Ownership => {
     const library = scopesOf(workspace).find(({ kind }) => own === libraryOf(workspace, kind));
     // It is only as own as the folder that it came from still is.
     return library && ownershipOf(folderOf(origin)) === library.kind ? library.kind : null;
   };
-  return receipts
+  return arrivals
     .filter(({ origin }) => claimed === null || samePlace(origin, claimed))
-    .map((receipt) => ({
-      ...receipt,
-      signer: receipt.signer ?? signerAmong(receipts),
-      own: ownerOf(receipt),
+    .map((arrival) => ({
+      ...arrival,
+      signer: arrival.signer ?? signerAmong(arrivals),
+      own: ownerOf(arrival),
     }))
     .reverse();
 }
 
 /** A signature speaks of the bytes, wherever they were met. */
-export function signerAmong(receipts: readonly Receipt[]): string | null {
-  return receipts.find(({ signer }) => signer)?.signer ?? null;
+export function signerAmong(arrivals: readonly Arrival[]): string | null {
+  return arrivals.find(({ signer }) => signer)?.signer ?? null;
 }
 
-function signedRoute(receipts: readonly Receipt[]): Route[] {
-  const signer = signerAmong(receipts);
+function signedRoute(arrivals: readonly Arrival[]): Route[] {
+  const signer = signerAmong(arrivals);
   return signer ? [{ ...NO_ROUTE, signer }] : [];
 }
 

@@ -37,7 +37,7 @@ export type SkillSource = Omit<LockedSource, "kind"> & {
   kind: LockedSource["kind"] | "plugin" | "bundled";
 };
 
-export interface Verdict {
+export interface Assessed {
   report: VetReport;
   decision: Decision;
 }
@@ -171,7 +171,7 @@ export class Standing {
    * Vets the bytes found and decides on them. An own skill may be judged `as` it would be exported.
    * It is slow the first time for each digest.
    */
-  async assess(as?: Derived): Promise<Verdict> {
+  async assess(as?: Derived): Promise<Assessed> {
     this.requireFound();
     const account = this.#account;
     const policy = await account.policyOf(this.scope);

@@ -21,7 +21,7 @@ import {
 export { storeFolder };
 
 /** What this machine saw when it read some bytes from a source. Unlike a lock, it is evidence. */
-export interface Receipt {
+export interface Arrival {
   name: string;
   version: string | null;
   origin: Origin;
@@ -33,20 +33,21 @@ export interface Receipt {
 
 export interface StoredTree {
   tree: SkillTree;
-  receipts: Receipt[];
+  arrivals: Arrival[];
 }
 
 interface Index {
   formatVersion: 1;
   files: { path: string; size: number; executable: boolean }[];
-  receipts: Receipt[];
+  /** The arrivals, under the name that the format has for them. */
+  receipts: Arrival[];
 }
 
 const CHUNK_BYTES = 8192;
 
 /** Keeps a tree in the user's cache, as a baseline for diffs and for restoring offline. */
 export function putTree(workspace: Workspace, tree: SkillTree): void {
-  writeStored(storeFolder(workspace), { tree, receipts: [] });
+  writeStored(storeFolder(workspace), { tree, arrivals: [] });
 }
 
 /** Null when the cache does not hold those exact bytes. */
@@ -65,22 +66,22 @@ export function holdTree(workspace: Workspace, tree: SkillTree, holder: string):
     (it, index) => it.executable === tree.files[index]?.executable,
   );
   if (isSame) holdStored(workspace, tree.digest, holder);
-  else writeStored(holder, { tree, receipts: [] });
+  else writeStored(holder, { tree, arrivals: [] });
 }
 
-/** Like `readStored`, with the receipts' paths following the project if it has moved. */
+/** Like `readStored`, with the arrivals' paths following the project if it has moved. */
 export function storedTree(
   workspace: Workspace,
   digest: string,
   folder = storeFolder(workspace),
 ): StoredTree | null {
   const stored = readStored(folder, digest);
-  return stored && { ...stored, receipts: stored.receipts.map(rebaserFor(workspace)) };
+  return stored && { ...stored, arrivals: stored.arrivals.map(rebaserFor(workspace)) };
 }
 
 /** Each way in which those bytes were seen to reach this machine. */
-export function receiptsFor(workspace: Workspace, digest: string): Receipt[] {
-  return storedTree(workspace, digest)?.receipts ?? [];
+export function arrivalsOf(workspace: Workspace, digest: string): Arrival[] {
+  return storedTree(workspace, digest)?.arrivals ?? [];
 }
 
 /** Where the cache has, or would have, those bytes. Null if `digest` is not one. */
@@ -88,10 +89,10 @@ export function treePath(workspace: Workspace, digest: string): string | null {
   return storedPath(storeFolder(workspace), digest);
 }
 
-/** The receipts of every cached tree, by digest. Only first lines are read, so nothing is verified. */
-export function listReceipts(workspace: Workspace): Map<string, Receipt[]> {
+/** The arrivals of every cached tree, by digest. Only first lines are read, so nothing is verified. */
+export function listArrivals(workspace: Workspace): Map<string, Arrival[]> {
   const rebase = rebaserFor(workspace);
-  const found = new Map<string, Receipt[]>();
+  const found = new Map<string, Arrival[]>();
   for (const digest of storedDigests(storeFolder(workspace))) {
     const index = parseIndex(firstLineOf(treePath(workspace, digest) as string));
     if (index) found.set(digest, index.receipts.map(rebase));
@@ -113,17 +114,17 @@ export function readStored(folder: string, digest: string): StoredTree | null {
       return createFile(path, bytes.subarray(end - size, end), executable);
     });
     const tree = createTree(files);
-    return tree.digest === digest ? { tree, receipts: index.receipts } : null;
+    return tree.digest === digest ? { tree, arrivals: index.receipts } : null;
   } catch (error) {
     if (error instanceof SkillberthError) return null;
     throw error;
   }
 }
 
-/** Adds the receipts to those that are already there. */
-export function writeStored(folder: string, { tree, receipts }: StoredTree): void {
-  const earlier = readStored(folder, tree.digest)?.receipts;
-  const all = new Map([...(earlier ?? []), ...receipts].map((it) => [JSON.stringify(it), it]));
+/** Adds the arrivals to those that are already there. */
+export function writeStored(folder: string, { tree, arrivals }: StoredTree): void {
+  const earlier = readStored(folder, tree.digest)?.arrivals;
+  const all = new Map([...(earlier ?? []), ...arrivals].map((it) => [JSON.stringify(it), it]));
   if (all.size === earlier?.length) return;
 
   const index: Index = {
@@ -171,7 +172,7 @@ function firstLineOf(path: string): string {
   }
 }
 
-function rebaserFor(workspace: Workspace): (receipt: Receipt) => Receipt {
+function rebaserFor(workspace: Workspace): (arrival: Arrival) => Arrival {
   const { project } = workspace;
   let checkout: Checkout | undefined;
   const rebase = (path: string): string => {

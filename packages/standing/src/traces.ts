@@ -19,7 +19,7 @@ import { LockHistory } from "./lock/history.js";
 import { readOccupant } from "./occupant.js";
 import { lockedSourceOf, originOf, samePlace } from "./origins.js";
 import { readEarlierDigests } from "./receipt.js";
-import { getTree, listReceipts, type Receipt, receiptsFor } from "./store.js";
+import { type Arrival, arrivalsOf, getTree, listArrivals } from "./store.js";
 import type { Targets } from "./targets.js";
 
 export class Traces {
@@ -27,7 +27,7 @@ export class Traces {
   readonly #history: LockHistory;
   readonly #tracked = new Map<string, Set<string>>();
   #earlierDigests: Map<string, string> | undefined;
-  #arrivals: ReturnType<typeof listReceipts> | undefined;
+  #arrivals: ReturnType<typeof listArrivals> | undefined;
 
   constructor(
     private readonly workspace: Workspace,
@@ -76,7 +76,7 @@ export class Traces {
     const isLibrary = dirname(path) === realPath(this.scope.skillsDir);
     if (locked ? !this.#fills(locked, path) : isLibrary) return null;
     const served = locked ?? { agents: [agent], targets: [agent], mode: "copy" as const };
-    return this.#entryFrom(digest, receiptsFor(this.workspace, digest).at(-1), served);
+    return this.#entryFrom(digest, arrivalsOf(this.workspace, digest).at(-1), served);
   }
 
   /** Each entry that may have filled the path: by the lock, its history, and the cache. */
@@ -120,25 +120,25 @@ export class Traces {
   #cachedAs(path: string): LockEntry[] {
     const locked = this.lock.get(basename(path)) as LockEntry;
     const origin = originOf(locked.source, this.workspace, this.scope);
-    this.#arrivals ??= listReceipts(this.workspace);
-    return [...this.#arrivals].flatMap(([digest, receipts]) => {
-      const receipt = receipts.findLast((one) => samePlace(one.origin, origin));
-      return receipt && digest !== locked.digest ? this.#entryFrom(digest, receipt, locked) : [];
+    this.#arrivals ??= listArrivals(this.workspace);
+    return [...this.#arrivals].flatMap(([digest, arrivals]) => {
+      const arrival = arrivals.findLast((one) => samePlace(one.origin, origin));
+      return arrival && digest !== locked.digest ? this.#entryFrom(digest, arrival, locked) : [];
     });
   }
 
   #entryFrom(
     digest: string,
-    receipt: Receipt | undefined,
+    arrival: Arrival | undefined,
     served: Partial<LockEntry> & Pick<LockEntry, "agents" | "targets" | "mode">,
   ): LockEntry {
     const unknown = { kind: "adopted", location: "", path: "" } as const;
-    const seenAt = receipt && !receipt.own ? lockedSourceOf(receipt.origin, this.scope) : null;
+    const seenAt = arrival && !arrival.own ? lockedSourceOf(arrival.origin, this.scope) : null;
     const files = getTree(this.workspace, digest)?.files ?? [];
     return {
       ...served,
       source: seenAt ?? served.source ?? unknown,
-      version: receipt?.version ?? null,
+      version: arrival?.version ?? null,
       digest,
       executable: files.filter(({ executable }) => executable).map(({ path }) => path),
     };

@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { formatDocument } from "@skillberth/schema";
-import { getTree, receiptsFor, toStoredLock } from "@skillberth/standing";
+import { arrivalsOf, getTree, toStoredLock } from "@skillberth/standing";
 import { holdStored, readDocument, type Transaction } from "@skillberth/workspace";
 import {
   BACKUP_FILE,
@@ -39,7 +39,7 @@ export function openBackup(
   );
   const entry = former && action === "disable" ? enabled(former) : former;
   // Adopted bytes were never seen at a source, so this may be their only copy.
-  const isOnlyCopy = isLost && receiptsFor(workspace, former.digest).length === 0;
+  const isOnlyCopy = isLost && arrivalsOf(workspace, former.digest).length === 0;
   const record: StoredBackup = {
     formatVersion: 1,
     action,

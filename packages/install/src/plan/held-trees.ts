@@ -1,6 +1,6 @@
 import { type SkillTree, sizeOf } from "@skillberth/bundle";
 import { unsafe } from "@skillberth/schema";
-import { type Receipt, readStored, writeStored } from "@skillberth/standing";
+import { type Arrival, readStored, writeStored } from "@skillberth/standing";
 
 const MEMORY_BUDGET = 48 * 1024 * 1024;
 
@@ -11,7 +11,7 @@ interface Held {
   /** Null once only the cache has it. */
   tree: SkillTree | null;
   /** Null when the cache needs no write. */
-  receipts: Receipt[] | null;
+  arrivals: Arrival[] | null;
 }
 
 /**
@@ -27,9 +27,9 @@ export class HeldTrees {
     private readonly dryRun: boolean,
   ) {}
 
-  /** `receipts` is null for bytes that came from the cache. Returns the way to get them back. */
-  hold(tree: SkillTree, receipts: Receipt[] | null): () => SkillTree {
-    const held = { digest: tree.digest, executables: executablesOf(tree), tree, receipts };
+  /** `arrivals` is null for bytes that came from the cache. Returns the way to get them back. */
+  hold(tree: SkillTree, arrivals: Arrival[] | null): () => SkillTree {
+    const held = { digest: tree.digest, executables: executablesOf(tree), tree, arrivals };
     this.#inMemory.push(held);
     this.#bytes += sizeOf(tree);
     if (this.#bytes > MEMORY_BUDGET) {
@@ -42,9 +42,9 @@ export class HeldTrees {
   /** Puts everything in the cache, as the baseline for later merges. */
   save(): void {
     for (const held of this.#inMemory) {
-      const { tree, receipts } = held;
-      if (tree && receipts) writeStored(this.store, { tree, receipts });
-      held.receipts = null;
+      const { tree, arrivals } = held;
+      if (tree && arrivals) writeStored(this.store, { tree, arrivals });
+      held.arrivals = null;
     }
   }
 }

@@ -29,7 +29,7 @@ export function unpark(
   const fitting = all.filter(hasItsSpot);
 
   const isWhole = fitting.length === all.length;
-  const isCurrent = fitting.every(([, { placed }]) => !placed || placed.digest === entry.digest);
+  const isCurrent = fitting.every(([, { placed }]) => placed?.digest === entry.digest);
   const isUsedUp = !parked.precious || (isWhole && isCurrent);
   if (!isUsedUp && (!isWhole || planner.overwrite)) {
     warnings.push(`Its earlier edits are in ${parked.folder}.`);

@@ -209,8 +209,9 @@ async function fromBackup(
 ): Promise<Outcome> {
   const { placed } = saved;
   const tree = saved.occupant.kind === "folder" ? saved.occupant.tree : null;
-  if (tree && placed && after && placed.digest !== after.digest) {
-    const isEdited = !overwrite && !asDigested(workspace, tree, placed.digest);
+  if (tree && after && placed !== undefined && placed?.digest !== after.digest) {
+    const isIntact = placed !== null && asDigested(workspace, tree, placed.digest) !== null;
+    const isEdited = !overwrite && !isIntact;
     const merged = isEdited ? await onEdit?.({ path, tree, placed }) : "baseline";
     if (merged && merged !== "leave") {
       const filling = merged === "baseline" ? merged : fillingOf(merged);

@@ -3,12 +3,12 @@ import type { Assessment, JudgeOptions, Options, Permit } from "@skillberth/revi
 import { openPipeline, type Pipeline } from "@skillberth/review";
 import { expected } from "@skillberth/schema";
 import {
+  type Arrival,
   folderKey,
   type Lock,
   type LockEntry,
   libraryOf,
   Placements,
-  type Receipt,
   type Side,
   sameEntry,
   storeFolder,
@@ -258,7 +258,7 @@ export class Planner implements Site {
   #hold({ assessment, decision, from }: Permitted): () => SkillTree {
     const { skill, origin, own, subject } = assessment;
     const library = libraryOf(this.workspace, own);
-    const receipts: Receipt[] =
+    const arrivals: Arrival[] =
       from === "source" && origin
         ? [
             {
@@ -270,7 +270,7 @@ export class Planner implements Site {
             },
           ]
         : [];
-    const load = this.#trees.hold(skill.tree, from === "cache" ? null : receipts);
+    const load = this.#trees.hold(skill.tree, from === "cache" ? null : arrivals);
     assertPermitted(decision, skill.tree, this.scope);
     return checked(load, decision, this.scope);
   }

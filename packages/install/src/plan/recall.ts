@@ -100,7 +100,7 @@ function findLocally(
   nearby?: Nearby,
 ): (StoredTree & Pick<Recalled, "from">) | null {
   const cached = storedTree(workspace, entry.digest);
-  if (cached?.receipts.length) return { ...cached, from: "cache" };
+  if (cached?.arrivals.length) return { ...cached, from: "cache" };
   const backedUp = nearby && storedTree(workspace, entry.digest, nearby.store);
   if (backedUp) return { ...backedUp, from: "disk" };
   if (cached) return { ...cached, from: "cache" };
@@ -109,30 +109,30 @@ function findLocally(
   for (const path of [...spots, ...(nearby?.folders ?? [])]) {
     const occupant = readOccupant(path, limits);
     const tree = occupant.kind === "folder" && withEndingsOf(occupant.tree, entry.digest);
-    if (tree) return { tree: { ...tree, omitted: [] }, receipts: [], from: "disk" };
+    if (tree) return { tree: { ...tree, omitted: [] }, arrivals: [], from: "disk" };
   }
   return null;
 }
 
-/** The lock's word counts only where a receipt on this machine agrees with it. */
+/** The lock's word counts only where an arrival on this machine agrees with it. */
 function evidenceFor(
   { workspace, scope }: Planner,
   { judge, sources }: Pipeline,
   [name, entry]: readonly [string, LockEntry],
-  { receipts, ...stored }: StoredTree,
+  { arrivals, ...stored }: StoredTree,
 ): Evidence {
   const tree = withExecutables(stored.tree, entry.executable);
   const claimed = originOf(entry.source, workspace, scope);
-  const [route] = claimed ? routesOf(workspace, receipts, claimed, sources.ownershipOf) : [];
+  const [route] = claimed ? routesOf(workspace, arrivals, claimed, sources.ownershipOf) : [];
   if (!route) {
-    const skill = { ...loadedFrom(tree, entry.name ?? name), signer: signerAmong(receipts) };
+    const skill = { ...loadedFrom(tree, entry.name ?? name), signer: signerAmong(arrivals) };
     return judge.unproven(skill, claimed);
   }
   const { origin, version, own } = route;
   return { skill: lazilyLoaded(tree, route.name, route.signer), origin, version, own };
 }
 
-/** A receipt has all that a decision needs of the header, and parsing it is much of a restore. */
+/** An arrival has all that a decision needs of the header, and parsing it is much of a restore. */
 function lazilyLoaded(tree: SkillTree, name: string, signer: string | null): LoadedSkill {
   let read: LoadedSkill | undefined;
   const parsed = (): LoadedSkill => {
@@ -184,9 +184,9 @@ export function savedIn(
 ): Map<string, Saved> {
   const placedAt = (spot: string, index: number): ReceiptLine => {
     if (backup.placed) return backup.placed[index];
+    if (backup.action !== "disable" || !backup.precious) return backup.entry ?? undefined;
     // The first release noted only the lock's entry, which a pull may have moved ahead of the folder.
-    const earlier = backup.action === "disable" ? placements.traces.earlierEntryAt(spot) : null;
-    return earlier ?? backup.entry ?? undefined;
+    return placements.traces.earlierEntryAt(spot);
   };
   const saved = nearbyOf(backup).folders.map((path, index) => {
     const [spot, occupant] = [backup.saved[index] as string, readOccupant(path, limits)];

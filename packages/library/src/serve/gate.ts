@@ -1,6 +1,6 @@
 // Decides whether a skill may be served. It believes nothing in the index: its standing is worked
 // out from one reading of the files, and those same bytes are handed on.
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { entryFileOf, type SkillTree } from "@skillberth/bundle";
 import {
   advise,
@@ -13,15 +13,15 @@ import {
 } from "@skillberth/schema";
 import {
   type Account,
+  type Assessed,
   type Standing as FolderStanding,
   folderAt,
   type LockEntry,
+  linkedOutOf,
   openAccount,
   type State,
-  type Verdict,
 } from "@skillberth/standing";
 import { describeCitation, type TrustClass } from "@skillberth/trust";
-import { contains, realPath } from "@skillberth/workspace";
 import type { Shelf } from "../shelf.js";
 import { isWinner, type Skill } from "../skill.js";
 
@@ -50,7 +50,7 @@ export interface Inspection {
   /** Its trust class, without vetting. */
   classify(): Promise<TrustClass>;
   /** Vets it, or what is made of it, and explains its class. Slow the first time for each digest. */
-  assess(as?: { tree: SkillTree }): Promise<Verdict>;
+  assess(as?: { tree: SkillTree }): Promise<Assessed>;
 }
 
 /** Policy and locks as they were when it was opened. Open a new one for each request. */
@@ -83,7 +83,7 @@ export class Gate {
       placed: standing.placed,
       isIntact: standing.isIntact,
       refusal: this.#refusalOf(skill, standing),
-      linkedOut: () => linkedOutOf(skill, tree),
+      linkedOut: () => linkedOutOf(skill.dir, tree),
       classify: async () => (await standing.trust()) as TrustClass,
       assess: (as) => standing.assess(as).finally(() => this.#account.close()),
     };
@@ -146,13 +146,6 @@ export class Gate {
     }
     return null;
   }
-}
-
-function linkedOutOf({ dir }: Skill, tree: SkillTree): string[] {
-  const [folder, entry] = [realPath(dir), entryFileOf(tree)];
-  return tree.files
-    .filter((file) => file !== entry && !contains(folder, realPath(join(folder, file.path))))
-    .map(({ path }) => path);
 }
 
 function groupOf({ state, isConfirmed }: FolderStanding): Standing {

@@ -12,7 +12,7 @@ import {
   SkillberthError,
   unsafe,
 } from "@skillberth/schema";
-import { holdTree, readFound, readStored } from "@skillberth/standing";
+import { holdTree, readFound, readStored, withoutLinkedOut } from "@skillberth/standing";
 import {
   checkoutOf,
   isPresent,
@@ -141,7 +141,10 @@ function stageSnapshots(
   const [present, ...earlier] = racksOf(workspace, scope);
 
   const stageOne = (skill: Subject): boolean => {
-    const tree = readFound(skill.flat ? skill.entry : skill.dir, limits);
+    const tree = withoutLinkedOut(
+      skill.dir,
+      readFound(skill.flat ? skill.entry : skill.dir, limits),
+    );
     // An editor that died while saving leaves an empty file, which must not replace the last good one.
     if (entryFileOf(tree)?.bytes.length === 0) return false;
     const folder = folderIn(present, scope, skill.entry);

@@ -61,8 +61,8 @@ async function checkAll(
     text: [
       ...agents.flatMap((one) => agentLines(one, context)),
       ...(broken.length > 0 ? [style.bold("Broken skills elsewhere"), ...brokenLines, ""] : []),
-      ...astrayLines(astray, context),
       problems === 0 ? "No problems found." : `${plural(problems, "problem")} found.`,
+      ...astrayLines(astray, context),
     ],
     problems: problems > 0,
   };
@@ -76,8 +76,9 @@ function astrayLines(astray: Checkup["astray"], context: Context): string[] {
     trustWord(trust),
     behind ? "behind its own skill" : "",
   ]);
-  const title = style.bold("Not what the lock or the policy wants; `skillberth audit` has more");
-  return rows.length > 0 ? [title, ...table(rows, "  "), ""] : [];
+  const title =
+    "Apart from that, these are not what the lock or the policy wants (see `skillberth audit`):";
+  return rows.length > 0 ? ["", title, ...table(rows, "  ")] : [];
 }
 
 function agentLines(one: Checkup["agents"][number], context: Context): string[] {
