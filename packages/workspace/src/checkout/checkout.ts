@@ -1,5 +1,6 @@
 // Which project this is, whatever its folder is called today. Nothing here writes.
 import { createHash } from "node:crypto";
+import { lstatSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { contains, projectAt, realPath, type Scope, type Workspace } from "../workspace.js";
 import { isPresent, isSameEntry } from "../writer/disk.js";
@@ -37,8 +38,11 @@ export interface CheckoutIdentity {
   isCopy: boolean;
 }
 
+/** An install asks once for each skill. */
+const remembered = new WeakMap<Scope, { stamp: string; identity: CheckoutIdentity }>();
+
 export function checkoutOf(workspace: Workspace, scope: Scope): Checkout {
-  const identity = scope.kind === "project" ? identify(workspace, scope) : null;
+  const identity = scope.kind === "project" ? recall(workspace, scope) : null;
   const known = identity ? [identity.record.root, ...identity.record.formerRoots] : [];
   // One root may lie inside another, and then the nearer is meant.
   const roots = [scope.root, ...known].sort((left, right) => right.length - left.length);
@@ -94,6 +98,20 @@ export function identify(workspace: Workspace, scope: Scope): CheckoutIdentity |
   const spare = readRecord(workspace, spareId);
   if (!spareId || spare?.root !== scope.root) return null;
   return { id: spareId, record: spare, isCopy: false };
+}
+
+/** A project that lies where its record says keeps its identity until its marker is written again. */
+function recall(workspace: Workspace, scope: Scope): CheckoutIdentity | null {
+  const marker = markerPath(scope.stateDir);
+  if (!isPresent(marker)) return identify(workspace, scope);
+  const { ino, ctimeMs } = lstatSync(marker);
+  const stamp = `${ino} ${ctimeMs} ${workspace.user.stateDir}`;
+  const earlier = remembered.get(scope);
+  if (earlier?.stamp === stamp) return earlier.identity;
+
+  const identity = identify(workspace, scope);
+  if (identity?.record.root === scope.root) remembered.set(scope, { stamp, identity });
+  return identity;
 }
 
 export function isKeyByPathTaken(workspace: Workspace, scope: Scope): boolean {

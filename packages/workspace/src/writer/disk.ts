@@ -41,7 +41,8 @@ export function nearestPresent(path: string): string {
 /** What a folder holds; nothing if it is missing. */
 export function namesIn(folder: string): string[] {
   try {
-    return readdirSync(folder);
+    // Looking first is far cheaper than the error, and most skills have no backups.
+    return isPresent(folder) ? readdirSync(folder) : [];
   } catch (error) {
     if (isMissing(error)) return [];
     throw error;
