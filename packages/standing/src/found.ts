@@ -12,7 +12,7 @@ import {
 import { readRegularFile } from "@skillberth/discover";
 import { formatBytes, type Limits, messageOf, SkillberthError } from "@skillberth/schema";
 import { sameContent } from "@skillberth/versions";
-import { contains, realPath, type Workspace } from "@skillberth/workspace";
+import { contains, portableRelative, realPath, type Workspace } from "@skillberth/workspace";
 import { withEndingsOf } from "./line-endings.js";
 import type { LockEntry } from "./lock/entry.js";
 import { getTree } from "./store.js";
@@ -46,6 +46,15 @@ export function linkedOutOf(folder: string, found: SkillTree): string[] {
   return found.files
     .filter((file) => file !== entry && !contains(real, realPath(join(real, file.path))))
     .map(({ path }) => path);
+}
+
+/** Where those files really lie, and the entry file too if it is elsewhere, seen from the folder. */
+export function linkTargetsOf(folder: string, found: SkillTree): string[] {
+  const real = realPath(folder);
+  return found.files
+    .map(({ path }) => realPath(join(real, path)))
+    .filter((target) => !contains(real, target))
+    .map((target) => portableRelative(real, target));
 }
 
 export function withoutLinkedOut(folder: string, found: SkillTree): SkillTree {

@@ -91,8 +91,9 @@ export class Judgement {
   #claimants(present: readonly Route[]): Omit<Subject, "report">[] {
     const { proven, routes } = this.#provenance;
     const all = [...present, ...routes];
-    return (all.length > 0 ? all : [NO_ROUTE]).map(({ origin, signer, own }) => ({
+    return (all.length > 0 ? all : [NO_ROUTE]).map(({ origin, signer, own, linked }) => ({
       ...proven,
+      tree: linked?.length ? { ...proven.tree, linked } : proven.tree,
       origin,
       signer,
       own,

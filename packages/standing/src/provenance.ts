@@ -14,6 +14,8 @@ export interface Route {
   origin: Origin | null;
   signer: string | null;
   own: Ownership;
+  /** The files that links brought in, from the origin's root. Trust in a folder must cover them too. */
+  linked?: readonly string[];
 }
 
 /** What the lock and this machine's own records say of bytes that lie in a skill folder. */

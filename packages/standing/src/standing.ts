@@ -23,7 +23,7 @@ import {
 } from "@skillberth/workspace";
 import type { Account } from "./account.js";
 import type { Folder } from "./folders.js";
-import { asDigested, readFound } from "./found.js";
+import { asDigested, linkTargetsOf, readFound } from "./found.js";
 import { Judgement } from "./judgement.js";
 import { type LocalSource, readLocalSource } from "./local-source.js";
 import type { LockEntry, LockedSource } from "./lock/entry.js";
@@ -242,10 +242,12 @@ export class Standing {
   /** The routes that looking now bears out. */
   async #presentRoutes(own = this.own): Promise<Route[]> {
     const place = this.#place();
-    if (place) return [{ ...NO_ROUTE, origin: place, own }];
+    const { found } = this;
+    if (!found) return [];
+    if (place) return [routeFrom(folderOf(place), found, own)];
     const source = await this.#readLocalSource();
-    const isThere = source?.tree && this.found && sameContent(source.tree, this.found);
-    return isThere ? [{ ...NO_ROUTE, origin: source.origin, own: source.own }] : [];
+    if (!source?.tree || !sameContent(source.tree, found)) return [];
+    return [routeFrom(folderOf(source.origin), source.tree, source.own)];
   }
 
   async #readLocalSource(): Promise<LocalSource | null> {
@@ -278,6 +280,11 @@ export class Standing {
     }
     return null;
   }
+}
+
+function routeFrom(folder: string, tree: SkillTree, own: Ownership): Route {
+  const linked = own ? [] : linkTargetsOf(folder, tree);
+  return { ...NO_ROUTE, origin: folderOrigin(folder), own, linked };
 }
 
 function unreadable({ message }: Error): SkillberthError {

@@ -29,6 +29,8 @@ export interface Arrival {
   signer: string | null;
   /** The `skills/` folder, if the bytes were an own skill of that library. */
   own: string | null;
+  /** The files elsewhere in the source that links brought in. */
+  linked?: readonly string[];
 }
 
 export interface StoredTree {

@@ -267,6 +267,7 @@ export class Planner implements Site {
               origin,
               signer: skill.signer,
               own: library,
+              linked: skill.tree.linked,
             },
           ]
         : [];

@@ -128,8 +128,9 @@ function evidenceFor(
     const skill = { ...loadedFrom(tree, entry.name ?? name), signer: signerAmong(arrivals) };
     return judge.unproven(skill, claimed);
   }
-  const { origin, version, own } = route;
-  return { skill: lazilyLoaded(tree, route.name, route.signer), origin, version, own };
+  const { origin, version, own, linked } = route;
+  const asArrived = linked ? { ...tree, linked } : tree;
+  return { skill: lazilyLoaded(asArrived, route.name, route.signer), origin, version, own };
 }
 
 /** An arrival has all that a decision needs of the header, and parsing it is much of a restore. */

@@ -1,0 +1,47 @@
+// A trusted folder speaks for the files in it, and not for those that a link brings in.
+import fs from "node:fs";
+import { dirname, join } from "node:path";
+import { planInstall, planRestore } from "@skillberth/install";
+import { revokeReviews } from "@skillberth/trust";
+import { describe, expect, test } from "vitest";
+import { skillMd, write } from "../../../test/support/sandbox.js";
+import { codesOf, done, project, REVIEWED } from "../../install/test/support.js";
+import { openAccount } from "../src/index.js";
+
+describe.each([
+  ["notes.md", "team/shared.md", "trusted"],
+  ["notes.md", "other/shared.md", "untrusted"],
+  ["SKILL.md", "other/shared.md", "untrusted"],
+])("a skill in a trusted folder whose %s links to %s is %s", (file, target, expected) => {
+  function linking() {
+    const box = project({ "team/demo/SKILL.md": skillMd("demo"), [target]: skillMd("demo") });
+    const { source, policy, at, options } = box;
+    const folder = join(source, "team/demo");
+    fs.rmSync(join(folder, file), { force: true });
+    fs.symlinkSync(join("../..", target), join(folder, file));
+    policy("sources", { sources: [join(source, "team")] });
+    const path = at(".claude/skills/demo");
+    const trust = async () =>
+      (await openAccount(options.workspace)).standingOf({ path, scope: "project" }).trust();
+    return { ...box, folder, path, trust };
+  }
+
+  test("when an agent's folder links to it", async () => {
+    const { folder, path, trust } = linking();
+    write(dirname(path), {});
+    fs.symlinkSync(folder, path);
+    expect(await trust()).toBe(expected);
+  });
+
+  test("when it was installed on a review that is then revoked, with or without the cache", async () => {
+    const { source, options, policy, trust, drop, cache } = linking();
+    policy("sources", {});
+    await done(planInstall(source, { ...options, ...REVIEWED, agents: ["claude-code"] }));
+    policy("sources", { sources: [join(source, "team")] });
+    await revokeReviews(options.scope, "demo");
+    const refusals = expected === "trusted" ? {} : { demo: "untrusted" };
+    expect([await trust(), codesOf(await planRestore(options))]).toEqual([expected, refusals]);
+    drop(cache);
+    expect(await trust()).toBe(expected);
+  });
+});
