@@ -14,6 +14,7 @@ import {
 } from "@skillberth/trust";
 import type { VetReport } from "@skillberth/vet";
 import type { Origin } from "@skillberth/workspace";
+import { folderOf } from "./origins.js";
 import { NO_ROUTE, type Provenance, type Route } from "./provenance.js";
 
 const BEST_FIRST: readonly TrustClass[] = ["gold", "trusted", "untrusted", "blacklisted"];
@@ -39,6 +40,12 @@ export class Judgement {
 
   get isWitnessed(): boolean {
     return this.#provenance.admitted;
+  }
+
+  /** The folders on this machine that the bytes were seen to come from. */
+  get sourceFolders(): string[] {
+    const origins = this.#provenance.routes.map(({ origin }) => origin);
+    return origins.flatMap((origin) => (origin?.kind === "folder" ? folderOf(origin) : []));
   }
 
   /** Of other bytes made from these, as by an export. They have no routes but the present ones. */

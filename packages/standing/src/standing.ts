@@ -27,6 +27,7 @@ import { asDigested, linkTargetsOf, readFound } from "./found.js";
 import { Judgement } from "./judgement.js";
 import { type LocalSource, readLocalSource } from "./local-source.js";
 import type { LockEntry, LockedSource } from "./lock/entry.js";
+import { enclosingMarksOf, ownershipMarksOf } from "./marks.js";
 import { folderOf, folderOrigin, lockedSourceOf, originOf } from "./origins.js";
 import { libraryOf, type Ownership } from "./ownership.js";
 import type { State } from "./placements.js";
@@ -199,10 +200,25 @@ export class Standing {
     const outer = await this.within?.grounds();
     const source = await this.#readLocalSource();
     const digests = [this.found, this.placed, this.wanted].flatMap((one) => one?.digest ?? []);
+    const paths = [this.path, ...(source?.paths ?? []), ...this.#marks(), ...(outer?.paths ?? [])];
     return {
-      paths: [this.path, ...(source?.paths ?? []), ...(outer?.paths ?? [])],
+      paths: [...new Set(paths)],
       digests: [...new Set([...digests, ...(outer?.digests ?? [])])],
     };
+  }
+
+  #marks(): string[] {
+    const { workspace } = this.#account;
+    const [real, claimed] = [realPath(this.path), this.#claimed()];
+    const farEnd = real === this.path ? [] : [real];
+    const lockedFolder = claimed?.kind === "folder" ? [folderOf(claimed)] : [];
+    const sources = new Set([...farEnd, ...lockedFolder, ...this.#judge().sourceFolders]);
+    return [
+      // The same files may come to lie elsewhere, with the link following them.
+      ...farEnd.map((folder) => join(folder, ENTRY_FILE)),
+      ...[...sources].flatMap((folder) => ownershipMarksOf(workspace, folder)),
+      ...(this.own ? [] : enclosingMarksOf(this.#folder)),
+    ];
   }
 
   #judge(): Judgement {

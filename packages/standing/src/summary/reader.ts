@@ -1,7 +1,7 @@
 // The slow half of `summarise`, which opens the account.
 import { basename, dirname, join } from "node:path";
 import { expected } from "@skillberth/schema";
-import { policyPaths } from "@skillberth/trust";
+import { hasExpired, type Policy, policyPaths } from "@skillberth/trust";
 import { contains, realPath, type Workspace } from "@skillberth/workspace";
 import { type Account, openAccount } from "../account.js";
 import type { Folder } from "../folders.js";
@@ -117,6 +117,7 @@ function basisOf(account: Account, paths: readonly string[], readAt: number): Ba
   const { workspace, scopes, policyFault } = account;
   // What a conflicted lock comes to depends on git's index too.
   if (policyFault || scopes.some(({ conflicted }) => conflicted)) return null;
+  if (lapsesLaterToday(account.policy, workspace.now())) return null;
 
   const ofScopes = scopes.flatMap(({ scope }) => [
     lockPath(scope),
@@ -133,6 +134,12 @@ function basisOf(account: Account, paths: readonly string[], readAt: number): Ba
   const wanted = account.foldersBesides([]).map(({ path }) => path);
   const stamp = stampOfBasis({ files, listed }, workspace);
   return { files, listed, stamp, wanted, warnings: warningsOf(account) };
+}
+
+/** A basis lasts to the end of the day, and a review may name an hour. */
+function lapsesLaterToday({ reviews }: Policy, now: Date): boolean {
+  const endOfDay = new Date(new Date(now).setUTCHours(23, 59, 59, 999));
+  return reviews.some(({ review }) => !hasExpired(review, now) && hasExpired(review, endOfDay));
 }
 
 /** Where a repository above an own skill would show. One in its own folder changes its stamp. */

@@ -83,5 +83,7 @@ export function policyPaths({ layers }: Policy): string[] {
 /** Where a folder above the project would get its first restriction. */
 function restrictionPathsOf(outer: Scope): string[] {
   const names = [fileNameOf(SOURCES), fileNameOf(BLACKLIST), RECORDS_FOLDER];
-  return names.map((name) => join(outer.stateDir, name));
+  const paths = names.map((name) => join(outer.stateDir, name));
+  // It may arrive with nothing in it but a misnamed file.
+  return existsSync(outer.stateDir) ? paths : [outer.stateDir, ...paths];
 }

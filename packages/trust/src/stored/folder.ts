@@ -36,13 +36,19 @@ export function refuseLookalikes(folder: string, isImported: (path: string) => b
   }
 }
 
-/** The records in a `reviews/` folder and below it, in order of name. */
-export function recordFilesIn(folder: string): string[] {
+/** The records in a `reviews/` folder and below it, in order of name, and the folders searched. */
+export function findRecords(folder: string): { files: string[]; folders: string[] } {
+  const folders: string[] = [];
+  return { files: recordFilesIn(folder, folders), folders };
+}
+
+function recordFilesIn(folder: string, searched: string[]): string[] {
+  searched.push(folder);
   const files = entriesOf(folder).flatMap((entry) => {
     const { name } = entry;
     const path = folder + sep + name;
     if (name.startsWith(".") || MERGE_TOOL_COPY.test(name)) return [];
-    if (entry.isDirectory()) return recordFilesIn(path);
+    if (entry.isDirectory()) return recordFilesIn(path, searched);
     if (RECORD_NAME.test(name)) return path;
     const meant = fileMeantBy(name, new Set());
     if (meant || POLICY_FILES.has(name)) throw misnamed(path, join(folder, "..", meant || name));

@@ -12,7 +12,7 @@ import {
   type StoredReviews,
 } from "../policy/formats.js";
 import { compareDates, readDate } from "./dates.js";
-import { RECORDS_FOLDER, recordFilesIn } from "./folder.js";
+import { findRecords, RECORDS_FOLDER } from "./folder.js";
 import { stagedSidesOf } from "./history.js";
 import { byDigest, idOf, revokes } from "./records.js";
 
@@ -40,8 +40,8 @@ const STORED_DATE = {
 export function readReviews(folder: string, warnings: string[] = []): ReviewSet {
   const reviews: Filed<Review>[] = [];
   const revocations: Filed<Revocation>[] = [];
-  const recordFiles = recordFilesIn(join(folder, RECORDS_FOLDER));
-  for (const file of recordFiles) {
+  const records = findRecords(join(folder, RECORDS_FOLDER));
+  for (const file of records.files) {
     const { review, revocation, supersedes } = parseDocument(
       REVIEW_RECORD,
       readFileSync(file),
@@ -61,7 +61,7 @@ export function readReviews(folder: string, warnings: string[] = []): ReviewSet 
   return {
     reviews: currentAmong([...reviews, ...listed], revocations),
     revocations,
-    paths: [listFile, join(folder, RECORDS_FOLDER), ...recordFiles],
+    paths: [listFile, ...records.folders, ...records.files],
   };
 }
 
