@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { join } from "node:path";
+import { openLibrary } from "@skillberth/library";
 import { scopeKey } from "@skillberth/workspace";
 import { describe, expect, test } from "vitest";
 import { skillMd, write } from "../../../test/support/sandbox.js";
@@ -80,6 +81,23 @@ describe("after a pulled update", () => {
     expect(codesOf(await me.update())).toEqual({ demo: "baseline-missing" });
     expect((await me.restore()).warnings.join()).toContain("which version they started from");
     expect([me.text(), await me.states()]).toEqual([LINES.replace("one", "mine"), ["demo edited"]]);
+  });
+
+  test("such edits come back from their backup, even with overwrite", async () => {
+    const { me } = await afterPulledUpdate({}, (it) => it.edit("one", "mine"));
+    forget(me);
+    await me.restore({ overwrite: true });
+    me.edit("seven", "later");
+    await done(planRollback("demo", { ...me.options, overwrite: true }));
+    expect(me.text()).toBe(LINES.replace("one", "mine"));
+  });
+
+  test("show says what the lock wants in a folder that is missing", async () => {
+    const { me } = await afterPulledUpdate();
+    me.drop(me.folder());
+    const library = openLibrary(me.workspace);
+    const shown = await library.describe("demo").finally(() => library.close());
+    expect(shown).toMatchObject({ state: "missing", wanted: me.lock().demo });
   });
 
   test("an edit that takes an upstream change back is an edit", async () => {

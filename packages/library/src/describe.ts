@@ -61,7 +61,7 @@ export async function describeSkill(
   const same = [skill, ...others.filter(({ copyOf }) => copyOf === skill.entry)];
   return {
     ...skill,
-    ...(catalogue.absent.includes(skill) ? NO_FINDINGS : await findingsOn(shelf, skill)),
+    ...(await findingsOn(shelf, skill, catalogue.absent.includes(skill))),
     agents: [...new Set(same.flatMap(({ entry }) => seenBy.get(entry) ?? []))],
     copies: others.map(({ dir, scope, state, digest, trust }) => ({
       dir,
@@ -77,11 +77,11 @@ export async function describeSkill(
 }
 
 /** A skill whose files or policy cannot be read can still be described. */
-async function findingsOn(shelf: Shelf, skill: Skill): Promise<Findings> {
+async function findingsOn(shelf: Shelf, skill: Skill, isAbsent: boolean): Promise<Findings> {
   try {
-    const { tree, standing, lock, placed, refusal, assess } = (await Gate.open(shelf)).inspect(
-      skill,
-    );
+    const gate = await Gate.open(shelf);
+    if (isAbsent) return { ...NO_FINDINGS, ...gate.entriesOf(skill) };
+    const { tree, standing, lock, placed, refusal, assess } = gate.inspect(skill);
     const { report, decision } = await assess();
     return {
       size: sizeOf(tree),

@@ -202,21 +202,17 @@ function refreshed({ tree, after }: Intent, { placed }: Held, found: SkillTree):
 
 /** A saved folder goes back as it is, unless the lock has moved on since it was filled. */
 async function fromBackup(
-  { workspace, overwrite }: Site,
-  { after, onEdit }: Intent,
+  site: Site,
+  intent: Intent,
   { path, occupant }: Held,
   saved: Saved,
 ): Promise<Outcome> {
+  const { after } = intent;
   const { placed } = saved;
   const tree = saved.occupant.kind === "folder" ? saved.occupant.tree : null;
   if (tree && after && placed !== undefined && placed?.digest !== after.digest) {
-    const isIntact = placed !== null && asDigested(workspace, tree, placed.digest) !== null;
-    const isEdited = !overwrite && !isIntact;
-    const merged = isEdited ? await onEdit?.({ path, tree, placed }) : "baseline";
-    if (merged && merged !== "leave") {
-      const filling = merged === "baseline" ? merged : fillingOf(merged);
-      return { filling, placed: after, carriesFrom: saved };
-    }
+    const filling = await caughtUp(site, intent, { path, tree, placed });
+    if (filling) return { filling, placed: after, carriesFrom: saved };
   }
 
   const digest = markOf(saved.occupant);
@@ -224,6 +220,20 @@ async function fromBackup(
   const isAll = tree ? tree.omitted.length === 0 : saved.occupant.kind === "link";
   const isThere = isAll && digest === markOf(occupant);
   return { filling: isThere ? "keep" : { kind: "saved", digest, path: saved.path }, placed };
+}
+
+/** What an outdated copy in a backup becomes. Null to put it back as it is. */
+async function caughtUp(
+  { workspace, overwrite }: Site,
+  { action, onEdit }: Intent,
+  copy: Edited,
+): Promise<PlacedSpot["filling"]> {
+  const { tree, placed } = copy;
+  if (placed && asDigested(workspace, tree, placed.digest)) return "baseline";
+  // A rollback uses its backup up, and overwrites only what lies in the way.
+  if (overwrite) return action === "rollback" ? null : "baseline";
+  const merged = await onEdit?.(copy);
+  return merged && merged !== "leave" ? fillingOf(merged) : null;
 }
 
 function changeOf(
@@ -244,11 +254,8 @@ function changeOf(
   const carries = intent.carry === true && placed !== undefined && isFolder && !carriesFrom;
   const losesOmitted =
     !carries && omittedIn(occupant).some(({ reason }) => IRREPLACEABLE.has(reason));
-  const carried = carriesFrom
-    ? omittedIn(carriesFrom.occupant)
-    : carries
-      ? omittedIn(occupant)
-      : [];
+  const donor = carries ? occupant : carriesFrom?.occupant;
+  const carried = donor ? omittedIn(donor) : [];
   return {
     path,
     found,

@@ -89,6 +89,12 @@ export class Gate {
     };
   }
 
+  /** What the lock and the receipt say of a folder, also of one that is not there. */
+  entriesOf(skill: Skill): { wanted: LockEntry | null; placed: LockEntry | null } {
+    const { wanted, placed } = this.#account.standingOf(folderAt(skill));
+    return { wanted, placed };
+  }
+
   /** Whether a model may be told of a skill, as far as that shows without reading it. */
   lists(skill: Skill): boolean {
     return isWinner(skill) && !skill.manualOnly && this.#switchedOff(skill) === null;
