@@ -22,7 +22,7 @@ export interface ToolDefinition<Input extends z.ZodObject> {
   /** It runs code that can reach anything. */
   openWorld?: boolean;
   /** A SkillberthError that it throws becomes an error result, with its hint worded by `wordStep`. */
-  run(input: z.output<Input>, wordStep: WordStep): Answer | Promise<Answer>;
+  run(input: z.output<Input>, wordStep?: WordStep): Answer | Promise<Answer>;
 }
 
 /** A tool, ready to be added to a server. */

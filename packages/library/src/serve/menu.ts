@@ -62,7 +62,9 @@ export function menuOf(
   });
 }
 
-export function menuLine(skill: Skill): string {
+export function menuLine(
+  skill: Pick<Skill, "name" | "loads" | "whenToUse" | "description">,
+): string {
   const { name, loads } = skill;
   const uses = loads === 0 ? "never used" : `${loads} ${loads === 1 ? "use" : "uses"}`;
   return `- ${cut(name)} (${uses}): ${whenOf(skill)}`;
@@ -81,7 +83,7 @@ function textOf(lines: readonly string[], omitted: number): string {
   return [...lines, ...footer].join("\n");
 }
 
-function whenOf({ whenToUse, description }: Skill): string {
+function whenOf({ whenToUse, description }: Pick<Skill, "whenToUse" | "description">): string {
   return cut(whenToUse ?? description ?? "");
 }
 
