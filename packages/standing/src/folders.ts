@@ -16,7 +16,9 @@ export function folderAt(skill: DiscoveredSkill, roots: readonly Root[] = []): F
   const root = roots.find((one) => one.path === skill.root && one.plugin === plugin) ?? {
     path: skill.root,
     kind: plugin === null ? "harness" : "plugin",
-    ...{ scope, plugin, disabled: null },
+    scope,
+    plugin,
+    disabled: null,
   };
   return { path: flat ? entry : dir, scope, root };
 }

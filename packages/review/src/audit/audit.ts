@@ -102,7 +102,10 @@ export async function audit(workspace: Workspace, options: AuditOptions = {}): P
     await Promise.all([account.close(), run.yanks.close()]);
   }
   const absences = explainAbsences(account, run.missing);
-  for (const { path, issues } of skills) issues.push(...[absences.get(path) ?? []].flat());
+  for (const { path, issues } of skills) {
+    const absence = absences.get(path);
+    if (absence) issues.push(absence);
+  }
   if (options.quarantine) await quarantineAll(workspace, scopes, skills, dryRun);
 
   const skipped = [...found.skipped, ...account.skipped];

@@ -33,7 +33,7 @@ export function markerPath(stateDir: string): string {
   return join(localDirIn(stateDir), "checkout.json");
 }
 
-export function recordsFolder({ user }: Workspace): string {
+function recordsFolder({ user }: Workspace): string {
   return join(user.stateDir, "checkouts");
 }
 
