@@ -146,6 +146,20 @@ test("why and doctor explain by the agent's rules", async () => {
   expect((await json(["doctor"])).data.problems).toBe(3);
 });
 
+test("doctor says which skills a full listing leaves out", async () => {
+  const long = (name: string) => skillMd(name).replace("job", "job".repeat(300));
+  const names = Array.from({ length: 20 }, (_, index) => `s${index + 10}`);
+  const { run } = place(
+    Object.fromEntries(names.map((name) => [`.agents/skills/${name}/SKILL.md`, long(name)])),
+  );
+  expect(await run(["doctor", "-a", "copilot"])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(
+      /no description of 6 skills: s24, .*fit without 6 skills.*disabledSkills.*1 problem/s,
+    ),
+  });
+});
+
 test("an own skill is archived, restored, deleted and brought back", async () => {
   const { run, pathOf } = place({
     "skills/_agents/a/SKILL.md": skillMd("a", { header: "orchestrates: [b]" }),

@@ -79,6 +79,8 @@ function namesakes(agent: string): Files {
     ...["g/a", "z"].map((folder) => skill(`${root}/${folder}`, "deep")),
     skill(`${root}/hidden-first`, "half-hidden", "disable-model-invocation: true\n"),
     skill(`${root}/hidden-second`, "half-hidden"),
+    skill(`${root}/workflow-authoring`, "workflow-authoring"),
+    skill(`${root}/simplify`, "simplify"),
     skill(`${root}/linked`, "linked"),
     { [`~/${rootFor(agent)}/linked`]: { link: `../../../project/${root}/linked` } },
     skill("kept/far", "far"),

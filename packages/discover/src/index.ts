@@ -31,6 +31,7 @@ export type { Overflow } from "./view/budget.js";
 export { type CalledSkill, skillsCalled } from "./view/called.js";
 export { disputedKeys } from "./view/disputes.js";
 export { rootsReadBy } from "./view/folders.js";
+export { missedBy } from "./view/missed.js";
 export { surprisesOf } from "./view/surprises.js";
 export { type HarnessView, isLoadable, type Sighting, viewOf } from "./view/view.js";
 export type { Place, Skipped } from "./walk.js";

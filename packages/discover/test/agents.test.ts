@@ -5,6 +5,7 @@ import {
   discoverSkills,
   disputedKeys,
   findHarness,
+  missedBy,
   skillsCalled,
   surprisesOf,
   viewOf,
@@ -114,6 +115,20 @@ describe("places", () => {
   ])("that %s reaches", async (id, expected) => {
     const listed = listedIn(await viewOfScene("odd skills", id));
     expect(asked.filter((name) => listed.includes(name)).join(" ")).toBe(expected);
+  });
+
+  test("that an agent leaves out of its view are explained on request", () => {
+    const { workspace, project, pathOf } = place(
+      skillsAt(".agents/skills/top", "app/.agents/skills/_archive/old", "~/.claude/skills/far"),
+    );
+    const inApp = { ...workspace, cwd: pathOf("app") };
+    const { skills } = discoverSkills(inApp, { everywhere: true });
+    const missed = skills.map((skill) => missedBy(findHarness("gemini-cli"), inApp, skill));
+    expect(missed).toMatchObject([
+      { name: "old", reason: expect.stringMatching(/looks only 1 deep/) },
+      { name: "top", remedy: `Start it in ${project}.` },
+      null,
+    ]);
   });
 
   test("run up to the repository's top, but for Gemini CLI", async () => {
@@ -259,6 +274,9 @@ test("an install's surprises: further skills, a rejection and a name that is tak
   ]);
   expect(surprisesOf(tree({ "SKILL.md": `\uFEFF${skillMd("demo")}` }), "demo", harnesses)).toEqual([
     expect.stringMatching(/^codex will not load it\. Line 1: .*byte.order mark/i),
+  ]);
+  expect(surprisesOf(tree({ "SKILL.md": skillMd("x") }), "workflow-authoring", harnesses)).toEqual([
+    "claude-code will not load it. Claude Code's own workflow-authoring takes its place.",
   ]);
   const neighbours = new Map([["demo", {}]]);
   expect(

@@ -153,7 +153,7 @@ test("the manual's table of harnesses is the code's", () => {
     project: "Project wins",
     user: "User wins",
     "both-stay": "Both stay",
-    unknown: "Not documented",
+    unknown: "Not known",
   };
   const rows = HARNESSES.map(({ id, project, user, depth, clash, documented }) => {
     const rules = documented ? `${depth > 6 ? "Any" : depth} | ${clashes[clash]}` : "Assumed | ";

@@ -4,6 +4,7 @@ import {
   HARNESSES,
   type HarnessView,
   isLoadable,
+  missedBy,
   type Sighting,
   type Skipped,
   viewOf,
@@ -93,6 +94,9 @@ export async function explain(
     const sightings = view.sightings.filter(
       (one) => one.name === name || namesakes.some((skill) => skill === one.skill),
     );
+    const harness = findHarness(view.agent);
+    const unread = namesakes.filter((skill) => !sightings.some((one) => one.skill === skill));
+    sightings.push(...unread.flatMap((skill) => missedBy(harness, workspace, skill) ?? []));
     return { ...view, sightings, sees: sightings.some(isLoadable) };
   });
 

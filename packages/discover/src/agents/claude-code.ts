@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import type { Workspace } from "@skillberth/workspace";
 import { documented } from "../harness/harness.js";
 import { texts } from "../settings.js";
@@ -22,6 +21,9 @@ const BUDGET = { characters: 30_000, fraction: 0.01 };
 /** Its own skills always keep their descriptions. */
 const BUILT_IN_CHARACTERS = 6316;
 
+/** Its other built-in skills give way to a namesake. */
+const FIRM_BUILT_INS = ["claude-api", "workflow-authoring"];
+
 const CUT_SHORT: Fault = {
   cause: "ends the header at the first three hyphens",
   codes: ["header-inner-fence"],
@@ -38,11 +40,6 @@ export const claudeCode: Agent = {
   }),
   alsoReads: "plugin",
   namesByFolder: true,
-  passesOver({ plugin, dir }) {
-    if (plugin !== null || basename(dir).toLowerCase() !== "synced") return null;
-    const reason = 'Claude Code reserves the folder name "synced".';
-    return { status: "misplaced", reason, remedy: "Rename the folder." };
-  },
   compare: (left, right) => left.dir.localeCompare(right.dir, "en"),
   read,
   configure(workspace, skipped) {
@@ -68,7 +65,12 @@ function read(file: SkillFile): Reading {
   } else if (stated === null) {
     obstacle ??= degraded(NAME, file, fault ?? NO_DESCRIPTION, "lists its first line instead");
   }
-  return { ...namesOf(file, scalarText(fields.name)), description, fields, obstacle };
+  return {
+    ...namesOf(file, scalarText(fields.name)),
+    description,
+    fields,
+    obstacle: reservation(file) ?? obstacle,
+  };
 }
 
 function headerOf(file: SkillFile): {
@@ -102,6 +104,16 @@ function namesOf({ source }: SkillFile, stated: string | null): Pick<Reading, "n
   const prefix = plugin ? `${plugin.name}:` : "";
   const own = plugin?.isRoot ? (stated ?? folder) : folder;
   return { name: prefix + own, alias: stated && stated !== own ? prefix + stated : undefined };
+}
+
+function reservation({ source: { folder, plugin } }: SkillFile): Obstacle | null {
+  if (plugin) return null;
+  const remedy = "Give the folder another name.";
+  if (FIRM_BUILT_INS.includes(folder)) {
+    return { status: "shadowed", reason: `Claude Code's own ${folder} takes its place.`, remedy };
+  }
+  if (folder.toLowerCase() !== "synced") return null;
+  return { status: "misplaced", reason: 'Claude Code reserves the folder name "synced".', remedy };
 }
 
 function unlisting(fields: Record<string, unknown>): Obstacle | null {

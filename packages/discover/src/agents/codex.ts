@@ -15,7 +15,7 @@ export const CODEX_BUNDLED_FOLDER = "$CODEX_HOME/skills/.system";
 const MAX_NAME = 64;
 const MAX_DESCRIPTION = 1024;
 /** The listing may take this share of the context window. Its table of roots counts in part. */
-const BUDGET = { window: 272_000, share: 0.02, freeForRoots: 38 };
+const BUDGET = { window: 272_000, share: 0.02, freeForRoots: 36 };
 /** It minds a key that appears twice only if it reads that key. */
 const KEYS_READ = ["name", "description", "metadata", "metadata.short-description"];
 const PLUGIN_MANIFESTS = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];

@@ -4,6 +4,7 @@ import { CHECKED_AGENTS } from "../agents/index.js";
 import type { Harness } from "../harness/harness.js";
 import { barrierTo } from "../reach.js";
 import { fileAmong } from "./files.js";
+import { isLoadable } from "./view.js";
 
 const MAX_NAMED = 5;
 
@@ -44,7 +45,7 @@ export function surprisesOf(
     const surprises: string[] = [];
     if (barrierTo(agent.harness, { trail: [folder], inSkill: false, inClutter: false })) {
       surprises.push(`${id} will not load it: the folder's name begins with a dot.`);
-    } else if (obstacle?.status === "broken" || obstacle?.status === "disabled") {
+    } else if (obstacle && !isLoadable(obstacle)) {
       surprises.push(`${id} will not load it. ${obstacle.reason}`);
     } else {
       if (obstacle?.status === "degraded")

@@ -1,14 +1,16 @@
 import { dirname } from "node:path";
+import type { Overflow } from "@skillberth/discover";
 import type { Checkup, Explanation, Library } from "@skillberth/library";
 import { advise, next, wordHint } from "@skillberth/schema";
 import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
-import { summaryOf, warnOfSkipped, withLibrary } from "../cli/library.js";
+import { summaryOf, warnOfSkipped, withLibrary, withShortPaths } from "../cli/library.js";
 import { sightingLines, withoutSkill } from "../cli/sightings.js";
 import { stateWord, trustWord } from "../cli/standing.js";
 import { oneLine, plural, style, table } from "../cli/terminal.js";
 
 const COSTLIEST_SHOWN = 3;
+const NAMES_SHOWN = 8;
 
 interface Input {
   name?: string;
@@ -38,7 +40,8 @@ async function checkAll(
     ({ path }) => path,
   );
   // The warnings are what the library had to work around, such as a corrupt database or lock.
-  const problems = new Set(faulty).size + broken.length + library.warnings.length;
+  const overflows = agents.filter(({ overflow }) => overflow).length;
+  const problems = new Set(faulty).size + overflows + broken.length + library.warnings.length;
 
   const brokenLines = broken.flatMap(({ diagnostics, dir }) =>
     diagnostics
@@ -82,7 +85,7 @@ function astrayLines(astray: Checkup["astray"], context: Context): string[] {
 }
 
 function agentLines(one: Checkup["agents"][number], context: Context): string[] {
-  const { agent, seen, tokens, problems, hidden, notes } = one;
+  const { agent, seen, tokens, problems, hidden, notes, overflow } = one;
   const costliest = seen
     .toSorted((left, right) => right.tokens - left.tokens)
     .slice(0, COSTLIEST_SHOWN)
@@ -90,9 +93,28 @@ function agentLines(one: Checkup["agents"][number], context: Context): string[] 
   return [
     `${style.bold(agent)} sees ${plural(seen.length, "skill")}; about ${plural(tokens, "token")} always loaded.`,
     ...(seen.length > COSTLIEST_SHOWN ? [style.dim(`  Costliest: ${costliest.join(", ")}`)] : []),
+    ...(overflow ? overflowLines(overflow, context) : []),
     ...[...problems, ...hidden].flatMap((sighting) => sightingLines(sighting, context)),
     ...notes.map((note) => style.dim(`  ${note}`)),
     "",
+  ];
+}
+
+function overflowLines(overflow: Overflow, context: Context): string[] {
+  const { budget, undescribed, unlisted, disable, offSwitch } = overflow;
+  const line = (names: readonly string[], words: (count: string) => string): string[] => {
+    const more = names.length - NAMES_SHOWN;
+    const shown = names.slice(0, NAMES_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
+    return names.length > 0
+      ? [`    ${words(plural(names.length, "skill"))}: ${oneLine(shown)}`]
+      : [];
+  };
+  return [
+    `  ${style.yellow("full")} Its listing of skills has room for ${budget}.`,
+    ...line(unlisted, (count) => `The model is not told of ${count}`),
+    ...line(undescribed, (count) => `The model gets no description of ${count}`),
+    ...line(disable, (count) => `The rest fit without ${count}, the least used and longest`),
+    `    ${style.dim(`${withShortPaths(context, offSwitch)} --json names them all.`)}`,
   ];
 }
 
