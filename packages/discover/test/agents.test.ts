@@ -125,8 +125,8 @@ describe("places", () => {
     const { skills } = discoverSkills(inApp, { everywhere: true });
     const missed = skills.map((skill) => missedBy(findHarness("gemini-cli"), inApp, skill));
     expect(missed).toMatchObject([
-      { name: "old", reason: expect.stringMatching(/looks only 1 deep/) },
       { name: "top", remedy: `Start it in ${project}.` },
+      { name: "old", reason: expect.stringMatching(/looks only 1 deep/) },
       null,
     ]);
   });
