@@ -23,7 +23,7 @@ export class Judgement {
   readonly #provenance: Provenance;
   readonly #identities: Identity[];
 
-  /** `place` is the folder itself, where that is a source. */
+  /** `place` is where the folder really lies, if a ban on that source holds. */
   constructor(
     provenance: Provenance,
     private readonly place: Origin | null,

@@ -75,6 +75,7 @@ export class Standing {
   readonly #account: Account;
   readonly #folder: Folder;
   #judgement: Judgement | undefined;
+  #ban: BanMatch | null | undefined;
   #localSource: Promise<LocalSource> | undefined;
 
   /** `content` is where the bytes lie meanwhile, for a folder that is about to be put back. */
@@ -126,7 +127,10 @@ export class Standing {
 
   /** A ban holds on the bytes found, on those placed, and on wherever either is said to be from. */
   get ban(): BanMatch | null {
-    return this.#judge().banIn(this.#account.policy) ?? this.within?.ban ?? null;
+    if (this.#ban === undefined) {
+      this.#ban = this.#judge().banIn(this.#account.policy) ?? this.within?.ban ?? null;
+    }
+    return this.#ban;
   }
 
   /** `ban`, for what is made of the skill as well. */
@@ -235,7 +239,7 @@ export class Standing {
         this.#claimed(),
         ownershipOf,
       ),
-      this.#place(),
+      this.#place() ?? this.#farEnd(),
     );
     return this.#judgement;
   }
@@ -253,6 +257,12 @@ export class Standing {
     const real = realPath(this.path);
     const isSource = real !== this.path || contains(realPath(this.scope.skillsDir), real);
     return isSource ? folderOrigin(real) : null;
+  }
+
+  /** Where any link on the way leads. Unlike a place it gives no trust, but a ban on it holds. */
+  #farEnd(): Origin | null {
+    const real = realPath(this.path);
+    return this.isIntact || real === this.#folder.path ? null : folderOrigin(real);
   }
 
   /** The routes that looking now bears out. */

@@ -1,7 +1,7 @@
-// A trusted folder speaks for the files in it, and not for those that a link brings in.
+// Trust and bans go by where files really lie, whatever links lead to them.
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import { planInstall, planRestore } from "@skillberth/install";
+import { audit, planInstall, planRestore } from "@skillberth/install";
 import { revokeReviews } from "@skillberth/trust";
 import { describe, expect, test } from "vitest";
 import { skillMd, write } from "../../../test/support/sandbox.js";
@@ -44,4 +44,20 @@ describe.each([
     drop(cache);
     expect(await trust()).toBe(expected);
   });
+});
+
+test.each([
+  ["an agent's whole folder", ".claude/skills", ""],
+  ["an installed skill's folder", ".claude/skills/demo", "demo"],
+])("a ban on a source holds when %s is made a link into it", async (_, link, target) => {
+  const { install, root, at, drop, policy, options } = project({
+    "demo/SKILL.md": skillMd("demo"),
+  });
+  const banned = write(join(root, "banned"), { "demo/SKILL.md": skillMd("demo", { body: "B" }) });
+  await install();
+  drop(at(link));
+  fs.symlinkSync(join(banned, target), at(link));
+  policy("blacklist", { entries: [{ source: banned }] });
+  const { skills } = await audit(options.workspace);
+  expect(skills.map(({ trust }) => trust)).toEqual(["blacklisted"]);
 });
