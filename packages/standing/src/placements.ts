@@ -82,7 +82,7 @@ export class Placements {
 
   /** Whether an install could put a skill at this path. */
   isSpot(path: string): boolean {
-    return this.targets.allFolders().has(dirname(path)) && isFolderName(basename(path));
+    return this.targets.isInstallFolder(dirname(path)) && isFolderName(basename(path));
   }
 
   /** Whether the lock or the receipt names the path. It reads no folder. */

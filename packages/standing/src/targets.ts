@@ -23,7 +23,8 @@ export interface Spot {
 export class Targets {
   readonly #workspace: Workspace;
   readonly #scope: Scope;
-  readonly #folders = new Map<string, { install: string | null; reads: Set<string> }>();
+  readonly #folders = new Map<string, string | null>();
+  readonly #reads = new Map<string, Set<string>>();
   readonly #covers = new Map<string, string[]>();
   readonly #linked: string;
   #allFolders: Set<string> | undefined;
@@ -37,7 +38,7 @@ export class Targets {
 
   /** The agents that were named, else the configured ones, else those detected, else `universal`. */
   chooseAgents(named: readonly string[], configured: readonly string[]): string[] {
-    const usable = (id: string): boolean => this.#foldersOf(id).install !== null;
+    const usable = (id: string): boolean => this.folderOf(id) !== null;
     const asked = named.length > 0 ? named : configured;
     if (asked.includes("*")) return HARNESSES.map(({ id }) => id).filter(usable);
     const ids = [...new Set(asked.flatMap((list) => list.split(",")).map(agentId))];
@@ -67,7 +68,7 @@ export class Targets {
 
   /** In link mode the managed copy comes first. Agents that share a folder share a spot. */
   spotsOf(name: string, { targets, mode }: Pick<LockEntry, "targets" | "mode">): Spot[] {
-    const folders = new Set(targets.flatMap((id) => this.#foldersOf(id).install ?? []));
+    const folders = new Set(targets.flatMap((id) => this.folderOf(id) ?? []));
     const linkTo = mode === "link" ? this.managedCopyOf(name) : null;
     const spots = [...folders].map((folder) => ({ path: join(folder, name), linkTo }));
     return linkTo ? [{ path: linkTo, linkTo: null }, ...spots] : spots;
@@ -81,7 +82,16 @@ export class Targets {
 
   /** Null when the agent has no folder in this scope. */
   folderOf(agent: string): string | null {
-    return this.#foldersOf(agent).install;
+    if (!this.#folders.has(agent)) {
+      const folder = installFolderOf(findHarness(agent), this.#workspace, this.#scope);
+      this.#folders.set(agent, folder && realPath(folder));
+    }
+    return this.#folders.get(agent) ?? null;
+  }
+
+  /** Whether it is among `allFolders`. Resolving them all is slow, and it is mostly one already met. */
+  isInstallFolder(folder: string): boolean {
+    return [...this.#folders.values()].includes(folder) || this.allFolders().has(folder);
   }
 
   /** Every folder that an install can write skills into. */
@@ -113,7 +123,7 @@ export class Targets {
   /** Whether `agent` reads the folder of `target`. */
   serves(target: string, agent: string): boolean {
     const folder = this.folderOf(target);
-    return folder !== null && this.#foldersOf(agent).reads.has(folder);
+    return folder !== null && this.#foldersReadBy(agent).has(folder);
   }
 
   #findCover(agents: readonly string[], kept: readonly string[]): string[] {
@@ -135,15 +145,13 @@ export class Targets {
     return targets;
   }
 
-  #foldersOf(agent: string): { install: string | null; reads: Set<string> } {
-    let folders = this.#folders.get(agent);
+  #foldersReadBy(agent: string): Set<string> {
+    let folders = this.#reads.get(agent);
     if (!folders) {
-      const harness = findHarness(agent);
-      const folder = installFolderOf(harness, this.#workspace, this.#scope);
-      const install = folder && realPath(folder);
-      const reads = foldersReadBy(harness, this.#workspace, this.#scope).map(realPath);
-      folders = { install, reads: new Set(install ? [install, ...reads] : reads) };
-      this.#folders.set(agent, folders);
+      const install = this.folderOf(agent);
+      const reads = foldersReadBy(findHarness(agent), this.#workspace, this.#scope).map(realPath);
+      folders = new Set(install ? [install, ...reads] : reads);
+      this.#reads.set(agent, folders);
     }
     return folders;
   }

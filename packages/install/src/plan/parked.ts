@@ -1,6 +1,6 @@
 // A disabled skill's folders wait in a backup, edits and all, while the lock may move on.
 import type { Pipeline } from "@skillberth/review";
-import type { LockEntry } from "@skillberth/standing";
+import { asDigested, type LockEntry, readOccupant } from "@skillberth/standing";
 import { type Backup, listBackups, strayBackups } from "../backups.js";
 import type { PlannedWrite } from "./model.js";
 import type { Saved } from "./place.js";
@@ -8,9 +8,13 @@ import type { Planner } from "./planner.js";
 import { savedIn } from "./recall.js";
 
 /** Git may bring a folder back to be disabled again, which must not bury the edits of the first. */
-export function parkedCopyOf({ workspace, scope }: Planner, name: string): Backup | undefined {
-  const parked = listBackups(workspace, scope, name).filter(({ action }) => action === "disable");
+export function parkedCopyOf(planner: Planner, name: string): Backup | undefined {
+  const parked = parkedCopiesOf(planner, name);
   return parked.find(({ precious }) => precious) ?? parked[0];
+}
+
+function parkedCopiesOf({ workspace, scope }: Planner, name: string): Backup[] {
+  return listBackups(workspace, scope, name).filter(({ action }) => action === "disable");
 }
 
 /** The folders that go back, and whether the backup is then used up. */
@@ -19,14 +23,14 @@ export function unpark(
   pipeline: Pipeline,
   [name, entry]: readonly [string, LockEntry],
   parked: Backup,
-  warnings: string[],
+  { warnings, isExact }: { warnings: string[]; isExact: boolean },
 ): { saved: Map<string, Saved> } & Pick<PlannedWrite, "consumes"> {
   const spots = planner.targets.spotsOf(name, entry);
   const isSameMode = parked.entry?.mode === entry.mode;
   const hasItsSpot = ([path]: [string, Saved]): boolean =>
     isSameMode && spots.some((spot) => spot.path === path);
   const all = [...savedIn(planner, pipeline, name, parked)];
-  const fitting = all.filter(hasItsSpot);
+  const fitting = isExact ? [] : all.filter(hasItsSpot).filter((one) => !isOutdone(planner, one));
 
   const isWhole = fitting.length === all.length;
   const isCurrent = fitting.every(([, { placed }]) => placed?.digest === entry.digest);
@@ -34,7 +38,21 @@ export function unpark(
   if (!isUsedUp && (!isWhole || planner.overwrite)) {
     warnings.push(`Its earlier edits are in ${parked.folder}.`);
   }
+  for (const { folder, precious } of parkedCopiesOf(planner, name)) {
+    if (precious && folder !== parked.folder) warnings.push(`Its earlier edits are in ${folder}.`);
+  }
   return { saved: new Map(fitting), consumes: isUsedUp ? parked.folder : null };
+}
+
+/** Git may have brought the folder back with edits, to which an unedited copy has nothing to add. */
+function isOutdone(planner: Planner, [path, { occupant, placed }]: [string, Saved]): boolean {
+  const { workspace, placements, limits, overwrite } = planner;
+  if (overwrite || occupant.kind !== "folder" || !placed) return false;
+  if (!asDigested(workspace, occupant.tree, placed.digest)) return false;
+  const present = readOccupant(path, limits);
+  if (present.kind !== "folder") return false;
+  const { state, intact } = placements.compare(path, present.tree);
+  return state !== "unmanaged" && !intact;
 }
 
 export function strayWarnings({ workspace, scope }: Planner, name: string): string[] {

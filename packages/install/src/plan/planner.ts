@@ -47,6 +47,8 @@ export interface PlanOptions extends JudgeOptions {
 export interface Permitted extends Permit {
   assessment: Assessment;
   from: "source" | "cache" | "disk";
+  /** The evidence that a backup kept with them, which the cache may have lost. */
+  arrivals?: Arrival[];
 }
 
 /** What `applyPlan` needs, kept where no caller can make or change it. */
@@ -171,13 +173,13 @@ export class Planner implements Site {
   record(
     { name, action, before, after }: Pick<Intent, "name" | "action" | "before" | "after">,
     permitted?: Permitted,
-    { consumes = null, unparks = !before || !after, ...extras }: Extras = {},
+    { consumes = null, ...extras }: Extras = {},
     { spots: placed, receipt }: Omit<Placed, "kept"> = { spots: [], receipt: new Map() },
   ): void {
     this.#receipt.set(name, structuredClone(receipt));
     const load = permitted ? this.#hold(permitted) : null;
     const review = permitted?.review ?? null;
-    if (placed.length === 0 && sameEntry(before, after) && !review) return;
+    if (placed.length === 0 && sameEntry(before, after) && !review && !extras.unparks) return;
 
     const spots = placed.map(({ filling, ...spot }) => {
       if (filling !== "baseline") return { ...spot, filling };
@@ -207,6 +209,7 @@ export class Planner implements Site {
     };
     // A caller that edits the plan it was shown must not change what is applied.
     const entries = structuredClone({ before, after, former });
+    const unparks = extras.unparks ?? (!before || !after);
     const step = { name, action, ...entries, spots, load, consumes, unparks };
     this.#planned.set(name, { change, step, review });
     this.#folders.set(folderKey(name), name);
@@ -255,7 +258,7 @@ export class Planner implements Site {
     return plan;
   }
 
-  #hold({ assessment, decision, from }: Permitted): () => SkillTree {
+  #hold({ assessment, decision, from, arrivals: kept = [] }: Permitted): () => SkillTree {
     const { skill, origin, own, subject } = assessment;
     const library = libraryOf(this.workspace, own);
     const arrivals: Arrival[] =
@@ -270,7 +273,7 @@ export class Planner implements Site {
               linked: skill.tree.linked,
             },
           ]
-        : [];
+        : kept;
     const load = this.#trees.hold(skill.tree, from === "cache" ? null : arrivals);
     assertPermitted(decision, skill.tree, this.scope);
     return checked(load, decision, this.scope);

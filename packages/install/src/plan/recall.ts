@@ -21,7 +21,7 @@ import type { ReceiptLine } from "./model.js";
 import type { Saved } from "./place.js";
 import type { Permitted, Planner } from "./planner.js";
 
-export type Recalled = Pick<Permitted, "assessment" | "from">;
+export type Recalled = Pick<Permitted, "assessment" | "from" | "arrivals">;
 
 /** A backup's folder, and the skill folders saved in it. */
 export interface Nearby {
@@ -42,6 +42,7 @@ export async function recall(
   const local = found && {
     assessment: await assess(evidenceFor(planner, pipeline, [name, entry], found)),
     from: found.from,
+    arrivals: found.arrivals,
   };
   // Only when the origin is unproven can asking the source change the decision.
   if (local && (local.assessment.decision.allowed || local.assessment.origin)) return local;

@@ -107,10 +107,12 @@ async function putBack(
     { name, incoming: skill.tree, warnings },
     { prefer, store: parked?.folder },
   );
+  // For enable it only clears the way for the parked copy.
+  const isExact = action === "restore" && planner.overwrite;
   try {
     const permitted = permitRecalled(planner, pipeline, name, recalled);
     const { saved, consumes } = parked
-      ? unpark(planner, pipeline, [name, after], parked, warnings)
+      ? unpark(planner, pipeline, [name, after], parked, { warnings, isExact })
       : {};
     const onEdit = frozen ? undefined : edits.onEdit;
     const { kept } = await planner.put(

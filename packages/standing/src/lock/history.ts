@@ -37,6 +37,11 @@ export class LockHistory {
     return local && incoming ? { base: base ?? new Map(), local, incoming } : null;
   }
 
+  /** The file with its markers as git wrote it. Null before git 2.38. */
+  asMerged(): Buffer | null {
+    return this.#git.read([`AUTO_MERGE:${FILE}`])[0] ?? null;
+  }
+
   /** The ancestor of a merge whose markers were staged, or even committed. */
   lastMergeBase(): Lock | null {
     const baseOf = (commits: readonly string[]): string | undefined =>

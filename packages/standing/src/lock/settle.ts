@@ -33,24 +33,40 @@ export function settleConflict(
   const marked = conflictSides(decodeText(bytes).text);
   if (!marked) return null;
   const history = new LockHistory(scope, env);
-  const inFile = sidesInFile(marked, history);
   // The index has each side whole. In the file, git may have lined one entry up with another.
-  const sides = history.merging() ?? inFile;
+  const sides = history.merging() ?? sidesInFile(marked, history);
   if (!sides) return null;
 
   const { lock, conflicts } = mergeLocks({ ...sides, base: sides.base ?? new Map() }, prefer);
   const open: string[] = [];
   for (const name of conflicts) {
-    const [local = null, incoming = null] = [inFile?.local.get(name), inFile?.incoming.get(name)];
-    const isSettledByHand = inFile !== null && sameEntry(local, incoming);
+    const chosen = agreedOn(name, marked);
+    // Lining one entry up with another, git can itself leave the two sides alike.
+    const isSettledByHand = chosen !== undefined && differsFromGits(name, chosen, history);
     if (!isSettledByHand) open.push(name);
-    else if (local) lock.set(name, local);
+    else if (chosen) lock.set(name, chosen);
     else lock.delete(name);
   }
   if (open.length > 0 && !prefer) throw realConflict(scope, open, sides);
 
   const warnings = open.map((name) => `Both branches changed ${name}; the ${prefer} side won.`);
   return { lock, warnings: [...warnings, ...(sides.base ? [] : assumptions(sides))] };
+}
+
+/** What both sides of the markers have for a name, null being no entry. Undefined if they differ. */
+function agreedOn(name: string, { ours, theirs }: ConflictSides): LockEntry | null | undefined {
+  const [local, incoming] = [soundLock(ours), soundLock(theirs)];
+  if (!local || !incoming) return undefined;
+  const entry = local.get(name) ?? null;
+  return sameEntry(entry, incoming.get(name) ?? null) ? entry : undefined;
+}
+
+function differsFromGits(name: string, chosen: LockEntry | null, history: LockHistory): boolean {
+  const bytes = history.asMerged();
+  const marked = bytes && conflictSides(decodeText(bytes).text);
+  if (!marked) return false;
+  const gits = agreedOn(name, marked);
+  return gits === undefined || !sameEntry(gits, chosen);
 }
 
 function sidesInFile({ ours, theirs, base }: ConflictSides, history: LockHistory): Sides | null {

@@ -1,0 +1,124 @@
+// Where one person's backups and another's commits cross. The model in test/ found each of these.
+import fs from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { listBackups, planDisable, planEnable, planRemove, planRollback } from "../src/index.js";
+import { codesOf, done, LINES } from "./support.js";
+import { team } from "./team.js";
+
+const LOCK = ".skillberth/lock.json";
+const disable = (it, names = ["demo"]) => done(planDisable(names, it.options));
+const enable = (it) => done(planEnable(["demo"], it.options));
+const backups = ({ workspace, options }) => listBackups(workspace, options.scope, "demo");
+
+test("a rollback after the cache was deleted leaves the skill as trusted as it found it", async () => {
+  const { clone, release } = team();
+  const me = clone("me");
+  await me.install();
+  release("one", "ONE");
+  await me.update();
+  me.drop(join(me.home, ".skillberth/cache"));
+  await done(planRollback("demo", me.options));
+  expect(await me.views()).toMatchObject([{ state: "in-step", trust: "trusted" }]);
+});
+
+describe("a skill that I disabled and a teammate enabled", () => {
+  async function crossed({ ignore, mine = (_it) => {}, theirs = (_it) => {} }) {
+    const { clone } = team({ ignore });
+    const me = clone("me");
+    await me.install();
+    mine(me);
+    await disable(me);
+    me.push();
+    const them = clone("them");
+    await enable(them);
+    theirs(them);
+    them.push();
+    me.pull();
+    return me;
+  }
+  const edit = (it) => it.edit("one", "ONE");
+
+  test("keeps the edits that git brought, if my copy had none", async () => {
+    const me = await crossed({ ignore: "", theirs: edit });
+    expect(codesOf(await me.restore())).toEqual({});
+    expect(me.text()).toBe(LINES.replace("one", "ONE"));
+  });
+
+  test("stops waiting, even if git has brought the very same folder", async () => {
+    const me = await crossed({ ignore: "", mine: edit, theirs: edit });
+    await me.restore();
+    me.edit("ONE", "one");
+    await me.restore();
+    expect(me.text()).toBe(LINES);
+  });
+
+  test("is exactly the locked bytes after an overwrite, with my edits in a backup", async () => {
+    const me = await crossed({ ignore: undefined, mine: edit });
+    const { changes } = await me.restore({ overwrite: true });
+    const [{ folder }] = backups(me);
+    expect([me.text(), changes[0].warnings.join()]).toEqual([
+      LINES,
+      expect.stringContaining(folder),
+    ]);
+    expect(fs.readFileSync(join(folder, "0/a.md"), "utf8")).toContain("ONE");
+  });
+
+  test("names the edits of an earlier disabling, which do not come back", async () => {
+    const me = await crossed({ ignore: "", mine: edit, theirs: (it) => it.edit("two", "TWO") });
+    const [{ folder }] = backups(me);
+    await disable(me);
+    expect((await enable(me)).changes[0].warnings.join()).toContain(folder);
+  });
+});
+
+test("a removal against a change is a conflict, even where git lined it up with the next entry", async () => {
+  const { clone, release } = team({ skills: ["a", "b"] });
+  const me = clone("me");
+  await me.install(["a", "b"]);
+  await disable(me, ["b"]);
+  me.push();
+  const them = clone("them");
+  await done(planRemove(["a"], me.options));
+  for (const [it, word] of [
+    [them, "one"],
+    [me, "two"],
+  ]) {
+    release(word, word.toUpperCase(), "b");
+    await done(planEnable(["b"], it.options));
+    await it.update();
+  }
+  await disable(them, ["a", "b"]);
+  them.push();
+  me.save();
+  expect(() => me.pull()).toThrow();
+  expect(fs.readFileSync(me.at(LOCK), "utf8")).not.toContain('"a"');
+  await expect(me.restore()).rejects.toThrow(/Both branches changed .*a \(local: removed/);
+});
+
+test("a real conflict can be settled by hand while other markers remain", async () => {
+  const { clone, release } = team({ skills: ["a", "y", "z"] });
+  const [me, them] = [clone("me"), clone("them")];
+  await me.install(["a"]);
+  me.push();
+  them.pull();
+  for (const [it, word, other] of [
+    [them, "one", "y"],
+    [me, "two", "z"],
+  ]) {
+    release(word, word.toUpperCase(), "a");
+    await it.install(["a", other]);
+    it.save();
+  }
+  them.push();
+  expect(() => me.pull()).toThrow();
+  await expect(me.restore()).rejects.toMatchObject({ code: "lock-conflict" });
+
+  const [marked, conflict] = [
+    fs.readFileSync(me.at(LOCK), "utf8"),
+    /<{7}.*?\n(.*?)={7}.*?>{7}.*?\n/s,
+  ];
+  fs.writeFileSync(me.at(LOCK), marked.replace(conflict, "$1"));
+  expect((await me.restore()).settlesLock).toBe(true);
+  expect(await me.states()).toEqual(["a in-step", "y in-step", "z in-step"]);
+});
