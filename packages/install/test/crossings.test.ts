@@ -22,6 +22,41 @@ test("a rollback after the cache was deleted leaves the skill as trusted as it f
   expect(await me.views()).toMatchObject([{ state: "in-step", trust: "trusted" }]);
 });
 
+test("edits that were disabled with no receipt come back in the locked version", async () => {
+  const { clone, release } = team();
+  const [me, them] = [clone("me"), clone("them")];
+  await me.install();
+  me.push();
+  them.pull();
+  release("one", "ONE");
+  await them.update();
+  them.push();
+  me.edit("seven", "SEVEN");
+  me.pull();
+  me.drop(me.at(".skillberth/local/receipt.json"));
+  await disable(me);
+  await enable(me);
+  expect(me.text()).toBe(LINES.replace("one", "ONE").replace("seven", "SEVEN"));
+});
+
+test("a rollback that overwrites keeps the edits of folders that were at different versions", async () => {
+  const { clone, release } = team({ ignore: ".claude/\n" });
+  const [me, them] = [clone("me"), clone("them")];
+  await me.install(["demo"], { agents: ["codex", "claude-code"] });
+  me.push();
+  them.pull();
+  release("one", "ONE");
+  await them.update();
+  them.push();
+  me.pull();
+  const notes = [".claude", ".agents"].map((folder) => me.at(`${folder}/skills/demo/mine.md`));
+  for (const path of notes) fs.writeFileSync(path, path);
+  const overwriting = { ...me.options, overwrite: true };
+  await done(planRemove(["demo"], overwriting));
+  await done(planRollback("demo", overwriting));
+  expect(notes.filter(fs.existsSync)).toEqual(notes);
+});
+
 describe("a skill that I disabled and a teammate enabled", () => {
   async function crossed({ ignore, mine = (_it) => {}, theirs = (_it) => {} }) {
     const { clone } = team({ ignore });

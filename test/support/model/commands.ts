@@ -107,7 +107,7 @@ export async function rollback(clone: Clone, skill: SkillModel, { overwrite }: F
     const versions = [after?.version, was?.version].filter((it) => it !== undefined);
     if (wants(after, agent)) expect(versions, what).toContain(folder?.version);
     else expect(folder, what).toEqual(was ?? skill.outcomeOf(command, agent));
-    if (was && !overwrite) expect(folder?.edits, what).toEqual(expect.arrayContaining(was.edits));
+    if (was) expect(folder?.edits, what).toEqual(expect.arrayContaining(was.edits));
   }
   skill.carryOut(command, found);
   // What an overwrite once displaced may come back as what it was: nobody's.
