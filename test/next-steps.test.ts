@@ -13,7 +13,7 @@ const AWKWARD = "it's $(a) `b` c";
 const SAMPLES: Required<StepOptions> = {
   ...{ scope: "user", accept: ["one", AWKWARD], prefer: "local", release: "minor", to: "2" },
   ...{ all: true, approve: true, dryRun: true, fix: true, frozen: true, overwrite: true },
-  ...{ sign: true, strict: true, tool: true, latest: true, allowDowngrade: true },
+  ...{ sign: true, strict: true, tool: true, latest: true, allowDowngrade: true, managed: true },
   ...{ agent: "codex", as: AWKWARD, digest: "sha256:0", file: "0", from: AWKWARD, key: "k" },
   ...{ name: AWKWARD, reason: AWKWARD, registry: AWKWARD, skill: AWKWARD, source: AWKWARD },
   ...{ copy: true, noDeps: true, root: "..", evidence: "a", recurs: "3", distinctFrom: "b" },

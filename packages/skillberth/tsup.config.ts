@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig } from "tsup";
+import { buildHook } from "./scripts/build-hook.js";
 import { directImports } from "./scripts/direct-imports.js";
 
 // The command line carries every package inside it, split so that a command loads only its share.
@@ -8,6 +9,7 @@ export default defineConfig({
   entry: {
     "export-worker": "../export/src/worker.ts",
     "vet-worker": "../vet/src/batch/worker.ts",
+    "hook-afresh": "../guard/src/hook/afresh.ts",
     skillberth: "src/skillberth.ts",
   },
   format: "esm",
@@ -28,6 +30,7 @@ export default defineConfig({
   },
   // Packages find their files at ../assets, so the same must lie beside this bundle.
   async onSuccess() {
+    await buildHook();
     rmSync("assets", { recursive: true, force: true });
     for (const name of readdirSync("..").filter((name) => !name.includes("skillberth"))) {
       if (existsSync(`../${name}/assets`))

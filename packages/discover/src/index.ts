@@ -1,3 +1,5 @@
+/** @internal */
+export { claudeSettings } from "./agents/claude-settings.js";
 export { type SkillAtPath, type SkillsAtPath, skillsAtPath } from "./at-path.js";
 export {
   type DiscoveredSkill,
@@ -27,8 +29,12 @@ export {
   requireOwnSkill,
 } from "./own.js";
 export type { Root } from "./roots.js";
+/** @internal */
+export { parseJsonc, readSettings, type Settings, section, texts } from "./settings.js";
+/** @internal */
+export { foldersBelow } from "./subfolders.js";
 export type { Overflow } from "./view/budget.js";
-export { type CalledSkill, skillsCalled } from "./view/called.js";
+export { type CalledSkill, foldersSearched, skillsCalled } from "./view/called.js";
 export { disputedKeys } from "./view/disputes.js";
 export { rootsReadBy } from "./view/folders.js";
 export { missedBy } from "./view/missed.js";

@@ -60,6 +60,12 @@ export {
   treePath,
   writeStored,
 } from "./store.js";
+/** @internal */
+export { type Grounds, groundsHold } from "./summary/basis.js";
+/** @internal */
+export { groundsOf } from "./summary/reader.js";
+/** @internal */
+export { areSettled, type Stamped, stampOf } from "./summary/stamps.js";
 export { type AbsentFolder, type Summaries, type Summary, summarise } from "./summary/summarise.js";
 export { agentsByEntry, foldersInUse, type Survey, type SurveyedFolder, survey } from "./survey.js";
 /** @internal */

@@ -29,7 +29,7 @@ export {
   type Workspace,
 } from "./workspace.js";
 /** @internal */
-export { discard, isPresent, namesIn, nearestPresent } from "./writer/disk.js";
+export { discard, isPresent, namesIn, nearestPresent, removeIfEmpty } from "./writer/disk.js";
 /** @internal */
 export { JOURNAL_FORMAT, type Rescued } from "./writer/journal.js";
 export { type MutexOptions, withMutex } from "./writer/mutex.js";

@@ -58,6 +58,11 @@ export function skillsCalled(
   return { skills, skipped };
 }
 
+/** The folders that a harness searches from here and that exist, its plugins' included. */
+export function foldersSearched(harness: Harness, workspace: Workspace): SearchedFolder[] {
+  return foldersOf(agentOf(harness), workspace, []);
+}
+
 function foldersOf(agent: Agent, workspace: Workspace, skipped: Skipped[]): SearchedFolder[] {
   const plugins = agent.alsoReads === "plugin" ? installedPlugins(workspace, skipped) : [];
   const roots = plugins.flatMap(({ key, scope, folders }) =>

@@ -19,7 +19,7 @@ import {
 import type { State } from "@skillberth/standing";
 import { type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { type Distribution, isWinner, qualifiedName, type Skill } from "../skill.js";
-import { countingSince } from "../usage/counts.js";
+import { countingSince, loadsByAgent } from "../usage/counts.js";
 import { type Graph, graphOf, type HierarchyNode, hierarchyOf } from "./hierarchy.js";
 import type { IndexChanges } from "./indexer.js";
 import { type Match, type SearchIndex, type SearchOptions, search } from "./search.js";
@@ -44,6 +44,8 @@ export interface Stats {
   loads: number;
   /** When counting began, as an ISO time. Before it, "never used" says nothing. */
   since: string | null;
+  /** The loads that the guard or a transcript told of, by the agent's id. */
+  byAgent: Record<string, number>;
   mostUsed: Skill[];
   neverUsed: Skill[];
   unreadable: Skill[];
@@ -177,6 +179,7 @@ export class Catalogue {
       skills: winners.length,
       loads: used.reduce((total, { loads }) => total + loads, 0),
       since: this.#index.store.use((database) => database && countingSince(database)),
+      byAgent: this.#index.store.use((it) => (it ? loadsByAgent(it, this.#workspace) : {})),
       mostUsed: used.sort((left, right) => right.loads - left.loads),
       neverUsed: skills.filter(STATUSES.unused),
       unreadable: skills.filter(STATUSES.broken),

@@ -3,6 +3,7 @@ import { discoverSkills } from "@skillberth/discover";
 import type { Shelf } from "../shelf.js";
 import { isWinner, type Skill } from "../skill.js";
 import { attachCounts } from "../usage/counts.js";
+import { foldGuardLog } from "../usage/guarded.js";
 import { Annotations } from "../write/annotations.js";
 import { Catalogue } from "./catalogue.js";
 import { Indexer, type Row } from "./indexer.js";
@@ -26,7 +27,10 @@ export async function readCatalogue(shelf: Shelf, everywhere = false): Promise<C
       const { hash, firstSeen } = indexer.rows.get(found.entry) as Row;
       return Object.assign(found, { hash, firstSeen, loads: 0, lastLoad: null }, NO_STANDING);
     });
-    if (database) attachCounts(database, workspace, skills);
+    if (database) {
+      foldGuardLog(database, shelf);
+      attachCounts(database, workspace, skills);
+    }
     return { discovery, indexer, database, skills };
   });
 

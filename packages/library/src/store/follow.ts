@@ -34,7 +34,15 @@ function moveLoads(database: Database, from: string, to: string): void {
     to,
     from,
   );
-  database.run("DELETE FROM loads WHERE project = ?", from);
+  database.run(
+    `INSERT INTO agent_loads SELECT ?, name, agent, load_count FROM agent_loads WHERE project = ?
+     ON CONFLICT DO UPDATE SET load_count = load_count + excluded.load_count`,
+    to,
+    from,
+  );
+  for (const table of ["loads", "agent_loads"]) {
+    database.run(`DELETE FROM ${table} WHERE project = ?`, from);
+  }
 }
 
 /** The rest of a row could be read again, but not when its skill was first seen. */

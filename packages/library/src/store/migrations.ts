@@ -35,6 +35,14 @@ const MIGRATIONS: readonly string[] = [
    ) WITHOUT ROWID;
    CREATE TABLE imported (event TEXT PRIMARY KEY) WITHOUT ROWID;
    CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;`,
+  // The share of `loads` whose agent is known.
+  `CREATE TABLE agent_loads (
+     project TEXT NOT NULL,
+     name TEXT NOT NULL,
+     agent TEXT NOT NULL,
+     load_count INTEGER NOT NULL,
+     PRIMARY KEY (project, name, agent)
+   ) WITHOUT ROWID;`,
 ];
 
 /** Brings a database to the current schema. One from a later release is left as it is. */

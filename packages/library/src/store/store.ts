@@ -15,6 +15,7 @@ const HISTORY = {
   loads: ["project", "name", "day", "load_count", "last_load"],
   imported: ["event"],
   meta: ["key", "value"],
+  agent_loads: ["project", "name", "agent", "load_count"],
 };
 
 /**
@@ -120,7 +121,10 @@ export class Store {
     try {
       stored = new Database(`${pathToFileURL(this.file).href}?mode=ro`);
       if (this.problem !== null) stored.exec("PRAGMA busy_timeout = 0");
+      const tables = stored.value<string[]>("SELECT json_group_array(name) FROM sqlite_schema");
       for (const [table, columns] of Object.entries(HISTORY)) {
+        // The file may be of an earlier version.
+        if (!tables.includes(table)) continue;
         const rows = stored.value(`SELECT json_group_array(json_array(${columns})) FROM ${table}`);
         const cells = columns.map((_, index) => `value ->> ${index}`);
         memory.run(`REPLACE INTO ${table} SELECT ${cells} FROM json_each(?)`, JSON.stringify(rows));

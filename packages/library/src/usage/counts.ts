@@ -29,12 +29,40 @@ export async function recordLoad(
   return store.durable;
 }
 
-export function countLoad(database: Database, workspace: Workspace, skill: Skill, at: Date): void {
-  const time = at.toISOString();
+export function countLoad(
+  database: Database,
+  workspace: Workspace,
+  skill: Skill,
+  at: Date,
+  agent?: string,
+): void {
+  const project = ownerOf(skill, projectOf(workspace));
+  addLoad(database, { project, name: qualifiedName(skill), time: at.toISOString(), agent });
+}
+
+export function addLoad(
+  database: Database,
+  { project, name, time, agent }: { project: string; name: string; time: string; agent?: string },
+): void {
   database.run(
     `INSERT INTO loads VALUES (?, ?, ?, 1, ?) ON CONFLICT DO UPDATE
      SET load_count = load_count + 1, last_load = max(last_load, excluded.last_load)`,
-    ...[ownerOf(skill, projectOf(workspace)), qualifiedName(skill), time.slice(0, 10), time],
+    ...[project, name, time.slice(0, 10), time],
+  );
+  if (agent === undefined) return;
+  database.run(
+    "INSERT INTO agent_loads VALUES (?, ?, ?, 1) ON CONFLICT DO UPDATE SET load_count = load_count + 1",
+    ...[project, name, agent],
+  );
+}
+
+/** Of all that are seen from here. What Skillberth served itself has no agent. */
+export function loadsByAgent(database: Database, workspace: Workspace): Record<string, number> {
+  return database.value(
+    `SELECT json_group_object(agent, total) FROM (
+       SELECT agent, sum(load_count) AS total FROM agent_loads WHERE project IN ('', ?)
+       GROUP BY agent ORDER BY total DESC)`,
+    projectOf(workspace),
   );
 }
 

@@ -1,7 +1,6 @@
 import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { sha256 } from "@skillberth/bundle";
 import {
   expandFolder,
   findHarness,
@@ -9,6 +8,7 @@ import {
   rootsReadBy,
   type Skipped,
 } from "@skillberth/discover";
+import { callHash } from "@skillberth/guard";
 import { isMissing, isRecord, messageOf, SkillberthError } from "@skillberth/schema";
 import { contains, realPath, type Workspace } from "@skillberth/workspace";
 import type { Catalogue } from "../catalogue/catalogue.js";
@@ -17,13 +17,14 @@ import { markProject } from "../checkout.js";
 import type { Shelf } from "../shelf.js";
 import { qualifiedName, type Skill } from "../skill.js";
 import { countLoad } from "./counts.js";
+import { wasGuarded } from "./guarded.js";
 import { claudeCodeReader, codexReader, type LoadEvent, type TranscriptReader } from "./history.js";
 
 export interface UsageImport {
   transcripts: number;
   /** The new loads, by skill. */
   imported: { name: string; loads: number }[];
-  /** Loads that an earlier import, or another copy of the transcript, had counted. */
+  /** Loads that the guard, an earlier import or another copy of the transcript had counted. */
   alreadyCounted: number;
   /** Loads and slash commands that name no skill seen from here. A later import may count them. */
   unmatched: number;
@@ -45,7 +46,7 @@ export async function importUsage(shelf: Shelf, ids: readonly string[]): Promise
     .flatMap((list) => list.split(","))
     .map((id) => findHarness(id).id);
   const catalogue = await readCatalogue(shelf);
-  const found: { id: string; skill: Skill; at: Date }[] = [];
+  const found: { id: string; agent: string; skill: Skill; at: Date }[] = [];
   const skipped: Skipped[] = [];
   let transcripts = 0;
   let unmatched = 0;
@@ -61,7 +62,7 @@ export async function importUsage(shelf: Shelf, ids: readonly string[]): Promise
         const skill = match(event);
         const stated = new Date(event.time ?? Number.NaN);
         const at = Number.isNaN(stated.getTime()) ? statSync(file).mtime : stated;
-        if (skill) found.push({ id: sha256(`${agent} ${event.id}`).slice(0, 32), skill, at });
+        if (skill) found.push({ id: callHash(agent, event.id), agent, skill, at });
         else unmatched++;
       }
     }
@@ -79,9 +80,10 @@ export async function importUsage(shelf: Shelf, ids: readonly string[]): Promise
       });
     }
     return database.transaction(() =>
-      found.filter(({ id, skill, at }) => {
+      found.filter(({ id, agent, skill, at }) => {
+        if (wasGuarded(database, { agent, name: qualifiedName(skill), id, at })) return false;
         const isNew = database.run("INSERT OR IGNORE INTO imported VALUES (?)", id).changes > 0;
-        if (isNew) countLoad(database, workspace, skill, at);
+        if (isNew) countLoad(database, workspace, skill, at, agent);
         return isNew;
       }),
     );

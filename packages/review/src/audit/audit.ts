@@ -1,4 +1,5 @@
 import type { Skipped } from "@skillberth/discover";
+import { unguarded } from "@skillberth/guard";
 import { hintOf, messageOf, systemCode } from "@skillberth/schema";
 import {
   type Account,
@@ -63,6 +64,8 @@ export interface Audit {
   /** Whether no skill has a problem, and nothing that could hold one was skipped. */
   passed: boolean;
   skills: AuditedSkill[];
+  /** Those that concern no one skill: with `strict`, a guard that the policy requires and that is off. */
+  issues: AuditIssue[];
   /** Paths that could not be searched. */
   skipped: Skipped[];
   warnings: string[];
@@ -111,7 +114,11 @@ export async function audit(workspace: Workspace, options: AuditOptions = {}): P
   const skipped = [...found.skipped, ...account.skipped];
   // A link to nothing, or to what was searched by another way, hides no skill.
   const isBlind = skipped.some(({ reason }) => !/^a (second )?link\b/.test(reason));
-  return { passed: !isBlind && !skills.some(firstProblemOf), skills, skipped, warnings };
+  const issues = (strict ? unguarded(workspace, account.policy) : []).map(({ reason, remedy }) =>
+    problem("unguarded", reason, remedy),
+  );
+  const passed = !isBlind && issues.length === 0 && !skills.some(firstProblemOf);
+  return { passed, skills, issues, skipped, warnings };
 }
 
 async function examine(account: Account, folder: SurveyedFolder, run: Run): Promise<AuditedSkill> {

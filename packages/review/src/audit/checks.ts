@@ -19,6 +19,7 @@ export interface AuditIssue extends Hinted {
     | "unreadable"
     | "omitted-code"
     | "quarantined"
+    | "unguarded"
     | "behind";
   /** A `notice` is shown, and fails no audit. */
   severity: "problem" | "notice";

@@ -26,6 +26,7 @@ export interface StepOptions {
   frozen?: boolean;
   key?: StepValue;
   latest?: boolean;
+  managed?: boolean;
   name?: StepValue;
   noDeps?: boolean;
   overwrite?: boolean;
@@ -105,6 +106,10 @@ export const ACTIONS = {
   quarantine: { options: ["scope"] },
   "list-quarantine": { options: ["scope"] },
   unquarantine: { subject: "<id>", options: ["scope"] },
+
+  "guard-install": { options: ["agent", "scope", "managed"] },
+  "guard-status": { options: [] },
+  "guard-check": { subject: "<name>", options: [] },
 
   install: { subject: "<source>", options: [...AT_SOURCE, "agent", "as", "overwrite", ...REVIEW] },
   /** Make the folders what the lock says. */

@@ -7,6 +7,7 @@ import { type Command, CommanderError } from "commander";
 import { BUILT_IN_NAMES } from "../definitions/index.js";
 import type { CommandDefinition, Context } from "./command.js";
 import { createContext } from "./context.js";
+import { releaseGuardSwitches } from "./guard-switches.js";
 import { announce } from "./hooks.js";
 import { buildProgram, type Dispatch } from "./program.js";
 import { reportFailure, reportOutcome } from "./report.js";
@@ -31,6 +32,7 @@ export async function main(argv: readonly string[]): Promise<number> {
     const outcome = await command.run(input as never, context);
     // People read the outcome before its hooks' output; the JSON document has to hold both.
     if (!context.json) status = reportOutcome(outcome, false);
+    await releaseGuardSwitches(definition.name, context);
     const hooks = await announce(outcome.events, context);
     if (hooks.length > 0) outcome.data = { ...outcome.data, hookRuns: hooks };
     if (context.json) status = reportOutcome(outcome, true);

@@ -56,6 +56,10 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const text = (): string[] => [
     ...result.skills.flatMap((skill) => describe(skill, context)),
     ...unmanagedLines(result, context),
+    ...result.issues.flatMap(({ kind, message, hint }) => [
+      `${style.red(kind)} ${oneLine(message)}`,
+      `  ${style.dim(oneLine(hint))}`,
+    ]),
     summary(result),
   ];
   return { data: { ...result, dryRun }, text, problems: !result.passed };
@@ -88,9 +92,10 @@ function unmanagedLines({ skills }: Audit, context: Context): string[] {
   return rows.length > 0 ? [style.bold("Not installed by Skillberth"), ...table(rows, "  ")] : [];
 }
 
-function summary({ skills, skipped }: Audit): string {
+function summary({ skills, issues, skipped }: Audit): string {
+  const all = [...issues, ...skills.flatMap((skill) => skill.issues)];
   const count = (severity: string): number =>
-    skills.flatMap(({ issues }) => issues).filter((issue) => issue.severity === severity).length;
+    all.filter((issue) => issue.severity === severity).length;
   const managed = skills.filter((skill) => skill.managed).length;
   const tally = `${plural(count("problem"), "problem")}, ${plural(count("notice"), "notice")}`;
   const unread = skipped.length > 0 ? `, ${plural(skipped.length, "path")} skipped` : "";

@@ -8,7 +8,7 @@ const MAX_SHOWN = 10;
 export function run(_input: object, context: Context): Promise<Outcome> {
   return withLibrary(context, async (library) => {
     const catalogue = await library.read();
-    const { skills, loads, since, ...groups } = catalogue.stats();
+    const { skills, loads, since, byAgent, ...groups } = catalogue.stats();
     const { skipped } = catalogue;
     warnOfSkipped(context, skipped);
 
@@ -28,9 +28,13 @@ export function run(_input: object, context: Context): Promise<Outcome> {
     const fault = (skill: Skill): string =>
       `${place(skill)}: ${withShortPaths(context, skill.reason)}`;
     return {
-      data: { skills, loads, since, ...Object.fromEntries(brief), skipped },
+      data: { skills, loads, since, byAgent, ...Object.fromEntries(brief), skipped },
       text: [
         `${plural(skills, "skill")}, ${plural(loads, "load")}${since ? ` since ${since.slice(0, 10)}` : ""}.`,
+        ...table(
+          Object.entries(byAgent).map(([id, n]) => [oneLine(id), plural(n, "load")]),
+          "  ",
+        ),
         ...section("Most used", groups.mostUsed, use),
         ...section("Never used", groups.neverUsed, place),
         ...section("Unreadable", groups.unreadable, fault),

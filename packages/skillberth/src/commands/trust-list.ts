@@ -31,6 +31,9 @@ function describe(policy: Policy, context: Context): string[] {
   const { deny, load, requireSignature, approvalForbidden } = policy;
   const settings = [
     ["a signature is required", requireSignature],
+    ...(policy.requireGuard ?? []).map(
+      ({ value, cite }) => [`the guard is required for ${value}`, cite] as const,
+    ),
     ["untrusted skills cannot be approved", approvalForbidden?.cite],
     ["unmanaged skills are not served", load.denyUnmanaged],
     ["drifted skills are not served", load.denyDrifted],

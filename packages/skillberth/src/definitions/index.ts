@@ -3,6 +3,7 @@ import { BOARD_COMMANDS } from "./board.js";
 import { EXPORT_COMMANDS } from "./export.js";
 import { EXTEND_COMMANDS } from "./extend.js";
 import { FORGE_COMMANDS } from "./forge.js";
+import { GUARD_COMMANDS } from "./guard.js";
 import { HEADER_COMMANDS } from "./header.js";
 import { INSTALL_COMMANDS } from "./install.js";
 import { LIBRARY_COMMANDS } from "./library.js";
@@ -17,7 +18,7 @@ export { COMMON_OPTIONS } from "./options.js";
 export const GROUPS: { title: string; commands: CommandDefinition[] }[] = [
   { title: "Write", commands: [...SCAFFOLD_COMMANDS, ...HEADER_COMMANDS, ...FORGE_COMMANDS] },
   { title: "Ship", commands: [...EXPORT_COMMANDS, ...PUBLISH_COMMANDS] },
-  { title: "Review", commands: [...VET_COMMANDS, ...TRUST_COMMANDS] },
+  { title: "Review", commands: [...VET_COMMANDS, ...TRUST_COMMANDS, ...GUARD_COMMANDS] },
   { title: "Install", commands: INSTALL_COMMANDS },
   { title: "Use", commands: [...LIBRARY_COMMANDS, ...BOARD_COMMANDS] },
   { title: "Extend", commands: [...EXTEND_COMMANDS, ...SHELL_COMMANDS] },
@@ -25,7 +26,7 @@ export const GROUPS: { title: string; commands: CommandDefinition[] }[] = [
 
 /** The first screen of help: enough to take a skill from its author to an agent, and back. */
 export const EVERYDAY: ReadonlySet<string> = new Set([
-  ...["create", "validate", "export", "publish", "vet", "approve", "audit"],
+  ...["create", "validate", "export", "publish", "vet", "approve", "audit", "guard"],
   ...["install", "update", "remove", "list", "doctor", "restore", "board"],
 ]);
 

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import type { Workspace } from "@skillberth/workspace";
 import { version } from "../../package.json";
-import { stampOf } from "./stamps.js";
+import { type Stamped, stampOf } from "./stamps.js";
 
 export interface Basis {
   /** Locks, receipts, configuration and policy, present or not. */
@@ -16,7 +16,16 @@ export interface Basis {
   warnings: string[];
 }
 
-export function holds(basis: Basis, workspace: Workspace): boolean {
+/** Everything that one folder's standing was read from. */
+export interface Grounds extends Stamped {
+  basis: Pick<Basis, "files" | "listed" | "stamp">;
+}
+
+export function groundsHold(grounds: Grounds, folder: string, workspace: Workspace): boolean {
+  return holds(grounds.basis, workspace) && grounds.stamp === stampOf(folder, grounds.paths);
+}
+
+export function holds(basis: Grounds["basis"], workspace: Workspace): boolean {
   return basis.stamp === stampOfBasis(basis, workspace);
 }
 

@@ -1,5 +1,5 @@
 // The slow half of `summarise`, which opens the account.
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { expected } from "@skillberth/schema";
 import { hasExpired, type Policy, policyPaths } from "@skillberth/trust";
 import { contains, realPath, type Workspace } from "@skillberth/workspace";
@@ -10,10 +10,10 @@ import { lockPath } from "../lock/format.js";
 import { receiptPath } from "../receipt.js";
 import type { Standing } from "../standing.js";
 import { treePath } from "../store.js";
-import { type Basis, stampOfBasis } from "./basis.js";
+import { type Basis, type Grounds, stampOfBasis } from "./basis.js";
 import type { Kept, SummaryCache } from "./cache.js";
 import { Premises } from "./premises.js";
-import { areSettled, stampBelow } from "./stamps.js";
+import { areSettled, type Stamped, stampBelow } from "./stamps.js";
 import {
   type AbsentFolder,
   roleOf,
@@ -61,9 +61,7 @@ export class SummaryReader {
     const readAt = Date.now();
     const standing = account.standingOf(folder);
     const summary = await summaryOf(standing, account);
-    const { paths, digests } = await standing.grounds();
-    const records = digests.flatMap((digest) => treePath(account.workspace, digest) ?? []);
-    const stamped = standing.fault ? null : stampBelow(path, [...paths, ...records], readAt);
+    const { stamped, digests } = await stampsOf(standing, account, readAt);
     const terms = { role, basis, premises: premises.of(folder, path, digests), digests };
     this.cache.set(path, stamped && { ...stamped, ...terms, summary });
     return summary;
@@ -90,6 +88,36 @@ export class SummaryReader {
       return this.account;
     }
   }
+}
+
+/** For a caller that keeps an answer of its own. Null when stamps cannot vouch for it. */
+export async function groundsOf(
+  standing: Standing,
+  account: Account,
+  readAt: number,
+): Promise<Grounds | null> {
+  const { stamped } = await stampsOf(standing, account, readAt);
+  const basis =
+    stamped &&
+    basisOf(
+      account,
+      stamped.paths.map((it) => resolve(standing.path, it)),
+      readAt,
+    );
+  return (
+    basis && { ...stamped, basis: { files: basis.files, listed: basis.listed, stamp: basis.stamp } }
+  );
+}
+
+async function stampsOf(
+  standing: Standing,
+  { workspace }: Account,
+  readAt: number,
+): Promise<{ stamped: Stamped | null; digests: string[] }> {
+  const { paths, digests } = await standing.grounds();
+  const records = digests.flatMap((digest) => treePath(workspace, digest) ?? []);
+  const tops = [...paths, ...records];
+  return { stamped: standing.fault ? null : stampBelow(standing.path, tops, readAt), digests };
 }
 
 async function summaryOf(standing: Standing, { policyFault }: Account): Promise<Summary> {

@@ -106,6 +106,12 @@ export function combineLayers(
     approvalForbidden: (own && rewriteOnly(own, false)) ?? reviewsFixed,
     reviewsFixed,
     requireSignature: settingThat("requireSignature", (set) => set.requireSignature === true),
+    requireGuard: governing.flatMap((layer) =>
+      (layer.settings.requireGuard ?? []).map((value, index) => ({
+        value,
+        cite: cite(layer, `requireGuard[${index}]`),
+      })),
+    ),
     deny: {
       capabilities: denials("capabilities", (deny) => deny?.capabilities),
       hosts: denials("hosts", (deny) => deny?.hosts),

@@ -21,6 +21,7 @@ export interface StoredSources {
   fixed?: Grant[];
   untrusted?: "approve" | "rewrite-only";
   requireSignature?: boolean;
+  requireGuard?: string[];
   deny?: { capabilities?: string[]; hosts?: string[]; coverage?: FileCoverage["state"][] };
   rules?: TeamRule[];
   load?: { unmanaged?: "allow" | "deny"; drifted?: "allow" | "deny" };

@@ -101,6 +101,8 @@ export interface Policy {
   /** Why such a review would not even accept a finding. */
   reviewsFixed: Objection | null;
   requireSignature: Citation | null;
+  /** The agents that must have the guard. */
+  requireGuard?: Denial[];
   deny: { capabilities: Denial[]; hosts: Denial[]; coverage: Denial<FileCoverage["state"]>[] };
   teamRules: TeamRule[];
   /** The rule, if any, that stops such skills from being served. */

@@ -1,0 +1,97 @@
+// Asks `standing`, and words its answer.
+import { basename } from "node:path";
+import { messageOf, SkillberthError } from "@skillberth/schema";
+import { type Account, groundsOf, openAccount, type Standing } from "@skillberth/standing";
+import type { Policy } from "@skillberth/trust";
+import type { Workspace } from "@skillberth/workspace";
+import { hintOnRefusal, sentenceOnFault, sentenceOnRefusal } from "./sentence.js";
+import type { Target } from "./target.js";
+import { memoryOf, type Verdict } from "./verdict.js";
+
+const DAY_MS = 86_400_000;
+
+/** Judges many folders, opening each project's account once. It never uses the network. */
+export class Assessor {
+  readonly #accounts = new Map<string | undefined, Promise<Account>>();
+
+  constructor(private readonly dryRun = false) {}
+
+  /** Whatever goes wrong becomes a refusal. */
+  async verdictOn(target: Target, remember = false): Promise<Verdict> {
+    const { path, scope, workspace } = target;
+    const readAt = Date.now();
+    try {
+      const account = await this.#accountOf(workspace);
+      const standing = account.standingOf(target);
+      const verdict = await judge(standing, target);
+      if (remember) await keep(verdict, { account, standing, target, readAt });
+      return verdict;
+    } catch (error) {
+      const code = error instanceof SkillberthError ? error.code : "internal-error";
+      const hint = error instanceof SkillberthError ? error.hint : "Mend the cause, and try again.";
+      return {
+        ...{ name: basename(path), path, scope, digest: null, trust: null },
+        ...{ allowed: false, code, reason: messageOf(error), hint },
+        message: sentenceOnFault(target, code),
+      };
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const opening of this.#accounts.values()) await (await opening.catch(() => null))?.close();
+  }
+
+  #accountOf(workspace: Workspace): Promise<Account> {
+    const key = workspace.project?.root;
+    const opening =
+      this.#accounts.get(key) ?? openAccount(workspace, { offline: true, dryRun: this.dryRun });
+    this.#accounts.set(key, opening);
+    return opening;
+  }
+}
+
+export async function assessAndRemember(target: Target): Promise<Verdict> {
+  const assessor = new Assessor();
+  try {
+    return await assessor.verdictOn(target, true);
+  } finally {
+    await assessor.close();
+  }
+}
+
+async function judge(standing: Standing, target: Target): Promise<Verdict> {
+  const { decision } = await standing.assess();
+  const { kind, plugin } = target.root;
+  const isBuiltIn = kind === "bundled" && !decision.allowed && decision.class !== "blacklisted";
+  const allowed = decision.allowed || isBuiltIn;
+  return {
+    name: plugin ? `${plugin.replace(/@[^@]*$/, "")}:${decision.name}` : decision.name,
+    path: target.path,
+    scope: target.scope,
+    digest: standing.requireFound().digest,
+    trust: decision.class,
+    allowed,
+    code: allowed ? null : decision.code,
+    reason: isBuiltIn ? `${decision.name} is built into its agent.` : decision.reason,
+    hint: allowed ? "" : hintOnRefusal(standing, decision),
+    message: allowed ? null : sentenceOnRefusal(target, standing, decision),
+  };
+}
+
+async function keep(
+  verdict: Verdict,
+  asked: { account: Account; standing: Standing; target: Target; readAt: number },
+): Promise<void> {
+  const { account, standing, target, readAt } = asked;
+  const grounds = await groundsOf(standing, account, readAt);
+  const until = nextExpiry(account.policy, target.workspace.now().getTime());
+  if (grounds) memoryOf(target).keep({ grounds, verdict, limits: account.limits, until });
+}
+
+/** A review runs out at the end of a day, or at the moment that it names. */
+function nextExpiry({ reviews }: Policy, now: number): number {
+  const midnight = (Math.floor(now / DAY_MS) + 1) * DAY_MS;
+  return reviews
+    .map(({ review }) => Date.parse(review.expires ?? ""))
+    .reduce((first, moment) => (moment >= now ? Math.min(first, moment) : first), midnight);
+}
