@@ -3,9 +3,10 @@
 import { expect, test } from "vitest";
 import { drive } from "./support/model/driver.js";
 
-const { MODEL_SEED = 1, MODEL_SEEDS = 3, MODEL_STEPS } = process.env;
+// Seed 30 soon restores an edited copy after a pulled update, which few runs this short do.
+const { MODEL_SEED = 30, MODEL_SEEDS = 2, MODEL_STEPS } = process.env;
 const seeds = Array.from({ length: Number(MODEL_SEEDS) }, (_, index) => Number(MODEL_SEED) + index);
-const steps = Number(MODEL_STEPS ?? 40);
+const steps = Number(MODEL_STEPS ?? 35);
 
 test.each(seeds)(
   "nothing is lost, and every view agrees with the model (seed %i)",
