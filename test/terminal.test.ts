@@ -1,0 +1,19 @@
+import { describe, expect, test } from "vitest";
+import { sandbox, skillMd, snapshot } from "./support/sandbox.js";
+import { inTerminal, KEYS } from "./support/terminal.js";
+
+describe.runIf(process.platform !== "win32")("on a terminal", () => {
+  test("approve asks first, and Ctrl+C records nothing", async () => {
+    const box = sandbox({ "outside/SKILL.md": skillMd("outside") });
+    const reviews = () => Object.keys(snapshot(`${box.project}/.skillberth/reviews`));
+    for (const [key, count] of [
+      [KEYS.ctrlC, 0],
+      ["y", 1],
+    ] as const) {
+      const terminal = inTerminal(box, ["approve", "./outside", "--reason", "Read it"]);
+      expect(await terminal.answer("Approve these bytes", key)).toContain("Coverage: 1 file");
+      expect(await terminal.exit()).toBe(0);
+      expect(reviews()).toHaveLength(count);
+    }
+  });
+});
