@@ -199,6 +199,26 @@ describe("Markdown", () => {
     expect(tree.files[0]?.bytes).toEqual(save(body("_deps/a.md")));
   });
 
+  test.each([
+    ["[it](child/)", "[it](../../..)"],
+    ["`child/`", "`../../../`"],
+    [`\`${PLUGIN_ROOT}/skills/demo/child/\``, "`../../../`"],
+    ["[own](notes/a.md) `child/notes/a.md`", "[own](notes/a.md) `../../../notes/a.md`"],
+    ["`child/notes/a.md`", "`notes/a.md`"],
+  ])("of a parent skill leads back to the nested one by %s", async (body, rewritten) => {
+    const { files, codes } = await exported(
+      {
+        ...demo(body),
+        "skills/demo/notes/a.md": "The parent's",
+        "skills/demo/child/SKILL.md": skillMd("child", { body: "[parent](../SKILL.md)" }),
+        "skills/demo/child/notes/a.md": "The child's",
+      },
+      { skill: "skills/demo/child" },
+    );
+    expect(codes).toEqual([]);
+    expect(files["_deps/skills/demo/SKILL.linked.md"]).toBe(skillMd("demo", { body: rewritten }));
+  });
+
   test("gives a linked sibling another name, and stops at the next skill", async () => {
     const { files, paths, codes } = await exported({
       ...demo("[b](../b/SKILL.md) [again](../b)"),

@@ -85,9 +85,13 @@ export function rewriteFile(collection: Collection, followed: Followed): Rewritt
   for (const { reference, target, place } of promises) {
     if (places.resolve(reference, here, search)?.path === place) continue;
     const [fromFile, fromSkill] = [wayBetween(parentOf(here), place), place || "."];
+    // Such a path is tried from the file's folder first, where `./`, for one, always leads somewhere.
+    const nearer = places.locate(below(parentOf(here), fromSkill));
+    const unanchored = nearer && nearer.path !== place ? fromFile : fromSkill;
     const asWritten =
-      bases.file.includes(target.base) && target.base !== bases.skill ? fromFile : fromSkill;
-    const text = reference.spell({ fromFile, fromSkill, asWritten, candidate: target.candidate });
+      bases.file.includes(target.base) && target.base !== bases.skill ? fromFile : unanchored;
+    const { candidate } = target;
+    const text = reference.spell({ fromFile, fromSkill, unanchored, asWritten, candidate });
     if (text !== null)
       edits.set(`${reference.from} ${text}`, { from: reference.from, to: reference.to, text });
   }

@@ -111,7 +111,7 @@ function variablePaths(text: string, links: readonly Span[] = []): Reference[] {
     const from = match.index;
     const path = withoutFullStop(tail);
     const anchor: Anchor = variable.includes(PLUGIN_VARIABLE) ? "plugin" : "skill";
-    const spell: Reference["spell"] = ({ fromSkill, fromFile }) => {
+    const spell: Reference["spell"] = ({ fromSkill, fromFile, unanchored }) => {
       const end = path.endsWith("/") ? "/" : "";
       if (anchor === "skill") return `${variable}${quote}/${fromSkill}${end}`;
       if (links.some((link) => link.from === from)) return asDestination(fromFile);
@@ -121,7 +121,7 @@ function variablePaths(text: string, links: readonly Span[] = []): Reference[] {
         /!`[^`\n]*$|```![^`]*$/.test(text.slice(Math.max(from - 2000, 0), from));
       return runs || quote
         ? `${SKILL_VARIABLE}${quote}/${fromSkill}${end}`
-        : asPath(fromSkill, path);
+        : asPath(unanchored, path);
     };
     const to = from + match[0].length - (tail.length - path.length);
     return { kind: "mention", anchor, from, to, path, spell };

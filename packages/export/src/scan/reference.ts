@@ -20,7 +20,9 @@ export type Anchor = "file" | "skill" | "plugin" | "any";
 export interface Way {
   fromFile: string;
   fromSkill: string;
-  /** The one of the two that suits how the reference was read in the source. */
+  /** For a path with no anchor: from the skill, unless the file's folder has a namesake. */
+  unanchored: string;
+  /** The one that suits how the reference was read in the source. */
   asWritten: string;
   /** Which of the reference's candidates was found. */
   candidate: string;
