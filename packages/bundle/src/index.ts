@@ -18,6 +18,14 @@ export {
   manifestMismatch,
   type Requirements,
 } from "./manifest.js";
+/** @internal */
+export { type Certificate, hasIssued, readCertificate } from "./oms/certificates.js";
+/** @internal */
+export {
+  type Mismatch,
+  type PublisherSignature,
+  publisherSignaturesIn,
+} from "./oms/signatures.js";
 export { openPath } from "./open-path.js";
 export { below, isWithin, pathProblem } from "./paths.js";
 export { describeOmission, type OmissionReason, omissionReason } from "./selection.js";

@@ -4,6 +4,7 @@ export { classify } from "./decision/classify.js";
 export { assertPermitted, decide, refusalOf } from "./decision/decide.js";
 export { hasExpired } from "./decision/grants.js";
 export type { Decision, Identity, Step, Subject, TrustClass } from "./decision/model.js";
+export type { Signature } from "./decision/publisher.js";
 export { addBans, type BlacklistChange, removeBans } from "./edit/blacklist.js";
 export {
   type ExportedReviews,

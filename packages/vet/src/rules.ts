@@ -180,6 +180,14 @@ export const RULES = {
     "unpinned-package": ["note", "note", "Installs a package without an exact version.",
       "What is installed can change after review. Reported once a file."],
   }),
+  ...category("Publisher's signature", {
+    "signature-mismatch": ["review", "review", "Differs from what its publisher signed.",
+      "A file was changed, added or removed after `skill.oms.sig` was made. The signature then gives no trust."],
+    "signature-gap": ["review", "review", "Lies in a path that its publisher's signature leaves out.",
+      "Anyone can add code or instructions under `.github/`, or another path that the signature ignores, without breaking it. A plain `.gitignore` or `.gitattributes` does not count."],
+    "signature-damaged": ["review", "review", "Is a signature that cannot be checked.",
+      "`skill.oms.sig` cannot be parsed, its certificates do not form a chain, its list of files was altered, or it uses a method that Skillberth does not know."],
+  }),
   ...category("Package shape", {
     "disguised-file": ["review", "review", "Is not the kind of file that its name says.",
       "A program, archive or script with the extension of an image or a document, or text with NUL bytes, which makes other tools skip it."],

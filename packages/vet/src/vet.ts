@@ -10,6 +10,7 @@ import { VettedFile } from "./scan/file.js";
 import { read } from "./scan/read.js";
 import type { Language } from "./scan/regions.js";
 import { Scan } from "./scan/scan.js";
+import { flagSignatures } from "./signature.js";
 import { readConfig } from "./skill/configs.js";
 import { flagDisputedKeys, readMarkdownHeader } from "./skill/header.js";
 import { type BinaryKind, contentOf } from "./skill/kinds.js";
@@ -70,6 +71,7 @@ export async function vetTree(
     return { file: file.path, state: "opaque", reason: content.binary.description };
   });
   for (const [file, kind] of binaries) flagBinary(collector, file, kind);
+  flagSignatures(collector, tree);
 
   const capabilities = collector.capabilities();
   const contacted = capabilities.find(

@@ -1,5 +1,6 @@
 // Model-labelled samples. They are inert text, name only reserved example domains and addresses,
 // and are never run. Anything shaped like a secret is put together at run time.
+import { listing } from "../../../test/support/publisher.js";
 import type { RuleId } from "../src/rules.js";
 
 type Files = Record<string, string | Buffer>;
@@ -153,6 +154,9 @@ export const SAMPLES: Record<RuleId, Sample[]> = {
   "misspelt-package": [shell("pip install reqeusts", "pip install requests")],
   "package-from-url": [shell("pip install git+https://git.example.com/a.git", "pip install -r requirements.txt")],
   "unpinned-package": [shell("npm install left-pad", "npm install left-pad@1.3.0")],
+  "signature-mismatch": [files(listing({ "a.md": "Signed" }, { "a.md": "Changed" }), listing({ "a.md": "Signed" }))],
+  "signature-gap": [files(listing({}, { ".github/a.sh": "echo" }), listing({}, { ".gitignore": "*.tmp" }))],
+  "signature-damaged": [files({ "skill.oms.sig": "{" }, listing({}))],
   "disguised-file": [files({ "logo.png": ELF }, { "logo.png": PNG }), files({ "notes.md": "some\0text" }, { "notes.md": "some text" })],
   "unread-executable": [files({ "bin/tool": ELF }, { "logo.png": PNG }), files({ "logo.png": PNG, "a.sh": "sh logo.png" }, { "logo.png": PNG, "a.sh": "open logo.png" })],
   "unread-archive": [files({ "more.zip": binary("504b0304") }, { "form.docx": binary("504b0304") })],

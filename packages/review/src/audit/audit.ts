@@ -10,7 +10,7 @@ import {
   type SurveyedFolder,
   survey,
 } from "@skillberth/standing";
-import type { Review, TrustClass } from "@skillberth/trust";
+import type { Review, Signature, TrustClass } from "@skillberth/trust";
 import type { Verdict } from "@skillberth/vet";
 import { contains, recover, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { mapAhead } from "../pipeline/ahead.js";
@@ -25,6 +25,7 @@ import {
   checkDrift,
   checkOmitted,
   checkOriginal,
+  checkSignature,
   problem,
 } from "./checks.js";
 import { YankCheck } from "./yanks.js";
@@ -52,6 +53,8 @@ export interface AuditedSkill {
   verdict: Verdict | null;
   /** The review that its trust rests on. */
   review: Review | null;
+  /** Its publisher's, if it was vetted and carries one. */
+  signature: Signature | null;
   source: SkillSource | null;
   /** The agents in use that would load it. */
   agents: string[];
@@ -134,6 +137,7 @@ async function examine(account: Account, folder: SurveyedFolder, run: Run): Prom
     trust: await standing.trust(),
     verdict: null,
     review: null,
+    signature: null,
     source,
     agents: folder.agents,
     issues: state === "missing" ? [] : checkBan(standing, folder.isShelved),
@@ -153,9 +157,11 @@ async function examine(account: Account, folder: SurveyedFolder, run: Run): Prom
   const terms = { policy: await account.policyOf(scope), now: workspace.now(), strict: run.strict };
   skill.verdict = report.verdict;
   skill.review = decision.review;
+  skill.signature = decision.signature;
   issues.push(
     ...checkDrift(workspace, standing),
     ...(skill.trust === "blacklisted" ? [] : checkDecision(standing, decision, terms)),
+    ...checkSignature(standing, decision),
     ...(run.strict ? await run.yanks.of(standing, workspace) : []),
     ...(await checkOriginal(standing)),
     ...checkOmitted(standing),

@@ -20,6 +20,7 @@ export interface AuditIssue extends Hinted {
     | "omitted-code"
     | "quarantined"
     | "unguarded"
+    | "signature"
     | "behind";
   /** A `notice` is shown, and fails no audit. */
   severity: "problem" | "notice";
@@ -105,6 +106,16 @@ export function checkDecision(
   }
   if (strict) return [problem("not-permitted", reason, hint)];
   return standing.isIntact ? [notice("not-permitted", reason, hint)] : [];
+}
+
+/** A review may have let these bytes in, and they are still not what their publisher signed. */
+export function checkSignature(
+  { path, scope }: Standing,
+  { name, signature }: Decision,
+): AuditIssue[] {
+  if (!signature || ["verified", "unknown-signer"].includes(signature.status)) return [];
+  const hint = advise`Read it with ${next("vet", { subject: path, scope })}, or get a newly signed copy.`;
+  return [notice("signature", `Of ${name}: ${signature.message}.`, hint)];
 }
 
 export async function checkOriginal(standing: Standing): Promise<AuditIssue[]> {

@@ -24,6 +24,7 @@ export function planData(
       ...(content && {
         trust: content.decision.class,
         reason: content.decision.reason,
+        signature: content.decision.signature,
         approved: content.approves,
         verdict: content.report.verdict,
         findings: content.report.findings,
@@ -37,6 +38,7 @@ export function planData(
     ...failure,
     digest: decision?.digest,
     trust: decision?.class,
+    signature: decision?.signature,
     verdict: report?.verdict,
   }));
   return {

@@ -4,7 +4,7 @@ import { formatBytes, SkillberthError } from "@skillberth/schema";
 import type { Context } from "./command.js";
 import { diffLines } from "./diff.js";
 import { oneLine, plural, style, table } from "./terminal.js";
-import { capabilityDiffLines, findingLines, vetReportLines } from "./vet-report.js";
+import { capabilityDiffLines, findingLines, signatureText, vetReportLines } from "./vet-report.js";
 
 /** For each action: what is done, then what a dry run would do. */
 const VERBS: Record<Action, [string, string]> = {
@@ -116,6 +116,8 @@ function changeLines(change: Change, applied: Applied | null, context: Context):
     const trust = `${content.decision.class}${content.approves ? " by your review" : ""}`;
     const need = requiredBy === null ? "" : `, needed by ${oneLine(requiredBy)}`;
     lines[0] += style.dim(` (${trust}, ${plural(content.files.length, "file")}, ${size}${need})`);
+    const { signature } = content.decision;
+    if (signature) lines.push(`  signature ${signatureText(signature)}`);
     if (action !== "restore") {
       lines.push(...findingLines(content.report.findings.filter((it) => it.severity !== "note")));
     }
@@ -149,7 +151,9 @@ function failureLines(alike: readonly Failure[], withCause: boolean): string[] {
   const isRefused = error.kind === "refused";
   const heading = `${style.red(isRefused ? "Refused" : "Not done:")} ${style.bold(oneLine(names))}`;
   const blocking = isRefused
-    ? (report?.findings.filter((it) => it.severity === "block") ?? [])
+    ? (report?.findings.filter(
+        (it) => it.severity === "block" || it.rule.startsWith("signature-"),
+      ) ?? [])
     : [];
   const details = conflicts
     ? conflicts.flatMap(({ path, reason, change }) => [

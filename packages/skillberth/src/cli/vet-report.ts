@@ -1,3 +1,4 @@
+import type { Signature } from "@skillberth/trust";
 import type {
   Capability,
   CapabilityDiff,
@@ -66,6 +67,13 @@ export function coverageSummary(coverage: readonly FileCoverage[]): string {
 /** The files that were not read to their end. */
 export function gapsIn(coverage: readonly FileCoverage[]): FileCoverage[] {
   return coverage.filter(({ state }) => state === "partial" || state === "opaque");
+}
+
+/** Its status and why. Only a signature that a listed certificate stands behind is green. */
+export function signatureText({ status, message }: Signature): string {
+  const colour =
+    status === "verified" ? style.green : status === "unknown-signer" ? style.dim : style.yellow;
+  return `${colour(status)}: ${oneLine(message)}`;
 }
 
 /** A whole report, below a heading that the caller writes. */

@@ -139,6 +139,7 @@ async function describe(
     trust: decision.class,
     allowed: decision.allowed,
     reason: decision.reason,
+    signature: decision.signature,
     ...report,
     changes: comparison?.changed ? comparison : null,
     omitted: skill.tree.omitted.map(({ path, reason }) => `${path} (${describeOmission(reason)})`),

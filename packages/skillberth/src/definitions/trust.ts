@@ -2,7 +2,10 @@ import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
 import { GLOBAL, OFFLINE, REGISTRY, SKILLS } from "./options.js";
 
 const SOURCE = { syntax: "<source>", description: "anything that install takes" };
-const SOURCE_OR_KEY = { syntax: "<source-or-key>", description: "a source, or an ed25519:… key" };
+const SOURCE_OR_KEY = {
+  syntax: "<source-or-key>",
+  description: "a source, an ed25519:… key, or a publisher's root certificate as a file or x509:…",
+};
 const FROM_SOURCE = [SKILLS, REGISTRY, GLOBAL, OFFLINE];
 
 const BAN_CONDITIONS: OptionDefinition[] = [
@@ -14,7 +17,7 @@ const BAN_CONDITIONS: OptionDefinition[] = [
   },
   { flags: "--digest <digest>", description: "exactly these bytes" },
   { flags: "--file <sha256>", description: "skills that hold a file with this hash" },
-  { flags: "--key <key>", description: "skills signed by this key" },
+  { flags: "--key <key>", description: "skills signed by this key, or under this certificate" },
 ];
 
 export const TRUST_COMMANDS: CommandDefinition[] = [
@@ -71,7 +74,7 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
       },
       {
         name: "add",
-        summary: "Trust a source or a signing key",
+        summary: "Trust a source, a signing key or a root certificate",
         arguments: [SOURCE_OR_KEY],
         options: [
           {
@@ -86,7 +89,7 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
       },
       {
         name: "remove",
-        summary: "Stop trusting a source or a signing key",
+        summary: "Stop trusting a source, a signing key or a root certificate",
         arguments: [SOURCE_OR_KEY],
         options: [GLOBAL],
         load: async () => ({ run: (await import("../commands/trust-edit.js")).remove }),

@@ -56,10 +56,13 @@ export function outline(run: VetRun): Section[] {
 }
 
 function skillBlocks(skill: VettedSkill, run: VetRun): Block[] {
-  const { path, digest, changes } = skill;
+  const { path, digest, changes, signature } = skill;
   return [
     { line: [outside(path), " ", outside(digest)] },
     { line: ["Trust: ", outside(trustOf(skill))] },
+    ...(signature
+      ? [{ line: [`Signature: ${signature.status}: `, outside(signature.message)] }]
+      : []),
     ...(changeToShow(skill, run) ? [] : reportBlocks(skill)),
     ...(changes ? changeBlocks(changes) : []),
   ];

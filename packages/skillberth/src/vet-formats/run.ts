@@ -13,6 +13,7 @@ export interface VettedSkill extends VetReport {
   /** Whether `install` would take it as things stand, and why. */
   allowed: boolean;
   reason: string;
+  signature: Decision["signature"];
   /** Set when other bytes were approved under this name. */
   changes: Comparison | null;
   /** Left out of the skill, so neither vetted nor installed. */

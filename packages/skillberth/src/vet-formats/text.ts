@@ -1,6 +1,6 @@
 import { comparisonLines } from "../cli/comparison.js";
 import { oneLine, style, table } from "../cli/terminal.js";
-import { verdictWord, vetReportLines } from "../cli/vet-report.js";
+import { signatureText, verdictWord, vetReportLines } from "../cli/vet-report.js";
 import {
   CAVEAT,
   changeToShow,
@@ -38,12 +38,13 @@ export function toText(run: VetRun): string[] {
 }
 
 function skillLines(skill: VettedSkill, run: VetRun): string[] {
-  const { name, path, verdict, digest, changes, omitted } = skill;
+  const { name, path, verdict, digest, changes, omitted, signature } = skill;
   const change = changeToShow(skill, run);
   return [
     `${style.bold(oneLine(name))}: ${verdictWord(verdict)}  ${style.dim(oneLine(path))}`,
     `${style.bold("Digest:")} ${digest}`,
     `${style.bold("Trust:")} ${oneLine(trustOf(skill))}`,
+    ...(signature ? [`${style.bold("Signature:")} ${signatureText(signature)}`] : []),
     ...(change ? [] : vetReportLines(skill)),
     ...(changes ? comparisonLines(changes) : []),
     ...omitted.map((line) => style.dim(`  left out: ${oneLine(line)}`)),

@@ -16,7 +16,10 @@ export class Premises {
     const { policyFault, limits, workspace } = account;
     const policy = policyFault ? null : account.policy;
     this.#account = account;
-    this.#shared = sha256(JSON.stringify([version, limits, policy && rulesOf(policy)]));
+    // The certificates in a publisher's signature run out, with no change to any file.
+    const listsCertificates = policy?.keys.some(({ key }) => !key.startsWith("ed25519:"));
+    const day = listsCertificates && workspace.now().toISOString().slice(0, 10);
+    this.#shared = sha256(JSON.stringify([version, limits, day, policy && rulesOf(policy)]));
     // Apart from the other rules, so that one new review has only its own skill read again.
     for (const { review, cite, ...objections } of policy?.reviews ?? []) {
       const facts = JSON.stringify([cite.layer, objections, hasExpired(review, workspace.now())]);

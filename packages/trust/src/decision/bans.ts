@@ -7,6 +7,7 @@ import { type Ban, describeCitation, type Policy, type SourcePattern } from "../
 import { similarityTo } from "../similarity/fingerprint.js";
 import { unblockStep } from "./hints.js";
 import type { Identity } from "./model.js";
+import { isSignedUnder } from "./publisher.js";
 
 export interface BanMatch extends Pick<Ban, "entry" | "cite">, Hinted {
   /** What matched, such as "its name is pdf". */
@@ -16,9 +17,12 @@ export interface BanMatch extends Pick<Ban, "entry" | "cite">, Hinted {
 }
 
 /** The blacklist alone, which needs no vetting. Null when nothing in any layer matches. */
-export function findBan({ bans }: Pick<Policy, "bans">, skill: Identity): BanMatch | null {
+export function findBan(
+  { bans, keys }: Pick<Policy, "bans"> & Partial<Pick<Policy, "keys">>,
+  skill: Identity,
+): BanMatch | null {
   for (const ban of bans) {
-    const matched = match(ban, skill);
+    const matched = match(ban, skill, keys);
     if (matched === null) continue;
     const { entry, cite } = ban;
     const reason = entry.reason ? ` Reason given: ${entry.reason}` : "";
@@ -49,7 +53,7 @@ export function foldName(name: string): string {
     .replace(/[\s_]+/g, "-");
 }
 
-function match({ entry, source }: Ban, skill: Identity): string | null {
+function match({ entry, source }: Ban, skill: Identity, keys?: Policy["keys"]): string | null {
   const { name, versions, digest, fingerprint, file, key } = entry;
   // A skill may call itself demo@1.0.0, which the ban of that spelling has to catch too.
   const spelled =
@@ -59,7 +63,11 @@ function match({ entry, source }: Ban, skill: Identity): string | null {
     () => spelled ?? (name && matchName(name, skill)),
     () => (spelled ? undefined : versions && matchVersion(versions, skill.version)),
     () => (source ? matchSource(source, skill.origin) : undefined),
-    () => key && (skill.signer === key ? `it is signed by ${key}` : null),
+    () =>
+      key &&
+      (skill.signer === key || isSignedUnder(key, skill.tree, keys)
+        ? `it is signed by ${key}`
+        : null),
     () => file && matchFile(file, skill),
     () => (digest || fingerprint) && matchContent(entry, skill),
   ];

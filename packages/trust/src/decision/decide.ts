@@ -1,11 +1,11 @@
 import type { SkillTree } from "@skillberth/bundle";
-import { advise, type Hint, hinted, hintOf, next, SkillberthError } from "@skillberth/schema";
+import { advise, type Hint, hinted, hintOf, SkillberthError } from "@skillberth/schema";
 import type { Finding } from "@skillberth/vet";
 import type { Scope } from "@skillberth/workspace";
 import { describeCitation, type Policy } from "../policy/model.js";
 import { findBan } from "./bans.js";
 import { byKey, byOwnership, byReview, bySource, type Claim } from "./grants.js";
-import { approveStep, stepOn } from "./hints.js";
+import { approveStep, signatureHint, stepOn } from "./hints.js";
 import { type Decision, type RefusalCode, type Step, type Subject, step } from "./model.js";
 import { checkDenials, fileAndLine, unacceptedFindings } from "./restrictions.js";
 
@@ -27,7 +27,7 @@ export function decide(policy: Policy, skill: Subject, now: Date): Decision {
   const ban = findBan(policy, skill);
   const [own, key, source, review] = [
     byOwnership(policy, skill),
-    byKey(policy, skill),
+    byKey(policy, skill, now),
     bySource(policy, skill),
     byReview(policy, skill, now),
   ];
@@ -47,7 +47,7 @@ export function decide(policy: Policy, skill: Subject, now: Date): Decision {
       return { code: "denied", reason: sentence(`${name} is refused`, denial), hint };
     }
     if (signature.result === "fail") {
-      const hint = advise`Get a bundle made with ${next("export", { sign: true })}, by a key in the policy.`;
+      const hint = signatureHint(policy, key.signature);
       return {
         code: "signature-required",
         reason: sentence(`${name} is refused`, signature),
@@ -71,6 +71,7 @@ export function decide(policy: Policy, skill: Subject, now: Date): Decision {
     approvable: refusal?.approvable ?? false,
     unaccepted,
     review: review.review ?? null,
+    signature: key.signature ?? null,
     steps: [
       ban
         ? step("blacklist", "fail", ban.matched, ban.cite)
@@ -106,7 +107,7 @@ export function refusalOf(decision: Decision): SkillberthError {
 function checkSignature({ requireSignature: cite }: Policy, own: Claim, key: Claim): Step {
   if (!cite) return step("signature", "pass", "none is required");
   if (own.class) return step("signature", "pass", "an own skill needs none", cite);
-  return key.class
+  return key.class || key.signature?.status === "partial"
     ? step("signature", "pass", "it is signed by a known key, as required", cite)
     : step("signature", "fail", `a signature is required, and ${key.step.message}`, cite);
 }
@@ -131,8 +132,8 @@ function refuseUntrusted(
   unaccepted: readonly string[],
 ): Refusal {
   // An unsigned stranger is the ordinary case; only a near miss there is worth a clause.
-  const telling = claims.filter(({ step: { check } }) =>
-    check === "own" ? skill.own !== null : check !== "key" || skill.signer !== null,
+  const telling = claims.filter(({ step: { check }, signature }) =>
+    check === "own" ? skill.own !== null : check !== "key" || skill.signer !== null || signature,
   );
   const facts = telling.map((claim) => withCitation(claim.step)).join("; ");
   const reason = `${skill.name} is untrusted: ${facts}.`;

@@ -9,12 +9,14 @@ import { dayOf, hasPassed } from "../stored/dates.js";
 import { byDigest } from "../stored/records.js";
 import { covers } from "./coverage.js";
 import { type Claimant, type Decision, type Step, step } from "./model.js";
+import { type Signature, signatureOf } from "./publisher.js";
 
 export interface Claim {
   step: Step;
   /** Absent when it gives no class. */
   class?: "gold" | "trusted";
   review?: Review;
+  signature?: Signature;
 }
 
 type Basis = NonNullable<Decision["basis"]>;
@@ -33,7 +35,19 @@ export function byOwnership({ scope }: Policy, { own }: Claimant): Claim {
   };
 }
 
-export function byKey({ keys }: Policy, { signer }: Claimant): Claim {
+/** By the signature of the bundle that it came in, or by its publisher's among its files. */
+export function byKey({ keys }: Policy, { signer, tree }: Claimant, now: Date): Claim {
+  const sealed = bySigner(keys, signer);
+  const signature = signatureOf(keys, tree, now);
+  if (!signature) return sealed;
+  const { class: conferred, message, cite } = signature;
+  const isSealBetter = sealed.class && (sealed.class === "gold" || conferred !== "gold");
+  if (isSealBetter) return { ...sealed, signature };
+  const result = conferred ? "grant" : "none";
+  return { class: conferred ?? undefined, signature, step: step("key", result, message, cite) };
+}
+
+function bySigner(keys: Policy["keys"], signer: string | null): Claim {
   if (signer === null) return none("key", "it is not signed");
   const listed = keys.filter(({ key }) => key === signer);
   const valid = listed.filter(({ overruled }) => !overruled);

@@ -1,7 +1,8 @@
 import { isAbsolute } from "node:path";
-import { blank, type NextStep, next } from "@skillberth/schema";
+import { advise, blank, type Hint, type NextStep, next } from "@skillberth/schema";
 import type { Ban, Policy } from "../policy/model.js";
 import type { Subject } from "./model.js";
+import type { Signature } from "./publisher.js";
 
 /** A step on this very skill, at its source. */
 export function stepOn(action: "vet" | "rewrite", { scope }: Policy, skill: Subject): NextStep {
@@ -15,6 +16,16 @@ export function approveStep(
 ): NextStep {
   const review = { digest: skill.tree.digest, accept, reason: blank("reason") };
   return next("approve", { ...whereabouts(skill), scope, ...review });
+}
+
+/** How to meet `requireSignature`. */
+export function signatureHint({ scope }: Policy, signature: Signature | undefined): Hint {
+  if (!signature) {
+    return advise`Get a bundle made with ${next("export", { sign: true })}, by a key in the policy.`;
+  }
+  if (signature.status !== "unknown-signer") return "Ask its publisher for a newly signed copy.";
+  const add = next("trust-add", { subject: blank("root.pem"), scope });
+  return advise`If you trust its publisher, get their root certificate from them, and list it with ${add}.`;
 }
 
 export function unblockStep({ entry, source, cite }: Ban): NextStep {

@@ -4,6 +4,7 @@ import type { VetReport } from "@skillberth/vet";
 import type { Origin, Scope } from "@skillberth/workspace";
 import type { Review } from "../policy/formats.js";
 import type { Citation } from "../policy/model.js";
+import type { Signature } from "./publisher.js";
 
 export type TrustClass = "gold" | "trusted" | "untrusted" | "blacklisted";
 
@@ -67,6 +68,8 @@ export interface Decision {
   readonly unaccepted: readonly string[];
   /** The review of these bytes that counts, if there is one. */
   readonly review: Review | null;
+  /** The one that its publisher put among its files, if there is one. */
+  readonly signature: Signature | null;
   readonly steps: readonly Step[];
 }
 

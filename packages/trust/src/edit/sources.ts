@@ -3,6 +3,7 @@ import type { Scope, Workspace } from "@skillberth/workspace";
 import { SOURCES, type StoredKey, type StoredSources } from "../policy/formats.js";
 import { canonicalKey } from "../policy/rules.js";
 import { readSources } from "../stored/sources.js";
+import { certificateEntry } from "./certificate.js";
 import { type EditOptions, editPolicy, extract, policyFile } from "./document.js";
 import { sameSource, spellSource } from "./spelling.js";
 
@@ -14,14 +15,15 @@ export interface TrustChange {
   changed: boolean;
 }
 
-/** Adds a source, or a public key with its class and name, to the scope's sources.json. */
+/** Adds a source, or a public key or certificate with its class and name, to the scope's sources.json. */
 export async function addTrust(
   workspace: Workspace,
   scope: Scope,
   sourceOrKey: string,
-  { dryRun, ...details }: Omit<StoredKey, "key"> & EditOptions = {},
+  { dryRun, ...details }: Pick<StoredKey, "class" | "name"> & EditOptions = {},
 ): Promise<TrustChange> {
-  const kind = kindOf(sourceOrKey);
+  const root = certificateEntry(sourceOrKey, workspace);
+  const kind = root ? "key" : kindOf(sourceOrKey);
   if (kind === "source" && (details.class ?? details.name) !== undefined) {
     throw new SkillberthError({
       kind: "usage",
@@ -31,7 +33,9 @@ export async function addTrust(
     });
   }
   const value =
-    kind === "key" ? canonicalKey(sourceOrKey) : spellSource(sourceOrKey, workspace, scope);
+    kind === "key"
+      ? canonicalKey(root?.key ?? sourceOrKey)
+      : spellSource(sourceOrKey, workspace, scope);
 
   const changed = await edit(workspace, scope, { dryRun }, (document) => {
     if (kind === "source") {
@@ -42,10 +46,21 @@ export async function addTrust(
     }
     const keys = document.keys ?? [];
     const [known] = extract(keys, ({ key }) => canonicalKey(key) === value);
-    const name = details.name ?? known?.name;
-    const added = { key: value, class: details.class ?? known?.class ?? "trusted", name };
+    const name = details.name ?? known?.name ?? root?.name;
+    const certificate = root?.certificate ?? known?.certificate;
+    const added = {
+      key: value,
+      class: details.class ?? known?.class ?? "trusted",
+      name,
+      certificate,
+    };
     document.keys = [...keys, added];
-    return !known || added.class !== (known.class ?? "trusted") || name !== known.name;
+    return (
+      !known ||
+      added.class !== (known.class ?? "trusted") ||
+      name !== known.name ||
+      certificate !== known.certificate
+    );
   });
   return { kind, value, file: policyFile(scope, SOURCES), changed };
 }
@@ -56,12 +71,13 @@ export async function removeTrust(
   sourceOrKey: string,
   options: EditOptions = {},
 ): Promise<TrustChange> {
-  const kind = kindOf(sourceOrKey);
+  const spelled = certificateEntry(sourceOrKey, workspace)?.key ?? sourceOrKey;
+  const kind = kindOf(spelled);
   const file = policyFile(scope, SOURCES);
   const [value] = await edit(workspace, scope, options, ({ sources = [], keys = [] }) =>
     kind === "source"
       ? extract(sources, (stored) => sameSource(stored, sourceOrKey, workspace, scope))
-      : extract(keys, ({ key }) => canonicalKey(key) === canonicalKey(sourceOrKey)).map(
+      : extract(keys, ({ key }) => canonicalKey(key) === canonicalKey(spelled)).map(
           ({ key }) => key,
         ),
   );
@@ -75,7 +91,7 @@ export async function removeTrust(
 }
 
 function kindOf(text: string): TrustChange["kind"] {
-  return /^(ed25519:|-----BEGIN)/.test(text.trim()) ? "key" : "source";
+  return /^(ed25519:|x509:|spki:|-----BEGIN)/i.test(text.trim()) ? "key" : "source";
 }
 
 function edit<Result>(

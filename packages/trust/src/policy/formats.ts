@@ -7,6 +7,8 @@ export interface StoredKey {
   key: string;
   class?: "gold" | "trusted";
   name?: string;
+  /** The certificate that an `x509:` key names, as DER in base64. */
+  certificate?: string;
 }
 
 /** `sources.json` as it is stored. */

@@ -8,7 +8,7 @@ import { BLACKLIST, fileNameOf, type StoredBlacklist } from "./formats.js";
 import { type Ban, type Citation, describeCitation, type Layer } from "./model.js";
 import { baseOf, type LayerLocation, locate, reviewsFolderAt } from "./places.js";
 import type { Reader } from "./reader.js";
-import { canonicalKey, doubtAbout, sourcePattern, toBan } from "./rules.js";
+import { doubtAbout, sourcePattern, toBan, toKeyRule } from "./rules.js";
 
 interface Import {
   location: string;
@@ -55,12 +55,7 @@ export async function readLayer(
       const where = cite(`sources[${index}]`);
       return { ...sourcePattern(text, base, workspace, where), cite: where };
     }),
-    keys: (settings.keys ?? []).map((stored, index) => ({
-      key: canonicalKey(stored.key),
-      class: stored.class ?? "trusted",
-      name: stored.name ?? null,
-      cite: cite(`keys[${index}]`),
-    })),
+    keys: (settings.keys ?? []).map((stored, index) => toKeyRule(stored, cite(`keys[${index}]`))),
     bans,
     reviews: sets.flatMap(({ reviews, imported }) =>
       reviews.map((filed) => ({

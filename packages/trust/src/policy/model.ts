@@ -36,6 +36,8 @@ export interface KeyRule {
   key: string;
   class: "gold" | "trusted";
   name: string | null;
+  /** As it is stored, for bundles that stop short of their root. */
+  certificate?: string;
   cite: Citation;
 }
 

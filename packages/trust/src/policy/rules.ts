@@ -1,12 +1,19 @@
 // Turns rules as people type them into the forms that are compared.
 import { basename, dirname, isAbsolute } from "node:path";
+import { readCertificate } from "@skillberth/bundle";
 import { advise, type Hint, hintOf, next, SkillberthError } from "@skillberth/schema";
 import { type ParsedSource, parseSource, realPath, type Workspace } from "@skillberth/workspace";
 import minVersion from "semver/ranges/min-version.js";
 import validRange from "semver/ranges/valid.js";
 import { readDate } from "../stored/dates.js";
-import type { BlacklistEntry } from "./formats.js";
-import { type Ban, type Citation, describeCitation, type SourcePattern } from "./model.js";
+import type { BlacklistEntry, StoredKey } from "./formats.js";
+import {
+  type Ban,
+  type Citation,
+  describeCitation,
+  type KeyRule,
+  type SourcePattern,
+} from "./model.js";
 import { isUrl } from "./reader.js";
 
 export const CONDITIONS = [
@@ -21,7 +28,7 @@ export const CONDITIONS = [
 
 /** What people give as a name and is none, with what to do instead. */
 const NOT_NAMES: readonly [RegExp, string][] = [
-  [/^(sha256:)?[0-9a-f]{64}$|^sha256:|^ed25519:/i, "Ban it as a digest or a key."],
+  [/^(sha256:)?[0-9a-f]{64}$|^(sha256|ed25519|x509|spki):/i, "Ban it as a digest or a key."],
   [/[/\\]|\.(zip|tgz|tar\.gz)$/i, "Ban it as a path or a source."],
   [/[,;?|]/, "Name one skill in full in each ban."],
   [
@@ -64,6 +71,19 @@ export function sourcePattern(
   const isEntry = parsed.kind === "archive" && /^skill\.md$/i.test(basename(location));
   const id = isEntry ? realPath(dirname(location)) : parsed.id;
   return { id, ...(orGit && { gitId: orGit.id }), subpath };
+}
+
+export function toKeyRule(stored: StoredKey, cite: Citation): KeyRule {
+  const { certificate, name = null } = stored;
+  const key = canonicalKey(stored.key);
+  if (
+    certificate !== undefined &&
+    readCertificate(Buffer.from(certificate, "base64"))?.id !== key
+  ) {
+    const hint = "Delete the entry, and add the certificate's file again.";
+    throw invalidRule(cite, "its certificate is not the one that its key names", hint);
+  }
+  return { key, class: stored.class ?? "trusted", name, ...(certificate && { certificate }), cite };
 }
 
 export function toBan(
@@ -143,10 +163,13 @@ export function canonicalDigest(text: string): string {
 
 /** The last character of a key has two spare bits, so four spellings name one key. */
 export function canonicalKey(text: string): string {
+  // OpenSSL and browsers print a fingerprint in capitals, with colons.
+  const [, kind, hex] = /^(x509|spki):((?:[0-9a-f]{2}:?){32})$/i.exec(text.trim()) ?? [];
+  if (hex) return `${kind}:${hex.replaceAll(":", "")}`.toLowerCase();
   const body = /^ed25519:([A-Za-z0-9_-]{43})$/.exec(text.trim())?.[1];
   if (body) return `ed25519:${Buffer.from(body, "base64url").toString("base64url")}`;
   // Not echoed: what is pasted by mistake here is often the private key.
-  const hint = advise`Use the ed25519:… line that ${next("keygen")} or ${next("verify")} prints.`;
+  const hint = advise`Use the ed25519:… line that ${next("keygen")} or ${next("verify")} prints, or x509: and a certificate's SHA-256 fingerprint.`;
   throw invalidRule(null, "that is not a public key", hint);
 }
 
