@@ -44,6 +44,22 @@ it("vets every skill of a source, the same from the cache, and fails on a block"
   expect(cold.stdout).not.toMatch(/\bsafe\b/i);
 });
 
+it("says a repeated finding once, and shows each flagged text", async () => {
+  const pages = [1, 2, 3, 4, 5].map((page) => [`in/docs/${page}.md`, `\`${PIPED_INSTALLER}\`\n`]);
+  const { run, json } = sandbox({
+    "in/SKILL.md": skillMd("in", { body: `\`${PIPED_INSTALLER}\`\n` }),
+    "in/other.sh": `${PIPED_INSTALLER} -s -- --beta\n`,
+    ...Object.fromEntries(pages),
+  });
+  const { stdout } = await run(["vet", "in"]);
+  expect(stdout.match(/\[fetch-and-run\]/g)).toHaveLength(1);
+  expect(stdout).toContain("also docs/1.md:1, docs/2.md:1, docs/3.md:1 and 2 more\n");
+  expect(stdout).toMatch(/also other\.sh:1 .*--beta/);
+  const table = await run(["vet", "in", "--format", "markdown"]);
+  expect(table.stdout.match(/fetch-and-run/g)).toHaveLength(2);
+  expect((await json(["vet", "in"])).data.skills[0].findings).toHaveLength(7);
+});
+
 it("fails from the level that --fail-on names", async () => {
   const { run } = sandbox(COLLECTION);
   const cases = [

@@ -9,6 +9,7 @@ import type {
   Verdict,
   VetReport,
 } from "@skillberth/vet";
+import { groupFindings, placesOf } from "./finding-groups.js";
 import { oneLine, plural, style, table } from "./terminal.js";
 
 /** For each kind: its label in a report, then what gaining and losing one is called. */
@@ -33,14 +34,22 @@ export function fileAndLine({ file, line }: Place): string {
   return oneLine(`${file}:${line}`);
 }
 
-/** Two lines each: severity, place, message and rule; then the flagged text. */
+/** Severity, place, message and rule; then the flagged text; then where else the same is said. */
 export function findingLines(findings: readonly Finding[], indent = "  "): string[] {
-  return findings.flatMap((finding) => {
-    const { severity, message, rule, excerpt } = finding;
-    const label = COLOURS[severity](severity.padEnd(6));
-    const head = `${indent}${label} ${fileAndLine(finding)} ${oneLine(message)} ${style.dim(`[${oneLine(rule)}]`)}`;
-    return excerpt ? [head, `${indent}       ${style.dim(oneLine(excerpt))}`] : [head];
-  });
+  const below = (text: string): string[] => (text ? [`${indent}       ${text}`] : []);
+  return groupFindings(findings).flatMap((group) =>
+    group.flatMap(({ first, repeats }, index) => {
+      const { severity, message, rule, excerpt } = first;
+      const text = excerpt && style.dim(oneLine(excerpt));
+      if (index > 0) return below(`also ${oneLine(placesOf([first, ...repeats]))}  ${text}`);
+      const label = COLOURS[severity](severity.padEnd(6));
+      return [
+        `${indent}${label} ${fileAndLine(first)} ${oneLine(message)} ${style.dim(`[${oneLine(rule)}]`)}`,
+        ...below(text),
+        ...below(repeats.length > 0 ? `also ${oneLine(placesOf(repeats))}` : ""),
+      ];
+    }),
+  );
 }
 
 export function capabilityLines(capabilities: readonly Capability[], indent = "  "): string[] {

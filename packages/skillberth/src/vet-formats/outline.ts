@@ -3,6 +3,7 @@ import type { Comparison } from "@skillberth/review";
 import type { Finding, Verdict } from "@skillberth/vet";
 import { describeBaseline } from "../cli/comparison.js";
 import { diffLines } from "../cli/diff.js";
+import { groupFindings, placesOf } from "../cli/finding-groups.js";
 import { CAPABILITY_WORDS, coverageSummary, fileAndLine, gapsIn } from "../cli/vet-report.js";
 import { plainText } from "./plain.js";
 import {
@@ -110,10 +111,12 @@ function changeBlocks({ baseline, capabilities, findings, files }: Comparison): 
 }
 
 function findingTable(title: string, findings: readonly Finding[]): Block {
-  const rows = findings.map((one) => [
-    one.severity,
-    ...[one.rule, fileAndLine(one), one.message, one.excerpt].map(outside),
-  ]);
+  const rows = groupFindings(findings)
+    .flat()
+    .map(({ first, repeats }) => {
+      const where = fileAndLine(first) + (repeats.length > 0 ? `, ${placesOf(repeats)}` : "");
+      return [first.severity, ...[first.rule, where, first.message, first.excerpt].map(outside)];
+    });
   return tableOr(title, ["Severity", "Rule", "Where", "Finding", "Text"], rows);
 }
 

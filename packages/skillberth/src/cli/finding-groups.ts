@@ -1,0 +1,38 @@
+import type { Finding } from "@skillberth/vet";
+
+/** Findings that say the same, as the first of them and its repeats. */
+export interface Repeated<T extends Finding> {
+  first: T;
+  repeats: T[];
+}
+
+const PLACES_NAMED = 3;
+const FOLDED = / \(\d+ more in this file\)$/;
+
+/**
+ * One group for each thing that is said, and within it one entry for each text that it is said of.
+ * A reviewer has to read every flagged text once. A note's text is only an example.
+ */
+export function groupFindings<T extends Finding>(findings: readonly T[]): Repeated<T>[][] {
+  const groups = new Map<string, Map<string, Repeated<T>>>();
+  for (const finding of findings) {
+    const { severity, rule, message, excerpt } = finding;
+    const said = `${severity} ${rule} ${message.replace(FOLDED, "")}`;
+    const texts = groups.get(said) ?? new Map<string, Repeated<T>>();
+    groups.set(said, texts);
+    const text = severity === "note" ? "" : excerpt;
+    const known = texts.get(text);
+    if (known) known.repeats.push(finding);
+    else texts.set(text, { first: finding, repeats: [] });
+  }
+  return [...groups.values()].map((texts) => [...texts.values()]);
+}
+
+/** Such as "a.md:3, a.md:9, b.md:1 and 4 more". */
+export function placesOf(findings: readonly Finding[]): string {
+  const named = findings
+    .slice(0, PLACES_NAMED)
+    .map(({ file, line, message }) => `${file}:${line}${FOLDED.exec(message)?.[0] ?? ""}`);
+  const more = findings.length - named.length;
+  return named.join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
