@@ -58,7 +58,7 @@ const FOLDER_NOTES =
 /** A link can lead to a whole disk, so the search of clutter ends somewhere, and says so. */
 const MAX_CLUTTER_FOLDERS = 100_000;
 
-/** Skillberth stages its writes under this prefix. */
+/** A killed command of the first release may have left a folder with this prefix. */
 const STAGING_PREFIX = ".skillberth-";
 
 /** The skills below a root, strongest first: flat files, then shallow before deep. */
@@ -186,7 +186,7 @@ class Walk {
         if (name === entryName || isFolderNote(name)) continue;
         const file = { ...step, path, trail: [...trail, name.slice(0, -3)] };
         this.#add(file, path, linked ? "entry" : null);
-      } else if ((linked || entry.isDirectory()) && !name.startsWith(STAGING_PREFIX)) {
+      } else if (linked || entry.isDirectory()) {
         const inClutter =
           holdsClutter ||
           isClutter(name, inSkill) ||
@@ -234,7 +234,7 @@ export function realOrSame(path: string): string {
 /** Whether a folder of this name holds things that their owner does not mean as skills. */
 export function isClutter(name: string, inSkill: boolean): boolean {
   if (inSkill && SUPPORT_FOLDERS.has(name)) return true;
-  return CLUTTER.has(name) || omissionReason(name) !== null;
+  return CLUTTER.has(name) || name.startsWith(STAGING_PREFIX) || omissionReason(name) !== null;
 }
 
 /** The change time is in it because, unlike the modification time, no tool can set it back. */

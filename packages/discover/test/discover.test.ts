@@ -90,7 +90,7 @@ describe("the walk", () => {
     const { workspace } = place({
       ...skillsAt(...[...inAgents, "host", "env/lib/f"].map((path) => `.agents/skills/${path}`)),
       ...skillsAt("kept/g", ".opencode/skill/h", "~/.opencode/skills/i", "app/.gemini/skills/j"),
-      ...skillsAt(".agents/skills/.skillberth-staging-1/x", "skills/_archive/x"),
+      ...skillsAt(".agents/skills/.skillberth-staging-1/k", "skills/_archive/x"),
       ...skillsAt("~/.hermes/skills/.archive/x", "vendor/other/.claude/skills/x"),
       ".agents/skills/host/more": { link: "../../../kept" },
       ".agents/skills/host/top": { link: "../../.." },
@@ -98,7 +98,7 @@ describe("the walk", () => {
       "vendor/other/.git/HEAD": "",
     });
     const { skills, skipped } = discoverSkills(workspace, { everywhere: true });
-    expect(skills.map(({ name }) => name).sort()).toEqual([..."abcdefgh", "host", "i", "j"]);
+    expect(skills.map(({ name }) => name).sort()).toEqual([..."abcdefgh", "host", "i", "j", "k"]);
     expect(skipped).toEqual([]);
   });
 

@@ -1,10 +1,11 @@
 // Each backup is a numbered folder that a person can open: backup.json, the replaced folders as
 // they were, and the bytes they started from. So it outlives the cache.
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { type DocumentFormat, expected } from "@skillberth/schema";
 import { fromStoredLock, isFolderName, type LockEntry } from "@skillberth/standing";
 import {
   checkoutOf,
+  contains,
   isPresent,
   keptFolder,
   namesIn,
@@ -17,6 +18,8 @@ export interface StoredBackup {
   formatVersion: 1;
   action: string;
   date: string;
+  /** Where the scope lay then. The first release did not note it. */
+  root?: string;
   /** A lock with only this skill's entry, for the bytes that were placed. */
   lock: object;
   /** Where each saved folder lay. The first is now the folder `0`, and so on. */
@@ -37,6 +40,9 @@ export interface Backup extends Omit<StoredBackup, "formatVersion" | "lock"> {
   entry: LockEntry | null;
 }
 
+/** The `action` of a disabled skill's backup once its edits are in place again. */
+export const PUT_BACK = "disable-ended";
+
 export const BACKUP_FILE = "backup.json";
 export const BACKUP_FORMAT: DocumentFormat<StoredBackup> = { name: "backup", version: 1 };
 
@@ -49,7 +55,14 @@ export function listBackups(workspace: Workspace, scope: Scope, name: string): B
   const backups = readBackups(backupsFolder(workspace, scope), name);
   if (backups.length === 0) return [];
   const { rebase } = checkoutOf(workspace, scope);
-  return backups.map((backup) => ({ ...backup, saved: backup.saved.map(rebase) }));
+  const presentPath = (path: string, root: string | undefined): string =>
+    root !== undefined && contains(root, path)
+      ? join(scope.root, relative(root, path))
+      : rebase(path);
+  return backups.map((backup) => ({
+    ...backup,
+    saved: backup.saved.map((path) => presentPath(path, backup.root)),
+  }));
 }
 
 /**

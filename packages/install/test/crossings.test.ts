@@ -1,8 +1,17 @@
 // Where one person's backups and another's commits cross. The model in test/ found each of these.
 import fs from "node:fs";
 import { join } from "node:path";
+import { openLibrary } from "@skillberth/library";
 import { describe, expect, test } from "vitest";
-import { listBackups, planDisable, planEnable, planRemove, planRollback } from "../src/index.js";
+import { commit, skillMd, write } from "../../../test/support/sandbox.js";
+import {
+  audit,
+  listBackups,
+  planDisable,
+  planEnable,
+  planRemove,
+  planRollback,
+} from "../src/index.js";
 import { codesOf, done, LINES } from "./support.js";
 import { team } from "./team.js";
 
@@ -156,4 +165,70 @@ test("a real conflict can be settled by hand while other markers remain", async 
   fs.writeFileSync(me.at(LOCK), marked.replace(conflict, "$1"));
   expect((await me.restore()).settlesLock).toBe(true);
   expect(await me.states()).toEqual(["a in-step", "y in-step", "z in-step"]);
+});
+
+test("a frozen restore says where the edits are that it passes by", async () => {
+  const { clone } = team();
+  const me = clone("me");
+  await me.install();
+  me.edit("one", "ONE");
+  await disable(me);
+  await expect(openLibrary(me.workspace).describe("demo")).rejects.toThrow("demo is disabled");
+  me.push();
+  const them = clone("them");
+  await enable(them);
+  them.push();
+  me.pull();
+  const { warnings } = await me.restore({ frozen: true });
+  expect([me.text(), warnings]).toEqual([LINES, [expect.stringMatching(/They stay in/)]]);
+  await me.restore();
+  expect(me.text()).toBe(LINES.replace("one", "ONE"));
+});
+
+test("after a pull, an update shows all that changes in the folder", async () => {
+  const { clone, release } = team();
+  const [me, them] = [clone("me"), clone("them")];
+  await me.install();
+  me.push();
+  them.pull();
+  release("one", "ONE");
+  await them.update();
+  them.push();
+  me.pull();
+  release("seven", "SEVEN");
+  const { changes } = await me.update();
+  const lines = changes[0].diff.files.flatMap(({ hunks }) => hunks.flatMap((it) => it.lines));
+  expect(lines.filter((line) => line.startsWith("+"))).toEqual(["+ONE", "+SEVEN"]);
+});
+
+test("names that two branches added in different letter case conflict", async () => {
+  const { clone } = team({ skills: ["demo", "other"] });
+  const [me, them] = [clone("me"), clone("them")];
+  await them.install(["demo"]);
+  them.push();
+  await me.install(["other"], { alias: "Demo" });
+  me.save();
+  expect(me.pull).toThrow();
+  await expect(me.restore()).rejects.toMatchObject({ code: "lock-conflict" });
+  await me.restore({ prefer: "local" });
+  expect(Object.keys(me.lock())).toEqual(["Demo"]);
+});
+
+test("a copy made by hand is gold while the own skill has its bytes", async () => {
+  const me = team().clone("me");
+  const trust = async () => (await me.views()).find(({ dir }) => dir === me.folder()).trust;
+  write(me.folder(), { "SKILL.md": skillMd("demo") });
+  expect(await trust()).toBe("untrusted");
+  fs.cpSync(me.folder(), me.at("skills/demo"), { recursive: true });
+  expect(await trust()).toBe("gold");
+  write(me.at("skills/demo"), { "more.md": "m" });
+  expect(await trust()).toBe("untrusted");
+});
+
+test("audit vets a repository that was cloned into the library", async () => {
+  const me = team().clone("me");
+  commit(me.at("skills/theirs"), { "SKILL.md": skillMd("theirs") });
+  const { passed, skills } = await audit(me.workspace, { strict: true });
+  expect(passed).toBe(true);
+  expect(skills).toMatchObject([{ verdict: "pass", issues: [{ severity: "notice" }] }]);
 });

@@ -7,8 +7,8 @@ import { getTree, holdTree, listArrivals, putTree, readStored } from "@skillbert
 import { openWorkspace, pruneStore, type Scope } from "@skillberth/workspace";
 import { describe, expect, it } from "vitest";
 import { skillMd, snapshot, write } from "../../../test/support/sandbox.js";
-import { planDisable, planEnable, planRemove, planRollback } from "../src/index.js";
-import { done, LINES, project } from "./support.js";
+import { planDisable, planEnable, planRemove, planRestore, planRollback } from "../src/index.js";
+import { done, LINES, project, REVIEWED } from "./support.js";
 
 const DAY_MS = 24 * 60 * 60_000;
 
@@ -80,14 +80,64 @@ describe("after the project's folder is renamed", () => {
   });
 });
 
-it("a copied project and its original each get the edit back", async () => {
+it.each(["copy", "original"])(
+  "a copied project gets the edit back, the %s first",
+  async (first) => {
+    const box = await edited();
+    await done(planDisable(["demo"], box.options));
+    fs.cpSync(box.project, join(box.root, "copy"), { recursive: true });
+    const both = [box.open(join(box.root, "copy")), box.open(box.project)];
+    const [one, other] = first === "copy" ? both : both.reverse();
+    await done(planEnable(["demo"], one.options));
+    expect([one.demo(), other.demo()]).toEqual([box.mine, {}]);
+    await done(planEnable(["demo"], other.options));
+    expect(other.demo()).toEqual(box.mine);
+  },
+);
+
+it("a project that was moved aside keeps its edit from the clone that took its place", async () => {
   const box = await edited();
   await done(planDisable(["demo"], box.options));
-  fs.cpSync(box.project, join(box.root, "copy"), { recursive: true });
-  const copy = box.open(join(box.root, "copy"));
-  await done(planEnable(["demo"], copy.options));
-  expect([copy.demo(), box.installed("demo")]).toEqual([box.mine, {}]);
+  const aside = box.move();
+  const filter = (path: string) => !path.endsWith("local");
+  fs.cpSync(aside.root, box.project, { recursive: true, filter });
+  await done(planEnable(["demo"], box.open(box.project).options));
+  await done(planEnable(["demo"], aside.options));
+  expect(aside.demo()).toEqual(box.mine);
+});
+
+it("the user's disabled edits follow a home folder that was moved", async () => {
+  const box = project({ "demo/SKILL.md": skillMd("demo") });
+  const userAt = (home: string) => {
+    const workspace = openWorkspace({ cwd: home, home, env: { HOME: home } });
+    return { workspace, scope: workspace.user };
+  };
+  await box.install({ ...userAt(box.home), ...REVIEWED });
+  write(box.home, { ".claude/skills/demo/mine.md": "m" });
+  await done(planDisable(["demo"], userAt(box.home)));
+  const moved = join(box.root, "elsewhere");
+  fs.renameSync(box.home, moved);
+  await done(planEnable(["demo"], userAt(moved)));
+  expect(fs.readFileSync(join(moved, ".claude/skills/demo/mine.md"), "utf8")).toBe("m");
+});
+
+it("edits that were disabled on another machine are said to be there", async () => {
+  const box = await edited();
+  await done(planDisable(["demo"], box.options));
+  box.drop(join(box.home, ".skillberth/backups"));
+  const { changes } = await done(planEnable(["demo"], box.options));
+  expect(changes[0].warnings).toEqual([expect.stringMatching(/disabled here with edits/)]);
+});
+
+it("edits that came back do not come back again, and hide no earlier version", async () => {
+  const box = await edited();
+  write(box.source, { "demo/new.md": "n" });
+  await box.update();
+  await done(planDisable(["demo"], box.options));
   await done(planEnable(["demo"], box.options));
+  await done(planRollback("demo", box.options));
+  expect(box.installed("demo")).toEqual(box.mine);
+  await done(planRestore(box.options));
   expect(box.installed("demo")).toEqual(box.mine);
 });
 

@@ -1,6 +1,6 @@
 // All that is known of one skill.
 import { sizeOf } from "@skillberth/bundle";
-import { expected, type SkillberthError } from "@skillberth/schema";
+import { expected, hintOf, type SkillberthError, usage } from "@skillberth/schema";
 import { agentsByEntry, type LockEntry } from "@skillberth/standing";
 import type { Decision, Review } from "@skillberth/trust";
 import type { Verdict } from "@skillberth/vet";
@@ -53,7 +53,8 @@ export async function describeSkill(
   catalogue: Catalogue,
   name: string,
 ): Promise<Omit<Description, "usage">> {
-  const skill = catalogue.find(name) ?? catalogue.findAbsent(name) ?? catalogue.get(name);
+  const skill = catalogue.find(name) ?? catalogue.findAbsent(name);
+  if (!skill) throw await absenceOf(shelf, catalogue, name);
   const others = [...catalogue.skills, ...catalogue.absent].filter(
     (other) => other !== skill && other.name === skill.name,
   );
@@ -74,6 +75,13 @@ export async function describeSkill(
       .filter(({ shadowedBy }) => shadowedBy === skill.entry)
       .map(({ entry }) => entry),
   };
+}
+
+async function absenceOf(shelf: Shelf, catalogue: Catalogue, name: string): Promise<Error> {
+  const gate = await Gate.open(shelf).catch(expected);
+  const disabled = gate instanceof Gate && gate.disabled(name);
+  if (!disabled) return catalogue.notFound(name);
+  return usage("skill-not-found", disabled.message, hintOf(disabled));
 }
 
 /** A skill whose files or policy cannot be read can still be described. */

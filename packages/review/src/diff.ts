@@ -49,7 +49,8 @@ async function diffInstalled(skill: InstalledSkill, options: DiffOptions): Promi
   try {
     options.onOpen?.({ policy, total: 1, warnings: policy.warnings, skipped: [] });
     const compare = createComparer({ ...options, policy, against: options.against ?? "installed" });
-    for (const { path, state, tree, placement } of skill.inspect()) {
+    const copies = skill.inspect();
+    for (const { path, state, tree, placement } of copies) {
       if (state !== "edited" || !tree || diffs.some(({ digest }) => digest === tree.digest))
         continue;
       const edited = { ...loadedFrom(tree, name), name: entry.name ?? name };
@@ -59,7 +60,9 @@ async function diffInstalled(skill: InstalledSkill, options: DiffOptions): Promi
     }
     if (entry.source.kind === "adopted") return diffs;
     const latest = await assessOffer(judge, await sources.reopen(name, entry, "latest"));
-    return [...diffs, await diffOf(latest, createComparer({ ...options, policy }))];
+    const placed = copies.find(({ tree }) => tree)?.placement.placed;
+    const compareLatest = createComparer({ ...options, policy });
+    return [...diffs, await diffOf(latest, (one) => compareLatest({ ...one, placed }))];
   } catch (error) {
     return [...diffs, failed(name, expected(error))];
   } finally {

@@ -1,6 +1,6 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { SkillTree } from "@skillberth/bundle";
-import type { Skipped } from "@skillberth/discover";
+import { listOwnPaths, type Skipped } from "@skillberth/discover";
 import {
   advise,
   expected,
@@ -56,6 +56,7 @@ export class Account {
   readonly placeOf = placeResolver();
   readonly #policy: Policy | SkillberthError;
   readonly #foreign = new Map<Scope, Map<string, Origin>>();
+  readonly #ownPaths = new Map<Scope, Map<string, string>>();
   readonly #others = new Map<string, Promise<Account>>();
   #userPolicy: Promise<Policy> | undefined;
   #vetter: Promise<Vetter> | undefined;
@@ -162,6 +163,14 @@ export class Account {
       this.#foreign.get(scope) ?? readForeignOrigins(this.workspace, scope, this.skipped);
     this.#foreign.set(scope, origins);
     return origins.get(name) ?? null;
+  }
+
+  /** @internal The folder of that name in a scope's library. */
+  ownPathOf(name: string, scope: Scope): string | null {
+    const paths =
+      this.#ownPaths.get(scope) ?? new Map(listOwnPaths(scope).map((it) => [basename(it), it]));
+    this.#ownPaths.set(scope, paths);
+    return paths.get(name) ?? null;
   }
 
   /** @internal */

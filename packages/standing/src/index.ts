@@ -1,4 +1,5 @@
 export { type Account, type AccountOptions, openAccount } from "./account.js";
+export { approvalOf } from "./advice.js";
 /** @internal */
 export { agentsInUse } from "./agents.js";
 export { type Folder, folderAt, placeResolver } from "./folders.js";

@@ -19,17 +19,18 @@ export interface LocalSource {
   paths: string[];
 }
 
+/** Without the `entry` that it was installed by, the folder is read as it lies. */
 export async function readLocalSource(
   { workspace, limits, own }: { workspace: Workspace; limits: Limits; own: Ownership },
   origin: Origin,
-  { source, selfContained }: LockEntry,
+  entry?: LockEntry,
 ): Promise<LocalSource> {
   const path = folderOf(origin);
   const unread = { origin, own, tree: null, paths: [path] };
   if (!existsSync(path)) return unread;
   try {
-    if (source.kind !== "own" && !selfContained)
-      return { ...unread, tree: readFound(path, limits) };
+    const isExported = entry?.source.kind === "own" || entry?.selfContained;
+    if (!isExported) return { ...unread, tree: readFound(path, limits) };
     const { exportOptionsFor, prepareExport } = await import("@skillberth/export");
     const options = exportOptionsFor(workspace, path);
     const { tree, manifest } = await prepareExport(path, options);

@@ -8,7 +8,7 @@ import { asDigested, modeChanges, strangersIn } from "./found.js";
 import { type Lock, type LockEntry, sameEntry } from "./lock/entry.js";
 import { type LockOptions, readLockFile } from "./lock/lock.js";
 import { isFolderName } from "./names.js";
-import { type PlacedFolders, readReceipt } from "./receipt.js";
+import { type CheckoutReceipt, type PlacedFolders, readReceipt } from "./receipt.js";
 import { Targets } from "./targets.js";
 import { Traces } from "./traces.js";
 
@@ -43,6 +43,7 @@ export class Placements {
   /** The lock's file holds conflict markers, which `lock` has settled. */
   readonly conflicted: boolean;
   readonly disabled: readonly [string, LockEntry][];
+  readonly parked: CheckoutReceipt["parked"];
   readonly warnings: string[];
   readonly targets: Targets;
   readonly traces: Traces;
@@ -62,7 +63,9 @@ export class Placements {
     this.warnings = file.warnings;
     this.targets = new Targets(workspace, scope);
     this.traces = new Traces(workspace, scope, this.targets, this.lock);
-    this.#receipt = readReceipt(workspace, scope, this.warnings);
+    const receipt = readReceipt(workspace, scope, this.warnings);
+    this.#receipt = receipt?.folders ?? null;
+    this.parked = receipt?.parked ?? new Map();
     for (const [name, entry] of this.lock) {
       if (entry.disabled) continue;
       for (const { path } of this.targets.spotsOf(name, entry)) this.#wanted.set(path, entry);
@@ -78,6 +81,13 @@ export class Placements {
     const record = this.#receipt?.get(path);
     // A repository could bring a receipt, which must not reach beyond the agents' folders.
     return record !== undefined && this.isSpot(path) ? record : undefined;
+  }
+
+  /** What a skill's folders were last filled from. After a pull that is not the lock's `entry`. */
+  lastPlaced(name: string, entry: LockEntry): LockEntry {
+    const paths = this.targets.pathsOf(name, entry);
+    const placed = paths.map((path) => this.compare(path, this.traces.read(path)));
+    return placed.find(({ state, placed }) => placed && state !== "missing")?.placed ?? entry;
   }
 
   /** Whether an install could put a skill at this path. */

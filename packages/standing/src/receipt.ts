@@ -16,9 +16,16 @@ import { canonical, type LockEntry } from "./lock/entry.js";
 /** By absolute path. Null for a folder that Skillberth filled, though with what is not known. */
 export type PlacedFolders = ReadonlyMap<string, LockEntry | null>;
 
+export interface CheckoutReceipt {
+  folders: PlacedFolders;
+  /** For each skill that was disabled here with edits, the date of the backup that holds them. */
+  parked: ReadonlyMap<string, string>;
+}
+
 interface StoredReceipt {
   formatVersion: 1;
   folders: Record<string, LockEntry | null>;
+  parked?: Record<string, string>;
 }
 
 const RECEIPT_FORMAT: DocumentFormat<StoredReceipt> = { name: "receipt", version: 1 };
@@ -34,11 +41,15 @@ export function readReceipt(
   workspace: Workspace,
   scope: Scope,
   warnings: string[],
-): PlacedFolders | null {
+): CheckoutReceipt | null {
   try {
     const stored = readDocument(RECEIPT_FORMAT, receiptPath(workspace, scope));
-    const folders = Object.entries(stored?.folders ?? {});
-    return stored && new Map(folders.map(([path, entry]) => [resolve(scope.root, path), entry]));
+    if (!stored) return null;
+    const folders = Object.entries(stored.folders);
+    return {
+      folders: new Map(folders.map(([path, entry]) => [resolve(scope.root, path), entry])),
+      parked: new Map(Object.entries(stored.parked ?? {})),
+    };
   } catch (error) {
     const { code, message } = expected(error);
     if (code !== "receipt-corrupt") throw error;
@@ -50,7 +61,7 @@ export function readReceipt(
 export function writeReceipt(
   transaction: Transaction,
   { workspace, scope }: { workspace: Workspace; scope: Scope },
-  placed: PlacedFolders,
+  { folders: placed, parked }: CheckoutReceipt,
 ): void {
   const folders = [...placed]
     .map(
@@ -58,6 +69,7 @@ export function writeReceipt(
     )
     .sort(([left], [right]) => compareText(left, right));
   const stored: StoredReceipt = { formatVersion: 1, folders: Object.fromEntries(folders) };
+  if (parked.size > 0) stored.parked = Object.fromEntries(parked);
   transaction.writeDocument(RECEIPT_FORMAT, receiptPath(workspace, scope), stored);
 }
 

@@ -6,6 +6,7 @@ import { ENTRY_FILE, type SkillTree } from "@skillberth/bundle";
 import {
   advise,
   expected,
+  hinted,
   next,
   type SkillberthError,
   systemCode,
@@ -22,6 +23,7 @@ import {
   type Scope,
 } from "@skillberth/workspace";
 import type { Account } from "./account.js";
+import { adviceOn } from "./advice.js";
 import type { Folder } from "./folders.js";
 import { asDigested, linkTargetsOf, readFound } from "./found.js";
 import { Judgement } from "./judgement.js";
@@ -152,6 +154,11 @@ export class Standing {
     return this.#judge().classIn(policy, [], workspace.now()) !== "untrusted";
   }
 
+  /** As on a fresh machine: only the lock says where the bytes came from, until an install checks. */
+  get awaitsConfirmation(): boolean {
+    return this.isIntact && !this.isWitnessed && this.entry?.source.kind !== "adopted";
+  }
+
   /** `found`, or the reason that there is nothing to be had. */
   requireFound(): SkillTree {
     if (this.found) return this.found;
@@ -183,7 +190,8 @@ export class Standing {
     const judgement = as ? this.#judge().of(as.tree, as.signer) : this.#judge();
     const routes = await this.#presentRoutes(as?.own);
     const report = await account.vet(judgement.tree);
-    const decision = judgement.decideIn(policy, routes, report, account.workspace.now());
+    const made = judgement.decideIn(policy, routes, report, account.workspace.now());
+    const decision = made.allowed || as ? made : { ...made, ...hinted(adviceOn(this, made)) };
     if (!this.within || (decision.class !== "untrusted" && !this.within.ban)) {
       return { report, decision };
     }
@@ -222,6 +230,7 @@ export class Standing {
       ...farEnd.map((folder) => join(folder, ENTRY_FILE)),
       ...[...sources].flatMap((folder) => ownershipMarksOf(workspace, folder)),
       ...(this.own ? [] : enclosingMarksOf(this.#folder)),
+      ...(this.state === "unmanaged" ? [join(this.scope.skillsDir, this.name, ENTRY_FILE)] : []),
     ];
   }
 
@@ -279,7 +288,9 @@ export class Standing {
   async #readLocalSource(): Promise<LocalSource | null> {
     const { workspace, limits, ownershipOf, policyFault } = this.#account;
     const [origin, entry] = [this.#claimed(), this.entry];
-    if (!entry || !this.found || origin?.kind !== "folder") return null;
+    if (!this.found) return null;
+    if (!entry) return this.#readOwnNamesake();
+    if (origin?.kind !== "folder") return null;
     const own = ownershipOf(folderOf(origin));
     if (!own) {
       // A lock can name any folder, so only one that policy lists is worth reading.
@@ -289,6 +300,17 @@ export class Standing {
       if (this.#judge().classIn(policy, routes, workspace.now()) === "untrusted") return null;
     }
     this.#localSource ??= readLocalSource({ workspace, limits, own }, origin, entry);
+    return this.#localSource;
+  }
+
+  /** A copy made by hand is as good as the own skill whose bytes it has. */
+  async #readOwnNamesake(): Promise<LocalSource | null> {
+    if (this.state !== "unmanaged" || this.#place()) return null;
+    const { workspace, limits, ownershipOf } = this.#account;
+    const path = this.#account.ownPathOf(this.name, this.scope);
+    const own = path === null ? null : ownershipOf(path);
+    if (path === null || !own) return null;
+    this.#localSource ??= readLocalSource({ workspace, limits, own }, folderOrigin(path));
     return this.#localSource;
   }
 

@@ -5,6 +5,9 @@ import { DEFAULT_LIMITS, readHeader } from "@skillberth/schema";
 import { SkillFile, type SkillFileSource } from "../agents/skill-file.js";
 import { readRegularFile } from "../entry.js";
 
+/** Our own reading of a header, for a caller that has made it already. */
+export type Reading = Pick<ReturnType<typeof readHeader>, "header" | "diagnostics">;
+
 /** Remembers what lies above each folder, since all the skills of a root ask the same. */
 export class Disk {
   readonly #above = new Map<string, string | null>();
@@ -42,6 +45,7 @@ export function fileAmong(
   files: readonly { path: string; bytes: Uint8Array }[],
   entry: string,
   top: string,
+  reading?: Reading,
 ): SkillFile {
   const bytesOf = (path: string): Buffer | null => {
     const bytes = files.find((file) => file.path === path)?.bytes;
@@ -57,15 +61,17 @@ export function fileAmong(
   const file: SkillFile = new SkillFile({
     folder: dir === "." ? top : posix.basename(dir),
     bytes: () => bytesOf(entry) ?? Buffer.alloc(0),
-    ours: () => readOurs(file),
+    ours: () => readOurs(file, reading),
     beside: (path) => textIn(dir, path),
     above: (paths) => nearest(dir, paths),
   });
   return file;
 }
 
-function readOurs({ bytes, source }: SkillFile): ReturnType<SkillFileSource["ours"]> {
-  const { header, diagnostics } = readHeader(bytes);
+function readOurs(
+  { bytes, source }: SkillFile,
+  { header, diagnostics }: Reading = readHeader(bytes),
+): ReturnType<SkillFileSource["ours"]> {
   const name = header.name?.trim() ?? source.folder;
   return { name, description: header.description, diagnostics };
 }

@@ -3,7 +3,7 @@ import type { Agent } from "../agents/agent.js";
 import { CHECKED_AGENTS } from "../agents/index.js";
 import type { Harness } from "../harness/harness.js";
 import { barrierTo } from "../reach.js";
-import { fileAmong } from "./files.js";
+import { fileAmong, type Reading } from "./files.js";
 import { isLoadable } from "./view.js";
 
 const MAX_NAMED = 5;
@@ -22,11 +22,12 @@ export function surprisesOf(
   folder: string,
   harnesses: readonly Harness[],
   neighbours: Neighbours = new Map(),
+  reading?: Reading,
 ): string[] {
   const agents = CHECKED_AGENTS.filter(({ harness }) =>
     harnesses.some(({ id }) => id === harness.id),
   );
-  const own = fileAmong(files, ENTRY_FILE, folder);
+  const own = fileAmong(files, ENTRY_FILE, folder, reading);
   const inner = files
     .filter(({ path }) => path.endsWith(`/${ENTRY_FILE}`))
     .map(({ path }) => ({ path, file: fileAmong(files, path, folder) }));

@@ -4,7 +4,7 @@ import { messageOf, SkillberthError } from "@skillberth/schema";
 import { type Account, groundsOf, openAccount, type Standing } from "@skillberth/standing";
 import type { Policy } from "@skillberth/trust";
 import type { Workspace } from "@skillberth/workspace";
-import { hintOnRefusal, sentenceOnFault, sentenceOnRefusal } from "./sentence.js";
+import { sentenceOnFault, sentenceOnRefusal } from "./sentence.js";
 import type { Target } from "./target.js";
 import { memoryOf, type Verdict } from "./verdict.js";
 
@@ -73,7 +73,7 @@ async function judge(standing: Standing, target: Target): Promise<Verdict> {
     allowed,
     code: allowed ? null : decision.code,
     reason: isBuiltIn ? `${decision.name} is built into its agent.` : decision.reason,
-    hint: allowed ? "" : hintOnRefusal(standing, decision),
+    hint: allowed ? "" : decision.hint,
     message: allowed ? null : sentenceOnRefusal(target, standing, decision),
   };
 }

@@ -1,8 +1,8 @@
 // What a model is told. A refused skill must not speak through its refusal, so nothing from its
 // files is quoted, and its folder is named only if the name is one plain word.
 import { basename, relative } from "node:path";
-import { advise, blank, type Hint, next, wordHint } from "@skillberth/schema";
-import type { Standing } from "@skillberth/standing";
+import { advise, type Hint, next, wordHint } from "@skillberth/schema";
+import { approvalOf, type Standing } from "@skillberth/standing";
 import type { Decision } from "@skillberth/trust";
 import type { Target } from "./target.js";
 
@@ -23,11 +23,6 @@ const CAUSES: Record<NonNullable<Decision["code"]>, string> = {
 
 export function sentenceOnRefusal(target: Target, standing: Standing, decision: Decision): string {
   return sentence(target, causeOf(standing, decision), settlement(target, standing, decision));
-}
-
-/** For a person, who may be shown any name. */
-export function hintOnRefusal(standing: Standing, decision: Decision): string {
-  return decision.approvable ? `You can ${wordHint(approval(standing, decision))}.` : decision.hint;
 }
 
 export function sentenceOnFault(target: Target, code: string): string {
@@ -65,14 +60,11 @@ function settlement(target: Target, standing: Standing, decision: Decision): Hin
   return advise`see what to do with ${explanation(target)}`;
 }
 
-/** The decision's own hint speaks of the source, which may have moved on from the bytes here. */
-function approval(standing: Standing, { digest, unaccepted: accept }: Decision): Hint {
-  const { path: subject, scope, isIntact, isWitnessed, entry } = standing;
-  const approve = next("approve", { subject, scope, digest, accept, reason: blank("reason") });
-  const review = advise`review it and then use ${approve}`;
-  // On a fresh machine only the lock says where the bytes came from, until an install has checked.
-  if (!isIntact || isWitnessed || entry?.source.kind === "adopted") return review;
-  return advise`confirm its source with ${next("install-locked", { scope, frozen: true })}, or ${review}`;
+function approval(standing: Standing, decision: Decision): Hint {
+  const review = advise`review it and then use ${approvalOf(standing, decision)}`;
+  if (!standing.awaitsConfirmation) return review;
+  const confirm = next("install-locked", { scope: standing.scope, frozen: true });
+  return advise`confirm its source with ${confirm}, or ${review}`;
 }
 
 function explanation(target: Target): Hint {

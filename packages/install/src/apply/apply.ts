@@ -89,16 +89,19 @@ function stageAll(
   const { scope, steps } = work;
   const placements = freshPlacements(work);
   const lock = new Map(placements.lock);
+  const parked = new Map(placements.parked);
 
   const skills = new Map<string, Staged>();
   for (const step of steps) {
     const staged = stage(transaction, work, step);
     if (staged.entry) lock.set(step.name, staged.entry);
     else lock.delete(step.name);
+    if (step.unparks) parked.delete(step.name);
+    if (staged.parkedAt) parked.set(step.name, staged.parkedAt);
     skills.set(step.name, staged);
     onProgress?.(step.name, steps.length);
   }
-  writeReceipt(transaction, work, placements.receiptWith(work.receipt));
+  writeReceipt(transaction, work, { folders: placements.receiptWith(work.receipt), parked });
   const coming = steps.flatMap(({ after }) => after?.digest ?? []);
   noteInUse(transaction, work.workspace, scope, coming);
   const changed = steps.some(({ name, before }) => !sameEntry(before, lock.get(name) ?? null));

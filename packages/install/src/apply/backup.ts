@@ -10,6 +10,7 @@ import {
   backupNumbers,
   backupsFolder,
   listBackups,
+  PUT_BACK,
   type StoredBackup,
 } from "../backups.js";
 import type { PlannedWrite, SpotChange } from "../plan/model.js";
@@ -19,6 +20,7 @@ import type { Work } from "../plan/planner.js";
 export interface OpenBackup {
   staged: string;
   folder: string;
+  parkedAt: string | undefined;
   slotOf(spot: SpotChange): string;
 }
 
@@ -44,6 +46,7 @@ export function openBackup(
     formatVersion: 1,
     action,
     date: workspace.now().toISOString(),
+    root: scope.root,
     lock: toStoredLock(new Map(entry ? [[name, entry]] : [])),
     saved: saved.map(({ path }) => path),
     placed: Object.fromEntries(placed),
@@ -66,6 +69,7 @@ export function openBackup(
   return {
     staged,
     folder: join(backups, name, String(highest + 1)),
+    parkedAt: action === "disable" && precious ? record.date : undefined,
     slotOf: (spot) => join(staged, String(saved.indexOf(spot))),
   };
 }
@@ -82,12 +86,14 @@ export function tidyBackups(
   for (const backup of listBackups(workspace, scope, name)) {
     const { folder, precious } = backup;
     const isUnparked = unparks && backup.action === "disable";
-    if (folder === consumes || (!precious && (supersedes || isUnparked))) {
+    const isRolledBackTo = action === "rollback" && folder === consumes;
+    if (isRolledBackTo || (!precious && (supersedes || isUnparked))) {
       transaction.takeAway(folder);
     } else if (isUnparked) {
       const path = join(folder, BACKUP_FILE);
       const stored = readDocument(BACKUP_FORMAT, path) as StoredBackup;
-      transaction.writeDocument(BACKUP_FORMAT, path, { ...stored, action });
+      const outcome = folder === consumes ? PUT_BACK : action;
+      transaction.writeDocument(BACKUP_FORMAT, path, { ...stored, action: outcome });
     }
   }
 }

@@ -14,6 +14,8 @@ export interface Staged {
   entry: LockEntry | null;
   /** The folder that holds what was replaced. */
   backup: string | null;
+  /** @internal The date of that backup, if edits wait in it until the skill is enabled. */
+  parkedAt?: string;
   /** Places that got a junction, or a copy, because the system refused a symbolic link. */
   fallbacks: { path: string; used: "junction" | "copy" }[];
 }
@@ -39,7 +41,7 @@ export function stage(transaction: Transaction, work: Work, step: PlannedWrite):
   }
   if (backup) transaction.move(backup.staged, backup.folder);
   tidyBackups(transaction, work, step, backup !== null);
-  return { entry, backup: backup?.folder ?? null, fallbacks };
+  return { entry, backup: backup?.folder ?? null, parkedAt: backup?.parkedAt, fallbacks };
 }
 
 function stageFolder(
@@ -48,7 +50,12 @@ function stageFolder(
   filling: Filling,
   step: PlannedWrite,
 ): string {
-  if (filling.kind === "saved") return transaction.bringNear(filling.path, dirname(path));
+  if (filling.kind === "saved") {
+    // Only a rollback empties its backup: a copy of the project may still wait for a disabled one.
+    return step.action === "rollback"
+      ? transaction.bringNear(filling.path, dirname(path))
+      : transaction.copyNear(filling.path, dirname(path));
+  }
   const tree = filling.kind === "tree" ? filling.load() : step.load?.();
   if (!tree) {
     const message = `No link can be made at ${path}.`;

@@ -50,7 +50,8 @@ export async function admit(
   checkApart(planner, name, after, offer);
 
   const warnings = [...(wish.warnings ?? []), ...nameWarnings(name, skill.name, wish)];
-  warnings.push(...surprisesOf(skill.tree, name, planner.targets.readersOf(after), planner.lock));
+  const readers = planner.targets.readersOf(after);
+  warnings.push(...surprisesOf(skill.tree, name, readers, planner.lock, skill));
   if (before && compareVersions(after.version, before.version) === -1) {
     warnings.push(`This is a downgrade from ${before.version}.`);
   }

@@ -1,5 +1,6 @@
 // A disabled skill's folders wait in a backup, edits and all, while the lock may move on.
 import type { Pipeline } from "@skillberth/review";
+import { advise, next, wordHint } from "@skillberth/schema";
 import { asDigested, type LockEntry, readOccupant } from "@skillberth/standing";
 import { type Backup, listBackups, strayBackups } from "../backups.js";
 import type { PlannedWrite } from "./model.js";
@@ -13,8 +14,12 @@ export function parkedCopyOf(planner: Planner, name: string): Backup | undefined
   return parked.find(({ precious }) => precious) ?? parked[0];
 }
 
-function parkedCopiesOf({ workspace, scope }: Planner, name: string): Backup[] {
-  return listBackups(workspace, scope, name).filter(({ action }) => action === "disable");
+/** Whatever has become of the one that the receipt names: the project's original may have enabled it. */
+function parkedCopiesOf({ workspace, scope, placements }: Planner, name: string): Backup[] {
+  const noted = placements.parked.get(name);
+  return listBackups(workspace, scope, name).filter(
+    ({ action, date, precious }) => action === "disable" || (precious && date === noted),
+  );
 }
 
 /** The folders that go back, and whether the backup is then used up. */
@@ -55,11 +60,26 @@ function isOutdone(planner: Planner, [path, { occupant, placed }]: [string, Save
   return state !== "unmanaged" && !intact;
 }
 
-export function strayWarnings({ workspace, scope }: Planner, name: string): string[] {
+/** For a skill that is enabled with no backup to come back from. */
+export function strayWarnings({ workspace, scope, placements }: Planner, name: string): string[] {
+  const date = placements.parked.get(name);
+  if (date !== undefined) {
+    return [
+      `It was disabled here with edits on ${date.slice(0, 10)}, which are not among the backups in ${workspace.user.stateDir}. Look on the machine, or under the SKILLBERTH_HOME, that disabled it.`,
+    ];
+  }
   return strayBackups(workspace, scope, name)
     .filter(({ action }) => action === "disable")
     .map(
       ({ saved, folder }) =>
         `It was disabled with edits at ${saved[0]}, which is gone. If this project lay there, copy them from ${folder}.`,
     );
+}
+
+/** A frozen restore gives the exact bytes, so it passes parked edits by. */
+export function stillParked({ scope }: Planner, name: string, { folder }: Backup): string {
+  const restore = next("install-locked", { scope });
+  return wordHint(
+    advise`${name} was disabled here with edits. They stay in ${folder} until ${restore} brings them back.`,
+  );
 }

@@ -34,7 +34,9 @@ export async function renew(
   const { judge } = pipeline;
   const assessment = await judge.assess({ skill, origin: offer.origin, own: offer.own }, [name]);
   const moved = skill.tree.digest !== before.digest;
-  const base = moved ? await baselineOf(planner, pipeline, [name, before]) : skill.tree;
+  // The diff is of what happens to the folders here, which a pull may have left behind the lock.
+  const placed = moved ? planner.placements.lastPlaced(name, before) : before;
+  const base = moved ? await baselineOf(planner, pipeline, [name, placed]) : skill.tree;
   const diff = moved && base ? await diffAgainst(pipeline, base, assessment) : null;
 
   const warnings = base ? [] : ["No diff can be shown: the installed version is not to be had."];

@@ -8,7 +8,7 @@ import type { Backup } from "../backups.js";
 import { Demands } from "./demands.js";
 import { EditCarrier } from "./edits.js";
 import type { Plan } from "./model.js";
-import { parkedCopyOf, strayWarnings, unpark } from "./parked.js";
+import { parkedCopyOf, stillParked, strayWarnings, unpark } from "./parked.js";
 import { enabled } from "./place.js";
 import { type Planner, type PlanOptions, planWith } from "./planner.js";
 import { nearbyOf, permitRecalled, type Recalled, recall } from "./recall.js";
@@ -80,7 +80,7 @@ async function bringBack(
 ): Promise<void> {
   const read = async (item: [string, LockEntry]): Promise<[Recalled, Backup | undefined]> => {
     // A folder that was disabled here comes back with its edits, whoever enabled it in the lock.
-    const parked = manner.frozen ? undefined : parkedCopyOf(planner, item[0]);
+    const parked = parkedCopyOf(planner, item[0]);
     return [await recall(planner, pipeline, item, parked && nearbyOf(parked)), parked];
   };
 
@@ -95,12 +95,15 @@ async function putBack(
   planner: Planner,
   pipeline: Pipeline,
   [name, before]: readonly [string, LockEntry],
-  [recalled, parked]: readonly [Recalled, Backup | undefined],
+  [recalled, waiting]: readonly [Recalled, Backup | undefined],
   { action, frozen, prefer }: Manner,
 ): Promise<void> {
   const { skill, decision, report } = recalled.assessment;
   const after = enabled(before);
-  const warnings = action === "enable" && !parked ? strayWarnings(planner, name) : [];
+  const isSought = action === "enable" || planner.placements.parked.has(name);
+  const warnings = isSought && !waiting ? strayWarnings(planner, name) : [];
+  const parked = frozen ? undefined : waiting;
+  if (frozen && waiting?.precious) planner.warnings.push(stillParked(planner, name, waiting));
   const edits = new EditCarrier(
     planner,
     pipeline,
@@ -118,7 +121,12 @@ async function putBack(
     const { kept } = await planner.put(
       { name, action, before, after, saved, onEdit, exact: frozen, carry: !planner.overwrite },
       permitted,
-      { consumes, unparks: parked !== undefined, warnings, merged: edits.merged },
+      {
+        consumes,
+        unparks: parked !== undefined || (!waiting && planner.placements.parked.has(name)),
+        warnings,
+        merged: edits.merged,
+      },
     );
     planner.warnings.push(...kept.map((path) => `${path} has local edits, and was left as it is.`));
     if (kept.length > 0) planner.leave(name, "edited", "edited here");

@@ -1,6 +1,6 @@
 import { advise, next, unsafe } from "@skillberth/schema";
 import { type LockEntry, selectEntries } from "@skillberth/standing";
-import { type Backup, listBackups } from "../backups.js";
+import { type Backup, listBackups, PUT_BACK } from "../backups.js";
 import { Demands } from "./demands.js";
 import { EditCarrier } from "./edits.js";
 import type { Plan } from "./model.js";
@@ -60,7 +60,7 @@ function chooseBackup(
     throw unsafe("skill-disabled", `${name} is disabled.`, hint);
   }
   const backup = backupsOf(name).find((it) =>
-    number === undefined ? it.action !== "disable" : it.number === number,
+    number === undefined ? !["disable", PUT_BACK].includes(it.action) : it.number === number,
   );
   if (backup) return { name, before, backup };
   throw unsafe(

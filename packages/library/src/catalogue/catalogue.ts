@@ -138,17 +138,22 @@ export class Catalogue {
   get(name: string): Skill {
     const skill = this.find(name);
     if (skill) return skill;
+    throw this.notFound(name);
+  }
+
+  /** @internal */
+  notFound(name: string): SkillberthError {
     const absent = this.findAbsent(name);
     if (absent) {
       const restore = next("install-locked", { scope: absent.scope });
       const message = `${name} is in the lock, but there is no skill at ${absent.dir}.`;
-      throw usage("skill-not-found", message, advise`Restore it with ${restore}.`);
+      return usage("skill-not-found", message, advise`Restore it with ${restore}.`);
     }
     const near = closestMatch(
       name,
       this.skills.map((other) => other.name),
     );
-    throw new SkillberthError({
+    return new SkillberthError({
       kind: "usage",
       code: "skill-not-found",
       message: `There is no skill called "${name}".`,

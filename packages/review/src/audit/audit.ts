@@ -49,7 +49,7 @@ export interface AuditedSkill {
   /** Of the bytes found, as are `trust` and `verdict`. */
   digest: string | null;
   trust: TrustClass | null;
-  /** Null for what was not vetted: it is not there, cannot be read, or no agent reads it. */
+  /** Null for what was not vetted: it is not there, cannot be read, or is own and no agent reads it. */
   verdict: Verdict | null;
   /** The review that its trust rests on. */
   review: Review | null;
@@ -144,13 +144,16 @@ async function examine(account: Account, folder: SurveyedFolder, run: Run): Prom
     quarantined: null,
   };
   const { issues } = skill;
+  // What lies in a library reaches no agent from there.
+  const weighed = (issue: AuditIssue): AuditIssue =>
+    folder.isShelved ? { ...issue, severity: "notice" } : issue;
 
   if (state === "missing") run.missing.push(standing);
   if (fault && issues.length === 0) {
     const issue = problem("unreadable", `It was not checked. ${fault.message}`, hintOf(fault));
-    issues.push(folder.isShelved ? { ...issue, severity: "notice" } : issue);
+    issues.push(weighed(issue));
   }
-  if (!found || folder.isShelved) return skill;
+  if (!found || (folder.isShelved && standing.own)) return skill;
 
   const { workspace } = account;
   const { report, decision } = await standing.assess();
@@ -158,14 +161,15 @@ async function examine(account: Account, folder: SurveyedFolder, run: Run): Prom
   skill.verdict = report.verdict;
   skill.review = decision.review;
   skill.signature = decision.signature;
-  issues.push(
+  const checked = [
     ...checkDrift(workspace, standing),
     ...(skill.trust === "blacklisted" ? [] : checkDecision(standing, decision, terms)),
     ...checkSignature(standing, decision),
     ...(run.strict ? await run.yanks.of(standing, workspace) : []),
     ...(await checkOriginal(standing)),
     ...checkOmitted(standing),
-  );
+  ];
+  issues.push(...checked.map(weighed));
   return skill;
 }
 

@@ -1,6 +1,6 @@
 // What an audit has to say of one folder's standing. It works none of that out.
 import { describeOmission, type SkillTree } from "@skillberth/bundle";
-import { advise, blank, type Hint, type Hinted, hinted, hintOf, next } from "@skillberth/schema";
+import { advise, type Hint, type Hinted, hinted, hintOf, next } from "@skillberth/schema";
 import { getTree, modeChanges, type Standing, strangersIn } from "@skillberth/standing";
 import { type Decision, hasExpired, type Policy } from "@skillberth/trust";
 import { diffTrees } from "@skillberth/versions";
@@ -90,7 +90,7 @@ export function checkDecision(
   // The skill around it answers for every file in it.
   if (decision.allowed || standing.within) return [];
   const { reason, code, digest, unaccepted } = decision;
-  const hint = adviceOn(standing, decision);
+  const hint = hintOf(decision);
 
   const hasExpiredReview = policy.reviews.some(
     ({ review }) => review.digest === digest && hasExpired(review, now),
@@ -138,31 +138,6 @@ export function checkOmitted({ path: folder, found, entry, within }: Standing): 
     .filter(({ reason }) => reason === "outside-link")
     .map(({ path }) => `${path} links to a folder elsewhere, which was not read.`);
   return [...code, ...links].map((message) => notice("omitted-code", message, hint));
-}
-
-/** Its source may have moved on, so the steps are for the bytes that are here. */
-function adviceOn({ path, scope, isIntact, isWitnessed }: Standing, decision: Decision): Hint {
-  const { approvable, digest, unaccepted: accept } = decision;
-  if (!approvable) {
-    const hint = hintOf(decision);
-    if (typeof hint === "string") return hint;
-    return hint.map((part) =>
-      typeof part !== "string" && part.action === "rewrite" && !part.subject
-        ? { ...part, subject: path }
-        : part,
-    );
-  }
-  const approve = next("approve", {
-    subject: path,
-    scope,
-    digest,
-    accept,
-    reason: blank("reason"),
-  });
-  const review = advise`Read it with ${next("vet", { subject: path, scope })}, then ${approve}.`;
-  if (!isIntact || isWitnessed) return review;
-  const confirm = next("install-locked", { scope, frozen: true });
-  return advise`Only the lock says where it came from, which ${confirm} checks. Or: ${review}`;
 }
 
 const LOST_BIT = "no longer executable";

@@ -136,7 +136,10 @@ function changeLines(change: Change, applied: Applied | null, context: Context):
   }
   if (action === "remove" && !change.before) lines[0] += style.dim(" (no longer in the lock)");
   if (merged.length > 0) lines.push(`  keeps your changes to ${oneLine(merged.join(", "))}`);
-  if (displaced.length > 0 && action !== "disable") {
+  if (!isMarkOnly && !isLeaving && removed.length > 0) lines.push(`  takes away ${shown(removed)}`);
+  if (displaced.length > 0 && action === "disable") {
+    lines.push("  keeps your changes until it is enabled");
+  } else if (displaced.length > 0) {
     const backup = applied?.skills.get(name)?.backup;
     lines.push(
       `  ${shown(displaced)} as it was: ${backup ? context.display(backup) : "to a backup"}`,

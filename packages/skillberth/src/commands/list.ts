@@ -41,7 +41,7 @@ export function run(input: Input, context: Context): Promise<Outcome> {
     return {
       data: {
         skills: skills.map(summaryOf),
-        counts: countsOf(skills),
+        counts: countsOf(skills.filter(({ state }) => state !== "missing")),
         skipped: catalogue.skipped,
       },
       text: () =>

@@ -1,5 +1,6 @@
 // Merges two branches' locks as data. Text will not do: two new entries that sort side by side
 // conflict as lines, though they have nothing to do with each other.
+import { folderKey } from "../names.js";
 import { CONTENT_KEYS, canonical, type Lock, type LockEntry, sameEntry } from "./entry.js";
 
 export type Side = "local" | "incoming";
@@ -33,7 +34,19 @@ export function mergeLocks(locks: ThreeWay<Lock>, prefer: Side = "local"): LockM
     const entry = merged === "conflict" ? sides[prefer] : merged;
     if (entry) merge.lock.set(name, entry);
   }
+  for (const name of caseClashesIn(merge.lock).filter((it) => !locks[prefer].has(it))) {
+    merge.lock.delete(name);
+    merge.conflicts.push(name);
+  }
   return merge;
+}
+
+/** `Demo` from one branch and `demo` from the other would be one folder on many systems. */
+function caseClashesIn(lock: Lock): string[] {
+  const counts = new Map<string, number>();
+  const keys = [...lock.keys()].map(folderKey);
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return [...lock.keys()].filter((name) => counts.get(folderKey(name)) !== 1);
 }
 
 function mergeEntry(sides: ThreeWay<LockEntry | null>): LockEntry | null | "conflict" {

@@ -10,6 +10,7 @@ import {
   unsafe,
 } from "@skillberth/schema";
 import type { Scope } from "@skillberth/workspace";
+import { folderKey } from "../names.js";
 import { describeSource } from "../origins.js";
 import { type Lock, type LockEntry, sameEntry } from "./entry.js";
 import { lockPath } from "./format.js";
@@ -85,8 +86,10 @@ function assumptions({ local, incoming }: Sides): string[] {
 }
 
 function realConflict(scope: Scope, names: readonly string[], sides: Sides): SkillberthError {
+  const entryIn = (lock: Lock, name: string): LockEntry | undefined =>
+    [...lock].find(([other]) => folderKey(other) === folderKey(name))?.[1];
   const both = (name: string): string =>
-    `${name} (local: ${describe(sides.local.get(name))}; incoming: ${describe(sides.incoming.get(name))})`;
+    `${name} (local: ${describe(entryIn(sides.local, name))}; incoming: ${describe(entryIn(sides.incoming, name))})`;
   const keep = (prefer: Side): NextStep => next("install-locked", { scope, prefer });
   return unsafe(
     "lock-conflict",

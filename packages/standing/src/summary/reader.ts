@@ -37,6 +37,8 @@ export class SummaryReader {
     return new SummaryReader(account, cache, options);
   }
 
+  readonly #faults = new Set<string>();
+
   private constructor(
     private readonly account: Account,
     private readonly cache: SummaryCache,
@@ -49,8 +51,9 @@ export class SummaryReader {
     const premises = this.#premises.get(account) ?? new Premises(account);
     this.#premises.set(account, premises);
     const [path, role] = [account.placeOf(folder.path), roleOf(folder)];
-    // Another project's lock and policy are no part of this one's basis.
-    const basis = account === this.account ? (this.cache.basis?.stamp ?? null) : null;
+    // Another project's lock and policy are no part of this one's basis, nor is a fault in them.
+    const isOurs = account === this.account && this.#faults.size === 0;
+    const basis = isOurs ? (this.cache.basis?.stamp ?? null) : null;
 
     if (kept?.role === role && kept.premises === premises.of(folder, path, kept.digests)) {
       if (kept.basis !== basis) this.cache.set(path, { ...kept, basis });
@@ -76,7 +79,7 @@ export class SummaryReader {
       absent.push({ path, scope, name, version, summary: await summaryOf(standing, account) });
     }
     if (!this.options.dryRun) this.cache.save();
-    return { absent, warnings: warningsOf(account) };
+    return { absent, warnings: [...warningsOf(account), ...this.#faults] };
   }
 
   /** A broken lock in a project below this one must not stop the list. `audit` stops at it. */
@@ -84,7 +87,7 @@ export class SummaryReader {
     try {
       return await this.account.accountFor(folder);
     } catch (error) {
-      expected(error);
+      this.#faults.add(expected(error).message);
       return this.account;
     }
   }

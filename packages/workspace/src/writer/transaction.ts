@@ -100,7 +100,12 @@ export class Transaction {
 
   /** `path` itself if a rename takes it into `folder`; else a staged copy from which one does. */
   bringNear(path: string, folder: string): string {
-    return canRename(dirname(path), folder) ? path : copy(path, this.scratchNear(folder));
+    return canRename(dirname(path), folder) ? path : this.copyNear(path, folder);
+  }
+
+  /** A staged copy of `path`, from which a rename takes it into `folder`. */
+  copyNear(path: string, folder: string): string {
+    return copy(path, this.scratchNear(folder));
   }
 
   /** @internal Makes the renames. */
