@@ -54,6 +54,10 @@ const WORK: Record<string, string> = {
   unblock: "--name banned",
   audit: "--quarantine",
   rewrite: "outside/new",
+  "guard install": "-a claude-code",
+  "guard remove": "",
+  "guard status": "",
+  "guard check": "kept",
   install: "outside/new --approve --reason Read",
   remove: "kept",
   update: "kept --approve --reason Read",
@@ -83,8 +87,8 @@ const WORK: Record<string, string> = {
   completions: "bash",
 };
 
-/** The project holds a banned skill, and its draft is still full of placeholders. */
-const FINDS_PROBLEMS = ["audit", "forge commit"];
+/** The project holds a banned skill, has no guard, and its draft is still full of placeholders. */
+const FINDS_PROBLEMS = ["audit", "guard status", "forge commit"];
 
 const OUTSIDE = ["kept", "gone", "held", "idle", "new"];
 const HISTORY = [

@@ -3,10 +3,16 @@ import { CHECKED_AGENTS } from "../agents/index.js";
 import { fileAmong } from "./files.js";
 
 /** The keys that decide which tools a skill gets, what it runs, and who may invoke it. */
-const WEIGHTY_KEYS = [
-  ...["allowed-tools", "disallowed-tools", "hooks", "shell", "context", "agent"],
-  ...["disable-model-invocation", "user-invocable", "paths"],
+const GRANTS = ["allowed-tools", "hooks", "shell", "agent"];
+const RESTRICTIONS = [
+  "disallowed-tools",
+  "context",
+  "disable-model-invocation",
+  "user-invocable",
+  "paths",
 ];
+const WEIGHTY_KEYS = [...GRANTS, ...RESTRICTIONS];
+const OPENING_FENCE = /^\uFEFF?---[^\S\n]*\n/;
 const MAY_HOLD_ONE = new RegExp(`(?:${WEIGHTY_KEYS.join("|")})["']?\\s*:|\\\\|[*?]\\s*\\w`);
 
 /**
@@ -25,7 +31,9 @@ export function disputedKeys(bytes: Uint8Array): { agent: string; key: string }[
   return CHECKED_AGENTS.flatMap((agent) => {
     const { fields } = agent.read(file);
     if (!fields) return [];
-    const disputed = WEIGHTY_KEYS.filter(
+    // Saved so that the agent finds no header, a skill gains nothing, but may shed a restriction.
+    const seesNoHeader = Object.keys(fields).length === 0 && !OPENING_FENCE.test(file.text);
+    const disputed = (seesNoHeader ? RESTRICTIONS : WEIGHTY_KEYS).filter(
       (key) => isLost(key) || gist(fields[key]) !== gist(ours[key]),
     );
     return disputed.map((key) => ({ agent: agent.harness.id, key }));
