@@ -1,0 +1,144 @@
+import type { Extent, NodeOf, Parameter } from "../form.js";
+import {
+  either,
+  listOf,
+  marksOf,
+  NOTHING,
+  recordOf,
+  signatureOf,
+  UNKNOWN,
+  unknown,
+  type Value,
+  withMarks,
+} from "../values.js";
+import { invoke } from "./calls.js";
+import { evaluate, evaluateBlock } from "./evaluate.js";
+import {
+  type Arguments,
+  type Callable,
+  type Frame,
+  frameFor,
+  Scope,
+  setVariable,
+} from "./frame.js";
+import { bind, GETTER, setMember } from "./members.js";
+
+/**
+ * A function is read again for each new set of arguments, until it has cost this many characters,
+ * so that the work stays linear. Marked arguments have an allowance of their own.
+ */
+const ALLOWANCE = { idle: 2_000, busy: 200_000 };
+const MIN_VISITS = { idle: 2, busy: 16 };
+const MAX_NESTING = 300;
+
+interface History {
+  visits: [plain: number, marked: number];
+  /** Something in it mattered to the listener. */
+  isBusy: boolean;
+  isRunning: boolean;
+}
+
+const histories = new WeakMap<Frame["run"], Map<Extent, History>>();
+
+export function defineFunction(node: NodeOf<"function">, frame: Frame): Value {
+  const callable = followed(node, frame, (given, caller) => {
+    const inner = frameFor(frame.run, frame.unit, new Scope(frame.scope), caller.input);
+    bindParameters(node.parameters, given, inner);
+    evaluate(node.body, inner);
+    return either([...inner.returned, ...inner.printed]);
+  });
+  return UNKNOWN.with({ callable, name: node.isGetter ? GETTER : undefined });
+}
+
+/** Makes a body callable within bounds, and sees that it is read even if nothing calls it. */
+export function followed(body: Extent, frame: Frame, enter: Callable): Callable {
+  const { run, unit } = frame;
+  const history = historyOf(body, frame);
+  const results = new Map<string, Value>();
+  let latest = UNKNOWN;
+
+  const callable: Callable = (given, caller) => {
+    const values = [...given.args, ...given.named.values(), caller.input];
+    const marks = marksOf(values);
+    const signature = run.followsCalls ? values.map((value) => signatureOf(value)).join("\n") : "";
+    const hasFunction = run.followsCalls && values.some((value) => value.callable && !value.fields);
+    const known = hasFunction ? undefined : results.get(signature);
+    if (known) return known;
+    if (history.isRunning) return unknown(marks);
+
+    const kind = history.isBusy || marks.length > 0 ? "busy" : "idle";
+    const allowed = Math.max(MIN_VISITS[kind], ALLOWANCE[kind] / (body.to - body.from + 50));
+    if (history.visits[marks.length > 0 ? 1 : 0]++ > allowed || run.nesting > MAX_NESTING) {
+      if (history.isBusy || run.nesting > MAX_NESTING) run.listener.limit?.({ ...body, unit });
+      return withMarks(latest.name ? UNKNOWN.with({ name: latest.name }) : UNKNOWN, marks);
+    }
+
+    run.uncalled.delete(visit);
+    const { answered, journal } = run;
+    [history.isRunning, run.journal] = [true, null];
+    latest = enter(run.followsCalls ? given : unknownArguments(body), caller);
+    [history.isRunning, run.journal] = [false, journal];
+    history.isBusy ||= run.answered > answered;
+    results.set(signature, latest);
+    return latest;
+  };
+  const visit = (): void => {
+    callable(unknownArguments(body), frameFor(run, unit, frame.scope));
+  };
+  if (history.visits[0] + history.visits[1] === 0) run.uncalled.add(visit);
+  return callable;
+}
+
+/** One object stands for a class, its subclasses and all their objects. */
+export function defineClass(node: NodeOf<"class">, frame: Frame): Value {
+  const bases = node.bases.map((base) => evaluate(base, frame));
+  const fields = bases.find((base) => base.callable && base.fields)?.fields ?? new Map();
+  const object = recordOf(fields, []);
+  object.name = bases.find((base) => base.name)?.name;
+  object.callable = (given, caller) => {
+    const make = fields.get("constructor");
+    if (make) invoke(make, given, caller);
+    else for (const [key, value] of given.named) setMember(object, key, value);
+    return object;
+  };
+
+  const around = new Scope(frame.scope);
+  for (const name of ["self", "this", "cls", "super"]) around.variables.set(name, object);
+  const members = new Scope(around);
+  // Methods do not see each other by their bare names, so they are defined in the scope around.
+  for (const member of node.body) {
+    if (member.kind === "function" && member.name)
+      setMember(object, member.name, defineFunction(member, { ...frame, scope: around }));
+    else evaluateBlock([member], { ...frame, scope: members });
+  }
+  for (const [key, value] of members.variables) setMember(object, key, value);
+
+  // Last, so that it is the first to be read, and methods find the fields that it sets.
+  frame.run.uncalled.add(() => object.callable?.(unknownArguments(node), frame));
+  if (node.name) setVariable(frame, frame.scope, node.name, object);
+  return object;
+}
+
+function historyOf(body: Extent, { run }: Frame): History {
+  const all = histories.get(run) ?? new Map<Extent, History>();
+  const history = all.get(body) ?? { visits: [0, 0], isBusy: false, isRunning: false };
+  histories.set(run, all.set(body, history));
+  return history;
+}
+
+function unknownArguments(site: Extent): Arguments {
+  return { args: [], named: new Map(), site, isUnknown: true };
+}
+
+function bindParameters(parameters: readonly Parameter[], given: Arguments, frame: Frame): void {
+  const { args, named, isUnknown } = given;
+  frame.scope.variables.set("$@", isUnknown ? UNKNOWN : listOf(args));
+  parameters.forEach(({ target, fallback, named: takesNamed }, index) => {
+    let value = args[index] ?? (target.kind === "name" ? named.get(target.name) : undefined);
+    if (takesNamed) value = recordOf(new Map(named));
+    else if (target.kind === "spread" && !isUnknown) value = listOf(args.slice(index));
+    const preset = fallback ? evaluate(fallback, frame) : NOTHING;
+    const isPreset = fallback && !isUnknown && preset !== NOTHING;
+    bind(target, value ?? (isPreset ? preset : either([preset, UNKNOWN])), frame, true);
+  });
+}
