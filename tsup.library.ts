@@ -4,7 +4,7 @@ export default defineConfig({
   entry: ["src/index.ts"],
   format: "esm",
   target: "node20",
-  dts: true,
-  clean: true,
+  // The declarations come from scripts/declarations.mjs, which may have finished first.
+  clean: ["!index.d.ts"],
   removeNodeProtocol: false,
 });

@@ -67,8 +67,11 @@ async function lint({ name, tarball }) {
     pack: { tarball: new Uint8Array(bytes).buffer },
     level: "warning",
   });
+  // The hook holds the text of an ES module, OpenCode's plugin, and publint takes it for one.
+  const isHookAsModule = ({ code, args }) =>
+    code === "FILE_INVALID_EXPLICIT_FORMAT" && args.actualFilePath === "/dist/hook.cjs";
   assert.deepEqual(
-    messages.map((message) => formatMessage(message, pkg)),
+    messages.filter((one) => !isHookAsModule(one)).map((one) => formatMessage(one, pkg)),
     [],
   );
   const { types, problems = [] } = await checkPackage(createPackageFromTarballData(bytes));
@@ -106,6 +109,8 @@ async function doMainJob({ folder, env }) {
   await skillberth("approve", file, "--digest", digest, "--reason", "Made a moment ago");
   await skillberth("install", file, "-a", "claude-code");
   assert.ok(fs.existsSync(join(folder, ".claude/skills/hello/SKILL.md")));
+  await skillberth("guard", "install", "-a", "claude-code", "-y");
+  await skillberth("guard", "status");
   await skillberth("publish", "hello");
   await skillberth("load", "hello");
   assert.ok((await skillberth("list")).skills.some(({ loads }) => loads === 1));

@@ -24,7 +24,7 @@ function run(command) {
 }
 
 if (!existsSync(join(root, "node_modules", "turbo"))) run("npm ci --ignore-scripts --include=dev");
-const filter = process.argv.includes("--cli")
-  ? " --filter=skillberth --filter=create-skillberth"
-  : "";
-run(`turbo run build --output-logs=errors-only${filter}`);
+const tasks = process.argv.includes("--cli")
+  ? "build --filter=skillberth --filter=create-skillberth"
+  : "build declarations";
+run(`turbo run ${tasks} --output-logs=errors-only`);
