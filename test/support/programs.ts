@@ -3,8 +3,8 @@ import { TestRunner } from "vitest";
 import { scratch } from "./sandbox.js";
 
 /** Skips the current test, aloud, without the program. With SKILLBERTH_SKIP_NOTHING it fails. */
-export function needed(program: string) {
-  const { error } = spawnSync(program, ["-v"], { stdio: "ignore" });
+export function needed(program: string, harmless = ["-v"]) {
+  const { error } = spawnSync(program, harmless, { stdio: "ignore" });
   if (error && !process.env.SKILLBERTH_SKIP_NOTHING) {
     const test = TestRunner.getCurrentTest();
     process.stderr.write(`Skipped "${test?.name}": ${program} is not on PATH.\n`);

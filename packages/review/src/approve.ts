@@ -1,12 +1,14 @@
 import { advise, expected, next, SkillberthError } from "@skillberth/schema";
 import { putTree } from "@skillberth/standing";
 import {
+  type Approvals,
   checkReviewRequest,
+  openReviewer,
   type Policy,
   planReview,
   type Review,
+  type Reviewer,
   type ReviewRequest,
-  reviewerOf,
   type Subject,
   saveReviews,
 } from "@skillberth/trust";
@@ -20,6 +22,8 @@ export interface Approval {
   status: "approved" | "unchanged" | "declined" | "refused" | "failed";
   digest: string | null;
   review: Review | null;
+  /** How the bytes stand with this review. Where more approvers must sign, `needed` says so. */
+  approvals: Approvals | null;
   report: VetReport | null;
   /** Against the review before this one. */
   comparison: Comparison | null;
@@ -47,7 +51,13 @@ export async function approveSource(
   const approvals: Approval[] = [];
   for await (const skill of assessSource(text, { ...options, onOpen })) {
     if (skill.error) {
-      const unread = { digest: null, review: null, report: null, comparison: null };
+      const unread = {
+        digest: null,
+        review: null,
+        approvals: null,
+        report: null,
+        comparison: null,
+      };
       approvals.push({ name: skill.name, ...unread, status: "failed", error: skill.error });
     } else if (wanted === undefined || wanted === skill.report.digest || opened.total === 1) {
       approvals.push(await opened.approver.consider(skill.subject));
@@ -73,24 +83,29 @@ export async function approveSkill(
 
 interface Approver {
   consider(subject: Subject): Promise<Approval>;
-  /** Writes the new reviews among these, all or none. */
+  /** Signs and writes the new reviews among these, all or none. */
   record(approvals: readonly Approval[]): Promise<void>;
 }
 
 function approverFor(policy: Policy, request: ReviewRequest, options: ApproveOptions): Approver {
   const { workspace, scope, dryRun, confirm } = options;
-  const signed = { ...request, reviewer: reviewerOf(request, workspace) };
+  let opening: Promise<Reviewer> | undefined;
+  const reviewer = (): Promise<Reviewer> => (opening ??= openReviewer(policy, request, options));
   const compare = createComparer({ workspace, scope, policy, against: "approved" });
 
   return {
     async consider(subject) {
       const { name, report } = subject;
+      const { identity } = await reviewer();
       const comparison = await compare(subject);
-      const seen = { name, digest: report.digest, review: null, report, comparison, error: null };
+      const unreviewed = { review: null, approvals: null, error: null };
+      const seen = { name, digest: report.digest, report, comparison, ...unreviewed };
       let approval: Approval;
       try {
-        const { review, isNew } = planReview(policy, subject, signed, workspace.now());
-        approval = { ...seen, status: isNew ? "approved" : "unchanged", review };
+        const planned = planReview(policy, subject, { ...request, ...identity }, workspace.now());
+        const { review, isNew, decision } = planned;
+        const status = isNew ? "approved" : "unchanged";
+        approval = { ...seen, status, review, approvals: decision.approvals };
       } catch (error) {
         return { ...seen, status: "refused", error: expected(error) };
       }
@@ -100,10 +115,12 @@ function approverFor(policy: Policy, request: ReviewRequest, options: ApproveOpt
       if (!dryRun) putTree(workspace, subject.tree);
       return approval;
     },
-    record(approvals) {
+    async record(approvals) {
       const added = approvals.filter(({ status }) => status === "approved");
-      const reviews = added.flatMap(({ review }) => review ?? []);
-      return saveReviews(scope, reviews, { workspace, dryRun });
+      if (dryRun || added.length === 0) return;
+      const reviews = await (await reviewer()).sign(added.flatMap(({ review }) => review ?? []));
+      await saveReviews(scope, reviews, { workspace });
+      for (const [index, approval] of added.entries()) approval.review = reviews[index] as Review;
     },
   };
 }

@@ -3,7 +3,7 @@
 import type { SkillTree } from "@skillberth/bundle";
 import {
   type BanMatch,
-  classify,
+  classUnlessBanned,
   type Decision,
   decide,
   findBan,
@@ -71,8 +71,7 @@ export class Judgement {
 
   /** `present` are routes that were borne out by looking now. Bans are not asked. */
   classIn(policy: Policy, present: readonly Route[], now: Date): TrustClass {
-    const unbanned = { ...policy, bans: [] };
-    const classes = this.#claimants(present).map((one) => classify(unbanned, one, now));
+    const classes = this.#claimants(present).map((one) => classUnlessBanned(policy, one, now));
     return BEST_FIRST.find((one) => classes.includes(one)) as TrustClass;
   }
 

@@ -1,8 +1,7 @@
 export { shellWord } from "@skillberth/schema";
 export { type BanMatch, findBan } from "./decision/bans.js";
-export { classify } from "./decision/classify.js";
+export { classify, classUnlessBanned } from "./decision/classify.js";
 export { assertPermitted, decide, refusalOf } from "./decision/decide.js";
-export { hasExpired } from "./decision/grants.js";
 export type { Decision, Identity, Step, Subject, TrustClass } from "./decision/model.js";
 export type { Signature } from "./decision/publisher.js";
 export { addBans, type BlacklistChange, removeBans } from "./edit/blacklist.js";
@@ -16,16 +15,20 @@ export {
 export { addTrust, removeTrust, type TrustChange } from "./edit/sources.js";
 export type { BlacklistEntry, Review, Revocation } from "./policy/formats.js";
 export { loadPolicy, policyPaths } from "./policy/load.js";
-export { type Citation, describeCitation, type Policy } from "./policy/model.js";
+export { type Citation, type Doubt, describeCitation, type Policy } from "./policy/model.js";
 export type { PolicyOptions } from "./policy/reader.js";
 export {
-  checkReviewRequest,
-  type PlannedReview,
-  planReview,
-  type ReviewRequest,
-  recordReview,
-  reviewerOf,
+  type Approvals,
+  acceptancesOf,
+  approvalsOf,
+  type CountedReview,
+  hasExpired,
   reviewsOf,
-} from "./review.js";
+} from "./reviews/approvals.js";
+export { type ReviewGrounds, reviewGroundsOf } from "./reviews/grounds.js";
+export { type PlannedReview, planReview, recordReview } from "./reviews/plan.js";
+export { checkReviewRequest, type ReviewRequest } from "./reviews/request.js";
+export { openReviewer, type Reviewer, reviewerOf } from "./reviews/reviewer.js";
+export { describeDoubt, describeShortfall } from "./reviews/wording.js";
 export { checkRewrite, REWRITE_FILES, type RewriteOrigin } from "./rewrite.js";
 export { fingerprintOf, type Similarity, similarityTo } from "./similarity/fingerprint.js";

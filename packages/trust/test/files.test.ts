@@ -8,6 +8,7 @@ import {
   policyPaths,
   recordReview,
   removeBans,
+  reviewGroundsOf,
   reviewsOf,
   revokeReviews,
   saveReviews,
@@ -78,9 +79,9 @@ describe("another project's reviews", () => {
     const { class: trust, steps } = await judge(skill);
     expect(trust).toBe("trusted");
     const cited = steps.find(({ check }) => check === "review").cite.file;
-    expect(policyPaths(await load())).toEqual(
-      expect.arrayContaining([cited, join(other.stateDir, "reviews")]),
-    );
+    const policy = await load();
+    expect(policyPaths(policy)).toContain(join(other.stateDir, "reviews"));
+    expect(reviewGroundsOf(policy, { digests: [skill.tree.digest] }, NOW).paths).toEqual([cited]);
     await revokeReviews(other, "demo");
     expect((await judge(skill)).class).toBe("untrusted");
   });

@@ -1,6 +1,14 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createFile, createTree } from "@skillberth/bundle";
-import { decide, loadPolicy, type PolicyOptions, type Subject } from "@skillberth/trust";
+import {
+  decide,
+  loadPolicy,
+  type PolicyOptions,
+  type ReviewRequest,
+  recordReview,
+  type Subject,
+} from "@skillberth/trust";
 import type { Finding, VetReport } from "@skillberth/vet";
 import { type Origin, openWorkspace, scopeFor } from "@skillberth/workspace";
 import { REPOSITORY, sandbox, skillMd, write } from "../../../test/support/sandbox.js";
@@ -69,7 +77,15 @@ export function policies(layers: { project?: Files; user?: Files; org?: Files } 
   const load = (global = false, options?: PolicyOptions) =>
     loadPolicy(workspace, scopeFor(workspace, global), options);
   const judge = async (skill: Subject, global = false) => decide(await load(global), skill, NOW);
-  return { ...box, folders, workspace, scope, put, load, judge };
+  const approve = async (skill: Subject, request: Partial<ReviewRequest> = {}) =>
+    recordReview(await load(), skill, { reason: "Read it", ...request }, { workspace, scope });
+  /** The project's review files, by path. */
+  const records = () => {
+    const folder = join(folders.project, "reviews");
+    const paths = readdirSync(folder).map((name) => join(folder, name));
+    return new Map(paths.map((path) => [path, JSON.parse(readFileSync(path, "utf8"))]));
+  };
+  return { ...box, folders, workspace, scope, put, load, judge, approve, records };
 }
 
 /** Made-up prose: the same seed gives the same words, and two seeds share no phrase. */

@@ -12,6 +12,7 @@ import {
   planUpdate,
 } from "@skillberth/install";
 import { approveSkill, blockSkills, createComparer } from "@skillberth/review";
+import { describeShortfall } from "@skillberth/trust";
 import { diffTrees } from "@skillberth/versions";
 import { withoutSecrets } from "@skillberth/workspace";
 import { type Context, Hono } from "hono";
@@ -116,9 +117,14 @@ async function approve(live: LiveLibrary, input: Input): Promise<Done> {
     expires: input.optionalText("expires") || undefined,
   };
   const examined = await examineShown(live, input);
-  const { name, review, error } = await approveSkill(examined, request, examined.options);
+  const { name, review, approvals, error } = await approveSkill(
+    examined,
+    request,
+    examined.options,
+  );
   if (!review) throw error;
-  return { message: `Approved ${name} as ${review.reviewer}.`, warnings: [] };
+  const warnings = approvals?.needed ? [`${describeShortfall(approvals)}.`] : [];
+  return { message: `Approved ${name} as ${review.reviewer}.`, warnings };
 }
 
 async function block(live: LiveLibrary, input: Input): Promise<Done> {

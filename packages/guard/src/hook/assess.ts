@@ -2,13 +2,11 @@
 import { basename } from "node:path";
 import { messageOf, SkillberthError } from "@skillberth/schema";
 import { type Account, groundsOf, openAccount, type Standing } from "@skillberth/standing";
-import type { Policy } from "@skillberth/trust";
+import type { Decision } from "@skillberth/trust";
 import type { Workspace } from "@skillberth/workspace";
 import { sentenceOnFault, sentenceOnRefusal } from "./sentence.js";
 import type { Target } from "./target.js";
 import { memoryOf, type Verdict } from "./verdict.js";
-
-const DAY_MS = 86_400_000;
 
 /** Judges many folders, opening each project's account once. It never uses the network. */
 export class Assessor {
@@ -23,8 +21,10 @@ export class Assessor {
     try {
       const account = await this.#accountOf(workspace);
       const standing = account.standingOf(target);
-      const verdict = await judge(standing, target);
-      if (remember) await keep(verdict, { account, standing, target, readAt });
+      const { decision } = await standing.assess();
+      const verdict = verdictOf(decision, standing, target);
+      const grounds = remember && (await groundsOf(standing, account, readAt, decision.name));
+      if (grounds) memoryOf(target).keep({ grounds, verdict, limits: account.limits });
       return verdict;
     } catch (error) {
       const code = error instanceof SkillberthError ? error.code : "internal-error";
@@ -59,8 +59,7 @@ export async function assessAndRemember(target: Target): Promise<Verdict> {
   }
 }
 
-async function judge(standing: Standing, target: Target): Promise<Verdict> {
-  const { decision } = await standing.assess();
+function verdictOf(decision: Decision, standing: Standing, target: Target): Verdict {
   const { kind, plugin } = target.root;
   const isBuiltIn = kind === "bundled" && !decision.allowed && decision.class !== "blacklisted";
   const allowed = decision.allowed || isBuiltIn;
@@ -76,22 +75,4 @@ async function judge(standing: Standing, target: Target): Promise<Verdict> {
     hint: allowed ? "" : decision.hint,
     message: allowed ? null : sentenceOnRefusal(target, standing, decision),
   };
-}
-
-async function keep(
-  verdict: Verdict,
-  asked: { account: Account; standing: Standing; target: Target; readAt: number },
-): Promise<void> {
-  const { account, standing, target, readAt } = asked;
-  const grounds = await groundsOf(standing, account, readAt);
-  const until = nextExpiry(account.policy, target.workspace.now().getTime());
-  if (grounds) memoryOf(target).keep({ grounds, verdict, limits: account.limits, until });
-}
-
-/** A review runs out at the end of a day, or at the moment that it names. */
-function nextExpiry({ reviews }: Policy, now: number): number {
-  const midnight = (Math.floor(now / DAY_MS) + 1) * DAY_MS;
-  return reviews
-    .map(({ review }) => Date.parse(review.expires ?? ""))
-    .reduce((first, moment) => (moment >= now ? Math.min(first, moment) : first), midnight);
 }

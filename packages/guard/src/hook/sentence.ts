@@ -3,7 +3,7 @@
 import { basename, relative } from "node:path";
 import { advise, type Hint, next, wordHint } from "@skillberth/schema";
 import { approvalOf, type Standing } from "@skillberth/standing";
-import type { Decision } from "@skillberth/trust";
+import type { Decision, Doubt } from "@skillberth/trust";
 import type { Target } from "./target.js";
 
 const PLAIN_PATH = /^[\w.@/\\-]{0,100}$/;
@@ -19,6 +19,15 @@ const CAUSES: Record<NonNullable<Decision["code"]>, string> = {
   "signature-required": "the policy requires a signature that it lacks",
   denied: "it does something that the policy denies",
   "finding-blocks": "vetting blocks it and no review accepts that",
+};
+
+const DOUBTS: Record<Doubt, string> = {
+  expired: "has expired",
+  unsigned: "is not signed",
+  altered: "was altered",
+  stranger: "is not an approver's",
+  "banned-key": "is signed with a banned key",
+  overruled: "does not count under the policy",
 };
 
 export function sentenceOnRefusal(target: Target, standing: Standing, decision: Decision): string {
@@ -45,11 +54,20 @@ function sentence(target: Target | null, cause: string, step: Hint): string {
   return `${REFUSED} ${skill} because ${cause}; ${TO_THE_MODEL} ${wordHint(step)}.`;
 }
 
-function causeOf({ ban, state }: Standing, { code }: Decision): string {
+function causeOf({ ban, state }: Standing, { code, approvals }: Decision): string {
   const given = ban?.entry.reason?.replace(/[\s\p{C}]+/gu, " ").slice(0, LONGEST_REASON);
   if (given) return `${CAUSES.blacklisted} (${JSON.stringify(given)})`;
-  const cause = CAUSES[code ?? "untrusted"];
+  const cause = (code === "untrusted" && shortfallOf(approvals)) || CAUSES[code ?? "untrusted"];
   return state === "edited" && !ban ? `it was edited after it was installed and ${cause}` : cause;
+}
+
+/** In fixed words, since anyone who can commit can write a review's. */
+function shortfallOf({ required, needed, reviews }: Decision["approvals"]): string {
+  const doubts = new Set(reviews.flatMap(({ doubt }) => (doubt ? DOUBTS[doubt.code] : [])));
+  const ignored =
+    doubts.size > 0 ? [`a review of its present bytes ${[...doubts].join(", or ")}`] : [];
+  const count = `${needed}${needed === required ? "" : " more"} signed approval${needed > 1 ? "s" : ""}`;
+  return [...ignored, ...(required === null ? [] : [`it needs ${count}`])].join(" and ");
 }
 
 function settlement(target: Target, standing: Standing, decision: Decision): Hint {

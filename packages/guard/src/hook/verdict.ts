@@ -30,8 +30,6 @@ export interface Remembered {
   grounds: Grounds;
   verdict: Verdict;
   limits: Limits;
-  /** When a review could next run out, in milliseconds. */
-  until: number;
 }
 
 export function memoryOf({ workspace, path, root }: Target): Memory<Remembered> {
@@ -49,8 +47,7 @@ export async function verdictOn(target: Target): Promise<Verdict> {
 function recall(target: Target): Verdict | null {
   const kept = memoryOf(target).recall();
   try {
-    if (!kept || !(target.workspace.now().getTime() < kept.until)) return null;
-    if (!groundsHold(kept.grounds, target.path, target.workspace)) return null;
+    if (!kept || !groundsHold(kept.grounds, target.path, target.workspace)) return null;
     return readFound(target.path, kept.limits).digest === kept.verdict.digest ? kept.verdict : null;
   } catch {
     // Asking afresh will say what is wrong.

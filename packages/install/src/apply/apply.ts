@@ -9,7 +9,7 @@ import {
   toStoredLock,
   writeReceipt,
 } from "@skillberth/standing";
-import { reviewFiles } from "@skillberth/trust";
+import { type Review, reviewFiles, saveReviews } from "@skillberth/trust";
 import {
   loadConfig,
   noteInUse,
@@ -41,14 +41,18 @@ export interface Applied {
 export async function applyPlan(plan: Plan, options: ApplyOptions = {}): Promise<Applied> {
   const work = workOf(plan);
   const { workspace, scope, steps, trees } = work;
-  if (steps.length === 0 && !work.settlesLock) return confirm(work, options);
+  const reviews = await work.reviews();
+  if (steps.length === 0 && !work.settlesLock) {
+    await saveReviews(scope, reviews, { workspace });
+    return confirm(work, options);
+  }
   trees.save();
 
   const warnings: string[] = [];
   const skills = await transact(
     workspace,
     scope,
-    (transaction) => stageAll(transaction, work, options),
+    (transaction) => stageAll(transaction, work, options, reviews),
     {
       onWait: options.onWait,
       onLeftOver: (path) => warnings.push(`${path} is no longer needed, but could not be deleted.`),
@@ -85,6 +89,7 @@ function stageAll(
   transaction: Transaction,
   work: Work,
   { onProgress }: ApplyOptions,
+  reviews: readonly Review[] = [],
 ): Applied["skills"] {
   const { scope, steps } = work;
   const placements = freshPlacements(work);
@@ -108,7 +113,7 @@ function stageAll(
   if (changed || placements.conflicted) {
     transaction.writeDocument(LOCK_FORMAT, lockPath(scope), toStoredLock(lock));
   }
-  for (const { path, text } of reviewFiles(scope, work.reviews)) transaction.writeFile(path, text);
+  for (const { path, text } of reviewFiles(scope, reviews)) transaction.writeFile(path, text);
   return skills;
 }
 

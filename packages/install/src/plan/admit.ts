@@ -30,7 +30,7 @@ export async function admit(
 ): Promise<string> {
   const { skill, origin } = assessment;
   const name = planner.spell(wish.alias ?? folderNameFor(skill.name));
-  const permit = pipeline.judge.permit(assessment, { isDependency: wish.requiredBy !== undefined });
+  const permit = pipeline.judge.permit(assessment, { dependencyOf: wish.requiredBy });
   const before = planner.lock.get(name) ?? null;
   const sameBytes = before?.digest === skill.tree.digest;
   const sameSource =

@@ -110,7 +110,7 @@ async function widen(
   }
 
   const recalled = await recall(planner, pipeline, [name, entry]);
-  const permit = pipeline.judge.permit(recalled.assessment, { isDependency: true });
+  const permit = pipeline.judge.permit(recalled.assessment, { dependencyOf: needing.name });
   const warnings: string[] = [];
   const incoming = recalled.assessment.skill.tree;
   const { onEdit, merged } = new EditCarrier(planner, pipeline, { name, incoming, warnings });

@@ -1,7 +1,7 @@
 import type { Omission, SkillTree } from "@skillberth/bundle";
 import type { Diagnostic, SkillberthError } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
-import type { Decision } from "@skillberth/trust";
+import type { Decision, Review } from "@skillberth/trust";
 import type { Conflict, FileChange } from "@skillberth/versions";
 import type { CapabilityDiff, VetReport } from "@skillberth/vet";
 import type { Scope } from "@skillberth/workspace";
@@ -86,6 +86,8 @@ export interface Plan {
   readonly warnings: readonly string[];
   /** The lock's file holds git's conflict markers, and is written anew without them. */
   readonly settlesLock?: boolean;
+  /** Reviews that are recorded though their skills stay out, since more approvers must sign. */
+  readonly cosigned?: readonly { review: Review; report: VetReport }[];
 }
 
 /** What goes to a spot. */

@@ -63,7 +63,8 @@ export interface Work {
   receipt: Map<string, ReceiptLine>;
   prefer: Side | undefined;
   settlesLock: boolean;
-  reviews: Review[];
+  /** Signs the new reviews. It is put off until now, since it may ask for a passphrase or a touch. */
+  reviews(): Promise<Review[]>;
   trees: HeldTrees;
 }
 
@@ -231,17 +232,24 @@ export class Planner implements Site {
     this.#receipt.delete(name);
   }
 
-  finish(): Plan {
+  finish(judge?: Pipeline["judge"]): Plan {
     const { workspace, scope, warnings } = this;
     const planned = [...this.#planned.values()];
+    const admitting = planned.flatMap(({ review }) => review ?? []);
+    const admitted = new Set(admitting.map(({ digest }) => digest));
+    const cosigned = [...(judge?.cosigned.values() ?? [])].filter(
+      ({ review }) => !admitted.has(review.digest),
+    );
     const plan: Plan = {
       scope,
       changes: this.changes(),
       unchanged: [...this.#unchanged.values()],
       failures: this.#failures,
       settlesLock: this.placements.conflicted,
+      ...(cosigned.length > 0 && { cosigned }),
       warnings,
     };
+    const reviews = [...admitting, ...cosigned.map(({ review }) => ({ ...review }))];
     const considered = [...plan.changes, ...plan.unchanged, ...plan.failures];
     works.set(plan, {
       workspace,
@@ -252,7 +260,7 @@ export class Planner implements Site {
       receipt: new Map([...this.#receipt.values()].flatMap((lines) => [...lines])),
       prefer: this.#prefer,
       settlesLock: this.placements.conflicted,
-      reviews: planned.flatMap(({ review }) => review ?? []),
+      reviews: async () => judge?.sign(reviews) ?? [],
       trees: this.#trees,
     });
     return plan;
@@ -290,7 +298,7 @@ export async function planWith(
   try {
     planner.warnings.push(...pipeline.judge.policy.warnings);
     await fill(planner, pipeline);
-    return planner.finish();
+    return planner.finish(pipeline.judge);
   } finally {
     await pipeline.close();
   }

@@ -72,7 +72,7 @@ export async function renew(
     return advise`Read what changed, then ${update}. Until then the installed version stays.`;
   };
   try {
-    const how = requiredBy ? { isDependency: true } : { remedy: diff ? remedy : undefined };
+    const how = requiredBy ? { dependencyOf: requiredBy } : { remedy: diff ? remedy : undefined };
     const { kept } = await planner.put(
       { name, action: "update", before, after, onEdit: edits.onEdit, carry: true },
       { assessment, ...judge.permit(assessment, how), from: "source" },

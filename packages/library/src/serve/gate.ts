@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { entryFileOf, type SkillTree } from "@skillberth/bundle";
 import {
   advise,
+  blank,
   type HeaderReading,
   type Hint,
   hintOf,
@@ -21,7 +22,7 @@ import {
   openAccount,
   type State,
 } from "@skillberth/standing";
-import { describeCitation, type TrustClass } from "@skillberth/trust";
+import { approvalsOf, describeCitation, type Policy, type TrustClass } from "@skillberth/trust";
 import type { Shelf } from "../shelf.js";
 import { isWinner, type Skill } from "../skill.js";
 
@@ -57,15 +58,19 @@ export interface Inspection {
 export class Gate {
   readonly #shelf: Shelf;
   readonly #account: Account;
+  readonly #userPolicy: Policy | null;
 
   /** Serving never goes to the network: an organisation's policy is read from its cached copy. */
   static async open(shelf: Shelf): Promise<Gate> {
     const account = await openAccount(shelf.workspace, { offline: true, dryRun: shelf.dryRun });
     if (account.policyFault) throw account.policyFault;
-    return new Gate(shelf, account);
+    const { reviewOwnSkills } = account.policy;
+    const userPolicy = reviewOwnSkills ? await account.policyOf(shelf.workspace.user) : null;
+    return new Gate(shelf, account, userPolicy);
   }
 
-  private constructor(shelf: Shelf, account: Account) {
+  private constructor(shelf: Shelf, account: Account, userPolicy: Policy | null) {
+    this.#userPolicy = userPolicy;
     this.#shelf = shelf;
     this.#account = account;
   }
@@ -103,8 +108,9 @@ export class Gate {
   /** Whether a model may be told of a skill. It reads the skill only if policy could object. */
   offers(skill: Skill): boolean {
     if (!this.lists(skill)) return false;
-    const { bans, load } = this.#account.policy;
-    if (bans.length === 0 && !load.denyDrifted && !load.denyUnmanaged) return true;
+    const { bans, load, reviewOwnSkills } = this.#account.policy;
+    const couldObject = load.denyDrifted || load.denyUnmanaged || reviewOwnSkills;
+    if (bans.length === 0 && !couldObject) return true;
     if (load.denyUnmanaged && skill.state === "unmanaged") return false;
     try {
       return this.inspect(skill).refusal === null;
@@ -126,7 +132,21 @@ export class Gate {
   #refusalOf(skill: Skill, standing: FolderStanding): SkillberthError | null {
     const { ban } = standing;
     if (ban) return refuse("blacklisted", ban.message, hintOf(ban));
-    return this.#switchedOff(skill) ?? this.#denied(skill, standing);
+    return (
+      this.#switchedOff(skill) ?? this.#denied(skill, standing) ?? this.#unreviewed(skill, standing)
+    );
+  }
+
+  #unreviewed({ name }: Skill, standing: FolderStanding): SkillberthError | null {
+    const { state, scope, path } = standing;
+    const policy = scope.kind === "user" ? this.#userPolicy : this.#account.policy;
+    if (state !== "own" || !policy?.reviewOwnSkills) return null;
+    const { digest } = standing.requireFound();
+    const now = this.#shelf.workspace.now();
+    if (approvalsOf(policy, digest, now, { isOwn: true }).needed === 0) return null;
+    const message = `${name} is not approved as it stands, and ${describeCitation(policy.reviewOwnSkills)} asks for that.`;
+    const approve = next("approve", { subject: path, scope, digest, reason: blank("reason") });
+    return refuse("untrusted", message, advise`Read it, then ${approve}.`);
   }
 
   #switchedOff({ name, scope, active }: Skill): SkillberthError | null {

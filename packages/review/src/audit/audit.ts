@@ -144,26 +144,26 @@ async function examine(account: Account, folder: SurveyedFolder, run: Run): Prom
     quarantined: null,
   };
   const { issues } = skill;
-  // What lies in a library reaches no agent from there.
+  const awaitsReview = state === "own" && skill.trust === "untrusted";
+  // What lies in a library reaches no agent from there, but policy may have own skills reviewed.
   const weighed = (issue: AuditIssue): AuditIssue =>
-    folder.isShelved ? { ...issue, severity: "notice" } : issue;
+    folder.isShelved && !awaitsReview ? { ...issue, severity: "notice" } : issue;
 
   if (state === "missing") run.missing.push(standing);
   if (fault && issues.length === 0) {
     const issue = problem("unreadable", `It was not checked. ${fault.message}`, hintOf(fault));
     issues.push(weighed(issue));
   }
-  if (!found || (folder.isShelved && standing.own)) return skill;
+  if (!found || (folder.isShelved && standing.own && !awaitsReview)) return skill;
 
   const { workspace } = account;
   const { report, decision } = await standing.assess();
-  const terms = { policy: await account.policyOf(scope), now: workspace.now(), strict: run.strict };
   skill.verdict = report.verdict;
   skill.review = decision.review;
   skill.signature = decision.signature;
   const checked = [
     ...checkDrift(workspace, standing),
-    ...(skill.trust === "blacklisted" ? [] : checkDecision(standing, decision, terms)),
+    ...(skill.trust === "blacklisted" ? [] : checkDecision(standing, decision, run)),
     ...checkSignature(standing, decision),
     ...(run.strict ? await run.yanks.of(standing, workspace) : []),
     ...(await checkOriginal(standing)),

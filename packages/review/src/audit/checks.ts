@@ -2,7 +2,7 @@
 import { describeOmission, type SkillTree } from "@skillberth/bundle";
 import { advise, type Hint, type Hinted, hinted, hintOf, next } from "@skillberth/schema";
 import { getTree, modeChanges, type Standing, strangersIn } from "@skillberth/standing";
-import { type Decision, hasExpired, type Policy } from "@skillberth/trust";
+import type { Decision } from "@skillberth/trust";
 import { diffTrees } from "@skillberth/versions";
 import type { Workspace } from "@skillberth/workspace";
 import { findOmittedCode } from "./omitted.js";
@@ -85,17 +85,17 @@ export function checkDrift(workspace: Workspace, standing: Standing): AuditIssue
 export function checkDecision(
   standing: Standing,
   decision: Decision,
-  { policy, now, strict }: { policy: Policy; now: Date; strict: boolean },
+  { strict }: { strict: boolean },
 ): AuditIssue[] {
   // The skill around it answers for every file in it.
   if (decision.allowed || standing.within) return [];
-  const { reason, code, digest, unaccepted } = decision;
+  const { reason, code, approvals, unaccepted } = decision;
   const hint = hintOf(decision);
 
-  const hasExpiredReview = policy.reviews.some(
-    ({ review }) => review.digest === digest && hasExpired(review, now),
+  const hasLapsedReview = approvals.reviews.some(
+    ({ doubt }) => doubt && doubt.code !== "overruled",
   );
-  const wasLetIn = hasExpiredReview || (standing.isIntact && standing.isWitnessed);
+  const wasLetIn = hasLapsedReview || (standing.isIntact && standing.isWitnessed);
   if (wasLetIn && code !== "finding-blocks") {
     return [problem(decision.approvable ? "review-lapsed" : "not-permitted", reason, hint)];
   }

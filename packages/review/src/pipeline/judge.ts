@@ -1,6 +1,14 @@
 import { join } from "node:path";
 import { type LoadedSkill, loadedFrom, type SkillTree } from "@skillberth/bundle";
-import { blank, type Hint, hinted, SkillberthError, type StepOptions } from "@skillberth/schema";
+import {
+  advise,
+  blank,
+  type Hint,
+  hinted,
+  next,
+  SkillberthError,
+  type StepOptions,
+} from "@skillberth/schema";
 import type { Ownership } from "@skillberth/standing";
 import type { PolicyOptions } from "@skillberth/trust";
 import {
@@ -9,12 +17,13 @@ import {
   decide,
   findBan,
   loadPolicy,
+  openReviewer,
   type Policy,
   planReview,
   type Review,
+  type Reviewer,
   type ReviewRequest,
   refusalOf,
-  reviewerOf,
   type Subject,
 } from "@skillberth/trust";
 import type { VetReport } from "@skillberth/vet";
@@ -52,7 +61,8 @@ export interface JudgeOptions extends Options {
 }
 
 export interface PermitOptions {
-  isDependency?: boolean;
+  /** The skill that needs this one. */
+  dependencyOf?: string;
   remedy?: Remedy;
 }
 
@@ -73,22 +83,29 @@ export function withFetch(
 
 /** The middle of the pipeline: vets bytes and applies the scope's policy to them. */
 export class Judge {
+  /** By digest, the new reviews that are one of several, and so are kept whatever is installed. */
+  readonly cosigned = new Map<string, { review: Review; report: VetReport }>();
   readonly #options: JudgeOptions;
   readonly #vetter: Vetter;
-  #reviewer: string | undefined;
+  readonly #reviewer: Reviewer | SkillberthError | null;
 
   static async open(options: JudgeOptions, config: Config): Promise<Judge> {
     const { workspace, scope, approve } = options;
     if (approve) checkReviewRequest(approve, workspace.now());
-    return new Judge(options, await loadPolicy(workspace, scope, withFetch(options, config)));
+    const policy = await loadPolicy(workspace, scope, withFetch(options, config));
+    // One who may not review can still install what needs no review.
+    const reviewer = approve && (await openReviewer(policy, approve, options).catch(refusal));
+    return new Judge(options, policy, reviewer ?? null);
   }
 
   private constructor(
     options: JudgeOptions,
     readonly policy: Policy,
+    reviewer: Reviewer | SkillberthError | null,
   ) {
     const cacheDir = join(options.workspace.user.stateDir, "cache");
     this.#options = options;
+    this.#reviewer = reviewer;
     this.#vetter = createVetter({ cacheDir, dryRun: options.dryRun, teamRules: policy.teamRules });
   }
 
@@ -122,26 +139,46 @@ export class Judge {
   }
 
   /** Throws the refusal, unless the skill is allowed or the caller's review makes it so. */
-  permit({ subject, decision }: Assessment, { isDependency, remedy }: PermitOptions = {}): Permit {
+  permit({ subject, decision }: Assessment, { dependencyOf, remedy }: PermitOptions = {}): Permit {
     const { workspace, approve } = this.#options;
     const now = workspace.now();
     // With a digest the caller vouches for exact bytes, so others are refused even when trusted.
     const digest = approve && checkReviewRequest(approve, now).digest;
     const vouched = digest === undefined || digest === decision.digest;
-    if (decision.allowed && (vouched || isDependency)) return { decision, review: null };
-    if (!approve) {
+    if (decision.allowed && (vouched || dependencyOf)) return { decision, review: null };
+    const reviewer = this.#reviewer;
+    if (!approve || !reviewer) {
       const hint = decision.approvable ? remedy?.(approvalOf(decision)) : undefined;
       throw refusalOf(hint ? { ...decision, ...hinted(hint) } : decision);
     }
 
-    this.#reviewer ??= reviewerOf(approve, workspace);
-    const planned = planReview(this.policy, subject, { ...approve, reviewer: this.#reviewer }, now);
-    return { decision: planned.decision, review: planned.isNew ? planned.review : null };
+    if (reviewer instanceof SkillberthError) {
+      throw decision.allowed || decision.approvable ? reviewer : refusalOf(decision);
+    }
+    const request = { ...approve, ...reviewer.identity, dependencyOf };
+    const { review, isNew, decision: after } = planReview(this.policy, subject, request, now);
+    if (isNew && (!after.allowed || (after.approvals.required ?? 1) > 1)) {
+      this.cosigned.set(review.digest, { review, report: subject.report });
+    }
+    if (after.allowed) return { decision: after, review: isNew ? review : null };
+    const hint = advise`With your review on record, another approver can use ${next("repeat", approvalOf(after))}.`;
+    throw refusalOf({ ...after, ...hinted(hint) });
+  }
+
+  /** Makes the reviews that `permit` planned ready to be saved. */
+  async sign(reviews: readonly Review[]): Promise<Review[]> {
+    const reviewer = this.#reviewer;
+    return reviewer && "sign" in reviewer ? reviewer.sign(reviews) : [];
   }
 
   close(): Promise<void> {
     return this.#vetter.close();
   }
+}
+
+function refusal(error: unknown): SkillberthError {
+  if (error instanceof SkillberthError && error.kind === "refused") return error;
+  throw error;
 }
 
 function approvalOf({ digest, unaccepted }: Decision): Parameters<Remedy>[0] {

@@ -11,9 +11,10 @@ import { scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "./command.js";
 import { misuse } from "./misuse.js";
 import { planData } from "./plan-data.js";
-import { errorOf, planLines, reviewLines, warningsOf } from "./plan-lines.js";
+import { cosignedLines, errorOf, planLines, reviewLines, warningsOf } from "./plan-lines.js";
 import type { Progress } from "./progress.js";
 import { confirm } from "./prompts.js";
+import { plural } from "./terminal.js";
 import { keepHeapTight } from "./tuning.js";
 
 export interface PlanFlags {
@@ -28,6 +29,7 @@ export interface PlanFlags {
   digest?: string;
   accept?: string[];
   expires?: string;
+  key?: string;
 }
 
 export interface Manner {
@@ -45,8 +47,8 @@ export function optionsFrom(
   context: Context,
 ): PlanOptions & { dependencies?: boolean } {
   const { workspace, dryRun, interactive } = context;
-  const { registry, offline, overwrite, approve, reason, digest, accept, expires } = flags;
-  const stray = Object.entries({ reason, digest, accept, expires }).find(([, value]) => value);
+  const { registry, offline, overwrite, approve, reason, digest, accept, expires, key } = flags;
+  const stray = Object.entries({ reason, digest, accept, expires, key }).find(([, value]) => value);
   if (stray && !approve) throw misuse(`--${stray[0]} belongs to --approve.`, "Add --approve.");
   if (flags.prefer && overwrite) {
     throw misuse("--prefer settles a merge, and --overwrite makes none.", "Drop one of them.");
@@ -62,7 +64,7 @@ export function optionsFrom(
     dryRun,
     interactive,
     dependencies: flags.deps,
-    approve: approve ? { reason: reason ?? "", digest, accept, expires } : undefined,
+    approve: approve ? { reason: reason ?? "", digest, accept, expires, key } : undefined,
     onProgress: counter(context, "Checking"),
     onFetch: (location, progress) => fetching.show(`${location}: ${progress}`),
   };
@@ -75,9 +77,10 @@ export async function carryOut(
 ): Promise<Outcome> {
   for (let attempt = 1; ; attempt++) {
     const plan = await makePlan();
-    const asked = plan.changes.length > 0 && !context.dryRun && !context.yes && question?.(plan);
+    const asked = !context.dryRun && !context.yes && questionOn(plan, question, context);
     if (asked) {
-      if (!context.json) context.note(plan.changes.flatMap(reviewLines).join("\n"));
+      if (!context.json)
+        context.note([...plan.changes.flatMap(reviewLines), ...cosignedLines(plan)].join("\n"));
       if (!(await confirm(context, asked))) {
         return { data: { cancelled: true }, text: "Nothing was changed." };
       }
@@ -105,6 +108,13 @@ export async function carryOut(
       events: applied ? eventsOf(plan) : [],
     };
   }
+}
+
+function questionOn(plan: Plan, question: Manner["question"], context: Context): string | null {
+  const { changes, cosigned = [] } = plan;
+  const ofChanges = changes.length > 0 ? question?.(plan) : null;
+  const mustAsk = context.interactive && cosigned.length > 0;
+  return ofChanges ?? (mustAsk ? `Sign ${plural(cosigned.length, "review")}?` : null);
 }
 
 function counter(context: Context, label: string): (name: string, total: number) => void {

@@ -5,7 +5,7 @@ const NO_ENTRY = { version: null, digest: null, source: null, agents: [], mode: 
 
 /** A plan, and what came of it, as `--json` prints it. `applied` is null for a dry run. */
 export function planData(
-  { scope, changes, unchanged, failures }: Plan,
+  { scope, changes, unchanged, failures, cosigned }: Plan,
   applied: Applied | null,
 ): object {
   const skills = changes.map(({ before, after, placed, content, ...change }) => {
@@ -46,6 +46,9 @@ export function planData(
     dryRun: applied === null,
     skills,
     unchanged,
+    cosigned: cosigned?.map(({ review: { name, digest, dependencyOf }, report }) => {
+      return { name, digest, dependencyOf, verdict: report.verdict, findings: report.findings };
+    }),
     refused: failed.filter(({ error }) => error.kind === "refused"),
     failed: failed.filter(({ error }) => error.kind !== "refused"),
   };

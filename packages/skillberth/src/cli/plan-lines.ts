@@ -25,11 +25,12 @@ const MAX_LISTED = 5;
 
 /** With `reviewed`, the diffs have been shown already. */
 export function planLines(
-  { changes, unchanged, failures, settlesLock }: Plan,
+  plan: Plan,
   applied: Applied | null,
   context: Context,
   { reviewed }: { reviewed: boolean },
 ): string[] {
+  const { changes, unchanged, failures, settlesLock, cosigned = [] } = plan;
   const idle = unchanged.filter(({ reason }) => reason === "current");
   const listed = unchanged.filter((it) => it.reason !== "current" || idle.length <= MAX_LISTED);
   const settled = applied
@@ -38,9 +39,14 @@ export function planLines(
   return [
     ...(settlesLock ? [settled] : []),
     ...changes.flatMap((change) => [
-      ...(reviewed || !change.diff ? [] : reviewLines(change)),
+      ...(!reviewed && (change.diff || isApprovedAlong(change)) ? reviewLines(change) : []),
       ...changeLines(change, applied, context),
     ]),
+    ...(reviewed ? [] : cosignedLines(plan)),
+    ...cosigned.map(
+      ({ review }) =>
+        `${style.green(applied ? "Recorded" : "Would record")} your review of ${oneLine(review.name)}.`,
+    ),
     ...listed.map(({ name, message }) => `${style.bold(oneLine(name))}: ${oneLine(message)}`),
     ...(idle.length > MAX_LISTED ? [`${idle.length} skills need no change.`] : []),
     ...byCause(failures).flatMap((alike) => failureLines(alike, failures.length > 1)),
@@ -61,9 +67,24 @@ function byCause(failures: readonly Failure[]): Failure[][] {
 /** What a person should read before agreeing to a change. */
 export function reviewLines(change: Change): string[] {
   const { name, diff, content } = change;
-  const heading = style.bold(`${oneLine(name)}${versionsOf(change)}`);
+  const need = isApprovedAlong(change) ? `, which ${oneLine(`${change.requiredBy}`)} needs` : "";
+  const heading = style.bold(`${oneLine(name)}${versionsOf(change)}`) + need;
   if (diff) return [heading, ...updateLines(diff), ""];
   return content?.approves ? [heading, ...vetReportLines(content.report), ""] : [heading];
+}
+
+/** The reports of the skills that are approved without being installed. */
+export function cosignedLines({ cosigned = [] }: Plan): string[] {
+  return cosigned.flatMap(({ review: { name, dependencyOf }, report }) => [
+    style.bold(oneLine(name)) + (dependencyOf ? `, which ${oneLine(dependencyOf)} needs` : ""),
+    ...vetReportLines(report),
+    "",
+  ]);
+}
+
+/** A dependency that --approve covers, though nobody named it. */
+function isApprovedAlong({ content, requiredBy }: Change): boolean {
+  return requiredBy !== null && content?.approves === true;
 }
 
 export function warningsOf({ changes, warnings }: Plan, applied: Applied | null): string[] {

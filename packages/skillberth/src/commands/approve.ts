@@ -1,5 +1,5 @@
 import { type Approval, approveSource } from "@skillberth/review";
-import type { ReviewRequest } from "@skillberth/trust";
+import { describeShortfall, type ReviewRequest } from "@skillberth/trust";
 import type { Context, Outcome } from "../cli/command.js";
 import { comparisonLines } from "../cli/comparison.js";
 import { ask } from "../cli/prompts.js";
@@ -17,7 +17,7 @@ interface Input extends SourceInput, ReviewRequest {
 }
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
-  const { source, reason, reviewer, digest, accept = [], expires } = input;
+  const { source, reason, reviewer, digest, accept = [], expires, key } = input;
   const { warnings, ...options } = readingOptions(input, context);
   const asking = context.interactive && !context.yes && !context.dryRun;
   const confirm = (approval: Approval): Promise<boolean> => {
@@ -25,7 +25,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     return ask(`Approve these bytes of ${approval.name}?`);
   };
   const rules = accept.flatMap((list) => list.split(","));
-  const request = { reason, reviewer, digest, accept: rules, expires };
+  const request = { reason, reviewer, digest, accept: rules, expires, key };
   const skills = await approveSource(source, request, {
     ...options,
     ...(asking && { confirm }),
@@ -66,12 +66,18 @@ function reportLines({ name, status, report, comparison }: Approval): string[] {
   ];
 }
 
-function resultLines({ name, status, review }: Approval, dryRun: boolean): string[] {
+function resultLines({ name, status, review, approvals }: Approval, dryRun: boolean): string[] {
   if (status === "declined") return [`${oneLine(name)} was not approved.`];
   if (!review) return [];
-  const by = `${oneLine(review.reviewer)}${review.expires ? `, until ${review.expires}` : ""}`;
+  const until = review.expires ? `, until ${review.expires}` : "";
+  const by = `${oneLine(review.reviewer)}${until}${review.key ? `, with the key ${review.key}` : ""}`;
+  const shortfall = approvals ? describeShortfall(approvals) : "";
+  const waiting = shortfall ? [style.yellow(`${oneLine(shortfall)}.`)] : [];
   if (status === "unchanged") {
-    return [`${oneLine(name)} (${review.digest}) already has a review, by ${by}.`];
+    return [`${oneLine(name)} (${review.digest}) already has a review, by ${by}.`, ...waiting];
   }
-  return [`${style.green(dryRun ? "Would approve" : "Approved")} ${oneLine(name)} as ${by}.`];
+  return [
+    `${style.green(dryRun ? "Would approve" : "Approved")} ${oneLine(name)} as ${by}.`,
+    ...waiting,
+  ];
 }

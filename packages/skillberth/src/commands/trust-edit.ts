@@ -43,8 +43,8 @@ export async function revoke(
   const options = { workspace, dryRun, reason, reviewer: personAt(workspace) ?? undefined };
   const reviews = await revokeReviews(scopeFor(workspace, global), nameOrDigest, options);
   const lines = reviews.map(
-    ({ name, digest }) =>
-      `${dryRun ? "Would revoke" : "Revoked"} the review of ${oneLine(name)} (${digest}).`,
+    ({ name, digest, reviewer }) =>
+      `${dryRun ? "Would revoke" : "Revoked"} the review of ${oneLine(name)} (${digest}) by ${oneLine(reviewer)}.`,
   );
   return { data: { reviews, dryRun }, text: [...lines, STILL_INSTALLED] };
 }

@@ -2,7 +2,7 @@ import { hasExpired, loadPolicy, type Policy } from "@skillberth/trust";
 import { loadConfig, scopeFor } from "@skillberth/workspace";
 import { citationText, describeBan, policyPlace } from "../cli/citation.js";
 import type { Context, Outcome } from "../cli/command.js";
-import { oneLine, style, table } from "../cli/terminal.js";
+import { oneLine, plural, style, table } from "../cli/terminal.js";
 
 type Overruled = Policy["sources"][number]["overruled"];
 
@@ -27,13 +27,17 @@ function describe(policy: Policy, context: Context): string[] {
   const section = (title: string, rows: string[][]): string[] =>
     rows.length > 0 ? [style.bold(title), ...table(rows, "  ")] : [];
   const voided = (overruled: Overruled): string =>
-    overruled ? style.yellow(`does not count: ${overruled.message}`) : "";
+    overruled ? style.yellow(`does not count: ${oneLine(overruled.message)}`) : "";
   const { deny, load, requireSignature, approvalForbidden } = policy;
   const settings = [
     ["a signature is required", requireSignature],
     ...(policy.requireGuard ?? []).map(
       ({ value, cite }) => [`the guard is required for ${value}`, cite] as const,
     ),
+    ...(policy.quorums ?? []).map(
+      ({ required, cite }) => [`${plural(required, "approver")} must sign a review`, cite] as const,
+    ),
+    ["own skills must be reviewed too", policy.reviewOwnSkills],
     ["untrusted skills cannot be approved", approvalForbidden?.cite],
     ["unmanaged skills are not served", load.denyUnmanaged],
     ["drifted skills are not served", load.denyDrifted],
@@ -63,6 +67,15 @@ function describe(policy: Policy, context: Context): string[] {
         oneLine(rule.name ?? ""),
         rule.cite.layer,
         voided(rule.overruled),
+      ]),
+    ),
+    ...section(
+      "Approvers",
+      (policy.approvers ?? []).map(({ name, fingerprint, cite, overruled }) => [
+        oneLine(name),
+        fingerprint,
+        cite.layer,
+        voided(overruled),
       ]),
     ),
     ...section(

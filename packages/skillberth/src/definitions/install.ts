@@ -7,6 +7,7 @@ const REVIEW: OptionDefinition[] = [
   { flags: "--digest <digest>", description: "with --approve: only the bytes that vet showed" },
   { flags: "--accept <rules...>", description: "with --approve: accept these rules' findings" },
   { flags: "--expires <when>", description: "with --approve: as YYYY-MM-DD, or days as 90d" },
+  { flags: "--key <file>", description: "with --approve: sign the review with this key" },
 ];
 
 const OVERWRITE: OptionDefinition = {

@@ -29,6 +29,11 @@ export const REGISTRY: OptionDefinition = {
   description: "a registry's folder, URL or configured name",
 };
 
+export const REVIEW_KEY: OptionDefinition = {
+  flags: "--key <file>",
+  description: "sign the review with this key; under approvers, by default git's user.signingkey",
+};
+
 export const OFFLINE: OptionDefinition = {
   flags: "--offline",
   description: "use only what is cached",

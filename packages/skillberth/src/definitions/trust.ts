@@ -1,5 +1,5 @@
 import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
-import { GLOBAL, OFFLINE, REGISTRY, SKILLS } from "./options.js";
+import { GLOBAL, OFFLINE, REGISTRY, REVIEW_KEY, SKILLS } from "./options.js";
 
 const SOURCE = { syntax: "<source>", description: "anything that install takes" };
 const SOURCE_OR_KEY = {
@@ -17,7 +17,7 @@ const BAN_CONDITIONS: OptionDefinition[] = [
   },
   { flags: "--digest <digest>", description: "exactly these bytes" },
   { flags: "--file <sha256>", description: "skills that hold a file with this hash" },
-  { flags: "--key <key>", description: "skills signed by this key, or under this certificate" },
+  { flags: "--key <key>", description: "skills and reviews signed by this key or certificate" },
 ];
 
 export const TRUST_COMMANDS: CommandDefinition[] = [
@@ -32,12 +32,17 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
       { flags: "--digest <digest>", description: "approve only the bytes that vet showed" },
       { flags: "--accept <rules...>", description: "accept the blocking findings of these rules" },
       { flags: "--expires <when>", description: "the last day, as YYYY-MM-DD, or days as 90d" },
-      { flags: "--reviewer <name>", description: "default: git's user.name, else your login" },
+      REVIEW_KEY,
+      {
+        flags: "--reviewer <name>",
+        description: "default: the key's approver, else git's user.name",
+      },
       ...FROM_SOURCE,
     ],
     examples: [
       'approve ./pdf.zip --reason "Read every script"',
       'approve acme/skills -s deploy --expires 90d --reason "Ticket 412"',
+      'approve ./pdf.zip --key ~/.ssh/id_ed25519 --reason "Read every script"',
     ],
     load: () => import("../commands/approve.js"),
   },

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { sha256 } from "@skillberth/bundle";
-import { hasExpired, type Policy } from "@skillberth/trust";
+import { expected } from "@skillberth/schema";
+import { type Policy, type ReviewGrounds, reviewGroundsOf } from "@skillberth/trust";
 import { version } from "../../package.json";
 import type { Account } from "../account.js";
 import type { Folder } from "../folders.js";
@@ -9,22 +10,16 @@ import type { Folder } from "../folders.js";
 export class Premises {
   readonly #account: Account;
   readonly #shared: string;
-  readonly #reviews = new Map<string, string>();
   readonly #parents = new Map<string, string>();
 
   constructor(account: Account) {
-    const { policyFault, limits, workspace } = account;
+    const { policyFault, limits } = account;
     const policy = policyFault ? null : account.policy;
     this.#account = account;
     // The certificates in a publisher's signature run out, with no change to any file.
     const listsCertificates = policy?.keys.some(({ key }) => !key.startsWith("ed25519:"));
-    const day = listsCertificates && workspace.now().toISOString().slice(0, 10);
+    const day = listsCertificates && account.workspace.now().toISOString().slice(0, 10);
     this.#shared = sha256(JSON.stringify([version, limits, day, policy && rulesOf(policy)]));
-    // Apart from the other rules, so that one new review has only its own skill read again.
-    for (const { review, cite, ...objections } of policy?.reviews ?? []) {
-      const facts = JSON.stringify([cite.layer, objections, hasExpired(review, workspace.now())]);
-      this.#reviews.set(review.digest, (this.#reviews.get(review.digest) ?? "") + facts);
-    }
   }
 
   of({ scope, root }: Folder, path: string, digests: readonly string[]): string {
@@ -37,7 +32,8 @@ export class Premises {
         this.#shared,
         [placements.scope.kind, placements.hasReceipt],
         [placements.lock.get(basename(top)), placements.recordAt(top)],
-        digests.map((digest) => this.#reviews.get(digest)),
+        // Apart from the other rules, so that one new review has only its own skill read again.
+        reviewsBehind(account, { digests })?.facts,
         this.#ownershipOf(dirname(path)),
         account.foreignOriginOf(placements.scope, basename(top)),
       ]),
@@ -58,6 +54,23 @@ export class Premises {
   }
 }
 
-function rulesOf({ layers, reviews, revocations, warnings, ...rules }: Policy): unknown {
-  return [rules, layers.map(({ file, settings }) => [file, settings])];
+/** Null when the policy, or one of these reviews, cannot be read. */
+export function reviewsBehind(
+  account: Account,
+  skill: { digests: readonly string[]; name?: string },
+): ReviewGrounds | null {
+  try {
+    return reviewGroundsOf(account.policy, skill, account.workspace.now());
+  } catch (error) {
+    expected(error);
+    return null;
+  }
+}
+
+/** By key, since even a glance at `reviews` reads every record. */
+function rulesOf(policy: Policy): unknown {
+  const apart = ["layers", "reviews", "revocations", "warnings"];
+  const keys = Object.keys(policy).filter((key) => !apart.includes(key)) as (keyof Policy)[];
+  const layers = policy.layers.map(({ file, settings }) => [file, settings]);
+  return [keys.map((key) => [key, policy[key]]), layers];
 }

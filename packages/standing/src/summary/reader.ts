@@ -1,7 +1,7 @@
 // The slow half of `summarise`, which opens the account.
 import { basename, dirname, join, resolve } from "node:path";
 import { expected } from "@skillberth/schema";
-import { hasExpired, type Policy, policyPaths } from "@skillberth/trust";
+import { policyPaths } from "@skillberth/trust";
 import { contains, realPath, type Workspace } from "@skillberth/workspace";
 import { type Account, openAccount } from "../account.js";
 import type { Folder } from "../folders.js";
@@ -12,7 +12,7 @@ import type { Standing } from "../standing.js";
 import { treePath } from "../store.js";
 import { type Basis, type Grounds, stampOfBasis } from "./basis.js";
 import type { Kept, SummaryCache } from "./cache.js";
-import { Premises } from "./premises.js";
+import { Premises, reviewsBehind } from "./premises.js";
 import { areSettled, type Stamped, stampBelow } from "./stamps.js";
 import {
   type AbsentFolder,
@@ -53,9 +53,11 @@ export class SummaryReader {
     const [path, role] = [account.placeOf(folder.path), roleOf(folder)];
     // Another project's lock and policy are no part of this one's basis, nor is a fault in them.
     const isOurs = account === this.account && this.#faults.size === 0;
-    const basis = isOurs ? (this.cache.basis?.stamp ?? null) : null;
+    const basisFor = (digests: readonly string[]): string | null =>
+      isOurs && lastsTheDay(account, { digests }) ? (this.cache.basis?.stamp ?? null) : null;
 
     if (kept?.role === role && kept.premises === premises.of(folder, path, kept.digests)) {
+      const basis = basisFor(kept.digests);
       if (kept.basis !== basis) this.cache.set(path, { ...kept, basis });
       return kept.summary;
     }
@@ -65,6 +67,7 @@ export class SummaryReader {
     const standing = account.standingOf(folder);
     const summary = await summaryOf(standing, account);
     const { stamped, digests } = await stampsOf(standing, account, readAt);
+    const basis = basisFor(digests);
     const terms = { role, basis, premises: premises.of(folder, path, digests), digests };
     this.cache.set(path, stamped && { ...stamped, ...terms, summary });
     return summary;
@@ -93,13 +96,18 @@ export class SummaryReader {
   }
 }
 
-/** For a caller that keeps an answer of its own. Null when stamps cannot vouch for it. */
+/**
+ * For a caller that keeps an answer of its own. Null when stamps cannot vouch for it. `name` is the
+ * one that was decided on, under which reviews of other versions may have accepted a finding.
+ */
 export async function groundsOf(
   standing: Standing,
   account: Account,
   readAt: number,
+  name?: string,
 ): Promise<Grounds | null> {
-  const { stamped } = await stampsOf(standing, account, readAt);
+  const { stamped, digests } = await stampsOf(standing, account, readAt, name);
+  if (!lastsTheDay(account, { digests, name })) return null;
   const basis =
     stamped &&
     basisOf(
@@ -114,25 +122,34 @@ export async function groundsOf(
 
 async function stampsOf(
   standing: Standing,
-  { workspace }: Account,
+  account: Account,
   readAt: number,
+  name?: string,
 ): Promise<{ stamped: Stamped | null; digests: string[] }> {
+  const { workspace } = account;
   const { paths, digests } = await standing.grounds();
   const records = digests.flatMap((digest) => treePath(workspace, digest) ?? []);
-  const tops = [...paths, ...records];
-  return { stamped: standing.fault ? null : stampBelow(standing.path, tops, readAt), digests };
+  const reviews = reviewsBehind(account, { digests, name });
+  const tops = [...paths, ...records, ...(reviews?.paths ?? [])];
+  const canVouch = !standing.fault && reviews !== null;
+  return { stamped: canVouch ? stampBelow(standing.path, tops, readAt) : null, digests };
+}
+
+/** A basis lasts to the end of the day, and a review may name an hour. */
+function lastsTheDay(account: Account, skill: Parameters<typeof reviewsBehind>[1]): boolean {
+  return reviewsBehind(account, skill)?.lapsesToday === false;
 }
 
 async function summaryOf(standing: Standing, { policyFault }: Account): Promise<Summary> {
   const { state, found, source, fault } = standing;
-  return {
-    state,
-    digest: found?.digest ?? null,
-    trust: policyFault ? null : await standing.trust(),
-    source,
-    original: await standing.original(),
-    fault: fault?.message ?? null,
-  };
+  const known = { state, digest: found?.digest ?? null, source };
+  try {
+    const trust = policyFault ? null : await standing.trust();
+    return { ...known, trust, original: await standing.original(), fault: fault?.message ?? null };
+  } catch (error) {
+    // A review of these bytes is damaged, which need not stop the list.
+    return { ...known, trust: null, original: null, fault: expected(error).message };
+  }
 }
 
 function warningsOf(account: Account): string[] {
@@ -148,7 +165,6 @@ function basisOf(account: Account, paths: readonly string[], readAt: number): Ba
   const { workspace, scopes, policyFault } = account;
   // What a conflicted lock comes to depends on git's index too.
   if (policyFault || scopes.some(({ conflicted }) => conflicted)) return null;
-  if (lapsesLaterToday(account.policy, workspace.now())) return null;
 
   const ofScopes = scopes.flatMap(({ scope }) => [
     lockPath(scope),
@@ -165,12 +181,6 @@ function basisOf(account: Account, paths: readonly string[], readAt: number): Ba
   const wanted = account.foldersBesides([]).map(({ path }) => path);
   const stamp = stampOfBasis({ files, listed }, workspace);
   return { files, listed, stamp, wanted, warnings: warningsOf(account) };
-}
-
-/** A basis lasts to the end of the day, and a review may name an hour. */
-function lapsesLaterToday({ reviews }: Policy, now: Date): boolean {
-  const endOfDay = new Date(new Date(now).setUTCHours(23, 59, 59, 999));
-  return reviews.some(({ review }) => !hasExpired(review, now) && hasExpired(review, endOfDay));
 }
 
 /** Where a repository above an own skill would show. One in its own folder changes its stamp. */

@@ -5,7 +5,11 @@ import type { Claimant, TrustClass } from "./model.js";
 
 /** The class that `decide` would give, for display. It needs no vetting and permits nothing. */
 export function classify(policy: Policy, skill: Claimant, now: Date): TrustClass {
-  if (findBan(policy, skill)) return "blacklisted";
+  return findBan(policy, skill) ? "blacklisted" : classUnlessBanned(policy, skill, now);
+}
+
+/** @internal */
+export function classUnlessBanned(policy: Policy, skill: Claimant, now: Date): TrustClass {
   const classes = [byOwnership, byKey, bySource, byReview].map(
     (by) => by(policy, skill, now).class,
   );

@@ -4,7 +4,15 @@ import type { Finding } from "@skillberth/vet";
 import type { Scope } from "@skillberth/workspace";
 import { describeCitation, type Policy } from "../policy/model.js";
 import { findBan } from "./bans.js";
-import { byKey, byOwnership, byReview, bySource, type Claim } from "./grants.js";
+import {
+  byKey,
+  byOwnership,
+  byReview,
+  bySource,
+  type Claim,
+  isOwnHere,
+  type ReviewClaim,
+} from "./grants.js";
 import { approveStep, signatureHint, stepOn } from "./hints.js";
 import { type Decision, type RefusalCode, type Step, type Subject, step } from "./model.js";
 import { checkDenials, fileAndLine, unacceptedFindings } from "./restrictions.js";
@@ -19,21 +27,21 @@ interface Refusal {
 /** What `decide` returned, so that no look-alike object can stand in for a decision. */
 const issued = new WeakSet<Decision>();
 
-/** Gives a skill its class and says whether it may be installed. It reads no file and no clock. */
+/** Gives a skill its class and says whether it may be installed. It reads no clock. */
 export function decide(policy: Policy, skill: Subject, now: Date): Decision {
   const { name, tree, report } = skill;
   if (report.digest !== tree.digest) throw new TypeError(`The report is not that of ${name}`);
 
   const ban = findBan(policy, skill);
   const [own, key, source, review] = [
-    byOwnership(policy, skill),
+    byOwnership(policy, skill, now),
     byKey(policy, skill, now),
     bySource(policy, skill),
     byReview(policy, skill, now),
   ];
   const claims = [own, key, source, review];
   const best = claims.find((one) => one.class === "gold") ?? claims.find((one) => one.class);
-  const signature = checkSignature(policy, own, key);
+  const signature = checkSignature(policy, isOwnHere(policy, skill), key);
   const denials = checkDenials(policy, skill);
   const findings = unacceptedFindings(policy, skill, now);
   const unaccepted = [...new Set(findings.map(({ rule }) => rule))].sort();
@@ -55,7 +63,8 @@ export function decide(policy: Policy, skill: Subject, now: Date): Decision {
       };
     }
     if (!best) return refuseUntrusted(policy, skill, claims, unaccepted);
-    return vetting.result === "fail" ? refuseFindings(policy, skill, vetting, unaccepted) : null;
+    if (vetting.result !== "fail") return null;
+    return refuseFindings(policy, skill, vetting, unaccepted, review);
   })();
 
   const decision: Decision = Object.freeze({
@@ -72,6 +81,7 @@ export function decide(policy: Policy, skill: Subject, now: Date): Decision {
     unaccepted,
     review: review.review ?? null,
     signature: key.signature ?? null,
+    approvals: review.approvals,
     steps: [
       ban
         ? step("blacklist", "fail", ban.matched, ban.cite)
@@ -104,9 +114,9 @@ export function refusalOf(decision: Decision): SkillberthError {
   });
 }
 
-function checkSignature({ requireSignature: cite }: Policy, own: Claim, key: Claim): Step {
+function checkSignature({ requireSignature: cite }: Policy, isOwn: boolean, key: Claim): Step {
   if (!cite) return step("signature", "pass", "none is required");
-  if (own.class) return step("signature", "pass", "an own skill needs none", cite);
+  if (isOwn) return step("signature", "pass", "an own skill needs none", cite);
   return key.class || key.signature?.status === "partial"
     ? step("signature", "pass", "it is signed by a known key, as required", cite)
     : step("signature", "fail", `a signature is required, and ${key.step.message}`, cite);
@@ -138,7 +148,7 @@ function refuseUntrusted(
   const facts = telling.map((claim) => withCitation(claim.step)).join("; ");
   const reason = `${skill.name} is untrusted: ${facts}.`;
   const rewrite = stepOn("rewrite", policy, skill);
-  const forbidden = policy.approvalForbidden;
+  const forbidden = isOwnHere(policy, skill) ? policy.reviewsFixed : policy.approvalForbidden;
   if (forbidden) {
     return {
       code: "rewrite-only",
@@ -156,11 +166,16 @@ function refuseFindings(
   skill: Subject,
   vetting: Step,
   unaccepted: readonly string[],
+  { approvals, step: ofReviews }: ReviewClaim,
 ): Refusal {
   const fixed = policy.reviewsFixed;
+  const isNearMiss = approvals.needed > 0 && approvals.reviews.length > 0;
+  const why = isNearMiss
+    ? { ...ofReviews, message: `${vetting.message}; ${ofReviews.message}` }
+    : vetting;
   return {
     code: "finding-blocks",
-    reason: sentence(`${skill.name} is trusted, but refused`, vetting),
+    reason: sentence(`${skill.name} is trusted, but refused`, why),
     hint: fixed
       ? `It cannot be accepted here: ${withCitation(fixed)}. Ask whoever keeps that policy.`
       : advise`Read the flagged code. If it is harmless, use ${approveStep(policy, skill, unaccepted)}.`,

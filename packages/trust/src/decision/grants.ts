@@ -5,8 +5,10 @@ import type { SkillTree } from "@skillberth/bundle";
 import type { Origin } from "@skillberth/workspace";
 import type { Review } from "../policy/formats.js";
 import type { Objection, Policy } from "../policy/model.js";
-import { dayOf, hasPassed } from "../stored/dates.js";
-import { byDigest } from "../stored/records.js";
+import { type Approvals, approvalsOf } from "../reviews/approvals.js";
+import { bookOf } from "../reviews/book.js";
+import { describeApproval, describeDoubt, describeShortfall, namesOf } from "../reviews/wording.js";
+import { dayOf } from "../stored/dates.js";
 import { covers } from "./coverage.js";
 import { type Claimant, type Decision, type Step, step } from "./model.js";
 import { type Signature, signatureOf } from "./publisher.js";
@@ -19,20 +21,29 @@ export interface Claim {
   signature?: Signature;
 }
 
+export interface ReviewClaim extends Claim {
+  approvals: Approvals;
+}
+
 type Basis = NonNullable<Decision["basis"]>;
-type Reviews = Policy["reviews"];
 
-const indexes = new WeakMap<Reviews, { count: number; groups: Map<string, Reviews> }>();
+/** Whether its being an own skill says anything for this scope. */
+export function isOwnHere({ scope }: Policy, { own }: Claimant): boolean {
+  return own === "user" || (own === "project" && scope === "project");
+}
 
-export function byOwnership({ scope }: Policy, { own }: Claimant): Claim {
+export function byOwnership(policy: Policy, skill: Claimant, now: Date): Claim {
+  const [{ reviewOwnSkills }, { own }] = [policy, skill];
   if (own === null) return none("own", "it was not written in an own library");
-  if (own === "project" && scope === "user") {
+  if (!isOwnHere(policy, skill)) {
     return none("own", "it is this project's own, and a project's files never permit -g");
   }
-  return {
-    class: "gold",
-    step: step("own", "grant", `it was written in the ${own}'s own library`),
-  };
+  const written = `it was written in the ${own}'s own library`;
+  if (reviewOwnSkills && !byReview(policy, skill, now).class) {
+    const message = "the policy has own skills reviewed too";
+    return overruled("own", written, { message, cite: reviewOwnSkills });
+  }
+  return { class: "gold", step: step("own", "grant", written) };
 }
 
 /** By the signature of the bundle that it came in, or by its publisher's among its files. */
@@ -77,42 +88,46 @@ export function bySource({ sources }: Policy, { origin, tree }: Claimant): Claim
   return { class: "trusted", step: step("source", "grant", message, rule.cite) };
 }
 
-export function byReview({ reviews, revocations }: Policy, { tree }: Claimant, now: Date): Claim {
-  const recorded = reviewsOfDigest(reviews, tree.digest);
-  const current = recorded.filter(({ review }) => !hasExpired(review, now));
-  const rule = current.find((one) => !one.overruled && !one.cannotAdmit);
-  if (rule) {
-    const { review, cite } = rule;
-    const until = review.expires ? `, until ${review.expires}` : "";
-    const message = `${review.reviewer} approved these bytes on ${dayOf(review.date)}${until}: "${review.reason}"`;
-    return { class: "trusted", review, step: step("review", "grant", message, cite) };
+export function byReview(policy: Policy, skill: Claimant, now: Date): ReviewClaim {
+  const { tree } = skill;
+  const isOwn = isOwnHere(policy, skill);
+  const approvals = approvalsOf(policy, tree.digest, now, { isOwn });
+  const sound = approvals.reviews.filter(({ doubt }) => !doubt);
+  // One who looked at the bytes for their own sake speaks for the rest.
+  const lead = sound.find(({ review }) => !review.dependencyOf) ?? sound[0];
+  if (lead && approvals.needed === 0) {
+    const granted = step("review", "grant", describeApproval([lead, ...sound]), lead.cite);
+    return { class: "trusted", review: lead.review, approvals, step: granted };
   }
-  const objection = current[0]?.overruled ?? current[0]?.cannotAdmit;
-  if (objection) return overruled("review", "these bytes have a review", objection);
-  const [lapsed] = recorded;
-  if (lapsed) {
-    const message = `the review of these bytes expired after ${lapsed.review.expires}`;
-    return { step: step("review", "none", message, lapsed.cite) };
+  const { message, cite } = whyUnapproved(policy, tree.digest, approvals);
+  const said = [message, describeShortfall(approvals)].filter(Boolean).join("; ");
+  return { approvals, step: step("review", "none", said, cite) };
+}
+
+function whyUnapproved(
+  policy: Policy,
+  digest: string,
+  { reviews, required }: Approvals,
+): Pick<Step, "message" | "cite"> {
+  const sound = reviews.filter(({ doubt }) => !doubt);
+  const doubted = reviews.filter(({ doubt }) => doubt);
+  const telling = doubted.find(({ doubt }) => doubt?.code !== "expired") ?? doubted[0];
+  const cite = telling?.doubt?.cite ?? policy.quorums?.[0]?.cite ?? null;
+  if (required === null && telling?.doubt?.code === "expired") {
+    return { message: `the review of these bytes expired after ${telling.review.expires}`, cite };
   }
-  const revoked = revocations?.find(({ revocation }) => revocation.digest === tree.digest);
-  if (!revoked) return none("review", "these bytes have no review");
+  if (required === null && telling?.doubt?.code === "overruled") {
+    return { message: `these bytes have a review, but ${telling.doubt.message}`, cite };
+  }
+  if (reviews.length > 0) {
+    const signed = sound.length > 0 ? [`only ${namesOf(sound)} approved these bytes`] : [];
+    return { message: [...signed, ...new Set(doubted.map(describeDoubt))].join("; "), cite };
+  }
+  const [revoked] = bookOf(policy).of(digest).revocations;
+  if (!revoked) return { message: "these bytes have no review", cite };
   const { date, reason } = revoked.revocation;
   const message = `the review of these bytes was revoked on ${dayOf(date)}${reason ? `: "${reason}"` : ""}`;
-  return { step: step("review", "none", message, revoked.cite) };
-}
-
-/** A listing decides on every skill under one policy, so its reviews are indexed once. */
-function reviewsOfDigest(reviews: Reviews, digest: string): Reviews {
-  let index = indexes.get(reviews);
-  if (index?.count !== reviews.length) {
-    index = { count: reviews.length, groups: byDigest(reviews, ({ review }) => review) };
-    indexes.set(reviews, index);
-  }
-  return index.groups.get(digest) ?? [];
-}
-
-export function hasExpired({ expires }: Review, now: Date): boolean {
-  return expires !== undefined && hasPassed(expires, now);
+  return { message, cite: revoked.cite };
 }
 
 function unlisted(

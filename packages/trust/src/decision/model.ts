@@ -4,6 +4,7 @@ import type { VetReport } from "@skillberth/vet";
 import type { Origin, Scope } from "@skillberth/workspace";
 import type { Review } from "../policy/formats.js";
 import type { Citation } from "../policy/model.js";
+import type { Approvals } from "../reviews/approvals.js";
 import type { Signature } from "./publisher.js";
 
 export type TrustClass = "gold" | "trusted" | "untrusted" | "blacklisted";
@@ -70,6 +71,8 @@ export interface Decision {
   readonly review: Review | null;
   /** The one that its publisher put among its files, if there is one. */
   readonly signature: Signature | null;
+  /** Every review of these bytes, why any does not count, and how many more it takes. */
+  readonly approvals: Approvals;
   readonly steps: readonly Step[];
 }
 

@@ -2,8 +2,7 @@
 import { domainToASCII } from "node:url";
 import type { Capability, Finding } from "@skillberth/vet";
 import type { Policy } from "../policy/model.js";
-import { foldName } from "./bans.js";
-import { hasExpired } from "./grants.js";
+import { acceptancesOf } from "../reviews/approvals.js";
 import { type Step, type Subject, step } from "./model.js";
 
 /** One failed step for each denial that the skill meets. */
@@ -34,24 +33,14 @@ export function checkDenials({ deny }: Policy, { report }: Subject): Step[] {
 
 /** The blocking findings that no current review of this skill, in any version, accepts. */
 export function unacceptedFindings(
-  { reviews }: Policy,
+  policy: Policy,
   { name, tree, report }: Subject,
   now: Date,
 ): Finding[] {
   const blocking = report.findings.filter(({ severity }) => severity === "block");
   if (blocking.length === 0) return [];
-  const accepted = reviews
-    .filter(({ review, overruled }) => !overruled && !hasExpired(review, now))
-    .filter(
-      ({ review }) => review.digest === tree.digest || foldName(review.name) === foldName(name),
-    )
-    .flatMap(({ review }) => review.accepted ?? []);
-  const keys = new Set(accepted.map(acceptanceKey));
-  return blocking.filter((finding) => !keys.has(acceptanceKey(finding)));
-}
-
-export function acceptanceKey(finding: Pick<Finding, "rule" | "fingerprint">): string {
-  return `${finding.rule} ${finding.fingerprint}`;
+  const accepting = acceptancesOf(policy, { name, digest: tree.digest }, now);
+  return blocking.filter((finding) => accepting(finding).length === 0);
 }
 
 export function fileAndLine({ file, line }: { file: string; line: number }): string {

@@ -9,11 +9,18 @@ import {
 } from "@skillberth/schema";
 import { readIfPresent, type Scope, type Workspace } from "@skillberth/workspace";
 import { foldName } from "../decision/bans.js";
-import { REVIEW_RECORD, REVIEWS, type Review, type Revocation } from "../policy/formats.js";
+import {
+  REVIEW_RECORD,
+  REVIEWS,
+  type Review,
+  type Revocation,
+  type StoredReviews,
+} from "../policy/formats.js";
 import { compareDates, lastWholeDayOf } from "../stored/dates.js";
 import { RECORDS_FOLDER } from "../stored/folder.js";
-import { byDigest, fileFor, idOf } from "../stored/records.js";
-import { parseReviewList, readReviews } from "../stored/reviews.js";
+import { parseReviewList } from "../stored/list.js";
+import { fileFor, idOf, isBySamePerson } from "../stored/records.js";
+import { ReviewSet } from "../stored/reviews.js";
 import { type EditOptions, editPolicy, type FileToWrite, policyFile } from "./document.js";
 
 export interface ReviewEditOptions extends EditOptions {
@@ -28,7 +35,7 @@ export interface ExportedReviews {
   changed: boolean;
 }
 
-/** Adds reviews to the scope, each in place of the earlier ones and the revocations of its digest. */
+/** Adds reviews to the scope, each in place of its reviewer's earlier ones and of the revocations. */
 export async function saveReviews(
   scope: Scope,
   added: readonly Review[],
@@ -41,14 +48,18 @@ export async function saveReviews(
 /** The files that `saveReviews` would write, for a transaction that writes others too. @internal */
 export function reviewFiles(scope: Scope, added: readonly Review[]): FileToWrite[] {
   if (added.length === 0) return [];
-  const { reviews, revocations } = readReviews(scope.stateDir);
-  const earlierOf = byDigest([...reviews, ...revocations], ({ record }) => record);
-  const current = new Set(reviews.map(({ record }) => idOf(record)));
-  const latest = new Map(added.map((review) => [review.digest, review]));
+  const set = ReviewSet.inFolder(scope.stateDir);
+  const latest = new Map(added.map((one) => [`${one.digest} ${one.key ?? one.reviewer}`, one]));
 
   return [...latest.values()].flatMap((review) => {
-    if (current.has(idOf(review))) return [];
-    const earlier = (earlierOf.get(review.digest) ?? []).map(({ record }) => idOf(record));
+    if (review.key && !review.signature) throw new TypeError(`${review.name} is yet to be signed`);
+    if (review.signature) return recordFile(scope, "review", review);
+    const current = set.reviewsOf(review.digest).map(({ record }) => record);
+    if (current.some((one) => idOf(one) === idOf(review))) return [];
+    const earlier = [
+      ...current.filter((one) => isBySamePerson(review, one)),
+      ...set.revocationsOf(review.digest).map(({ record }) => record),
+    ].map(idOf);
     const supersedes = [...new Set([...earlier, ...(review.supersedes ?? [])])].sort();
     return recordFile(scope, "review", supersedes.length > 0 ? { ...review, supersedes } : review);
   });
@@ -68,7 +79,7 @@ export function revokeReviews(
     foldName(name) === wanted || (hex !== undefined && digest.startsWith(`sha256:${hex}`));
 
   return editPolicy(scope, options, () => {
-    const current = currentReviewsOf(scope);
+    const current = currentIn(ReviewSet.inFolder(scope.stateDir));
     const names = new Map(current.filter(isWanted).map(({ digest, name }) => [digest, name]));
     if (names.size === 0) {
       throw usage(
@@ -78,11 +89,12 @@ export function revokeReviews(
       );
     }
     const revoked = current.filter(({ digest }) => names.has(digest));
-    const records = [...names].map(([digest, name]) => {
+    const revocations = [...names].map(([digest, name]) => {
       const supersedes = revoked.filter((review) => review.digest === digest).map(idOf);
-      return recordFile(scope, "revocation", { name, digest, reviewer, reason, date, supersedes });
+      return { name, digest, reviewer, reason, date, supersedes };
     });
-    return { files: [...records, ...listWithout(scope, names)], result: revoked };
+    const records = revocations.map((revocation) => recordFile(scope, "revocation", revocation));
+    return { files: [...records, ...listAfter(scope, revocations)], result: revoked };
   });
 }
 
@@ -93,8 +105,9 @@ export function exportReviews(
   { file = policyFile(scope, REVIEWS), dryRun }: EditOptions & { file?: string } = {},
 ): Promise<ExportedReviews> {
   return editPolicy(scope, { workspace, dryRun }, () => {
-    const reviews = currentReviewsOf(scope).map(asListed).sort(inListOrder);
-    const text = formatDocument({ formatVersion: 1, reviews });
+    const set = ReviewSet.inFolder(scope.stateDir);
+    const reviews = currentIn(set).map(asListed).sort(inListOrder);
+    const text = formatDocument(listOf(reviews, revocationsToList(set)));
     const before = readIfPresent(file);
     // Only a list of reviews is replaced.
     if (before?.length) parseReviewList(before, file, []);
@@ -103,8 +116,21 @@ export function exportReviews(
   });
 }
 
-function currentReviewsOf({ stateDir }: Scope): Review[] {
-  return readReviews(stateDir).reviews.map(({ record }) => record);
+function currentIn(set: ReviewSet): Review[] {
+  const filed = set.digests().flatMap((digest) => set.reviewsOf(digest));
+  return filed.filter(({ isMisfiled }) => !isMisfiled).map(({ record }) => record);
+}
+
+/** A signed review counts wherever a copy of it lies, so leaving it out of the list is too little. */
+function revocationsToList(set: ReviewSet): Revocation[] {
+  const signed = set.digests().filter((digest) => set.wasSigned(digest));
+  return signed.flatMap((digest) => set.revocationsOf(digest).map(({ record }) => record));
+}
+
+function listOf(reviews: Review[], revocations: readonly Revocation[]): StoredReviews {
+  const distinct = [...new Map(revocations.map((one) => [idOf(one), one])).values()];
+  const sorted = distinct.sort(inListOrder);
+  return { formatVersion: 1, reviews, revocations: sorted.length > 0 ? sorted : undefined };
 }
 
 function recordFile(
@@ -118,24 +144,34 @@ function recordFile(
   return { path, text };
 }
 
-/** Those who import reviews.json by URL see no revocation, so the review has to leave it. */
-function listWithout(scope: Scope, digests: ReadonlyMap<string, unknown>): FileToWrite[] {
+/** Those who import reviews.json by URL see only that file, so the review has to leave it. */
+function listAfter(scope: Scope, revocations: readonly Revocation[]): FileToWrite[] {
   const path = policyFile(scope, REVIEWS);
   const content = readIfPresent(path);
   if (!content) return [];
   const list = parseReviewList(content, path, []);
-  const reviews = list.reviews.filter(({ digest }) => !digests.has(digest));
-  const isSame = reviews.length === list.reviews.length;
-  return isSame ? [] : [{ path, text: formatDocument({ ...list, reviews }) }];
+  const revoked = new Set(revocations.map(({ digest }) => digest));
+  const reviews = list.reviews.filter(({ digest }) => !revoked.has(digest));
+  if (reviews.length === list.reviews.length) return [];
+  const signed = new Set(
+    list.reviews.flatMap(({ digest, signature }) => (signature ? digest : [])),
+  );
+  const listed = [
+    ...(list.revocations ?? []),
+    ...revocations.filter((it) => signed.has(it.digest)),
+  ];
+  return [{ path, text: formatDocument({ ...list, ...listOf(reviews, listed) }) }];
 }
 
-/** As release 0.1 reads it, which knows only a last day. */
-function asListed({ supersedes: _, ...review }: Review): Review {
-  const { expires } = review;
-  return { ...review, ...(expires && { expires: lastWholeDayOf(expires) }) };
+/** A signed review as it is. Any other as release 0.1 reads it, which knows only a last day. */
+function asListed(review: Review): Review {
+  if (review.signature) return review;
+  const { supersedes: _, dependencyOf: __, ...known } = review;
+  const { expires } = known;
+  return { ...known, ...(expires && { expires: lastWholeDayOf(expires) }) };
 }
 
-function inListOrder(left: Review, right: Review): number {
+function inListOrder(left: Revocation, right: Revocation): number {
   return (
     compareText(left.name, right.name) ||
     compareDates(left.date, right.date) ||

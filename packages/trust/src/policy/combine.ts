@@ -1,7 +1,8 @@
 // Restrictions from all layers add up, and no setting cancels one. Only what gives trust (sources,
 // keys, reviews) can be overruled. That is why no layer can loosen another.
 import type { Scope } from "@skillberth/workspace";
-import { byDigest, revokes } from "../stored/records.js";
+import { withBook } from "../reviews/book.js";
+import { approversAmong } from "./approvers.js";
 import type { Grant, StoredSources } from "./formats.js";
 import type {
   Citation,
@@ -22,11 +23,12 @@ const DEFAULT_SOURCES = [
 
 const BUILT_IN: Citation = { layer: "built-in", file: "", at: "" };
 
-/** `layers` runs from the highest to the lowest. */
+/** `layers` runs from the highest to the lowest. A `proposed` review counts as the scope's own. */
 export function combineLayers(
   scope: Scope["kind"],
   layers: readonly Layer[],
   warnings: string[] = [],
+  proposed?: ReviewRule,
 ): Policy {
   const user = layers.find(({ kind }) => kind === "user");
   // For -g, the project and what it extends can only ban.
@@ -89,20 +91,18 @@ export function combineLayers(
   const rules = layers.flatMap(({ settings }) => settings.rules ?? []);
   const own = layers.find(({ kind }) => kind === scope);
   const reviewsFixed = own ? objectionTo(own, "reviews") : null;
+  const bans = layers.flatMap((layer) => layer.bans);
+  const { approvers, quorums, warnings: doubts } = approversAmong(governing);
 
-  return {
+  const settled: Omit<Policy, "reviews" | "revocations"> = {
     scope,
     layers,
-    bans: layers.flatMap(({ bans }) => bans),
+    bans,
     sources: [...offers("sources", ({ sources }) => sources), ...defaults],
     keys: offers("keys", ({ keys }) => keys),
-    reviews: offers("reviews", (layer) =>
-      unrevoked(layer, governing).map((rule) => ({
-        ...rule,
-        cannotAdmit: rewriteOnly(layer, rule.imported),
-      })),
-    ),
-    revocations: governing.flatMap(({ revocations }) => revocations),
+    approvers,
+    quorums,
+    reviewOwnSkills: settingThat("reviewOwnSkills", (set) => set.reviewOwnSkills === true),
     approvalForbidden: (own && rewriteOnly(own, false)) ?? reviewsFixed,
     reviewsFixed,
     requireSignature: settingThat("requireSignature", (set) => set.requireSignature === true),
@@ -123,25 +123,16 @@ export function combineLayers(
       denyUnmanaged: settingThat("load.unmanaged", ({ load }) => load?.unmanaged === "deny"),
       denyDrifted: settingThat("load.drifted", ({ load }) => load?.drifted === "deny"),
     },
-    warnings,
+    warnings: [...new Set([...warnings, ...doubts])],
   };
-}
-
-/** A revocation reaches the reviews of its own layer and of those below it. */
-function unrevoked(layer: Layer, layers: readonly Layer[]): ReviewRule[] {
-  const reaches = (other: Layer): boolean =>
-    speaksFor(layer, other) ||
-    layer.within.includes(other.file) ||
-    (layer.kind === "project" && other.kind === "organisation");
-  const reaching = layers.filter(reaches).flatMap(({ revocations }) => revocations);
-  const against = byDigest(
-    reaching.filter(({ imported }) => !imported),
-    ({ revocation }) => revocation,
-  );
-  return layer.reviews.filter(
-    ({ review }) =>
-      !against.get(review.digest)?.some(({ revocation }) => revokes(revocation, review)),
-  );
+  return withBook(settled, {
+    ...{ layers, governing, bans, approvers, quorums },
+    objectionsTo: (layer, { cite, imported }) => ({
+      overruled: objectionTo(layer, "reviews", cite),
+      cannotAdmit: rewriteOnly(layer, imported),
+    }),
+    proposed: proposed && own && { layer: own, rule: proposed },
+  });
 }
 
 /** Whether `other` is `layer` itself or one that it extends. */

@@ -18,6 +18,10 @@ export interface StoredSources {
   sources?: string[];
   defaultSources?: boolean;
   keys?: StoredKey[];
+  approvers?: { name: string; key: string }[];
+  approvals?: number;
+  reviewOwnSkills?: boolean;
+  maxCacheDays?: number;
   importReviews?: string[];
   importBlacklists?: string[];
   fixed?: Grant[];
@@ -62,10 +66,16 @@ export interface Review {
   date: string;
   /** The last day, in UTC, on which the review counts; or the last instant. */
   expires?: string;
+  /** The skill whose install brought these bytes along. Nobody asked to review them by name. */
+  dependencyOf?: string;
   capabilities: Pick<Capability, "kind" | "value">[];
   accepted?: Pick<Finding, "rule" | "file" | "fingerprint">[];
   /** The ids of the earlier reviews that it replaces, and of the revocations that it overrides. */
   supersedes?: string[];
+  /** The fingerprint of the key that signed it. */
+  key?: string;
+  /** Of all the other fields, as `ssh-keygen -Y sign` writes one. */
+  signature?: string;
 }
 
 /** Withdraws every review of these bytes but those that supersede it. */
@@ -85,6 +95,7 @@ export interface ReviewRecord {
 export interface StoredReviews {
   formatVersion: 1;
   reviews: Review[];
+  revocations?: Revocation[];
 }
 
 export const SOURCES: DocumentFormat<StoredSources> = { name: "sources", version: 1 };

@@ -1,14 +1,16 @@
 // Reads one owner's files, and what they import, into rules.
 import { join } from "node:path";
 import { readIfPresent, type Workspace } from "@skillberth/workspace";
+import { digestsIn, recordsIn } from "../reviews/book.js";
 import { readBlacklist } from "../stored/blacklist.js";
-import { filedIn, parseReviewList, type ReviewSet, readReviews } from "../stored/reviews.js";
+import { parseReviewList } from "../stored/list.js";
+import { ReviewSet } from "../stored/reviews.js";
 import { parseSources, readSources } from "../stored/sources.js";
 import { BLACKLIST, fileNameOf, type StoredBlacklist } from "./formats.js";
 import { type Ban, type Citation, describeCitation, type Layer } from "./model.js";
 import { baseOf, type LayerLocation, locate, reviewsFolderAt } from "./places.js";
 import type { Reader } from "./reader.js";
-import { doubtAbout, sourcePattern, toBan, toKeyRule } from "./rules.js";
+import { doubtAbout, publicKeyAt, sourcePattern, toBan, toKeyRule } from "./rules.js";
 
 interface Import {
   location: string;
@@ -37,9 +39,9 @@ export async function readLayer(
     workspace,
     reader,
   );
-  const own = folder ? [{ ...readReviews(folder, reader.warnings), imported: false }] : [];
+  const own = folder ? [{ set: ReviewSet.inFolder(folder, reader.warnings), imported: false }] : [];
   const imports = importsUnder("importReviews").map(async (one) => ({
-    ...(await importReviews(one, reader)),
+    set: await importReviews(one, reader),
     imported: true,
   }));
   const sets = [...own, ...(await Promise.all(imports))];
@@ -49,7 +51,7 @@ export async function readLayer(
     file,
     above: [],
     within: [],
-    paths: [reader.pathOf(file), ...paths, ...sets.flatMap((set) => set.paths)],
+    paths: [reader.pathOf(file), ...paths, ...sets.flatMap(({ set }) => set.paths)],
     settings,
     sources: (settings.sources ?? []).map((text, index) => {
       const where = cite(`sources[${index}]`);
@@ -57,20 +59,19 @@ export async function readLayer(
     }),
     keys: (settings.keys ?? []).map((stored, index) => toKeyRule(stored, cite(`keys[${index}]`))),
     bans,
-    reviews: sets.flatMap(({ reviews, imported }) =>
-      reviews.map((filed) => ({
-        review: filed.record,
-        imported: imported || kind === "organisation",
-        cite: cite(filed.at, filed.file),
-      })),
-    ),
-    revocations: sets.flatMap(({ revocations, imported }) =>
-      revocations.map((filed) => ({
-        revocation: filed.record,
-        imported,
-        cite: cite(filed.at, filed.file),
-      })),
-    ),
+    approvers: (settings.approvers ?? []).map(({ name, key }, index) => {
+      const where = cite(`approvers[${index}]`);
+      return {
+        name: name.trim(),
+        key,
+        fingerprint: publicKeyAt(key, where).fingerprint,
+        cite: where,
+      };
+    }),
+    sets,
+    get reviews() {
+      return digestsIn([{ sets }]).flatMap((digest) => recordsIn({ kind, sets }, digest).reviews);
+    },
   };
 }
 
@@ -106,7 +107,7 @@ async function readBans(
 
 async function importReviews({ location, namedBy }: Import, reader: Reader): Promise<ReviewSet> {
   const folder = reviewsFolderAt(location);
-  if (folder) return readReviews(folder, reader.warnings);
-  const reviews = filedIn(await reader.read(parseReviewList, location, namedBy), location);
-  return { reviews, revocations: [], paths: [reader.pathOf(location)] };
+  if (folder) return ReviewSet.inFolder(folder, reader.warnings);
+  const list = await reader.read(parseReviewList, location, namedBy);
+  return ReviewSet.inList(list, location, reader.pathOf(location));
 }

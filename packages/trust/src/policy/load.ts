@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Scope, Workspace } from "@skillberth/workspace";
+import { DAY_MS, dayOf } from "../stored/dates.js";
 import { RECORDS_FOLDER, refuseLookalikes } from "../stored/folder.js";
 import { combineLayers } from "./combine.js";
 import { BLACKLIST, fileNameOf, SOURCES } from "./formats.js";
 import { readLayer } from "./layer.js";
-import type { Layer, Policy } from "./model.js";
+import { describeCitation, type Layer, type Policy } from "./model.js";
 import {
   type LayerLocation,
   locate,
@@ -13,7 +14,7 @@ import {
   placeOfScope,
   projectsAround,
 } from "./places.js";
-import { createReader, type PolicyOptions, unavailable } from "./reader.js";
+import { createReader, type PolicyOptions, type Reader, unavailable } from "./reader.js";
 
 const MAX_CHAIN = 8;
 
@@ -64,20 +65,35 @@ export async function loadPolicy(
   }
 
   // An enclosing project that is also extended counts once, as an organisation.
-  const layers = [...visited.values()]
-    .filter(({ kind, file }) => kind !== "enclosing" || !visited.has(`organisation ${file}`))
-    .map((layer) => ({
-      ...layer,
-      within: nesting.slice(0, Math.max(0, nesting.indexOf(layer.file))),
-    }));
+  const layers = [...visited.values()].filter(
+    ({ kind, file }) => kind !== "enclosing" || !visited.has(`organisation ${file}`),
+  );
+  for (const layer of layers) {
+    layer.within = nesting.slice(0, Math.max(0, nesting.indexOf(layer.file)));
+  }
+  refuseStaleCopies(layers, reader, workspace.now());
   const isRead = (path: string): boolean => layers.some(({ paths }) => paths.includes(path));
   for (const folder of folders) refuseLookalikes(folder, isRead);
   return combineLayers(scope.kind, layers, [...new Set(reader.warnings)]);
 }
 
-/** The files and folders, present or not, whose change can change a policy. @internal */
+/**
+ * The files and folders, present or not, whose change can change a policy. For the records of
+ * reviews, ask `reviewGroundsOf`. @internal
+ */
 export function policyPaths({ layers }: Policy): string[] {
   return [...new Set(layers.flatMap(({ paths }) => paths))];
+}
+
+/** Counted in calendar days, as is the life of everything that is kept of a decision. */
+function refuseStaleCopies(layers: readonly Layer[], { standIns }: Reader, now: Date): void {
+  for (const { url, namedBy, day } of standIns) {
+    const age = (Date.parse(dayOf(now.toISOString())) - Date.parse(day)) / DAY_MS;
+    const setter = layers.find(({ settings }) => age > (settings.maxCacheDays ?? age));
+    if (!setter) continue;
+    const rule = describeCitation({ layer: setter.kind, file: setter.file, at: "maxCacheDays" });
+    throw unavailable(url, namedBy, `the copy cached on ${day} is older than ${rule} allows`);
+  }
 }
 
 /** Where a folder above the project would get its first restriction. */

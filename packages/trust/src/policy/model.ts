@@ -1,5 +1,6 @@
 import type { FileCoverage, TeamRule } from "@skillberth/vet";
 import type { Scope } from "@skillberth/workspace";
+import type { ReviewSet } from "../stored/reviews.js";
 import type { BlacklistEntry, Review, Revocation, StoredSources } from "./formats.js";
 
 /** `enclosing` is a project in whose folder this one lies. */
@@ -41,12 +42,31 @@ export interface KeyRule {
   cite: Citation;
 }
 
+export interface Approver {
+  name: string;
+  /** As the policy spells it. */
+  key: string;
+  fingerprint: string;
+  cite: Citation;
+}
+
+/** So many different people among these must sign. */
+export interface Quorum {
+  approvers: Approver[];
+  required: number;
+  cite: Citation;
+}
+
 export interface ReviewRule {
   review: Review;
   /** From `importReviews` or the organisation, where `approve` does not write. */
   imported: boolean;
   cite: Citation;
+  isMisfiled?: boolean;
 }
+
+/** With `cannotAdmit`, a review still accepts findings but makes no skill from outside trusted. */
+export type WeighedReview = Overrulable<ReviewRule & { cannotAdmit: Objection | null }>;
 
 export interface RevocationRule {
   revocation: Revocation;
@@ -64,20 +84,27 @@ export interface Layer {
   above: string[];
   /** Likewise, those of the projects that enclose it. */
   within: string[];
-  /** What it was read from on this machine, present or not. */
+  /** What it was read from on this machine, present or not, but for the records of reviews. */
   paths: string[];
   settings: StoredSources;
   sources: SourceRule[];
   keys: KeyRule[];
-  reviews: ReviewRule[];
-  revocations: RevocationRule[];
+  approvers: Approver[];
+  /** Its own records, then those that it imports. */
+  sets: { set: ReviewSet; imported: boolean }[];
+  /** Looking at this reads every record. */
+  readonly reviews: ReviewRule[];
   bans: Ban[];
 }
 
 /** A rule that would give trust. `overruled` says why it does not, if it does not. */
 export type Overrulable<Rule> = Rule & { overruled: Objection | null };
 
+/** Why a review does not count. `overruled` is for a setting, such as `fixed` or `rewrite-only`. */
+export type Doubt = "expired" | "unsigned" | "altered" | "stranger" | "banned-key" | "overruled";
+
 export interface Objection {
+  code?: Doubt;
   message: string;
   cite: Citation;
 }
@@ -94,10 +121,15 @@ export interface Policy {
   bans: Ban[];
   sources: Overrulable<SourceRule>[];
   keys: Overrulable<KeyRule>[];
-  /** With `cannotAdmit`, a review still accepts findings but makes no skill trusted. */
-  reviews: Overrulable<ReviewRule & { cannotAdmit: Objection | null }>[];
+  approvers?: Overrulable<Approver>[];
+  /** Each has to be met. With none, any one review will do. */
+  quorums?: Quorum[];
+  /** The rule, if any, that an own skill is gold only once it is approved. */
+  reviewOwnSkills?: Citation | null;
+  /** Looking at this reads and checks every record. `approvalsOf` reads those of one digest. */
+  reviews: WeighedReview[];
   /** They explain what is missing from `reviews`, to which they have been applied already. */
-  revocations?: RevocationRule[];
+  readonly revocations?: RevocationRule[];
   /** Why a review recorded in this scope would not admit an untrusted skill. */
   approvalForbidden: Objection | null;
   /** Why such a review would not even accept a finding. */

@@ -21,6 +21,8 @@ export interface Reader {
   /** The file on this machine: for a URL, its cached copy. */
   pathOf(location: string): string;
   warnings: string[];
+  /** The cached copies that were read, each with the day on which it was fetched. */
+  standIns: { url: string; namedBy: string; day: string }[];
 }
 
 export function isUrl(location: string): boolean {
@@ -29,6 +31,7 @@ export function isUrl(location: string): boolean {
 
 export function createReader(workspace: Workspace, options: PolicyOptions): Reader {
   const warnings: string[] = [];
+  const standIns: Reader["standIns"] = [];
   const pathOf = (location: string): string =>
     isUrl(location)
       ? join(workspace.user.stateDir, "cache", "policy", `${sha256(location)}.json`)
@@ -46,6 +49,7 @@ export function createReader(workspace: Workspace, options: PolicyOptions): Read
       const cached = readIfPresent(cacheFile);
       if (!cached) throw unavailable(url, by, `${cause}, and no copy is cached`);
       const day = statSync(cacheFile).mtime.toISOString().slice(0, 10);
+      standIns.push({ url, namedBy: by, day });
       if (fetch) warnings.push(`${cause}. The copy of ${url} cached on ${day} stands in for it.`);
       return parse(cached, `The cached copy of ${url}`, warnings);
     }
@@ -57,6 +61,7 @@ export function createReader(workspace: Workspace, options: PolicyOptions): Read
 
   return {
     warnings,
+    standIns,
     pathOf,
     async read(parse, location, namedBy) {
       if (isUrl(location)) return readRemote(parse, location, namedBy);

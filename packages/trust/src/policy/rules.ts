@@ -5,6 +5,7 @@ import { advise, type Hint, hintOf, next, SkillberthError } from "@skillberth/sc
 import { type ParsedSource, parseSource, realPath, type Workspace } from "@skillberth/workspace";
 import minVersion from "semver/ranges/min-version.js";
 import validRange from "semver/ranges/valid.js";
+import { type PublicKey, readPublicKey } from "../signing/keys.js";
 import { readDate } from "../stored/dates.js";
 import type { BlacklistEntry, StoredKey } from "./formats.js";
 import {
@@ -126,7 +127,7 @@ export function normaliseEntry(typed: BlacklistEntry, cite: Citation | null): Bl
     ...entry,
     ...(digest !== undefined && { digest: canonicalDigest(digest) }),
     ...(file !== undefined && { file: canonicalDigest(file) }),
-    ...(key !== undefined && { key: canonicalKey(key) }),
+    ...(key !== undefined && { key: canonicalBannedKey(key, cite) }),
   };
 }
 
@@ -171,6 +172,19 @@ export function canonicalKey(text: string): string {
   // Not echoed: what is pasted by mistake here is often the private key.
   const hint = advise`Use the ed25519:… line that ${next("keygen")} or ${next("verify")} prints, or x509: and a certificate's SHA-256 fingerprint.`;
   throw invalidRule(null, "that is not a public key", hint);
+}
+
+function canonicalBannedKey(text: string, cite: Citation | null): string {
+  const isCertificate = /^(x509|spki):/i.test(text.trim());
+  return isCertificate ? canonicalKey(text) : publicKeyAt(text, cite).canonical;
+}
+
+/** A reviewer's key, which may also be an SSH key. */
+export function publicKeyAt(text: string, cite: Citation | null): PublicKey {
+  const key = readPublicKey(text);
+  if (key) return key;
+  const hint = advise`Use the whole line of an OpenSSH .pub file (Ed25519, ECDSA, a security key, or RSA of 2048 bits or more), or the ed25519:… line that ${next("keygen")} prints.`;
+  throw invalidRule(cite, cite ? "its key is not a public key" : "that is not a public key", hint);
 }
 
 export function invalidRule(cite: Citation | null, problem: string, hint: Hint): SkillberthError {

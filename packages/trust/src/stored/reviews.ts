@@ -1,8 +1,10 @@
-// The reviews of one policy folder: its records, and those in a reviews.json beside them.
+// The reviews of one policy folder: its records, and those in a reviews.json beside them. There may
+// be thousands, so a record is read only when the bytes or the skill in its name are asked about.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { conflictSides, decodeText, parseDocument, unsafe } from "@skillberth/schema";
+import { parseDocument } from "@skillberth/schema";
 import { readIfPresent } from "@skillberth/workspace";
+import { foldName } from "../decision/bans.js";
 import {
   fileNameOf,
   REVIEW_RECORD,
@@ -11,37 +13,99 @@ import {
   type Revocation,
   type StoredReviews,
 } from "../policy/formats.js";
-import { compareDates, readDate } from "./dates.js";
+import { compareDates } from "./dates.js";
 import { findRecords, RECORDS_FOLDER } from "./folder.js";
-import { stagedSidesOf } from "./history.js";
-import { byDigest, idOf, revokes } from "./records.js";
+import { parseReviewList, withDatesRead } from "./list.js";
+import { addTo, labelOf, replaces, revokes, shortDigest, slugOf } from "./records.js";
 
 export interface Filed<Record> {
   record: Record;
   file: string;
   /** Its key within that file. */
   at: string;
+  /** Its file is named for other bytes, so that nobody who asks about its own would find it. */
+  isMisfiled?: boolean;
 }
 
-export interface ReviewSet {
-  /** Those that are neither superseded nor revoked; of the same bytes, the newest first. */
-  reviews: Filed<Review>[];
-  revocations: Filed<Revocation>[];
-  /** What was read, and where more could appear. */
-  paths: string[];
-}
+export class ReviewSet {
+  /** Where a change could concern any bytes, present or not. */
+  readonly paths: string[] = [];
+  readonly #reviews = new Map<string, Filed<Review>[]>();
+  readonly #revocations = new Map<string, Filed<Revocation>[]>();
+  readonly #digestsByName = new Map<string, string[]>();
+  readonly #filesByDigest = new Map<string, string[]>();
+  readonly #read = new Set<string>();
+  #filesBySlug: Map<string, string[]> | undefined;
 
-/** The spellings that release 0.1 took, which are kept as they are. */
-const STORED_DATE = {
-  date: /^\d{4}-\d\d-\d\d(T[0-9:.]+Z)?$/,
-  expires: /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])$/,
-};
+  static inFolder(folder: string, warnings: string[] = []): ReviewSet {
+    const set = new ReviewSet();
+    const listFile = join(folder, fileNameOf(REVIEWS));
+    const { files, folders } = findRecords(join(folder, RECORDS_FOLDER));
+    set.paths.push(listFile, ...folders);
+    for (const file of files) {
+      const label = labelOf(file);
+      if (label) addTo(set.#filesByDigest, label.digest, file);
+      else set.paths.push(set.#open(file));
+    }
+    const list = readIfPresent(listFile);
+    if (list) set.#addList(parseReviewList(list, listFile, warnings), listFile);
+    return set;
+  }
 
-export function readReviews(folder: string, warnings: string[] = []): ReviewSet {
-  const reviews: Filed<Review>[] = [];
-  const revocations: Filed<Revocation>[] = [];
-  const records = findRecords(join(folder, RECORDS_FOLDER));
-  for (const file of records.files) {
+  /** `path` is where the list lies on this machine. */
+  static inList(list: StoredReviews, location: string, path: string): ReviewSet {
+    const set = new ReviewSet();
+    set.paths.push(path);
+    set.#addList(list, location);
+    return set;
+  }
+
+  /** Those that are neither superseded nor revoked here, the newest first. */
+  reviewsOf(digest: string): Filed<Review>[] {
+    const against = this.revocationsOf(digest);
+    return unsuperseded(this.#reviews.get(digest) ?? []).filter(
+      ({ record }) => !against.some((revocation) => revokes(revocation.record, record)),
+    );
+  }
+
+  revocationsOf(digest: string): Filed<Revocation>[] {
+    for (const file of this.filesOf(digest)) this.#open(file);
+    return this.#revocations.get(digest) ?? [];
+  }
+
+  /** The bytes that were reviewed under a name; without one, all that have a record. */
+  digests(name?: string): string[] {
+    const files = name === undefined ? this.#files() : this.filesNamed(name);
+    for (const file of files) this.#open(file);
+    if (name !== undefined) return [...new Set(this.#digestsByName.get(foldName(name)))];
+    return [...new Set([...this.#reviews.keys(), ...this.#revocations.keys()])];
+  }
+
+  /** Whether these bytes ever had a signed review here, or the list keeps a revocation of one. */
+  wasSigned(digest: string): boolean {
+    const isListed = this.revocationsOf(digest).some(({ at }) => at !== "revocation");
+    return isListed || (this.#reviews.get(digest) ?? []).some(({ record }) => record.signature);
+  }
+
+  filesOf(digest: string): string[] {
+    return this.#filesByDigest.get(shortDigest(digest)) ?? [];
+  }
+
+  filesNamed(name: string): string[] {
+    if (!this.#filesBySlug) {
+      this.#filesBySlug = new Map();
+      for (const file of this.#files()) addTo(this.#filesBySlug, labelOf(file)?.slug ?? "", file);
+    }
+    return this.#filesBySlug.get(slugOf(name)) ?? [];
+  }
+
+  #files(): string[] {
+    return [...this.#filesByDigest.values()].flat();
+  }
+
+  /** Throws each time for a file that is damaged. */
+  #open(file: string): string {
+    if (this.#read.has(file)) return file;
     const { review, revocation, supersedes } = parseDocument(
       REVIEW_RECORD,
       readFileSync(file),
@@ -49,99 +113,41 @@ export function readReviews(folder: string, warnings: string[] = []): ReviewSet 
     );
     const filed = <Record extends Revocation>(said: Record, at: string): Filed<Record> => {
       const record = withDatesRead(supersedes ? { ...said, supersedes } : said, at, file);
-      return { record, file, at };
+      const named = labelOf(file)?.digest;
+      return { record, file, at, isMisfiled: !!named && named !== shortDigest(said.digest) };
     };
-    if (review) reviews.push(filed(review, "review"));
-    if (revocation) revocations.push(filed(revocation, "revocation"));
+    if (review) this.#addReview(filed(review, "review"));
+    if (revocation) addTo(this.#revocations, revocation.digest, filed(revocation, "revocation"));
+    this.#read.add(file);
+    return file;
   }
 
-  const listFile = join(folder, fileNameOf(REVIEWS));
-  const list = readIfPresent(listFile);
-  const listed = list ? filedIn(parseReviewList(list, listFile, warnings), listFile) : [];
-  return {
-    reviews: currentAmong([...reviews, ...listed], revocations),
-    revocations,
-    paths: [listFile, ...records.folders, ...records.files],
-  };
-}
+  #addList({ reviews, revocations = [] }: StoredReviews, file: string): void {
+    for (const [index, record] of reviews.entries()) {
+      this.#addReview({ record, file, at: `reviews[${index}]` });
+    }
+    for (const [index, record] of revocations.entries()) {
+      addTo(this.#revocations, record.digest, { record, file, at: `revocations[${index}]` });
+    }
+  }
 
-export function filedIn({ reviews }: StoredReviews, file: string): Filed<Review>[] {
-  return reviews.map((record, index) => ({ record, file, at: `reviews[${index}]` }));
-}
-
-/** A reviews.json. Of a conflict, it gives what either side added and neither took out. */
-export function parseReviewList(
-  content: Uint8Array,
-  location: string,
-  warnings: string[],
-): StoredReviews {
-  const parse = (text: string): StoredReviews => {
-    const list = parseDocument(REVIEWS, text, location);
-    const reviews = list.reviews.map((one, at) => withDatesRead(one, `reviews[${at}]`, location));
-    return { ...list, reviews };
-  };
-  const { text } = decodeText(content);
-  const marked = text.includes("<<<<<<<") ? conflictSides(text) : null;
-  if (!marked) return parse(text);
-
-  const sides = stagedSidesOf(location) ?? marked;
-  const byId = (side: string): Map<string, Review> =>
-    new Map(parse(side).reviews.map((review) => [idOf(review), review]));
-  const [ours, theirs] = [byId(sides.ours), byId(sides.theirs)];
-  // Where both sides made the file, the ancestor is no document.
-  const base = sides.base?.includes('"reviews"') ? byId(sides.base) : new Map();
-  const kept = [...new Map([...ours, ...theirs])].filter(
-    ([id]) => !base.has(id) || (ours.has(id) && theirs.has(id)),
-  );
-  const reading = sides.base
-    ? "was merged as it was read"
-    : "was read with the reviews of both sides";
-  warnings.push(
-    `${location} holds git's conflict markers, and ${reading}. Exporting its project's reviews writes it anew.`,
-  );
-  return { formatVersion: 1, reviews: kept.map(([, review]) => review) };
-}
-
-function currentAmong(reviews: Filed<Review>[], revocations: Filed<Revocation>[]): Filed<Review>[] {
-  const revocationsOf = byDigest(revocations, ({ record }) => record);
-  return [...byDigest(reviews, ({ record }) => record)].flatMap(([digest, group]) => {
-    const against = revocationsOf.get(digest) ?? [];
-    return unsuperseded(group).filter(
-      ({ record }) => !against.some((revocation) => revokes(revocation.record, record)),
-    );
-  });
+  #addReview(filed: Filed<Review>): void {
+    const { name, digest } = filed.record;
+    addTo(this.#reviews, digest, filed);
+    addTo(this.#digestsByName, foldName(name), digest);
+  }
 }
 
 function unsuperseded(group: Filed<Review>[]): Filed<Review>[] {
   if (group.length === 1) return group;
-  const superseded = new Set(group.flatMap(({ record }) => record.supersedes ?? []));
+  const filed = group.filter(({ isMisfiled }) => !isMisfiled);
   // An exported copy shares the fate of its record, also when that was mended by hand since.
-  const occasionOf = ({ record }: Filed<Review>): string => `${record.date} ${record.reviewer}`;
+  const occasionOf = ({ record }: Filed<Review>): string =>
+    `${record.date} ${record.reviewer} ${record.key}`;
   const isRecord = ({ at }: Filed<Review>): boolean => at === "review";
-  const recorded = new Set(group.filter(isRecord).map(occasionOf));
+  const recorded = new Set(filed.filter(isRecord).map(occasionOf));
   return group
-    .filter(({ record }) => !superseded.has(idOf(record)))
-    .filter((filed) => isRecord(filed) || !recorded.has(occasionOf(filed)))
+    .filter(({ record }) => !filed.some((later) => replaces(later.record, record)))
+    .filter((one) => isRecord(one) || !recorded.has(occasionOf(one)))
     .sort((left, right) => compareDates(right.record.date, left.record.date));
-}
-
-function withDatesRead<Record extends Pick<Review, "date" | "expires">>(
-  record: Record,
-  at: string,
-  file: string,
-): Record {
-  for (const field of ["date", "expires"] as const) {
-    const typed = record[field];
-    if (typed === undefined || STORED_DATE[field].test(typed)) continue;
-    const read = readDate(typed);
-    if ("problem" in read) {
-      throw unsafe(
-        "reviews-corrupt",
-        `${file} cannot be read: ${JSON.stringify(typed)}, the "${field}" of ${at}, ${read.problem}.`,
-        "Write it as 2026-12-20, or with a time as 2026-12-20T10:00+02:00.",
-      );
-    }
-    record[field] = read.date;
-  }
-  return record;
 }

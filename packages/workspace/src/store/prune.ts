@@ -8,13 +8,15 @@ import { knownRoots, localDirIn } from "../checkout/records.js";
 import { projectAt, type Scope, type Workspace } from "../workspace.js";
 import { discard, isPresent, namesIn, replaceFile } from "../writer/disk.js";
 import type { Transaction } from "../writer/transaction.js";
-import { digestOfFile, storeFolder } from "./store.js";
+import { digestOfFile, storedDigests, storeFolder } from "./store.js";
 
 const DAY_MS = 24 * 60 * 60_000;
 const GRACE_MS = 30 * DAY_MS;
 
 /** The committed files that name bytes which someone may want to merge or compare with. */
-const NAMING = ["lock.json", "reviews.json", "reviews"];
+const NAMING = ["lock.json", "reviews.json"];
+/** A review's file is named after the start of its digest. There may be too many to read. */
+const RECORD_NAME = /-([0-9a-f]{12})-(?:revoked-)?[0-9a-f]{12}\.json$/;
 
 export const IN_USE_FORMAT: DocumentFormat<{ formatVersion: 1; digests: string[] }> = {
   name: "in-use",
@@ -31,7 +33,7 @@ export function noteInUse(
   scope: Scope,
   coming: Iterable<string>,
 ): void {
-  const digests = [...new Set([...namedBy(scope), ...coming])].sort();
+  const digests = [...new Set([...namedBy(workspace, scope), ...coming])].sort();
   const path = join(cacheOf(workspace), "in-use", `${checkoutOf(workspace, scope).key}.json`);
   transaction.writeDocument(IN_USE_FORMAT, path, { formatVersion: 1, digests });
 }
@@ -58,15 +60,31 @@ function digestsInUse(workspace: Workspace): string[] {
   const scopes = [workspace.user, ...knownRoots(workspace).map(projectAt)];
   // The first release listed each project's installed digests in `placed`.
   const noted = ["in-use", "placed"].map((name) => join(cacheOf(workspace), name));
-  return [...scopes.flatMap(namedBy), ...noted.flatMap(digestsIn)];
+  return [...scopes.flatMap((scope) => namedBy(workspace, scope)), ...noted.flatMap(digestsIn)];
 }
 
-function namedBy({ stateDir }: Scope): string[] {
+function namedBy(workspace: Workspace, { stateDir }: Scope): string[] {
   const committed = NAMING.map((name) => join(stateDir, name));
   // The receipt of what was placed is among these.
   const localDir = localDirIn(stateDir);
   const local = namesIn(localDir).filter((name) => name.endsWith(".json"));
-  return [...committed, ...local.map((name) => join(localDir, name))].flatMap(digestsIn);
+  const files = [...committed, ...local.map((name) => join(localDir, name))];
+  return [...files.flatMap(digestsIn), ...reviewedIn(workspace, join(stateDir, "reviews"))];
+}
+
+/** Of those that the store holds. */
+function reviewedIn(workspace: Workspace, folder: string): string[] {
+  const starts = new Set<string>();
+  const unlabelled = namesIn(folder).filter((name) => {
+    const start = RECORD_NAME.exec(name)?.[1];
+    if (start) starts.add(start);
+    return !start;
+  });
+  const stored = starts.size > 0 ? storedDigests(storeFolder(workspace)) : [];
+  return [
+    ...stored.filter((digest) => starts.has(digest.slice(7, 19))),
+    ...unlabelled.flatMap((name) => digestsIn(join(folder, name))),
+  ];
 }
 
 /** Searched as text, so that a file with conflict markers, or of a later release, still counts. */

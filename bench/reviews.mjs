@@ -1,0 +1,75 @@
+// npm run bench:reviews -- [--size 10000] [--runs 15]
+// Times the install of one approved skill beside many signed reviews, in turn with beside none.
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { measure, summarise } from "./measure.mjs";
+import { layOut } from "./skills.mjs";
+
+const text = (fallback) => ({ type: "string", default: fallback });
+const { values: options } = parseArgs({ options: { size: text("10000"), runs: text("15") } });
+const CLI = [process.execPath, fileURLToPath(new URL("../bin/skillberth.js", import.meta.url))];
+const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-bench-")));
+const [key, wanted, others] = ["key", "wanted", "others"].map((name) => join(scratch, name));
+const ours = (args, place) => measure([...CLI, ...args], { ...place, memory: false });
+const approve = (source, place) =>
+  ours(["approve", source, "-s", "*", "--key", key, "--reason", "Read every file"], place);
+
+function projectWith(name, settings = {}) {
+  const [cwd, home] = ["project", "home"].map((part) => join(scratch, name, part));
+  for (const folder of [join(cwd, ".skillberth"), home]) fs.mkdirSync(folder, { recursive: true });
+  const approvers = [{ name: "Security", key: fs.readFileSync(`${key}.pub`, "utf8").trim() }];
+  const sources = JSON.stringify({ approvers, ...settings });
+  fs.writeFileSync(join(cwd, ".skillberth/sources.json"), sources);
+  approve(wanted, { cwd, home });
+  return { cwd, home };
+}
+
+function setUp() {
+  spawnSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", key], { stdio: "inherit" });
+  layOut(wanted, 1);
+  for (let index = 0; index < Number(options.size); index++) {
+    const name = `other-${index}`;
+    fs.mkdirSync(join(others, name), { recursive: true });
+    const page = `---\nname: ${name}\ndescription: Does job ${index}.\n---\nDo it.\n`;
+    fs.writeFileSync(join(others, name, "SKILL.md"), page);
+  }
+  const reviewing = projectWith("reviewing");
+  approve(others, reviewing);
+  const list = join(scratch, "exported.json");
+  ours(["trust", "export", "-o", list], reviewing);
+  return {
+    "No other review": projectWith("none"),
+    "In the project's `reviews/`": reviewing,
+    "Imported from a project": projectWith("folder", { importReviews: [reviewing.cwd] }),
+    "Imported from an exported list": projectWith("list", { importReviews: [list] }),
+  };
+}
+
+/** Each time on a machine that has never seen the skill. */
+function install({ cwd }) {
+  const home = fs.mkdtempSync(join(scratch, "home-"));
+  for (const path of [".claude", ".skillberth/lock.json", ".skillberth/local"]) {
+    fs.rmSync(join(cwd, path), { recursive: true, force: true });
+  }
+  return ours(["install", wanted, "-s", "*", "-a", "claude-code", "-y"], { cwd, home });
+}
+
+try {
+  const projects = setUp();
+  spawnSync("sync");
+  const runs = Number(options.runs);
+  const rounds = Array.from({ length: runs }, () => Object.values(projects).map(install));
+  const median = (index) => summarise(rounds.map((round) => round[index])).seconds;
+  console.log(`${options.size} signed reviews, median of ${runs}, Node ${process.version}\n`);
+  console.log("| Reviews | ms | Ratio |\n|---|---|---|");
+  for (const [index, title] of Object.keys(projects).entries()) {
+    const ratio = (median(index) / median(0)).toFixed(2);
+    console.log(`| ${title} | ${(median(index) * 1000).toFixed(0)} | ${ratio} |`);
+  }
+} finally {
+  fs.rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,137 @@
+// Counts the reviews of some bytes against what the policy asks for.
+import type { Finding } from "@skillberth/vet";
+import { peopleAmong } from "../policy/approvers.js";
+import type { Review } from "../policy/formats.js";
+import type { Citation, Doubt, Objection, Policy, WeighedReview } from "../policy/model.js";
+import { compareDates, hasPassed } from "../stored/dates.js";
+import { bookOf, isNamed } from "./book.js";
+import { banOn } from "./signature.js";
+
+export interface CountedReview {
+  review: Review;
+  /** The policy's name for the key that signed it; else the name that the review gives. */
+  by: string;
+  cite: Citation;
+  /** Why it does not count. Null when it does. */
+  doubt: (Objection & { code: Doubt }) | null;
+}
+
+export interface Approvals {
+  /** How many different approvers must sign. Null where the policy names none: any review will do. */
+  required: number | null;
+  /** How many more it takes. At 0 the bytes are approved. */
+  needed: number;
+  /** The approvers whose signature would help. */
+  awaiting: string[];
+  /** Every review of the bytes that was neither revoked nor replaced. */
+  reviews: CountedReview[];
+}
+
+type Acceptable = Pick<Finding, "rule" | "fingerprint">;
+
+/** An own skill can be approved under `rewrite-only` too, since it is the rewrite. */
+export function approvalsOf(
+  policy: Policy,
+  digest: string,
+  now: Date,
+  { isOwn = false } = {},
+): Approvals {
+  const { reviews } = bookOf(policy).of(digest);
+  return count(
+    policy,
+    reviews.map((rule) => counted(policy, rule, now, isOwn ? null : rule.cannotAdmit)),
+  );
+}
+
+/**
+ * For each finding, the reviews of this skill, in any version, that accept it. There are none for
+ * a finding that too few approvers have accepted.
+ */
+export function acceptancesOf(
+  policy: Policy,
+  { name, digest }: { name: string; digest: string },
+  now: Date,
+): (finding: Acceptable) => CountedReview[] {
+  const book = bookOf(policy);
+  const current = [...new Set([digest, ...book.digests(name)])]
+    .flatMap((one) => book.of(one).reviews)
+    .filter(({ review }) => review.digest === digest || isNamed(review, name))
+    .map((rule) => counted(policy, rule, now))
+    .filter(({ doubt }) => !doubt);
+  return (finding) => {
+    const key = acceptanceKey(finding);
+    const accepting = current.filter(({ review }) =>
+      review.accepted?.some((one) => acceptanceKey(one) === key),
+    );
+    return count(policy, accepting).needed === 0 ? accepting : [];
+  };
+}
+
+/** The reviews of a name whose bytes were approved, newest first, expired ones included. */
+export function reviewsOf(policy: Policy, name: string): Review[] {
+  const book = bookOf(policy);
+  const approved = book.digests(name).flatMap((digest) => {
+    const sound = book.of(digest).reviews.filter(({ overruled }) => !overruled);
+    const timeless = sound.map((rule) => counted(policy, rule, null));
+    return count(policy, timeless).needed === 0 ? sound.map(({ review }) => review) : [];
+  });
+  return approved
+    .filter((review) => isNamed(review, name))
+    .sort((left, right) => compareDates(right.date, left.date));
+}
+
+export function hasExpired({ expires }: Review, now: Date): boolean {
+  return expires !== undefined && hasPassed(expires, now);
+}
+
+export function acceptanceKey({ rule, fingerprint }: Acceptable): string {
+  return `${rule} ${fingerprint}`;
+}
+
+/** What the highest layer that lists a key calls its holder. */
+export function approverWith({ approvers = [] }: Policy, key: string | undefined): string | null {
+  const listed = approvers.filter(
+    ({ fingerprint, overruled }) => fingerprint === key && !overruled,
+  );
+  return (listed.find(({ cite }) => cite.layer === "organisation") ?? listed[0])?.name ?? null;
+}
+
+function counted(
+  policy: Policy,
+  { review, cite, overruled }: WeighedReview,
+  now: Date | null,
+  cannotAdmit: Objection | null = null,
+): CountedReview {
+  const message = `it expired after ${review.expires}`;
+  const expiry =
+    now && hasExpired(review, now) ? { code: "expired" as const, message, cite } : null;
+  const objection = overruled ?? expiry ?? cannotAdmit;
+  const approver = objection?.code === "altered" ? null : approverWith(policy, review.key);
+  const doubt = objection && { code: "overruled" as const, ...objection };
+  return { review, by: approver ?? review.reviewer, cite, doubt };
+}
+
+function count({ quorums = [], bans }: Policy, reviews: CountedReview[]): Approvals {
+  const sound = reviews.filter(({ doubt }) => !doubt);
+  if (quorums.length === 0) {
+    return { required: null, needed: sound.length > 0 ? 0 : 1, awaiting: [], reviews };
+  }
+  const keys = new Set(sound.map(({ review }) => review.key));
+  const shortfalls = quorums.map(({ approvers, required }) => {
+    const people = [...peopleAmong(approvers)];
+    const signed = new Set(
+      people.flatMap(([one, name]) => (keys.has(one.fingerprint) ? name : [])),
+    );
+    const others = people.filter(
+      ([one, name]) => !signed.has(name) && !banOn(one.fingerprint, bans),
+    );
+    const needed = Math.max(0, required - signed.size);
+    return { needed, awaiting: needed > 0 ? others.map(([, name]) => name) : [] };
+  });
+  return {
+    required: Math.max(...quorums.map(({ required }) => required)),
+    needed: Math.max(...shortfalls.map(({ needed }) => needed)),
+    awaiting: [...new Set(shortfalls.flatMap(({ awaiting }) => awaiting))],
+    reviews,
+  };
+}
