@@ -1,4 +1,5 @@
 // What the evaluator tells of code, the same in every language.
+import type { Scope } from "./evaluate/frame.js";
 import type { Binding, Extent, Form, Node } from "./form.js";
 import type { Language } from "./languages/names.js";
 import type { Value } from "./values.js";
@@ -36,6 +37,8 @@ export interface Command extends Fact {
   upstream: readonly Value[][];
   /** Whether it ends its pipeline. */
   isLast: boolean;
+  /** The variables that code which it runs can see. */
+  scope: Scope;
 }
 
 /** A command's input is read from a file, or its output written to one. */
@@ -74,6 +77,8 @@ export interface Listener {
   command?(command: Command): Value | undefined;
   redirection?(redirection: Redirection): Value | undefined;
   variable?(variable: Variable): Value | undefined;
+  /** A variable of the kind that shell has is set. The answer is kept in place of the value. */
+  setting?(variable: Variable, value: Value): Value | undefined;
   import?(fact: Import): void;
   /** Every expression, with what it gives. */
   expression?(node: Node, value: Value): void;

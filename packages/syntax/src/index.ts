@@ -1,6 +1,7 @@
 export { type AnchoredPath, anchoredPath, type Facts, factsOf } from "./collect.js";
 export { Evaluator, type EvaluatorOptions } from "./evaluate/evaluator.js";
 export { Scope } from "./evaluate/frame.js";
+export { temporaryPath } from "./evaluate/paths.js";
 export { byName } from "./evaluate/text.js";
 export type {
   Call,
@@ -23,7 +24,7 @@ export {
   languageOfShebang,
   titleOf,
 } from "./languages/names.js";
-export { loadReader, type Reader, type ReadOptions } from "./reader.js";
+export { loadReader, type Reader, type ReadOptions, withReader } from "./reader.js";
 export {
   absorb,
   HOLE,

@@ -1,9 +1,10 @@
 import type { Extent, Form } from "./form.js";
-import { loadTreeSitter } from "./grammar.js";
+import { loadTreeSitter, type Parse } from "./grammar.js";
 import { lowerJavaScript, lowerTsx, lowerTypeScript } from "./languages/javascript.js";
 import type { Lower } from "./languages/lowering.js";
 import type { Language } from "./languages/names.js";
-import { lowerPython } from "./languages/python.js";
+import { lowerPython } from "./languages/python/statements.js";
+import { lowerShell } from "./languages/shell.js";
 
 export interface ReadOptions {
   /** The part of the text that is code. Positions still count in the whole. Default: all of it. */
@@ -15,25 +16,42 @@ export interface ReadOptions {
 /** Parses code and lowers it. It never fails: what it does not understand is in the form's `unread`. */
 export type Reader = (language: Language, text: string, options?: ReadOptions) => Form;
 
-let loading: Promise<Reader> | undefined;
+const LOWERINGS: Record<Language, Lower> = {
+  shell: lowerShell,
+  python: lowerPython,
+  javascript: lowerJavaScript,
+  typescript: lowerTypeScript,
+  tsx: lowerTsx,
+};
 
-export function loadReader(): Promise<Reader> {
-  loading ??= load();
-  return loading;
+const NOT_LOADED = new Error("tree-sitter is not loaded yet.");
+let loading: Promise<void> | undefined;
+let parse: Parse = () => {
+  throw NOT_LOADED;
+};
+
+const read: Reader = (language, text, options = {}) => {
+  const { within = { from: 0, to: text.length }, isSample = false } = options;
+  return LOWERINGS[language]({ text, within, isSample }, parse);
+};
+
+export async function loadReader(): Promise<Reader> {
+  loading ??= loadTreeSitter().then((loaded) => {
+    parse = loaded;
+  });
+  await loading;
+  return read;
 }
 
-async function load(): Promise<Reader> {
-  const [parse, { lowerShell }] = await Promise.all([
-    loadTreeSitter(),
-    import("./languages/shell.js"),
-  ]);
-  const lowerings: Record<Language, Lower> = {
-    shell: lowerShell,
-    python: lowerPython,
-    javascript: lowerJavaScript,
-    typescript: lowerTypeScript,
-    tsx: lowerTsx,
-  };
-  return (language, text, { within = { from: 0, to: text.length }, isSample = false } = {}) =>
-    lowerings[language]({ text, within, isSample }, parse);
+/**
+ * Runs a job that may read code, without loading tree-sitter unless it proves to be needed. The job
+ * is then broken off and started again, so it must change nothing outside itself.
+ */
+export async function withReader<T>(job: (read: Reader) => T): Promise<T> {
+  try {
+    return job(read);
+  } catch (error) {
+    if (error !== NOT_LOADED) throw error;
+    return job(await loadReader());
+  }
 }

@@ -1,9 +1,9 @@
 // Commands that set a shell's variables, or that only compute text.
 import type { Extent } from "../form.js";
-import { HOLE, joined, listOf, literal, NOTHING, UNKNOWN, unknown, type Value } from "../values.js";
+import { joined, listOf, literal, NOTHING, UNKNOWN, unknown, type Value } from "../values.js";
 import { type Frame, setVariable } from "./frame.js";
 import { source } from "./modules.js";
-import { joinPaths, parentOf } from "./paths.js";
+import { joinPaths, parentOf, temporaryPath } from "./paths.js";
 import { byName, fill } from "./text.js";
 
 type BuiltIn = (args: Value[], frame: Frame, site: Extent) => Value | undefined;
@@ -46,7 +46,7 @@ export const BUILT_INS = byName<BuiltIn>({
   "realpath readlink": (args) => joinPaths(operands(args).slice(0, 1)),
   which: (args) => operands(args)[0],
   "command type": ([flag, program]) => (/^-[vpP]$/.test(flag?.text ?? "") ? program : undefined),
-  mktemp: (_, __, { to }) => literal(`/tmp/${HOLE}.${to}`),
+  mktemp: (_, __, site) => temporaryPath(site),
 });
 
 function operands(args: Value[]): Value[] {

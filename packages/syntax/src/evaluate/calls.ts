@@ -73,8 +73,9 @@ function callMethod(receiver: Value, key: Value, given: Arguments, frame: Frame)
 }
 
 function callOutside(name: string, receiver: Value, given: Arguments, frame: Frame): Value {
-  const { args, named, site } = given;
+  const { named, site } = given;
   const known = LIBRARY.get(name);
+  const args = known ? given.args : given.args.map(withChoicesOutermost);
   const options = optionsOf(given);
   const keys = [...options.keys()];
   const result = across([...args, ...options.values()], (values) => {
@@ -95,6 +96,14 @@ function callOutside(name: string, receiver: Value, given: Arguments, frame: Fra
     return value.name || value === NOTHING || name[0] === "." ? value : value.with({ name });
   });
   return known ? result : withCallbacks(result, args, named, given, frame);
+}
+
+/** A list of choices as a choice of lists, so that each command line is a fact of its own. */
+function withChoicesOutermost(value: Value): Value {
+  if (value.options?.some(({ items }) => items))
+    return withMarks(either(value.options.map(withChoicesOutermost)), value.marks);
+  if (!value.items?.some(({ options }) => options)) return value;
+  return withMarks(across(value.items, listOf), value.marks);
 }
 
 function optionsOf({ args, named }: Arguments): Map<string, Value> {

@@ -94,7 +94,7 @@ function runWords(
 
   return across([frame.input, ...all], ([given, ...words]) => {
     const input = given as Value;
-    const fact = { unit, ...site, words, input, nodes: node.words, upstream, isLast };
+    const fact = { unit, ...site, words, input, nodes: node.words, upstream, isLast, scope };
     const answer = heard(frame, run.listener.command?.(fact));
     const [{ text: program }, ...args] = words as [Value, ...Value[]];
     const computed = BUILT_INS.get(program)?.(args, frame, site);

@@ -102,7 +102,7 @@ function valueOfNode(node: Node, frame: Frame): Value {
       return outputOf(node.body, frame, frame.input);
     case "assign": {
       const value = evaluate(node.value, frame);
-      bind(node.target, value, frame, node.local);
+      bind(node.target, asSet(node.target, value, frame), frame, node.local);
       return value;
     }
     case "function":
@@ -126,6 +126,12 @@ function valueOfNode(node: Node, frame: Frame): Value {
       for (const part of node.parts) evaluate(part, frame);
       return UNKNOWN;
   }
+}
+
+function asSet(target: Node, value: Value, { run, unit }: Frame): Value {
+  if (target.kind !== "variable") return value;
+  const { name, from, to } = target;
+  return run.listener.setting?.({ unit, name, from, to }, value) ?? value;
 }
 
 /** One pass stands for all: the target is any one of the items. */

@@ -21,6 +21,7 @@ import {
   parentOf,
   resolvePaths,
   resolveUrl,
+  temporaryPath,
   textFrom,
   URL_OBJECT,
 } from "./paths.js";
@@ -62,10 +63,16 @@ export const LIBRARY = byName<Known>({
   "Object.values": ({ fields }) => fields && listOf([...fields.values()]),
   "Object.keys": (record) => (record.fields ? listOf([elementOf(record, true)]) : UNKNOWN),
   dict: (first, { named }) => (first === NOTHING ? recordOf(named) : undefined),
+  "len bool int float isinstance hasattr type range Number Boolean parseInt parseFloat": () =>
+    UNKNOWN,
+  "tempfile.mkdtemp tempfile.mktemp tempfile.TemporaryDirectory fs.mkdtempSync fs.promises.mkdtemp":
+    (_, { site }) => temporaryPath(site),
+  "tempfile.mkstemp": (_, { site }) => listOf([UNKNOWN, temporaryPath(site)]),
   "argparse.ArgumentParser": () => argumentParser(),
 
   "str String os.fspath url.fileURLToPath shlex.quote textwrap.dedent shutil.which": asText,
-  "os.path.expanduser os.path.expandvars os.path.abspath os.path.realpath": asText,
+  "url.pathToFileURL os.path.expanduser os.path.expandvars os.path.abspath os.path.realpath":
+    asText,
   "os.path.normpath path.normalize fs.realpathSync": (first) => joinPaths([first]),
   "shlex.split": wordsIn,
   "util.format": (format, { args }) => fill(format, args.slice(1)),
@@ -78,7 +85,7 @@ export const LIBRARY = byName<Known>({
   "os.path.join path.resolve": (_, { args }) => resolvePaths(args),
   "path.join path.posix.join": (_, { args }) => joinPaths(args),
   "os.path.dirname path.dirname": (path) => parentOf(path),
-  "URL url.URL": (path, { args }) => resolveUrl(path, args[1], URL_OBJECT),
+  "URL url.URL url.parse": (path, { args }) => resolveUrl(path, args[1], URL_OBJECT),
   "urllib.parse.urljoin": (base, { args }) => resolveUrl(args[1] ?? UNKNOWN, base),
 });
 

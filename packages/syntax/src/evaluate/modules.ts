@@ -34,7 +34,7 @@ export function evaluateImport(node: NodeOf<"import">, frame: Frame): Value {
   const { scope } = frame;
   for (const { local, imported } of node.bindings) {
     if (imported === "*") {
-      if (module.isFixed) scope.wildcard = module.name;
+      if (module.isFixed && local !== "") scope.wildcard = module.name;
       for (const [name, value] of module.fields ?? []) setVariable(frame, scope, name, value);
     } else if (imported === null) bindModule(local, module, frame);
     else setVariable(frame, scope, local, importedFrom(module, imported, node, frame));

@@ -1,5 +1,6 @@
 // The path arithmetic of the standard libraries, replayed on text.
 import { posix } from "node:path";
+import type { Extent } from "../form.js";
 import { HOLE, listOf, marksOf, UNKNOWN, Value } from "../values.js";
 
 /** The names of values that are objects, and not text, in their language. */
@@ -17,6 +18,11 @@ export function textFrom(parts: readonly Value[], text: string, name?: string): 
   // What is written to `Path(name)` is then found at `name`.
   if (parts.length === 1) value.owner = parts[0];
   return value;
+}
+
+/** It differs by where it is made, so that what is written there can be found again. */
+export function temporaryPath({ to }: Extent): Value {
+  return new Value(`/tmp/${HOLE}.${to}`);
 }
 
 export function joinPaths(parts: readonly Value[], name?: string): Value {
@@ -49,7 +55,7 @@ export function resolveUrl(path: Value, base: Value | undefined, name?: string):
 }
 
 export function pathMember(object: Value, key: string): Value | undefined {
-  if (object.name === URL_OBJECT && /^(?:href|pathname|origin)$/.test(key))
+  if (object.name === URL_OBJECT && /^(?:href|pathname|origin|host|hostname)$/.test(key))
     return textFrom([object], object.text);
   if (object.name !== PATH) return undefined;
   if (key === "parent") return parentOf(object, 1, PATH);

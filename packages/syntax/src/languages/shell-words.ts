@@ -27,7 +27,9 @@ export function wordOf(word: Word, words: Words): Node {
 }
 
 export function partsOf(parts: readonly WordPart[], extent: Extent, words: Words): Node {
-  const flat = parts.flatMap((part) => (part.type === "DoubleQuoted" ? part.parts : [part]));
+  const flat = parts.flatMap((part): readonly WordPart[] =>
+    part.type === "DoubleQuoted" ? part.parts : [part],
+  );
   const lowered = flat.map((part) => partOf(part, words));
   const [only] = lowered;
   if (lowered.length === 1 && only?.kind === "text") return textAt(extent, only.text);
