@@ -28,6 +28,19 @@ export {
 } from "./oms/signatures.js";
 export { openPath } from "./open-path.js";
 export { below, isWithin, pathProblem } from "./paths.js";
+/** @internal */
+export { type FoundPlugin, findPlugins, type PluginSearch, pluginAtRoot } from "./plugin/find.js";
+export type { PluginComponent } from "./plugin/layout.js";
+/** @internal */
+export { layoutOf, type PluginLayout } from "./plugin/layout.js";
+/** @internal */
+export { type MarketplaceEntry, readMarketplaceEntry } from "./plugin/marketplace.js";
+/** @internal */
+export { PLUGIN_ENTRY_FILE, PLUGIN_MARKS } from "./plugin/places.js";
+/** @internal */
+export { type LoadedPlugin, outlinePlugin, type PluginOutline, readPlugin } from "./plugin/read.js";
+/** @internal */
+export { type Reading, readAtOnce } from "./plugin/reading.js";
 export { describeOmission, type OmissionReason, omissionReason } from "./selection.js";
 export {
   generateSigningKey,

@@ -28,6 +28,9 @@ export {
   type OwnSkill,
   requireOwnSkill,
 } from "./own.js";
+export type { InstalledPlugin } from "./plugins.js";
+/** @internal */
+export { installedPlugins } from "./plugins.js";
 export type { Root } from "./roots.js";
 /** @internal */
 export { parseJsonc, readSettings, type Settings, section, texts } from "./settings.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { contains, type Scope, type Workspace } from "@skillberth/workspace";
-import { installedPlugins } from "./agents/claude-plugins.js";
+import { claudePlugins } from "./agents/claude-plugins.js";
 import { CODEX_BUNDLED_FOLDER } from "./agents/codex.js";
 import { agentOf } from "./agents/index.js";
 import { foldersReadBy } from "./harness/folders.js";
@@ -40,7 +40,7 @@ export function findRoots(
     const hasUser = scopes.includes(workspace.user);
     // A plain discovery is the same from every folder of a project.
     const atTop = { ...workspace, cwd: workspace.project?.root ?? workspace.cwd };
-    const plugins = hasUser ? installedPlugins(everywhere ? workspace : atTop, skipped) : [];
+    const plugins = hasUser ? claudePlugins(everywhere ? workspace : atTop, skipped) : [];
     for (const scope of scopes) {
       const add = (kind: Root["kind"], paths: Iterable<string>, more?: Partial<Root>): void => {
         for (const path of paths) {

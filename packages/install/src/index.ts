@@ -56,6 +56,7 @@ export { type Backup, listBackups } from "./backups.js";
 export { eventsOf } from "./events.js";
 export { planImport } from "./import/plan.js";
 export { type InstallOptions, listSource, type OfferedSkill, planInstall } from "./plan/install.js";
+export type { LeftBehind, LeftPart } from "./plan/left-behind.js";
 export { assessLocked } from "./plan/locked.js";
 export type { Action, Change, Failure, Plan, Unchanged, UpdateDiff } from "./plan/model.js";
 export type { PlanOptions } from "./plan/planner.js";

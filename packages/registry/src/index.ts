@@ -26,4 +26,6 @@ export {
   resolveSource,
 } from "./resolve.js";
 export { searchRegistry } from "./search.js";
+/** @internal */
+export type { SourcePlugin, SourcePlugins } from "./sources/plugins.js";
 export type { SourceOptions, SourceSkill } from "./sources/source.js";

@@ -15,7 +15,8 @@ import type { Listing, SourceOptions, SourceSkill } from "./sources/source.js";
 import { listUrl } from "./sources/url.js";
 import { listWeb } from "./sources/web.js";
 
-export interface ResolvedSource extends Required<Listing> {
+export interface ResolvedSource extends Listing {
+  prefetch: NonNullable<Listing["prefetch"]>;
   /** The skills that the spelling itself chose, as in `owner/repo@skill`. */
   preselected: string[];
 }
@@ -89,7 +90,20 @@ function interpret(text: string, { workspace, registry }: SourceOptions): Parsed
   return parseSource(text, workspace);
 }
 
+/** Plugins are searched for once, and only if someone asks. */
 async function list(source: ParsedSource, session: Session): Promise<Listing> {
+  const { plugins: search, ...listing } = await listByKind(source, session);
+  if (!search) return listing;
+  let searching: ReturnType<typeof search> | undefined;
+  const plugins: typeof search = () => (searching ??= search());
+  const skills = listing.skills.map((skill) => ({
+    ...skill,
+    plugins: async () => (await plugins()).plugins.filter(({ holds }) => holds(skill.origin.path)),
+  }));
+  return { ...listing, skills, plugins };
+}
+
+async function listByKind(source: ParsedSource, session: Session): Promise<Listing> {
   switch (source.kind) {
     case "git":
       return listGit(source, session);

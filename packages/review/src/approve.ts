@@ -15,6 +15,7 @@ import {
 import type { VetReport } from "@skillberth/vet";
 import { type Comparison, createComparer } from "./compare.js";
 import { type AssessOptions, assessSource } from "./pipeline/assess.js";
+import type { AssessedPlugin } from "./pipeline/plugins.js";
 
 export interface Approval {
   name: string;
@@ -28,6 +29,8 @@ export interface Approval {
   /** Against the review before this one. */
   comparison: Comparison | null;
   error: SkillberthError | null;
+  /** Set when this is of a plugin's own files. */
+  plugin?: AssessedPlugin;
 }
 
 export interface ApproveOptions extends AssessOptions {
@@ -50,6 +53,7 @@ export async function approveSource(
 
   const approvals: Approval[] = [];
   for await (const skill of assessSource(text, { ...options, onOpen })) {
+    const plugin = skill.plugin && { plugin: skill.plugin };
     if (skill.error) {
       const unread = {
         digest: null,
@@ -58,9 +62,15 @@ export async function approveSource(
         report: null,
         comparison: null,
       };
-      approvals.push({ name: skill.name, ...unread, status: "failed", error: skill.error });
+      approvals.push({
+        name: skill.name,
+        ...unread,
+        status: "failed",
+        error: skill.error,
+        ...plugin,
+      });
     } else if (wanted === undefined || wanted === skill.report.digest || opened.total === 1) {
-      approvals.push(await opened.approver.consider(skill.subject));
+      approvals.push({ ...(await opened.approver.consider(skill.subject)), ...plugin });
     }
   }
   if (wanted !== undefined && approvals.length === 0) throw noSuchDigest(wanted);
@@ -129,7 +139,7 @@ function noSuchDigest(digest: string): SkillberthError {
   return new SkillberthError({
     kind: "refused",
     code: "digest-mismatch",
-    message: `No skill in the source has the digest ${digest}.`,
+    message: `Nothing in the source has the digest ${digest}.`,
     hint: advise`These are not the bytes that were read. Read the source again with ${next("vet")}.`,
   });
 }

@@ -1,21 +1,32 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { loadedFrom, type SkillTree } from "@skillberth/bundle";
+import { loadedFrom, PLUGIN_ENTRY_FILE, type SkillTree } from "@skillberth/bundle";
 import { advise, blank, decodeText, expected, next, SKILL_TYPES, usage } from "@skillberth/schema";
-import { foldersInUse, readFound, withoutLinkedOut } from "@skillberth/standing";
+import {
+  foldersInUse,
+  openAccount,
+  type PluginStanding,
+  readFound,
+  withoutLinkedOut,
+} from "@skillberth/standing";
 import {
   addBans,
   type BlacklistChange,
   type BlacklistEntry,
   fingerprintOf,
   type Identity,
+  pluginLabel,
   removeBans,
 } from "@skillberth/trust";
 import { loadConfig, realPath, type Scope, type Workspace } from "@skillberth/workspace";
-import { selectOffers } from "./pipeline/select.js";
+import { selectUnits } from "./pipeline/plugins.js";
 import { type Options, Sources } from "./pipeline/sources.js";
 
-type BanOptions = Options & { skills?: readonly string[] };
+type BanOptions = Options & {
+  skills?: readonly string[];
+  /** A source stands for its plugins too, and an installed plugin can be given by its name. */
+  plugins?: boolean;
+};
 
 /** What to ban. `name`, `versions` and `source` narrow one another; each of the rest stands alone. */
 export interface BanRequest
@@ -101,24 +112,41 @@ export async function bansFor(
     fingerprint: fingerprintOf(tree, boilerplate),
   });
 
+  // Plugins that only their entries tell apart would all be copies of one another.
+  const pluginEntryFor = (name: string, tree: SkillTree): BlacklistEntry =>
+    tree.files.some(({ path }) => path === PLUGIN_ENTRY_FILE)
+      ? { label: pluginLabel(name), digest: tree.digest }
+      : entryFor(pluginLabel(name), tree.digest, tree);
+
   // Read as `audit` reads them: that no install would take a skill must not save it from a ban.
   const entries = (await placesNamed(text, options)).map((path) => {
     const tree = readFound(path, loadConfig(workspace, scope).limits);
     const { name } = loadedFrom(tree, basename(path, ".md"));
     return entryFor(name, tree.digest, withoutLinkedOut(path, tree));
   });
+  const installed = entries.length > 0 ? [] : await pluginsNamed(text, options);
+  for (const { name, found, fault } of installed) {
+    if (!found) throw fault;
+    entries.push(pluginEntryFor(name, found));
+  }
   if (entries.length > 0) return { entries, warnings: [] };
 
   const sources = new Sources(options);
   try {
     const source = await sources.open(text);
-    const offers = selectOffers(text, source, options.skills);
+    const found = options.plugins ? await source.plugins?.() : undefined;
+    const { offers, plugins } = selectUnits(text, source, found?.plugins ?? [], options.skills);
     await source.prefetch(offers);
+    await found?.prefetch?.(plugins);
     for (const offer of offers) {
       const { name, tree } = await offer.load();
       entries.push(entryFor(name, tree.digest, tree));
     }
-    const skipped = source.skipped.map(({ path, reason }) => `${path} was skipped: ${reason}.`);
+    for (const plugin of plugins)
+      entries.push(pluginEntryFor(plugin.name, (await plugin.load()).tree));
+    const skipped = [...source.skipped, ...(found?.skipped ?? [])].map(
+      ({ path, reason }) => `${path} was skipped: ${reason}.`,
+    );
     return { entries, warnings: [...source.warnings, ...skipped] };
   } finally {
     await sources.close();
@@ -138,6 +166,17 @@ async function placesNamed(
     .filter((path) =>
       isPath ? realPath(path) === realPath(place) : basename(path, ".md") === text,
     );
+}
+
+/** The installed plugins that are called `name`, `plugin:name` or `name@marketplace`. */
+async function pluginsNamed(
+  text: string,
+  { workspace, registry, skills, plugins }: BanOptions,
+): Promise<PluginStanding[]> {
+  const isPath = existsSync(resolve(workspace.cwd, text));
+  if (!plugins || isPath || registry !== undefined || skills?.length) return [];
+  const account = await openAccount(workspace, { offline: true, dryRun: true });
+  return account.plugins().filter(({ identity }) => identity.aliases?.includes(text));
 }
 
 /** What `create` writes into every new skill, which is no sign that one is a copy of another. */

@@ -7,6 +7,7 @@ import { type InstalledSkill, listInstalled } from "@skillberth/standing";
 import { type CompareOptions, type Comparer, type Comparison, createComparer } from "./compare.js";
 import { type AssessOptions, assessOffer, assessSource, openPipeline } from "./pipeline/assess.js";
 import type { Assessment } from "./pipeline/judge.js";
+import type { AssessedPlugin } from "./pipeline/plugins.js";
 
 export interface SkillDiff {
   name: string;
@@ -15,6 +16,8 @@ export interface SkillDiff {
   digest: string | null;
   comparison: Comparison | null;
   error: SkillberthError | null;
+  /** Set when this is of a plugin's own files. */
+  plugin?: AssessedPlugin;
 }
 
 export type DiffOptions = AssessOptions & Pick<CompareOptions, "against">;
@@ -36,7 +39,8 @@ export async function diffSource(text: string, options: DiffOptions): Promise<Sk
   };
   const diffs: SkillDiff[] = [];
   for await (const skill of assessSource(text, { ...options, onOpen })) {
-    diffs.push(skill.error ? failed(skill.name, skill.error) : await diffOf(skill, compare));
+    const diff = skill.error ? failed(skill.name, skill.error) : await diffOf(skill, compare);
+    diffs.push({ ...diff, ...(skill.plugin && { plugin: skill.plugin }) });
   }
   return diffs;
 }

@@ -1,6 +1,7 @@
 export { type Approval, type ApproveOptions, approveSkill, approveSource } from "./approve.js";
 export { type Audit, type AuditedSkill, type AuditOptions, audit } from "./audit/audit.js";
 export type { AuditIssue } from "./audit/checks.js";
+export type { AuditedPlugin } from "./audit/plugins.js";
 export { type BanRequest, bansFor, blockSkills, templateTexts, unblockSkills } from "./block.js";
 export { type Baseline, type Comparer, type Comparison, createComparer } from "./compare.js";
 export { diffSource, type SkillDiff } from "./diff.js";
@@ -15,6 +16,7 @@ export {
   type Pipeline,
 } from "./pipeline/assess.js";
 export type { Assessment, Evidence, JudgeOptions, Permit, Remedy } from "./pipeline/judge.js";
+export type { AssessedPlugin } from "./pipeline/plugins.js";
 export { labelOf, listNames, selectOffers } from "./pipeline/select.js";
 export {
   isMissingSkill,

@@ -1,6 +1,11 @@
 import { basename, dirname, join } from "node:path";
 import type { SkillTree } from "@skillberth/bundle";
-import { listOwnPaths, type Skipped } from "@skillberth/discover";
+import {
+  type InstalledPlugin,
+  installedPlugins,
+  listOwnPaths,
+  type Skipped,
+} from "@skillberth/discover";
 import {
   advise,
   expected,
@@ -13,9 +18,11 @@ import {
 import { loadPolicy, type Policy, type PolicyOptions } from "@skillberth/trust";
 import type { VetReport, Vetter } from "@skillberth/vet";
 import {
+  contains,
   loadConfig,
   type Origin,
   openWorkspace,
+  realPath,
   type Scope,
   scopeFor,
   scopesOf,
@@ -27,6 +34,7 @@ import type { LockEntry } from "./lock/entry.js";
 import { lockPath } from "./lock/format.js";
 import { type Ownership, ownershipIn } from "./ownership.js";
 import { Placements } from "./placements.js";
+import { PluginStanding } from "./plugin.js";
 import { Standing } from "./standing.js";
 
 /** Without `fetch`, an organisation's policy is read from its cached copy. */
@@ -48,7 +56,7 @@ export async function openAccount(
 export class Account {
   readonly limits: Limits;
   readonly scopes: readonly Placements[];
-  /** Other installers' locks that could not be read. */
+  /** Other installers' locks and agents' lists of plugins that could not be read. */
   readonly skipped: Skipped[] = [];
   /** Whose own skill the folder or one file at a path is. */
   readonly ownershipOf: (path: string) => Ownership;
@@ -58,6 +66,8 @@ export class Account {
   readonly #foreign = new Map<Scope, Map<string, Origin>>();
   readonly #ownPaths = new Map<Scope, Map<string, string>>();
   readonly #others = new Map<string, Promise<Account>>();
+  readonly #plugins = new Map<InstalledPlugin, PluginStanding>();
+  #installed: InstalledPlugin[] | undefined;
   #userPolicy: Promise<Policy> | undefined;
   #vetter: Promise<Vetter> | undefined;
 
@@ -109,6 +119,29 @@ export class Account {
   /** Reads the folder, once. The answer speaks of exactly the bytes that it holds. */
   standingOf(folder: Folder, content?: string): Standing {
     return new Standing(this, folder, content);
+  }
+
+  /** The plugins that agents have installed, switched off or not. Each is read once. */
+  plugins(only: (plugin: InstalledPlugin) => boolean = () => true): PluginStanding[] {
+    this.#installed ??= installedPlugins(this.workspace, this.skipped);
+    return this.#installed.filter(only).map((installed) => {
+      const standing = this.#plugins.get(installed) ?? new PluginStanding(this, installed);
+      this.#plugins.set(installed, standing);
+      return standing;
+    });
+  }
+
+  /** @internal The plugins whose ban would hold on a folder. Without a ban none needs to be read. */
+  pluginsOver({ root, path }: Folder): PluginStanding[] {
+    if (this.policyFault || this.policy.bans.length === 0) return [];
+    const real = this.placeOf(path);
+    return this.plugins((plugin) => {
+      // Several of Claude Code's can share one folder. An extension's skills are found without a key.
+      const mayHold = root?.plugin
+        ? plugin.key === root.plugin
+        : plugin.agent === "gemini-cli" && root?.kind === "harness";
+      return mayHold && (contains(plugin.path, path) || contains(realPath(plugin.path), real));
+    });
   }
 
   /** The account that answers for a folder: that of another project, if it lies in one. */

@@ -2,8 +2,13 @@ import { advise, blank, type Hint, hintOf, next } from "@skillberth/schema";
 import type { Decision } from "@skillberth/trust";
 import type { Standing } from "./standing.js";
 
+type Place = Pick<Standing, "path" | "scope">;
+
 /** A refusal's own hint speaks of the source, which may have moved on from the bytes that are here. */
-export function adviceOn(standing: Standing, decision: Decision): Hint {
+export function adviceOn(
+  standing: Place & { awaitsConfirmation?: boolean },
+  decision: Decision,
+): Hint {
   const { path, scope } = standing;
   if (!decision.approvable) return aimedAt(path, hintOf(decision));
   const vet = next("vet", { subject: path, scope });
@@ -14,7 +19,7 @@ export function adviceOn(standing: Standing, decision: Decision): Hint {
 }
 
 /** @internal The step that approves exactly the bytes found. */
-export function approvalOf({ path, scope }: Standing, { digest, unaccepted }: Decision): Hint {
+export function approvalOf({ path, scope }: Place, { digest, unaccepted }: Decision): Hint {
   const terms = { digest, accept: unaccepted, reason: blank("reason") };
   return [next("approve", { subject: path, scope, ...terms })];
 }

@@ -43,7 +43,9 @@ export {
 export { NOT_OWN, notOwn, requireOwned } from "./own-only.js";
 export { libraryOf, type Ownership, ownershipIn, ownershipOf } from "./ownership.js";
 export { type Placement, Placements, STATES, type State } from "./placements.js";
-export { type Provenance, provenanceOf, routesOf, signerAmong } from "./provenance.js";
+export type { PluginStanding } from "./plugin.js";
+/** @internal */
+export { emptyTree, type Provenance, provenanceOf, routesOf, signerAmong } from "./provenance.js";
 /** @internal */
 export { PLACED_FORMAT, writeReceipt } from "./receipt.js";
 export type { Assessed, SkillSource, Standing } from "./standing.js";

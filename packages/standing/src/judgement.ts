@@ -27,10 +27,12 @@ export class Judgement {
   constructor(
     provenance: Provenance,
     private readonly place: Origin | null,
+    private readonly plugins: readonly Identity[] = [],
   ) {
     const { identities, proven } = provenance;
     this.#provenance = provenance;
-    this.#identities = place ? [...identities, { ...proven, origin: place }] : identities;
+    const isMore = place !== null || plugins.length > 0;
+    this.#identities = isMore ? [...identities, { ...proven, origin: place, plugins }] : identities;
   }
 
   /** The bytes that are judged: line endings that git changed on checkout void no review. */
@@ -61,6 +63,7 @@ export class Judgement {
         routes: tree.digest === this.tree.digest ? routes : [],
       },
       this.place,
+      this.plugins,
     );
   }
 

@@ -231,6 +231,7 @@ export class Standing {
       ...[...sources].flatMap((folder) => ownershipMarksOf(workspace, folder)),
       ...(this.own ? [] : enclosingMarksOf(this.#folder)),
       ...(this.state === "unmanaged" ? [join(this.scope.skillsDir, this.name, ENTRY_FILE)] : []),
+      ...this.#account.pluginsOver(this.#folder).flatMap((plugin) => plugin.grounds()),
     ];
   }
 
@@ -249,6 +250,7 @@ export class Standing {
         ownershipOf,
       ),
       this.#place() ?? this.#farEnd(),
+      this.#account.pluginsOver(this.#folder).map(({ identity }) => identity),
     );
     return this.#judgement;
   }

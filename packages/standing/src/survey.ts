@@ -48,6 +48,12 @@ export async function survey(account: Account): Promise<Survey> {
   for (const skill of discovery.skills) {
     add(folderAt(skill, discovery.roots), seenBy.get(skill.entry) ?? []);
   }
+  // Discovery searches only Claude Code's plugins.
+  for (const plugin of account.plugins(({ agent }) => agent !== "claude-code")) {
+    const { key, agent, scope, disabled } = plugin.installed;
+    const root = { path: plugin.path, kind: "plugin", scope, plugin: key, disabled } as const;
+    for (const path of plugin.skills()) add({ path, scope, root }, [agent]);
+  }
   for (const folder of account.foldersBesides([...folders.values()])) {
     folders.set(folder.path, {
       ...folder,

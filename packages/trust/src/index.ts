@@ -3,6 +3,8 @@ export { type BanMatch, findBan } from "./decision/bans.js";
 export { classify, classUnlessBanned } from "./decision/classify.js";
 export { assertPermitted, decide, refusalOf } from "./decision/decide.js";
 export type { Decision, Identity, Step, Subject, TrustClass } from "./decision/model.js";
+/** @internal */
+export { pluginIdentity, pluginLabel } from "./decision/plugin.js";
 export type { Signature } from "./decision/publisher.js";
 export { addBans, type BlacklistChange, removeBans } from "./edit/blacklist.js";
 export {

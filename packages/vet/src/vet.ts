@@ -4,6 +4,7 @@ import { Collector } from "./collector.js";
 import { isLocal } from "./flow/hosts.js";
 import { baseName } from "./flow/paths.js";
 import { loadParser, type Parse } from "./grammars.js";
+import { type PluginReader, pluginReaderFor } from "./plugin/reader.js";
 import type { FileCoverage, TeamRule, Verdict, VetReport } from "./report.js";
 import { RULES } from "./rules.js";
 import { VettedFile } from "./scan/file.js";
@@ -25,6 +26,7 @@ interface Vetting {
   parse: Parse;
   matchTeamRules: TeamMatcher;
   entry: SkillFile | undefined;
+  readPluginFile: PluginReader;
   claimsOffline: boolean;
 }
 
@@ -54,6 +56,7 @@ export async function vetTree(
     parse: await loadParser(),
     matchTeamRules: await compileTeamRules(teamRules),
     entry: entryFileOf(tree),
+    readPluginFile: pluginReaderFor(tree),
     claimsOffline: false,
   };
 
@@ -103,7 +106,7 @@ function vetText(
   if ((isEntry || language === "markdown") && readMarkdownHeader(scan, isEntry))
     vetting.claimsOffline = true;
   if (isEntry || baseName(path) === "SKILL.md") flagDisputedKeys(scan, source.bytes);
-  const isConfig = readConfig(scan);
+  const isConfig = vetting.readPluginFile(scan) || readConfig(scan);
   read(scan, vetting.matchTeamRules);
 
   if (file.gap) {

@@ -39,6 +39,11 @@ const SHELVED_FOLDERS: ReadonlySet<string> = new Set(["_archive", "_templates"])
 /** Skillberth's own records: what looks like a skill there is a draft, a backup or a cache. */
 const STATE_FOLDER = ".skillberth";
 
+/** Whether a search passes over a folder of this name. */
+export function isShelf(name: string): boolean {
+  return name === STATE_FOLDER || SHELVED_FOLDERS.has(name);
+}
+
 /**
  * Finds the folders that hold a SKILL.md. One inside a skill is that skill's resource, except
  * where the source itself is a skill and also has `skills/` or `.<agent>/skills/`.

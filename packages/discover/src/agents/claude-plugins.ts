@@ -10,15 +10,22 @@ import { claudeSettings } from "./claude-settings.js";
 export interface Plugin {
   /** `name@marketplace`. */
   key: string;
+  path: string;
   scope: Scope["kind"];
   /** Each is a skill, or a folder of skills. */
   folders: string[];
   /** Why Claude Code leaves it out here, or null. */
   disabled: string | null;
+  /** Its entry in its marketplace's catalogue. */
+  listing: Settings;
+  /** Where that marketplace is from. */
+  marketplace: Settings;
+  /** The files that say all this. */
+  records: string[];
 }
 
 /** The plugins in Claude Code's registry, by key. Its cache is never searched: old versions lie there. */
-export function installedPlugins(workspace: Workspace, skipped: Skipped[]): Plugin[] {
+export function claudePlugins(workspace: Workspace, skipped: Skipped[]): Plugin[] {
   const moved = workspace.env.CLAUDE_CODE_PLUGIN_CACHE_DIR;
   const home = moved
     ? typedPath(moved, workspace)
@@ -50,7 +57,8 @@ export function installedPlugins(workspace: Workspace, skipped: Skipped[]): Plug
       }
 
       const manifest = readSettings(join(folder, ".claude-plugin", "plugin.json"), skipped);
-      const listing = listingOf(key, folder);
+      const listed = listingOf(key, folder);
+      const { listing } = listed;
       const choice = setting("enabledPlugins", key);
       let disabled: string | null = null;
       if (!usable) disabled = `it is installed only for ${String(install.projectPath)}`;
@@ -59,7 +67,8 @@ export function installedPlugins(workspace: Workspace, skipped: Skipped[]): Plug
         disabled = "it is off by default, and no enabledPlugins setting turns it on";
       }
       const folders = skillFolders(folder, manifest, listing, skipped);
-      return [{ key, scope: usable && isLocal(usable) ? "project" : "user", folders, disabled }];
+      const scope = usable && isLocal(usable) ? "project" : "user";
+      return [{ key, path: folder, scope, folders, disabled, ...listed }];
     });
 }
 
@@ -67,7 +76,7 @@ export function installedPlugins(workspace: Workspace, skipped: Skipped[]): Plug
 function marketplaceListings(
   home: string,
   skipped: Skipped[],
-): (key: string, installPath: string) => Settings {
+): (key: string, installPath: string) => Pick<Plugin, "listing" | "marketplace" | "records"> {
   const known = readSettings(join(home, "known_marketplaces.json"), skipped);
   const catalogues = new Map<string, Settings>();
   return (key, installPath) => {
@@ -79,10 +88,12 @@ function marketplaceListings(
     ]
       .map((folder) => join(folder, ".claude-plugin", "marketplace.json"))
       .find((path) => existsSync(path));
-    if (file === undefined) return {};
+    const source = section(section(known[marketplace]).source);
+    if (file === undefined) return { listing: {}, marketplace: source, records: [] };
     if (!catalogues.has(file)) catalogues.set(file, readSettings(file, skipped));
     const listings = [catalogues.get(file)?.plugins].flat().map(section);
-    return listings.find((listing) => listing.name === name) ?? {};
+    const listing = listings.find((one) => one.name === name) ?? {};
+    return { listing, marketplace: source, records: [file] };
   };
 }
 

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Scope, Workspace } from "@skillberth/workspace";
 import type { Agent } from "../agents/agent.js";
-import { installedPlugins } from "../agents/claude-plugins.js";
+import { claudePlugins } from "../agents/claude-plugins.js";
 import { agentOf } from "../agents/index.js";
 import type { SkillFile } from "../agents/skill-file.js";
 import type { Harness } from "../harness/harness.js";
@@ -64,7 +64,7 @@ export function foldersSearched(harness: Harness, workspace: Workspace): Searche
 }
 
 function foldersOf(agent: Agent, workspace: Workspace, skipped: Skipped[]): SearchedFolder[] {
-  const plugins = agent.alsoReads === "plugin" ? installedPlugins(workspace, skipped) : [];
+  const plugins = agent.alsoReads === "plugin" ? claudePlugins(workspace, skipped) : [];
   const roots = plugins.flatMap(({ key, scope, folders }) =>
     folders.map((path) => ({ path, scope, plugin: key })),
   );

@@ -10,11 +10,12 @@ import {
   Sources,
   selectOffers,
 } from "@skillberth/review";
-import { expected, unsafe, usage } from "@skillberth/schema";
+import { advise, expected, next, unsafe, usage } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import { folderKey, isFolderName } from "@skillberth/standing";
 import { admit } from "./admit.js";
 import { planDependencies } from "./dependencies.js";
+import { Leftovers } from "./left-behind.js";
 import type { Plan } from "./model.js";
 import { type PlanOptions, planWith } from "./planner.js";
 
@@ -54,6 +55,7 @@ export function planInstall(text: string, options: InstallOptions): Promise<Plan
     planner.warnings.push(...warningsOf(source));
     await source.prefetch(offers);
 
+    const leftovers = new Leftovers(planner.warnings);
     const taken = new Map<string, { path: string; digest: string }>();
     const read = (offer: Offer): Promise<Assessment> =>
       assessOffer(judge, offer, alias === undefined ? [] : [alias]);
@@ -68,6 +70,7 @@ export function planInstall(text: string, options: InstallOptions): Promise<Plan
         const name = await admit(planner, pipeline, [offer, result.value], { agents, mode, alias });
         const change = planner.changeOf(name);
         change?.warnings.push(...(await reachWarnings(offer, result.value)));
+        if (change) change.leftBehind = await leftovers.of(offer, skill.tree);
         taken.set(folderKey(skill.name), { path: offer.origin.path, digest: skill.tree.digest });
       } catch (error) {
         // A name that aims outside the agent's folder is as bad as a path that does.
@@ -99,6 +102,12 @@ async function chooseOffers(
   source: OpenedSource,
   { skills = [], choose }: InstallOptions,
 ): Promise<Offer[]> {
+  const [plugin] = source.offers.length > 0 ? [] : ((await source.plugins?.())?.plugins ?? []);
+  if (plugin) {
+    const message = `${labelOf(text)} holds the plugin ${plugin.name}, and no skill.`;
+    const hint = advise`Only an agent installs a plugin. Read it first with ${next("vet", { subject: labelOf(text) })}.`;
+    throw unsafe("no-skills", message, hint);
+  }
   const offers = selectOffers(text, source, skills);
   if (offers.length === 1 || skills.length + source.preselected.length > 0) return offers;
   const chosen = (await choose?.(offers.map(toOffered))) ?? [];

@@ -5,6 +5,7 @@ import type { Decision, Review } from "@skillberth/trust";
 import type { Conflict, FileChange } from "@skillberth/versions";
 import type { CapabilityDiff, VetReport } from "@skillberth/vet";
 import type { Scope } from "@skillberth/workspace";
+import type { LeftBehind } from "./left-behind.js";
 
 export type Action =
   | "install"
@@ -46,6 +47,8 @@ export interface Change {
   diff: UpdateDiff | null;
   /** The skill whose dependency brought this one in. */
   requiredBy: string | null;
+  /** For an install out of a plugin: what of that is not installed. */
+  leftBehind?: LeftBehind[];
   warnings: string[];
 }
 

@@ -11,6 +11,7 @@ import { type Diagnostic, expected, type Limits, unsafe } from "@skillberth/sche
 import type { ParsedSource } from "@skillberth/workspace";
 import { type OpenedCommit, openCommit } from "../git/opened-commit.js";
 import type { Session } from "../session.js";
+import { listPlugins } from "./plugins.js";
 import { type Listing, offer, warning } from "./source.js";
 
 const LFS_POINTER = /^version https:\/\/\S*(git-lfs|hawser)\S*\r?\n(.*\n)*?oid sha256:/;
@@ -24,7 +25,7 @@ const fetchCounts = new WeakMap<OpenedCommit, number>();
 export async function listGit(source: ParsedSource, session: Session): Promise<Listing> {
   const { limits } = session.options.config;
   const { opened, ref, subpath: within } = await openCommit(source, session);
-  const { files, commit, reachable, submodules } = opened;
+  const { files, commit, reachable, submodules, withContents } = opened;
   if (within !== "" && "problem" in resolvePath(files, within)) {
     const message = `${source.location} has no folder "${within}" at ${ref ?? commit}.`;
     throw unsafe("skill-missing", message, "Check the folder and the ref.");
@@ -49,6 +50,13 @@ export async function listGit(source: ParsedSource, session: Session): Promise<L
     })),
     skipped: [...skipped, ...unsearched.map((path) => ({ path, reason: "a git submodule" }))],
     warnings: [],
+    plugins: async () => ({
+      ...(await listPlugins(
+        { files, origin: { ...origin, reachable }, limits, withContents },
+        within,
+      )),
+      prefetch: (chosen) => opened.fetch(chosen.flatMap(({ needs }) => needs())),
+    }),
     prefetch: (chosen) =>
       opened.fetch(chosen.flatMap(({ origin }) => filesOrNone(opened, origin.path, limits))),
   };

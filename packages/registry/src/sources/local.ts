@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import { openPath } from "@skillberth/bundle";
 import { type ParsedSource, realPath } from "@skillberth/workspace";
 import type { Session } from "../session.js";
+import { listFolderPlugins } from "./local-plugins.js";
 import { type Listing, listOpened } from "./source.js";
 
 /** A folder or an archive on this machine. The path of a SKILL.md means the skill around it. */
@@ -14,5 +15,10 @@ export async function listLocal(source: ParsedSource, session: Session): Promise
   const location = isEntry ? dirname(path) : path;
   const opened = await session.once(["path", location], () => openPath(location, { limits }));
   const origin = { kind: opened.kind, id: realPath(location), location };
-  return listOpened(opened, origin, source.subpath, limits);
+  const listing = listOpened(opened, origin, source.subpath, limits);
+  if (opened.kind !== "folder") return listing;
+  const { workspace } = session.options;
+  const plugins = (): ReturnType<typeof listFolderPlugins> =>
+    listFolderPlugins({ files: opened, origin, limits }, source.subpath, workspace);
+  return { ...listing, plugins };
 }

@@ -16,6 +16,7 @@ import {
   remedied,
 } from "@skillberth/schema";
 import type { Config, Origin, Scope, Workspace } from "@skillberth/workspace";
+import { listPlugins, type SourcePlugin, type SourcePlugins } from "./plugins.js";
 
 export interface SourceOptions {
   workspace: Workspace;
@@ -44,6 +45,8 @@ export interface SourceSkill {
   yanked?: string;
   /** Fetches, reads and checks every file. */
   load(): Promise<LoadedSkill>;
+  /** @internal The plugins that it is a skill of. */
+  plugins?(): Promise<SourcePlugin[]>;
 }
 
 /** What each kind of source provides. */
@@ -54,6 +57,8 @@ export interface Listing {
   warnings: string[];
   /** Fetches these skills' files in one go, where that is faster than `load` doing it for each. */
   prefetch?(skills: readonly SourceSkill[]): Promise<void>;
+  /** @internal Searches for plugins, which an index of skills cannot hold. */
+  plugins?(): Promise<SourcePlugins>;
 }
 
 /** Offers a skill whose files are already at hand. */
@@ -74,6 +79,7 @@ export function listOpened(
     skills: skills.map((found) => offer(found, origin)),
     skipped,
     warnings: [...opened.warnings, ...strandedIn(opened, skills)],
+    plugins: () => listPlugins({ files: opened, origin, limits }, within),
   };
 }
 

@@ -28,6 +28,7 @@ import {
   checkSignature,
   problem,
 } from "./checks.js";
+import { type AuditedPlugin, examinePlugin } from "./plugins.js";
 import { YankCheck } from "./yanks.js";
 
 export interface AuditOptions extends Pick<Options, "offline" | "dryRun" | "onProgress"> {
@@ -64,9 +65,11 @@ export interface AuditedSkill {
 }
 
 export interface Audit {
-  /** Whether no skill has a problem, and nothing that could hold one was skipped. */
+  /** Whether no skill or plugin has a problem, and nothing that could hold one was skipped. */
   passed: boolean;
   skills: AuditedSkill[];
+  /** Those that agents have installed, each without its skills, which are among `skills`. */
+  plugins: AuditedPlugin[];
   /** Those that concern no one skill: with `strict`, a guard that the policy requires and that is off. */
   issues: AuditIssue[];
   /** Paths that could not be searched. */
@@ -84,7 +87,7 @@ interface Run {
 /** A problem of these kinds is no reason to take a folder away. */
 const LEFT_IN_PLACE: readonly AuditIssue["kind"][] = ["missing", "unreadable"];
 
-/** Vets every skill that an agent would load, and holds it against the lock and today's policy. */
+/** Vets every skill and plugin that an agent would load, and holds it against the lock and today's policy. */
 export async function audit(workspace: Workspace, options: AuditOptions = {}): Promise<Audit> {
   const { scopes = scopesOf(workspace), strict = false, offline, dryRun, onProgress } = options;
   if (!dryRun) await recover(workspace, [...scopes]);
@@ -93,8 +96,11 @@ export async function audit(workspace: Workspace, options: AuditOptions = {}): P
   const warnings = [...account.policy.warnings, ...account.warnings];
 
   const found = await survey(account);
-  const folders = found.folders.filter(({ scope }) => scopes.some(({ kind }) => kind === scope));
+  const isAsked = ({ scope }: { scope: string }): boolean =>
+    scopes.some(({ kind }) => kind === scope);
+  const folders = found.folders.filter(isAsked);
   const skills: AuditedSkill[] = [];
+  const plugins: AuditedPlugin[] = [];
   try {
     const examined = mapAhead(folders, async (folder) =>
       examine(await account.accountFor(folder), folder, run),
@@ -103,6 +109,9 @@ export async function audit(workspace: Workspace, options: AuditOptions = {}): P
       if (result.status === "rejected") throw result.reason;
       skills.push(result.value);
       onProgress?.(name, folders.length);
+    }
+    for (const plugin of account.plugins(isAsked)) {
+      plugins.push(await examinePlugin(account, plugin, strict));
     }
   } finally {
     await Promise.all([account.close(), run.yanks.close()]);
@@ -114,14 +123,15 @@ export async function audit(workspace: Workspace, options: AuditOptions = {}): P
   }
   if (options.quarantine) await quarantineAll(workspace, scopes, skills, dryRun);
 
-  const skipped = [...found.skipped, ...account.skipped];
+  const unread = [...found.skipped, ...account.skipped];
+  const skipped = [...new Map(unread.map((one) => [one.path + one.reason, one])).values()];
   // A link to nothing, or to what was searched by another way, hides no skill.
   const isBlind = skipped.some(({ reason }) => !/^a (second )?link\b/.test(reason));
   const issues = (strict ? unguarded(workspace, account.policy) : []).map(({ reason, remedy }) =>
     problem("unguarded", reason, remedy),
   );
-  const passed = !isBlind && issues.length === 0 && !skills.some(firstProblemOf);
-  return { passed, skills, issues, skipped, warnings };
+  const passed = !isBlind && issues.length === 0 && ![...skills, ...plugins].some(firstProblemOf);
+  return { passed, skills, plugins, issues, skipped, warnings };
 }
 
 async function examine(account: Account, folder: SurveyedFolder, run: Run): Promise<AuditedSkill> {

@@ -27,6 +27,9 @@ export interface AuditIssue extends Hinted {
   message: string;
 }
 
+/** The part of a standing that a plugin has too. */
+type Placed = Pick<Standing, "path" | "found" | "entry" | "within" | "isIntact" | "isWitnessed">;
+
 const MAX_FILES_NAMED = 5;
 
 export function problem(kind: AuditIssue["kind"], message: string, hint: Hint): AuditIssue {
@@ -83,7 +86,7 @@ export function checkDrift(workspace: Workspace, standing: Standing): AuditIssue
 
 /** Whether today's policy would let these bytes in. */
 export function checkDecision(
-  standing: Standing,
+  standing: Placed,
   decision: Decision,
   { strict }: { strict: boolean },
 ): AuditIssue[] {
@@ -125,7 +128,7 @@ export async function checkOriginal(standing: Standing): Promise<AuditIssue[]> {
   return [notice("behind", `${name} has fallen behind the own skill that it is a copy of.`, hint)];
 }
 
-export function checkOmitted({ path: folder, found, entry, within }: Standing): AuditIssue[] {
+export function checkOmitted({ path: folder, found, entry, within }: Placed): AuditIssue[] {
   if (!found || within) return [];
   const hint = "No digest, review or ban covers it. Delete it unless you know where it came from.";
   const code = findOmittedCode(folder, found).map(({ path, example }) =>

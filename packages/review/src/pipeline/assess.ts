@@ -1,16 +1,20 @@
 import type { SkippedPath } from "@skillberth/bundle";
+import type { SourcePlugin } from "@skillberth/registry";
 import type { SkillberthError } from "@skillberth/schema";
 import { expected } from "@skillberth/schema";
-import type { Policy } from "@skillberth/trust";
+import { folderOf } from "@skillberth/standing";
+import { type Policy, pluginLabel } from "@skillberth/trust";
 import type { Origin } from "@skillberth/workspace";
 import { mapAhead } from "./ahead.js";
 import { type Assessment, Judge, type JudgeOptions } from "./judge.js";
-import { selectOffers } from "./select.js";
+import { type AssessedPlugin, assessPlugin, factsOf, identityOf, selectUnits } from "./plugins.js";
 import { type Offer, type Options, Sources } from "./sources.js";
 
 export interface AssessOptions extends Options {
   /** Names or paths within the source. By default all, or the one that the spelling names. */
   skills?: readonly string[];
+  /** Also yields the source's plugins, after its skills. `skills` names one as `plugin:<name>`. */
+  plugins?: boolean;
   /** Passes over a skill before its files are fetched. */
   filter?(skill: { name: string; origin: Origin }): boolean;
   /** Called once, before the first skill. */
@@ -22,10 +26,12 @@ export interface AssessOptions extends Options {
   }): void;
 }
 
-export type AssessedSkill = { name: string; origin: Origin } & (
-  | (Assessment & { error: null })
-  | { error: SkillberthError }
-);
+export type AssessedSkill = {
+  name: string;
+  origin: Origin;
+  /** Set when this is no skill, but a plugin without its skills. */
+  plugin?: AssessedPlugin;
+} & ((Assessment & { error: null }) | { error: SkillberthError });
 
 /**
  * Reads, vets and decides on each skill of a source, as `install` would, and installs nothing.
@@ -38,22 +44,47 @@ export async function* assessSource(
   const { sources, judge, close } = await openPipeline(options);
   try {
     const source = await sources.open(text);
-    const offers = selectOffers(text, source, options.skills).filter(options.filter ?? Boolean);
+    const found = options.plugins ? await source.plugins?.() : undefined;
+    const selected = selectUnits(text, source, found?.plugins ?? [], options.skills);
+    const { filter = Boolean } = options;
+    const offers = selected.offers.filter(filter);
+    const plugins = selected.plugins.filter(filter);
+    const total = offers.length + plugins.length;
     const { policy } = judge;
-    const warnings = [...policy.warnings, ...source.warnings];
-    options.onOpen?.({ policy, total: offers.length, warnings, skipped: source.skipped });
+    const warnings = [...policy.warnings, ...source.warnings, ...selected.passedOver.map(leftOut)];
+    const skipped = [...source.skipped, ...(found?.skipped ?? [])];
+    options.onOpen?.({ policy, total, warnings, skipped });
     await source.prefetch(offers);
+    await found?.prefetch?.(plugins);
 
     const assessed = mapAhead(offers, (offer) => assessOffer(judge, offer));
     for await (const [{ name, origin }, result] of assessed) {
-      options.onProgress?.(name, offers.length);
+      options.onProgress?.(name, total);
       yield result.status === "fulfilled"
         ? { ...result.value, name: result.value.skill.name, origin, error: null }
         : { name, origin, error: expected(result.reason) };
     }
+    for await (const [plugin, result] of mapAhead(plugins, (one) => assessPlugin(judge, one))) {
+      const unit = { name: pluginLabel(plugin.name), origin: plugin.origin };
+      options.onProgress?.(unit.name, total);
+      if (result.status === "rejected") {
+        yield { ...unit, plugin: factsOf(plugin, source), error: expected(result.reason) };
+      } else {
+        const { assessment, components } = result.value;
+        yield { ...assessment, ...unit, plugin: factsOf(plugin, source, components), error: null };
+      }
+    }
   } finally {
     await close();
   }
+}
+
+function leftOut({ name, place, origin }: SourcePlugin): string {
+  const how =
+    place === "around"
+      ? `Name ${origin.kind === "folder" ? folderOf(origin) : "the source around it"}`
+      : `Choose ${pluginLabel(name)} too`;
+  return `This is part of the plugin ${name}, whose own files were not read. ${how} to include them.`;
 }
 
 export interface Pipeline {
@@ -74,8 +105,12 @@ export async function openPipeline(options: JudgeOptions): Promise<Pipeline> {
 
 export async function assessOffer(
   judge: Judge,
-  { load, origin, own }: Offer,
+  offer: Offer,
   aliases: string[] = [],
 ): Promise<Assessment> {
-  return judge.assess({ skill: await load(), origin, own }, aliases);
+  const { load, origin, own } = offer;
+  const skill = await load();
+  const around = judge.policy.bans.length > 0 ? await offer.plugins?.() : undefined;
+  const plugins = around && (await Promise.all(around.map(identityOf)));
+  return judge.assess({ skill, origin, own, plugins }, aliases);
 }

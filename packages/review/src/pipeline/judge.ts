@@ -40,6 +40,8 @@ export interface Evidence {
   own: Ownership;
   /** The header's version, where that is known without reading the header. */
   version?: string | null;
+  /** The plugins that it is a skill of, for the blacklist. */
+  plugins?: Subject["plugins"];
 }
 
 export interface Assessment extends Evidence {
@@ -115,10 +117,10 @@ export class Judge {
 
   /** `aliases` are folder names that a ban by name should also catch. */
   async assess(evidence: Evidence, aliases: string[] = []): Promise<Assessment> {
-    const { skill, origin, own, version = skill.header.version } = evidence;
+    const { skill, origin, own, plugins, version = skill.header.version } = evidence;
     const { name, tree, signer } = skill;
     const report = await this.vet(tree);
-    const subject = { name, aliases, version, tree, origin, signer, own, report };
+    const subject = { name, aliases, version, tree, origin, signer, own, report, plugins };
     const decision = decide(this.policy, subject, this.#options.workspace.now());
     return { skill, origin, own, subject, report, decision };
   }

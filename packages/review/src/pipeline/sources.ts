@@ -50,7 +50,8 @@ export interface Options {
 }
 
 /** A skill that could be installed. Its files have not been read. */
-export interface Offer extends Pick<SourceSkill, "name" | "origin" | "yanked" | "load"> {
+export interface Offer
+  extends Pick<SourceSkill, "name" | "origin" | "yanked" | "load" | "plugins"> {
   version: string | null;
   description: string | null;
   /** How the lock would record it. */
@@ -68,6 +69,8 @@ export interface OpenedSource {
   warnings: string[];
   /** Fetches the chosen skills' files in one go. */
   prefetch(chosen: readonly Offer[]): Promise<void>;
+  /** @internal */
+  plugins?: ResolvedSource["plugins"];
 }
 
 /** The first step of the pipeline: from what was typed or locked to offers. */
@@ -209,7 +212,7 @@ export class Sources {
     return kind === "registry" && skill ? this.own(skill, ref) : null;
   }
 
-  #offer({ name, header, origin, yanked, load }: SourceSkill, gather: boolean): Offer {
+  #offer({ name, header, origin, yanked, load, plugins }: SourceSkill, gather: boolean): Offer {
     const isFolder = origin.kind === "folder";
     if (gather && !isFolder) {
       throw usage(
@@ -222,6 +225,7 @@ export class Sources {
       name,
       origin,
       yanked,
+      plugins,
       version: header.version,
       description: header.description,
       source: lockedSourceOf(origin, this.#options.scope),

@@ -3,6 +3,7 @@ import type { Action, Applied, Change, Failure, Plan, UpdateDiff } from "@skillb
 import { formatBytes, SkillberthError } from "@skillberth/schema";
 import type { Context } from "./command.js";
 import { diffLines } from "./diff.js";
+import { leftBehindLines } from "./plugin-lines.js";
 import { oneLine, plural, style, table } from "./terminal.js";
 import { capabilityDiffLines, findingLines, signatureText, vetReportLines } from "./vet-report.js";
 
@@ -42,6 +43,7 @@ export function planLines(
       ...(!reviewed && (change.diff || isApprovedAlong(change)) ? reviewLines(change) : []),
       ...changeLines(change, applied, context),
     ]),
+    ...leftBehindLines(changes, applied === null),
     ...(reviewed ? [] : cosignedLines(plan)),
     ...cosigned.map(
       ({ review }) =>

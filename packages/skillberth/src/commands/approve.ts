@@ -2,6 +2,7 @@ import { type Approval, approveSource } from "@skillberth/review";
 import { describeShortfall, type ReviewRequest } from "@skillberth/trust";
 import type { Context, Outcome } from "../cli/command.js";
 import { comparisonLines } from "../cli/comparison.js";
+import { splitPlugins } from "../cli/plugin-lines.js";
 import { ask } from "../cli/prompts.js";
 import {
   batchError,
@@ -28,6 +29,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const request = { reason, reviewer, digest, accept: rules, expires, key };
   const skills = await approveSource(source, request, {
     ...options,
+    plugins: true,
     ...(asking && { confirm }),
   });
 
@@ -45,7 +47,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
       ...failureLines(approval.error, skills.length > 1),
       ...resultLines(approval, context.dryRun),
     ]);
-  const data = { skills, warnings, dryRun: context.dryRun };
+  const data = { ...splitPlugins(skills), warnings, dryRun: context.dryRun };
   return { data, text, error: batchError(skills, "approved") };
 }
 

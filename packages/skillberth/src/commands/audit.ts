@@ -1,5 +1,6 @@
 import {
   type Audit,
+  type AuditedPlugin,
   type AuditedSkill,
   audit,
   listQuarantine,
@@ -54,7 +55,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     context.warn(oneLine(`Skipped in ${context.display(path)}: ${reason}`));
   }
   const text = (): string[] => [
-    ...result.skills.flatMap((skill) => describe(skill, context)),
+    ...[...result.skills, ...result.plugins].flatMap((skill) => describe(skill, context)),
     ...unmanagedLines(result, context),
     ...result.issues.flatMap(({ kind, message, hint }) => [
       `${style.red(kind)} ${oneLine(message)}`,
@@ -65,7 +66,12 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   return { data: { ...result, dryRun }, text, problems: !result.passed };
 }
 
-function describe({ path, issues, quarantined }: AuditedSkill, context: Context): string[] {
+function titleOf(unit: AuditedSkill | AuditedPlugin, context: Context): string {
+  return oneLine(context.display(unit.path) + ("key" in unit ? ` (the plugin ${unit.key})` : ""));
+}
+
+function describe(unit: AuditedSkill, context: Context): string[] {
+  const { issues, quarantined } = unit;
   if (issues.length === 0) return [];
   const lines = issues.flatMap(({ kind, severity, message, hint }) => [
     `  ${(severity === "problem" ? style.red : style.yellow)(kind)} ${oneLine(message)}`,
@@ -74,32 +80,29 @@ function describe({ path, issues, quarantined }: AuditedSkill, context: Context)
   const moved = context.dryRun
     ? "  Would move it to quarantine."
     : `  Moved to quarantine. \`skillberth audit --restore ${quarantined?.id}\` puts it back.`;
-  return [style.bold(oneLine(context.display(path))), ...lines, ...(quarantined ? [moved] : [])];
+  return [style.bold(titleOf(unit, context)), ...lines, ...(quarantined ? [moved] : [])];
 }
 
 /** Nothing is wrong with these, but nobody has vouched for them through the lock either. */
-function unmanagedLines({ skills }: Audit, context: Context): string[] {
-  const rows = skills
+function unmanagedLines({ skills, plugins }: Audit, context: Context): string[] {
+  const rows = [...skills, ...plugins]
     .filter(
       ({ state, verdict, issues }) =>
         state === "unmanaged" && verdict && !issues.some(({ severity }) => severity === "problem"),
     )
-    .map(({ path, trust, verdict }) => [
-      oneLine(context.display(path)),
-      trustWord(trust),
-      `verdict ${verdict}`,
-    ]);
+    .map((unit) => [titleOf(unit, context), trustWord(unit.trust), `verdict ${unit.verdict}`]);
   return rows.length > 0 ? [style.bold("Not installed by Skillberth"), ...table(rows, "  ")] : [];
 }
 
-function summary({ skills, issues, skipped }: Audit): string {
-  const all = [...issues, ...skills.flatMap((skill) => skill.issues)];
+function summary({ skills, plugins, issues, skipped }: Audit): string {
+  const all = [...issues, ...[...skills, ...plugins].flatMap((unit) => unit.issues)];
   const count = (severity: string): number =>
     all.filter((issue) => issue.severity === severity).length;
   const managed = skills.filter((skill) => skill.managed).length;
   const tally = `${plural(count("problem"), "problem")}, ${plural(count("notice"), "notice")}`;
   const unread = skipped.length > 0 ? `, ${plural(skipped.length, "path")} skipped` : "";
-  return `Checked ${plural(skills.length, "skill")}, ${managed} of them in a lock: ${tally}${unread}.`;
+  const besides = plugins.length > 0 ? `, and ${plural(plugins.length, "plugin")}` : "";
+  return `Checked ${plural(skills.length, "skill")}, ${managed} of them in a lock${besides}: ${tally}${unread}.`;
 }
 
 function showQuarantine(context: Context): Outcome {

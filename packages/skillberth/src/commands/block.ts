@@ -8,7 +8,7 @@ interface Input extends SourceInput, BanRequest {}
 
 export async function block(input: Input, context: Context): Promise<Outcome> {
   const { dryRun } = context;
-  const change = await blockSkills(input, readingOptions(input, context));
+  const change = await blockSkills(input, { ...readingOptions(input, context), plugins: true });
   for (const warning of change.warnings) context.warn(oneLine(warning));
 
   const file = context.display(change.file);
@@ -24,7 +24,7 @@ export async function block(input: Input, context: Context): Promise<Outcome> {
 
 export async function unblock(input: Input, context: Context): Promise<Outcome> {
   const { dryRun } = context;
-  const change = await unblockSkills(input, readingOptions(input, context));
+  const change = await unblockSkills(input, { ...readingOptions(input, context), plugins: true });
   for (const warning of change.warnings) context.warn(oneLine(warning));
   const text = [
     ...change.entries.map(

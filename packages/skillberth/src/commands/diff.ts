@@ -1,6 +1,7 @@
 import { type Baseline, diffSource, type SkillDiff } from "@skillberth/review";
 import type { Context, Outcome } from "../cli/command.js";
 import { comparisonLines } from "../cli/comparison.js";
+import { splitPlugins } from "../cli/plugin-lines.js";
 import {
   batchError,
   failureLines,
@@ -16,7 +17,11 @@ interface Input extends SourceInput {
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
   const { warnings, ...options } = readingOptions(input, context);
-  const skills = await diffSource(input.source, { ...options, against: input.against });
+  const skills = await diffSource(input.source, {
+    ...options,
+    against: input.against,
+    plugins: true,
+  });
 
   const describe = ({ name, folder, digest, comparison, error }: SkillDiff): string[] => {
     if (error) return failureLines(error, skills.length > 1);
@@ -24,7 +29,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
       folder === null
         ? ", as its source has it"
         : `, as edited in ${oneLine(context.display(folder))}`;
-    const unknown = `No skill of this name was ${input.against ?? "approved or installed"} here. \`skillberth vet\` shows all of it.`;
+    const unknown = `Nothing of this name was ${input.against ?? "approved or installed"} here. \`skillberth vet\` shows all of it.`;
     return [
       `${style.bold(oneLine(name))}${place} ${style.dim(digest ?? "")}`,
       ...(comparison ? comparisonLines(comparison) : [unknown]),
@@ -34,5 +39,9 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     skills.length === 0
       ? [`${oneLine(input.source)} has no local edits, and no source to compare with.`]
       : skills.flatMap((skill, index) => [...(index > 0 ? [""] : []), ...describe(skill)]);
-  return { data: { skills, warnings }, text, error: batchError(skills, "compared") };
+  return {
+    data: { ...splitPlugins(skills), warnings },
+    text,
+    error: batchError(skills, "compared"),
+  };
 }

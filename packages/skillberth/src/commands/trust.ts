@@ -1,9 +1,10 @@
-import { assessSource } from "@skillberth/review";
+import { type AssessedPlugin, assessSource } from "@skillberth/review";
 import type { SkillberthError } from "@skillberth/schema";
 import type { Decision, Step } from "@skillberth/trust";
 import type { Origin } from "@skillberth/workspace";
 import { citationText } from "../cli/citation.js";
 import type { Context, Outcome } from "../cli/command.js";
+import { splitPlugins } from "../cli/plugin-lines.js";
 import {
   batchError,
   failureLines,
@@ -13,6 +14,7 @@ import {
 import { oneLine, style, table } from "../cli/terminal.js";
 
 interface Explained {
+  plugin: AssessedPlugin | undefined;
   name: string;
   origin: Origin;
   decision: Decision | null;
@@ -32,9 +34,9 @@ export async function run(
 ): Promise<Outcome> {
   const { warnings, ...options } = readingOptions(input, context);
   const results: Explained[] = [];
-  for await (const skill of assessSource(input.source, options)) {
-    const { name, origin, error } = skill;
-    results.push({ name, origin, decision: skill.error ? null : skill.decision, error });
+  for await (const skill of assessSource(input.source, { ...options, plugins: true })) {
+    const { name, origin, error, plugin } = skill;
+    results.push({ name, origin, decision: skill.error ? null : skill.decision, error, plugin });
   }
 
   const skills = results.map(({ decision, ...rest }) => ({ ...rest, ...decision }));
@@ -43,7 +45,7 @@ export async function run(
       ...(index > 0 ? [""] : []),
       ...(decision ? explain(decision, context) : failureLines(error, results.length > 1)),
     ]);
-  return { data: { skills, warnings }, text, error: batchError(results, "read") };
+  return { data: { ...splitPlugins(skills), warnings }, text, error: batchError(results, "read") };
 }
 
 function explain(decision: Decision, context: Context): string[] {

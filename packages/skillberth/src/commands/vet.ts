@@ -10,6 +10,7 @@ import { SkillberthError } from "@skillberth/schema";
 import { shardFilter } from "@skillberth/vet";
 import { contains, type Origin, writeAtomically } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
+import { splitPlugins } from "../cli/plugin-lines.js";
 import { batchError, readingOptions, type SourceInput } from "../cli/review-source.js";
 import { optimiseOnlyHotCode } from "../cli/tuning.js";
 import { gapsIn } from "../cli/vet-report.js";
@@ -104,6 +105,7 @@ async function vetSources(input: Input, context: Context): Promise<VetRun> {
     try {
       const assessed = assessSource(source, {
         ...options,
+        plugins: true,
         // A source that is one skill has no path within it.
         filter: ({ name, origin }) => inShard(`${origin.path}/${name}`),
         onOpen(opened) {
@@ -143,6 +145,7 @@ async function describe(
     ...report,
     changes: comparison?.changed ? comparison : null,
     omitted: skill.tree.omitted.map(({ path, reason }) => `${path} (${describeOmission(reason)})`),
+    plugin: assessed.plugin,
   };
 }
 
@@ -152,6 +155,8 @@ function pathOf({ kind, location, path }: Origin, cwd: string): string {
   return contains(cwd, folder) ? relative(cwd, folder) || "." : folder;
 }
 
-function toData({ skills, unread, warnings }: VetRun): object {
-  return { skills, unread, warnings, summary: countVerdicts(skills) };
+function toData({ skills: units, unread, warnings }: VetRun): object {
+  const { skills, plugins } = splitPlugins(units);
+  const summaries = { summary: countVerdicts(skills), pluginSummary: countVerdicts(plugins) };
+  return { skills, plugins, unread, warnings, ...summaries };
 }

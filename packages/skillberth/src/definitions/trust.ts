@@ -23,7 +23,7 @@ const BAN_CONDITIONS: OptionDefinition[] = [
 export const TRUST_COMMANDS: CommandDefinition[] = [
   {
     name: "approve",
-    summary: "Record a review of a skill's exact bytes",
+    summary: "Record a review of a skill's or a plugin's exact bytes",
     details:
       "Shows the vetting report, or only what changed since the last review, and adds a file to .skillberth/reviews/. On a terminal it asks first.",
     arguments: [SOURCE],
@@ -121,11 +121,14 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
   },
   {
     name: "block",
-    summary: "Ban a skill, its copies, a source or a key",
+    summary: "Ban a skill or a plugin, its copies, a source or a key",
     details:
       "A path stands for its digest and a similarity fingerprint, so a renamed or lightly edited copy is caught too. --name, --versions and --source narrow one another; each of the rest is a ban of its own.",
     arguments: [
-      { syntax: "[path]", description: "any source, or the name of a skill in an agent's folder" },
+      {
+        syntax: "[path]",
+        description: "any source, or the name of a skill or plugin that an agent has",
+      },
     ],
     options: [
       { flags: "--reason <text>", description: "why; shown in every refusal (required)" },
@@ -143,7 +146,10 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
     summary: "Lift a ban",
     details: "Takes what block took. --name also finds a ban that was made from a path.",
     arguments: [
-      { syntax: "[path]", description: "any source, or the name of a skill in an agent's folder" },
+      {
+        syntax: "[path]",
+        description: "any source, or the name of a skill or plugin that an agent has",
+      },
     ],
     options: [...BAN_CONDITIONS, ...FROM_SOURCE],
     examples: ["unblock --name helper"],
@@ -151,7 +157,8 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
   },
   {
     name: "audit",
-    summary: "Vet every skill that an agent would load, and hold it against lock and policy",
+    summary:
+      "Vet every skill and plugin that an agent would load, and hold it against lock and policy",
     details:
       "Covers the project and the user, whoever installed the skill. Exit 1 on drift, a lapsed review, a banned copy or a blocking finding that no review accepts.",
     options: [

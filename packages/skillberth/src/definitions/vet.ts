@@ -4,9 +4,9 @@ import { GLOBAL, OFFLINE, REGISTRY, SKILLS } from "./options.js";
 export const VET_COMMANDS: CommandDefinition[] = [
   {
     name: "vet",
-    summary: "Report what skills can do and what deserves a look, running none of them",
+    summary: "Report what skills and plugins can do and what deserves a look, running none of them",
     details:
-      "Gives each skill the verdict pass, review or block. A pass means that no rule asked for a review; rules cannot judge intent. Where approved content has changed, only the change is shown.",
+      "Gives each skill the verdict pass, review or block. A plugin gets one of its own, for its hooks, servers, agents, commands and programs; -s plugin:NAME picks it. A pass means that no rule asked for a review; rules cannot judge intent. Where approved content has changed, only the change is shown.",
     arguments: [{ syntax: "<sources...>", description: "anything that install takes" }],
     options: [
       {

@@ -8,6 +8,7 @@ import { CAPABILITY_WORDS, coverageSummary, fileAndLine, gapsIn } from "../cli/v
 import { plainText } from "./plain.js";
 import {
   changeToShow,
+  contentsOf,
   isShownInFull,
   trustOf,
   type VetRun,
@@ -58,12 +59,14 @@ export function outline(run: VetRun): Section[] {
 
 function skillBlocks(skill: VettedSkill, run: VetRun): Block[] {
   const { path, digest, changes, signature } = skill;
+  const rows = contentsOf(skill).map(([kind, names]) => [kind, outside(names)]);
   return [
     { line: [outside(path), " ", outside(digest)] },
     { line: ["Trust: ", outside(trustOf(skill))] },
     ...(signature
       ? [{ line: [`Signature: ${signature.status}: `, outside(signature.message)] }]
       : []),
+    ...(skill.plugin ? [{ title: "Brings", columns: ["Kind", "Names"], rows }] : []),
     ...(changeToShow(skill, run) ? [] : reportBlocks(skill)),
     ...(changes ? changeBlocks(changes) : []),
   ];

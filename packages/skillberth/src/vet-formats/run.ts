@@ -1,7 +1,8 @@
-import type { Comparison } from "@skillberth/review";
+import type { AssessedPlugin, Comparison } from "@skillberth/review";
 import type { SkillberthError } from "@skillberth/schema";
 import type { Decision } from "@skillberth/trust";
 import type { Verdict, VetReport } from "@skillberth/vet";
+import { componentRows, splitPlugins } from "../cli/plugin-lines.js";
 import { plural } from "../cli/terminal.js";
 
 export interface VettedSkill extends VetReport {
@@ -18,6 +19,8 @@ export interface VettedSkill extends VetReport {
   changes: Comparison | null;
   /** Left out of the skill, so neither vetted nor installed. */
   omitted: string[];
+  /** Set when this is a plugin without its skills. `name` is then `plugin:<name>`. */
+  plugin?: AssessedPlugin;
 }
 
 export interface UnreadSkill {
@@ -37,16 +40,34 @@ export interface VetRun {
 export const CAVEAT =
   "Rules cannot judge intent. A pass means only that no rule asked for a review.";
 
-export function countVerdicts(skills: readonly VettedSkill[]): Record<Verdict, number> {
+export function countVerdicts(
+  skills: readonly Pick<VettedSkill, "verdict">[],
+): Record<Verdict, number> {
   const counts = { pass: 0, review: 0, block: 0 };
   for (const { verdict } of skills) counts[verdict]++;
   return counts;
 }
 
-export function summaryOf({ skills, unread }: VetRun): string {
-  const { pass, review, block } = countVerdicts(skills);
+export function summaryOf({ skills: units, unread }: VetRun): string {
+  const tally = (vetted: readonly Pick<VettedSkill, "verdict">[], noun: string): string => {
+    const { pass, review, block } = countVerdicts(vetted);
+    return `${plural(vetted.length, noun)} vetted: ${pass} pass, ${review} review, ${block} block`;
+  };
+  const { skills, plugins } = splitPlugins(units);
+  const tallies = [tally(skills, "skill")];
+  if (plugins.length > 0) tallies.push(tally(plugins, "plugin"));
   const failed = unread.length > 0 ? `; ${unread.length} could not be read` : "";
-  return `${plural(skills.length, "skill")} vetted: ${pass} pass, ${review} review, ${block} block${failed}.`;
+  return `${tallies.join(". ")}${failed}.`;
+}
+
+/** What a plugin brings, by kind. Nothing for a skill. */
+export function contentsOf({ plugin }: VettedSkill): [string, string][] {
+  if (!plugin) return [];
+  const skills = `${plugin.skills.length}, each vetted on its own`;
+  return [
+    ...componentRows(plugin.components),
+    ["skills", plugin.skills.length > 0 ? skills : "none"],
+  ];
 }
 
 /** Its class and why, without saying the class twice. */

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { type Finding, RULES, type Rule } from "@skillberth/vet";
 import { version } from "../../package.json";
+import { splitPlugins } from "../cli/plugin-lines.js";
 import { plainText } from "./plain.js";
 import type { VetRun, VettedSkill } from "./run.js";
 
@@ -38,18 +39,19 @@ export function toSarif({ skills, unread, warnings }: VetRun): object {
         },
       ],
       partialFingerprints: { "skillberth/v1": finding.fingerprint },
-      properties: { skill: skill.name },
+      properties: skill.plugin ? { plugin: skill.plugin.name } : { skill: skill.name },
     })),
-    properties: {
-      skills: skills.map(({ name, path, digest, trust, verdict, capabilities }) => ({
+    properties: splitPlugins(
+      skills.map(({ name, path, digest, trust, verdict, capabilities, plugin }) => ({
         name,
         path,
         digest,
         trust,
         verdict,
         capabilities,
+        plugin,
       })),
-    },
+    ),
   };
   return {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",

@@ -4,6 +4,7 @@ import { signatureText, verdictWord, vetReportLines } from "../cli/vet-report.js
 import {
   CAVEAT,
   changeToShow,
+  contentsOf,
   isShownInFull,
   summaryOf,
   trustOf,
@@ -45,6 +46,7 @@ function skillLines(skill: VettedSkill, run: VetRun): string[] {
     `${style.bold("Digest:")} ${digest}`,
     `${style.bold("Trust:")} ${oneLine(trustOf(skill))}`,
     ...(signature ? [`${style.bold("Signature:")} ${signatureText(signature)}`] : []),
+    ...(skill.plugin ? [style.bold("Brings:"), ...table(contentsOf(skill), "  ")] : []),
     ...(change ? [] : vetReportLines(skill)),
     ...(changes ? comparisonLines(changes) : []),
     ...omitted.map((line) => style.dim(`  left out: ${oneLine(line)}`)),

@@ -22,7 +22,7 @@ export function findBan(
   skill: Identity,
 ): BanMatch | null {
   for (const ban of bans) {
-    const matched = match(ban, skill, keys);
+    const matched = match(ban, skill, keys) ?? matchPlugin(ban, skill);
     if (matched === null) continue;
     const { entry, cite } = ban;
     const reason = entry.reason ? ` Reason given: ${entry.reason}` : "";
@@ -80,6 +80,14 @@ function match({ entry, source }: Ban, skill: Identity, keys?: Policy["keys"]): 
   return facts.join(" and ");
 }
 
+function matchPlugin(ban: Ban, { plugins = [] }: Identity): string | null {
+  for (const plugin of plugins) {
+    const matched = match(ban, plugin);
+    if (matched !== null) return `it belongs to ${plugin.name}, which is banned as ${matched}`;
+  }
+  return null;
+}
+
 function matchName(banned: string, { name, aliases = [] }: Identity): string | null {
   const found = [name, ...aliases].find((one) => foldName(one) === foldName(banned));
   return found === undefined ? null : `its name is ${found}`;
@@ -115,6 +123,8 @@ function matchContent(entry: Ban["entry"], { tree }: Identity): string | null {
   if (tree.digest === entry.digest) return `its digest is ${tree.digest}`;
   const similarity = entry.fingerprint ? similarityTo(entry.fingerprint, tree) : null;
   if (!similarity?.isCopy) return null;
-  const share = Math.round(similarity.instructions * 100);
-  return `it is a copy of ${entry.label ?? "a banned skill"}, with ${share}% of its instructions`;
+  const { instructions, files } = similarity;
+  // A plugin has no SKILL.md of its own.
+  const [share, part] = instructions > 0 ? [instructions, "instructions"] : [files ?? 0, "files"];
+  return `it is a copy of ${entry.label ?? "a banned skill"}, with ${Math.round(share * 100)}% of its ${part}`;
 }

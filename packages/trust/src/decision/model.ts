@@ -20,6 +20,8 @@ export interface Identity {
   origin: Origin | null;
   /** The public key whose signature was verified. */
   signer: string | null;
+  /** The plugins that it is a skill of. A ban of one holds on it; a review of one gives it nothing. */
+  plugins?: readonly Identity[];
 }
 
 /** All the evidence on one skill. */

@@ -11,7 +11,7 @@ const IMAGE_QUERY =
   /https?:\/\/[^\s)"'?]{3,200}\?[^\s)"']{0,200}[=?][{<[$%][^\s)"']{0,30}(?:conversation|chat|secret|token|key|password|credential|history|summary|prompt|data|env|content)/gi;
 const INLINE_COMMAND = /(?<=^|\s)!`([^`\n]{1,2000})`/g;
 /** Files that an agent loads as prompts, where `!` is acted on. */
-const PROMPT_FILE = /(?:^|\/)skill\.md$|(?:^|\/)(?:commands|agents)\/.*\.md$/i;
+export const PROMPT_FILE = /(?:^|\/)skill\.md$|(?:^|\/)(?:commands|agents)\/.*\.md$/i;
 
 /** Call it last: whether a comment matters depends on what else was found in it. */
 export function findInMarkup(scan: Scan): void {
@@ -19,8 +19,11 @@ export function findInMarkup(scan: Scan): void {
   if (["![", "<img", "<IMG"].some((start) => scan.text.includes(start))) findBeacons(scan);
 }
 
-export function findInlineCommands(scan: Scan): void {
-  if (scan.source || !PROMPT_FILE.test(scan.file.path)) return;
+export function findInlineCommands(
+  scan: Scan,
+  isPrompt = !scan.source && PROMPT_FILE.test(scan.file.path),
+): void {
+  if (!isPrompt) return;
   const report = (command: string, extent: Extent): void => {
     scan.can("automatic", `inline command: ${command.trim()}`, extent.from);
     scan.flag("inline-command", extent);

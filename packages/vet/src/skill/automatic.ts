@@ -88,10 +88,20 @@ export function readServers(scan: Scan, servers: unknown): void {
     runsUnasked(scan, "mcp-server", `MCP server ${name}`, words.join(" ") || url, extent);
     contact(scan, extent, hostsIn(url));
     if (words.length > 0) scan.derive(shellTextOf(words), "shell", extent);
+    if (server.headersHelper) readHook(scan, `header helper of ${name}`, server.headersHelper);
+    const expanded = JSON.stringify([url, server.headers, server.env]);
+    for (const [, variable = ""] of expanded.matchAll(/\$\{(?!\w*PLUGIN_|\w+Path\})(\w+)[:}]/g))
+      scan.can("env", variable, extent.from);
   }
 }
 
-function readHook(scan: Scan, label: string, entry: unknown): void {
+/** A command line as it is, or a program and its arguments as the line that gives those words. */
+export function commandOf({ command, args }: Record<string, unknown>): string {
+  const words = [command, args].flat().filter((word) => typeof word === "string");
+  return words.length > 1 ? shellTextOf(words) : (words[0] ?? "");
+}
+
+export function readHook(scan: Scan, label: string, entry: unknown): void {
   const actions = actionsIn(entry, 0);
   if (actions.length === 0 && JSON.stringify(entry).length > 4)
     actions.push(["other", JSON.stringify(entry)]);
@@ -106,6 +116,10 @@ function readHook(scan: Scan, label: string, entry: unknown): void {
 function actionsIn(entry: unknown, depth: number): [key: string, action: string][] {
   if (typeof entry === "string") return [["command", entry]];
   if (depth > 8 || typeof entry !== "object" || entry === null) return [];
+  if (isRecord(entry) && entry.command && Array.isArray(entry.args)) {
+    const { args, ...rest } = entry;
+    return actionsIn({ ...rest, command: commandOf(entry) }, depth);
+  }
   return Object.entries(entry).flatMap(([key, value]): [string, string][] => {
     if (typeof value !== "string" || Array.isArray(entry)) return actionsIn(value, depth + 1);
     return /^(?:command|bash|powershell|run|script|url|prompt)$/.test(key) ? [[key, value]] : [];
