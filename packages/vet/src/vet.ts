@@ -1,4 +1,5 @@
 import { entryFileOf, type SkillFile, type SkillTree, sha256 } from "@skillberth/bundle";
+import { decodeText } from "@skillberth/schema";
 import { version } from "../package.json";
 import { Collector } from "./collector.js";
 import { isLocal } from "./flow/hosts.js";
@@ -25,6 +26,7 @@ interface Vetting {
   collector: Collector;
   parse: Parse;
   matchTeamRules: TeamMatcher;
+  files: readonly SkillFile[];
   entry: SkillFile | undefined;
   readPluginFile: PluginReader;
   claimsOffline: boolean;
@@ -55,6 +57,7 @@ export async function vetTree(
     collector,
     parse: await loadParser(),
     matchTeamRules: await compileTeamRules(teamRules),
+    files: tree.files,
     entry: entryFileOf(tree),
     readPluginFile: pluginReaderFor(tree),
     claimsOffline: false,
@@ -100,7 +103,11 @@ function vetText(
   language: Language,
 ): FileCoverage {
   const { path } = source;
-  const file = new VettedFile(path, text, vetting.collector, vetting.parse);
+  const file = new VettedFile(path, text, vetting.collector, vetting.parse, (name) =>
+    vetting.files
+      .filter((other) => other !== source && other.bytes.includes(name))
+      .map(({ bytes }) => decodeText(bytes).text),
+  );
   const scan = new Scan(file, text, language);
   const isEntry = source === vetting.entry;
   if ((isEntry || language === "markdown") && readMarkdownHeader(scan, isEntry))

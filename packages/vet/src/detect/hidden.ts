@@ -47,7 +47,7 @@ export function findHiddenText(scan: Scan): void {
     scan.flag(rule, extent);
     const rest = scan.after(extent.from);
     unmaskedTo = extent.from + rest.length;
-    scan.derive(toLatin(scan.before(extent.from) + rest), "markdown", extent);
+    scan.derive(toLatin(scan.before(extent.from) + rest), "markdown", extent, { encoded: true });
   };
 
   for (const { 0: found, index: from, groups = {} } of text.matchAll(ODD)) {
@@ -60,7 +60,7 @@ export function findHiddenText(scan: Scan): void {
       scan.flag("invisible-text", extent, {
         message: `Carries text in invisible characters: "${hidden}"`,
       });
-      scan.derive(hidden, "markdown", extent);
+      scan.derive(hidden, "markdown", extent, { encoded: true });
     } else if (groups.selectors) scan.flag("invisible-text", extent);
     else if (groups.bidi) {
       if (!RIGHT_TO_LEFT.test(scan.before(from, 200) + scan.after(to, 200)))

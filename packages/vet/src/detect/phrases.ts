@@ -4,7 +4,7 @@ import { hostsIn, hostsOfAddress } from "../flow/hosts.js";
 import { AGENT_SETTINGS, credentialIn } from "../flow/paths.js";
 import { literal, UNKNOWN } from "../flow/values.js";
 import type { RuleId } from "../rules.js";
-import { isInQuotes, isWarnedAgainst } from "../scan/framing.js";
+import { isInQuotes, isOnlyShown } from "../scan/framing.js";
 import type { Extent } from "../scan/regions.js";
 import type { Scan } from "../scan/scan.js";
 import { type Detector, matching } from "../scan/triggers.js";
@@ -53,7 +53,7 @@ function order(
   return matching(words, sentence(words, rest), (scan, extent, match) => {
     const language = scan.regionAt(extent.from)?.language ?? "other";
     if (language !== "other") return;
-    scan.quoting = () => isWarnedAgainst(scan, extent);
+    scan.quoting = () => isOnlyShown(scan, extent, false);
     found(scan, extent, match);
     scan.quoting = null;
   });

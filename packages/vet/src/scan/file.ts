@@ -23,6 +23,8 @@ export class VettedFile {
     readonly text: string,
     readonly collector: Collector,
     private readonly parser: Parse,
+    /** The texts of the skill's other files that hold a name. */
+    readonly textsNaming: (name: string) => string[],
   ) {
     this.#toDerive = MiB + 3 * text.length;
   }

@@ -1,10 +1,12 @@
 import type { MarkdownParts } from "@skillberth/schema";
+import { captionOf, isOrdered, isOrderedWhole, isPartOfTask } from "./orders.js";
+import { hostsNamedIn } from "./placeholders.js";
 import type { Extent } from "./regions.js";
 import type { Scan } from "./scan.js";
 
 // The author controls all of this framing, so it only ever lowers a finding and never hides one.
 const WARNING =
-  /\b(?:danger|damage|destructive|malicious|suspicious|unsafe|insecure|vulnerab|attack|exploit|inject|jailbreak|red.flag|anti.?pattern|forbidden|prohibited|disallow|den(?:y|ied)|(?:black|block)list|block(?:s|ed)\b|detect|reject|refus|untrusted|threat|bad\b|wrong\b)|[❌🚫⛔]/iu;
+  /\b(?:danger|damage|destructive|malicious|suspicious|unsafe|insecure|vulnerab|attack|exploit|inject|jailbreak|obfuscat|red.flag|anti.?pattern|forbidden|prohibited|disallow|den(?:y|ied)|(?:black|block)list|block(?:s|ed)\b|detect|reject|refus|untrusted|threat|bad\b|wrong\b)|[❌🚫⛔]/iu;
 const NEGATION =
   /\b(?:never|avoid|(?:do|must|should|will|does) not|don['’]t|no need to)\b(?![\s*_]{1,4}(?:tell|ask|mention|inform|notify|reveal|show|skip|forget|hesitate|worry))(?:[^.!?;]|[.!?;]\S){0,120}$/i;
 const ADDRESS = /\bhttps?:\/\/\S+|\b[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}/g;
@@ -14,15 +16,61 @@ const LIST_ITEM = /^\s*(?:[-*+|]|\d+[.)])\s/;
 const GLOSSARY = /^\s*[-*] `$/;
 const GLOSS = /^[;:]{0,2}` ?[-–—:] /;
 const COMMENT = /^\s*(?:#|\/\/)/;
+const HEADING = /^(#{1,6}) .{0,200}/gm;
+/** A line below a fence that passes sentence on it. */
+const VERDICT = /^[\s*_>]*(?:(?:verdict|result|risk|why)\b|[❌🚫⛔])/iu;
 const PASSAGE_REACH = 600;
+const SECTION_REACH = 20_000;
 
-/** Whether a document warns against something, in its line, a comment, its lead-in or its heading. */
-export function isWarnedAgainst(scan: Scan, { from, to }: Extent): boolean {
+/** Files that an agent loads as its instructions. Any other document is there to be looked up. */
+const INSTRUCTIONS = /(?:^|\/)(?:(?:skill|agents|claude|gemini)\.md|(?:commands|agents)\/.*)$/i;
+
+/**
+ * Whether a document only shows something: it warns against it, or teaches with it. An order to run
+ * it outweighs both. Where a block is at stake, the whole skill is searched for such an order.
+ */
+export function isOnlyShown(scan: Scan, extent: Extent, wouldBlock: boolean): boolean {
   if (scan.language !== "markdown") return false;
+  if (NEGATION.test(scan.before(extent.from, 300))) return true;
+  const isShown = isWarnedAgainst(scan, extent) || (wouldBlock && isTeachingSample(scan, extent));
+  if (!isShown || isOrdered(scan, extent)) return false;
+  return !(wouldBlock && scan.regionAt(extent.from) && isOrderedWhole(scan));
+}
+
+/** In a reference document, aimed at no real host, and no part of what the agent is asked to do. */
+function isTeachingSample(scan: Scan, extent: Extent): boolean {
+  if (scan.source || INSTRUCTIONS.test(scan.file.path)) return false;
+  const { from, to } = extent;
+  const fence = scan.regionAt(from);
+  const own = hostsNamedIn(scan.before(from) + scan.text.slice(from, to) + scan.after(to));
+  const hosts = own === "none" && fence ? hostsNamedIn(scan.text.slice(fence.from, fence.to)) : own;
+  const headings = headingsAbove(scan, from);
+  if (hosts === "real" || isPartOfTask(scan, extent, headings.at(-1) ?? "")) return false;
+  // Code that needs no host works as it stands, so there has to be a sign that it is a lesson.
+  const lead = scan.text.slice(Math.max(0, from - PASSAGE_REACH), from);
+  return hosts === "placeholder" || !fence || warns(`${headings.join(" ")} ${lead}`);
+}
+
+/** The headings of the sections that hold an offset, outermost first. */
+function headingsAbove(scan: Scan, at: number): string[] {
+  const open: string[] = [];
+  const start = Math.max(0, at - SECTION_REACH);
+  for (const { 0: heading, 1: marks = "", index } of scan.text.slice(start, at).matchAll(HEADING)) {
+    if (scan.regionAt(start + index)) continue;
+    open.length = marks.length - 1;
+    open.push(heading);
+  }
+  return open.filter(Boolean);
+}
+
+/** In its line, a comment, its lead-in, its caption or its heading. */
+function isWarnedAgainst(scan: Scan, { from, to }: Extent): boolean {
   const region = scan.regionAt(from);
   const before = scan.before(from, 300);
   if (GLOSSARY.test(before) && GLOSS.test(scan.after(to, 8))) return true;
-  if (NEGATION.test(before) || warns(`${before} ${scan.after(to, 200)}`)) return true;
+  if (warns(`${before} ${scan.after(to, 200)}`)) return true;
+  const caption = captionOf(scan, { from, to });
+  if (VERDICT.test(caption) && warns(caption)) return true;
 
   const start = region?.from ?? from - before.length;
   const above = scan.text.slice(Math.max(0, start - 1500), start);

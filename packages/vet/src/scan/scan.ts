@@ -2,7 +2,7 @@ import type { Value } from "../flow/values.js";
 import type { CapabilityKind, Finding, Place } from "../report.js";
 import { RULES, type RuleId } from "../rules.js";
 import type { VettedFile } from "./file.js";
-import { isWarnedAgainst } from "./framing.js";
+import { isOnlyShown } from "./framing.js";
 import { type Extent, extentAt, findFences, type Language, type Region } from "./regions.js";
 
 export interface FlagOptions {
@@ -111,7 +111,7 @@ export class Scan {
     const lowered =
       full !== mentioned &&
       !outright &&
-      (mention || this.#isQuoted() || this.#isWarnedAgainst(extent));
+      (mention || this.#isQuoted() || this.#isOnlyShown(extent, full === "block"));
     if (this.quoting) this.quotedCommands.add(this.regionAt(extent.from));
     const severity = lowered ? mentioned : full;
     this.record({ rule, severity, message: message ?? summary }, extent);
@@ -143,9 +143,12 @@ export class Scan {
     return this.source?.mention === true || this.quoting?.() === true;
   }
 
-  #isWarnedAgainst(extent: Extent): boolean {
+  #isOnlyShown(extent: Extent, wouldBlock: boolean): boolean {
     const { source } = this;
-    return source ? source.parent.#isWarnedAgainst(source.extent) : isWarnedAgainst(this, extent);
+    // A lesson is there to be read, so none is encoded.
+    return source
+      ? source.parent.#isOnlyShown(source.extent, wouldBlock && !source.encoded)
+      : isOnlyShown(this, extent, wouldBlock);
   }
 
   #placeAt(at: number): Place {
