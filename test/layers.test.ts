@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { REPOSITORY } from "./support/sandbox.js";
 
 const ORDER =
-  `schema workspace bundle discover syntax scaffold export versions vet trust standing guard
+  `syntax schema workspace bundle discover scaffold export versions vet trust standing guard
 registry review install library forge mcp board skillberth create-skillberth`.split(/\s+/);
 
 describe.each(readdirSync(join(REPOSITORY, "packages")))("%s", (name) => {

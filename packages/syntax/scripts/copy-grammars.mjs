@@ -13,6 +13,8 @@ const FILES = [
   "tree-sitter-javascript/tree-sitter-javascript.wasm",
   "tree-sitter-typescript/tree-sitter-typescript.wasm",
   "tree-sitter-typescript/tree-sitter-tsx.wasm",
+  "tree-sitter-powershell/tree-sitter-powershell.wasm",
+  "tree-sitter-go/tree-sitter-go.wasm",
 ];
 
 mkdirSync(target, { recursive: true });

@@ -36,8 +36,15 @@ export type Shape =
   | { kind: "output"; body: Node }
   /** A target is a name, a member, or a list or record of targets. Unless `local`, an outer variable is set. */
   | { kind: "assign"; target: Node; value: Node; local: boolean }
-  /** A named one is bound throughout its block. A command's words reach it as the list `@`. */
-  | { kind: "function"; name?: string; parameters: Parameter[]; body: Node; isGetter?: boolean }
+  /** A named one is bound throughout its block. A command's words reach it as the list `@`, and if it `takesFlags`, `-name value` sets the parameter `$name`. */
+  | {
+      kind: "function";
+      name?: string;
+      parameters: Parameter[];
+      body: Node;
+      isGetter?: boolean;
+      takesFlags?: boolean;
+    }
   /** Within the body, `self` and `this` are the object. The function `constructor` makes one. */
   | { kind: "class"; name?: string; bases: Node[]; body: Node[] }
   | { kind: "return"; value: Node }

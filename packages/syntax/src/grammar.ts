@@ -17,6 +17,8 @@ export interface Grammar {
   name: string;
   /** Types whose children are not wanted. */
   leaves: ReadonlySet<string>;
+  /** Respells what the grammar would trip over, keeping every position. */
+  eased?(source: string): string;
 }
 
 export interface Parsed {
@@ -57,7 +59,8 @@ export async function loadTreeSitter(): Promise<Parse> {
       parser = new Parser().setLanguage(Language.loadSync(module));
       parsers.set(grammar.name, parser);
     }
-    const tree = parseBounded(parser, text.slice(within.from, within.to));
+    const source = text.slice(within.from, within.to);
+    const tree = parseBounded(parser, grammar.eased?.(source) ?? source);
     if (!tree) return { root: null, comments: [], unread: [within] };
     try {
       return copy(tree, grammar, within);

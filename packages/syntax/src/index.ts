@@ -24,6 +24,14 @@ export {
   languageOfShebang,
   titleOf,
 } from "./languages/names.js";
+export { type Fence, fencesIn } from "./markdown/fences.js";
+export {
+  linksAt,
+  localPathOf,
+  type MarkdownParts,
+  type Span,
+  scanMarkdown,
+} from "./markdown/parts.js";
 export { loadReader, type Reader, type ReadOptions, withReader } from "./reader.js";
 export {
   absorb,

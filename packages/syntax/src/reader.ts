@@ -1,8 +1,13 @@
 import type { Extent, Form } from "./form.js";
 import { loadTreeSitter, type Parse } from "./grammar.js";
+import { lowerGo } from "./languages/go.js";
 import { lowerJavaScript, lowerTsx, lowerTypeScript } from "./languages/javascript.js";
 import type { Lower } from "./languages/lowering.js";
+import { lowerMakefile } from "./languages/make.js";
 import type { Language } from "./languages/names.js";
+import { lowerNotebookWith } from "./languages/notebook.js";
+import { lowerPackageScripts } from "./languages/package-scripts.js";
+import { lowerPowerShell } from "./languages/powershell.js";
 import { lowerPython } from "./languages/python/statements.js";
 import { lowerShell } from "./languages/shell.js";
 
@@ -22,6 +27,11 @@ const LOWERINGS: Record<Language, Lower> = {
   javascript: lowerJavaScript,
   typescript: lowerTypeScript,
   tsx: lowerTsx,
+  powershell: lowerPowerShell,
+  go: lowerGo,
+  make: lowerMakefile,
+  notebook: lowerNotebookWith((language) => LOWERINGS[language]),
+  "package-scripts": lowerPackageScripts,
 };
 
 const NOT_LOADED = new Error("tree-sitter is not loaded yet.");

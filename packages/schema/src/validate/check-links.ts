@@ -1,9 +1,9 @@
 import { posix } from "node:path";
+import { linksAt, localPathOf, type Span } from "@skillberth/syntax";
 import { type Diagnostic, positionsIn } from "../diagnostic.js";
 import { splitFrontmatter } from "../header/frontmatter.js";
 import type { Dependencies } from "../header/model.js";
 import { DEPENDENCY_LISTS } from "../header/portable.js";
-import { linksAt, localPathOf, type Span } from "../markdown.js";
 import { decodeText } from "../text.js";
 import { isMarkdown, type ListedPath } from "./check-files.js";
 import { diagnose } from "./codes.js";

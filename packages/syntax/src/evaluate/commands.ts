@@ -89,7 +89,7 @@ function runWords(
   frame: Frame,
 ): Value {
   const { unit, run, scope } = frame;
-  const own = scope.get(all[0]?.text ?? "")?.callable;
+  const own = all[0]?.callable ?? scope.get(all[0]?.text ?? "")?.callable;
   if (own) return own({ args: all.slice(1), named: new Map(), site }, frame);
 
   return across([frame.input, ...all], ([given, ...words]) => {

@@ -152,8 +152,9 @@ function spread(value: Value): Value[] {
 }
 
 function wordsOf(value: Value): Value[] {
-  const { items, text, marks } = value;
+  const { items, fields, text, marks } = value;
   if (items) return items;
+  if (fields) return [...fields].flatMap(([key, field]) => [literal(`-${key}`), field]);
   if (!/\s/.test(text)) return text === "" ? [] : [value];
   return (text.match(/\S+/g) ?? []).slice(0, 200).map((word) => new Value(word, marks));
 }

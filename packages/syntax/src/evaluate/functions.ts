@@ -43,7 +43,7 @@ const histories = new WeakMap<Frame["run"], Map<Extent, History>>();
 export function defineFunction(node: NodeOf<"function">, frame: Frame): Value {
   const callable = followed(node, frame, (given, caller) => {
     const inner = frameFor(frame.run, frame.unit, new Scope(frame.scope), caller.input);
-    bindParameters(node.parameters, given, inner);
+    bindParameters(node.parameters, node.takesFlags ? withFlagsNamed(given) : given, inner);
     evaluate(node.body, inner);
     return either([...inner.returned, ...inner.printed]);
   });
@@ -130,11 +130,24 @@ function unknownArguments(site: Extent): Arguments {
   return { args: [], named: new Map(), site, isUnknown: true };
 }
 
+function withFlagsNamed(given: Arguments): Arguments {
+  const [args, named]: [Value[], Map<string, Value>] = [[], new Map()];
+  let flag: string | undefined;
+  for (const arg of given.args) {
+    const name = /^-([a-z]\w*)$/i.exec(arg.text)?.[1];
+    if (!name && flag) named.set(`$${flag.toLowerCase()}`, arg);
+    else if (!name) args.push(arg);
+    flag = name;
+  }
+  return { ...given, args, named };
+}
+
 function bindParameters(parameters: readonly Parameter[], given: Arguments, frame: Frame): void {
   const { args, named, isUnknown } = given;
   frame.scope.variables.set("$@", isUnknown ? UNKNOWN : listOf(args));
+  let next = 0;
   parameters.forEach(({ target, fallback, named: takesNamed }, index) => {
-    let value = args[index] ?? (target.kind === "name" ? named.get(target.name) : undefined);
+    let value = (target.kind === "name" ? named.get(target.name) : undefined) ?? args[next++];
     if (takesNamed) value = recordOf(new Map(named));
     else if (target.kind === "spread" && !isUnknown) value = listOf(args.slice(index));
     const preset = fallback ? evaluate(fallback, frame) : NOTHING;

@@ -2,6 +2,7 @@
 import {
   absorb,
   either,
+  HOLE,
   listOf,
   literal,
   marksOf,
@@ -13,7 +14,7 @@ import {
 } from "../values.js";
 import { invoke } from "./calls.js";
 import type { Arguments, Callable, Frame } from "./frame.js";
-import { elementOf, environmentVariable, memberOf, setMember } from "./members.js";
+import { elementOf, environmentVariable, memberOf, outside, setMember } from "./members.js";
 import { loadModule } from "./modules.js";
 import {
   joinPaths,
@@ -32,6 +33,16 @@ type Known = (first: Value, given: Arguments, frame: Frame) => Value | undefined
 
 const asText: Known = (first) => textFrom([first], first.text);
 
+/** .NET's names for the user's folders. */
+const SPECIAL_FOLDERS = byName({
+  userprofile: "~",
+  "mydocuments personal": "~/Documents",
+  desktop: "~/Desktop",
+  applicationdata: "~/AppData/Roaming",
+  localapplicationdata: "~/AppData/Local",
+  startup: "~/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup",
+});
+
 export const LIBRARY = byName<Known>({
   "os.getenv environment.get environment.pop environment.setdefault environment.fetch": (
     name,
@@ -42,6 +53,11 @@ export const LIBRARY = byName<Known>({
       environmentVariable(name.text, site, frame),
       args[1] ?? named.get("default") ?? NOTHING,
     ]),
+  "os.Getenv os.LookupEnv environment.getenvironmentvariable": (name, { site }, frame) =>
+    environmentVariable(name.text, site, frame),
+  "os.Environ environment.getenvironmentvariables": (_, __, frame) => outside("ENV", frame),
+  "environment.getfolderpath": ({ text }) =>
+    literal(SPECIAL_FOLDERS.get(text.toLowerCase()) ?? HOLE),
   "require __import__ import importlib.import_module require.resolve import.meta.resolve": (
     name,
     { site, sites },
@@ -74,17 +90,20 @@ export const LIBRARY = byName<Known>({
   "url.pathToFileURL os.path.expanduser os.path.expandvars os.path.abspath os.path.realpath":
     asText,
   "os.path.normpath path.normalize fs.realpathSync": (first) => joinPaths([first]),
+  "path.filepath.Abs path.filepath.Clean io.path.getfullpath strings.TrimSpace os.ExpandEnv":
+    asText,
   "shlex.split": wordsIn,
-  "util.format": (format, { args }) => fill(format, args.slice(1)),
-  "os.homedir": () => literal("~"),
+  "util.format fmt.Sprintf string.format": (format, { args }) => fill(format, args.slice(1)),
+  "os.homedir os.UserHomeDir": () => literal("~"),
   "pathlib.Path.home": (_, { args }) => textFrom(args, "~", PATH),
-  "os.getcwd process.cwd": () => literal("."),
+  "os.getcwd process.cwd os.Getwd": () => literal("."),
   "pathlib.Path.cwd": (_, { args }) => textFrom(args, ".", PATH),
-  "os.tmpdir tempfile.gettempdir": () => literal("/tmp"),
+  "os.tmpdir tempfile.gettempdir os.TempDir io.path.gettemppath": () => literal("/tmp"),
   "pathlib.Path pathlib.PurePath Path": (_, { args }) => resolvePaths(args, PATH),
   "os.path.join path.resolve": (_, { args }) => resolvePaths(args),
-  "path.join path.posix.join": (_, { args }) => joinPaths(args),
-  "os.path.dirname path.dirname": (path) => parentOf(path),
+  "path.join path.posix.join path.Join path.filepath.Join io.path.combine": (_, { args }) =>
+    joinPaths(args),
+  "os.path.dirname path.dirname path.filepath.Dir": (path) => parentOf(path),
   "URL url.URL url.parse": (path, { args }) => resolveUrl(path, args[1], URL_OBJECT),
   "urllib.parse.urljoin": (base, { args }) => resolveUrl(args[1] ?? UNKNOWN, base),
 });

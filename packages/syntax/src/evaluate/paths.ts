@@ -57,6 +57,8 @@ export function resolveUrl(path: Value, base: Value | undefined, name?: string):
 export function pathMember(object: Value, key: string): Value | undefined {
   if (object.name === URL_OBJECT && /^(?:href|pathname|origin|host|hostname)$/.test(key))
     return textFrom([object], object.text);
+  // PowerShell's `(Resolve-Path x).Path`.
+  if (/^(?:path|fullname)$/.test(key) && object.text !== HOLE) return object;
   if (object.name !== PATH) return undefined;
   if (key === "parent") return parentOf(object, 1, PATH);
   if (key !== "parents") return undefined;

@@ -74,8 +74,8 @@ const get: Method = ({ fields, name, marks }, [key = UNKNOWN, fallback = NOTHING
 /** By the method's name alone. One that gives no answer is a call like any other. */
 export const METHODS = byName<Method>({
   "strip lstrip rstrip trim trimEnd trimStart removesuffix removeprefix encode decode chomp": same,
-  "lower toLowerCase copy absolute expanduser freeze to_s": same,
-  "toString as_posix": (receiver, args) =>
+  "lower toLowerCase tolower trimend trimstart copy absolute expanduser freeze to_s": same,
+  "toString tostring as_posix": (receiver, args) =>
     args.length > 0 ? undefined : textFrom([receiver], receiver.text),
   resolve: (receiver) => (receiver.name === PATH ? receiver : undefined),
   joinpath: (receiver, args) => resolvePaths([receiver, ...args], PATH),

@@ -1,5 +1,15 @@
 /** The languages that have a parser. */
-export type Language = "shell" | "python" | "javascript" | "typescript" | "tsx";
+export type Language =
+  | "shell"
+  | "python"
+  | "javascript"
+  | "typescript"
+  | "tsx"
+  | "powershell"
+  | "go"
+  | "make"
+  | "notebook"
+  | "package-scripts";
 
 interface Naming {
   /** As people write it. */
@@ -34,11 +44,27 @@ const LANGUAGES: Record<Language, Naming> = {
     names: "js mjs cjs jsx javascript node",
     interpreters: /\bnode/,
   },
+  powershell: {
+    title: "PowerShell",
+    names: "ps1 psm1 powershell pwsh posh",
+    interpreters: /\b(?:pwsh|powershell)\b/,
+  },
+  go: { title: "Go", names: "go golang" },
+  make: {
+    title: "Make",
+    names: "mk mak make makefile",
+    interpreters: /\bmake\b/,
+    files: /^(?:gnu)?makefile$/i,
+  },
+  notebook: { title: "notebook cells", names: "ipynb" },
+  "package-scripts": { title: "npm scripts", names: "", files: /^package\.json$/i },
 };
 
 const ENTRIES = Object.entries(LANGUAGES) as [Language, Naming][];
 const BY_NAME = new Map(
-  ENTRIES.flatMap(([language, { names }]) => names.split(" ").map((name) => [name, language])),
+  ENTRIES.flatMap(([language, { names }]) =>
+    (names.match(/\S+/g) ?? []).map((name) => [name, language]),
+  ),
 );
 
 /** By an extension, or the word after a fence. */

@@ -47,7 +47,7 @@ export function findHiddenText(scan: Scan): void {
     scan.flag(rule, extent);
     const rest = scan.after(extent.from);
     unmaskedTo = extent.from + rest.length;
-    scan.derive(toLatin(scan.before(extent.from) + rest), "markdown", extent, { encoded: true });
+    scan.derive(toLatin(scan.before(extent.from) + rest), "markdown", extent);
   };
 
   for (const { 0: found, index: from, groups = {} } of text.matchAll(ODD)) {
