@@ -1,7 +1,7 @@
 import type { SkillTree } from "@skillberth/bundle";
 import type { LockEntry } from "@skillberth/standing";
 import { folderKey, getTree, type InstalledSkill, listInstalled } from "@skillberth/standing";
-import { type Policy, type Review, reviewsOf } from "@skillberth/trust";
+import type { Policy, Review, TrustClass } from "@skillberth/trust";
 import type { FileChange } from "@skillberth/versions";
 import {
   type CapabilityDiff,
@@ -11,6 +11,7 @@ import {
   type VetReport,
 } from "@skillberth/vet";
 import type { Scope, Workspace } from "@skillberth/workspace";
+import { nearestApproved } from "./baseline.js";
 import { maskedDiff } from "./masked-diff.js";
 
 /** The earlier bytes that a skill is measured against. */
@@ -38,21 +39,31 @@ export interface CompareOptions {
   workspace: Workspace;
   scope: Scope;
   policy: Policy;
-  /** By default what was last approved; what is installed if that is nothing, or these very bytes. */
+  /**
+   * By default approved bytes. Installed ones stand in only for a skill that needs no review to be
+   * trusted: when nothing was approved, or when these very bytes were.
+   */
   against?: Baseline["kind"];
+  /** Gets approved bytes that are neither in the cache nor installed. */
+  fetch?(name: string, digest: string): Promise<SkillTree | null>;
 }
 
-/** Null when a skill of that name was neither approved nor installed. */
+/** Null when there is no baseline, so that all of the skill has to be read. */
 export type Comparer = (skill: {
   name: string;
+  /** Other names under which it may have been approved, such as its folder's. */
+  aliases?: readonly string[];
   tree: SkillTree;
   report: VetReport;
   /** For an edited copy: what it was filled from, which a pull may have taken out of the lock. */
   placed?: LockEntry | null;
+  /** Without it, the skill is taken to need no review. */
+  trust?: TrustClass;
 }) => Promise<Comparison | null>;
 
-/** Compares skills with what was last approved or installed under their names. It writes nothing. */
-export function createComparer({ workspace, scope, policy, against }: CompareOptions): Comparer {
+/** Compares skills with the nearest approved bytes, or with what is installed. It writes nothing. */
+export function createComparer(options: CompareOptions): Comparer {
+  const { workspace, scope, policy, against, fetch } = options;
   const installed = new Map<string, InstalledSkill>();
   for (const skill of listInstalled(workspace, scope)) {
     // Of two installs of one name, the one under that name wins over an alias.
@@ -60,14 +71,24 @@ export function createComparer({ workspace, scope, policy, against }: CompareOpt
     if (!installed.has(key) || skill.entry.name === undefined) installed.set(key, skill);
   }
 
-  return async ({ name, tree, report, placed }) => {
+  return async ({ name, aliases = [], tree, report, placed, trust = "trusted" }) => {
     const managed = installed.get(folderKey(name));
-    const reviews = against === "installed" ? [] : reviewsOf(policy, name);
-    const exact = reviews.find(({ digest }) => digest === tree.digest);
+    const bytesOf = async (digest: string): Promise<SkillTree | null> =>
+      getTree(workspace, digest) ??
+      managed?.inspect().find((copy) => copy.tree?.digest === digest)?.tree ??
+      (await fetch?.(name, digest)) ??
+      null;
+
+    const isTrusted = trust === "gold" || trust === "trusted";
+    const entry = (against ? against === "installed" : isTrusted) && (placed ?? managed?.entry);
+    const names = [name, ...aliases];
+    const approved =
+      against === "installed" ? null : await nearestApproved(policy, { names, tree }, bytesOf);
     // With nothing left to review, what matters is how it differs from the copy in use.
-    const isAhead = exact && !against && managed && managed.entry.digest !== tree.digest;
-    const review = isAhead ? null : (exact ?? reviews[0] ?? null);
-    const known = review ?? (against === "approved" ? undefined : (placed ?? managed?.entry));
+    const isAhead =
+      approved?.review.digest === tree.digest && entry && entry.digest !== tree.digest;
+    const review = isAhead ? null : (approved?.review ?? null);
+    const known = review ?? entry;
     if (!known) return null;
 
     const { digest, version } = known;
@@ -77,9 +98,7 @@ export function createComparer({ workspace, scope, policy, against }: CompareOpt
       return { baseline, changed: false, files: [], capabilities, findings: [] };
     }
 
-    const before =
-      getTree(workspace, digest) ??
-      managed?.inspect().find((copy) => copy.tree?.digest === digest)?.tree;
+    const before = review ? approved?.tree : await bytesOf(digest);
     // Vetted afresh, so that a rule added since the review does not pass for a change in the skill.
     const earlier = before ? await vetOnce(before, policy) : null;
     const had = earlier?.capabilities ?? review?.capabilities;

@@ -74,8 +74,8 @@ async function diffInstalled(skill: InstalledSkill, options: DiffOptions): Promi
   }
 }
 
-async function diffOf({ subject }: Assessment, compare?: Comparer): Promise<SkillDiff> {
-  const comparison = (await compare?.(subject)) ?? null;
+async function diffOf({ subject, decision }: Assessment, compare?: Comparer): Promise<SkillDiff> {
+  const comparison = (await compare?.({ ...subject, trust: decision.class })) ?? null;
   return { name: subject.name, folder: null, digest: subject.tree.digest, comparison, error: null };
 }
 

@@ -19,6 +19,12 @@ import { NO_ROUTE, type Provenance, type Route } from "./provenance.js";
 
 const BEST_FIRST: readonly TrustClass[] = ["gold", "trusted", "untrusted", "blacklisted"];
 
+export interface Judged {
+  /** The evidence that the decision was made on, as a review of it takes it. */
+  subject: Subject;
+  decision: Decision;
+}
+
 export class Judgement {
   readonly #provenance: Provenance;
   readonly #identities: Identity[];
@@ -78,19 +84,21 @@ export class Judgement {
     return BEST_FIRST.find((one) => classes.includes(one)) as TrustClass;
   }
 
-  decideIn(policy: Policy, present: readonly Route[], report: VetReport, now: Date): Decision {
+  decideIn(policy: Policy, present: readonly Route[], report: VetReport, now: Date): Judged {
+    const judged = (subject: Subject): Judged => ({
+      subject,
+      decision: decide(policy, subject, now),
+    });
     const banned = this.#bannedIn(policy);
     if (banned) {
       // The ban may be on the bytes that were placed, of which there is no report.
       const ofBanned = { ...report, digest: banned.tree.digest };
-      return decide(policy, { ...banned, own: null, report: ofBanned }, now);
+      return judged({ ...banned, own: null, report: ofBanned });
     }
-    const rank = (one: Decision): number =>
-      2 * BEST_FIRST.indexOf(one.class) + Number(!one.allowed);
-    const decisions = this.#claimants(present).map((one) =>
-      decide(policy, { ...one, report }, now),
-    );
-    return decisions.sort((left, right) => rank(left) - rank(right))[0] as Decision;
+    const rank = ({ decision }: Judged): number =>
+      2 * BEST_FIRST.indexOf(decision.class) + Number(!decision.allowed);
+    const all = this.#claimants(present).map((one) => judged({ ...one, report }));
+    return all.sort((left, right) => rank(left) - rank(right))[0] as Judged;
   }
 
   #bannedIn(policy: Policy): Identity | null {

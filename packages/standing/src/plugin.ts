@@ -87,11 +87,12 @@ export class PluginStanding {
     const account = this.#account;
     const policy = this.ban ? account.policy : await account.policyOf(this.scope);
     const report = await account.vet(this.found);
-    const made = this.#judgement.decideIn(policy, [], report, account.workspace.now());
-    if (made.allowed) return { report, decision: made };
+    const now = account.workspace.now();
+    const { subject, decision: made } = this.#judgement.decideIn(policy, [], report, now);
+    if (made.allowed) return { subject, report, decision: made };
     // Nobody can rewrite a plugin with this tool, nor take it out of its agent.
     const hint = made.approvable ? adviceOn(this, made) : this.removal;
-    return { report, decision: { ...made, ...hinted(hint) } };
+    return { subject, report, decision: { ...made, ...hinted(hint) } };
   }
 
   get removal(): string {

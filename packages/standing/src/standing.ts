@@ -12,7 +12,7 @@ import {
   systemCode,
   unsafe,
 } from "@skillberth/schema";
-import type { BanMatch, Decision, TrustClass } from "@skillberth/trust";
+import type { BanMatch, TrustClass } from "@skillberth/trust";
 import { sameContent } from "@skillberth/versions";
 import type { VetReport } from "@skillberth/vet";
 import {
@@ -26,7 +26,7 @@ import type { Account } from "./account.js";
 import { adviceOn } from "./advice.js";
 import type { Folder } from "./folders.js";
 import { asDigested, linkTargetsOf, readFound } from "./found.js";
-import { Judgement } from "./judgement.js";
+import { type Judged, Judgement } from "./judgement.js";
 import { type LocalSource, readLocalSource } from "./local-source.js";
 import type { LockEntry, LockedSource } from "./lock/entry.js";
 import { enclosingMarksOf, ownershipMarksOf } from "./marks.js";
@@ -40,9 +40,8 @@ export type SkillSource = Omit<LockedSource, "kind"> & {
   kind: LockedSource["kind"] | "plugin" | "bundled";
 };
 
-export interface Assessed {
+export interface Assessed extends Judged {
   report: VetReport;
-  decision: Decision;
 }
 
 /** Bytes that are made from a skill's folder, as by an export. */
@@ -190,13 +189,14 @@ export class Standing {
     const judgement = as ? this.#judge().of(as.tree, as.signer) : this.#judge();
     const routes = await this.#presentRoutes(as?.own);
     const report = await account.vet(judgement.tree);
-    const made = judgement.decideIn(policy, routes, report, account.workspace.now());
+    const now = account.workspace.now();
+    const { subject, decision: made } = judgement.decideIn(policy, routes, report, now);
     const decision = made.allowed || as ? made : { ...made, ...hinted(adviceOn(this, made)) };
     if (!this.within || (decision.class !== "untrusted" && !this.within.ban)) {
-      return { report, decision };
+      return { subject, report, decision };
     }
     const outer = (await this.within.assess()).decision;
-    return { report, decision: outer.class === "untrusted" ? decision : outer };
+    return { subject, report, decision: outer.class === "untrusted" ? decision : outer };
   }
 
   /** The own skill that it was installed from, and whether that has changed since. */

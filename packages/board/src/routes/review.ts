@@ -66,9 +66,9 @@ async function reviewOf(live: LiveLibrary, examined: Examined): Promise<Review> 
     ({ dir, distribution }) => dir === folder && distribution !== "own",
   );
 
-  // Against what runs today, so that an approval does not empty the diff before the update.
+  // Once permitted, against what runs today, so that approving does not empty an update's diff.
   const isLocked = locked?.entry.digest === report.digest;
-  const against = locked && !isLocked ? "installed" : "approved";
+  const against = locked && !isLocked && decision.allowed ? "installed" : "approved";
   const found = await createComparer({ workspace, scope, policy, against })(subject);
   const comparison = found?.changed ? found : null;
   const hasFiles = comparison?.files != null;

@@ -1,4 +1,5 @@
 import type { Omission, SkillTree } from "@skillberth/bundle";
+import type { Comparison } from "@skillberth/review";
 import type { Diagnostic, SkillberthError } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import type { Decision, Review } from "@skillberth/trust";
@@ -23,6 +24,11 @@ export type Action =
 export interface UpdateDiff {
   files: FileChange[];
   capabilities: CapabilityDiff;
+  /**
+   * Present when the new bytes need a review and this diff is not the one to make it from: the
+   * comparison with approved bytes, or null where there are none and all has to be read.
+   */
+  forReview?: Comparison | null;
 }
 
 /** What a plan does to one skill. */

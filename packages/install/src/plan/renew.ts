@@ -2,7 +2,13 @@
 
 import type { SkillTree } from "@skillberth/bundle";
 import { surprisesOf } from "@skillberth/discover";
-import { type Assessment, maskedDiff, type Pipeline, type Remedy } from "@skillberth/review";
+import {
+  type Assessment,
+  createComparer,
+  maskedDiff,
+  type Pipeline,
+  type Remedy,
+} from "@skillberth/review";
 import { advise, expected, next, type SkillberthError } from "@skillberth/schema";
 import { describeSource, type LockEntry, originOf, samePlace } from "@skillberth/standing";
 import type { MergeOptions } from "@skillberth/versions";
@@ -69,7 +75,8 @@ export async function renew(
     const update = redirect
       ? advise`repeat this update with ${next("repeat", approval)}`
       : advise`use ${next("update", { subject: name, scope: planner.scope, ...approval })}`;
-    return advise`Read what changed, then ${update}. Until then the installed version stays.`;
+    const what = diff?.forReview === null ? "all of it" : "what changed";
+    return advise`Read ${what}, then ${update}. Until then the installed version stays.`;
   };
   try {
     const how = requiredBy ? { dependencyOf: requiredBy } : { remedy: diff ? remedy : undefined };
@@ -89,13 +96,22 @@ export async function renew(
 }
 
 async function diffAgainst(
-  { judge }: Pipeline,
+  { judge, options }: Pipeline,
   base: SkillTree,
-  { skill, report }: Assessment,
+  { skill, subject, report, decision }: Assessment,
 ): Promise<UpdateDiff> {
   const { capabilities } = await judge.vet(base);
-  return {
+  const diff = {
     files: maskedDiff(base, skill.tree),
     capabilities: diffCapabilities(capabilities, report.capabilities),
   };
+  if (!decision.approvable) return diff;
+  const compare = createComparer({
+    ...options,
+    policy: judge.policy,
+    against: "approved",
+    fetch: async (_, digest) => (digest === base.digest ? base : null),
+  });
+  const forReview = await compare(subject);
+  return forReview?.baseline.digest === base.digest ? diff : { ...diff, forReview };
 }

@@ -51,7 +51,7 @@ export interface Inspection {
   /** Its trust class, without vetting. */
   classify(): Promise<TrustClass>;
   /** Vets it, or what is made of it, and explains its class. Slow the first time for each digest. */
-  assess(as?: { tree: SkillTree }): Promise<Assessed>;
+  assess(as?: { tree: SkillTree }): Promise<Pick<Assessed, "report" | "decision">>;
 }
 
 /** Policy and locks as they were when it was opened. Open a new one for each request. */

@@ -1,7 +1,10 @@
 import { describeOmission } from "@skillberth/bundle";
 import type { Action, Applied, Change, Failure, Plan, UpdateDiff } from "@skillberth/install";
+import type { Comparison } from "@skillberth/review";
 import { formatBytes, SkillberthError } from "@skillberth/schema";
+import type { VetReport } from "@skillberth/vet";
 import type { Context } from "./command.js";
+import { comparisonLines } from "./comparison.js";
 import { diffLines } from "./diff.js";
 import { leftBehindLines } from "./plugin-lines.js";
 import { oneLine, plural, style, table } from "./terminal.js";
@@ -71,7 +74,7 @@ export function reviewLines(change: Change): string[] {
   const { name, diff, content } = change;
   const need = isApprovedAlong(change) ? `, which ${oneLine(`${change.requiredBy}`)} needs` : "";
   const heading = style.bold(`${oneLine(name)}${versionsOf(change)}`) + need;
-  if (diff) return [heading, ...updateLines(diff), ""];
+  if (diff) return [heading, ...updateLines(diff, content?.report), ""];
   return content?.approves ? [heading, ...vetReportLines(content.report), ""] : [heading];
 }
 
@@ -186,20 +189,32 @@ function failureLines(alike: readonly Failure[], withCause: boolean): string[] {
         `${style.bold(oneLine(path))} (${reason.replace("-", " ")})`,
         ...diffLines(change ? [change] : []).slice(1),
       ])
-    : [...(diff && isRefused ? updateLines(diff) : []), ...findingLines(blocking)];
+    : [...(diff && isRefused ? updateLines(diff, report) : []), ...findingLines(blocking)];
   // A lone failure's cause is printed as the command's error, which may not say whose it is.
   const isNamed = error.message.startsWith(`${name} `);
   if (!withCause) return details.length > 0 || !isNamed ? [heading, ...details] : [];
   return [heading, `  ${oneLine(error.message)}`, ...details];
 }
 
-function updateLines({ files, capabilities }: UpdateDiff): string[] {
+function updateLines({ files, capabilities, forReview }: UpdateDiff, report?: VetReport): string[] {
   const changed = capabilityDiffLines(capabilities);
   const title = style.bold("Capabilities:");
   return [
     ...diffLines(files),
     ...(changed.length > 0 ? [title, ...changed] : [`${title} unchanged`]),
+    ...(forReview === undefined || !report ? [] : basisLines(forReview, report)),
   ];
+}
+
+/** What a review has to rest on, where a diff from the installed version will not do. */
+function basisLines(comparison: Comparison | null, report: VetReport): string[] {
+  const opening = "That diff is from the installed version.";
+  if (!comparison?.changed || !comparison.files) {
+    const why = `${opening} There is none from approved bytes, so a review has to cover all of it:`;
+    return [style.yellow(why), ...vetReportLines(report)];
+  }
+  const why = `${opening} A review starts from the nearest approved bytes:`;
+  return [style.yellow(why), ...comparisonLines(comparison)];
 }
 
 function versionsOf({ before, after, placed }: Change): string {

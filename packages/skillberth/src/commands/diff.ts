@@ -29,10 +29,16 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
       folder === null
         ? ", as its source has it"
         : `, as edited in ${oneLine(context.display(folder))}`;
-    const unknown = `Nothing of this name was ${input.against ?? "approved or installed"} here. \`skillberth vet\` shows all of it.`;
+    const unknown = [
+      input.against === "installed"
+        ? "Nothing of this name is installed here."
+        : "No approved version of it is known here, so all of it needs reading.",
+      "`skillberth vet` reports on all of it.",
+      ...(input.against ? [] : ["--against installed compares it with a copy in use."]),
+    ];
     return [
       `${style.bold(oneLine(name))}${place} ${style.dim(digest ?? "")}`,
-      ...(comparison ? comparisonLines(comparison) : [unknown]),
+      ...(comparison ? comparisonLines(comparison) : unknown),
     ];
   };
   const text = (): string[] =>

@@ -55,7 +55,8 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
     options: [
       {
         flags: "--against <baseline>",
-        description: "default: what was last approved; with nothing to review, what is installed",
+        description:
+          "default: the nearest approved bytes; with nothing to review, what is installed",
         choices: ["approved", "installed"],
       },
       ...FROM_SOURCE,
