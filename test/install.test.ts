@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, it } from "vitest";
 import { LINK_MODE, type RawEntry, rawZip } from "./support/raw-zip.js";
-import { REPOSITORY, sandbox, skillMd, snapshot, write } from "./support/sandbox.js";
+import { REPOSITORY, sandbox, skillMd, snapshot, tracked, write } from "./support/sandbox.js";
 
 const APPROVE = ["--approve", "--reason", "Read it"];
 const ENTRY = { name: "demo/SKILL.md", content: skillMd("demo") };
@@ -23,7 +23,10 @@ describe("install", () => {
     ]);
     const refused = await box.json(["add", source, "-y"]);
     expect([refused.status, refused.data.refused.length]).toEqual([3, 2]);
-    expect(snapshot(box.project)).toEqual({});
+    expect(Object.keys(tracked(box.project))).toEqual([
+      expect.stringMatching(/^\.skillberth\/requests\/a-/),
+      expect.stringMatching(/^\.skillberth\/requests\/b-/),
+    ]);
 
     const installed = await box.run(["i", source, "-s", "a", "-a", "claude-code", ...APPROVE]);
     expect(installed.stdout).toContain(`Installed a in ${join(".claude", "skills", "a")}`);

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { rawZip } from "../../../test/support/raw-zip.js";
-import { skillMd, snapshot, write } from "../../../test/support/sandbox.js";
+import { skillMd, snapshot, tracked, write } from "../../../test/support/sandbox.js";
 import {
   applyPlan,
   assessSource,
@@ -64,7 +64,7 @@ describe("install", () => {
     expect(codesOf(await box.install())).toEqual({ demo: "untrusted" });
     const other = { approve: { ...REVIEWED.approve, digest: `sha256:${"0".repeat(64)}` } };
     expect(codesOf(await box.install(other))).toEqual({ demo: "digest-mismatch" });
-    expect(snapshot(box.project)).toEqual({});
+    expect(Object.keys(tracked(box.project))).toEqual([expect.stringContaining("requests/demo-")]);
     await box.install(REVIEWED);
     expect(Object.values(snapshot(box.at(".skillberth/reviews"))).join()).toContain(
       box.lock().demo?.digest,

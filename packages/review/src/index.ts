@@ -28,4 +28,13 @@ export {
 } from "./pipeline/sources.js";
 export { listQuarantine, type Quarantined } from "./quarantine/quarantine.js";
 export { restoreQuarantined } from "./quarantine/restore.js";
+/** @internal */
+export {
+  type FiledRequest,
+  fileRequests,
+  type InstallRequest,
+  planRequests,
+  type RequestChanges,
+  requestFor,
+} from "./queue/requests.js";
 export { type Rewrite, type RewriteOptions, rewriteSource } from "./rewrite.js";

@@ -1,3 +1,4 @@
+import { fileRequests } from "@skillberth/review";
 import { messageOf, systemCode, unsafe } from "@skillberth/schema";
 import {
   LOCK_FORMAT,
@@ -40,6 +41,17 @@ export interface Applied {
  */
 export async function applyPlan(plan: Plan, options: ApplyOptions = {}): Promise<Applied> {
   const work = workOf(plan);
+  const applied = await change(work, options);
+  try {
+    await fileRequests(work, work.requests);
+  } catch (error) {
+    if (!systemCode(error)) throw error;
+    applied.warnings.push(`The requests for a review could not be written: ${messageOf(error)}.`);
+  }
+  return applied;
+}
+
+async function change(work: Work, options: ApplyOptions): Promise<Applied> {
   const { workspace, scope, steps, trees } = work;
   const reviews = await work.reviews();
   if (steps.length === 0 && !work.settlesLock) {

@@ -1,8 +1,8 @@
 // Adds one freshly read skill to a plan: the step that install, dependencies and import share.
 
 import { surprisesOf } from "@skillberth/discover";
-import type { Assessment, Offer, Pipeline } from "@skillberth/review";
-import { advise, blank, nameProblem, next, unsafe } from "@skillberth/schema";
+import type { Assessment, Offer, Permit, Pipeline } from "@skillberth/review";
+import { advise, blank, expected, nameProblem, next, unsafe } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import { describeSource, folderNameFor, folderOf, originOf, samePlace } from "@skillberth/standing";
 import { compareVersions } from "@skillberth/versions";
@@ -30,7 +30,15 @@ export async function admit(
 ): Promise<string> {
   const { skill, origin } = assessment;
   const name = planner.spell(wish.alias ?? folderNameFor(skill.name));
-  const permit = pipeline.judge.permit(assessment, { dependencyOf: wish.requiredBy });
+  let permit: Permit;
+  try {
+    permit = pipeline.judge.permit(assessment, { dependencyOf: wish.requiredBy });
+  } catch (error) {
+    // Bytes that are not the ones named by their digest are bytes that nobody asked for.
+    const isWanted = expected(error).code !== "digest-mismatch";
+    if (isWanted && assessment.decision.approvable) planner.request(offer, assessment);
+    throw error;
+  }
   const before = planner.lock.get(name) ?? null;
   const sameBytes = before?.digest === skill.tree.digest;
   const sameSource =

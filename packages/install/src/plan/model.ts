@@ -1,5 +1,5 @@
 import type { Omission, SkillTree } from "@skillberth/bundle";
-import type { Comparison } from "@skillberth/review";
+import type { Comparison, FiledRequest } from "@skillberth/review";
 import type { Diagnostic, SkillberthError } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import type { Decision, Review } from "@skillberth/trust";
@@ -93,6 +93,8 @@ export interface Plan {
   readonly unchanged: readonly Unchanged[];
   readonly failures: readonly Failure[];
   readonly warnings: readonly string[];
+  /** The files that ask for a review of what an install was refused. */
+  readonly requests?: readonly FiledRequest[];
   /** The lock's file holds git's conflict markers, and is written anew without them. */
   readonly settlesLock?: boolean;
   /** Reviews that are recorded though their skills stay out, since more approvers must sign. */

@@ -1,6 +1,13 @@
 import type { SkillTree } from "@skillberth/bundle";
-import type { Assessment, JudgeOptions, Options, Permit } from "@skillberth/review";
-import { openPipeline, type Pipeline } from "@skillberth/review";
+import type { Assessment, JudgeOptions, Offer, Options, Permit } from "@skillberth/review";
+import {
+  type InstallRequest,
+  openPipeline,
+  type Pipeline,
+  planRequests,
+  type RequestChanges,
+  requestFor,
+} from "@skillberth/review";
 import { expected } from "@skillberth/schema";
 import {
   type Arrival,
@@ -66,6 +73,7 @@ export interface Work {
   /** Signs the new reviews. It is put off until now, since it may ask for a passphrase or a touch. */
   reviews(): Promise<Review[]>;
   trees: HeldTrees;
+  requests: RequestChanges;
 }
 
 type Extras = Partial<
@@ -102,6 +110,7 @@ export class Planner implements Site {
   readonly #prefer: Side | undefined;
   readonly #unchanged = new Map<string, Unchanged>();
   readonly #failures: Failure[] = [];
+  readonly #requests = new Map<string, InstallRequest>();
 
   static async open(
     options: Options & Pick<PlanOptions, "overwrite" | "prefer">,
@@ -226,6 +235,14 @@ export class Planner implements Site {
     this.#failures.push({ name, error: expected(error), ...facts });
   }
 
+  /** Leaves a request for a review of bytes that were refused. */
+  request(offer: Offer, { subject: { name, version, tree } }: Assessment): void {
+    const request = requestFor(this, { name, version, digest: tree.digest }, offer);
+    this.#requests.set(tree.digest, request);
+    // Without a source to name, only the cache can show them to a reviewer.
+    if (!request.source) this.#trees.hold(tree, []);
+  }
+
   /** Takes a planned change back. */
   withdraw(name: string): void {
     this.#planned.delete(name);
@@ -240,11 +257,14 @@ export class Planner implements Site {
     const cosigned = [...(judge?.cosigned.values() ?? [])].filter(
       ({ review }) => !admitted.has(review.digest),
     );
+    const installed = new Set([...this.outcome().values()].map(({ digest }) => digest));
+    const requests = planRequests(scope, [...this.#requests.values()], installed);
     const plan: Plan = {
       scope,
       changes: this.changes(),
       unchanged: [...this.#unchanged.values()],
       failures: this.#failures,
+      requests: structuredClone(requests.left),
       settlesLock: this.placements.conflicted,
       ...(cosigned.length > 0 && { cosigned }),
       warnings,
@@ -262,6 +282,7 @@ export class Planner implements Site {
       settlesLock: this.placements.conflicted,
       reviews: async () => judge?.sign(reviews) ?? [],
       trees: this.#trees,
+      requests,
     });
     return plan;
   }

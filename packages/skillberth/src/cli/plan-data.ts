@@ -5,7 +5,7 @@ const NO_ENTRY = { version: null, digest: null, source: null, agents: [], mode: 
 
 /** A plan, and what came of it, as `--json` prints it. `applied` is null for a dry run. */
 export function planData(
-  { scope, changes, unchanged, failures, cosigned }: Plan,
+  { scope, changes, unchanged, failures, cosigned, requests = [] }: Plan,
   applied: Applied | null,
 ): object {
   const skills = changes.map(({ before, after, placed, content, ...change }) => {
@@ -51,5 +51,6 @@ export function planData(
     }),
     refused: failed.filter(({ error }) => error.kind === "refused"),
     failed: failed.filter(({ error }) => error.kind !== "refused"),
+    requests: requests.map(({ path, request: { name, digest } }) => ({ name, digest, path })),
   };
 }

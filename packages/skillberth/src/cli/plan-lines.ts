@@ -1,8 +1,10 @@
+import { dirname } from "node:path";
 import { describeOmission } from "@skillberth/bundle";
 import type { Action, Applied, Change, Failure, Plan, UpdateDiff } from "@skillberth/install";
 import type { Comparison } from "@skillberth/review";
 import { formatBytes, SkillberthError } from "@skillberth/schema";
 import type { VetReport } from "@skillberth/vet";
+import { contains } from "@skillberth/workspace";
 import type { Context } from "./command.js";
 import { comparisonLines } from "./comparison.js";
 import { diffLines } from "./diff.js";
@@ -34,7 +36,7 @@ export function planLines(
   context: Context,
   { reviewed }: { reviewed: boolean },
 ): string[] {
-  const { changes, unchanged, failures, settlesLock, cosigned = [] } = plan;
+  const { changes, unchanged, failures, settlesLock, cosigned = [], requests = [] } = plan;
   const idle = unchanged.filter(({ reason }) => reason === "current");
   const listed = unchanged.filter((it) => it.reason !== "current" || idle.length <= MAX_LISTED);
   const settled = applied
@@ -55,6 +57,24 @@ export function planLines(
     ...listed.map(({ name, message }) => `${style.bold(oneLine(name))}: ${oneLine(message)}`),
     ...(idle.length > MAX_LISTED ? [`${idle.length} skills need no change.`] : []),
     ...byCause(failures).flatMap((alike) => failureLines(alike, failures.length > 1)),
+    ...requestLines(requests, context),
+  ];
+}
+
+function requestLines(requests: NonNullable<Plan["requests"]>, context: Context): string[] {
+  const [first, ...others] = requests;
+  if (!first) return [];
+  const [what, where] =
+    others.length > 0
+      ? [`${requests.length} requests`, dirname(first.path)]
+      : ["a request", first.path];
+  const isCommitted = !contains(context.workspace.user.stateDir, first.path);
+  const who = isCommitted
+    ? "Commit it, and a reviewer's `skillberth review`"
+    : "`skillberth review`";
+  return [
+    `${context.dryRun ? "Would leave" : "Left"} ${what} for a review in ${oneLine(context.display(where))}.`,
+    `${who} offers what was refused.`,
   ];
 }
 
