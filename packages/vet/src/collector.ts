@@ -35,12 +35,16 @@ export class Collector {
   /** The base names of files that some command runs. */
   readonly ran = new Set<string>();
   readonly #capabilities = new Map<string, Capability>();
+  readonly #versions = new Map<Capability, Set<string>>();
   readonly #entries = new Map<string, Entry>();
   readonly #listed = new Map<string, Entry[]>();
 
-  can(kind: CapabilityKind, value: string, place: () => Place): void {
+  can(kind: CapabilityKind, value: string, place: () => Place, version?: string): void {
     const key = identify({ kind, value });
-    if (!this.#capabilities.has(key)) this.#capabilities.set(key, { kind, value, ...place() });
+    const capability: Capability = this.#capabilities.get(key) ?? { kind, value, ...place() };
+    this.#capabilities.set(key, capability);
+    if (version)
+      this.#versions.set(capability, (this.#versions.get(capability) ?? new Set()).add(version));
   }
 
   /** For a fact about a whole file or a header key, where there is no question of a mention. */
@@ -89,7 +93,12 @@ export class Collector {
       if (kind === "env" || kind === "host") return capability;
       // The hash keeps a change past the cut visible in a diff.
       const tail = value.length > SHOWN_LENGTH ? ` (${sha256(value).slice(0, 8)})` : "";
-      return { ...capability, value: forDisplay(value) + tail };
+      const versions = this.#versions.get(capability);
+      return {
+        ...capability,
+        value: forDisplay(value) + tail,
+        ...(versions && { versions: [...versions] }),
+      };
     });
     return shown.sort((left, right) => compareText(identify(left), identify(right)));
   }

@@ -31,6 +31,8 @@ export interface Capability extends Place {
   kind: CapabilityKind;
   /** Normalised: `kind` and `value` together identify it across versions. */
   value: string;
+  /** Of a package: each exact version that is asked for. A range is none. */
+  versions?: string[];
 }
 
 export interface Finding extends Place {

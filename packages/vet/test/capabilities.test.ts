@@ -105,6 +105,23 @@ describe("capabilities", () => {
     );
   });
 
+  it.each([
+    ["a.sh", "pip install 'a[b]==1.2' && pip install a==2.0rc1 a==1.2", ["1.2", "2.0rc1"]],
+    ["a.sh", "pip install 'a>=1.2' 'a==1.*' 'a~=1.2' 'a>1,==2.*'", undefined],
+    ["requirements.txt", "a == 1.2.3 ; python_version < '3.12'\r\na==2\r\n", ["1.2.3", "2"]],
+    ["a.sh", "uvx ruff@0.6.1 check", ["0.6.1"]],
+    ["a.sh", "npx -y @acme/a@1.2.3-beta.1", ["1.2.3-beta.1"]],
+    ["a.sh", "npm i a@18 a@1.2 a@^1.2.3 a@latest", undefined],
+    ["package.json", '{"dependencies": {"a": "4.17.20"}}', ["4.17.20"]],
+    ["package.json", '{"dependencies": {"a": "npm:b@4.17.20"}}', undefined],
+    ["a.sh", "go install example.com/a/b@v1.2.3", ["v1.2.3"]],
+    ["a.sh", "conda install a=1.2 a==1.3", ["1.3"]],
+  ])("name the exact versions of a package, and no range: %s %j", async (path, text, versions) => {
+    const { capabilities } = await vet({ [path]: text });
+    const packages = capabilities.filter(({ kind }) => kind === "package");
+    expect(packages.map((one) => one.versions)).toEqual([versions]);
+  });
+
   it("differ only by what was gained or lost", async () => {
     const before = await vet({ "a.sh": "curl https://a.example.com\njq ." });
     const after = await vet({ "b.sh": "\n\ncurl https://a.example.com https://b.example.com" });

@@ -95,9 +95,9 @@ export class Scan {
     return end < 0 ? text : text.slice(0, end);
   }
 
-  can(kind: CapabilityKind, value: string, at: number): void {
+  can(kind: CapabilityKind, value: string, at: number, version?: string): void {
     if (this.#isQuoted()) return;
-    this.file.collector.can(kind, value, () => this.#placeAt(at));
+    this.file.collector.can(kind, value, () => this.#placeAt(at), version);
     if (kind === "host") this.#flagEncoding();
   }
 

@@ -36,6 +36,12 @@ const TAKES_VALUE =
 const NAME =
   /^(@[\w.-]{1,99}\/[\w.-]{1,99}|[a-z\d][\w.+-]{0,99}(?:\/[\w.-]{1,99}){0,6})(?:\[[\w,-]{0,99}\])?(?:$|\s?[@=<>~!;])/i;
 const PINNED = /(?:==|.@v?)\d[\w.+-]*$/;
+/** What names one release. To npm and cargo `@1.2` is a range, and to conda `=1.2` is. */
+const EXACT = byWord({
+  "pypi conda": /^[^=<>~!;@]+(?:===?|@) ?v?(\d(?:[\w.+!-]{0,60}\w)?) ?(?:;|$)/,
+  "npm cargo": /^@?[^@]+@=?v?(\d+\.\d+\.\d+(?:[-+][\w.+-]{1,60})?)$/,
+  go: /^[^@]+@(v\d+\.\d+\.\d+(?:[-+][\w.+-]{1,60})?)$/,
+});
 const PROSE = wordSet("and or to then if for in the first with before");
 
 /** Names long and popular enough that a near miss is more likely a trap than another package. */
@@ -83,7 +89,8 @@ export function recordPackage(
   const written = NAME.exec(specifier)?.[1]?.toLowerCase().replace(/\.$/, "");
   if (!written || /\.(?:txt|whl|tgz|gz|deb|rpm)$/.test(written)) return;
   const name = ecosystem === "pypi" ? written.replace(/[_.]/g, "-") : written;
-  scan.can("package", `${ecosystem}:${name}`, extent.from);
+  const version = EXACT.get(ecosystem)?.exec(specifier)?.[1];
+  scan.can("package", `${ecosystem}:${name}`, extent.from, version);
   const popular = POPULAR.get(ecosystem);
   if (popular && !PINNED.test(specifier)) scan.flag("unpinned-package", extent);
   const meant = popular?.find((candidate) => isOneSlipFrom(name, candidate));

@@ -24,9 +24,9 @@ export function readConfig(scan: Scan): boolean {
   const { path } = scan.file;
   if (/(?:^|\/)requirements[\w-]*\.txt$/.test(path)) {
     for (const { 1: specifier = "", index: from } of scan.text.matchAll(
-      /^(?:-e )?(\w[^\s#]{0,300})/gm,
+      /^(?:-e )?(\w[^\s#]{0,300}(?: {1,20}== {0,20}\d[^\s#]{0,60})?)/gm,
     )) {
-      recordPackage(scan, { from, to: from }, "pypi", specifier);
+      recordPackage(scan, { from, to: from }, "pypi", specifier.replaceAll(" ", ""));
     }
     return true;
   }
