@@ -45,3 +45,19 @@ test("a publisher's signature admits a skill, and goes on speaking for the insta
     }),
   );
 });
+
+test("an audit and a restore name every file that differs, however many", async () => {
+  const names = Array.from({ length: 7 }, (_, index) => `file${index}.md`);
+  const files = signed({ "SKILL.md": skillMd("demo") }, publisher().chain);
+  const box = sandbox({ ".skillberth/sources.json": '{"sources": ["../vendor"]}' });
+  write(join(box.root, "vendor/demo"), {
+    ...files,
+    ...Object.fromEntries(names.map((name) => [name, name])),
+  });
+  await box.run(["install", "../vendor", "-a", "claude-code", "-y"]);
+  rmSync(join(box.project, ".claude"), { recursive: true });
+  for (const command of ["install", "audit"]) {
+    const { stdout } = await box.run([command]);
+    expect(names.filter((name) => !stdout.includes(name))).toEqual([]);
+  }
+});

@@ -136,7 +136,22 @@ describe("files that differ from the signature", () => {
       };
       const files = { ...signed(FILES, example().chain, ignoring), [path]: "#!/bin/sh\necho\n" };
       expect(await flagged(files)).toEqual([`review signature-gap ${path}`]);
-      expect(await judged(files)).toMatchObject({ code: "untrusted", approvable: true });
+      const refused = { code: "signature-required", approvable: true };
+      const unrequired = { sources: { requireSignature: false } };
+      expect(await judged(files)).toMatchObject(refused);
+      expect(await judged(files, unrequired)).toMatchObject({
+        code: "untrusted",
+        approvable: true,
+      });
+
+      const sources = {
+        keys: [{ key: example().root.id }],
+        requireSignature: true,
+        sources: ["acme/skills"],
+      };
+      const policy = await policies({ project: { sources } }).load();
+      const fromListed = decide(policy, subject({ tree: treeOf(files) }), inDays(1));
+      expect(fromListed).toMatchObject({ ...refused, class: "trusted" });
       expect((await judged(files, { reviews: reviewsFile(skillOf(files)) })).allowed).toBe(true);
     },
   );

@@ -118,7 +118,12 @@ export function checkSignature(
 ): AuditIssue[] {
   if (!signature || ["verified", "unknown-signer"].includes(signature.status)) return [];
   const hint = advise`Read it with ${next("vet", { subject: path, scope })}, or get a newly signed copy.`;
-  return [notice("signature", `Of ${name}: ${signature.message}.`, hint)];
+  const { message, mismatches } = signature;
+  const said =
+    mismatches.length > 0
+      ? `it no longer matches its signature: ${mismatches.join(", ")}`
+      : message;
+  return [notice("signature", `Of ${name}: ${said}.`, hint)];
 }
 
 export async function checkOriginal(standing: Standing): Promise<AuditIssue[]> {

@@ -164,9 +164,11 @@ function changeLines(change: Change, applied: Applied | null, context: Context):
     lines[0] += style.dim(` (${trust}, ${plural(content.files.length, "file")}, ${size}${need})`);
     const { signature } = content.decision;
     if (signature) lines.push(`  signature ${signatureText(signature)}`);
-    if (action !== "restore") {
-      lines.push(...findingLines(content.report.findings.filter((it) => it.severity !== "note")));
-    }
+    // A restore brings nothing new, but what differs from a signature is always shown.
+    const shown = content.report.findings.filter(({ rule, severity }) =>
+      action === "restore" ? rule.startsWith("signature-") : severity !== "note",
+    );
+    lines.push(...findingLines(shown));
     const omitted = action === "import" ? [] : content.omitted;
     lines.push(
       ...omitted.map((it) => `  left out ${oneLine(it.path)}: ${describeOmission(it.reason)}`),

@@ -41,7 +41,7 @@ export function decide(policy: Policy, skill: Subject, now: Date): Decision {
   ];
   const claims = [own, key, source, review];
   const best = claims.find((one) => one.class === "gold") ?? claims.find((one) => one.class);
-  const signature = checkSignature(policy, isOwnHere(policy, skill), key);
+  const signature = checkSignature(policy, isOwnHere(policy, skill), key, review);
   const denials = checkDenials(policy, skill);
   const findings = unacceptedFindings(policy, skill, now);
   const unaccepted = [...new Set(findings.map(({ rule }) => rule))].sort();
@@ -55,11 +55,16 @@ export function decide(policy: Policy, skill: Subject, now: Date): Decision {
       return { code: "denied", reason: sentence(`${name} is refused`, denial), hint };
     }
     if (signature.result === "fail") {
-      const hint = signatureHint(policy, key.signature);
+      // A review can vouch for what a good signature leaves out.
+      const approvable = key.signature?.status === "partial" && !policy.approvalForbidden;
+      const hint = approvable
+        ? advise`Read what it leaves out with ${stepOn("vet", policy, skill)}, then ${approveStep(policy, skill, unaccepted)}.`
+        : signatureHint(policy, key.signature);
       return {
         code: "signature-required",
         reason: sentence(`${name} is refused`, signature),
         hint,
+        approvable,
       };
     }
     if (!best) return refuseUntrusted(policy, skill, claims, unaccepted);
@@ -114,10 +119,15 @@ export function refusalOf(decision: Decision): SkillberthError {
   });
 }
 
-function checkSignature({ requireSignature: cite }: Policy, isOwn: boolean, key: Claim): Step {
+function checkSignature(
+  { requireSignature: cite }: Policy,
+  isOwn: boolean,
+  key: Claim,
+  review: Claim,
+): Step {
   if (!cite) return step("signature", "pass", "none is required");
   if (isOwn) return step("signature", "pass", "an own skill needs none", cite);
-  return key.class || key.signature?.status === "partial"
+  return key.class || (key.signature?.status === "partial" && review.class)
     ? step("signature", "pass", "it is signed by a known key, as required", cite)
     : step("signature", "fail", `a signature is required, and ${key.step.message}`, cite);
 }

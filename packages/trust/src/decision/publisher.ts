@@ -24,6 +24,8 @@ export interface Signature {
     | "damaged";
   /** A clause, such as "it is signed by …". */
   message: string;
+  /** A clause for each file that is not as signed. The message names only the first few. */
+  mismatches: string[];
   /** From the signer's upward. The names are claims, unless the status is `verified` or `partial`. */
   certificates: (Pick<Certificate, "id" | "keyId" | "name"> & { expires: string })[];
   /** The rule that lists its certificate, or what overrules that. */
@@ -48,7 +50,13 @@ export function signatureOf(keys: Keys, tree: SkillTree, now: Date): Signature |
   const certificates = chain.map(({ id, keyId, name, x509 }) => {
     return { id, keyId, name, expires: new Date(x509.validTo).toISOString() };
   });
-  return { certificates, cite: null, class: null, ...judge(found, chain, keys, now) };
+  return {
+    certificates,
+    mismatches: [],
+    cite: null,
+    class: null,
+    ...judge(found, chain, keys, now),
+  };
 }
 
 /** Whether a key, as a policy spells it, is one of those behind the skill's signature. */
@@ -70,7 +78,8 @@ function judge(
   if (fault) return { status: "damaged", message: `its signature cannot be checked: ${fault}` };
   if (mismatches.length > 0) {
     const changes = mismatches.map(({ file, change }) => `${file} ${CHANGES[change]}`);
-    return { status: "mismatch", message: `it no longer matches its signature: ${some(changes)}` };
+    const message = `it no longer matches its signature: ${some(changes)}`;
+    return { status: "mismatch", message, mismatches: changes };
   }
   const [signer, top] = [chain[0], chain.at(-1)];
   if (!signer || !top) {
