@@ -22,6 +22,8 @@ export interface InstalledPlugin {
   entry: MarketplaceEntry;
   /** Where the agent says that it came from: a spelling of a source, and the folder within. */
   claimed: { source: string; path: string } | null;
+  /** The commit that the agent says it installed. */
+  commit?: string;
   /** The files outside it that `entry` was read from. */
   records: string[];
 }
@@ -37,13 +39,13 @@ const CACHES = [
 
 export function installedPlugins(workspace: Workspace, skipped: Skipped[]): InstalledPlugin[] {
   const ofClaude = claudePlugins(workspace, skipped).map((plugin): InstalledPlugin => {
-    const { key, path, scope, disabled, listing, marketplace, records } = plugin;
+    const { key, path, scope, disabled, listing, marketplace, commit, records } = plugin;
     const entry = readMarketplaceEntry({ name: key.replace(/@[^@]*$/, ""), ...listing });
     const claimed =
       entry.folder === null
         ? claimOf(section(listing.source))
         : claimOf({ ...marketplace, folder: entry.folder });
-    return { key, agent: "claude-code", path, scope, disabled, entry, claimed, records };
+    return { key, agent: "claude-code", path, scope, disabled, entry, claimed, commit, records };
   });
   const ofOthers = CACHES.flatMap(({ agent, folder, depth }) => {
     const cache = expandFolder(folder, workspace);

@@ -102,7 +102,7 @@ export function createComparer(options: CompareOptions): Comparer {
     // Vetted afresh, so that a rule added since the review does not pass for a change in the skill.
     const earlier = before ? await vetOnce(before, policy) : null;
     const had = earlier?.capabilities ?? review?.capabilities;
-    const accepted = review?.accepted?.map((one) => ({ ...one, severity: "block" }));
+    const accepted = review?.accepted?.map((one) => ({ severity: "block", ...one }));
     const seen = new Set((earlier?.findings ?? accepted)?.map(findingKey));
     return {
       baseline,

@@ -23,6 +23,7 @@ import type { Assessed } from "./standing.js";
 export class PluginStanding {
   readonly name: string;
   readonly version: string | null;
+  readonly license: string | null = null;
   readonly path: string;
   readonly scope: Scope;
   /** Its own files, without its skills. Null when `fault` kept them from being read. */
@@ -50,6 +51,7 @@ export class PluginStanding {
       const plugin = pluginAtRoot(files, entry);
       this.name = plugin.name;
       this.version = plugin.version;
+      this.license = plugin.license ?? null;
       this.#shelves = plugin.shelves;
       const loaded = readAtOnce(readPlugin(files, plugin, { limits: account.limits }));
       this.found = loaded.tree;

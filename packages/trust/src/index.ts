@@ -2,6 +2,7 @@ export { shellWord } from "@skillberth/schema";
 export { type BanMatch, findBan } from "./decision/bans.js";
 export { classify, classUnlessBanned } from "./decision/classify.js";
 export { assertPermitted, decide, refusalOf } from "./decision/decide.js";
+export { approveStep } from "./decision/hints.js";
 export type { Decision, Identity, Step, Subject, TrustClass } from "./decision/model.js";
 /** @internal */
 export { pluginIdentity, pluginLabel } from "./decision/plugin.js";
@@ -20,8 +21,15 @@ export { loadPolicy, policyPaths } from "./policy/load.js";
 export { type Citation, type Doubt, describeCitation, type Policy } from "./policy/model.js";
 export type { PolicyOptions } from "./policy/reader.js";
 export {
-  type Approvals,
+  type Acceptance,
   acceptancesOf,
+  type WeighedFinding,
+  type WeighedReport,
+  weighReport,
+  withMatches,
+} from "./reviews/acceptances.js";
+export {
+  type Approvals,
   approvalsOf,
   type CountedReview,
   hasExpired,

@@ -20,6 +20,7 @@ import {
 export interface FoundPlugin {
   name: string;
   version: string | null;
+  license?: string;
   /** Within the source. Null for an entry that runs something, of a plugin that lies elsewhere. */
   folder: string | null;
   /** What its marketplace adds to it. */
@@ -170,6 +171,7 @@ function pluginsAt(
     return {
       name,
       version: stated("version") ?? entry?.version ?? null,
+      license: stated("license"),
       folder,
       declared,
       listedAt: entry?.listedAt ?? null,

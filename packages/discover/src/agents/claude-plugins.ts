@@ -12,6 +12,8 @@ export interface Plugin {
   key: string;
   path: string;
   scope: Scope["kind"];
+  /** The commit that it was installed from. */
+  commit: string | undefined;
   /** Each is a skill, or a folder of skills. */
   folders: string[];
   /** Why Claude Code leaves it out here, or null. */
@@ -68,7 +70,8 @@ export function claudePlugins(workspace: Workspace, skipped: Skipped[]): Plugin[
       }
       const folders = skillFolders(folder, manifest, listing, skipped);
       const scope = usable && isLocal(usable) ? "project" : "user";
-      return [{ key, path: folder, scope, folders, disabled, ...listed }];
+      const [commit] = texts(install.gitCommitSha);
+      return [{ key, path: folder, scope, commit, folders, disabled, ...listed }];
     });
 }
 

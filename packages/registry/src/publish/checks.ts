@@ -4,6 +4,7 @@ import type { OwnSkill } from "@skillberth/discover";
 import type { PreparedExport } from "@skillberth/export";
 import {
   advise,
+  blank,
   type Diagnostic,
   type Hint,
   hintOf,
@@ -79,10 +80,12 @@ export function checkDecision(decision: Decision, accepted: readonly string[]): 
   if (!decision.allowed) throw refusalOf(decision);
   const rules = decision.unaccepted.filter((rule) => !accepted.includes(rule));
   if (rules.length === 0) return;
+  const { name: subject, scope, unaccepted: accept } = decision;
+  const approve = next("approve", { subject, scope, accept, reason: blank("reason") });
   throw problem(
     "finding-blocks",
     `Vetting blocks ${decision.name}: ${rules.join(", ")}.`,
-    advise`Mend the flagged code. If it is harmless, use ${next("repeat", { accept: rules })}.`,
+    advise`Mend the flagged code. If it is harmless, accept it with ${approve}, or for this release alone with ${next("repeat", { accept: rules })}.`,
   );
 }
 

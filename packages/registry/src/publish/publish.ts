@@ -19,8 +19,13 @@ import {
   wordHint,
 } from "@skillberth/schema";
 import { type Account, type Ownership, openAccount } from "@skillberth/standing";
+import {
+  type WeighedFinding,
+  type WeighedReport,
+  weighReport,
+  withMatches,
+} from "@skillberth/trust";
 import { compareVersions, diffTrees, sameContent } from "@skillberth/versions";
-import type { Finding } from "@skillberth/vet";
 import { hasCode } from "../failures.js";
 import { fetchBytes } from "../http/client.js";
 import { openRegistry, writerOf } from "../registries/open.js";
@@ -52,7 +57,8 @@ export interface Publication {
   /** On a dry run, `published` is what would be. */
   status: "published" | "unchanged" | "failed";
   diagnostics: Diagnostic[];
-  findings: Finding[];
+  findings: WeighedFinding[];
+  unusedAcceptances: WeighedReport["unusedAcceptances"];
   warnings: string[];
   error: SkillberthError | null;
 }
@@ -123,6 +129,7 @@ async function attempt(
     status: "failed",
     diagnostics: [],
     findings: [],
+    unusedAcceptances: [],
     warnings: [],
     error: null,
   };
@@ -171,7 +178,18 @@ async function publishOne(
   if (await isPublished(prepared, findRelease(releases, version), result, run)) return "unchanged";
 
   const { report, decision } = await standing.assess(exported);
-  result.findings = report.findings;
+  let weighed = weighReport(
+    await account.policyOf(standing.scope),
+    decision,
+    report,
+    workspace.now(),
+  );
+  if (weighed.unusedAcceptances.length > 0) {
+    // One may be for a file that export leaves out.
+    weighed = withMatches(weighed, (await standing.assess()).report.findings);
+  }
+  result.findings = weighed.findings;
+  result.unusedAcceptances = weighed.unusedAcceptances;
   checkDecision(decision, accept);
   await options.check?.(prepared);
 

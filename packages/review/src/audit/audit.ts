@@ -1,3 +1,4 @@
+import { loadedFrom } from "@skillberth/bundle";
 import type { Skipped } from "@skillberth/discover";
 import { unguarded } from "@skillberth/guard";
 import { hintOf, messageOf, systemCode } from "@skillberth/schema";
@@ -10,8 +11,7 @@ import {
   type SurveyedFolder,
   survey,
 } from "@skillberth/standing";
-import type { Review, Signature, TrustClass } from "@skillberth/trust";
-import type { Verdict } from "@skillberth/vet";
+import type { TrustClass } from "@skillberth/trust";
 import { contains, recover, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { mapAhead } from "../pipeline/ahead.js";
 import { withFetch } from "../pipeline/judge.js";
@@ -28,6 +28,7 @@ import {
   checkSignature,
   problem,
 } from "./checks.js";
+import { checkAcceptances, NOT_VETTED, type Vetted, vettedAs } from "./particulars.js";
 import { type AuditedPlugin, examinePlugin } from "./plugins.js";
 import { YankCheck } from "./yanks.js";
 
@@ -38,10 +39,15 @@ export interface AuditOptions extends Pick<Options, "offline" | "dryRun" | "onPr
   strict?: boolean;
   /** Moves each copy that has a problem to where no agent looks. */
   quarantine?: boolean;
+  /** Also vets the own skills that no agent reads, for an inventory. They fail no audit. */
+  vetOwn?: boolean;
 }
 
-export interface AuditedSkill {
+export interface AuditedSkill extends Vetted {
   name: string;
+  /** As its header has them. */
+  version: string | null;
+  license: string | null;
   path: string;
   scope: Scope["kind"];
   /** Whether the scope's lock records it. */
@@ -50,13 +56,9 @@ export interface AuditedSkill {
   /** Of the bytes found, as are `trust` and `verdict`. */
   digest: string | null;
   trust: TrustClass | null;
-  /** Null for what was not vetted: it is not there, cannot be read, or is own and no agent reads it. */
-  verdict: Verdict | null;
-  /** The review that its trust rests on. */
-  review: Review | null;
-  /** Its publisher's, if it was vetted and carries one. */
-  signature: Signature | null;
   source: SkillSource | null;
+  /** The skills that the lock has it depend on. */
+  requires: string[];
   /** The agents in use that would load it. */
   agents: string[];
   issues: AuditIssue[];
@@ -78,6 +80,7 @@ export interface Audit {
 }
 
 interface Run {
+  vetOwn: boolean;
   strict: boolean;
   yanks: YankCheck;
   /** Their issues are filled in at the end. */
@@ -92,7 +95,12 @@ export async function audit(workspace: Workspace, options: AuditOptions = {}): P
   const { scopes = scopesOf(workspace), strict = false, offline, dryRun, onProgress } = options;
   if (!dryRun) await recover(workspace, [...scopes]);
   const account = await openAccount(workspace, withFetch({ workspace, offline, dryRun }));
-  const run: Run = { strict, yanks: new YankCheck({ offline, dryRun }), missing: [] };
+  const run: Run = {
+    strict,
+    vetOwn: options.vetOwn ?? false,
+    yanks: new YankCheck({ offline, dryRun }),
+    missing: [],
+  };
   const warnings = [...account.policy.warnings, ...account.warnings];
 
   const found = await survey(account);
@@ -137,18 +145,20 @@ export async function audit(workspace: Workspace, options: AuditOptions = {}): P
 async function examine(account: Account, folder: SurveyedFolder, run: Run): Promise<AuditedSkill> {
   const standing = account.standingOf(folder);
   const { name, path, scope, state, found, fault, source, wanted } = standing;
+  const header = found && loadedFrom(found, name).header;
   const skill: AuditedSkill = {
     name,
+    version: (header ?? wanted)?.version ?? null,
+    license: header?.license ?? null,
     path,
     scope: scope.kind,
     managed: wanted !== null,
     state,
     digest: found?.digest ?? null,
     trust: await standing.trust(),
-    verdict: null,
-    review: null,
-    signature: null,
+    ...NOT_VETTED,
     source,
+    requires: Object.keys(standing.entry?.requires ?? {}),
     agents: folder.agents,
     issues: state === "missing" ? [] : checkBan(standing, folder.isShelved),
     quarantined: null,
@@ -164,17 +174,20 @@ async function examine(account: Account, folder: SurveyedFolder, run: Run): Prom
     const issue = problem("unreadable", `It was not checked. ${fault.message}`, hintOf(fault));
     issues.push(weighed(issue));
   }
-  if (!found || (folder.isShelved && standing.own && !awaitsReview)) return skill;
+  const isExempt = folder.isShelved && standing.own && !awaitsReview;
+  if (!found || (isExempt && !run.vetOwn)) return skill;
 
   const { workspace } = account;
-  const { report, decision } = await standing.assess();
-  skill.verdict = report.verdict;
-  skill.review = decision.review;
-  skill.signature = decision.signature;
+  const assessed = await standing.assess();
+  const { decision } = assessed;
+  Object.assign(skill, await vettedAs(account, standing, assessed));
+  if (isExempt) return skill;
+
   const checked = [
     ...checkDrift(workspace, standing),
     ...(skill.trust === "blacklisted" ? [] : checkDecision(standing, decision, run)),
     ...checkSignature(standing, decision),
+    ...checkAcceptances(standing, skill),
     ...(run.strict ? await run.yanks.of(standing, workspace) : []),
     ...(await checkOriginal(standing)),
     ...checkOmitted(standing),

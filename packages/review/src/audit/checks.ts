@@ -21,6 +21,7 @@ export interface AuditIssue extends Hinted {
     | "quarantined"
     | "unguarded"
     | "signature"
+    | "acceptance-unused"
     | "behind";
   /** A `notice` is shown, and fails no audit. */
   severity: "problem" | "notice";

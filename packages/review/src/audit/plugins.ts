@@ -4,12 +4,12 @@ import { hintOf } from "@skillberth/schema";
 import { type Account, lockedSourceOf, type PluginStanding } from "@skillberth/standing";
 import type { AuditedSkill } from "./audit.js";
 import { type AuditIssue, checkDecision, checkOmitted, problem } from "./checks.js";
+import { checkAcceptances, NOT_VETTED, vettedAs } from "./particulars.js";
 
 /** It has the fields of a skill, so that a view can list both alike. It is never `managed` or moved. */
 export interface AuditedPlugin extends AuditedSkill {
   /** `name@marketplace`, which its skills have as `source.location`. */
   key: string;
-  version: string | null;
   /** Why its agent leaves it out here, or null. */
   disabled: string | null;
   components: PluginComponent[];
@@ -23,8 +23,11 @@ export async function examinePlugin(
   strict: boolean,
 ): Promise<AuditedPlugin> {
   const { name, version, path, scope, found, fault, ban, components, identity } = standing;
-  const { key, agent, disabled } = standing.installed;
+  const { key, agent, disabled, commit } = standing.installed;
   const assessed = found && (await standing.assess());
+  const place = { path, scope, within: null };
+  const vetted = assessed ? await vettedAs(account, place, assessed) : NOT_VETTED;
+  const source = identity.origin && lockedSourceOf(identity.origin, scope);
   const issues: AuditIssue[] = [];
   if (ban) {
     issues.push(problem("blacklisted", ban.message, standing.removal));
@@ -35,7 +38,7 @@ export async function examinePlugin(
     const folder = { path, found, ...UNLOCKED };
     const terms = { policy: await account.policyOf(scope), now: account.workspace.now(), strict };
     if (!ban) issues.push(...checkDecision(folder, assessed.decision, terms));
-    issues.push(...checkOmitted(folder));
+    issues.push(...checkAcceptances(place, vetted), ...checkOmitted(folder));
   }
   return {
     name,
@@ -50,10 +53,10 @@ export async function examinePlugin(
     quarantined: null,
     digest: found?.digest ?? null,
     trust: await standing.trust(),
-    verdict: assessed?.report.verdict ?? null,
-    review: assessed?.decision.review ?? null,
-    signature: assessed?.decision.signature ?? null,
-    source: identity.origin && lockedSourceOf(identity.origin, scope),
+    license: standing.license,
+    ...vetted,
+    source: source?.kind === "git" ? { ...source, resolved: commit } : source,
+    requires: [],
     agents: disabled === null ? [agent] : [],
     issues,
   };

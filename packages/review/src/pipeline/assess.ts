@@ -3,12 +3,13 @@ import type { SourcePlugin } from "@skillberth/registry";
 import type { SkillberthError } from "@skillberth/schema";
 import { expected } from "@skillberth/schema";
 import { folderOf } from "@skillberth/standing";
-import { type Policy, pluginLabel } from "@skillberth/trust";
+import { type Policy, pluginLabel, type WeighedReport } from "@skillberth/trust";
 import type { Origin } from "@skillberth/workspace";
 import { mapAhead } from "./ahead.js";
 import { type Assessment, Judge, type JudgeOptions } from "./judge.js";
 import { type AssessedPlugin, assessPlugin, factsOf, identityOf, selectUnits } from "./plugins.js";
 import { type Offer, type Options, Sources } from "./sources.js";
+import { weighAssessment } from "./weigh.js";
 
 export interface AssessOptions extends Options {
   /** Names or paths within the source. By default all, or the one that the spelling names. */
@@ -31,7 +32,7 @@ export type AssessedSkill = {
   origin: Origin;
   /** Set when this is no skill, but a plugin without its skills. */
   plugin?: AssessedPlugin;
-} & ((Assessment & { error: null }) | { error: SkillberthError });
+} & ((Assessment & { weighed: WeighedReport; error: null }) | { error: SkillberthError });
 
 /**
  * Reads, vets and decides on each skill of a source, as `install` would, and installs nothing.
@@ -41,7 +42,8 @@ export async function* assessSource(
   text: string,
   options: AssessOptions,
 ): AsyncGenerator<AssessedSkill> {
-  const { sources, judge, close } = await openPipeline(options);
+  const pipeline = await openPipeline(options);
+  const { sources, judge, close } = pipeline;
   try {
     const source = await sources.open(text);
     const found = options.plugins ? await source.plugins?.() : undefined;
@@ -57,7 +59,10 @@ export async function* assessSource(
     await source.prefetch(offers);
     await found?.prefetch?.(plugins);
 
-    const assessed = mapAhead(offers, (offer) => assessOffer(judge, offer));
+    const assessed = mapAhead(offers, async (offer) => {
+      const assessment = await assessOffer(judge, offer);
+      return { ...assessment, weighed: await weighAssessment(pipeline, assessment) };
+    });
     for await (const [{ name, origin }, result] of assessed) {
       options.onProgress?.(name, total);
       yield result.status === "fulfilled"
@@ -71,7 +76,9 @@ export async function* assessSource(
         yield { ...unit, plugin: factsOf(plugin, source), error: expected(result.reason) };
       } else {
         const { assessment, components } = result.value;
-        yield { ...assessment, ...unit, plugin: factsOf(plugin, source, components), error: null };
+        const weighed = await weighAssessment(pipeline, assessment);
+        const facts = factsOf(plugin, source, components);
+        yield { ...assessment, ...unit, weighed, plugin: facts, error: null };
       }
     }
   } finally {

@@ -1,4 +1,6 @@
+import type { WeighedFinding } from "@skillberth/trust";
 import type { Finding } from "@skillberth/vet";
+import { remarksOn } from "./acceptances.js";
 
 /** Findings that say the same, as the first of them and its repeats. */
 export interface Repeated<T extends Finding> {
@@ -13,11 +15,11 @@ const FOLDED = / \(\d+ more in this file\)$/;
  * One group for each thing that is said, and within it one entry for each text that it is said of.
  * A reviewer has to read every flagged text once. A note's text is only an example.
  */
-export function groupFindings<T extends Finding>(findings: readonly T[]): Repeated<T>[][] {
+export function groupFindings<T extends WeighedFinding>(findings: readonly T[]): Repeated<T>[][] {
   const groups = new Map<string, Map<string, Repeated<T>>>();
   for (const finding of findings) {
     const { severity, rule, message, excerpt } = finding;
-    const said = `${severity} ${rule} ${message.replace(FOLDED, "")}`;
+    const said = `${severity} ${rule} ${message.replace(FOLDED, "")} ${remarksOn(finding)}`;
     const texts = groups.get(said) ?? new Map<string, Repeated<T>>();
     groups.set(said, texts);
     const text = severity === "note" ? "" : excerpt;

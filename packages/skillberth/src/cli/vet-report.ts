@@ -1,14 +1,14 @@
-import type { Signature } from "@skillberth/trust";
+import type { Signature, WeighedFinding } from "@skillberth/trust";
 import type {
   Capability,
   CapabilityDiff,
   CapabilityKind,
   FileCoverage,
-  Finding,
   Place,
   Verdict,
   VetReport,
 } from "@skillberth/vet";
+import { remarksOn } from "./acceptances.js";
 import { groupFindings, placesOf } from "./finding-groups.js";
 import { oneLine, plural, style, table } from "./terminal.js";
 
@@ -24,9 +24,15 @@ export const CAPABILITY_WORDS: Record<CapabilityKind, [string, string, string]> 
   program: ["runs", "now runs", "no longer runs"],
 };
 
-const COLOURS = { pass: style.green, note: style.dim, review: style.yellow, block: style.red };
+const COLOURS = {
+  pass: style.green,
+  accepted: style.green,
+  note: style.dim,
+  review: style.yellow,
+  block: style.red,
+};
 
-export function verdictWord(verdict: Verdict): string {
+export function verdictWord(verdict: Verdict | "accepted"): string {
   return COLOURS[verdict](verdict);
 }
 
@@ -35,17 +41,18 @@ export function fileAndLine({ file, line }: Place): string {
 }
 
 /** Severity, place, message and rule; then the flagged text; then where else the same is said. */
-export function findingLines(findings: readonly Finding[], indent = "  "): string[] {
+export function findingLines(findings: readonly WeighedFinding[], indent = "  "): string[] {
   const below = (text: string): string[] => (text ? [`${indent}       ${text}`] : []);
   return groupFindings(findings).flatMap((group) =>
     group.flatMap(({ first, repeats }, index) => {
       const { severity, message, rule, excerpt } = first;
       const text = excerpt && style.dim(oneLine(excerpt));
       if (index > 0) return below(`also ${oneLine(placesOf([first, ...repeats]))}  ${text}`);
-      const label = COLOURS[severity](severity.padEnd(6));
+      const label = (first.accepted ? style.dim : COLOURS[severity])(severity.padEnd(6));
       return [
         `${indent}${label} ${fileAndLine(first)} ${oneLine(message)} ${style.dim(`[${oneLine(rule)}]`)}`,
         ...below(text),
+        ...remarksOn(first).flatMap((remark) => below(oneLine(remark))),
         ...below(repeats.length > 0 ? `also ${oneLine(placesOf(repeats))}` : ""),
       ];
     }),

@@ -1,5 +1,6 @@
 import { type Approval, approveSource } from "@skillberth/review";
 import { describeShortfall, type ReviewRequest } from "@skillberth/trust";
+import type { Finding } from "@skillberth/vet";
 import type { Context, Outcome } from "../cli/command.js";
 import { comparisonLines } from "../cli/comparison.js";
 import { splitPlugins } from "../cli/plugin-lines.js";
@@ -35,8 +36,8 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
 
   const found = skills.flatMap(({ report }) => report?.findings ?? []);
   for (const rule of rules) {
-    if (found.some((finding) => finding.rule === rule && finding.severity === "block")) continue;
-    warnings.push(`--accept ${rule} matches no blocking finding, and was not recorded.`);
+    if (found.some((finding) => finding.rule === rule && finding.severity !== "note")) continue;
+    warnings.push(`--accept ${rule} matches no finding above a note, and was not recorded.`);
     context.warn(warnings.at(-1) as string);
   }
 
@@ -51,15 +52,17 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   return { data, text, error: batchError(skills, "approved") };
 }
 
-function reportLines({ name, status, report, comparison }: Approval): string[] {
+function reportLines({ name, status, report, review, comparison }: Approval): string[] {
   if (!report || status === "unchanged") return [];
   const heading = `${style.bold(oneLine(name))} ${verdictWord(report.verdict)} ${style.dim(report.digest)}`;
   if (!comparison?.changed) return [heading, ...vetReportLines(report)];
   if (!comparison.files)
     return [heading, ...comparisonLines(comparison), ...vetReportLines(report)];
-  // Blocking findings are shown even if they are old: this review will accept them too.
+  // Findings that this review accepts are shown even if they are old.
+  const isAccepted = ({ severity, fingerprint }: Finding): boolean =>
+    severity === "block" || (review?.accepted ?? []).some((one) => one.fingerprint === fingerprint);
   const standing = report.findings.filter(
-    (finding) => finding.severity === "block" && !comparison.findings.includes(finding),
+    (finding) => isAccepted(finding) && !comparison.findings.includes(finding),
   );
   return [
     heading,

@@ -1,18 +1,19 @@
-import {
-  type Audit,
-  type AuditedPlugin,
-  type AuditedSkill,
-  audit,
-  listQuarantine,
-  restoreQuarantined,
-} from "@skillberth/review";
+import { audit, listQuarantine, restoreQuarantined } from "@skillberth/review";
 import { SkillberthError } from "@skillberth/schema";
+import { auditCheck } from "../audit-formats/check.js";
+import { auditPage } from "../audit-formats/outline.js";
+import { type AuditRun, skippedLines, summaryOf } from "../audit-formats/run.js";
+import { toText } from "../audit-formats/text.js";
 import type { Context, Outcome } from "../cli/command.js";
 import type { Progress } from "../cli/progress.js";
-import { trustWord } from "../cli/standing.js";
-import { oneLine, plural, style, table } from "../cli/terminal.js";
+import { oneLine, style } from "../cli/terminal.js";
+import { deliver, destinationOf, type ReportInput } from "../formats/deliver.js";
+import { toAnnotations } from "../formats/github.js";
+import { toHtml } from "../formats/html.js";
+import { toMarkdown } from "../formats/markdown.js";
+import { toSarif } from "../formats/sarif.js";
 
-interface Input {
+interface Input extends ReportInput<keyof typeof FORMATS> {
   strict?: boolean;
   quarantine?: boolean;
   quarantined?: boolean;
@@ -20,6 +21,15 @@ interface Input {
   global?: boolean;
   offline?: boolean;
 }
+
+const FORMATS = {
+  sarif: (run: AuditRun): string => toSarif(auditCheck(run)),
+  github: (run: AuditRun): string => toAnnotations(auditCheck(run)),
+  markdown: (run: AuditRun): string => toMarkdown(auditPage(run)),
+  html: (run: AuditRun): string => toHtml(auditPage(run)),
+  cyclonedx: async (run: AuditRun): Promise<string> =>
+    (await import("../audit-formats/cyclonedx.js")).toCycloneDx(run),
+};
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
   const { strict, quarantine, quarantined, restore, global, offline } = input;
@@ -32,6 +42,14 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
       hint: "Give one of them.",
     });
   }
+  if ((quarantined || restore !== undefined) && (input.format ?? input.output) !== undefined) {
+    throw new SkillberthError({
+      kind: "usage",
+      code: "options-conflict",
+      message: "--format and --output are for an audit's report, and this request makes none.",
+      hint: "Drop them. --json gives the answer as data.",
+    });
+  }
   if (quarantined) return showQuarantine(context);
   if (restore !== undefined) {
     const restored = await restoreQuarantined(workspace, restore, { offline, dryRun });
@@ -41,68 +59,26 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     return { data: { restored, dryRun }, text };
   }
 
+  const destination = destinationOf(input, FORMATS, context);
   let progress: Progress | undefined;
   const result = await audit(workspace, {
     ...{ strict, quarantine, offline, dryRun },
+    vetOwn: destination.format === "cyclonedx",
     scopes: global ? [workspace.user] : undefined,
     onProgress(name, total) {
       progress ??= context.progress("Auditing", total);
       progress.step(name);
     },
   });
-  for (const warning of result.warnings) context.warn(oneLine(warning));
-  for (const { path, reason } of result.skipped) {
-    context.warn(oneLine(`Skipped in ${context.display(path)}: ${reason}`));
-  }
-  const text = (): string[] => [
-    ...[...result.skills, ...result.plugins].flatMap((skill) => describe(skill, context)),
-    ...unmanagedLines(result, context),
-    ...result.issues.flatMap(({ kind, message, hint }) => [
-      `${style.red(kind)} ${oneLine(message)}`,
-      `  ${style.dim(oneLine(hint))}`,
-    ]),
-    summary(result),
-  ];
-  return { data: { ...result, dryRun }, text, problems: !result.passed };
-}
-
-function titleOf(unit: AuditedSkill | AuditedPlugin, context: Context): string {
-  return oneLine(context.display(unit.path) + ("key" in unit ? ` (the plugin ${unit.key})` : ""));
-}
-
-function describe(unit: AuditedSkill, context: Context): string[] {
-  const { issues, quarantined } = unit;
-  if (issues.length === 0) return [];
-  const lines = issues.flatMap(({ kind, severity, message, hint }) => [
-    `  ${(severity === "problem" ? style.red : style.yellow)(kind)} ${oneLine(message)}`,
-    ...(quarantined ? [] : [`    ${style.dim(oneLine(hint))}`]),
-  ]);
-  const moved = context.dryRun
-    ? "  Would move it to quarantine."
-    : `  Moved to quarantine. \`skillberth audit --restore ${quarantined?.id}\` puts it back.`;
-  return [style.bold(titleOf(unit, context)), ...lines, ...(quarantined ? [moved] : [])];
-}
-
-/** Nothing is wrong with these, but nobody has vouched for them through the lock either. */
-function unmanagedLines({ skills, plugins }: Audit, context: Context): string[] {
-  const rows = [...skills, ...plugins]
-    .filter(
-      ({ state, verdict, issues }) =>
-        state === "unmanaged" && verdict && !issues.some(({ severity }) => severity === "problem"),
-    )
-    .map((unit) => [titleOf(unit, context), trustWord(unit.trust), `verdict ${unit.verdict}`]);
-  return rows.length > 0 ? [style.bold("Not installed by Skillberth"), ...table(rows, "  ")] : [];
-}
-
-function summary({ skills, plugins, issues, skipped }: Audit): string {
-  const all = [...issues, ...[...skills, ...plugins].flatMap((unit) => unit.issues)];
-  const count = (severity: string): number =>
-    all.filter((issue) => issue.severity === severity).length;
-  const managed = skills.filter((skill) => skill.managed).length;
-  const tally = `${plural(count("problem"), "problem")}, ${plural(count("notice"), "notice")}`;
-  const unread = skipped.length > 0 ? `, ${plural(skipped.length, "path")} skipped` : "";
-  const besides = plugins.length > 0 ? `, and ${plural(plugins.length, "plugin")}` : "";
-  return `Checked ${plural(skills.length, "skill")}, ${managed} of them in a lock${besides}: ${tally}${unread}.`;
+  const audited = { ...result, workspace, display: context.display };
+  for (const line of [...result.warnings, ...skippedLines(audited)]) context.warn(oneLine(line));
+  const report = {
+    data: { ...result, dryRun },
+    text: () => toText(audited, dryRun),
+    summary: summaryOf(result),
+    problems: !result.passed,
+  };
+  return deliver(audited, report, destination, context);
 }
 
 function showQuarantine(context: Context): Outcome {

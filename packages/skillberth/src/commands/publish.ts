@@ -5,6 +5,7 @@ import { type Publication, publishSkills } from "@skillberth/registry";
 import { type Profile, SkillberthError } from "@skillberth/schema";
 import { ownershipIn } from "@skillberth/standing";
 import { loadConfig, scopeFor } from "@skillberth/workspace";
+import { unusedWarnings } from "../cli/acceptances.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
 import { ownNameOf } from "../cli/own-name.js";
@@ -70,7 +71,14 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     accept,
     onProgress: ({ name }) => progress.step(name),
   });
-  for (const warning of skills.flatMap(({ warnings }) => warnings)) context.warn(oneLine(warning));
+  const idle = idleRules(accept ?? [], skills).map(
+    (rule) => `--accept ${rule} matches no blocking finding.`,
+  );
+  const warnings = skills.flatMap((skill) => [
+    ...skill.warnings,
+    ...unusedWarnings(skill.name, skill),
+  ]);
+  for (const warning of [...warnings, ...idle]) context.warn(oneLine(warning));
 
   if (indexError) context.warn(`The indexes of ${registry} are out of date: ${indexError.message}`);
 
@@ -85,7 +93,15 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     ),
   ];
   return {
-    data: { registry, dryRun, signer: key?.publicKey ?? null, skills, skipped, indexError },
+    data: {
+      registry,
+      dryRun,
+      signer: key?.publicKey ?? null,
+      skills,
+      skipped,
+      indexError,
+      warnings: idle,
+    },
     text: () => [...skills.flatMap((skill) => describe(skill, context)), `${summary.join("; ")}.`],
     error: failureOf(skills) ?? indexError ?? undefined,
     events: (dryRun ? [] : published).map(({ name, version, digest, path }) => ({
@@ -93,6 +109,15 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
       payload: { name, version, digest, path, registry },
     })),
   };
+}
+
+/** What is published already is not vetted again, so it could be for one of those. */
+function idleRules(accept: readonly string[], skills: readonly Publication[]): string[] {
+  if (skills.some(({ status }) => status === "unchanged")) return [];
+  const blocking = skills
+    .flatMap(({ findings }) => findings)
+    .filter(({ severity }) => severity === "block");
+  return accept.filter((rule) => !blocking.some((finding) => finding.rule === rule));
 }
 
 function describe(skill: Publication, context: Context): string[] {

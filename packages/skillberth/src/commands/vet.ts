@@ -1,4 +1,4 @@
-import { extname, isAbsolute, join, relative } from "node:path";
+import { isAbsolute, join, relative } from "node:path";
 import { describeOmission } from "@skillberth/bundle";
 import {
   type AssessedSkill,
@@ -6,102 +6,87 @@ import {
   type Comparer,
   createComparer,
 } from "@skillberth/review";
-import { SkillberthError } from "@skillberth/schema";
+import { advise, SkillberthError, wordHint } from "@skillberth/schema";
+import { approveStep, type Policy } from "@skillberth/trust";
 import { shardFilter } from "@skillberth/vet";
-import { contains, type Origin, writeAtomically } from "@skillberth/workspace";
+import { contains, type Origin } from "@skillberth/workspace";
+import { unusedWarnings } from "../cli/acceptances.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { splitPlugins } from "../cli/plugin-lines.js";
 import { batchError, readingOptions, type SourceInput } from "../cli/review-source.js";
+import { oneLine } from "../cli/terminal.js";
 import { optimiseOnlyHotCode } from "../cli/tuning.js";
 import { gapsIn } from "../cli/vet-report.js";
-import { toHtml } from "../vet-formats/html.js";
-import { toMarkdown } from "../vet-formats/markdown.js";
-import { jsonText, plainText } from "../vet-formats/plain.js";
+import { deliver, destinationOf, type ReportInput } from "../formats/deliver.js";
+import { toAnnotations } from "../formats/github.js";
+import { toHtml } from "../formats/html.js";
+import { toMarkdown } from "../formats/markdown.js";
+import { toSarif } from "../formats/sarif.js";
+import { vetCheck } from "../vet-formats/check.js";
+import { vetPage } from "../vet-formats/outline.js";
 import { countVerdicts, summaryOf, type VetRun, type VettedSkill } from "../vet-formats/run.js";
-import { toSarif } from "../vet-formats/sarif.js";
 import { toText } from "../vet-formats/text.js";
 
-type Format = keyof typeof FORMATS;
-
-interface Input extends SourceInput {
+interface Input extends SourceInput, ReportInput<keyof typeof FORMATS> {
   sources: string[];
-  format?: Format;
-  output?: string;
-  failOn: keyof typeof FAILS;
+  failOn: keyof typeof FAILING;
   shard?: string;
   full?: boolean;
 }
 
+type Assessed = AssessedSkill & { error: null };
+
 const FORMATS = {
-  text: (run: VetRun): string => plainText(`${toText(run).join("\n")}\n`),
-  json: (run: VetRun): string => jsonText(toData(run)),
-  sarif: (run: VetRun): string => jsonText(toSarif(run)),
-  markdown: toMarkdown,
-  html: toHtml,
+  sarif: (run: VetRun): string => toSarif(vetCheck(run)),
+  github: (run: VetRun): string => toAnnotations(vetCheck(run)),
+  markdown: (run: VetRun): string => toMarkdown(vetPage(run)),
+  html: (run: VetRun): string => toHtml(vetPage(run)),
 };
 
-const BY_EXTENSION: Record<string, Format> = {
-  ".json": "json",
-  ".sarif": "sarif",
-  ".md": "markdown",
-  ".html": "html",
-  ".htm": "html",
-};
-
-const FAILS = {
-  never: (): boolean => false,
-  block: ({ verdict }: VettedSkill): boolean => verdict === "block",
-  review: ({ verdict }: VettedSkill): boolean => verdict !== "pass",
-  gap: ({ verdict, coverage }: VettedSkill): boolean =>
-    verdict !== "pass" || gapsIn(coverage).length > 0,
-};
+const FAILING = {
+  never: [],
+  block: ["block"],
+  review: ["block", "review"],
+  gap: ["block", "review"],
+} as const;
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
   optimiseOnlyHotCode();
-  const { output = "-" } = input;
-  const file = output === "-" ? undefined : context.resolve(output);
-  const format =
-    input.format ??
-    BY_EXTENSION[extname(file ?? "").toLowerCase()] ??
-    (context.json ? "json" : "text");
-  if (context.json && format !== "json" && !file) {
-    throw new SkillberthError({
-      kind: "usage",
-      code: "usage",
-      message: `--json and --format ${format} both ask for stdout.`,
-      hint: "Drop one, or add -o FILE to get both.",
-    });
-  }
-
+  const destination = destinationOf(input, FORMATS, context);
   const vetted = await vetSources(input, context);
+  const { skills, unread } = vetted;
+  const fails = (skill: VettedSkill): boolean =>
+    failingRules(skill, vetted).length > 0 || (input.failOn === "gap" && hasOpenGap(skill));
+  const results = [...skills.map(({ name }) => ({ name, error: null })), ...unread];
   const outcome = {
-    data: { ...toData(vetted), ...(file ? { file } : {}) },
-    problems: vetted.skills.some(FAILS[input.failOn]),
-    error: batchError(
-      [...vetted.skills.map(({ name }) => ({ name, error: null })), ...vetted.unread],
-      "vetted",
-    ),
+    data: toData(vetted),
+    text: () => toText(vetted),
+    summary: summaryOf(vetted),
+    problems: skills.some(fails),
+    error: batchError(results, "vetted"),
   };
-  if (file) {
-    if (!context.dryRun) writeAtomically(file, FORMATS[format](vetted));
-    return {
-      ...outcome,
-      text: [
-        summaryOf(vetted),
-        `${context.dryRun ? "Would write" : "Wrote"} ${context.display(file)}`,
-      ],
-    };
-  }
-  if (format === "text") return { ...outcome, text: () => toText(vetted) };
-  return { ...outcome, text: () => FORMATS[format](vetted), verbatim: true };
+  return deliver(vetted, outcome, destination, context);
+}
+
+function failingRules({ findings }: Pick<VettedSkill, "findings">, { failing }: VetRun): string[] {
+  const open = findings.filter(({ severity, accepted }) => !accepted && failing.includes(severity));
+  return [...new Set(open.map(({ rule }) => rule))];
+}
+
+/** To accept that a file was not read is to accept the gap. */
+function hasOpenGap({ coverage, findings }: VettedSkill): boolean {
+  const excused = findings.filter(({ rule, accepted }) => accepted && rule.startsWith("unread-"));
+  return gapsIn(coverage).some(({ file }) => !excused.some((finding) => finding.file === file));
 }
 
 async function vetSources(input: Input, context: Context): Promise<VetRun> {
-  const run: VetRun = { skills: [], unread: [], warnings: [], full: input.full ?? false };
+  const { full = false, failOn } = input;
+  const run: VetRun = { skills: [], unread: [], warnings: [], full, failing: FAILING[failOn] };
   const inShard = input.shard === undefined ? () => true : shardFilter(input.shard);
   for (const source of new Set(input.sources)) {
     const { warnings, ...options } = readingOptions(input, context);
     let compare: Comparer | undefined;
+    let policy!: Policy;
     try {
       const assessed = assessSource(source, {
         ...options,
@@ -109,13 +94,22 @@ async function vetSources(input: Input, context: Context): Promise<VetRun> {
         // A source that is one skill has no path within it.
         filter: ({ name, origin }) => inShard(`${origin.path}/${name}`),
         onOpen(opened) {
-          compare = createComparer({ ...options, policy: opened.policy, against: "approved" });
+          policy = opened.policy;
+          compare = createComparer({ ...options, policy, against: "approved" });
           options.onOpen?.(opened);
         },
       });
       for await (const skill of assessed) {
-        if (skill.error) run.unread.push({ name: skill.name, source, error: skill.error });
-        else run.skills.push(await describe(skill, compare, context));
+        if (skill.error) {
+          run.unread.push({ name: skill.name, source, error: skill.error });
+          continue;
+        }
+        const hint = hintOnAccepting(skill, failingRules(skill.weighed, run), policy, source);
+        run.skills.push({ ...(await describe(skill, compare, context)), hint });
+        for (const warning of unusedWarnings(skill.name, skill.weighed)) {
+          warnings.push(warning);
+          context.warn(oneLine(warning));
+        }
       }
     } catch (error) {
       // One source that cannot be opened must not cost the reports on the others.
@@ -128,12 +122,12 @@ async function vetSources(input: Input, context: Context): Promise<VetRun> {
 }
 
 async function describe(
-  assessed: AssessedSkill & { error: null },
+  assessed: Assessed,
   compare: Comparer | undefined,
   { workspace }: Context,
 ): Promise<VettedSkill> {
-  const { name, origin, skill, subject, report, decision } = assessed;
-  const comparison = await compare?.(subject);
+  const { name, origin, skill, subject, weighed: report, decision } = assessed;
+  const comparison = await compare?.({ ...subject, report });
   return {
     name,
     path: pathOf(origin, workspace.cwd),
@@ -147,6 +141,20 @@ async function describe(
     omitted: skill.tree.omitted.map(({ path, reason }) => `${path} (${describeOmission(reason)})`),
     plugin: assessed.plugin,
   };
+}
+
+function hintOnAccepting(
+  { name, own, subject, decision }: Assessed,
+  rules: readonly string[],
+  policy: Policy,
+  source: string,
+): string | undefined {
+  const wouldCount = (decision.allowed || decision.approvable) && !policy.reviewsFixed;
+  if (rules.length === 0 || !wouldCount) return undefined;
+  const step = approveStep(policy, subject, rules);
+  // An own skill's bare name stands for its export, whose bytes are not those of its folder.
+  const aimed = own && source === name ? { ...step, subject: name } : step;
+  return wordHint(advise`If that is harmless, accept it with ${aimed}.`);
 }
 
 function pathOf({ kind, location, path }: Origin, cwd: string): string {

@@ -38,3 +38,15 @@ export const OFFLINE: OptionDefinition = {
   flags: "--offline",
   description: "use only what is cached",
 };
+
+/** For a command that checks something, with any formats that it has of its own. */
+export function reportOptions(...formats: string[]): OptionDefinition[] {
+  return [
+    {
+      flags: "--format <format>",
+      description: "default: by the extension of --output, else text",
+      choices: ["text", "json", "sarif", "github", ...formats],
+    },
+    { flags: "-o, --output <file>", description: "write the report to a file" },
+  ];
+}

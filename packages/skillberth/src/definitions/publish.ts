@@ -31,7 +31,10 @@ export const PUBLISH_COMMANDS: CommandDefinition[] = [
         description: "the time limit of each test; default 60",
         integer: true,
       },
-      { flags: "--accept <rules...>", description: "publish despite these blocking findings" },
+      {
+        flags: "--accept <rules...>",
+        description: "publish this once despite these blocking findings",
+      },
       GLOBAL,
     ],
     examples: [

@@ -1,5 +1,5 @@
 import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
-import { GLOBAL, OFFLINE, REGISTRY, REVIEW_KEY, SKILLS } from "./options.js";
+import { GLOBAL, OFFLINE, REGISTRY, REVIEW_KEY, reportOptions, SKILLS } from "./options.js";
 
 const SOURCE = { syntax: "<source>", description: "anything that install takes" };
 const SOURCE_OR_KEY = {
@@ -30,7 +30,7 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
     options: [
       { flags: "--reason <text>", description: "what you checked (required)" },
       { flags: "--digest <digest>", description: "approve only the bytes that vet showed" },
-      { flags: "--accept <rules...>", description: "accept the blocking findings of these rules" },
+      { flags: "--accept <rules...>", description: "accept the findings of these rules" },
       { flags: "--expires <when>", description: "the last day, as YYYY-MM-DD, or days as 90d" },
       REVIEW_KEY,
       {
@@ -164,13 +164,20 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
       "Covers the project and the user, whoever installed the skill. Exit 1 on drift, a lapsed review, a banned copy or a blocking finding that no review accepts.",
     options: [
       { flags: "--strict", description: "also fail on untrusted bytes and yanked releases" },
+      ...reportOptions("markdown", "html", "cyclonedx"),
       { flags: "--quarantine", description: "move what fails to where no agent looks" },
       { flags: "--quarantined", description: "list what is in quarantine" },
       { flags: "--restore <id-or-name>", description: "move a skill back from quarantine" },
       { flags: "-g, --global", description: "check only the user's folders" },
       OFFLINE,
     ],
-    examples: ["audit", "audit --quarantine", "audit --restore helper"],
+    examples: [
+      "audit",
+      "audit --strict -o audit.sarif",
+      "audit --format cyclonedx",
+      "audit --quarantine",
+      "audit --restore helper",
+    ],
     load: () => import("../commands/audit.js"),
   },
   {

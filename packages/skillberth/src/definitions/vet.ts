@@ -1,5 +1,5 @@
 import type { CommandDefinition } from "../cli/command.js";
-import { GLOBAL, OFFLINE, REGISTRY, SKILLS } from "./options.js";
+import { GLOBAL, OFFLINE, REGISTRY, reportOptions, SKILLS } from "./options.js";
 
 export const VET_COMMANDS: CommandDefinition[] = [
   {
@@ -9,15 +9,11 @@ export const VET_COMMANDS: CommandDefinition[] = [
       "Gives each skill the verdict pass, review or block. A plugin gets one of its own, for its hooks, servers, agents, commands and programs; -s plugin:NAME picks it. A pass means that no rule asked for a review; rules cannot judge intent. Where approved content has changed, only the change is shown.",
     arguments: [{ syntax: "<sources...>", description: "anything that install takes" }],
     options: [
-      {
-        flags: "--format <format>",
-        description: "default: by the extension of --output, else text",
-        choices: ["text", "json", "sarif", "markdown", "html"],
-      },
-      { flags: "-o, --output <file>", description: "write the report to a file" },
+      ...reportOptions("markdown", "html"),
       {
         flags: "--fail-on <level>",
-        description: "exit 1 from this verdict up; gap also fails on any file not read in full",
+        description:
+          "exit 1 on an unaccepted finding from this level up; gap also fails on any file not read in full",
         choices: ["block", "review", "gap", "never"],
         default: "block",
       },

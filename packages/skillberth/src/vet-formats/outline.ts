@@ -1,51 +1,38 @@
-// The report as headings, tables and code, which Markdown and HTML each then only have to escape.
+// What `vet` found, as a page.
 import type { Comparison } from "@skillberth/review";
-import type { Finding, Verdict } from "@skillberth/vet";
+import type { WeighedFinding, WeighedReport } from "@skillberth/trust";
+import { remarksOn, verdictLabel } from "../cli/acceptances.js";
 import { describeBaseline } from "../cli/comparison.js";
 import { diffLines } from "../cli/diff.js";
 import { groupFindings, placesOf } from "../cli/finding-groups.js";
 import { CAPABILITY_WORDS, coverageSummary, fileAndLine, gapsIn } from "../cli/vet-report.js";
-import { plainText } from "./plain.js";
+import { type Block, type Cell, listing, outside, type Page } from "../formats/page.js";
+import { plainText } from "../formats/plain.js";
 import {
+  CAVEAT,
+  carriedOver,
   changeToShow,
   contentsOf,
   isShownInFull,
+  summaryOf,
   trustOf,
   type VetRun,
   type VettedSkill,
   worstFirst,
 } from "./run.js";
 
-/** A plain string is our own wording. Anything from a skill, a source or a policy is `outside`. */
-export type Cell = string | { outside: string };
-
-export type Block =
-  | { line: Cell[] }
-  | { title: string; columns: string[]; rows: Cell[][] }
-  | { title: string; diff: string[] };
-
-export interface Section {
-  verdict: Verdict | null;
-  heading: Cell;
-  blocks: Block[];
-}
-
-const outside = (text: string): Cell => ({ outside: plainText(text.replace(/\s+/g, " ")) });
-
-export function outline(run: VetRun): Section[] {
+export function vetPage(run: VetRun): Page {
   const brief = run.skills.filter((skill) => !isShownInFull(skill, run));
   const problems = [
     ...run.unread.map(({ name, error }) => [outside(name), outside(error.message)]),
     ...run.warnings.map((warning) => ["Warning", outside(warning)]),
   ];
-  const listing = (heading: string, columns: string[], rows: Cell[][]): Section[] =>
-    rows.length > 0 ? [{ verdict: null, heading, blocks: [{ title: "", columns, rows }] }] : [];
-  return [
+  const sections = [
     ...listing("Not vetted, and warnings", ["What", "Why"], problems),
     ...worstFirst(run.skills)
       .filter((skill) => isShownInFull(skill, run))
       .map((skill) => ({
-        verdict: skill.verdict,
+        label: verdictLabel(skill),
         heading: outside(skill.name),
         blocks: skillBlocks(skill, run),
       })),
@@ -55,10 +42,12 @@ export function outline(run: VetRun): Section[] {
       brief.map(({ name, path }) => [outside(name), outside(path)]),
     ),
   ];
+  return { title: "Skill vetting", summary: summaryOf(run), caveat: CAVEAT, sections };
 }
 
 function skillBlocks(skill: VettedSkill, run: VetRun): Block[] {
-  const { path, digest, changes, signature } = skill;
+  const { path, digest, changes, signature, omitted, hint } = skill;
+  const old = carriedOver(skill, run);
   const rows = contentsOf(skill).map(([kind, names]) => [kind, outside(names)]);
   return [
     { line: [outside(path), " ", outside(digest)] },
@@ -68,11 +57,14 @@ function skillBlocks(skill: VettedSkill, run: VetRun): Block[] {
       : []),
     ...(skill.plugin ? [{ title: "Brings", columns: ["Kind", "Names"], rows }] : []),
     ...(changeToShow(skill, run) ? [] : reportBlocks(skill)),
+    ...(old.length > 0 ? [findingTable("As before", old)] : []),
     ...(changes ? changeBlocks(changes) : []),
+    ...omitted.map((line) => ({ line: ["Left out: ", outside(line)] })),
+    ...(hint ? [{ line: [outside(hint)] }] : []),
   ];
 }
 
-function reportBlocks({ findings, capabilities, coverage, omitted }: VettedSkill): Block[] {
+export function reportBlocks({ findings, capabilities, coverage }: WeighedReport): Block[] {
   const abilities = Object.entries(CAPABILITY_WORDS).flatMap(([kind, [label]]) =>
     capabilities
       .filter((one) => one.kind === kind)
@@ -84,7 +76,6 @@ function reportBlocks({ findings, capabilities, coverage, omitted }: VettedSkill
     tableOr("Capabilities", ["It", "What", "Where"], abilities),
     { line: [`Coverage: ${coverageSummary(coverage)}.`] },
     ...(gaps.length > 0 ? [{ title: "", columns: ["State", "File", "Why"], rows: gaps }] : []),
-    ...omitted.map((line) => ({ line: ["Left out: ", outside(line)] })),
   ];
 }
 
@@ -113,12 +104,14 @@ function changeBlocks({ baseline, capabilities, findings, files }: Comparison): 
   ];
 }
 
-function findingTable(title: string, findings: readonly Finding[]): Block {
+function findingTable(title: string, findings: readonly WeighedFinding[]): Block {
   const rows = groupFindings(findings)
     .flat()
     .map(({ first, repeats }) => {
       const where = fileAndLine(first) + (repeats.length > 0 ? `, ${placesOf(repeats)}` : "");
-      return [first.severity, ...[first.rule, where, first.message, first.excerpt].map(outside)];
+      const said = [first.message, ...remarksOn(first)].join(" ");
+      const severity = first.accepted ? `${first.severity}, accepted` : first.severity;
+      return [severity, ...[first.rule, where, said, first.excerpt].map(outside)];
     });
   return tableOr(title, ["Severity", "Rule", "Where", "Finding", "Text"], rows);
 }

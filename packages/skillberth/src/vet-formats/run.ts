@@ -1,11 +1,12 @@
 import type { AssessedPlugin, Comparison } from "@skillberth/review";
 import type { SkillberthError } from "@skillberth/schema";
-import type { Decision } from "@skillberth/trust";
-import type { Verdict, VetReport } from "@skillberth/vet";
+import type { Decision, WeighedFinding, WeighedReport } from "@skillberth/trust";
+import type { Verdict } from "@skillberth/vet";
+import { verdictLabel } from "../cli/acceptances.js";
 import { componentRows, splitPlugins } from "../cli/plugin-lines.js";
 import { plural } from "../cli/terminal.js";
 
-export interface VettedSkill extends VetReport {
+export interface VettedSkill extends WeighedReport {
   name: string;
   /** Its folder, for a local one; else its place within its source. */
   path: string;
@@ -19,6 +20,8 @@ export interface VettedSkill extends VetReport {
   changes: Comparison | null;
   /** Left out of the skill, so neither vetted nor installed. */
   omitted: string[];
+  /** How to accept the findings that fail the run, if any do and a review would count. */
+  hint?: string;
   /** Set when this is a plugin without its skills. `name` is then `plugin:<name>`. */
   plugin?: AssessedPlugin;
 }
@@ -35,6 +38,8 @@ export interface VetRun {
   unread: UnreadSkill[];
   warnings: string[];
   full: boolean;
+  /** The severities that fail the run, unless the finding is accepted. */
+  failing: readonly WeighedFinding["severity"][];
 }
 
 export const CAVEAT =
@@ -49,9 +54,13 @@ export function countVerdicts(
 }
 
 export function summaryOf({ skills: units, unread }: VetRun): string {
-  const tally = (vetted: readonly Pick<VettedSkill, "verdict">[], noun: string): string => {
-    const { pass, review, block } = countVerdicts(vetted);
-    return `${plural(vetted.length, noun)} vetted: ${pass} pass, ${review} review, ${block} block`;
+  const tally = (vetted: readonly Omit<VettedSkill, "plugin">[], noun: string): string => {
+    const labels = vetted.map(verdictLabel);
+    const counts = ["pass", "accepted", "review", "block"].flatMap((label) => {
+      const { length } = labels.filter((one) => one === label);
+      return label === "accepted" && length === 0 ? [] : `${length} ${label}`;
+    });
+    return `${plural(vetted.length, noun)} vetted: ${counts.join(", ")}`;
   };
   const { skills, plugins } = splitPlugins(units);
   const tallies = [tally(skills, "skill")];
@@ -82,6 +91,15 @@ export function changeToShow({ changes }: VettedSkill, { full }: VetRun): Compar
   return !full && changes?.files ? changes : null;
 }
 
+/** The old findings that belong beside a change: what was accepted, and what blocks or fails the run. */
+export function carriedOver(skill: VettedSkill, run: VetRun): WeighedFinding[] {
+  const change = changeToShow(skill, run);
+  if (!change) return [];
+  const matters = ({ severity, accepted, notAccepted }: WeighedFinding): boolean =>
+    Boolean(accepted ?? notAccepted) || severity === "block" || run.failing.includes(severity);
+  return skill.findings.filter((one) => matters(one) && !change.findings.includes(one));
+}
+
 /** In a large batch a pass gets one line. */
 export function isShownInFull(skill: VettedSkill, { skills, full }: VetRun): boolean {
   return (
@@ -94,7 +112,7 @@ export function isShownInFull(skill: VettedSkill, { skills, full }: VetRun): boo
 }
 
 export function worstFirst(skills: readonly VettedSkill[]): VettedSkill[] {
-  return (["block", "review", "pass"] as const).flatMap((verdict) =>
-    skills.filter((skill) => skill.verdict === verdict),
+  return ["block", "review", "accepted", "pass"].flatMap((label) =>
+    skills.filter((skill) => verdictLabel(skill) === label),
   );
 }

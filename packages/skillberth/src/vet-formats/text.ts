@@ -1,8 +1,10 @@
+import { verdictLabel } from "../cli/acceptances.js";
 import { comparisonLines } from "../cli/comparison.js";
 import { oneLine, style, table } from "../cli/terminal.js";
-import { signatureText, verdictWord, vetReportLines } from "../cli/vet-report.js";
+import { findingLines, signatureText, verdictWord, vetReportLines } from "../cli/vet-report.js";
 import {
   CAVEAT,
+  carriedOver,
   changeToShow,
   contentsOf,
   isShownInFull,
@@ -39,16 +41,19 @@ export function toText(run: VetRun): string[] {
 }
 
 function skillLines(skill: VettedSkill, run: VetRun): string[] {
-  const { name, path, verdict, digest, changes, omitted, signature } = skill;
+  const { name, path, digest, changes, omitted, signature, hint } = skill;
+  const old = carriedOver(skill, run);
   const change = changeToShow(skill, run);
   return [
-    `${style.bold(oneLine(name))}: ${verdictWord(verdict)}  ${style.dim(oneLine(path))}`,
+    `${style.bold(oneLine(name))}: ${verdictWord(verdictLabel(skill))}  ${style.dim(oneLine(path))}`,
     `${style.bold("Digest:")} ${digest}`,
     `${style.bold("Trust:")} ${oneLine(trustOf(skill))}`,
     ...(signature ? [`${style.bold("Signature:")} ${signatureText(signature)}`] : []),
     ...(skill.plugin ? [style.bold("Brings:"), ...table(contentsOf(skill), "  ")] : []),
     ...(change ? [] : vetReportLines(skill)),
+    ...(old.length > 0 ? [style.bold("As before:"), ...findingLines(old)] : []),
     ...(changes ? comparisonLines(changes) : []),
     ...omitted.map((line) => style.dim(`  left out: ${oneLine(line)}`)),
+    ...(hint ? [style.dim(oneLine(hint))] : []),
   ];
 }

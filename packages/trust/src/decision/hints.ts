@@ -9,6 +9,7 @@ export function stepOn(action: "vet" | "rewrite", { scope }: Policy, skill: Subj
   return next(action, { ...whereabouts(skill), scope });
 }
 
+/** @internal */
 export function approveStep(
   { scope }: Policy,
   skill: Subject,

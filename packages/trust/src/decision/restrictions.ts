@@ -2,7 +2,7 @@
 import { domainToASCII } from "node:url";
 import type { Capability, Finding } from "@skillberth/vet";
 import type { Policy } from "../policy/model.js";
-import { acceptancesOf } from "../reviews/approvals.js";
+import { acceptancesOf } from "../reviews/acceptances.js";
 import { type Step, type Subject, step } from "./model.js";
 
 /** One failed step for each denial that the skill meets. */

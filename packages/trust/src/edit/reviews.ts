@@ -163,12 +163,17 @@ function listAfter(scope: Scope, revocations: readonly Revocation[]): FileToWrit
   return [{ path, text: formatDocument({ ...list, ...listOf(reviews, listed) }) }];
 }
 
-/** A signed review as it is. Any other as release 0.1 reads it, which knows only a last day. */
+/** A signed review as it is. Any other as release 0.1 reads it, with a last day and only blocking findings. */
 function asListed(review: Review): Review {
   if (review.signature) return review;
   const { supersedes: _, dependencyOf: __, ...known } = review;
   const { expires } = known;
-  return { ...known, ...(expires && { expires: lastWholeDayOf(expires) }) };
+  const accepted = known.accepted?.filter(({ severity }) => severity === undefined);
+  return {
+    ...known,
+    ...(expires && { expires: lastWholeDayOf(expires) }),
+    ...(accepted && { accepted }),
+  };
 }
 
 function inListOrder(left: Revocation, right: Revocation): number {

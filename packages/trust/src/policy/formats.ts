@@ -55,6 +55,11 @@ export interface StoredBlacklist {
   entries?: BlacklistEntry[];
 }
 
+export interface AcceptedFinding extends Pick<Finding, "rule" | "file" | "fingerprint"> {
+  /** Absent for one that blocked. */
+  severity?: "review";
+}
+
 export interface Review {
   name: string;
   version: string | null;
@@ -69,7 +74,7 @@ export interface Review {
   /** The skill whose install brought these bytes along. Nobody asked to review them by name. */
   dependencyOf?: string;
   capabilities: Pick<Capability, "kind" | "value">[];
-  accepted?: Pick<Finding, "rule" | "file" | "fingerprint">[];
+  accepted?: AcceptedFinding[];
   /** The ids of the earlier reviews that it replaces, and of the revocations that it overrides. */
   supersedes?: string[];
   /** The fingerprint of the key that signed it. */

@@ -1,5 +1,4 @@
 // Counts the reviews of some bytes against what the policy asks for.
-import type { Finding } from "@skillberth/vet";
 import { peopleAmong } from "../policy/approvers.js";
 import type { Review } from "../policy/formats.js";
 import type { Citation, Doubt, Objection, Policy, WeighedReview } from "../policy/model.js";
@@ -27,8 +26,6 @@ export interface Approvals {
   reviews: CountedReview[];
 }
 
-type Acceptable = Pick<Finding, "rule" | "fingerprint">;
-
 /** An own skill can be approved under `rewrite-only` too, since it is the rewrite. */
 export function approvalsOf(
   policy: Policy,
@@ -41,30 +38,6 @@ export function approvalsOf(
     policy,
     reviews.map((rule) => counted(policy, rule, now, isOwn ? null : rule.cannotAdmit)),
   );
-}
-
-/**
- * For each finding, the reviews of this skill, in any version, that accept it. There are none for
- * a finding that too few approvers have accepted.
- */
-export function acceptancesOf(
-  policy: Policy,
-  { name, digest }: { name: string; digest: string },
-  now: Date,
-): (finding: Acceptable) => CountedReview[] {
-  const book = bookOf(policy);
-  const current = [...new Set([digest, ...book.digests(name)])]
-    .flatMap((one) => book.of(one).reviews)
-    .filter(({ review }) => review.digest === digest || isNamed(review, name))
-    .map((rule) => counted(policy, rule, now))
-    .filter(({ doubt }) => !doubt);
-  return (finding) => {
-    const key = acceptanceKey(finding);
-    const accepting = current.filter(({ review }) =>
-      review.accepted?.some((one) => acceptanceKey(one) === key),
-    );
-    return count(policy, accepting).needed === 0 ? accepting : [];
-  };
 }
 
 /** The reviews of a name whose bytes were approved, newest first, expired ones included. */
@@ -84,10 +57,6 @@ export function hasExpired({ expires }: Review, now: Date): boolean {
   return expires !== undefined && hasPassed(expires, now);
 }
 
-export function acceptanceKey({ rule, fingerprint }: Acceptable): string {
-  return `${rule} ${fingerprint}`;
-}
-
 /** What the highest layer that lists a key calls its holder. */
 export function approverWith({ approvers = [] }: Policy, key: string | undefined): string | null {
   const listed = approvers.filter(
@@ -96,7 +65,7 @@ export function approverWith({ approvers = [] }: Policy, key: string | undefined
   return (listed.find(({ cite }) => cite.layer === "organisation") ?? listed[0])?.name ?? null;
 }
 
-function counted(
+export function counted(
   policy: Policy,
   { review, cite, overruled }: WeighedReview,
   now: Date | null,
@@ -111,7 +80,7 @@ function counted(
   return { review, by: approver ?? review.reviewer, cite, doubt };
 }
 
-function count({ quorums = [], bans }: Policy, reviews: CountedReview[]): Approvals {
+export function count({ quorums = [], bans }: Policy, reviews: CountedReview[]): Approvals {
   const sound = reviews.filter(({ doubt }) => !doubt);
   if (quorums.length === 0) {
     return { required: null, needed: sound.length > 0 ? 0 : 1, awaiting: [], reviews };

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import { advise, compareText, type Hint, next, SkillberthError } from "@skillberth/schema";
+import type { Finding } from "@skillberth/vet";
 import type { Origin, Scope, Workspace } from "@skillberth/workspace";
 import { decide, refusalOf } from "../decision/decide.js";
 import { approveStep } from "../decision/hints.js";
@@ -8,11 +9,12 @@ import { fileAndLine, unacceptedFindings } from "../decision/restrictions.js";
 import type { EditOptions } from "../edit/document.js";
 import { saveReviews } from "../edit/reviews.js";
 import { combineLayers } from "../policy/combine.js";
-import type { Review } from "../policy/formats.js";
+import type { AcceptedFinding, Review } from "../policy/formats.js";
 import { describeCitation, type Policy } from "../policy/model.js";
 import { RECORDS_FOLDER } from "../stored/folder.js";
 import { idOf, isBySamePerson } from "../stored/records.js";
-import { acceptanceKey, hasExpired } from "./approvals.js";
+import { acceptancesOf, accepts } from "./acceptances.js";
+import { hasExpired } from "./approvals.js";
 import { bookOf } from "./book.js";
 import { checkReviewRequest, type ReviewRequest } from "./request.js";
 import { assertMayReview, openReviewer, type Reviewer } from "./reviewer.js";
@@ -48,14 +50,13 @@ export function planReview(
 
   assertMayReview(policy, request.fingerprint);
 
-  const review = draft(policy, skill, { ...request, reason, expires }, now);
-  const existing = earlierOf(policy, review).find(({ overruled }) => !overruled)?.review;
+  const author = { digest: tree.digest, reviewer: request.reviewer, key: request.fingerprint };
+  const existing = earlierOf(policy, author).find(({ overruled }) => !overruled)?.review;
   const isCurrent = existing !== undefined && !hasExpired(existing, now);
   // What too few approvers have accepted is open, but nobody has to accept it twice.
-  const mine = new Set(isCurrent ? existing.accepted?.map(acceptanceKey) : []);
-  const open = unacceptedFindings(policy, skill, now).filter(
-    (one) => !mine.has(acceptanceKey(one)),
-  );
+  const isMine = (finding: Finding): boolean =>
+    isCurrent && (existing.accepted ?? []).some((one) => accepts(one, finding));
+  const open = unacceptedFindings(policy, skill, now).filter((one) => !isMine(one));
   const left = open.filter(({ rule }) => !accept?.includes(rule));
   if (left.length > 0) {
     const listed = left.slice(0, 5).map((finding) => `${finding.rule} at ${fileAndLine(finding)}`);
@@ -66,6 +67,12 @@ export function planReview(
     );
   }
 
+  // Findings that an earlier review accepts are copied, so that this one stands alone.
+  const accepting = acceptancesOf(policy, before, now);
+  const accepted = skill.report.findings
+    .filter(({ severity }) => severity !== "note")
+    .filter((one) => accept?.includes(one.rule) || isMine(one) || accepting(one).length > 0);
+  const review = draft(policy, skill, { ...request, reason, expires }, accepted, now);
   if (isCurrent && open.length === 0 && saysAsMuch(existing, review)) {
     return { review: existing, isNew: false, decision: before };
   }
@@ -89,13 +96,18 @@ export async function recordReview(
   return { ...planned, review };
 }
 
-function draft(policy: Policy, skill: Subject, request: Request, now: Date): Review {
+function draft(
+  policy: Policy,
+  skill: Subject,
+  request: Request,
+  findings: readonly Finding[],
+  now: Date,
+): Review {
   const { name, version, tree, origin, report } = skill;
   const { reviewer, reason, expires, dependencyOf, fingerprint: key } = request;
-  // Findings that an earlier review accepts are copied, so that this one stands alone.
-  const accepted = report.findings
-    .filter(({ severity }) => severity === "block")
-    .map(({ rule, file, fingerprint }) => ({ rule, file, fingerprint }));
+  const accepted = findings.map(({ rule, file, fingerprint, severity }) => {
+    return { rule, file, fingerprint, ...(severity === "review" && { severity }) };
+  });
   const capabilities = report.capabilities.map(({ kind, value }) => ({ kind, value }));
   const { revocations } = bookOf(policy).of(tree.digest);
   const superseded = [
@@ -130,10 +142,17 @@ function earlierOf(
     .filter((earlier) => isBySamePerson(review, earlier.review));
 }
 
-function saysAsMuch(existing: Review, { key, expires, dependencyOf }: Review): boolean {
+function saysAsMuch(existing: Review, { key, expires, dependencyOf, accepted }: Review): boolean {
   const isAsDeliberate = existing.dependencyOf === undefined || dependencyOf !== undefined;
   const lastsAsLong = expires === undefined || expires === existing.expires;
-  return existing.key === key && lastsAsLong && isAsDeliberate;
+  const [had, has] = [existing.accepted, accepted].map((all = []) =>
+    all.map(acceptanceKey).sort().join(),
+  );
+  return existing.key === key && lastsAsLong && isAsDeliberate && had === has;
+}
+
+function acceptanceKey({ rule, fingerprint, severity }: AcceptedFinding): string {
+  return `${rule} ${fingerprint} ${severity ?? "block"}`;
 }
 
 function withReview({ scope, layers, warnings }: Policy, review: Review): Policy {

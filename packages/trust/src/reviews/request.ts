@@ -7,7 +7,7 @@ export interface ReviewRequest {
   reviewer?: string;
   /** The digest that the reviewer saw. Other bytes are refused. */
   digest?: string;
-  /** The rules whose blocking findings the reviewer accepts. */
+  /** The rules whose findings the reviewer accepts. */
   accept?: readonly string[];
   /** The last day or instant, or a number of days such as `90d`. */
   expires?: string;

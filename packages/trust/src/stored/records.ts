@@ -10,7 +10,7 @@ import type { Review, ReviewRecord, Revocation } from "../policy/formats.js";
 /** Every key of a record, in the order in which it is written. */
 const KEYS = (
   "formatVersion review revocation name version digest source reviewer reason date expires " +
-  "dependencyOf capabilities kind value accepted rule file fingerprint supersedes key"
+  "dependencyOf capabilities kind value accepted rule file fingerprint severity supersedes key"
 ).split(" ");
 const SORTED_KEYS = [...KEYS].sort();
 

@@ -1,5 +1,4 @@
-import { type Block, type Cell, outline, type Section } from "./outline.js";
-import { CAVEAT, summaryOf, type VetRun } from "./run.js";
+import type { Block, Cell, Page, Section } from "./page.js";
 
 const STYLE = `
 :root { color-scheme: light dark; --line: #8884; --pass: #1a7f37; --review: #9a6700; --block: #cf222e }
@@ -18,28 +17,39 @@ ins, del { text-decoration: none } ins { background: #2da44e33 } del { backgroun
 .pass { background: var(--pass) } .review { background: var(--review) } .block { background: var(--block) }
 `;
 
+const COLOURS = new Map(
+  Object.entries({
+    pass: "pass",
+    accepted: "pass",
+    review: "review",
+    notice: "review",
+    block: "block",
+    problem: "block",
+  }),
+);
+
 /** One page with no script and no request. Its policy forbids both, should escaping ever fail. */
-export function toHtml(run: VetRun): string {
+export function toHtml({ title, summary, caveat, sections }: Page): string {
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Skill vetting</title>
+<title>${title}</title>
 <style>${STYLE}</style>
 </head>
 <body>
-<h1>Skill vetting</h1>
-<p>${summaryOf(run)} ${CAVEAT}</p>
-${outline(run).map(section).join("\n")}
+<h1>${title}</h1>
+<p>${summary} ${caveat}</p>
+${sections.map(section).join("\n")}
 </body>
 </html>
 `;
 }
 
-function section({ verdict, heading, blocks }: Section, index: number): string {
-  const summary = `${verdict ? `${inline(verdict)} ` : ""}${inline(heading)}`;
+function section({ label, heading, blocks }: Section, index: number): string {
+  const summary = `${label ? `${inline(label)} ` : ""}${inline(heading)}`;
   return `<details${index < 10 ? " open" : ""}>\n<summary>${summary}</summary>\n${blocks.map(render).join("\n")}\n</details>`;
 }
 
@@ -59,9 +69,8 @@ function diffLine(line: string): string {
 
 function inline(cell: Cell): string {
   if (typeof cell !== "string") return `<bdi>${escaped(cell.outside)}</bdi>`;
-  return /^(?:pass|review|block)$/.test(cell)
-    ? `<span class="${cell}">${cell}</span>`
-    : escaped(cell);
+  const colour = COLOURS.get(cell);
+  return colour ? `<span class="${colour}">${cell}</span>` : escaped(cell);
 }
 
 function escaped(text: string): string {

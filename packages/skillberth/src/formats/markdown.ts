@@ -1,13 +1,12 @@
-import { type Block, type Cell, outline } from "./outline.js";
-import { CAVEAT, summaryOf, type VetRun } from "./run.js";
+import type { Block, Cell, Page } from "./page.js";
 
 /** For a pull request. Outside text is always code, where it can link, mention and embed nothing. */
-export function toMarkdown(run: VetRun): string {
-  const sections = outline(run).flatMap(({ verdict, heading, blocks }) => [
-    `### ${inline(heading)}${verdict ? `: ${verdict}` : ""}`,
+export function toMarkdown({ title, summary, caveat, sections }: Page): string {
+  const parts = sections.flatMap(({ label, heading, blocks }) => [
+    `### ${inline(heading)}${label ? `: ${label}` : ""}`,
     ...blocks.flatMap(render),
   ]);
-  return `${["## Skill vetting", summaryOf(run), ...sections, `_${CAVEAT}_`].join("\n\n")}\n`;
+  return `${[`## ${title}`, summary, ...parts, `_${caveat}_`].join("\n\n")}\n`;
 }
 
 function render(block: Block): string[] {
