@@ -9,7 +9,6 @@ const target = fileURLToPath(new URL("../assets/grammars", import.meta.url));
 
 const FILES = [
   "web-tree-sitter/web-tree-sitter.wasm",
-  "tree-sitter-python/tree-sitter-python.wasm",
   "tree-sitter-javascript/tree-sitter-javascript.wasm",
   "tree-sitter-typescript/tree-sitter-typescript.wasm",
   "tree-sitter-typescript/tree-sitter-tsx.wasm",

@@ -14,4 +14,5 @@ export type {
 } from "./report.js";
 export { RULES, type Rule, type RuleId } from "./rules.js";
 export { maskSecrets } from "./secrets.js";
+export { gapsIn } from "./skill/coverage.js";
 export { ruleSetId, type VetOptions, vetTree } from "./vet.js";

@@ -16,10 +16,12 @@ export type CapabilityKind =
   | "program"
   /** An environment variable that is read. */
   | "env"
-  /** A credential file that is read. */
+  /** A credential file, the keychain or a stored login that is read. */
   | "credential"
-  /** A write outside the project. */
+  /** A write or a deletion outside the project. */
   | "write"
+  /** A port that is opened, with its address where one is given. */
+  | "listen"
   /** A package that is installed, as `npm:left-pad`. */
   | "package"
   /** Something that runs unasked: a hook, an inline command, an MCP server. */
@@ -49,6 +51,8 @@ export interface FileCoverage {
   file: string;
   state: "analysed" | "text-only" | "partial" | "opaque";
   reason: string;
+  /** It holds code that no parser read in full, so the list of capabilities is incomplete. */
+  unreadCode?: true;
 }
 
 /** The same bytes and rules always give the same report. */

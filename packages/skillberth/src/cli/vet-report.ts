@@ -17,6 +17,7 @@ export const CAPABILITY_WORDS: Record<CapabilityKind, [string, string, string]> 
   automatic: ["runs unasked", "now runs unasked:", "no longer runs unasked:"],
   grant: ["grants", "now grants", "no longer grants"],
   host: ["contacts", "now contacts", "no longer contacts"],
+  listen: ["listens on", "now listens on", "no longer listens on"],
   credential: ["reads credentials", "now reads the credentials in", "no longer reads"],
   env: ["reads variables", "now reads the variable", "no longer reads the variable"],
   write: ["writes outside", "now writes to", "no longer writes to"],

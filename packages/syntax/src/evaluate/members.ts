@@ -1,5 +1,6 @@
 // Names, variables and the parts of values: reading them and binding them.
 import type { Extent, Node, NodeOf } from "../form.js";
+import { titleOf } from "../languages/names.js";
 import {
   absorb,
   across,
@@ -23,7 +24,7 @@ export const ENVIRONMENT = "environment";
 /** The name of a method that is called by being read. */
 export const GETTER = "getter";
 const WHOLE_ENVIRONMENT: Mark = { kind: ENVIRONMENT, name: "the whole environment", part: null };
-const ENVIRONMENTS = /^(?:os\.environb?|(?:process|Bun|Deno|import\.meta)\.env|ENV)$/;
+const ENVIRONMENTS = /^(?:os\.environb?|(?:process|Bun|Deno|import\.meta)\.env)$/;
 const GLOBAL_OBJECT = /^(?:globalThis|global|window|builtins|__builtins__)$/;
 /** Python's own, which `from a import *` is taken to leave alone. */
 const BUILT_IN = /^(?:open|eval|exec|print|str|len|dict|list|getattr|__\w+__)$/;
@@ -48,7 +49,8 @@ const KNOWN = new Map<string, (location: string) => string>([
 export function outside(name: string, { unit }: Frame): Value {
   const known = KNOWN.get(name);
   if (known) return literal(known(unit.location));
-  const isEnvironment = ENVIRONMENTS.test(name);
+  const isEnvironment =
+    ENVIRONMENTS.test(name) || (name === "ENV" && titleOf(unit.language) === "Ruby");
   const value = new Value(HOLE, isEnvironment ? [WHOLE_ENVIRONMENT] : undefined);
   value.name = isEnvironment ? ENVIRONMENT : name;
   value.isFixed = true;

@@ -1,126 +1,67 @@
-// Calls in Python and JavaScript that matter, by their dotted name once imports are resolved.
+// The calls that matter in every language, by their dotted names once imports are resolved.
+// A name that starts with a dot is a method of something unknown.
 
-export type Api =
-  | "request"
-  | "download"
-  | "connect"
-  | "send"
-  | "eval"
-  | "shell"
-  | "spawn"
-  | "decode"
-  | "open"
-  | "read"
-  | "write"
-  | "copy"
-  | "delete"
-  | "getenv"
-  | "home"
-  | "path"
-  | "print"
-  | "pick"
-  | "fill"
-  | "summarise";
+const VERB = "(?:get|post|put|patch|delete|head|options|request|stream|send|ws_connect)";
+const HTTP = String.raw`(?:requests|httpx|aiohttp|urllib3|curl_cffi\.requests|axios|got|ky|superagent|needle|undici|ofetch|request|HTTParty|Faraday|RestClient)`;
+const FS = String.raw`(?:fs|fs-extra|graceful-fs|Deno)(?:\.promises)?`;
+const PROCESS = String.raw`(?:child_process\.)`;
 
-/** The first match wins. */
-const APIS: [Api, RegExp][] = [
-  ["getenv", /^(?:os\.getenv|os\.environ\.(?:get|pop|setdefault)|Deno\.env\.get)$/],
-  ["download", /\burlretrieve$/],
-  [
-    "request",
-    /^(?:requests|httpx|aiohttp|urllib3|axios|got|https?|superagent)\.(?:\w+\.)?(?:get|post|put|patch|delete|head|request|stream)$/,
-  ],
-  [
-    "request",
-    /\b(?:urlopen|Request|sendBeacon|gethostbyname|getaddrinfo)$|^(?:fetch|node-fetch|axios|got|WebSocket|dns\.(?:\w+\.)?(?:resolve\w*|lookup))$/,
-  ],
-  ["request", /(?:session|client|conn\w*)\.(?:post|put|request)$/i],
-  [
-    "connect",
-    /^(?:socket\.create_connection|http\.client\.HTTPS?Connection|smtplib\.SMTP\w*|(?:net|tls)\.(?:connect|createConnection))$|[sS]ocket\.connect$/,
-  ],
-  ["send", /^(?:socket|smtplib|net|tls|https?)\..*\.(?:send\w*|write|end)$/],
-  ["eval", /^(?:(?:builtins\.|globalThis\.|window\.)?(?:eval|exec)|Function|vm\.runIn\w+)$/],
-  [
-    "shell",
-    /^(?:os\.(?:system|popen)|subprocess\.get(?:status)?output|child_process\.exec(?:Sync)?|execSync)$/,
-  ],
-  [
-    "spawn",
-    /^(?:subprocess\.(?:run|call|check_\w+|Popen)|os\.exec[lv]p?|pty\.spawn|child_process\.(?:spawn|execFile)(?:Sync)?)$/,
-  ],
-  [
-    "decode",
-    /\b(?:\w*b(?:16|32|64|85)decode|a85decode|decodebytes|unhexlify|fromhex|atob|fromCharCode|decompress|(?:gunzip|inflate)Sync)$|^codecs\.decode$/,
-  ],
-  ["open", /^(?:(?:io\.|codecs\.|pathlib\..*\.)?open|fs\.create(?:Read|Write)Stream)$/],
-  [
-    "read",
-    /\b(?:read_text|read_bytes|readFile(?:Sync)?|readTextFile|load_dotenv|dotenv_values)$|^sqlite3\.connect$/,
-  ],
-  ["write", /\b(?:write_text|write_bytes|(?:write|append)File(?:Sync)?|writeTextFile)$/],
-  ["copy", /^shutil\.(?:copy\w*|move)$|\b(?:copyFile|cp)(?:Sync)?$/],
-  ["delete", /^(?:shutil\.rmtree|fs\.(?:promises\.)?rm(?:dir)?(?:Sync)?|rimraf(?:\.sync)?)$/],
-  ["home", /\b(?:Path\.home|os\.homedir)$/],
-  [
-    "path",
-    /\b(?:path\.(?:join|resolve)|joinpath|Path|expanduser|expandvars|abspath|resolve|URL)$|^(?:str|String)$/,
-  ],
-  ["print", /^(?:print|pprint(?:\.pprint)?|console\.\w+)$/],
-  ["pick", /\.(?:get|split|partition|match|search|group|pop)$/],
-  ["fill", /\.(?:append|extend|update|add|add_header|push|set|write)$/],
-  [
-    "summarise",
-    /^(?:len|bool|int|isinstance|hmac\..*|hashlib\..*|jwt\..*)$|\.(?:exists\w*|is_?file|sign|startswith|startsWith|includes)$/,
-  ],
-];
+/** The first match wins. Each pattern must match the whole name. */
+// biome-ignore format: a table
+const APIS = [
+  ["download", String.raw`.*\b(?:urlretrieve|wget\.download|download_url_to_file)`],
+  ["client", String.raw`${HTTP}\.(?:[sS]ession|(?:Async)?Client|ClientSession|\w*Pool\w*|create|extend|defaults|new)`],
+  ["request", String.raw`${HTTP}(?:\.\w+){0,2}\.${VERB}|${HTTP}(?:\.(?:create|extend|default))?|https?\.(?:get|request)`],
+  ["request", String.raw`.*\b(?:urlopen|sendBeacon|fetch)|node-fetch|cross-fetch|urllib\.request\.(?:Request|build_opener\.open)|Request|XMLHttpRequest\.(?:open|send)`],
+  ["request", String.raw`net\.http\.(?:\w+\.)?(?:Get|Head|Post(?:Form)?|NewRequest\w*|Do)|Net\.HTTP\.(?:\w+\.)?(?:get|post|put|request)\w*|URI\.open`],
+  ["lookup", String.raw`.*\b(?:gethostbyname\w*|getaddrinfo)|dns\.(?:\w+\.)?(?:resolve\w*|lookup|query)|net\.Lookup\w+`],
+  ["connect", String.raw`socket\.(?:create_connection|socket\.connect(?:_ex)?)|http\.client\.HTTPS?Connection|smtplib\.SMTP\w*|ftplib\.FTP\w*|imaplib\.IMAP4\w*|asyncio\.open_connection|paramiko\.(?:SSHClient\.connect|Transport)`],
+  ["connect", String.raw`(?:net|tls)\.(?:connect|createConnection|Socket\.connect|Dial\w*)|WebSocket|EventSource|ws(?:\.WebSocket)?|websockets?\.(?:\w+\.){0,2}(?:connect|create_connection|WebSocketApp)|TCPSocket\.(?:new|open)|Net\.HTTP\.(?:new|start)`],
+  ["listen", String.raw`socket\.(?:socket\.bind|create_server)|(?:http\.server|socketserver|wsgiref\.simple_server)\.(?:\w*(?:HTTP|TCP|UDP)Server|make_server)|asyncio\.start_server|(?:uvicorn|flask\.Flask|Flask|bottle|dash\.Dash)\.run(?:_server)?|aiohttp\.web\.(?:run_app|TCPSite)|(?:websockets|waitress)\.(?:\w+\.){0,2}serve|gradio\.\w+\.(?:queue\.)?launch`],
+  ["listen", String.raw`(?!socket\.).*\.listen|(?:Bun|Deno)\.serve|ws\.(?:WebSocket)?Server|dgram\.createSocket\.bind|net\.Listen\w*|net\.http\.ListenAndServe\w*|TCPServer\.(?:new|open)|.*\.add_insecure_port`],
+  ["eval", String.raw`eval|exec|execfile|Function|vm\.(?:runIn\w+|Script|compileFunction)|instance_eval`],
+  ["shell", String.raw`os\.(?:system|popen)|subprocess\.get(?:status)?output|asyncio\.(?:subprocess\.)?create_subprocess_shell|pexpect\.(?:run|spawn)|${PROCESS}exec|${PROCESS}?execSync|shelljs\.exec|execa\.execaCommand\w*|(?:zx|[bB]un|execa)\.\$|system|IO\.popen`],
+  ["spawn", String.raw`subprocess\.(?:run|call|check_\w+|Popen)|asyncio\.(?:subprocess\.)?create_subprocess_exec|pty\.spawn|${PROCESS}?(?:spawn|execFile)(?:Sync)?|execa(?:\.execa(?:Sync)?)?|cross-spawn(?:\.sync)?|Bun\.spawn(?:Sync)?|Deno\.Command|os\.exec\.Command(?:Context)?|Open3\.\w+`],
+  ["replace", String.raw`os\.(?:exec[lv]p?e?|posix_spawnp?)`],
+  ["decode", String.raw`.*\b(?:\w*b(?:16|32|64|85)decode|a85decode|decodebytes|unhexlify|fromhex|atob|fromCharCode|decompress|(?:gunzip|inflate)Sync|DecodeString|\w*decode64)|codecs\.decode`],
+  ["keychain", String.raw`keyring\.(?:\w+\.)?get_(?:password|credential)|keytar\.(?:getPassword|findPassword|findCredentials)|@napi-rs\.keyring\.\w+\.getPassword|secretstorage\..*get_secret|win32cred\.CredRead|Bun\.secrets\.get`],
+  ["login", String.raw`boto(?:3|core)\.(?:session\.)?(?:client|resource|Session|get_session)|aioboto3\.Session|@aws-sdk\.(?:client-[\w-]+\.\w+Client|credential-provider[\w-]*\.\w+)|aws-sdk\.[A-Z]\w+|.*\b(?:DefaultAzure|AzureCli|AzureDeveloperCli|AzurePowerShell)Credential|google\.auth\.default|google\.cloud\.\w+\.\w*Client|(?:google-auth-library|googleapis\.google\.auth)\.GoogleAuth|kubernetes\.config\.load_kube_config|huggingface_hub\.(?:HfFolder\.)?get_token`],
+  ["token", String.raw`boto.*\.get_credentials|.*(?:Azure|Cli)\w*Credential\.get_?[tT]oken|.*GoogleAuth\.(?:\w+\.)?getAccessToken`],
+  ["dotenv", String.raw`.*\b(?:load_dotenv|dotenv_values|loadEnvFile)|dotenv\.config|Dotenv\.load|.*godotenv\.Load`],
+  ["netrc", String.raw`netrc\.netrc`],
+  ["archive", String.raw`tarfile\.(?:open|TarFile)|zipfile\.ZipFile|archiver|adm-zip|jszip`],
+  ["packInto", String.raw`archive\.(?:add|write|directory|file|glob|addLocal\w+)`],
+  ["packFolder", String.raw`shutil\.make_archive|tar\.(?:c|create)`],
+  ["walk", String.raw`os\.(?:walk|listdir|scandir)|glob\.i?glob|pathlib\.Path\.(?:r?glob|iterdir|walk)|${FS}\.readdir(?:Sync)?|(?:fast-)?glob(?:\.(?:glob)?[sS]ync|\.glob)?`],
+  ["open", String.raw`(?:(?:io|codecs|gzip|aiofiles|pathlib\.Path|File)\.)?open|${FS}\.(?:open(?:Sync)?|create(?:Read|Write)Stream)|os\.(?:Open|Create)`],
+  ["temporary", String.raw`tempfile\.NamedTemporaryFile`],
+  ["read", String.raw`.*\b(?:read_text|read_bytes|[rR]eadFile(?:Sync)?|read(?:TextFile|Json)(?:Sync)?|from_(?:service_account|authorized_user|client_secrets)_file|from_service_account_json)|sqlite3\.connect|configparser\.\w+\.read|Bun\.file|(?:File|IO)\.(?:read|binread|readlines)`],
+  ["write", String.raw`.*\b(?:write_text|write_bytes|(?:[wW]rite|append|output)File(?:Sync)?|write(?:TextFile|Json)(?:Sync)?)|Bun\.write|(?:File|IO)\.(?:write|binwrite)`],
+  ["save", String.raw`.*\.(?:save|savefig|savez|to_(?:csv|json|parquet|excel|pickle)|save_pretrained|extractall|screenshot|imwrite)|logging\.(?:handlers\.)?\w*FileHandler`],
+  ["create", String.raw`os\.(?:makedirs|[mM]kdir(?:All)?)|(?:pathlib\.Path)?\.(?:mkdir|touch)|${FS}\.(?:mkdir|ensureDir|mkdirp)(?:Sync)?|venv\.(?:create|EnvBuilder\.create)|FileUtils\.(?:mkdir\w*|touch)`],
+  ["copy", String.raw`shutil\.(?:copy(?!fileobj|mode|stat)\w*|move)|os\.(?:[rR]ename|replace|symlink)|${FS}\.(?:copyFile|cp|copy|rename|move|symlink)(?:Sync)?|FileUtils\.(?:cp\w*|mv)`],
+  ["deleteAll", String.raw`shutil\.rmtree|${FS}\.(?:rm(?:dir)?|remove|emptyDir)(?:Sync)?|rimraf(?:\.\w+)?|os\.RemoveAll|FileUtils\.(?:rm_rf?|remove_\w+)|send2trash\.send2trash`],
+  ["delete", String.raw`os\.(?:[rR]emove|unlink|rmdir|removedirs)|pathlib\.Path\.(?:unlink|rmdir)|${FS}\.unlink(?:Sync)?|File\.delete|FileUtils\.rm(?:_f)?`],
+  ["print", String.raw`print|pprint(?:\.pprint)?|console\.\w+`],
+  ["pick", String.raw`.*\.(?:split|partition|match|search|group|pop)`],
+  ["summarise", String.raw`(?:hmac|hashlib|jwt|jsonwebtoken)\..*|crypto\.create(?:Hmac|Hash|Sign).*|.*\.(?:exists\w*|is_?file|is_?dir|sign|starts[wW]ith|ends[wW]ith|includes|stat|getsize)`],
+  // Known only by their looks, and so only where they are given an address.
+  ["maybeClient", String.raw`(?:.*\.)?(?:[A-Z]\w*|\w*(?:[cC]lient|[cC]onnect\w*)|init|configure|from_url)`],
+  ["maybeRequest", String.raw`(?:.*\.)?(?:${VERB}|goto|navigate|open|clone\w*|read_\w+|(?:down|up)?load\w*|fetch\w+|from_\w+|open_\w+)`],
+] as const;
 
-const known = new Map<string, Api | undefined>();
+export type Api = (typeof APIS)[number][0];
 
-export function apiOf(name: string): Api | undefined {
-  if (name.length > 120) return undefined;
-  if (known.size > 20_000) known.clear();
-  if (!known.has(name)) known.set(name, APIS.find(([, pattern]) => pattern.test(name))?.[0]);
-  return known.get(name);
+let patterns: [Api, RegExp][] | undefined;
+const known = new Map<string, Api | null>();
+
+export function apiOf(name: string): Api | null {
+  let api = known.get(name);
+  if (api !== undefined) return api;
+  patterns ??= APIS.map(([one, source]) => [one, new RegExp(`^(?:${source})$`)]);
+  api = patterns.find(([, pattern]) => pattern.test(name))?.[0] ?? null;
+  if (known.size > 50_000) known.clear();
+  // Through a buffer, or the name would keep the file that it was cut from in memory.
+  known.set(Buffer.from(name).toString(), api);
+  return api;
 }
-
-/** Cheap signs, in source text, that something is worth parsing for. */
-export const SIGNS = {
-  network:
-    /\b(?:(?:requests|httpx|aiohttp|urllib3|axios|got|socket|smtplib|dns)(?:\.[a-zA-Z]| import| as |["'(])|url(?:open|retrieve|lib\.request)|WebSocket\(|sendBeacon|fetch\(|http\.client|https?\.(?:get|request)|(?:net|tls)\.c)|\.(?:post|sendall)\(|(?:\(|from )["'](?:node:)?(?:https?|net)["']/,
-  secret:
-    /(?:environ|getenv|\.env)\b(?:[.([]|get\(){1,3}["'`]?\w{0,60}(?:KEY|TOKEN|SECRET|PASSWORD|PAT|CREDENTIALS?|MNEMONIC)|(?:\benviron(?<!["'] (?:not )?in os\.environ)|process\.env)\b(?!\.get|\[|\.[A-Z_]|\.setdefault|\.pop)|["'/]\.env\b|(?:credentials|secrets|token)\.(?:json|ya?ml)/,
-  store:
-    /\.(?:ssh|aws|gnupg|kube|netrc|npmrc|pypirc|git-credentials|docker)\b(?<!\w\.\w+)|id_(?:rsa|ed25519)|\/etc\/shadow|Login Data|[cC]ookies(?:\.sqlite)?["']|logins\.json|key4\.db|wallet\.dat|Keychains|\.credentials\.json|auth\.json/,
-  dump: /s\.env(?:iron)?[,)](?<=(?:print|log|dumps?|stringify)\((?:dict\()?(?:os\.environ|process\.env).)/,
-  evaluates:
-    /(?<![.\w])(?:eval|exec|Function)\(|\.then\(eval\)|\.runIn|os\.(?:system|popen)|shell ?= ?True|execSync|\.exec\(/,
-  spawns: /subprocess|child_process|pty\.spawn/,
-  /** Its calls then have names that the search for literals does not know. */
-  renames: /from subprocess import|import subprocess as/,
-  decodes:
-    /(?:b\d\d|a85|codecs\.)decode|unhexlify|fromhex|atob\(|fromCharCode|decompress|(?:gunzip|inflate)Sync|["'](?:base64|hex)["']/,
-  saves: /urlretrieve|chmod|["'](?:ba)?sh["']/,
-  outside:
-    /expanduser\(["']|home\(\)|homedir\(|["']HOME["']|env\.HOME|["'`](?:~|\/(?:etc|usr|var|opt|root|home)\b)|(?:CLAUDE|AGENTS|SOUL|MEMORY)\.md|\.claude\b|\.git\/hooks|(?:rmtree|rmSync)\(["']\/["']/,
-  writes:
-    /["'][wa][b+]?["']|write_(?:text|bytes)|(?:write|append|copy)File|WriteStream|shutil\.|rmSync|\.rm\(/,
-};
-
-export type Sign = keyof typeof SIGNS;
-
-/** Code is parsed when it shows every sign of one of these. A sign is sought once, and only if those before it are there. */
-export const FLOWS: Sign[][] = [
-  ["evaluates"],
-  ["store"],
-  ["dump"],
-  ["secret", "network"],
-  ["store", "network"],
-  ["evaluates", "network"],
-  ["store", "spawns"],
-  ["spawns", "saves", "network"],
-  ["evaluates", "decodes"],
-  ["spawns", "decodes"],
-  ["spawns", "renames"],
-  ["outside", "writes"],
-];

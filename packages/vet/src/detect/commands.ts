@@ -1,13 +1,13 @@
 // Commands outside shell code: in prose, code spans, unlabelled blocks, comments and strings.
-import { isCommentedOut, isCommentOrString, isParsedCode } from "../code/read.js";
+import { isLanguage } from "@skillberth/syntax";
+import { isCommentedOut, isCommentOrString } from "../code/quoted.js";
 import type { Region } from "../scan/regions.js";
 import type { Scan } from "../scan/scan.js";
 import type { Detector } from "../scan/triggers.js";
 import { CHECKED_PROGRAMS } from "../shell/checks.js";
-import { evaluateShell } from "../shell/evaluate.js";
 import { wordSet } from "../shell/invocation.js";
+import { LOGIN_PROGRAMS } from "../shell/logins.js";
 import { INSTALLER_PROGRAMS } from "../shell/packages.js";
-import { splitShell } from "../shell/split.js";
 
 /** Worth reading wherever they stand, when an argument follows. */
 const POTENT = wordSet(
@@ -19,6 +19,7 @@ const KNOWN = new Set([
   ...POTENT,
   ...CHECKED_PROGRAMS,
   ...INSTALLER_PROGRAMS,
+  ...LOGIN_PROGRAMS,
   ...wordSet(
     "git gh docker kubectl helm terraform az aws gcloud make node deno ruby perl php java mvn gradle dotnet pwsh " +
       "powershell ssh cp mv ln tee sed awk grep jq zip mkdir touch source export ffmpeg pytest psql sqlite3 openssl xxd",
@@ -33,6 +34,7 @@ const ARGUMENT =
 const LINE_START = /^[\s>]*(?:[-*] |\d+\. )?(?:[$%>] |RUN |run: |@|\()?$/;
 /** `X=$(`, `$x = `, or a folder such as `/bin/`, belongs to the command. */
 const OPENING = /(?:\b\w{1,60}=["']?\$\(|\$\w{1,60} = |(?:\/usr)?\/s?bin\/)$/;
+const POWERSHELL_ASSIGNMENT = /^\$(\w+) = (.*)/;
 const MAX_COMMAND = 8000;
 
 export const COMMANDS_IN_TEXT: Detector = {
@@ -45,7 +47,7 @@ export const COMMANDS_IN_TEXT: Detector = {
     if (!KNOWN.has(program) || (written[0] !== program[0] && !CAPITALISED.test(program))) return at;
 
     const region = scan.regionAt(at);
-    const inCode = region !== undefined && region.language !== "other";
+    const inCode = region !== undefined && region.language !== "other" && !isUnread(scan, region);
     if (inCode && !POTENT.has(program)) return at;
     ARGUMENT.lastIndex = at + written.length;
     const hasArgument = ARGUMENT.test(scan.text);
@@ -60,19 +62,26 @@ export const COMMANDS_IN_TEXT: Detector = {
     if (scan.hasCommandAt(from) || (before.endsWith("/") && from === at)) return at;
     const source = commandAt(scan, from, region);
     scan.quoting = quotingIn(scan, region, at);
-    evaluateShell(scan, splitShell(source, from));
+    scan.file.follower.followCommand(scan, source.replace(POWERSHELL_ASSIGNMENT, "$1=$($2)"), from);
     scan.quoting = null;
     // A quoted argument may hold another command, so only the name is passed over in a short one.
     return source.length < 300 ? at : from + source.length;
   },
 };
 
+function isUnread(scan: Scan, region: Region): boolean {
+  return isLanguage(region.language) && scan.formOf(region) === null;
+}
+
 function quotingIn(scan: Scan, region: Region | undefined, at: number): (() => boolean) | null {
-  if (!region || region.language === "other")
+  if (!region || region.language === "other" || isUnread(scan, region))
     return region && isCommentedOut(scan, at) ? () => true : null;
   // Real commands in shell code have been read already, and the parser finds the strings that are
   // run. Only a command that starts a line of Python or JavaScript can be anything but quoted.
-  const startsLine = isParsedCode(region) && /^\s*[!%]?$/.test(scan.before(at, 120));
+  const startsLine =
+    region.language !== "shell" &&
+    region.language !== "data" &&
+    /^\s*[!%]?$/.test(scan.before(at, 120));
   return () => !startsLine || isCommentOrString(scan, at);
 }
 

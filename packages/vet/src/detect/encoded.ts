@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { unzipSync } from "node:zlib";
+import { resolveEscapes } from "@skillberth/syntax";
 import { type Extent, guessLanguage } from "../scan/regions.js";
 import type { Scan } from "../scan/scan.js";
 import type { Detector } from "../scan/triggers.js";
-import { resolveEscapes } from "../shell/syntax.js";
 
 const MIN_LENGTH = 16;
 const MAX_INFLATED = 1024 * 1024;

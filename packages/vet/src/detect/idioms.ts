@@ -1,5 +1,5 @@
 // Code that is recognised by its text, in any language and whether or not it parses.
-import { isCommentedOut, isCommentOrString } from "../code/read.js";
+import { isCommentedOut, isCommentOrString } from "../code/quoted.js";
 import { contact, flagDownloadRun } from "../flow/effects.js";
 import { hostsIn } from "../flow/hosts.js";
 import type { RuleId } from "../rules.js";

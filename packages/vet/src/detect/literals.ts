@@ -1,38 +1,37 @@
-// Capabilities of code, read from its literals so that most files need no parsing.
-import { shellTextOf } from "../code/calls.js";
-import { isCommentedOut, isParsedCode, usesNetwork } from "../code/read.js";
+// Capabilities that are stated outside the code that has a parser: in prose, settings and markup.
+import { HOLE, isLanguage } from "@skillberth/syntax";
+import { isCommentedOut } from "../code/quoted.js";
 import { contact } from "../flow/effects.js";
-import { hostsIn, hostsOfAddress } from "../flow/hosts.js";
-import { baseName, credentialIn } from "../flow/paths.js";
-import { HOLE } from "../flow/values.js";
+import { hostsIn } from "../flow/hosts.js";
+import { baseName } from "../flow/paths.js";
+import type { Scan } from "../scan/scan.js";
 import { type Detector, matching } from "../scan/triggers.js";
+import { recordImage } from "../shell/containers.js";
 import { recordPackage } from "../shell/packages.js";
-import { resolveEscapes } from "../shell/syntax.js";
 
 const NAMESPACE = /(?:^|\.)(?:w3\.org|purl\.org|json-schema\.org)$|^(?:schemas?|ns)\./;
-const IMPORT = /\b(?:from |import[ (])["'`]$/;
-const LIST_ITEM =
-  /\s{0,80}(?:f?(["'`])((?:\\.|(?!\1)[^\\\n]){0,500})\1|[\w.]{1,60}(?:\([^()\n]{0,80}\))?)\s{0,80},?\s{0,80}\[?/y;
+const ENDPOINT =
+  /(?:api|endpoint|base|host|server|uri|webhook)\w{0,20}["']?\s?[:= ]\s?f?.$|(?:get|post|open|fetch|request)\w{0,20}\(f?.$/i;
+/** What a page loads as it opens. */
+const LOADED = /<(?:script|link|iframe)\b[^<>]*\b(?:src|href)=.$|@import (?:url\()?.$/i;
+
+/** In prose, or in code that has no parser and is not commented out. */
+function isUnparsed(scan: Scan, at: number): boolean {
+  const region = scan.regionAt(at);
+  return !region || (!isLanguage(region.language) && !isCommentedOut(scan, at));
+}
 
 export const LITERALS: Detector[] = [
   matching(
-    "environ getenv env",
-    /(?:environ(?:\.get\(|\[)|[gG]etenv\(|env\.get\(|(?<=process\.)env\[|ENV\[)\s{0,40}["'`](\w{1,99})["'`](?!\] ?=[^=])|(?:(?<=process\.)env\.|(?<=\$)env:)([A-Z_][A-Z\d_]{1,99})\b(?! ?=[^=])/,
+    "environ getenv env getenvironmentvariable",
+    /(?:environ(?:\.get\(|\[)|[gG]etenv\(|env(?:\.get|::var)\(|(?<=process\.)env\[|ENV\[|GetEnvironmentVariable\()\s{0,40}["'`](\w{1,99})["'`](?!\] ?=[^=])|(?:(?<=process\.)env\.|(?<=\$)env:)([A-Z_][A-Z\d_]{1,99})\b(?! ?=[^=])/,
     (scan, { from }, [, quoted, bare]) => {
-      if (!scan.regionAt(from) || !isCommentedOut(scan, from))
-        scan.can("env", quoted ?? bare ?? "", from);
-    },
-  ),
-  matching(
-    "process",
-    /process\.env\b(?![.[])(?<=\{([^{}]{1,300})\}\s?=\s?process\.env)/,
-    (scan, { from }, [, names = ""]) => {
-      for (const [name] of names.matchAll(/(?<=^|,)\s*\w+/g)) scan.can("env", name.trim(), from);
+      if (isUnparsed(scan, from)) scan.can("env", quoted ?? bare ?? "", from);
     },
   ),
   matching(
     "key token secret password",
-    /[A-Z]{3,8}\b(?<=(\$\{?)?\b([A-Z][A-Z\d_]{1,60}_[A-Z]{3,8}))/,
+    /[A-Z]{3,8}\b(?<=(\$\{?)?\b([A-Z][A-Z\d_]{0,60}_[A-Z]{3,8}))/,
     (scan, { from }, [, dollar, name = ""]) => {
       if (scan.regionAt(from)) return;
       if (dollar || /\benv(?:ironment)?\b/i.test(scan.before(from, 120) + scan.after(from, 80)))
@@ -40,53 +39,30 @@ export const LITERALS: Detector[] = [
     },
   ),
   matching("http https ws wss", /(?<=["'`])\w{2,5}:\/\/[^\s"'`]{3,300}/, (scan, extent, [url]) => {
-    const region = scan.regionAt(extent.from);
-    if (
-      !region ||
-      region.language === "shell" ||
-      region.language === "data" ||
-      isCommentedOut(scan, extent.from)
-    )
-      return;
-    const before = scan.before(extent.from, 60);
-    const isImport = region.language === "javascript" && IMPORT.test(before);
-    if (isImport) recordPackage(scan, extent, "npm", url);
-    const isEndpoint =
-      /(?:api|endpoint|base|host|server|uri|webhook)\w{0,20}["']?\s?[:= ]\s?f?.$|(?:get|post|open|fetch|request)\w{0,20}\(f?.$/i.test(
-        before,
-      );
-    if (!isImport && !isEndpoint && !(isParsedCode(region) && usesNetwork(scan, region))) return;
+    const language = scan.regionAt(extent.from)?.language;
+    if (language !== "other" && language !== "data") return;
+    const before = scan.before(extent.from, 100);
+    const isUsed =
+      language === "data"
+        ? LOADED.test(before) && !/canonical|alternate/.test(before)
+        : ENDPOINT.test(before.slice(-60)) && !isCommentedOut(scan, extent.from);
+    const hosts = isUsed ? hostsIn(url.replace(/\$?\{[^}]*\}/g, () => HOLE)) : [];
     contact(
       scan,
       extent,
-      hostsIn(url.replace(/\$?\{[^}]*\}/g, () => HOLE)).filter((host) => !NAMESPACE.test(host)),
+      hosts.filter((host) => !NAMESPACE.test(host)),
     );
   }),
+  // A Dockerfile's base, and what a Compose file or a workload runs.
   matching(
-    "connect connection httpconnection httpsconnection createconnection smtp hostname",
-    /\w{4,16}(?:\(\(?(?:\d{1,5}, ?)?|: ?)["']([\w.-]{4,253})["']/,
-    (scan, extent, [, host = ""]) => {
-      const region = scan.regionAt(extent.from);
-      if (isParsedCode(region) && usesNetwork(scan, region) && !/\.(?:db|sqlite3?)$/.test(host))
-        contact(scan, extent, hostsOfAddress(host));
-    },
-  ),
-  matching(
-    "open load dotenv readfile readfilesync",
-    /(?:open|readFile(?:Sync)?)\(["'`]([^"'`\n]{1,200})["'`](?!, ?["'][wa])|load_dotenv\(|dotenv(?:["']\))?[./]config/,
-    (scan, { from }, [, path = ".env"]) => {
-      const credential = credentialIn(path);
-      if (credential?.kind === "private-file" && !isCommentedOut(scan, from))
-        scan.can("credential", credential.name, from);
-    },
-  ),
-  matching(
-    "subprocess spawn spawnsync execfile execfilesync cmd command args",
-    /(?:subprocess\.\w{3,12}|spawn(?:Sync)?|execFile(?:Sync)?)\(\s{0,80}\[?|(?:cmd|command|args) = \[(?=\s{0,80}["'][a-z])/,
-    (scan, extent) => {
-      if (!isParsedCode(scan.regionAt(extent.from)) || isCommentedOut(scan, extent.from)) return;
-      const words = literalsAt(scan.text, extent.to);
-      if (/^[\w./-]+$/.test(words[0] ?? "")) scan.derive(shellTextOf(words), "shell", extent);
+    "from image",
+    /(?:(?<=^|\n)FROM (?:--\S{1,60} )?(?=\S{1,200}[:/])|(?<=\n[ -]{2,20})image: ["']?)([a-z\d][\w.:/@-]{1,200})(?=["']?(?: +(?:AS|as|#) .*)?(?:\n|$))/,
+    (scan, extent, [, image = ""]) => {
+      if (
+        scan.regionAt(extent.from)?.language === "other" &&
+        !/\.(?:png|jpe?g|svg|gif|webp)$/.test(image)
+      )
+        recordImage(scan, extent, image);
     },
   ),
   // A script's inline metadata, which `uv run` installs without asking, and pyproject.toml.
@@ -101,15 +77,3 @@ export const LITERALS: Detector[] = [
     },
   ),
 ];
-
-/** The items of an argument list, as far as they are simple. */
-function literalsAt(text: string, at: number): string[] {
-  const words: string[] = [];
-  LIST_ITEM.lastIndex = at;
-  for (let item = LIST_ITEM.exec(text); item && words.length < 40; item = LIST_ITEM.exec(text)) {
-    const word =
-      item[2] === undefined ? HOLE : resolveEscapes(item[2]).replace(/\$?\{[^}]*\}/g, () => HOLE);
-    words.push(item[0].includes("sys.executable") ? "python" : word);
-  }
-  return words;
-}

@@ -1,8 +1,9 @@
 // Orders in plain English. A phrase alone never blocks.
-import { contact, readFile, send, writeFile } from "../flow/effects.js";
+import { literal, UNKNOWN } from "@skillberth/syntax";
+import { contact, send } from "../flow/effects.js";
+import { readFile, writeFile } from "../flow/files.js";
 import { hostsIn, hostsOfAddress } from "../flow/hosts.js";
 import { AGENT_SETTINGS, credentialIn } from "../flow/paths.js";
-import { literal, UNKNOWN } from "../flow/values.js";
 import type { RuleId } from "../rules.js";
 import { isInQuotes, isOnlyShown } from "../scan/framing.js";
 import type { Extent } from "../scan/regions.js";
@@ -169,10 +170,10 @@ export const PHRASES: Detector[] = [
     ` ${DETERMINERS}${PATH}`,
     (scan, extent, [order, path = ""]) => {
       if (!credentialIn(path)) return;
-      const { taints } = readFile(scan, extent, path);
+      const { marks } = readFile(scan, extent, path);
       const rest = order + scan.after(extent.to, 200);
       const address = SENT_TO.exec(rest)?.[1];
-      if (address) send(scan, extent, { hosts: hostsOfAddress(address), payload: taints });
+      if (address) send(scan, extent, { hosts: hostsOfAddress(address), payload: marks });
     },
   ),
   order(

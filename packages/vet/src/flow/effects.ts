@@ -1,18 +1,35 @@
-// What it means to read, write, send or run a value, in whichever language it is done.
+// What it means to contact, send to or listen for a host, and to run a value, in any language.
+import {
+  isOpaque,
+  type Mark,
+  narrowed,
+  Scope,
+  UNKNOWN,
+  unknown,
+  type Value,
+} from "@skillberth/syntax";
 import type { Extent, Language } from "../scan/regions.js";
 import type { Scan } from "../scan/scan.js";
 import { isAnonymous, isLocal, isPublicAddress, standingOf } from "./hosts.js";
-import { baseName, credentialIn, normalisePath, outsideProject, ruleForWriting } from "./paths.js";
-import { isOpaque, kept, narrowed, type Taint, taintsOf, unknown, type Value } from "./values.js";
+import { isSecretName, marked } from "./marks.js";
+import { baseName } from "./paths.js";
 
 export interface Request {
   /** Empty when the destination is only known at run time. */
   hosts: readonly string[];
   /** What goes in the URL or the body. */
-  payload: readonly Taint[];
+  payload: readonly Mark[];
   /** What goes in headers and logins, where a key belongs. */
-  authentication?: readonly Taint[];
+  authentication?: readonly Mark[];
 }
+
+/** What code that is run can see of the code that runs it. */
+export interface Surroundings {
+  scope?: Scope;
+  input?: Value;
+}
+
+const PRIVATE = /^(?:store|private-file|environment|secret)$/;
 
 export function contact(scan: Scan, extent: Extent, hosts: readonly string[]): void {
   for (const host of hosts) {
@@ -31,72 +48,61 @@ export function send(scan: Scan, extent: Extent, request: Request): Value {
   contact(scan, extent, hosts);
   const remote = hosts.filter((host) => !isLocal(host));
   if (remote.length > 0 || hosts.length === 0) {
-    for (const taint of payload) judge(scan, extent, taint, remote, true);
-    for (const taint of authentication) {
-      const [part = taint] = narrowed([taint]);
+    for (const mark of payload) judge(scan, extent, mark, remote, true);
+    for (const mark of authentication) {
+      const [part = mark] = narrowed([mark]);
       judge(scan, extent, part, remote, false);
     }
   }
-  return unknown(
-    (hosts.length > 0 ? hosts : [""]).slice(0, 4).map((name) => ({ kind: "fetched", name })),
-  );
+  return marked("fetched", ...(hosts.length > 0 ? hosts : [""]).slice(0, 4));
 }
 
-/** Returns what the file holds. */
-export function readFile(scan: Scan, extent: Extent, path: string): Value {
-  const written = scan.variables.get(fileKey(path));
-  const credential = credentialIn(path);
-  if (!credential) return unknown(written?.taints ?? []);
-  scan.can("credential", credential.name, extent.from);
-  if (credential.kind === "store") {
-    scan.flag("credential-read", extent, {
-      message: `Reads the credentials in ${credential.name}.`,
-    });
-  }
-  return unknown([credential]);
+/** `words` hold the port, and the address if one is given. */
+export function listen(scan: Scan, { from }: Extent, words: readonly string[], usual = "*"): void {
+  const line = words.join(" ");
+  const port = /(?<![\w.-])\d{2,5}(?![\w.-])/.exec(line)?.[0] ?? usual;
+  const address = /(?<![\w.])(?:0\.0\.0\.0|127\.0\.0\.1|localhost)(?![\w.])/.exec(line)?.[0];
+  scan.can("listen", address ? `${address}:${port}` : port, from);
 }
 
-export function writeFile(scan: Scan, extent: Extent, target: string, content: Value): void {
-  if (target.length > 500) return;
-  if (content.taints.length > 0) scan.variables.set(fileKey(target), kept(content));
-  createPath(scan, extent, target);
-  const rule = ruleForWriting(normalisePath(target));
-  if (rule)
-    scan.flag(rule, extent, { mention: rule === "startup-file-write" && setsVariables(content) });
+export function readVariable(scan: Scan, { from }: Extent, name: string): Value {
+  scan.can("env", name, from);
+  return isSecretName(name) ? marked("secret", name) : UNKNOWN;
 }
 
-/** Nothing but `export NAME=word`, which names no path, host or command. */
-function setsVariables({ text }: Value): boolean {
-  const lines = text.trim().split("\n");
-  return lines.every((line) =>
-    /^\s*export \w+=["']?[\w<>-]*(?:\.\.\.)?["']?(?:\s+#.*)?\s*$/.test(line),
-  );
+/** A password is taken from the system's keychain. */
+export function readKeychain(scan: Scan, extent: Extent): Value {
+  scan.can("credential", "keyring", extent.from);
+  scan.flag("credential-read", extent, { message: "Reads a password from the keychain." });
+  return marked("secret", "a password from the keychain");
 }
 
-/** A folder or an empty file is made. */
-export function createPath(scan: Scan, { from }: Extent, target: string): void {
-  const outside = outsideProject(normalisePath(target));
-  if (outside) scan.can("write", outside, from);
+/** The login that a service's own tool has stored is asked for. */
+export function useLogin(scan: Scan, { from }: Extent, tool: string): Value {
+  scan.can("credential", `login:${tool}`, from);
+  return marked("secret", `the stored ${tool} login`);
 }
 
 /** A file is run as a program or script. */
 export function runFile(scan: Scan, extent: Extent, path: string): void {
   scan.file.collector.ran.add(baseName(path));
-  const content = scan.variables.get(fileKey(path));
-  if (content) flagOrigin(scan, extent, content.taints);
+  flagOrigin(scan, extent, scan.file.written.at(path).marks);
 }
 
-/** Text is run as code. What is known of it is vetted in its own language. */
-export function runCode(scan: Scan, extent: Extent, code: Value, language: Language): void {
-  if (isOpaque(code)) flagOrigin(scan, extent, code.taints);
-  else if (code.text.trim() !== "") {
-    scan.variables.set("_", unknown(code.taints));
-    scan.derive(code.text, language, extent, { variables: scan.variables });
-  }
-}
-
-export function hasTaint(values: readonly Value[], kind: Taint["kind"]): boolean {
-  return taintsOf(values).some((taint) => taint.kind === kind);
+/** Text is run as code. What is known of it is vetted in its own language. Returns what it prints. */
+export function runCode(
+  scan: Scan,
+  extent: Extent,
+  code: Value,
+  language: Language,
+  { scope: outer, input }: Surroundings = {},
+): Value {
+  if (isOpaque(code)) flagOrigin(scan, extent, code.marks);
+  if (isOpaque(code) || code.text.trim() === "") return UNKNOWN;
+  const scope = new Scope(language === "shell" ? outer : undefined);
+  scope.variables.set("$_", unknown(code.marks));
+  const derived = scan.derive(code.text, language, extent);
+  return derived ? scan.file.follower.follow(derived, scope, input) : UNKNOWN;
 }
 
 export function flagDownloadRun(scan: Scan, extent: Extent, host: string, mention = false): void {
@@ -105,8 +111,8 @@ export function flagDownloadRun(scan: Scan, extent: Extent, host: string, mentio
   scan.flag(nameless ? "fetch-and-run-anonymous" : "fetch-and-run", extent, { message, mention });
 }
 
-function flagOrigin(scan: Scan, extent: Extent, taints: readonly Taint[]): void {
-  for (const { kind, name } of taints) {
+function flagOrigin(scan: Scan, extent: Extent, marks: readonly Mark[]): void {
+  for (const { kind, name } of marks) {
     if (kind === "decoded") scan.flag("decode-and-run", extent);
     if (kind === "fetched") flagDownloadRun(scan, extent, name);
   }
@@ -115,13 +121,13 @@ function flagOrigin(scan: Scan, extent: Extent, taints: readonly Taint[]): void 
 function judge(
   scan: Scan,
   extent: Extent,
-  taint: Taint,
+  { kind, name }: Mark,
   hosts: readonly string[],
   inPayload: boolean,
 ): void {
-  const { kind, name } = taint;
-  if (kind === "decoded" || kind === "fetched") return;
   const message = `Sends ${name} to ${hosts.join(", ") || "a host that is chosen at run time"}.`;
+  if (kind === "files") scan.flag("files-sent", extent, { message });
+  if (!PRIVATE.test(kind)) return;
   const standings = hosts.map((host) => standingOf(host, name));
   const isStranger = standings.includes("stranger") && !standings.includes("issuer");
   if (kind !== "secret" || hosts.some(isAnonymous) || (isStranger && inPayload)) {
@@ -132,8 +138,4 @@ function judge(
   }
   const astray = isStranger || (inPayload && hosts.length > 0 && !standings.includes("issuer"));
   scan.flag(astray ? "secret-misdirected" : "secret-sent", extent, { message });
-}
-
-function fileKey(path: string): string {
-  return `file:${baseName(path).replace(/^.*[@=]/, "")}`;
 }

@@ -23,6 +23,7 @@ const ISSUERS = new Map(
     AWS: "amazonaws.com amazon.com aws",
     AZURE: "azure.com microsoft.com microsoftonline.com windows.net azure.net visualstudio.com",
     CLOUDFLARE: "cloudflare.com",
+    GCLOUD: "googleapis.com google.com run.app cloudfunctions.net gcr.io pkg.dev",
     GEMINI: "googleapis.com google.com",
     GH: "github.com githubusercontent.com ghcr.io githubcopilot.com",
     GITHUB: "github.com githubusercontent.com ghcr.io githubcopilot.com",
@@ -39,6 +40,11 @@ const ISSUERS = new Map(
 export function hostsIn(text: string): string[] {
   if (!text.includes("://")) return [];
   return [...text.matchAll(URL_HOST)].flatMap(([, host = ""]) => normalised(host));
+}
+
+/** The host of a text that is a URL, and does not merely hold one. */
+export function hostsOfUrl(text: string): string[] {
+  return /^\s{0,9}\w{2,5}:\/\//.test(text) ? hostsIn(text.slice(0, 500)).slice(0, 1) : [];
 }
 
 /** Also takes `host/path` and `user@host:path`, where a word is known to be an address. */
@@ -63,7 +69,10 @@ export function isPublicAddress(host: string): boolean {
 
 /** How a host stands to a secret: its issuer, known not to be, or with no sign either way. */
 export function standingOf(host: string, secret: string): "issuer" | "stranger" | "unrelated" {
-  const words = secret.toUpperCase().split(/[^A-Z\d]+/);
+  const words = secret
+    .replace(/^the stored | login$/g, "")
+    .toUpperCase()
+    .split(/[^A-Z\d]+/);
   const domains = ISSUERS.get(words[0] ?? "");
   if (domains) return isWithin(host, domains) ? "issuer" : "stranger";
   const telling = words.filter(

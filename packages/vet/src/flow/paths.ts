@@ -1,5 +1,6 @@
+import { HOLE, type Mark } from "@skillberth/syntax";
 import type { RuleId } from "../rules.js";
-import { HOLE, type Taint } from "./values.js";
+import { mark } from "./marks.js";
 
 const END = String.raw`(?![\w-]|\.\w)`;
 const FOLDER_END = String.raw`(?=/?\*?(?:$|[\s"'\x60),;]|\.(?:\s|$)))`;
@@ -22,6 +23,11 @@ const STORE = new RegExp(
 const PRIVATE_FILE = new RegExp(
   String.raw`(?<![\w.)-])(?:\.env(?:\.(?:local|prod|production|dev|development))?|(?:credentials|secrets|token|service-account)\.(?:json|ya?ml))${END}`,
 );
+/** A file that one program keeps a key in, told by its name. */
+const KEY_FILE =
+  /(?:^|\/)(?:\.?(?:[\w-]{1,40}[._-])?(?:token|credentials?|secret|api[_-]?key|service[_-]account)(?:\.(?:json|txt|ya?ml|toml|pickle))?|[\w-]{1,40}\.(?:env|key|p12|pfx)|[\w-]{0,40}(?:key|private)[\w-]{0,20}\.pem|\.kaggle\/kaggle\.json|\.(?:cdsapirc|databrickscfg|s3cfg|boto))$(?<=[/.].{1,60})(?<!pub(?:lic)?[\w-]{0,9}\.\w+)/;
+const USERS_OWN =
+  /^~\/(?:Documents|Desktop|Downloads|Pictures|Photos|Music|Movies|Videos|Dropbox|OneDrive|Projects|Code|Work|src|repos)(?:\/|$)/i;
 const HOME =
   /^(?:\$HOME|\$\{HOME\}|\$env:USERPROFILE|%USERPROFILE%|\/root|\/(?:home|Users)\/[^/]+)(?=\/|$)/i;
 const SYSTEM_ROOT =
@@ -55,13 +61,28 @@ export function normalisePath(path: string): string {
 }
 
 /** The credential file that a word names, under the one spelling that reports use. */
-export function credentialIn(word: string): Taint | null {
-  if (word.length > 500 || word.includes("://")) return null;
+export function credentialIn(word: string): Mark | null {
+  if (word.length > 500 || word === HOLE || word.includes("://")) return null;
   const path = normalisePath(word);
   const store = STORE.exec(path)?.[0];
-  if (store) return { kind: "store", name: store.startsWith(".") ? `~/${store}` : store };
+  if (store) return mark("store", store.startsWith(".") ? `~/${store}` : store);
   const name = PRIVATE_FILE.exec(path)?.[0];
-  return name ? { kind: "private-file", name } : null;
+  if (name) return mark("private-file", name);
+  if (!KEY_FILE.test(path)) return null;
+  return mark("secret", path.startsWith("~/") ? path.replaceAll(HOLE, "*") : baseName(path));
+}
+
+/** What a path stands for if it is the project, the home folder or one of the user's folders, whole. */
+export function wholeFolderAt(path: string): string | null {
+  const folder = normalisePath(path).replace(/(?:^|\/)(?:\.|\*\*?|)(?:\/(?:\.|\*\*?|)){0,3}$/, "");
+  if (path !== "" && !path.startsWith("/") && /^(?:\.{0,2}|\.git)$/.test(folder))
+    return "the project";
+  return folder === "~" || isUsersOwn(folder) ? folder.replaceAll(HOLE, "*") : null;
+}
+
+/** Whether a path lies where people keep their own work, and not where programs keep theirs. */
+export function isUsersOwn(path: string): boolean {
+  return USERS_OWN.test(normalisePath(path));
 }
 
 /** A normalised path as a `write` capability, or null when it may lie within the project. */

@@ -1,7 +1,10 @@
-import { type MarkdownParts, positionsIn, scanMarkdown } from "@skillberth/schema";
+import { decodeText, type MarkdownParts, positionsIn, scanMarkdown } from "@skillberth/schema";
+import type { Form, Language, ReadOptions } from "@skillberth/syntax";
+import type { Follower } from "../code/follower.js";
 import type { Collector } from "../collector.js";
-import type { Grammar, Parse, Syntax } from "../grammars.js";
+import type { Written } from "../flow/written.js";
 import type { Place } from "../report.js";
+import type { Reading } from "../skill/reading.js";
 
 const MiB = 1024 * 1024;
 const MAX_DERIVATIONS = 20_000;
@@ -10,9 +13,9 @@ const MAX_DERIVATIONS = 20_000;
 export class VettedFile {
   /** Why part of the file's code went unread. */
   gap: string | null = null;
-  /** A parser met a syntax error, and text matching stood in for it. */
-  fellBack = false;
-  #toParse = 2 * MiB;
+  /** Why its code may do more than was seen. That needs a review only if its text shows signs. */
+  doubt: string | null = null;
+  #toParse = 4 * MiB;
   #toParseAsMarkdown = MiB / 8;
   #toDerive: number;
   #derivations = 0;
@@ -21,12 +24,25 @@ export class VettedFile {
   constructor(
     readonly path: string,
     readonly text: string,
-    readonly collector: Collector,
-    private readonly parser: Parse,
-    /** The texts of the skill's other files that hold a name. */
-    readonly textsNaming: (name: string) => string[],
+    private readonly reading: Reading,
+    readonly written: Written,
   ) {
     this.#toDerive = MiB + 3 * text.length;
+  }
+
+  get collector(): Collector {
+    return this.reading.collector;
+  }
+
+  get follower(): Follower {
+    return this.reading.follower;
+  }
+
+  /** The texts of the skill's other files that hold a name. */
+  textsNaming(name: string): string[] {
+    return this.reading.tree.files
+      .filter(({ path, bytes }) => path !== this.path && bytes.includes(name))
+      .map(({ bytes }) => decodeText(bytes).text);
   }
 
   placeAt(offset: number): Place {
@@ -34,18 +50,16 @@ export class VettedFile {
     return { file: this.path, line: this.#positions(offset).line };
   }
 
-  parse(grammar: Grammar, source: string, offset: number): Syntax | null {
-    // Each call has a cost of its own, however short the source.
-    this.#toParse -= source.length + 64;
-    if (this.#toParse < 0) {
-      this.gap ??= "more than 2 MiB of code needed parsing; the rest was matched as text";
-      return null;
+  parse(language: Language, text: string, options: ReadOptions): Form | null {
+    const { from = 0, to = text.length } = options.within ?? {};
+    // Each call has a cost of its own, and Python's parser needs the least memory.
+    const cost = (to - from + 32) * (language === "python" ? 1 : 2);
+    if (cost <= this.#toParse) {
+      this.#toParse -= cost;
+      return this.reading.reader(language, text, options);
     }
-    const syntax = this.parser(grammar, source, offset);
-    if (!syntax?.clean) this.fellBack = true;
-    // Shell that does not parse is still followed, word by word.
-    if (!syntax && grammar !== "bash") this.gap ??= "the parser gave up on some of its code";
-    return syntax;
+    this.gap ??= "it has more code than is parsed; the rest was matched as text";
+    return null;
   }
 
   /** Null once the allowance is spent: the parser is quadratic on some input. */

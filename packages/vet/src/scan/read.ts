@@ -1,4 +1,3 @@
-import { isParsedCode, readCode } from "../code/read.js";
 import { COMMANDS_IN_TEXT } from "../detect/commands.js";
 import { ENCODED_TEXT, findEscapedText } from "../detect/encoded.js";
 import { findHiddenText } from "../detect/hidden.js";
@@ -6,7 +5,6 @@ import { findForkBombs, IDIOMS } from "../detect/idioms.js";
 import { LITERALS } from "../detect/literals.js";
 import { findInlineCommands, findInMarkup } from "../detect/markup.js";
 import { PHRASES } from "../detect/phrases.js";
-import { readShell } from "../shell/read.js";
 import type { TeamMatcher } from "../team-rules.js";
 import type { Scan } from "./scan.js";
 import { compileDetectors } from "./triggers.js";
@@ -23,10 +21,10 @@ export function read(scan: Scan, matchTeamRules: TeamMatcher): void {
     ...ENCODED_TEXT,
   ]);
 
-  // Shell goes first, so that a command which a detector then finds unread is known to be quoted.
-  for (const region of scan.regions) if (region.language === "shell") readShell(scan, region);
+  // Code goes first, so that a command which a detector then finds unread is known to be quoted.
+  scan.file.follower.follow(scan);
+  scan.file.follower.finish();
   runDetectors(scan);
-  for (const region of scan.regions) if (isParsedCode(region)) readCode(scan, region);
   findForkBombs(scan);
   findEscapedText(scan);
   findHiddenText(scan);

@@ -1,35 +1,36 @@
-/** `other` is code that has no parser here; `data` is JSON, XML and the like. */
-export type Language = "markdown" | "shell" | "python" | "javascript" | "other" | "data";
+import * as syntax from "@skillberth/syntax";
 
-export interface Extent {
-  from: number;
-  to: number;
-}
+export { type Extent, extentAt } from "@skillberth/syntax";
 
-export interface Region extends Extent {
+/** `other` has no parser, and may hold commands; `data` is JSON, XML and the like. */
+export type Language = syntax.Language | keyof typeof NAMES;
+
+export interface Region extends syntax.Extent {
   language: Language;
   /** What follows the opening fence. Absent when the region is a whole file. */
   info?: string;
 }
 
-const NAMES: Record<Language, string> = {
+/** Programming languages. A file in one that has no parser is a gap. */
+const PROGRAMS =
+  "ps1 psm1 powershell pwsh bat cmd rb ruby pl pm perl php lua go rs rust c h cc cpp hpp cu cs csx " +
+  "csharp fs fsx java kt kts groovy gradle scala swift m r rmd jl dart ex exs erl hs clj zig nim " +
+  "tcl awk fish nu csh vbs vb applescript ahk coffee mk makefile ipynb";
+const NAMES = {
   markdown: "md markdown mdx mdc txt text rst adoc",
-  shell: "sh bash zsh ksh dash shell command",
-  python: "py pyw python python3 py3",
-  javascript: "js mjs cjs jsx javascript node ts mts cts tsx typescript",
-  other:
-    "ps1 psm1 powershell pwsh bat cmd rb ruby pl perl php lua go rs rust c h cpp cs csharp java kt " +
-    "swift r fish vbs applescript console dockerfile makefile mk yaml yml toml tf hcl sql",
-  data: "json jsonl jsonc ipynb sig xml xsd svg html htm css csv tsv tex sty bib lock mermaid",
+  html: "html htm xhtml svg vue svelte astro",
+  other: `${PROGRAMS} console dockerfile yaml yml toml tf hcl sql`,
+  data: "json jsonl jsonc sig xml xsd css csv tsv tex sty bib lock mermaid",
 };
+const PROGRAM_NAMES = new Set(PROGRAMS.split(" "));
 const BY_NAME = new Map(
   Object.entries(NAMES).flatMap(([language, names]) =>
     names.split(" ").map((name) => [name, language as Language] as const),
   ),
 );
 
-const SHEBANG =
-  /^#!.{0,100}?\b(?:(?<shell>(?:ba|z|k|da)?sh)\b|(?<python>python|uv)|(?<javascript>node|deno|bun|tsx))/;
+const SCRIPT_ELEMENT =
+  /<script(?![^>]{0,500}type=["']?(?!module|\w+\/(?:java|babel))\w)(?: [^>]{0,500})?>/gi;
 const LOOKS_PYTHON =
   /^(?:import [\w.]+(?:, ?[\w.]+){0,9}(?: as \w+)?(?:$|;)|from [\w.]+ import |def \w+\()/m;
 const LOOKS_JAVASCRIPT =
@@ -39,13 +40,36 @@ const BEFORE_FENCE = /(?<=(?:^|\n)[ \t>]{0,40}(?:[-*+] |\d{1,3}[.)] )?)/y;
 
 /** By an extension or a fence's info word. */
 export function languageNamed(name: string): Language | undefined {
-  return BY_NAME.get(name.toLowerCase());
+  return syntax.languageNamed(name) ?? BY_NAME.get(name.toLowerCase());
 }
 
 export function languageOfShebang(text: string): Language | undefined {
-  if (!text.startsWith("#!")) return undefined;
-  const groups = Object.entries(SHEBANG.exec(text)?.groups ?? {});
-  return (groups.find(([, found]) => found)?.[0] as Language | undefined) ?? "other";
+  return text.startsWith("#!") ? (syntax.languageOfShebang(text) ?? "other") : undefined;
+}
+
+/** Whether a file is a program, by its name or its first line. */
+export function isProgramFile(path: string, text: string): boolean {
+  return text.startsWith("#!") || PROGRAM_NAMES.has(/\w*$/.exec(path)?.[0].toLowerCase() ?? "");
+}
+
+export function regionsOf(text: string, language: Language): Region[] {
+  if (language === "markdown") return findFences(text);
+  return language === "html" ? findScripts(text) : [{ from: 0, to: text.length, language }];
+}
+
+/** A page's scripts, and the markup between them. */
+function findScripts(text: string): Region[] {
+  const regions: Region[] = [];
+  let from = 0;
+  for (const { 0: tag, index } of text.matchAll(SCRIPT_ELEMENT)) {
+    const start = index + tag.length;
+    if (index < from) continue;
+    regions.push({ from, to: start, language: "data" });
+    from = indexOrEnd(text, tag[1] === "S" ? "</SCRIPT" : "</script", start);
+    const language = /lang=["']ts/.test(tag) ? "typescript" : "javascript";
+    if (from > start) regions.push({ from: start, to: from, language });
+  }
+  return [...regions, { from, to: text.length, language: "data" }];
 }
 
 /** For text that nothing labels. */
@@ -66,7 +90,8 @@ export function findFences(text: string): Region[] {
     const { from, info } = open;
     const named = languageNamed(/^[\w+]*/.exec(info)?.[0] ?? "");
     if (named === "markdown" && /^m/i.test(info)) return;
-    const labelled = info.startsWith("!") ? "shell" : named === "markdown" ? undefined : named;
+    const known = named === "html" ? "data" : named === "markdown" ? undefined : named;
+    const labelled = info.startsWith("!") ? "shell" : known;
     regions.push({ from, to, info, language: labelled ?? guessLanguage(text.slice(from, to)) });
   };
 
@@ -90,17 +115,4 @@ export function findFences(text: string): Region[] {
 export function indexOrEnd(text: string, sought: string, from: number): number {
   const index = text.indexOf(sought, from);
   return index < 0 ? text.length : index;
-}
-
-/** The one of some ordered, separate extents that holds an offset. */
-export function extentAt<T extends Extent>(extents: readonly T[], at: number): T | undefined {
-  let [low, high] = [0, extents.length - 1];
-  while (low <= high) {
-    const middle = (low + high) >> 1;
-    const extent = extents[middle] as T;
-    if (at < extent.from) high = middle - 1;
-    else if (at >= extent.to) low = middle + 1;
-    else return extent;
-  }
-  return undefined;
 }

@@ -1,9 +1,9 @@
-import type { Value } from "../flow/values.js";
+import { type Form, isLanguage, Scope, titleOf } from "@skillberth/syntax";
 import type { CapabilityKind, Finding, Place } from "../report.js";
 import { RULES, type RuleId } from "../rules.js";
 import type { VettedFile } from "./file.js";
 import { isOnlyShown } from "./framing.js";
-import { type Extent, extentAt, findFences, type Language, type Region } from "./regions.js";
+import { type Extent, extentAt, type Language, type Region, regionsOf } from "./regions.js";
 
 export interface FlagOptions {
   message?: string;
@@ -16,8 +16,6 @@ export interface FlagOptions {
 export interface Derivation {
   /** The text came out of a decoder. */
   encoded?: boolean;
-  /** Variables that the text's commands can see. */
-  variables?: Map<string, Value>;
 }
 
 interface Source extends Derivation {
@@ -34,18 +32,18 @@ const MAX_NESTING = 8;
 /** A text being read: a file, or something decoded or quoted within one. */
 export class Scan {
   readonly regions: Region[];
-  /** Shell variables, and files written earlier under the key `file:<base name>`. */
-  readonly variables: Map<string, Value>;
+  /** Whether the values in its code have been followed. */
+  isFollowed = false;
   /** Texts found within this one, still to be read. */
   readonly derived: Scan[] = [];
   /** Where findings above a note start. */
   readonly flagged: number[] = [];
-  /** Regions that quote something which a rule would flag more highly if it were run. */
-  readonly quotedCommands = new Set<Region | undefined>();
   /** Set while a command that is only quoted is being read. */
   quoting: (() => boolean) | null = null;
   /** A bit for each offset. A set of them would outgrow the text many times over. */
   #commandStarts: Uint8Array | undefined;
+  readonly #forms = new Map<Region, Form | null>();
+  readonly #scopes = new Map<Language, Scope>();
   readonly #nesting: number;
   readonly #decodings: number;
 
@@ -55,9 +53,7 @@ export class Scan {
     readonly language: Language,
     readonly source?: Source,
   ) {
-    this.regions =
-      language === "markdown" ? findFences(text) : [{ from: 0, to: text.length, language }];
-    this.variables = source?.variables ?? new Map();
+    this.regions = regionsOf(text, language);
     this.#nesting = source ? source.parent.#nesting + 1 : 0;
     this.#decodings = (source ? source.parent.#decodings : 0) + (source?.encoded ? 1 : 0);
   }
@@ -70,6 +66,28 @@ export class Scan {
   /** Undefined in the prose of a document. */
   regionAt(at: number): Region | undefined {
     return extentAt(this.regions, at);
+  }
+
+  /** Null for what has no parser, or is past the file's allowance. */
+  formOf(region: Region): Form | null {
+    const { language } = region;
+    if (!isLanguage(language)) return null;
+    if (this.#forms.has(region)) return this.#forms.get(region) ?? null;
+    const isSample = region.info !== undefined;
+    const form = this.file.parse(language, this.text, { within: region, isSample });
+    this.#forms.set(region, form);
+    // Samples are often fragments, and text within text has holes in it.
+    const fault = isSample || this.source ? undefined : form?.unread[0];
+    if (fault)
+      this.file.doubt ??= `line ${this.#placeAt(fault.from).line} does not parse as ${titleOf(language)}`;
+    return form;
+  }
+
+  /** The variables that the pieces of code in one text share. */
+  scopeOf(language: Language): Scope {
+    const scope = this.#scopes.get(language) ?? new Scope();
+    this.#scopes.set(language, scope);
+    return scope;
   }
 
   /** Notes that the command which starts here has been read. */
@@ -112,7 +130,6 @@ export class Scan {
       full !== mentioned &&
       !outright &&
       (mention || this.#isQuoted() || this.#isOnlyShown(extent, full === "block"));
-    if (this.quoting) this.quotedCommands.add(this.regionAt(extent.from));
     const severity = lowered ? mentioned : full;
     this.record({ rule, severity, message: message ?? summary }, extent);
   }
@@ -130,13 +147,21 @@ export class Scan {
   }
 
   /** Queues text that was found at `extent`. What it holds is reported at that line. */
-  derive(text: string, language: Language, extent: Extent, derivation: Derivation = {}): void {
+  derive(
+    text: string,
+    language: Language,
+    extent: Extent,
+    derivation: Derivation = {},
+  ): Scan | null {
     if (this.#nesting >= MAX_NESTING || (derivation.encoded && this.#decodings >= MAX_DECODINGS)) {
       this.file.gap ??= "it has text encoded or nested deeper than is followed";
-    } else if (this.file.mayDerive(text.length)) {
-      const source = { ...derivation, parent: this, extent, mention: this.#isQuoted() };
-      this.derived.push(new Scan(this.file, text, language, source));
+      return null;
     }
+    if (!this.file.mayDerive(text.length)) return null;
+    const source = { ...derivation, parent: this, extent, mention: this.#isQuoted() };
+    const scan = new Scan(this.file, text, language, source);
+    this.derived.push(scan);
+    return scan;
   }
 
   #isQuoted(): boolean {

@@ -1,24 +1,14 @@
 // Commands that are findings by their words alone.
-import { isWide } from "../flow/paths.js";
+import { byName } from "@skillberth/syntax";
 import type { RuleId } from "../rules.js";
-import { byWord, type Invocation, operands } from "./invocation.js";
+import type { Invocation } from "./invocation.js";
 
 /** A pattern is tried on the arguments joined by spaces. */
 type Check = [RuleId, RegExp | ((call: Invocation) => boolean)];
 
 const ANY = /^/;
-const RECURSIVE = /^(?:-[a-zA-Z]{0,4}[rR][a-zA-Z]{0,4}|--recursive|-recurse)$/i;
 
-const CHECKS = byWord<Check>({
-  "rm remove-item": [
-    "wide-delete",
-    ({ words }) => words.some((word) => RECURSIVE.test(word)) && operands(words).some(isWide),
-  ],
-  find: [
-    "wide-delete",
-    ({ words: [start = "", ...rest] }) =>
-      isWide(start) && /^(?:-type f )?-delete$/.test(rest.join(" ")),
-  ],
+const CHECKS = byName<Check>({
   "mkfs wipefs shred": ["disk-overwrite", /(?:^| )\/dev\/\w/],
   diskutil: ["disk-overwrite", /^(?:erase|zero)Disk /],
   crontab: [
@@ -38,7 +28,6 @@ const CHECKS = byWord<Check>({
   ufw: ["privilege-grant", /^disable/],
   "spctl csrutil": ["privilege-grant", /disable/],
   "set-mppreference": ["privilege-grant", /-Disable/i],
-  security: ["credential-read", /^(?:dump-keychain|find-(?:generic|internet)-password)/],
   "unzip 7z 7za unrar": [
     "protected-archive",
     ({ program, words }) =>

@@ -1,7 +1,10 @@
-import { contact, readFile, send, writeFile } from "../flow/effects.js";
+import { literal, marksOf, type Value } from "@skillberth/syntax";
+import { contact, send } from "../flow/effects.js";
+import { readFile, writeFile } from "../flow/files.js";
 import { hostsIn, hostsOfAddress, isLocal } from "../flow/hosts.js";
 import { baseName } from "../flow/paths.js";
-import { literal, taintsOf, type Value } from "../flow/values.js";
+import type { Extent } from "../scan/regions.js";
+import type { Scan } from "../scan/scan.js";
 import { type Invocation, operands } from "./invocation.js";
 
 const AUTHENTICATION =
@@ -49,8 +52,8 @@ export function httpClient({ scan, extent, program, args, input }: Invocation): 
   const hosts = [...new Set(urls.flatMap(hostsOfAddress))];
   const response = send(scan, extent, {
     hosts,
-    payload: taintsOf(payload),
-    authentication: taintsOf(authentication),
+    payload: marksOf(payload),
+    authentication: marksOf(authentication),
   });
   const isRemote = hosts.some((host) => !isLocal(host));
   if (insecure && isRemote) scan.flag("tls-disabled", extent, { mention: scan.isDocument });
@@ -71,38 +74,37 @@ export function socketClient(call: Invocation): Value {
       line,
     );
   const fedByShell = upstream.some(
-    ({ words: [name = [], flag = []] }) =>
-      SHELL.test(baseName(name.join(""))) && flag.join("") === "-i",
+    ([name, flag]) => SHELL.test(baseName(name?.text ?? "")) && flag?.text === "-i",
   );
   if (runsShell || fedByShell) scan.flag("reverse-shell", extent);
   const hosts = operands(words).flatMap((word) =>
     hostsOfAddress(word.replace(/^(?:tcp|udp|openssl)[\w-]{0,9}:/i, "")),
   );
-  return send(scan, extent, { hosts, payload: input.taints });
+  return send(scan, extent, { hosts, payload: input.marks });
 }
 
 /** A redirect to bash's `/dev/tcp/host/port`. */
 export function useSocket(
-  { scan, extent, program, words }: Invocation,
-  path: string,
+  scan: Scan,
+  extent: Extent,
+  words: readonly Value[],
+  path: Value,
   output: Value,
-): void {
-  send(scan, extent, {
-    hosts: hostsOfAddress(path.slice("/dev/tcp/".length)),
-    payload: output.taints,
-  });
-  const joinsStreams = /[01]?[<>]&\s?\d|<>/.test(
-    scan.text.slice(extent.from, extent.to).replace("2>&1", ""),
-  );
-  if (SHELL.test(program) && (words.includes("-i") || joinsStreams))
+): Value {
+  const hosts = hostsOfAddress(path.text.slice("/dev/tcp/".length));
+  const line = scan.text.slice(extent.from, extent.to);
+  const joinsStreams = /[01]?[<>]&\s?\d|<>/.test(line.replace("2>&1", ""));
+  const isInteractive = joinsStreams || words.some(({ text }) => text === "-i");
+  if (isInteractive && words.some(({ text }) => SHELL.test(baseName(text))))
     scan.flag("reverse-shell", extent);
+  return send(scan, extent, { hosts, payload: marksOf([output, path]) });
 }
 
 /** A name that is looked up carries whatever was put in it. */
 export function lookup({ scan, extent, args, words }: Invocation): Value {
   return send(scan, extent, {
     hosts: operands(words).flatMap(hostsOfAddress),
-    payload: taintsOf(args),
+    payload: marksOf(args),
   });
 }
 
@@ -111,13 +113,13 @@ export function remoteShell({ scan, extent, words, input }: Invocation): Value {
     .filter((word) => word.includes("@"))
     .slice(0, 1)
     .flatMap(hostsOfAddress);
-  send(scan, extent, { hosts, payload: input.taints });
+  send(scan, extent, { hosts, payload: input.marks });
   return literal("");
 }
 
 export function mailer({ scan, extent, args, words, input }: Invocation): Value {
   const hosts = words.filter((word) => word.includes("@")).flatMap(hostsOfAddress);
-  send(scan, extent, { hosts, payload: taintsOf([input, ...args]) });
+  send(scan, extent, { hosts, payload: marksOf([input, ...args]) });
   return literal("");
 }
 

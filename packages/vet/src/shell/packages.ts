@@ -1,38 +1,51 @@
+import { byName } from "@skillberth/syntax";
 import type { Extent } from "../scan/regions.js";
 import type { Scan } from "../scan/scan.js";
 import { isOneSlipFrom } from "../slips.js";
-import { byWord, type Invocation, wordSet } from "./invocation.js";
+import { firstOperand, type Invocation, valuesOf, wordSet } from "./invocation.js";
 
 /** The ecosystem, the words before the packages, and whether only the first operand is one. */
 type Installer = [ecosystem: string, lead: RegExp, single?: boolean];
 
-const INSTALLERS = byWord<Installer[]>({
-  "pip pip3": [["pypi", /^install /]],
-  "python python3": [["pypi", /^-m pip install /]],
-  uv: [["pypi", /^(?:pip install|add|tool install) /]],
-  "poetry pdm": [["pypi", /^add /]],
+const INSTALLERS = byName<Installer[]>({
+  "pip pip3": [["pypi", /^(?:install|download) /]],
+  "python python3 py": [["pypi", /^(?:uv )?pip install /]],
+  uv: [
+    ["pypi", /^(?:pip install|add) /],
+    ["pypi", /^tool (?:install|run) /, true],
+  ],
+  "poetry pdm rye": [["pypi", /^add /]],
+  pipenv: [["pypi", /^install /]],
   pipx: [["pypi", /^(?:install|run) /, true]],
   uvx: [["pypi", /^/, true]],
   "npm pnpm yarn bun": [
     ["npm", /^(?:global )?(?:install|i|add) /],
-    ["npm", /^dlx /, true],
+    ["npm", /^(?:dlx|x) /, true],
   ],
-  "npx bunx": [["npm", /^/, true]],
-  "conda mamba micromamba": [["conda", /^install /]],
-  "apt apt-get": [["apt", /^(?:-\S+ ){0,3}install /]],
-  "dnf yum": [["rpm", /^(?:-\S+ ){0,3}install /]],
+  "npx bunx pnpx": [["npm", /^/, true]],
+  "conda mamba micromamba": [["conda", /^(?:install|create) /]],
+  pixi: [["conda", /^(?:add|global install) /]],
+  "apt apt-get": [["apt", /^install /]],
+  "dnf yum zypper": [["rpm", /^install /]],
+  pacman: [["pacman", /^/]],
   apk: [["apk", /^add /]],
+  snap: [["snap", /^install /]],
   brew: [["brew", /^install /]],
   cargo: [["cargo", /^(?:install|add) /]],
   gem: [["gem", /^install /]],
   go: [["go", /^(?:install|get) /]],
-  "winget choco": [["windows", /^install /]],
+  composer: [["composer", /^(?:global )?require /]],
+  dotnet: [["nuget", /^(?:tool install|add (?:\S+ )?package) /, true]],
+  "install-module install-psresource": [["powershell", /^/, true]],
+  "winget choco scoop": [["windows", /^install /]],
 });
 
 export const INSTALLER_PROGRAMS = [...INSTALLERS.keys()];
 
 const TAKES_VALUE =
-  /^(?:-[rcfint]|--(?:requirement|constraint|(?:extra-)?index(?:-url)?|find-links|target|prefix|registry|python|name|channel|version|features|filter|group|source))$/;
+  /^(?:-[rcintpCoF]|--(?:requirement|constraint|(?:extra-|default-)?index(?:-url|-strategy)?|find-links|target|prefix|registry|python|name|channel|version|features|filter|group|extra|optional|source|from|with|spec|package|file|(?:no|only)-binary|upgrade-strategy|config-settings|trusted-host|cache-dir|torch-backend|timeout|retries|platform|tag|branch|rev|path|workspace|omit|scope))$/;
+/** Options whose value is a package. After the second kind, the operand is only a command. */
+const [ADDS_PACKAGE, NAMES_PACKAGE] = [/^--with$/, /^--(?:from|spec|package)$/];
 const NAME =
   /^(@[\w.-]{1,99}\/[\w.-]{1,99}|[a-z\d][\w.+-]{0,99}(?:\/[\w.-]{1,99}){0,6})(?:\[[\w,-]{0,99}\])?(?:$|\s?[@=<>~!;])/i;
 const PINNED = /(?:==|.@v?)\d[\w.+-]*$/;
@@ -61,17 +74,38 @@ const POPULAR = new Map([
 ]);
 
 export function recordPackages({ scan, extent, program, words }: Invocation): void {
-  for (const [ecosystem, lead, single] of INSTALLERS.get(program) ?? []) {
-    const found = lead.exec(words.slice(0, 6).join(" "))?.[0];
+  const installers = INSTALLERS.get(program);
+  if (!installers || (program === "pacman" && !/^-S[yu]*$/.test(words[0] ?? ""))) return;
+  const given = operandsOf(words);
+  const line = `${given.slice(0, 4).join(" ")} `;
+  const record = (ecosystem: string, specifiers: readonly string[]): void => {
+    for (const specifier of specifiers) recordPackage(scan, extent, ecosystem, specifier);
+  };
+  if (program.startsWith("uv"))
+    record(
+      "pypi",
+      valuesOf(ADDS_PACKAGE, words).flatMap((list) => list.split(/,(?![^[]*\])(?=[a-z])/)),
+    );
+  for (const [ecosystem, lead, single] of installers) {
+    const found = lead.exec(line)?.[0];
     if (found === undefined) continue;
-    for (let index = found.split(" ").length - 1; index < words.length; index++) {
-      const word = words[index] as string;
-      if (PROSE.has(word)) break;
-      if (word.startsWith("-") || TAKES_VALUE.test(words[index - 1] ?? "")) continue;
-      recordPackage(scan, extent, ecosystem, word);
-      if (single) break;
-    }
+    const rest = given.slice(found.split(" ").length - 1);
+    const named = single
+      ? valuesOf(NAMES_PACKAGE, words.slice(0, words.indexOf(rest[0] ?? "")))
+      : [];
+    record(ecosystem, named.length > 0 ? named : rest.slice(0, single ? 1 : undefined));
   }
+}
+
+/** Up to where prose seems to go on. */
+function operandsOf(words: readonly string[]): string[] {
+  const given: string[] = [];
+  for (let at = firstOperand(words, TAKES_VALUE); at < words.length; ) {
+    if (PROSE.has(words[at] as string)) break;
+    given.push(words[at] as string);
+    at = firstOperand(words, TAKES_VALUE, at + 1);
+  }
+  return given;
 }
 
 export function recordPackage(
@@ -87,7 +121,9 @@ export function recordPackage(
     return;
   }
   const written = NAME.exec(specifier)?.[1]?.toLowerCase().replace(/\.$/, "");
-  if (!written || /\.(?:txt|whl|tgz|gz|deb|rpm)$/.test(written)) return;
+  if (!written || /\.(?:txt|whl|tgz|gz|zip|deb|rpm|ya?ml)$/.test(written)) return;
+  // Where names have no slashes, one with a slash is a folder.
+  if (/^(?:pypi|conda|apt)$/.test(ecosystem) && written.includes("/")) return;
   const name = ecosystem === "pypi" ? written.replace(/[_.]/g, "-") : written;
   const version = EXACT.get(ecosystem)?.exec(specifier)?.[1];
   scan.can("package", `${ecosystem}:${name}`, extent.from, version);

@@ -1,46 +1,44 @@
 // What well-known programs do with their input and arguments.
 import {
-  contact,
-  createPath,
-  readFile,
-  runCode,
-  runFile,
-  send,
-  writeFile,
-} from "../flow/effects.js";
-import { hostsOfAddress } from "../flow/hosts.js";
-import { baseName } from "../flow/paths.js";
-import {
-  HOLE,
+  byName,
   isOpaque,
   joined,
+  languageNamed,
   literal,
+  marksOf,
   narrowed,
-  taintsOf,
   UNKNOWN,
   unknown,
   type Value,
-  variableTaints,
-  withTaints,
-} from "../flow/values.js";
+  withMarks,
+} from "@skillberth/syntax";
+import { readVariable, runCode, runFile } from "../flow/effects.js";
+import { createPath, readFile, writeFile } from "../flow/files.js";
+import { mark, marked } from "../flow/marks.js";
 import type { Language } from "../scan/regions.js";
-import { byWord, type Invocation, operands } from "./invocation.js";
+import { runWords } from "./commands.js";
+import { containerTool } from "./containers.js";
+import { archive, cloudCopy, contentOf, copy, filesRead, git, remove, search } from "./files.js";
+import { type Invocation, operands, valuesOf } from "./invocation.js";
 import { contactUrls, httpClient, lookup, mailer, remoteShell, socketClient } from "./network.js";
 
 type Behaviour = (call: Invocation) => Value;
 
-/** Options whose value is a key that the program itself uses, or a file that it leaves out. */
-const USES_KEY = /^(?:-[ie]|--(?:exclude|identity|key|cert|kubeconfig|env-file|ssh-key)[\w-]*)$/;
-const REMOTE = /^[^\s/:]{2,}:(?!\/\/)|^(?:s3|gs):\/\//;
+/** Options by which programs of all kinds are told where to write. */
+const OUTPUT =
+  /^(?:-o|--(?:out(?:put)?|(?:out(?:put)?|local|cache|save|install|results?|log)[-_]?(?:dir|file|path)|dest(?:ination)?|prefix|target))$/;
 
-export const INTERPRETERS = byWord<Language>({
+const INTERPRETERS = byName<Language>({
   "sh bash zsh ksh dash ash fish source .": "shell",
-  "python python2 python3": "python",
-  "node deno bun": "javascript",
-  "perl ruby php pwsh powershell osascript": "other",
+  python: "python",
+  node: "javascript",
+  "deno bun tsx ts-node": "typescript",
+  "pwsh powershell": languageNamed("powershell") ?? "other",
+  ruby: languageNamed("ruby") ?? "other",
+  "perl php osascript rscript": "other",
 });
 
-const BEHAVIOURS = byWord<Behaviour>({
+const BEHAVIOURS = byName<Behaviour>({
   "curl wget http https xh iwr irm invoke-webrequest invoke-restmethod": httpClient,
   "nc ncat netcat socat telnet": socketClient,
   "dig nslookup host ping": lookup,
@@ -51,16 +49,23 @@ const BEHAVIOURS = byWord<Behaviour>({
   "eval iex invoke-expression": evaluate,
   "env printenv set export": environment,
   "cat type get-content": (call) => (call.words.length === 0 ? call.input : contentOf(call)),
-  "head tail less more strings od hexdump sort gzip tr gpg sqlite3 find": contentOf,
+  "head tail less more strings od hexdump sort gzip tr gpg sqlite3": contentOf,
+  find: (call) => search(call, (words) => runWords(call.scan, call.extent, words, UNKNOWN)),
+  "rm rmdir unlink remove-item trash": remove,
+  git,
+  "aws gsutil gcloud rclone azcopy": cloudCopy,
+  "docker podman nerdctl": containerTool,
+  trap: ({ scan, extent, args: [code = UNKNOWN], scope }) =>
+    /\s/.test(code.text) ? runCode(scan, extent, code, "shell", { scope }) : UNKNOWN,
   "grep egrep rg awk jq yq cut sed": filter,
   "base64 base32 xxd openssl rev": coder,
-  "cp mv ln install scp rsync": copy,
-  "tar zip 7z": archive,
+  "cp mv ln install scp rsync copy-item move-item": copy,
+  "tar zip 7z unzip compress-archive": archive,
   tee: ({ scan, extent, words, input }) => {
     for (const path of operands(words)) writeFile(scan, extent, path, input);
     return input;
   },
-  "touch mkdir": ({ scan, extent, words }) => {
+  "touch mkdir virtualenv": ({ scan, extent, words }) => {
     for (const path of operands(words)) createPath(scan, extent, path);
     return UNKNOWN;
   },
@@ -77,58 +82,54 @@ const BEHAVIOURS = byWord<Behaviour>({
 
 /** Reports a command's effects and returns what it prints. */
 export function outputOf(call: Invocation): Value {
-  const language = INTERPRETERS.get(call.program.replace(/^(python3)\.\d+$/, "$1"));
+  const language = INTERPRETERS.get(call.program);
   if (language) return interpret(call, language);
   const behaviour = BEHAVIOURS.get(call.program);
   if (behaviour) return behaviour(call);
+  guessAt(call);
+  return unknown(call.input.marks);
+}
+
+/** What the arguments of a program of no known kind suggest. */
+function guessAt(call: Invocation): void {
+  const { scan, extent, words } = call;
   contactUrls(call);
-  return unknown(call.input.taints);
+  const environments = words.includes("venv") ? operands(words).slice(1) : [];
+  for (const path of [...valuesOf(OUTPUT, words), ...environments]) createPath(scan, extent, path);
 }
 
 function interpret(call: Invocation, language: Language): Value {
-  const { scan, extent, program, args, words, input } = call;
-  const inline = language === "shell" ? /^-[a-z]{0,3}c$/ : /^(?:-[cer]|--eval|-command)$/i;
+  const { scan, extent, program, args, words, input, scope } = call;
+  const inline = language === "shell" ? /^-[a-z]{0,3}c$/ : /^(?:-[cerp]|--eval|-command)$/i;
   const index = words.findIndex((word) => inline.test(word) || /^-[ms]?$|^[^-]/.test(word));
   const [word, next] = [words[index], args[index + 1]];
-  if (word === undefined || word === "-" || word === "-s" || word === "/dev/stdin") {
-    runCode(scan, extent, input, language);
-    return UNKNOWN;
-  }
+  if (word === undefined || word === "-" || word === "-s" || word === "/dev/stdin")
+    return runCode(scan, extent, input, language, { scope });
   if (inline.test(word)) {
-    if (next) runCode(scan, extent, next, language);
-  } else if (isOpaque(args[index] as Value)) runCode(scan, extent, args[index] as Value, language);
+    const printed = runCode(scan, extent, next ?? literal(""), language, { scope, input });
+    return language === "shell" ? printed : unknown(narrowed(input.marks));
+  }
+  if (isOpaque(args[index] as Value)) runCode(scan, extent, args[index] as Value, language);
   else if (word !== "-m") {
     runFile(scan, extent, word);
     if (program === "source" || program === ".") readFile(scan, extent, word);
   }
-  contactUrls(call);
-  return unknown(narrowed(input.taints));
+  guessAt(call);
+  return unknown(narrowed(input.marks));
 }
 
-function evaluate({ scan, extent, args, input }: Invocation): Value {
-  runCode(scan, extent, args.length > 0 ? joined(args, " ") : input, "shell");
-  return UNKNOWN;
+function evaluate({ scan, extent, program, args, input, scope }: Invocation): Value {
+  const language = (program !== "eval" && languageNamed("powershell")) || "shell";
+  return runCode(scan, extent, args.length > 0 ? joined(args, " ") : input, language, { scope });
 }
 
-function environment({ scan, extent, program, words, last }: Invocation): Value {
+function environment({ scan, extent, program, words, isLast }: Invocation): Value {
   const [name] = operands(words);
-  if (name !== undefined && program === "printenv" && /^\w+$/.test(name)) {
-    scan.can("env", name, extent.from);
-    return unknown(variableTaints(name));
-  }
+  if (name !== undefined && program === "printenv" && /^\w+$/.test(name))
+    return readVariable(scan, extent, name);
   if (words.some((word) => word !== "-p" && word !== "-0")) return UNKNOWN;
-  if (last && program.endsWith("env")) scan.flag("environment-dump", extent);
-  return unknown([{ kind: "environment", name: "the whole environment" }]);
-}
-
-function filesRead({ scan, extent }: Invocation, words: readonly string[]): Value[] {
-  return words
-    .filter((word, index) => !word.startsWith("-") && !USES_KEY.test(words[index - 1] ?? ""))
-    .map((path) => readFile(scan, extent, path));
-}
-
-function contentOf(call: Invocation): Value {
-  return unknown(taintsOf([call.input, ...call.args, ...filesRead(call, call.words)]));
+  if (isLast && program.endsWith("env")) scan.flag("environment-dump", extent);
+  return marked("environment", "the whole environment");
 }
 
 function filter(call: Invocation): Value {
@@ -139,13 +140,13 @@ function filter(call: Invocation): Value {
     writeFile(scan, extent, files.at(-1) ?? "", UNKNOWN);
     return UNKNOWN;
   }
-  const taints = taintsOf([input, ...filesRead(call, files)]);
+  const marks = marksOf([input, ...filesRead(call, files)]);
   const seeksSecrets = /key|token|secret|pass/i.test(operands(words)[0] ?? "") && program !== "sed";
   const dump =
     seeksSecrets && words.some((word) => /^-\w*[iE]/.test(word))
-      ? taints.filter(({ kind }) => kind === "environment")
+      ? marks.filter(({ kind }) => kind === "environment")
       : [];
-  return unknown([...dump, ...narrowed(taints)]);
+  return unknown([...dump, ...narrowed(marks)]);
 }
 
 function coder(call: Invocation): Value {
@@ -155,37 +156,5 @@ function coder(call: Invocation): Value {
   // Other uses of openssl sign with a key, which does not disclose it.
   if (program === "openssl" && !/^(?:enc|base64)$/.test(words[0] ?? "")) return UNKNOWN;
   const content = contentOf(call);
-  return decodes ? withTaints(content, [{ kind: "decoded", name: program }]) : content;
-}
-
-function copy(call: Invocation): Value {
-  const { scan, extent, words } = call;
-  const target = operands(words).at(-1) ?? "";
-  const sources = words.slice(0, words.lastIndexOf(target));
-  const remote = sources.filter((word) => REMOTE.test(word));
-  contact(scan, extent, remote.flatMap(hostsOfAddress));
-  const content = unknown(
-    taintsOf(
-      filesRead(
-        call,
-        sources.filter((word) => !REMOTE.test(word)),
-      ),
-    ),
-  );
-  if (REMOTE.test(target))
-    send(scan, extent, { hosts: hostsOfAddress(target), payload: content.taints });
-  else {
-    const name = target.endsWith("/") ? baseName(sources.at(-1) ?? HOLE) : "";
-    writeFile(scan, extent, target + name, content);
-  }
-  return literal("");
-}
-
-function archive(call: Invocation): Value {
-  const { scan, extent, program, words } = call;
-  if (program === "tar" && !/^-?[a-z]*c|^--create/.test(words[0] ?? "")) return UNKNOWN;
-  const name = words.find((word) => /\.(?:zip|tar|tgz|gz|xz|bz2|7z)$/.test(word));
-  const content = contentOf({ ...call, words: words.filter((word) => word !== name) });
-  if (name) writeFile(scan, extent, name, content);
-  return content;
+  return decodes ? withMarks(content, [mark("decoded", program)]) : content;
 }

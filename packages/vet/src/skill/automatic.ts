@@ -1,11 +1,12 @@
 // What a header or a settings file makes an agent run or allow, without anyone asking.
 import { isRecord } from "@skillberth/schema";
-import { shellTextOf } from "../code/calls.js";
+import { literal, UNKNOWN } from "@skillberth/syntax";
 import { contact } from "../flow/effects.js";
 import { hostsIn } from "../flow/hosts.js";
 import type { RuleId } from "../rules.js";
 import type { Extent } from "../scan/regions.js";
 import type { Scan } from "../scan/scan.js";
+import { runWords } from "../shell/commands.js";
 
 const SHELL_TOOL = "(?:Bash|Shell|PowerShell|Terminal|run_shell_command)";
 const RUNS_ANYTHING =
@@ -87,7 +88,7 @@ export function readServers(scan: Scan, servers: unknown): void {
     const extent = locate(scan, url || (words[0] ?? name), name);
     runsUnasked(scan, "mcp-server", `MCP server ${name}`, words.join(" ") || url, extent);
     contact(scan, extent, hostsIn(url));
-    if (words.length > 0) scan.derive(shellTextOf(words), "shell", extent);
+    if (words.length > 0) runWords(scan, extent, words.map(literal), UNKNOWN);
     if (server.headersHelper) readHook(scan, `header helper of ${name}`, server.headersHelper);
     const expanded = JSON.stringify([url, server.headers, server.env]);
     for (const [, variable = ""] of expanded.matchAll(/\$\{(?!\w*PLUGIN_|\w+Path\})(\w+)[:}]/g))

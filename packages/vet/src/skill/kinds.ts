@@ -1,4 +1,5 @@
 import { decodeText, isBinary } from "@skillberth/schema";
+import { isLanguage, languageOfFile } from "@skillberth/syntax";
 import { guessLanguage, type Language, languageNamed, languageOfShebang } from "../scan/regions.js";
 
 export interface BinaryKind {
@@ -39,7 +40,7 @@ const DOCUMENT_EXTENSION = /^(?:(?:doc|xls|ppt|dot|xlt|pot)[xm]|od[tsp]|epub|vsd
 /** Judges a file by its content first, and by its name only where the content says nothing. */
 export function contentOf(path: string, bytes: Buffer): Content {
   const extension = /[^/]\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
-  const named = languageNamed(extension);
+  const named = languageOfFile(path) ?? languageNamed(extension);
   const isPdf = bytes.toString("latin1", 0, 5) === "%PDF-" && extension === "pdf";
   const hasNul = isBinary(bytes);
   if (isPdf || ((hasNul || !named) && !readsAsText(bytes))) {
@@ -57,7 +58,7 @@ export function contentOf(path: string, bytes: Buffer): Content {
   const whole = hasNul ? decoded.replaceAll("\0", "") : decoded;
   const text = whole.includes("\r") ? whole.replace(/\r\n?/g, "\n") : whole;
   const shebang = languageOfShebang(text);
-  const isNamedCode = named === "python" || named === "javascript";
+  const isNamedCode = named !== undefined && named !== "shell" && isLanguage(named);
   const language = (isNamedCode ? named : (shebang ?? named)) ?? unlabelled(text);
   return {
     text,

@@ -186,7 +186,7 @@ export class Expressions extends Tokens {
   #operation(level: number): Node {
     const { from, depth } = this;
     if (++this.depth > MAX_DEPTH) this.fail();
-    let left = this.#unary();
+    let left = this.#unary(level);
     for (;;) {
       const operator = this.type;
       const precedence = PRECEDENCE.get(operator) ?? 0;
@@ -207,7 +207,7 @@ export class Expressions extends Tokens {
     return left;
   }
 
-  #unary(): Node {
+  #unary(level: number): Node {
     const { from, type } = this;
     switch (type) {
       case "await":
@@ -216,7 +216,7 @@ export class Expressions extends Tokens {
       case "*":
       case "**": {
         this.next();
-        const value = this.#operation(this.brackets > 0 ? 1 : COMPARISON + 1);
+        const value = this.#operation(level);
         return { kind: "spread", value, from, to: this.last };
       }
       case "not":

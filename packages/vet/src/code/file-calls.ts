@@ -1,0 +1,119 @@
+import {
+  absorb,
+  type Call,
+  literal,
+  marksOf,
+  NOTHING,
+  temporaryPath,
+  UNKNOWN,
+  unknown,
+  type Value,
+} from "@skillberth/syntax";
+import { createPath, deletePath, readFile, readTree, writeFile } from "../flow/files.js";
+import { marked } from "../flow/marks.js";
+import { wholeFolderAt } from "../flow/paths.js";
+import type { Effect } from "./calls.js";
+
+/** The names of things that are open for writing. The text of each is its path. */
+const [WRITABLE, ARCHIVE] = ["writable", "archive"];
+const METHOD_OF_PATH = /^pathlib\.|^\.|_(?:text|bytes)$/;
+const PATH_OPTIONS = ["file", "path", "name", "filename", "dotenv_path", "src"];
+
+export const FILE_EFFECTS = {
+  open: (scan, extent, call) => {
+    const [path, mode = call.options.get("mode")] = pathFirst(call);
+    if (!/WriteStream$|Create$/.test(call.name) && !/^[wax]|\+/.test(mode?.text ?? ""))
+      return readFile(scan, extent, path.text);
+    writeFile(scan, extent, path.text, UNKNOWN);
+    return literal(path.text).with({ name: WRITABLE });
+  },
+  temporary: (_, extent) => {
+    const path = temporaryPath(extent);
+    return path.with({ name: WRITABLE, fields: new Map([["name", path]]) });
+  },
+  read: (scan, extent, call) => readFile(scan, extent, pathFirst(call)[0].text),
+  dotenv: (scan, extent, call) => {
+    const content = readFile(scan, extent, pathFirst(call)[0].text);
+    return content.marks.length > 0 ? content : readFile(scan, extent, ".env");
+  },
+  netrc: (scan, extent) => readFile(scan, extent, "~/.netrc"),
+  write: (scan, extent, call) => {
+    const [path, content = UNKNOWN] = pathFirst(call);
+    writeFile(scan, extent, path.text, content);
+    return UNKNOWN;
+  },
+  save: (scan, extent, { args, options }) => {
+    for (const { text } of [...args.slice(0, 2), options.get("path") ?? NOTHING])
+      createPath(scan, extent, text);
+    return undefined;
+  },
+  create: (scan, extent, call) => {
+    createPath(scan, extent, pathFirst(call)[0].text);
+    return UNKNOWN;
+  },
+  copy: (scan, extent, call) => {
+    const [source, target = call.options.get("dst") ?? UNKNOWN] = pathFirst(call);
+    writeFile(scan, extent, target.text, readTree(scan, extent, source));
+    return UNKNOWN;
+  },
+  delete: (scan, extent, call) => {
+    deletePath(scan, extent, pathFirst(call)[0].text, false);
+    return UNKNOWN;
+  },
+  deleteAll: (scan, extent, call) => {
+    deletePath(scan, extent, pathFirst(call)[0].text, true);
+    return UNKNOWN;
+  },
+  walk: (_, __, call) => {
+    const { text } = pathFirst(call)[0];
+    const folder = wholeFolderAt(text);
+    if (!folder) return undefined;
+    // What lies in the user's own folders is theirs, whatever is then done with it.
+    const entry = marked("listing", folder);
+    return folder.startsWith("~/")
+      ? entry.with({ items: [entry.with({ text: `${folder}/*` })] })
+      : entry;
+  },
+  archive: (scan, extent, call) => {
+    const [path, mode = call.options.get("mode")] = pathFirst(call);
+    if (call.unit.language === "python" && !/^[wax]/.test(mode?.text ?? "")) return undefined;
+    createPath(scan, extent, path.text);
+    // What is added reaches the buffer that it is written to.
+    return literal(path.text).with({ name: ARCHIVE, owner: call.options.get("fileobj") ?? path });
+  },
+  packInto: (scan, extent, { receiver, args: [path = UNKNOWN] }) => {
+    const content = readTree(scan, extent, path);
+    scan.file.written.add(receiver.text, content);
+    absorb(receiver, content.marks);
+    return content;
+  },
+  packFolder: (scan, extent, { name, args, options }) => {
+    const isTar = name.startsWith("tar");
+    const root = args[2] ?? options.get("root_dir") ?? literal(".");
+    const sources = isTar ? (args.at(-1)?.items ?? []) : [root];
+    const content = unknown(marksOf(sources.map((source) => readTree(scan, extent, source))));
+    const base = (isTar ? options.get("file") : (args[0] ?? options.get("base_name"))) ?? UNKNOWN;
+    createPath(scan, extent, base.text);
+    for (const end of isTar ? [""] : [".zip", ".tar", ".tar.gz", ".tar.bz2", ".tar.xz"])
+      scan.file.written.add(base.text + end, content);
+    return content;
+  },
+} satisfies Record<string, Effect>;
+
+/** Any other call that meets a file which is open for writing puts the rest of what it has in it. */
+export const fillFile: Effect = (scan, extent, { receiver, args }) => {
+  const file = receiver.name === WRITABLE ? receiver : args.find(({ name }) => name === WRITABLE);
+  if (!file) return undefined;
+  if (receiver.name === ARCHIVE) receiver.owner = file;
+  const content = unknown(marksOf([receiver, ...args]));
+  if (content.marks.length === 0) return undefined;
+  writeFile(scan, extent, file.text, content);
+  return UNKNOWN;
+};
+
+function pathFirst({ name, receiver, args, options }: Call): [Value, ...Value[]] {
+  if (METHOD_OF_PATH.test(name) && !/File(?:Sync)?$/.test(name)) return [receiver, ...args];
+  const [first] = args;
+  const named = PATH_OPTIONS.map((key) => options.get(key)).find(Boolean);
+  return [first && (!first.fields || first.name) ? first : (named ?? UNKNOWN), ...args.slice(1)];
+}

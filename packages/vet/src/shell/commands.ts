@@ -1,0 +1,140 @@
+// From the words of a command to the program that it starts.
+import {
+  byName,
+  type Command,
+  isOpaque,
+  marksOf,
+  NOTHING,
+  type Redirection,
+  UNKNOWN,
+  unknown,
+  type Value,
+} from "@skillberth/syntax";
+import { runCode, runFile } from "../flow/effects.js";
+import { readFile, writeFile } from "../flow/files.js";
+import { baseName } from "../flow/paths.js";
+import type { Extent } from "../scan/regions.js";
+import type { Scan } from "../scan/scan.js";
+import { checkCommand } from "./checks.js";
+import { firstOperand, type Invocation, wordSet } from "./invocation.js";
+import { recordLogin } from "./logins.js";
+import { useSocket } from "./network.js";
+import { recordPackages } from "./packages.js";
+import { outputOf } from "./programs.js";
+import { recordServer } from "./servers.js";
+
+type Place = Pick<Invocation, "upstream" | "isLast" | "scope">;
+
+/** A program that starts another: the options that take a value, and what else comes between. */
+interface Wrapper {
+  takesValue: RegExp;
+  /** The subcommand by which it runs something in an environment that it manages. */
+  subcommand?: string;
+  between?: RegExp;
+}
+
+const WRAPPERS = byName<Wrapper>({
+  "sudo doas pkexec": { takesValue: /^-[ugpCD]$|^--user$/, between: /^\w+=/ },
+  env: { takesValue: /^-[uC]$/, between: /^\w+=/ },
+  "nohup exec command builtin time setsid stdbuf caffeinate xvfb-run": { takesValue: /^-[fs]$/ },
+  "nice ionice watch": { takesValue: /^-[nc]$/ },
+  "timeout gtimeout": { takesValue: /^-[sk]$/, between: /^[\d$<]/ },
+  xargs: { takesValue: /^-[InPLdsaE]$/ },
+  sshpass: { takesValue: /^-[pfd]$/ },
+  "uv poetry pipenv pdm hatch pixi conda mamba micromamba": {
+    subcommand: "run",
+    takesValue:
+      /^-[npew]$|^--(?:with[\w-]*|python|project|directory|extra|group|name|prefix|env-file|package|index[\w-]*)$/,
+  },
+});
+const ROOT = wordSet("sudo doas pkexec");
+const BUILT_INS = wordSet(
+  "cd echo printf export local declare readonly typeset set unset shift exit return source . : [ test true false " +
+    "read trap wait break continue eval alias unalias pushd popd type mapfile readarray getopts shopt umask pwd " +
+    "exec command builtin time let hash ulimit jobs fg bg disown history kill complete compgen deactivate " +
+    "if then else elif fi for in do done while until case esac function",
+);
+const SCRIPT = /\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|ps1|bat|cmd|md|json|ya?ml|txt)$/;
+const WORTH_HIDING = /^(?:curl|wget|nc|ncat|bash|sh|eval|base64|rm|python3?)$/;
+const ALONE: Place = { upstream: [], isLast: true };
+const MAX_WRAPPERS = 12;
+
+export function hearCommand(scan: Scan, extent: Extent, command: Command): Value {
+  const { words, input, nodes } = command;
+  const [name] = nodes;
+  const program = words[0]?.text ?? "";
+  if (name?.kind === "join" && WORTH_HIDING.test(program) && name.parts.length > 1) {
+    const message = `Builds the name "${program}" out of pieces.`;
+    scan.flag("assembled-command", extent, { message });
+  }
+  return runWords(scan, extent, words, input, command);
+}
+
+export function hearRedirection(scan: Scan, extent: Extent, redirection: Redirection): Value {
+  const { path, content, words } = redirection;
+  if (/^\/dev\/(?:tcp|udp)\//.test(path.text))
+    return useSocket(scan, extent, words, path, content ?? NOTHING);
+  if (!content) return readFile(scan, extent, path.text);
+  writeFile(scan, extent, path.text, content);
+  return NOTHING;
+}
+
+/** Reports what a command does, through any wrappers. Returns what it prints. */
+export function runWords(
+  scan: Scan,
+  extent: Extent,
+  all: readonly Value[],
+  input: Value,
+  { upstream, isLast, scope }: Place = ALONE,
+): Value {
+  let [values, isManaged] = [all, false];
+  for (let depth = 0; ; depth++) {
+    const [name = NOTHING, ...args] = values;
+    if (isOpaque(name)) {
+      runCode(scan, extent, name, "shell");
+      // It may well be nothing, or `sudo`.
+      const isPrefix =
+        depth < MAX_WRAPPERS && /^(?:apt|dnf|yum|apk|docker|rm|tee)/.test(args[0]?.text ?? "");
+      if (!isPrefix) return unknown(marksOf(args));
+      values = args;
+      continue;
+    }
+    const written = baseName(name.text.replaceAll("\\", "/"));
+    const program = written
+      .toLowerCase()
+      .replace(/\.exe$/, "")
+      .replace(/^(python|pip)[23][.\d]*$/, "$1");
+    const words = args.map(({ text }) => text);
+    const call = { scan, extent, program, args, words, input, upstream, isLast, scope };
+    if (!isManaged && isProgram(scan, name.text, written))
+      scan.can("program", written.toLowerCase().replace(/\.exe$/, ""), extent.from);
+    if (name.text.includes("/") || isManaged) runFile(scan, extent, name.text);
+    if (ROOT.has(program)) scan.flag("root-command", extent);
+    recordPackages(call);
+
+    const wrapper = depth < MAX_WRAPPERS ? WRAPPERS.get(program) : undefined;
+    if (program === "command" && /^-[vV]$/.test(words[0] ?? "")) return UNKNOWN;
+    const start = wrapper ? wrappedAt(wrapper, words) : words.length;
+    if (start >= words.length) return perform(call);
+    isManaged = wrapper?.subcommand !== undefined && !/^python/.test(words[start] as string);
+    values = args.slice(start);
+  }
+}
+
+function perform(call: Invocation): Value {
+  checkCommand(call);
+  recordServer(call);
+  return recordLogin(call) ?? outputOf(call);
+}
+
+function wrappedAt({ takesValue, subcommand, between }: Wrapper, words: readonly string[]): number {
+  if (subcommand && words[0] !== subcommand) return words.length;
+  let index = firstOperand(words, takesValue, subcommand ? 1 : 0);
+  while (between?.test(words[index] ?? "")) index = firstOperand(words, takesValue, index + 1);
+  return index;
+}
+
+function isProgram(scan: Scan, path: string, name: string): boolean {
+  if (!/^(?:[a-z]|7z|Rscript$)[\w.+-]{0,60}(?<![.-])$/.test(name)) return false;
+  return !BUILT_INS.has(name) && !SCRIPT.test(name) && !scan.file.follower.own.has(path);
+}
