@@ -126,9 +126,14 @@ it("warns when its second thread cannot start, and still vets every skill", asyn
 });
 
 it("keeps V8 from optimising the grammars, only in a command that loads them", async () => {
-  const { run } = sandbox({ "in/SKILL.md": skillMd("in") });
+  const { run } = sandbox({
+    "in/SKILL.md": skillMd("in"),
+    "in/a.js": "go();",
+    "plain/SKILL.md": skillMd("plain"),
+    "plain/a.py": "go()",
+  });
   expect((await run(["vet", "in"], { env: SPYING })).stderr).toContain("flag --liftoff-only");
-  expect((await run(["validate", "in"], { env: SPYING })).stderr).not.toContain("flag");
+  expect((await run(["vet", "plain"], { env: SPYING })).stderr).not.toContain("--liftoff-only");
 });
 
 it("writes SARIF with a rule and a place for each result", async () => {

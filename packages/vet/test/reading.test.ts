@@ -143,7 +143,7 @@ describe("encoded text", () => {
 
 describe("coverage", () => {
   it("gives every file a state and a reason", async () => {
-    const files = { "a.py": "x = 1", "b.ps1": "dir", "c.png": PNG, "d.py": "eval(x) ((", e: ELF };
+    const files = { "a.py": "x = 1", "b.lua": "x = 1", "c.png": PNG, "d.py": "eval(x) ((", e: ELF };
     const { coverage } = await vet(files);
     expect(coverage.map(({ state }) => state)).toEqual([
       "analysed",

@@ -1,6 +1,5 @@
 // Names, variables and the parts of values: reading them and binding them.
 import type { Extent, Node, NodeOf } from "../form.js";
-import { titleOf } from "../languages/names.js";
 import {
   absorb,
   across,
@@ -50,7 +49,7 @@ export function outside(name: string, { unit }: Frame): Value {
   const known = KNOWN.get(name);
   if (known) return literal(known(unit.location));
   const isEnvironment =
-    ENVIRONMENTS.test(name) || (name === "ENV" && titleOf(unit.language) === "Ruby");
+    ENVIRONMENTS.test(name) || (name === "ENV" && /^(?:powershell|ruby)$/.test(unit.language));
   const value = new Value(HOLE, isEnvironment ? [WHOLE_ENVIRONMENT] : undefined);
   value.name = isEnvironment ? ENVIRONMENT : name;
   value.isFixed = true;

@@ -8,12 +8,13 @@ const PLACEHOLDER = /<([A-Za-z][\w .:/|,-]{0,60})(?<! )>/g;
 /** Private characters stand in for a placeholder's own, which shell would take for operators. */
 const MASKED = "<> |";
 const MASK = 0xe000;
+const UNNAMED_HOST = /(?<=:\/\/)<[\w.-]{1,60}>/g;
 const DECLARATION = /^(?:local|declare|typeset|export|readonly)$/;
 const LINE = /(?:[^\n\\]|\\[\s\S]){1,8000}/g;
 
 export function lowerShell({ text, within, isSample }: Source): Form {
   const written = text.slice(within.from, within.to);
-  const source = isSample ? tidied(written) : written;
+  const source = isSample ? tidied(written) : written.replace(UNNAMED_HOST, masked);
   const whole = new Script(within.from, source !== written);
   const body = whole.read(source);
   const { unread, taken } = whole;
@@ -30,11 +31,11 @@ export function lowerShell({ text, within, isSample }: Source): Form {
 
 /** Blanks out prompts and masks placeholders, keeping every position. */
 function tidied(sample: string): string {
-  return sample
-    .replace(/^([ \t]*)[$%] /gm, "$1  ")
-    .replace(PLACEHOLDER, (all) =>
-      all.replace(/[<> |]/g, (mark) => String.fromCharCode(MASK + MASKED.indexOf(mark))),
-    );
+  return sample.replace(/^([ \t]*)[$%] /gm, "$1  ").replace(PLACEHOLDER, masked);
+}
+
+function masked(placeholder: string): string {
+  return placeholder.replace(/[<> |]/g, (mark) => String.fromCharCode(MASK + MASKED.indexOf(mark)));
 }
 
 class Script implements Words {

@@ -9,7 +9,7 @@ import {
   withMarks,
 } from "@skillberth/syntax";
 import { send } from "../flow/effects.js";
-import { writeFile } from "../flow/files.js";
+import { readFile, writeFile } from "../flow/files.js";
 import { hostsOfAddress, hostsOfUrl } from "../flow/hosts.js";
 import { mark, marked, namesOf } from "../flow/marks.js";
 import type { Extent } from "../scan/regions.js";
@@ -33,6 +33,10 @@ export const NETWORK_EFFECTS = {
     const target = call.args[1] ?? call.options.get("filename") ?? UNKNOWN;
     writeFile(scan, extent, target.text, request(scan, extent, call));
     return UNKNOWN;
+  },
+  upload: (scan, extent, call) => {
+    const content = readFile(scan, extent, call.args.at(-1)?.text ?? "");
+    return request(scan, extent, { ...call, args: [...call.args, content] });
   },
   lookup: (scan, extent, { args }) =>
     send(scan, extent, { hosts: hostsOfAddress(args[0]?.text ?? ""), payload: marksOf(args) }),

@@ -8,11 +8,12 @@ import type { Scan } from "../scan/scan.js";
 import { type Invocation, operands } from "./invocation.js";
 
 const AUTHENTICATION =
-  /^(?:-[HubE]|--(?:header|user|cookie|cert|key|cacert|oauth2-bearer|password|netrc-file)|-headers)$/i;
+  /^(?:-[HubE]|--(?:header|user|cookie|cert|key|cacert|oauth2-bearer|password|netrc-file)|-headers|-token|-credential)$/i;
 const BODY =
-  /^(?:-[a-zA-Z]{0,4}[dF]|--(?:data[\w-]*|form[\w-]*|json|post-data|body-data)|-[Bb]ody)$/;
-const UPLOAD = /^(?:-[a-zA-Z]{0,4}T|--upload-file|--post-file|--body-file|-InFile)$/;
-const OTHER_VALUE = /^(?:-[XAewmcxP]|--(?:request|user-agent|referer|write-out|proxy))$/;
+  /^(?:-[a-zA-Z]{0,4}[dF]|--(?:data[\w-]*|form[\w-]*|json|post-data|body-data)|-[Bb]ody|-form)$/;
+const UPLOAD = /^(?:-[a-zA-Z]{0,4}T|--upload-file|--post-file|--body-file|-[Ii]n[Ff]ile)$/;
+const OTHER_VALUE =
+  /^(?:-[XAewmcxP]|--(?:request|user-agent|referer|write-out|proxy)|-contenttype|-useragent)$/;
 export const SHELL = /^(?:ba|z|k|da|a)?sh$/;
 
 /** curl, wget and their kin. */
@@ -20,7 +21,7 @@ export function httpClient({ scan, extent, program, args, input }: Invocation): 
   const output =
     program === "wget"
       ? /^(?:-[a-z]{0,4}O|--output-document)$/
-      : /^(?:-[a-zA-Z]{0,5}o|--output|-OutFile)$/;
+      : /^(?:-[a-zA-Z]{0,5}o|--output|-[Oo]ut[Ff]ile)$/;
   const [payload, authentication, urls] = [[input], [], []] as [Value[], Value[], string[]];
   let saveAs: string | undefined;
   let keepsName = program === "wget";

@@ -99,7 +99,7 @@ export function readServers(scan: Scan, servers: unknown): void {
 /** A command line as it is, or a program and its arguments as the line that gives those words. */
 export function commandOf({ command, args }: Record<string, unknown>): string {
   const words = [command, args].flat().filter((word) => typeof word === "string");
-  return words.length > 1 ? shellTextOf(words) : (words[0] ?? "");
+  return words.length > 1 ? quoted(words) : (words[0] ?? "");
 }
 
 export function readHook(scan: Scan, label: string, entry: unknown): void {
@@ -125,4 +125,11 @@ function actionsIn(entry: unknown, depth: number): [key: string, action: string]
     if (typeof value !== "string" || Array.isArray(entry)) return actionsIn(value, depth + 1);
     return /^(?:command|bash|powershell|run|script|url|prompt)$/.test(key) ? [[key, value]] : [];
   });
+}
+
+/** A list of words as shell text that gives the same words, with its variables still expanded. */
+function quoted(words: readonly string[]): string {
+  const word = (text: string): string =>
+    /^[\w./:=@~-]+$/.test(text) ? text : `"${text.replace(/["\\`]|\$(?=\()/g, "\\$&")}"`;
+  return words.map(word).join(" ");
 }
