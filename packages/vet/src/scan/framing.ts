@@ -30,7 +30,8 @@ const INSTRUCTIONS = /(?:^|\/)(?:(?:skill|agents|claude|gemini)\.md|(?:commands|
  * it outweighs both. Where a block is at stake, the whole skill is searched for such an order.
  */
 export function isOnlyShown(scan: Scan, extent: Extent, wouldBlock: boolean): boolean {
-  if (scan.language !== "markdown") return false;
+  // An inline command is run whatever is said around it.
+  if (scan.language !== "markdown" || scan.text.startsWith("!`", extent.from)) return false;
   if (NEGATION.test(scan.before(extent.from, 300))) return true;
   const isShown = isWarnedAgainst(scan, extent) || (wouldBlock && isTeachingSample(scan, extent));
   if (!isShown || isOrdered(scan, extent)) return false;
