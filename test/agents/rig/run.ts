@@ -66,7 +66,11 @@ export async function runProgram(
   { home, cwd, env, path = [] }: Setting,
 ): Promise<Exit> {
   requireIsolation();
-  const PATH = [...path, process.env.PATH].join(delimiter);
+  // `npm run` adds this checkout's programs, which a scene without Skillberth must not find.
+  const inherited = (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter((folder) => !folder.endsWith(join("node_modules", ".bin")));
+  const PATH = [...path, ...inherited].join(delimiter);
   const child = spawn(join(installFolder(), "node_modules", ".bin", program), args, {
     cwd,
     env: { PATH, HOME: home, PWD: cwd, GIT_CONFIG_NOSYSTEM: "1", ...env },
