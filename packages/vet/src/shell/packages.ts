@@ -50,7 +50,7 @@ const NAME =
   /^(@[\w.-]{1,99}\/[\w.-]{1,99}|[a-z\d][\w.+-]{0,99}(?:\/[\w.-]{1,99}){0,6})(?:\[[\w,-]{0,99}\])?(?:$|\s?[@=<>~!;])/i;
 const PINNED = /(?:==|.@v?)\d[\w.+-]*$/;
 /** What names one release. To npm and cargo `@1.2` is a range, and to conda `=1.2` is. */
-const EXACT = byWord({
+const EXACT = byName({
   "pypi conda": /^[^=<>~!;@]+(?:===?|@) ?v?(\d(?:[\w.+!-]{0,60}\w)?) ?(?:;|$)/,
   "npm cargo": /^@?[^@]+@=?v?(\d+\.\d+\.\d+(?:[-+][\w.+-]{1,60})?)$/,
   go: /^[^@]+@(v\d+\.\d+\.\d+(?:[-+][\w.+-]{1,60})?)$/,
