@@ -42,6 +42,7 @@ const WORK: Record<string, string> = {
   bump: "own",
   yank: "own@1.0.0 --reason Wrong --registry registry",
   vet: "outside/new -o report.html",
+  review: "",
   approve: "outside/new --reason Read",
   diff: "kept",
   trust: "outside/kept",

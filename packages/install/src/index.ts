@@ -65,4 +65,5 @@ export { planEnable, planRestore, type RestoreOptions } from "./plan/restore.js"
 export { planRollback, type RollbackOptions } from "./plan/rollback.js";
 export { planUpdate, type UpdateOptions } from "./plan/update.js";
 export { checkInstalled, type InstalledStatus } from "./status.js";
+export { findUpdates } from "./updates.js";
 export { wayBack } from "./ways-back.js";

@@ -1,3 +1,4 @@
+import type { SkillTree } from "@skillberth/bundle";
 import { advise, expected, next, SkillberthError } from "@skillberth/schema";
 import { putTree } from "@skillberth/standing";
 import {
@@ -16,6 +17,7 @@ import type { VetReport } from "@skillberth/vet";
 import { type Comparison, createComparer } from "./compare.js";
 import { type AssessOptions, assessSource } from "./pipeline/assess.js";
 import type { AssessedPlugin } from "./pipeline/plugins.js";
+import { dropSettledRequests } from "./queue/requests.js";
 
 export interface Approval {
   name: string;
@@ -92,19 +94,24 @@ export async function approveSkill(
 }
 
 interface Approver {
-  consider(subject: Subject): Promise<Approval>;
+  /** `shareable` is what may be copied of the bytes, if that is not all of them. */
+  consider(subject: Subject, shareable?: SkillTree): Promise<Approval>;
   /** Signs and writes the new reviews among these, all or none. */
   record(approvals: readonly Approval[]): Promise<void>;
 }
 
-function approverFor(policy: Policy, request: ReviewRequest, options: ApproveOptions): Approver {
+export function approverFor(
+  policy: Policy,
+  request: ReviewRequest,
+  options: ApproveOptions,
+): Approver {
   const { workspace, scope, dryRun, confirm } = options;
   let opening: Promise<Reviewer> | undefined;
   const reviewer = (): Promise<Reviewer> => (opening ??= openReviewer(policy, request, options));
   const compare = createComparer({ workspace, scope, policy, against: "approved" });
 
   return {
-    async consider(subject) {
+    async consider(subject, shareable = subject.tree) {
       const { name, report } = subject;
       const { identity } = await reviewer();
       const comparison = await compare(subject);
@@ -122,7 +129,7 @@ function approverFor(policy: Policy, request: ReviewRequest, options: ApproveOpt
       const isDeclined = approval.status === "approved" && confirm && !(await confirm(approval));
       if (isDeclined) return { ...seen, status: "declined" };
       // Kept so that the next version can be reviewed as a diff.
-      if (!dryRun) putTree(workspace, subject.tree);
+      if (!dryRun && shareable.digest === report.digest) putTree(workspace, subject.tree);
       return approval;
     },
     async record(approvals) {
@@ -131,6 +138,7 @@ function approverFor(policy: Policy, request: ReviewRequest, options: ApproveOpt
       const reviews = await (await reviewer()).sign(added.flatMap(({ review }) => review ?? []));
       await saveReviews(scope, reviews, { workspace });
       for (const [index, approval] of added.entries()) approval.review = reviews[index] as Review;
+      await dropSettledRequests(options);
     },
   };
 }

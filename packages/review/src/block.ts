@@ -21,6 +21,7 @@ import {
 import { loadConfig, realPath, type Scope, type Workspace } from "@skillberth/workspace";
 import { selectUnits } from "./pipeline/plugins.js";
 import { type Options, Sources } from "./pipeline/sources.js";
+import { dropSettledRequests } from "./queue/requests.js";
 
 type BanOptions = Options & {
   skills?: readonly string[];
@@ -44,17 +45,60 @@ type BanChange = Required<BlacklistChange>;
 
 /** Adds bans to the scope's blacklist. */
 export async function blockSkills(request: BanRequest, options: BanOptions): Promise<BanChange> {
-  const reason = request.reason?.trim();
-  if (!reason) {
-    const hint = advise`Say why, with ${next("repeat", { reason: blank("reason") })}.`;
-    throw usage("reason-missing", "A ban needs a reason.", hint);
-  }
-  const { workspace, scope, dryRun } = options;
+  const reason = reasonOf(request);
   const { entries, warnings } = await entriesFor(request, options);
+  const change = await ban(entries, reason, {
+    ...options,
+    namesAreReal: request.name === undefined,
+  });
+  return { ...change, warnings: [...warnings, ...change.warnings] };
+}
+
+/** The same for several skills that were read, with their copies. Without a tree, only the bytes. */
+export async function blockRead(
+  skills: AsyncIterable<{ name: string; digest: string; tree: SkillTree | null }>,
+  request: Pick<BanRequest, "reason">,
+  options: Options,
+): Promise<BanChange> {
+  const reason = reasonOf(request);
+  const boilerplate = await templateTexts(options.workspace, options.scope);
+  const entries: BlacklistEntry[] = [];
+  for await (const { name, digest, tree } of skills) {
+    entries.push(withCopies({ label: name, digest }, tree, boilerplate));
+  }
+  return ban(entries, reason, { ...options, namesAreReal: true });
+}
+
+function reasonOf({ reason }: Pick<BanRequest, "reason">): string {
+  if (reason?.trim()) return reason.trim();
+  const hint = advise`Say why, with ${next("repeat", { reason: blank("reason") })}.`;
+  throw usage("reason-missing", "A ban needs a reason.", hint);
+}
+
+async function ban(
+  entries: readonly BlacklistEntry[],
+  reason: string,
+  options: Options & { namesAreReal: boolean },
+): Promise<BanChange> {
+  const { workspace, scope, dryRun, namesAreReal } = options;
   const bans = entries.map((entry) => ({ ...entry, reason }));
-  const namesAreReal = request.name === undefined;
   const change = await addBans(workspace, scope, bans, { dryRun, namesAreReal });
-  return { ...change, warnings: [...warnings, ...(change.warnings ?? [])] };
+  await dropSettledRequests(options);
+  return { warnings: [], ...change };
+}
+
+/** Widens a ban on some bytes to their lightly edited copies. */
+function withCopies(
+  bytes: BlacklistEntry,
+  tree: SkillTree | null,
+  boilerplate: string[],
+): BlacklistEntry {
+  // Plugins that only their entries tell apart would all be copies of one another.
+  const isListedPlugin =
+    bytes.label?.startsWith(pluginLabel("")) &&
+    tree?.files.some(({ path }) => path === PLUGIN_ENTRY_FILE);
+  if (!tree || isListedPlugin) return bytes;
+  return { ...bytes, fingerprint: fingerprintOf(tree, boilerplate) };
 }
 
 /** Lifts the bans that the same request would have made. */
@@ -92,7 +136,7 @@ async function entryForShown(
   if (reach === "name") return { name };
   const bytes = { label: name, digest: tree.digest };
   if (reach === "bytes") return bytes;
-  return { ...bytes, fingerprint: fingerprintOf(tree, await templateTexts(workspace, scope)) };
+  return withCopies(bytes, tree, await templateTexts(workspace, scope));
 }
 
 /**
@@ -106,17 +150,10 @@ export async function bansFor(
 ): Promise<{ entries: BlacklistEntry[]; warnings: string[] }> {
   const { workspace, scope } = options;
   const boilerplate = await templateTexts(workspace, scope);
-  const entryFor = (label: string, digest: string, tree: SkillTree): BlacklistEntry => ({
-    label,
-    digest,
-    fingerprint: fingerprintOf(tree, boilerplate),
-  });
-
-  // Plugins that only their entries tell apart would all be copies of one another.
+  const entryFor = (label: string, digest: string, tree: SkillTree): BlacklistEntry =>
+    withCopies({ label, digest }, tree, boilerplate);
   const pluginEntryFor = (name: string, tree: SkillTree): BlacklistEntry =>
-    tree.files.some(({ path }) => path === PLUGIN_ENTRY_FILE)
-      ? { label: pluginLabel(name), digest: tree.digest }
-      : entryFor(pluginLabel(name), tree.digest, tree);
+    entryFor(pluginLabel(name), tree.digest, tree);
 
   // Read as `audit` reads them: that no install would take a skill must not save it from a ban.
   const entries = (await placesNamed(text, options)).map((path) => {

@@ -28,6 +28,10 @@ export {
 } from "./pipeline/sources.js";
 export { listQuarantine, type Quarantined } from "./quarantine/quarantine.js";
 export { restoreQuarantined } from "./quarantine/restore.js";
+export { groupWaiting } from "./queue/groups.js";
+export type { Decided, Unread, Waiting, Why } from "./queue/model.js";
+export type { UpdateFinder } from "./queue/offers.js";
+export { openQueue, type Queue, type QueueOptions } from "./queue/queue.js";
 /** @internal */
 export {
   type FiledRequest,

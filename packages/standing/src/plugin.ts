@@ -71,6 +71,11 @@ export class PluginStanding {
     );
   }
 
+  /** An account reads each plugin once. This is the same plugin as it is now. */
+  readAgain(): PluginStanding {
+    return new PluginStanding(this.#account, this.installed);
+  }
+
   get ban(): BanMatch | null {
     return this.#judgement.banIn(this.#account.policy);
   }

@@ -93,6 +93,7 @@ export const ACTIONS = {
   version: { subject: "<name>", options: ["tool", "registry", "scope"] },
 
   vet: { subject: "<source>", options: AT_SOURCE },
+  review: { subject: "[source]", options: AT_SOURCE },
   diff: { subject: "<source>", options: AT_SOURCE },
   approve: { subject: "<source>", options: [...AT_SOURCE, "digest", "accept", "reason"] },
   rewrite: { subject: "<source>", options: AT_SOURCE },

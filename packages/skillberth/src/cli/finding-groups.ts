@@ -1,5 +1,5 @@
 import type { WeighedFinding } from "@skillberth/trust";
-import type { Finding } from "@skillberth/vet";
+import { type Finding, foldedInto, gistOf } from "@skillberth/vet";
 import { remarksOn } from "./acceptances.js";
 
 /** Findings that say the same, as the first of them and its repeats. */
@@ -9,7 +9,6 @@ export interface Repeated<T extends Finding> {
 }
 
 const PLACES_NAMED = 3;
-const FOLDED = / \(\d+ more in this file\)$/;
 
 /**
  * One group for each thing that is said, and within it one entry for each text that it is said of.
@@ -18,8 +17,8 @@ const FOLDED = / \(\d+ more in this file\)$/;
 export function groupFindings<T extends WeighedFinding>(findings: readonly T[]): Repeated<T>[][] {
   const groups = new Map<string, Map<string, Repeated<T>>>();
   for (const finding of findings) {
-    const { severity, rule, message, excerpt } = finding;
-    const said = `${severity} ${rule} ${message.replace(FOLDED, "")} ${remarksOn(finding)}`;
+    const { severity, excerpt } = finding;
+    const said = `${gistOf(finding)} ${remarksOn(finding)}`;
     const texts = groups.get(said) ?? new Map<string, Repeated<T>>();
     groups.set(said, texts);
     const text = severity === "note" ? "" : excerpt;
@@ -34,7 +33,7 @@ export function groupFindings<T extends WeighedFinding>(findings: readonly T[]):
 export function placesOf(findings: readonly Finding[]): string {
   const named = findings
     .slice(0, PLACES_NAMED)
-    .map(({ file, line, message }) => `${file}:${line}${FOLDED.exec(message)?.[0] ?? ""}`);
+    .map((finding) => `${finding.file}:${finding.line}${foldedInto(finding)}`);
   const more = findings.length - named.length;
   return named.join(", ") + (more > 0 ? ` and ${more} more` : "");
 }

@@ -37,16 +37,32 @@ export function verdictWord(verdict: Verdict | "accepted"): string {
   return COLOURS[verdict](verdict);
 }
 
+export function severityWord(severity: Finding["severity"]): string {
+  return COLOURS[severity](severity);
+}
+
 export function fileAndLine({ file, line }: Place): string {
   return oneLine(`${file}:${line}`);
 }
 
-/** Severity, place, message and rule; then the flagged text; then where else the same is said. */
-export function findingLines(findings: readonly WeighedFinding[], indent = "  "): string[] {
+/**
+ * Severity, place, message and rule; then the flagged text; then where else the same is said.
+ * Past `most` different texts the rest are counted, unless they block.
+ */
+export function findingLines(
+  findings: readonly WeighedFinding[],
+  indent = "  ",
+  most = Infinity,
+): string[] {
   const below = (text: string): string[] => (text ? [`${indent}       ${text}`] : []);
   return groupFindings(findings).flatMap((group) =>
     group.flatMap(({ first, repeats }, index) => {
       const { severity, message, rule, excerpt } = first;
+      if (index >= most && severity !== "block") {
+        return index > most
+          ? []
+          : below(style.dim(`and ${plural(group.length - most, "other text")}`));
+      }
       const text = excerpt && style.dim(oneLine(excerpt));
       if (index > 0) return below(`also ${oneLine(placesOf([first, ...repeats]))}  ${text}`);
       const label = (first.accepted ? style.dim : COLOURS[severity])(severity.padEnd(6));

@@ -8,7 +8,7 @@ import {
 import { carryOut, optionsFrom, type PlanFlags } from "../cli/carry-out.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { misuse } from "../cli/misuse.js";
-import { chooseMany } from "../cli/prompts.js";
+import { chooseMany, unlessCancelled } from "../cli/prompts.js";
 import { oneLine, plural, style, table } from "../cli/terminal.js";
 import { optimiseOnlyHotCode } from "../cli/tuning.js";
 
@@ -41,9 +41,10 @@ export function run(typed: Input, context: Context): Promise<Outcome> {
     if (!context.interactive) return [];
     const choices = offered.map(({ name, description }) => ({
       value: name,
+      label: name,
       hint: description ?? "",
     }));
-    return chooseMany("Which skills?", choices);
+    return (await unlessCancelled(chooseMany("Which skills?", choices))) ?? [];
   };
   const options = {
     ...optionsFrom(input, context),

@@ -22,6 +22,31 @@ const BAN_CONDITIONS: OptionDefinition[] = [
 
 export const TRUST_COMMANDS: CommandDefinition[] = [
   {
+    name: "review",
+    summary: "Go through all that waits for a review, the worst first",
+    details:
+      "Finds unreviewed and edited skills and plugins, changed upstreams, lapsing reviews, missing signatures and refused installs. On a terminal it shows each and asks whether to approve, block or skip it; elsewhere it only lists.",
+    arguments: [
+      {
+        syntax: "[source]",
+        description: "only this source's skills, with what is decided about each",
+      },
+    ],
+    options: [
+      { flags: "-l, --list", description: "only list, even on a terminal" },
+      { flags: "--reason <text>", description: "the reason that each approval starts from" },
+      { flags: "--expires <when>", description: "of each approval, as YYYY-MM-DD, or days as 90d" },
+      REVIEW_KEY,
+      {
+        flags: "--reviewer <name>",
+        description: "default: the key's approver, else git's user.name",
+      },
+      ...FROM_SOURCE,
+    ],
+    examples: ["review", "review acme/skills", "review --list --offline"],
+    load: () => import("../commands/review.js"),
+  },
+  {
     name: "approve",
     summary: "Record a review of a skill's or a plugin's exact bytes",
     details:
