@@ -37,7 +37,7 @@ export function verdictWord(verdict: Verdict | "accepted"): string {
   return COLOURS[verdict](verdict);
 }
 
-export function severityWord(severity: Finding["severity"]): string {
+export function severityWord(severity: WeighedFinding["severity"]): string {
   return COLOURS[severity](severity);
 }
 
