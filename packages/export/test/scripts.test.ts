@@ -53,6 +53,7 @@ describe("Python", () => {
     '"""import unused"""\r\nimport sys\r\nfrom pathlib import Path\r\nsys.path.insert(0, str(Path(__file__).parents[3] / "lib"))\r\nfrom pack import (\r\n    top,\r\n)\r\nprint(top.word)\r\n',
     "from __future__ import annotations\nimport os\ndef main():\n    os.getcwd()\n    import outer\n    print(outer.word)\nmain()\n",
     'import sys\nsys.path.append("../../lib")\nfrom pack.top import word\nprint(word)\n',
+    'import sys as s, sys\nfrom pathlib import Path as P\ndef setup():\n    sys.path[:0] = [str(P(__file__).parents[3] / "lib")]\nsetup()\nfrom pack.top import word\nprint(word)\n',
     "try: import outer\nexcept ImportError: raise\nprint(outer.word)\n",
   ])("%s", async (content) => {
     const files = content.includes("tools.outer")
@@ -81,6 +82,23 @@ describe("Python", () => {
     });
     expect(files["scripts/run.py"]).toBe(content);
     expect(codes).toEqual(["warning reference-not-gathered"]);
+  });
+
+  test.each([
+    'top = Path(__file__).parent\nwhile not (top / "data").exists():\n    up = top.parent\n    top = up\n',
+    'def made():\n    print("made")\n    return Path(__file__).parent\nword = made() / "../../../data/word.txt"\n',
+    'where = {"root": Path(__file__).parent}\nwhere.update(settings)\nword = where["root"] / "../../../data/word.txt"\n',
+    'word = Path(__file__).parent.resolve(strict=True) / "../../../data/word.txt"\n',
+  ])("puts no constant in the place of what may change, or do more: %s", async (code) => {
+    const content = `from pathlib import Path\n${code}`;
+    const { files } = await exported({
+      ...SKILL,
+      ...library,
+      "skills/demo/scripts/run.py": "import outer",
+      "skills/demo/scripts/own.py": content,
+      "tools/outer.py": content,
+    });
+    expect([files["scripts/own.py"], files["tools/outer.py"]]).toEqual([content, content]);
   });
 
   test("fails on a relative import that climbs out of the skill", async () => {
@@ -153,6 +171,7 @@ describe("shell", () => {
     'source "$(dirname "$0")/../../../lib/outer.sh"\necho "$word"\n',
     `DIR="$(cd "$(dirname "\${BASH_SOURCE[0]}")" && pwd)"\nROOT="$(cd "$DIR/../../.." && pwd 2>/dev/null)"\nLIB=$ROOT/lib\ncd /\n. "$LIB"/outer.sh\necho $word\n`,
     `echo "$("\${CLAUDE_PLUGIN_ROOT}/lib/say.sh")"\n`,
+    `ROOT="\${CLAUDE_PLUGIN_ROOT:-$(dirname "$0")/../../..}"\n"$ROOT/lib/say.sh"\n`,
     `cd "\${0%/*}"\n../../../lib/say.sh\n`,
   ])("%s", (content) => expectToRun("bash", "run.sh", content, library));
 });

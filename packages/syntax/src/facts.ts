@@ -80,8 +80,8 @@ export interface Listener {
   /** A variable of the kind that shell has is set. The answer is kept in place of the value. */
   setting?(variable: Variable, value: Value): Value | undefined;
   import?(fact: Import): void;
-  /** Every expression, with what it gives. */
-  expression?(node: Node, value: Value): void;
+  /** Every expression, with what it gives. An answer takes the place of that. */
+  expression?(node: Node, value: Value): Value | undefined;
   /** The file that a module's name or a script's path stands for, so that values are followed into it. */
   find?(specifier: string, from: Unit): Found | undefined;
   /** A function that does something was called in more ways, or more deeply, than are followed. */

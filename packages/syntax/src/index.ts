@@ -1,4 +1,5 @@
-export { type AnchoredPath, anchoredPath, type Facts, factsOf } from "./collect.js";
+export type { AnchoredPath } from "./anchored.js";
+export { type Facts, factsOf } from "./collect.js";
 export { Evaluator, type EvaluatorOptions } from "./evaluate/evaluator.js";
 export { Scope } from "./evaluate/frame.js";
 export { temporaryPath } from "./evaluate/paths.js";

@@ -98,7 +98,7 @@ class Walk {
       collection.diagnostics.push(
         note(
           "file-not-scanned",
-          `${file.path} is too large or too deeply nested to be searched for imports.`,
+          `${file.path} is too large or does not parse, so not all of it was searched for imports.`,
           file.path,
         ),
       );

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import type { Requirements, SkillFile } from "@skillberth/bundle";
 import { compareText, decodeText, isRecord } from "@skillberth/schema";
+import { fencesIn } from "@skillberth/syntax";
 import type { Followed } from "./follow.js";
 import { distributionOf, isStandardCommand, isStandardModule } from "./known-names.js";
 import { moduleNamesIn } from "./modules.js";
 
 const INSTALL_COMMAND =
   /(?:^|`|\$ )[ \t]*(?:uv |python3? -m )?(pip3?|pipx|npm) (?:install|i) ([^\n`#&|;]+)/gm;
-const SHELL_BLOCK = /^ *```(?:sh|bash|shell)[ \t]*\r?\n([\s\S]*?)^ *```/gm;
 const PACKAGE_NAME = /^["']?((?:@[\w.-]+\/)?[a-z\d][\w.-]*)(?:[[@=<>~!;"' ]|$)/i;
 
 /** The packages and programs that the files use and do not carry, as far as reading them tells. */
@@ -51,11 +51,12 @@ async function namedInInstructions(text: string): Promise<Requirements> {
       .split(/\s+/);
     named[installer === "npm" ? "npm" : "pypi"].push(...namesAmong(words));
   }
-  for (const [, block = ""] of text.matchAll(SHELL_BLOCK)) {
+  for (const { info, from, to } of fencesIn(text)) {
     // So long a block is a listing, and could nest deeper than the parser can follow.
-    if (block.length > 4000) continue;
-    const { parseShell } = await import("../scan/shell.js");
-    named.programs.push(...(parseShell(block.replaceAll("\r", "")).uses?.programs ?? []));
+    if (to - from > 4000 || !/^(?:sh|bash|shell)$/.test(info)) continue;
+    const { scanCode } = await import("../scan/code.js");
+    const { uses } = await scanCode("shell", text.slice(from, to).replaceAll("\r", ""));
+    named.programs.push(...(uses?.programs ?? []));
   }
   return named;
 }

@@ -1,4 +1,4 @@
-import { localPathOf, type Span, scanMarkdown } from "@skillberth/schema";
+import { localPathOf, type Span, scanMarkdown } from "@skillberth/syntax";
 import {
   type Anchor,
   PLUGIN_VARIABLE,
@@ -14,6 +14,7 @@ const TAIL = `[${LETTERS}.@+/-]`;
 const STARTS_WORD = String.raw`(?<![${LETTERS}.+/\\}$~:%-])`;
 const ANY_PATH = new RegExp(`${STARTS_WORD}(?!@\\.)${NAME}{1,255}/${TAIL}{0,1000}`, "g");
 const UPWARD_PATH = new RegExp(`\\.\\./${TAIL}{0,1000}`, "g");
+const UPWARD_SPAN = /`(\.\.\/[^`\n ]{0,500} [^`\n]{1,500})`/g;
 const VARIABLE_PATH = new RegExp(
   String.raw`(\$\{?(?:${PLUGIN_VARIABLE}|CLAUDE_SKILL_DIR)\}?|\{baseDir\})("?)/(${TAIL}{1,1000})`,
   "g",
@@ -36,6 +37,8 @@ export const markdownScanner = {
     );
     const whole = { text, from: 0, to: text.length };
     const mentions = mentionsIn(whole, thorough ? ANY_PATH : UPWARD_PATH);
+    for (const { 1: path = "", index } of text.matchAll(UPWARD_SPAN))
+      mentions.push(toMention(path, index + 1));
     return { references: [...destinations.flatMap(toLink), ...mentions, ...variablePaths(text)] };
   },
 

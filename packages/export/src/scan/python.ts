@@ -1,46 +1,87 @@
-import { markWaypoints } from "./anchored.js";
-import { PLUGIN_VARIABLE, type Reference, type Scan, type Scanner } from "./reference.js";
+import { type AnchoredPath, type Facts, type Import, withReader } from "@skillberth/syntax";
+import { placeOf, type Reference, type Scan } from "./reference.js";
+import { markWaypoints } from "./waypoints.js";
 
-const CLIMBS = /\.\.[/"']|parents\[|pardir|\.parent\b[\s\S]*\.parent\b|dirname[\s\S]*dirname/;
+const STARTS_PROGRAM = /^(?:subprocess\.\w+|shutil\.which|os\.system)$/;
 // The first two only keep an import that is quoted in a string from being taken for one.
-const IMPORT =
+const IMPORT_LINE =
   /"""[\s\S]*?"""|'''[\s\S]*?'''|^[ \t]*((?:from[ \t]+[\w.]+[ \t]+)?import[ \t]+(?:\([^)]*\)|(?:[\w.,* \t]|\\\r?\n)+))/gm;
-const RUNS_PROGRAM =
+const PROGRAM_AS_WRITTEN =
   /\b(?:subprocess\.\w+\(\s*[[(]?|shutil\.which\(|os\.system\()\s*f?["']([a-z][\w.+-]*)["' ]/g;
 
-export const pythonScanner: Scanner = {
-  skim(text, thorough) {
-    const computes = text.includes("__file__") && (thorough || CLIMBS.test(text));
-    if (computes || text.includes(PLUGIN_VARIABLE) || /sys\.path.*\.\./.test(text)) return null;
-    if (/[;:][ \t]*(?:from [\w.]+ )?import /.test(text)) return null;
-    const imports = [...text.matchAll(IMPORT)].flatMap(({ 0: whole, 1: statement, index }) => {
-      const end = index + whole.length;
-      return statement === undefined ? [] : importsOf(text, end - statement.length, end);
-    });
-    return withUses(text, imports);
-  },
-
-  async parse(text) {
-    const { parsePython } = await import("./python-paths.js");
-    const { imports, paths } = parsePython(text);
-    const modules = imports.flatMap(({ from, to }) => importsOf(text, from, to));
-    return withUses(text, [...markWaypoints(paths), ...modules]);
-  },
-};
-
-function withUses(text: string, references: Reference[]): Scan {
-  const programs = [...text.matchAll(RUNS_PROGRAM)].map((match) => match[1] as string);
-  return { references, uses: { programs: ["python3", ...programs] } };
+export function pythonScan({ imports, calls, paths, searched }: Facts, text: string): Scan {
+  // New text inside an f-string would have to mind its quotes.
+  const others = paths.filter(
+    ({ from, isInterpolated }) => !isInterpolated && searched.every((one) => one.from !== from),
+  );
+  const computed = markWaypoints([
+    ...searched.map((path) => toPath(path, "search", text)),
+    ...others.map((path) => toPath(path, "path", text)),
+  ]);
+  const statements = imports.filter(({ bindings }) => bindings.length > 0);
+  const started = calls
+    .filter(({ name }) => STARTS_PROGRAM.test(name))
+    .flatMap(
+      ({ args: [first] }) =>
+        /^[a-z][\w.+-]*(?= |$)/.exec((first?.items?.[0] ?? first)?.text ?? "") ?? [],
+    );
+  return {
+    references: [
+      ...computed,
+      ...statements
+        .toSorted((left, right) => left.from - right.from)
+        .flatMap((one) => modulesOf(one, text)),
+    ],
+    uses: { programs: [...programsWrittenIn(text), ...started] },
+  };
 }
 
-/** One reference for each file that an import statement may load, packages included. */
-function importsOf(text: string, from: number, to: number): Reference[] {
-  const statement = text.slice(from, to).replace(/#.*|[()\\]/g, " ");
-  const [, dots = "", base, list = ""] =
-    /^(?:from\s*(\.*)\s*([\w.]*)\s+)?import\s+([\s\S]*)/.exec(statement) ?? [];
-  const names = list.split(",").flatMap((item) => /^\s*([\w.]+)/.exec(item)?.[1] ?? []);
+/** For a file that computes no path of interest, only the lines that import are parsed. */
+export function skimPython(text: string): Promise<Scan> {
+  return withReader((read) => {
+    const references = [...text.matchAll(IMPORT_LINE)]
+      .flatMap(({ 0: whole, 1: statement, index }) => {
+        const to = index + whole.length;
+        return statement
+          ? read("python", text, { within: { from: to - statement.length, to } }).body
+          : [];
+      })
+      .flatMap((node) => (node.kind === "import" ? modulesOf(node, text) : []));
+    return { references, uses: { programs: programsWrittenIn(text) } };
+  });
+}
+
+function programsWrittenIn(text: string): string[] {
+  return ["python3", ...[...text.matchAll(PROGRAM_AS_WRITTEN)].map((match) => match[1] as string)];
+}
+
+function toPath(computed: AnchoredPath, kind: "search" | "path", text: string): Reference {
+  const { from, type } = computed;
+  const spell: Reference["spell"] = ({ fromFile }) => {
+    const imported = (pattern: RegExp): boolean => pattern.test(text.slice(0, from));
+    const hasPath = imported(/^from pathlib import .*\bPath\b(?! as)/m);
+    const os = imported(/^import (?:\w+, *)*os\b(?! as)/m) ? "os" : '__import__("os")';
+    if (type === "text" && !hasPath) {
+      const here = `${os}.path.dirname(${os}.path.abspath(__file__))`;
+      return `${os}.path.normpath(${os}.path.join(${here}, ${JSON.stringify(fromFile)}))`;
+    }
+    const names = fromFile.split("/").filter((name) => name !== ".");
+    const down = names.filter((name) => name !== "..");
+    const start = `${hasPath ? "Path" : '__import__("pathlib").Path'}(__file__).resolve().parents[${names.length - down.length}]`;
+    const whole =
+      down.length === 0 ? start : `${start}.joinpath(${JSON.stringify(down.join("/"))})`;
+    return type === "text" ? `str(${whole})` : whole;
+  };
+  return { ...placeOf(computed), kind, spell };
+}
+
+/** One reference for each file that an import may load, packages included. */
+function modulesOf({ module, bindings, from }: Omit<Import, "unit">, text: string): Reference[] {
+  const base = module.replace(/^\.+/, "");
+  const dots = module.slice(0, module.length - base.length);
   const up = "../".repeat(Math.max(dots.length - 1, 0));
-  const dotted = base === undefined ? names : [base, ...names.map((name) => `${base}.${name}`)];
+  const names = bindings.flatMap(({ imported }) => (imported && imported !== "*" ? imported : []));
+  const dotted = [base, ...names.map((name) => `${base}.${name}`)];
 
   const paths = dotted.flatMap((name) => {
     const parts = name.split(".").filter(Boolean);
@@ -61,7 +102,7 @@ function importsOf(text: string, from: number, to: number): Reference[] {
         spell: (way) => searchFirst(text, from, way.fromFile, way.candidate),
       };
     // What follows `import` may be a name in the module, and a package needs no __init__.py.
-    const optional = path !== up + base?.replaceAll(".", "/");
+    const optional = path !== up + base.replaceAll(".", "/");
     const candidates = optional ? shared.candidates : [...shared.candidates, path];
     return { ...shared, candidates, kind: "import", optional, spell: () => null };
   });

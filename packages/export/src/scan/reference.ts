@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Requirements } from "@skillberth/bundle";
+import type { AnchoredPath } from "@skillberth/syntax";
 
 /**
  * - `link`, `image`: in Markdown.
@@ -47,7 +48,7 @@ export interface Reference {
 export interface Scan {
   references: Reference[];
   uses?: Partial<Requirements>;
-  /** The file was too large or too deeply nested to be searched. */
+  /** The file was too large, or did not parse, so that references may be missing. */
   isUnread?: boolean;
 }
 
@@ -56,11 +57,26 @@ export interface Scanner {
    * A cheap first look that finds every reference that can matter, and some that are none. Null
    * when only parsing can tell. Unless `thorough`, it may pass over paths that stay in the skill.
    */
-  skim(text: string, thorough: boolean): Scan | null;
+  skim(text: string, thorough: boolean): Scan | null | Promise<Scan | null>;
   parse(text: string): Scan | Promise<Scan>;
 }
 
 export const PLUGIN_VARIABLE = "CLAUDE_PLUGIN_ROOT";
+
+/** Where a computed path stands and leads. One from the working folder is tried as a command's is. */
+export function placeOf({
+  anchor,
+  path,
+  from,
+  to,
+}: AnchoredPath): Omit<Reference, "kind" | "spell"> {
+  return {
+    anchor: anchor === PLUGIN_VARIABLE ? "plugin" : anchor ? "file" : "any",
+    path,
+    from,
+    to,
+  };
+}
 
 /** Whether the author clearly meant a file that comes with the skill. */
 export function isFirm({ kind, anchor, optional }: Reference): boolean {

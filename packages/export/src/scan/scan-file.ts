@@ -1,7 +1,8 @@
 import type { SkillFile } from "@skillberth/bundle";
 import { decodeText, isBinary, isMarkdown } from "@skillberth/schema";
+import { type Language, languageOfFile, languageOfShebang } from "@skillberth/syntax";
+import type { Scripting } from "./code.js";
 import { markdownScanner, settingsScanner } from "./markdown.js";
-import { pythonScanner } from "./python.js";
 import { PLUGIN_VARIABLE, type Scan, type Scanner } from "./reference.js";
 
 export type ScannedFile = Pick<SkillFile, "path" | "bytes" | "sha256">;
@@ -12,35 +13,37 @@ const MAX_CACHED_SCANS = 400;
 /** A script past this size is a built bundle or data, and would take seconds to parse. */
 const MAX_SCRIPT_BYTES = 1024 * 1024;
 
-const shellScanner: Scanner = {
-  skim: () => null,
-  parse: async (text) => (await import("./shell.js")).parseShell(text),
-};
+const CLIMBS = /\.\.[/"']|parents\[|pardir|\.parent\b[\s\S]*\.parent\b|dirname[\s\S]*dirname/;
+const LOADS = /\b(?:import|require|from|__dirname|__filename|process\.env)\b/;
 
-function javascriptScanner(dialect: string): Scanner {
-  return {
-    skim: (text) =>
-      /\b(?:import|require|from|__dirname|__filename|process\.env)\b/.test(text) ? null : NOTHING,
-    parse: async (text) => (await import("./javascript.js")).parseJavaScript(text, dialect),
-  };
+function codeScanner(language: Scripting, skim: Scanner["skim"]): Scanner {
+  return { skim, parse: async (text) => (await import("./code.js")).scanCode(language, text) };
 }
+
+const skimJavaScript: Scanner["skim"] = (text) => (LOADS.test(text) ? null : NOTHING);
+
+const SCANNERS: Partial<Record<Language, Scanner>> = {
+  shell: codeScanner("shell", () => null),
+  javascript: codeScanner("javascript", skimJavaScript),
+  typescript: codeScanner("typescript", skimJavaScript),
+  tsx: codeScanner("tsx", skimJavaScript),
+  python: codeScanner("python", async (text, thorough) => {
+    const computes = text.includes("__file__") && (thorough || CLIMBS.test(text));
+    if (computes || text.includes(PLUGIN_VARIABLE) || /sys\.path.*\.\./.test(text)) return null;
+    if (/[;:][ \t]*(?:from [\w.]+ )?import /.test(text)) return null;
+    return (await import("./code.js")).skimPython(text);
+  }),
+};
 
 /** The scanner for a file's language, by its extension or else its `#!` line. */
 export function scannerFor({ path, bytes }: ScannedFile): Scanner | null {
   if (isMarkdown(path)) return markdownScanner;
-  const extension = /\.([^./]+)$/.exec(path)?.[1]?.toLowerCase();
-  const language =
-    extension ??
-    /^#!.*?\b(python|node|bash|sh|zsh)[\d.]*\b/.exec(bytes.toString("latin1", 0, 100))?.[1] ??
-    "";
-  if (/^(?:py|python)$/.test(language)) return pythonScanner;
-  if (/^(?:sh|bash|zsh)$/.test(language)) return shellScanner;
-  if (/^(?:[cm]?js|jsx|node)$/.test(language)) return javascriptScanner("jsx");
-  if (/^(?:[cm]?ts|tsx)$/.test(language))
-    return javascriptScanner(language === "tsx" ? "ts jsx" : "ts");
-  return /^(?:json|ya?ml|toml|txt)$/.test(language) && bytes.includes(PLUGIN_VARIABLE)
-    ? settingsScanner
-    : null;
+  if (/\.(?:json|ya?ml|toml|txt)$/i.test(path))
+    return bytes.includes(PLUGIN_VARIABLE) ? settingsScanner : null;
+  const language = /\.[^./]+$/.test(path)
+    ? languageOfFile(path)
+    : languageOfShebang(bytes.toString("latin1", 0, 100));
+  return (language && SCANNERS[language]) ?? null;
 }
 
 async function parse(scanner: Scanner, text: string): Promise<Scan> {
@@ -61,7 +64,7 @@ export class Scans {
     const scanner = scannerFor(file);
     const { text } = decodeText(file.bytes);
     for (const thorough of [false, true]) {
-      const skimmed = scanner?.skim(text, thorough);
+      const skimmed = await scanner?.skim(text, thorough);
       if (skimmed && holds(skimmed)) return;
     }
     holds((await scanner?.parse(text)) ?? NOTHING);
@@ -80,7 +83,7 @@ export class Scans {
     let scan = this.#parsed.get(key);
     if (!scan) {
       const { text } = decodeText(file.bytes);
-      const skimmed = scanner.skim(text, thorough);
+      const skimmed = await scanner.skim(text, thorough);
       if (skimmed && suffices(skimmed)) return skimmed;
       scan = await parse(scanner, text);
     }

@@ -1,153 +1,53 @@
-import { forEachChild, parse, type SyntaxNode, type Word, type WordPart } from "unbash";
-import {
-  anchorIndex,
-  folderOf,
-  HERE,
-  markWaypoints,
-  PLUGIN,
-  relativeTo,
-  SELF,
-} from "./anchored.js";
+import type { AnchoredPath, Facts } from "@skillberth/syntax";
 import { toMention } from "./markdown.js";
-import { PLUGIN_VARIABLE, type Reference, type Scan } from "./reference.js";
-
-type Command = Extract<SyntaxNode, { type: "Command" }>;
+import { placeOf, type Reference, type Scan } from "./reference.js";
+import { markWaypoints } from "./waypoints.js";
 
 /** Both bash and plain sh can say this. */
 const OWN_FOLDER = `$(dirname "\${BASH_SOURCE:-$0}")`;
+const ASSIGNED_AT_TOP = /(?:^|\n)(?:readonly |export )?(\w+)=$/;
+const PLAIN_PATH = /^[\w.][\w./@+-]*$/;
 
-export function parseShell(text: string): Scan {
-  const variables = new Map<string, string | null>([
-    ["0", SELF],
-    ["BASH_SOURCE", SELF],
-    [PLUGIN_VARIABLE, PLUGIN],
-  ]);
-  const references: Reference[] = [];
-  const commands: string[] = [];
-  const functions = new Set<string>();
-  const sourced = new Set<Word>();
+export function shellScan({ commands, paths, literals }: Facts, text: string): Scan {
+  const written = commands.flatMap(({ nodes: [program, first] }) =>
+    program?.kind === "text" ? { program: program.text, first } : [],
+  );
+  const sourced = written.flatMap(({ program, first }) =>
+    first && (program === "source" || program === ".") ? first : [],
+  );
+
   // Set before any `cd`, such a variable stays right where `dirname "$0"` would not.
-  let folderVariable: string | undefined;
-
-  const visitWord = (word: Word): boolean => {
-    const value = resultOf(word, variables);
-    const start = value === null ? -1 : anchorIndex(value);
-    const relative = value === null || start < 0 ? null : relativeTo(value.slice(start));
-    const isSourced = sourced.has(word);
-    if (value !== null && relative && !/^"?\$\{?\w+\}?"?$/.test(word.text)) {
-      const here = folderVariable ? `\${${folderVariable}}` : OWN_FOLDER;
-      const spell: Reference["spell"] = ({ fromFile }) =>
-        `"${quoted(value.slice(0, start))}${here}/${quoted(fromFile)}${value.endsWith("/") ? "/" : ""}"`;
-      references.push({
-        kind: isSourced ? "import" : "path",
-        from: word.pos,
-        to: word.end,
-        ...relative,
-        spell,
-      });
-    } else if (
-      value === word.value &&
-      /^[\w.][\w./@+-]*$/.test(value) &&
-      (isSourced || value.includes("/"))
-    ) {
-      references.push(toMention(value, word.pos + word.text.indexOf(value)));
+  let here = OWN_FOLDER;
+  const computed = paths.map((path) => {
+    const isSourced = sourced.some(({ from }) => from === path.from);
+    const reference = toReference(path, isSourced ? "import" : "path", here);
+    if (here === OWN_FOLDER && path.anchor === "file" && path.path === "." && !path.prefix) {
+      const variable = ASSIGNED_AT_TOP.exec(
+        text.slice(Math.max(path.from - 80, 0), path.from),
+      )?.[1];
+      if (variable) here = `\${${variable}}`;
     }
-    return value !== null;
-  };
+    return reference;
+  });
+  const mentions = [...new Set([...literals, ...sourced])].flatMap((word) => {
+    if (word.kind !== "text" || !PLAIN_PATH.test(word.text)) return [];
+    const offset = text.slice(word.from, word.to).indexOf(word.text);
+    return offset < 0 ? [] : toMention(word.text, word.from + offset);
+  });
 
-  const visit = (node: SyntaxNode): void => {
-    // Positions inside such a script count in other text.
-    if (node.type === "Script" && node.source !== undefined) return;
-    if (node.type === "Function") functions.add(node.name.value);
-    if (node.type === "Command" && node.name) {
-      const [first] = wordsOf(node);
-      commands.push(node.name.value);
-      if (first && /^(?:source|\.)$/.test(node.name.value)) sourced.add(first);
-    }
-    if (node.type !== "Word" || !visitWord(node)) forEachChild(node, visit);
-    if (node.type === "For") variables.set(node.name.value, null);
-    if (node.type === "Assignment") {
-      const value = node.value.type === "Word" ? resultOf(node.value, variables) : null;
-      const agrees = !variables.has(node.name) || variables.get(node.name) === value;
-      variables.set(node.name, agrees ? value : null);
-      const isTopLevel = /(?:^|\n)(?:readonly |export )?$/.test(
-        text.slice(Math.max(node.pos - 12, 0), node.pos),
-      );
-      if (value === HERE && isTopLevel) folderVariable ??= node.name;
-    }
-  };
-
-  const script = parse(text);
-  visit(script);
-  const programs = script.errors
-    ? []
-    : commands.filter((name) => /^[a-z][a-z\d+-]*[\d.]*$/.test(name) && !functions.has(name));
+  const references = [...computed, ...mentions].sort((left, right) => left.from - right.from);
+  const programs = written
+    .map(({ program }) => program)
+    .filter((name) => /^[a-z][a-z\d+-]*[\d.]*$/.test(name));
   return { references: markWaypoints(references), uses: { programs } };
+}
+
+function toReference(path: AnchoredPath, kind: "import" | "path", here: string): Reference {
+  const spell: Reference["spell"] = ({ fromFile }) =>
+    `"${quoted(path.prefix)}${here}/${quoted(fromFile)}${path.endsInSlash ? "/" : ""}"`;
+  return { ...placeOf(path), kind, spell };
 }
 
 function quoted(text: string): string {
   return text.replace(/["$`\\]/g, "\\$&");
-}
-
-function wordsOf(command: Command): Word[] {
-  return command.args.filter(
-    (word): word is Word => word.type === "Word" && !word.value.startsWith("-"),
-  );
-}
-
-function resultOf(word: Word, variables: ReadonlyMap<string, string | null>): string | null {
-  const join = (parts: readonly WordPart[]): string | null => {
-    const values = parts.map(partValue);
-    const joined = values.includes(null) ? null : values.join("");
-    return joined !== null && joined.length < 4096 ? joined : null;
-  };
-  const partValue = (part: WordPart): string | null => {
-    switch (part.type) {
-      case "Literal":
-      case "SingleQuoted":
-        return part.value;
-      case "DoubleQuoted":
-        return join(part.parts);
-      case "SimpleExpansion":
-        return variables.get(part.text.slice(1)) ?? null;
-      case "ParameterExpansion": {
-        const { operation, parameter, prefix } = part;
-        const value = prefix ? null : (variables.get(parameter) ?? null);
-        if (
-          value === null ||
-          !operation ||
-          (operation.type === "Default" && !operation.operator.endsWith("+"))
-        )
-          return value;
-        return operation.type === "Remove" && operation.operator + operation.operand.text === "%/*"
-          ? folderOf(value)
-          : null;
-      }
-      case "CommandExpansion":
-        return part.script ? outputOf(part.script, variables) : null;
-      default:
-        return null;
-    }
-  };
-  return word.parts ? join(word.parts) : word.value;
-}
-
-/** What `dirname x`, `realpath x` or `cd x && pwd` prints. */
-function outputOf(
-  script: SyntaxNode,
-  variables: ReadonlyMap<string, string | null>,
-): string | null {
-  const commands: Command[] = [];
-  const collect = (node: SyntaxNode): void => {
-    if (node.type === "Command") commands.push(node);
-    else forEachChild(node, collect);
-  };
-  collect(script);
-  const [first] = commands;
-  const [word] = first ? wordsOf(first) : [];
-  const value = word ? resultOf(word, variables) : null;
-  if (value === null || anchorIndex(value) !== 0) return null;
-  const names = commands.map(({ name }) => name?.value).join(" ");
-  if (names === "dirname") return folderOf(value);
-  return /^(?:realpath|readlink|cd pwd)$/.test(names) ? folderOf(value, 0) : null;
 }

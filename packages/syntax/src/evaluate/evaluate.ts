@@ -26,8 +26,7 @@ export function evaluate(node: Node, frame: Frame): Value {
   run.nesting++;
   const value = valueOfNode(node, frame);
   run.nesting--;
-  run.listener.expression?.(node, value);
-  return value;
+  return run.listener.expression?.(node, value) ?? value;
 }
 
 /** Binds the functions of a block first, since most languages let a call come before them. */
