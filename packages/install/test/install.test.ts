@@ -292,6 +292,23 @@ describe("own skills", () => {
     expect(Object.values(box.installed("mine"))).toContain("Newer\n");
   });
 
+  it.each([
+    ["a link that is broken at the source", "[a](../../docs/none.md)", ["*"], false],
+    ["a path in the user's project", "`cat ../config/app.json`", ["*"], false],
+    ["a neighbour that comes too", "[a](../other/SKILL.md)", ["*"], false],
+    ["a neighbour that does not", "[a](../other/SKILL.md)", ["mine"], true],
+    ["a folder of the source", "`ls ../../docs`", ["*"], true],
+    ["a file of the plugin", "`cat $CLAUDE_PLUGIN_ROOT/docs/guide.md`", ["*"], true],
+  ])("warns by what is really left behind: %s", async (_, body, skills, warns) => {
+    const box = project({
+      "skills/mine/SKILL.md": skillMd("mine", { body }),
+      "skills/other/SKILL.md": skillMd("other"),
+      "docs/guide.md": "Guide\n",
+    });
+    const { changes } = await box.install({ skills });
+    expect(changes[0]?.warnings.join().includes("--self-contained")).toBe(warns);
+  });
+
   it("counts nothing as own that was linked, cloned or installed into the library", async () => {
     const box = project(DEMO);
     write(box.project, {

@@ -18,6 +18,7 @@ import { planDependencies } from "./dependencies.js";
 import { Leftovers } from "./left-behind.js";
 import type { Plan } from "./model.js";
 import { type PlanOptions, planWith } from "./planner.js";
+import { reachWarnings } from "./reach.js";
 
 export interface InstallOptions extends PlanOptions {
   /** Names or paths within the source; `*` is all. */
@@ -55,6 +56,7 @@ export function planInstall(text: string, options: InstallOptions): Promise<Plan
     planner.warnings.push(...warningsOf(source));
     await source.prefetch(offers);
 
+    const arriving = new Map(offers.map(({ origin, name }) => [origin.path, name]));
     const leftovers = new Leftovers(planner.warnings);
     const taken = new Map<string, { path: string; digest: string }>();
     const read = (offer: Offer): Promise<Assessment> =>
@@ -69,7 +71,7 @@ export function planInstall(text: string, options: InstallOptions): Promise<Plan
         if (first) throw namesakes(skill.name, first.path, offer.origin.path);
         const name = await admit(planner, pipeline, [offer, result.value], { agents, mode, alias });
         const change = planner.changeOf(name);
-        change?.warnings.push(...(await reachWarnings(offer, result.value)));
+        change?.warnings.push(...(await reachWarnings(offer, skill, arriving)));
         if (change) change.leftBehind = await leftovers.of(offer, skill.tree);
         taken.set(folderKey(skill.name), { path: offer.origin.path, digest: skill.tree.digest });
       } catch (error) {
@@ -136,16 +138,6 @@ function namesakes(name: string, first: string, second: string): Error {
     `The source has two different skills called ${name}. The one at "${first}" was taken, and the one at "${second}" was not.`,
     "Install the other with -s <its path> --as <name>.",
   );
-}
-
-/** A plain copy of a skill that uses files outside its folder arrives broken. */
-async function reachWarnings(offer: Offer, { skill }: Assessment): Promise<string[]> {
-  if (offer.selfContained || skill.manifest) return [];
-  const { needsGathering } = await import("@skillberth/export");
-  const [file] = await needsGathering(skill.tree, { most: 1 });
-  const how = offer.origin.kind === "folder" ? "" : ", on a clone of the source,";
-  if (file === undefined) return [];
-  return [`${file} uses files outside the skill's folder. --self-contained${how} copies them in.`];
 }
 
 function warningsOf({ warnings, skipped }: OpenedSource): string[] {

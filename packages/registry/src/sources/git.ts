@@ -45,7 +45,7 @@ export async function listGit(source: ParsedSource, session: Session): Promise<L
   );
   return {
     skills: skills.map((found) => ({
-      ...offer(found, { ...origin, reachable }),
+      ...offer(found, { ...origin, reachable }, files),
       load: () => load(opened, found, limits),
     })),
     skipped: [...skipped, ...unsearched.map((path) => ({ path, reason: "a git submodule" }))],

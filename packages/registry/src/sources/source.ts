@@ -1,6 +1,8 @@
-import { posix } from "node:path";
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
 import {
   ENTRY_FILE,
+  type FileSource,
   type FoundSkill,
   findSkills,
   type LoadedSkill,
@@ -43,6 +45,8 @@ export interface SourceSkill {
   origin: Origin;
   /** Why this release was withdrawn from its registry. */
   yanked?: string;
+  /** Whether the source has something at a path from the skill's folder. Absent if it holds no more. */
+  hasAt?(path: string): boolean;
   /** Fetches, reads and checks every file. */
   load(): Promise<LoadedSkill>;
   /** @internal The plugins that it is a skill of. */
@@ -62,10 +66,20 @@ export interface Listing {
 }
 
 /** Offers a skill whose files are already at hand. */
-export function offer(found: FoundSkill, origin: Omit<Origin, "path">): SourceSkill {
+export function offer(
+  found: FoundSkill,
+  origin: Omit<Origin, "path">,
+  files: FileSource,
+): SourceSkill {
   const { name, header, diagnostics, folder } = found;
   const load = async (): Promise<LoadedSkill> => found.load();
-  return { name, header, diagnostics, origin: { ...origin, path: folder }, load };
+  const hasAt = (path: string): boolean => {
+    // A folder that was named may be the skill's own, with the rest of its project around it.
+    if (origin.kind === "folder") return existsSync(join(origin.id, folder, path));
+    const place = posix.join(folder, path).replace(/\/$/, "");
+    return place === "." || (!place.startsWith("..") && files.kindOf(place) !== null);
+  };
+  return { name, header, diagnostics, origin: { ...origin, path: folder }, load, hasAt };
 }
 
 export function listOpened(
@@ -76,7 +90,7 @@ export function listOpened(
 ): Listing {
   const { skills, skipped } = findSkills(opened, { limits, within });
   return {
-    skills: skills.map((found) => offer(found, origin)),
+    skills: skills.map((found) => offer(found, origin, opened)),
     skipped,
     warnings: [...opened.warnings, ...strandedIn(opened, skills)],
     plugins: () => listPlugins({ files: opened, origin, limits }, within),

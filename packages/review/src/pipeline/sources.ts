@@ -51,7 +51,7 @@ export interface Options {
 
 /** A skill that could be installed. Its files have not been read. */
 export interface Offer
-  extends Pick<SourceSkill, "name" | "origin" | "yanked" | "load" | "plugins"> {
+  extends Pick<SourceSkill, "name" | "origin" | "yanked" | "load" | "hasAt" | "plugins"> {
   version: string | null;
   description: string | null;
   /** How the lock would record it. */
@@ -212,7 +212,10 @@ export class Sources {
     return kind === "registry" && skill ? this.own(skill, ref) : null;
   }
 
-  #offer({ name, header, origin, yanked, load, plugins }: SourceSkill, gather: boolean): Offer {
+  #offer(
+    { name, header, origin, yanked, load, plugins, hasAt }: SourceSkill,
+    gather: boolean,
+  ): Offer {
     const isFolder = origin.kind === "folder";
     if (gather && !isFolder) {
       throw usage(
@@ -226,6 +229,7 @@ export class Sources {
       origin,
       yanked,
       plugins,
+      hasAt,
       version: header.version,
       description: header.description,
       source: lockedSourceOf(origin, this.#options.scope),

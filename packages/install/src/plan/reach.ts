@@ -1,0 +1,26 @@
+import { posix } from "node:path";
+import { needsGathering } from "@skillberth/export";
+import type { Assessment, Offer } from "@skillberth/review";
+
+/**
+ * A plain copy of a skill that uses files outside its folder arrives broken. `arriving` names the
+ * skills that come with it, by their paths in the source.
+ */
+export async function reachWarnings(
+  { origin, selfContained, hasAt }: Offer,
+  { manifest, tree }: Assessment["skill"],
+  arriving: ReadonlyMap<string, string>,
+): Promise<string[]> {
+  if (selfContained || manifest) return [];
+  const isLeftBehind = (path: string): boolean => {
+    // A neighbour that keeps its folder's name lies beside the skill again.
+    const neighbour = /^\.\.\/([^/]+)/.exec(path)?.[1];
+    if (neighbour && arriving.get(posix.join(origin.path, "..", neighbour)) === neighbour)
+      return false;
+    return hasAt?.(path) ?? false;
+  };
+  const [file] = await needsGathering(tree, { most: 1, isLeftBehind });
+  if (file === undefined) return [];
+  const how = origin.kind === "folder" ? "" : ", on a clone of the source,";
+  return [`${file} uses files outside the skill's folder. --self-contained${how} copies them in.`];
+}
