@@ -222,7 +222,7 @@ test("approved bytes that are not yet installed are compared with those that are
 test("a line that loses the warning above it is a new finding", async () => {
   const { source, options } = project({ ...DEMO, "demo/a.md": "Dangerous:\n\n`rm -rf ~/`\n" });
   await approveSource(source, REVIEWED.approve, options);
-  write(source, { "demo/a.md": "To finish:\n\n`rm -rf ~/`\n" });
+  write(source, { "demo/a.md": "To finish, run:\n\n`rm -rf ~/`\n" });
   expect(await diffSource(source, options)).toMatchObject([
     { comparison: { findings: [{ rule: "wide-delete", severity: "block" }] } },
   ]);
