@@ -7,7 +7,6 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { measure, summarise } from "./measure.mjs";
-import { layOut } from "./skills.mjs";
 
 const text = (fallback) => ({ type: "string", default: fallback });
 const { values: options } = parseArgs({ options: { size: text("10000"), runs: text("15") } });
@@ -28,15 +27,17 @@ function projectWith(name, settings = {}) {
   return { cwd, home };
 }
 
+function writeSkill(folder, name) {
+  fs.mkdirSync(join(folder, name), { recursive: true });
+  const page = `---\nname: ${name}\ndescription: Does the ${name} job.\n---\nDo it.\n`;
+  fs.writeFileSync(join(folder, name, "SKILL.md"), page);
+}
+
 function setUp() {
   spawnSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", key], { stdio: "inherit" });
-  layOut(wanted, 1);
-  for (let index = 0; index < Number(options.size); index++) {
-    const name = `other-${index}`;
-    fs.mkdirSync(join(others, name), { recursive: true });
-    const page = `---\nname: ${name}\ndescription: Does job ${index}.\n---\nDo it.\n`;
-    fs.writeFileSync(join(others, name, "SKILL.md"), page);
-  }
+  writeSkill(wanted, "wanted");
+  fs.writeFileSync(join(wanted, "wanted", "run.sh"), "git status --short\n");
+  for (let index = 0; index < Number(options.size); index++) writeSkill(others, `other-${index}`);
   const reviewing = projectWith("reviewing");
   approve(others, reviewing);
   const list = join(scratch, "exported.json");
