@@ -71,7 +71,9 @@ function countKeys(value: unknown): number {
   if (typeof value !== "object" || value === null) return 0;
   const children = Object.values(value);
   let count = Array.isArray(value) ? 0 : children.length;
-  for (const child of children) count += countKeys(child);
+  for (let at = 0; at < children.length; at++) {
+    if (typeof children[at] === "object") count += countKeys(children[at]);
+  }
   return count;
 }
 

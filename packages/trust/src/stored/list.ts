@@ -19,7 +19,9 @@ export function parseReviewList(
 ): StoredReviews {
   const parse = (text: string): StoredReviews => {
     const list = parseDocument(REVIEWS, text, location);
-    const reviews = list.reviews.map((one, at) => withDatesRead(one, `reviews[${at}]`, location));
+    const reviews = list.reviews.map((one, at) =>
+      isInStoredForm(one) ? one : withDatesRead(one, `reviews[${at}]`, location),
+    );
     return { ...list, reviews };
   };
   const { text } = decodeText(content);
@@ -44,6 +46,12 @@ export function parseReviewList(
   const revocations = [sides.ours, sides.theirs].flatMap((side) => parse(side).revocations ?? []);
   const reviews = kept.map(([, review]) => review);
   return { formatVersion: 1, reviews, ...(revocations.length > 0 && { revocations }) };
+}
+
+function isInStoredForm({ date, expires }: Review): boolean {
+  return (
+    STORED_DATE.date.test(date) && (expires === undefined || STORED_DATE.expires.test(expires))
+  );
 }
 
 export function withDatesRead<Record extends Pick<Review, "date" | "expires">>(

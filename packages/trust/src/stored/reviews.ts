@@ -33,6 +33,8 @@ export class ReviewSet {
   readonly #reviews = new Map<string, Filed<Review>[]>();
   readonly #revocations = new Map<string, Filed<Revocation>[]>();
   readonly #digestsByName = new Map<string, string[]>();
+  /** Not yet in that index, which most commands never consult. */
+  readonly #unnamed: Review[] = [];
   readonly #filesByDigest = new Map<string, string[]>();
   readonly #read = new Set<string>();
   #filesBySlug: Map<string, string[]> | undefined;
@@ -77,8 +79,13 @@ export class ReviewSet {
   digests(name?: string): string[] {
     const files = name === undefined ? this.#files() : this.filesNamed(name);
     for (const file of files) this.#open(file);
-    if (name !== undefined) return [...new Set(this.#digestsByName.get(foldName(name)))];
-    return [...new Set([...this.#reviews.keys(), ...this.#revocations.keys()])];
+    if (name === undefined) {
+      return [...new Set([...this.#reviews.keys(), ...this.#revocations.keys()])];
+    }
+    for (const review of this.#unnamed.splice(0)) {
+      addTo(this.#digestsByName, foldName(review.name), review.digest);
+    }
+    return [...new Set(this.#digestsByName.get(foldName(name)))];
   }
 
   /** Whether these bytes ever had a signed review here, or the list keeps a revocation of one. */
@@ -123,18 +130,17 @@ export class ReviewSet {
   }
 
   #addList({ reviews, revocations = [] }: StoredReviews, file: string): void {
-    for (const [index, record] of reviews.entries()) {
+    reviews.forEach((record, index) => {
       this.#addReview({ record, file, at: `reviews[${index}]` });
-    }
+    });
     for (const [index, record] of revocations.entries()) {
       addTo(this.#revocations, record.digest, { record, file, at: `revocations[${index}]` });
     }
   }
 
   #addReview(filed: Filed<Review>): void {
-    const { name, digest } = filed.record;
-    addTo(this.#reviews, digest, filed);
-    addTo(this.#digestsByName, foldName(name), digest);
+    addTo(this.#reviews, filed.record.digest, filed);
+    this.#unnamed.push(filed.record);
   }
 }
 
