@@ -10,7 +10,8 @@ export function isInstalled(program) {
 }
 
 /** Runs one whole process, and throws unless it ends with one of the expected statuses. */
-export function measure([program, ...args], { cwd, home, statuses = [0], memory = true }) {
+export function measure([program, ...args], options) {
+  const { cwd, home, input, statuses = [0], memory = true } = options;
   const record = join(home, "peak-memory");
   fs.writeFileSync(record, "");
   const env = { PATH: process.env.PATH, HOME: home, DO_NOT_TRACK: "1", DISABLE_TELEMETRY: "1" };
@@ -24,7 +25,8 @@ export function measure([program, ...args], { cwd, home, statuses = [0], memory 
   const { status, stderr } = spawnSync(program, args, {
     cwd,
     env,
-    stdio: ["ignore", "ignore", "pipe"],
+    input,
+    stdio: [input ? "pipe" : "ignore", "ignore", "pipe"],
     maxBuffer: 2 ** 28,
   });
   const seconds = (performance.now() - start) / 1000;

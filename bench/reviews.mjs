@@ -1,5 +1,5 @@
 // npm run bench:reviews -- [--size 10000] [--runs 15]
-// Times the install of one approved skill beside many signed reviews, in turn with beside none.
+// Times the install and the guarded use of one approved skill, beside many signed reviews and none.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
@@ -59,17 +59,32 @@ function install({ cwd }) {
   return ours(["install", wanted, "-s", "*", "-a", "claude-code", "-y"], { cwd, home });
 }
 
+function use(place) {
+  const input = JSON.stringify({ cwd: place.cwd, tool_input: { skill: "wanted" } });
+  return ours(["guard", "hook", "claude-code", "skill"], { ...place, input });
+}
+
+/** For each project: the median time, and its ratio to that of the first. */
+function cellsFor(task, places) {
+  const rounds = Array.from({ length: Number(options.runs) }, () => places.map(task));
+  const medians = places.map((_, index) => summarise(rounds.map((round) => round[index])).seconds);
+  return medians.map(
+    (time) => `${(time * 1000).toFixed(0)} ms, ${(time / medians[0]).toFixed(2)}×`,
+  );
+}
+
 try {
   const projects = setUp();
+  const places = Object.values(projects);
   spawnSync("sync");
-  const runs = Number(options.runs);
-  const rounds = Array.from({ length: runs }, () => Object.values(projects).map(install));
-  const median = (index) => summarise(rounds.map((round) => round[index])).seconds;
-  console.log(`${options.size} signed reviews, median of ${runs}, Node ${process.version}\n`);
-  console.log("| Reviews | ms | Ratio |\n|---|---|---|");
+  const installs = cellsFor(install, places);
+  // It throws if the guard would refuse, which would be quick for the wrong reason.
+  for (const place of places) ours(["guard", "check", "wanted"], place);
+  const uses = cellsFor(use, places);
+  console.log(`${options.size} signed reviews, median of ${options.runs}, Node ${process.version}`);
+  console.log("\n| Reviews | `install` | The guard's hook |\n|---|---|---|");
   for (const [index, title] of Object.keys(projects).entries()) {
-    const ratio = (median(index) / median(0)).toFixed(2);
-    console.log(`| ${title} | ${(median(index) * 1000).toFixed(0)} | ${ratio} |`);
+    console.log(`| ${title} | ${installs[index]} | ${uses[index]} |`);
   }
 } finally {
   fs.rmSync(scratch, { recursive: true, force: true });
