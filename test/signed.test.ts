@@ -9,6 +9,7 @@ import { loadPolicy } from "@skillberth/trust";
 import { loadConfig, openWorkspace } from "@skillberth/workspace";
 import { expect, onTestFinished, test } from "vitest";
 import { codesOf, project, versioned } from "../packages/install/test/support.js";
+import { EXFILTRATION } from "../packages/vet/test/samples.js";
 import { keygenApprover, sshApprover } from "./support/approvers.js";
 import { scratch, skillMd, write } from "./support/sandbox.js";
 import { inTerminal, KEYS } from "./support/terminal.js";
@@ -79,19 +80,38 @@ test("an audit names the reviews that a removed key has lapsed", async () => {
   ]);
 });
 
+test("and those that accepted a finding in a skill from a trusted source", async () => {
+  const box = await team();
+  write(box.source, { "SKILL.md": skillMd("risky"), "run.sh": EXFILTRATION });
+  box.policy("sources", { sources: [box.source], approvers: [box.security.listed] });
+  const [{ decision }] = (await box.install()).failures;
+  const approve = { reason: "Ours", key: box.security.file, accept: decision.unaccepted };
+  expect(codesOf(await box.install({ approve }))).toEqual({});
+  box.policy("sources", { sources: [box.source], approvers: [box.platform.listed] });
+  const [{ issues }] = (await audit(box.options.workspace)).skills;
+  const message = expect.stringContaining("the review by Security does not count");
+  expect(issues).toMatchObject([{ kind: "blocked", message }]);
+});
+
 test("under reviewOwnSkills an own skill is served and passes only as it was approved", async () => {
   const box = await team({ reviewOwnSkills: true });
   const { workspace } = box.options;
-  const folder = write(box.at("skills/mine"), { "SKILL.md": skillMd("mine") });
+  const folder = write(box.at("skills/mine"), { "SKILL.md": versioned("mine", "1.0.0") });
   const library = openLibrary(workspace);
   onTestFinished(() => library.close());
   const standing = async () => {
     const { skills } = await audit(workspace, { strict: true });
     return [skills[0].trust, skills[0].issues.length, (await library.offered()).length];
   };
+  const publish = async () => {
+    const options = { workspace, config: loadConfig(workspace), registry: join(box.root, "ours") };
+    return (await publishSkills(listOwnSkills(workspace.project), options)).skills[0];
+  };
   expect(await standing()).toEqual(["untrusted", 1, 0]);
+  expect(await publish()).toMatchObject({ error: { code: "untrusted" } });
   await approveSource(folder, { reason: "Read it", key: box.security.file }, box.options);
   expect(await standing()).toEqual(["gold", 0, 1]);
+  expect(await publish()).toMatchObject({ status: "published" });
   write(folder, { "pasted.md": "From elsewhere\n" });
   expect(await standing()).toEqual(["untrusted", 1, 0]);
 });

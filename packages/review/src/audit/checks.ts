@@ -2,7 +2,7 @@
 import { describeOmission, type SkillTree } from "@skillberth/bundle";
 import { advise, type Hint, type Hinted, hinted, hintOf, next } from "@skillberth/schema";
 import { getTree, modeChanges, type Standing, strangersIn } from "@skillberth/standing";
-import type { Decision } from "@skillberth/trust";
+import { type Decision, describeDoubt, describeShortfall } from "@skillberth/trust";
 import { diffTrees } from "@skillberth/versions";
 import type { Workspace } from "@skillberth/workspace";
 import { findOmittedCode } from "./omitted.js";
@@ -105,7 +105,9 @@ export function checkDecision(
   }
   if (code === "denied") return [problem("not-permitted", reason, hint)];
   if (unaccepted.length > 0) {
-    const message = `Vetting blocks ${decision.name}, and no review accepts that: ${unaccepted.join(", ")}.`;
+    const why = [...approvals.reviews.map(describeDoubt), describeShortfall(approvals)];
+    const facts = [unaccepted.join(", "), ...new Set(why.filter(Boolean))].join("; ");
+    const message = `Vetting blocks ${decision.name}, and no review accepts that: ${facts}.`;
     return [problem("blocked", message, hint)];
   }
   if (strict) return [problem("not-permitted", reason, hint)];

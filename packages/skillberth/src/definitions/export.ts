@@ -83,9 +83,9 @@ export const EXPORT_COMMANDS: CommandDefinition[] = [
   },
   {
     name: "keygen",
-    summary: "Make an Ed25519 key for signing bundles",
+    summary: "Make an Ed25519 key for signing bundles and reviews",
     details:
-      "The private key is written for your eyes only. Give the public key, which is printed, to those who install your skills.",
+      "The private key is written for your eyes only. Give the public key, which is printed, to those who install your skills or list you as an approver.",
     options: [
       {
         flags: "-o, --output <file>",

@@ -158,16 +158,20 @@ function refuseUntrusted(
   const facts = telling.map((claim) => withCitation(claim.step)).join("; ");
   const reason = `${skill.name} is untrusted: ${facts}.`;
   const rewrite = stepOn("rewrite", policy, skill);
-  const forbidden = isOwnHere(policy, skill) ? policy.reviewsFixed : policy.approvalForbidden;
+  const isOwn = isOwnHere(policy, skill);
+  const forbidden = isOwn ? policy.reviewsFixed : policy.approvalForbidden;
   if (forbidden) {
     return {
       code: "rewrite-only",
       reason: `${reason} It cannot be approved here: ${withCitation(forbidden)}.`,
-      hint: advise`Write your own from it with ${rewrite}.`,
+      hint: isOwn
+        ? "Ask whoever keeps that policy to review it."
+        : advise`Write your own from it with ${rewrite}.`,
     };
   }
   const approve = approveStep(policy, skill, unaccepted);
-  const hint = advise`Read it with ${stepOn("vet", policy, skill)}, then ${approve}. Or write your own with ${rewrite}.`;
+  const read = advise`Read it with ${stepOn("vet", policy, skill)}, then ${approve}.`;
+  const hint = isOwn ? read : advise`${read} Or write your own with ${rewrite}.`;
   return { code: "untrusted", reason, hint, approvable: true };
 }
 
