@@ -178,7 +178,7 @@ test("a marketplace gives each local plugin, and names those that were not read"
     under("shop", {
       ...market(
         { name: "one", source: "./", skills: ["./skills/a"] },
-        { name: "two", source: "./", skills: ["./skills/b"] },
+        { name: "two", source: "./", skills: ["./skills/b", "./skills/c"] },
         { name: "gone", source: "./gone" },
         { name: "far", source: { source: "github", repo: "acme/far" } },
       ),
@@ -191,6 +191,9 @@ test("a marketplace gives each local plugin, and names those that were not read"
     ["one", ["a"]],
     ["two", ["b"]],
   ]);
+  expect(plugins.map(({ plugin }) => plugin.absentSkills)).toEqual([[], ["./skills/c"]]);
+  expect(plugins[0].decision.hint).toMatch(/approve/);
+  expect(plugins[0].decision.hint).not.toMatch(/rewrite/);
   expect(plugins[0].report.digest).not.toBe(plugins[1].report.digest);
   expect(notes).toMatch(/lists gone there.*other sources \(far\)/s);
 });
@@ -357,11 +360,14 @@ describe("an install out of a plugin", () => {
       dryRun: true,
       approve: { reason: "Read" },
     });
-    return plan.changes[0].leftBehind[0].parts;
+    return plan.changes[0].leftBehind[0];
   };
 
   test.each(["./kit", "./kit/skills/kit"])("from %s lists what stays", async (source) => {
-    const parts = await leftBy("Keep it tidy, ask a checker, and ship/deliver.", source);
+    const { parts, serversMentionedAt } = await leftBy(
+      "Keep it tidy, ask a checker, and ship/deliver.",
+      source,
+    );
     expect(parts.map(({ name }) => name)).toEqual([
       "SessionStart",
       "team-db",
@@ -370,6 +376,13 @@ describe("an install out of a plugin", () => {
       "tidy",
     ]);
     expect(parts.filter(({ referredToAt }) => referredToAt)).toEqual([]);
+    expect(serversMentionedAt).toBeNull();
+  });
+
+  test("sees that a skill counts on servers that it does not name", async () => {
+    expect((await leftBy("Use any connectors.")).serversMentionedAt).toMatchObject({
+      file: "SKILL.md",
+    });
   });
 
   test.each([
@@ -378,11 +391,12 @@ describe("an install out of a plugin", () => {
     ["Hand it to the checker subagent.", "checker"],
     ["Use kit:checker.", "checker"],
     ["Then /ship it.", "ship"],
+    ["Then /kit:ship it, and not /kit:checker.", "ship"],
     ["Run `tidy --all`.", "tidy"],
     [`Run "${ROOT}/scripts/start.sh".`, "scripts/start.sh"],
     ["See [the notes](../../NOTES.md).", "NOTES.md"],
   ])("sees the reference in: %s", async (body, name) => {
-    const referred = (await leftBy(body)).filter(({ referredToAt }) => referredToAt);
+    const referred = (await leftBy(body)).parts.filter(({ referredToAt }) => referredToAt);
     expect(referred).toMatchObject([{ name, referredToAt: { file: "SKILL.md" } }]);
   });
 });

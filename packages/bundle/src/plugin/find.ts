@@ -29,6 +29,8 @@ export interface FoundPlugin {
   listedAt: { file: string; line: number } | null;
   /** Each is one of its skills or a folder of them, with links followed. */
   shelves: string[];
+  /** The paths, as written, that it lists as skills and that are not in the source. */
+  absentSkills: string[];
   /** Its folder is a skill, whose digest and report then cover the same files. */
   isSkill: boolean;
 }
@@ -43,6 +45,8 @@ export interface PluginSearch {
 
 type Listed = MarketplaceEntry & Pick<FoundPlugin, "listedAt"> & { isAtRoot: boolean };
 type Open = (file: string) => { json: Json; text: string };
+
+const NO_SKILLS = { shelves: [], absentSkills: [] };
 
 export function* findPlugins(source: FileSource, options: LocateOptions): Reading<PluginSearch> {
   const search: PluginSearch = { plugins: [], remote: [], skipped: [] };
@@ -70,7 +74,15 @@ export function* findPlugins(source: FileSource, options: LocateOptions): Readin
   search.plugins.sort((left, right) => compareText(left.folder ?? "", right.folder ?? ""));
   for (const { name, version, declared, listedAt, folder } of listed) {
     if (folder !== null) continue;
-    search.plugins.push({ name, version, folder, declared, listedAt, shelves: [], isSkill: false });
+    search.plugins.push({
+      name,
+      version,
+      folder,
+      declared,
+      listedAt,
+      ...NO_SKILLS,
+      isSkill: false,
+    });
   }
   return search;
 }
@@ -167,7 +179,8 @@ function pluginsAt(
     const declared = entry?.declared ?? (passesForPlainSkill(candidate) ? { name } : null);
     // Plugins that share their marketplace's root would otherwise each have all of its skills.
     const isChoice = entry?.isAtRoot && declared?.skills !== undefined;
-    const naming = isChoice ? [declared] : [{ skills: "skills" }, ...manifests, declared ?? {}];
+    const listed = skillPathsIn(isChoice ? [declared] : [...manifests, declared ?? {}]);
+    const paths = isChoice ? listed : ["skills", ...listed];
     return {
       name,
       version: stated("version") ?? entry?.version ?? null,
@@ -175,7 +188,8 @@ function pluginsAt(
       folder,
       declared,
       listedAt: entry?.listedAt ?? null,
-      shelves: isSkill ? [folder] : shelvesOf(source, folder, naming),
+      shelves: isSkill ? [folder] : shelvesOf(source, folder, paths),
+      absentSkills: listed.filter((path) => shelvesOf(source, folder, [path]).length === 0),
       isSkill,
     };
   });
@@ -198,15 +212,18 @@ function isForAgents(
   return hasParts || [...COMPONENT_KEYS, "skills"].some((key) => key in manifest);
 }
 
-function shelvesOf(source: FileSource, folder: string, manifests: readonly Json[]): string[] {
+function skillPathsIn(manifests: readonly Json[]): string[] {
+  const values = manifests.flatMap(sectionsOf).flatMap(({ skills }) => [skills].flat());
+  return [...new Set(values.flatMap((value) => textOf(value) ?? []))];
+}
+
+function shelvesOf(source: FileSource, folder: string, paths: readonly string[]): string[] {
   const followed = (path: string): string[] => {
     const found = resolvePath(source, path);
     return "kind" in found && found.kind === "folder" ? [found.path] : [];
   };
-  const shelves = manifests
-    .flatMap(sectionsOf)
-    .flatMap(({ skills }) => [skills].flat())
-    .flatMap((text) => (typeof text === "string" ? (declaredPath(text) ?? []) : []))
+  const shelves = paths
+    .flatMap((text) => declaredPath(text) ?? [])
     .flatMap((path) => followed(below(folder, path)));
   const linked = shelves.flatMap((shelf) =>
     listOrNone(source, shelf).flatMap(({ name, kind }) =>

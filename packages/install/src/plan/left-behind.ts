@@ -14,6 +14,8 @@ export interface LeftPart extends Omit<PluginComponent, "kind"> {
 export interface LeftBehind {
   plugin: string;
   parts: LeftPart[];
+  /** Where the skill speaks of MCP servers or connectors, if the plugin has some and it names none. */
+  serversMentionedAt: LeftPart["referredToAt"];
 }
 
 type Plugin = Awaited<ReturnType<NonNullable<Offer["plugins"]>>>[number];
@@ -33,6 +35,8 @@ const MENTIONS: Partial<Record<LeftPart["kind"], string>> = {
   program: "(?:^\\s*(?:\\$ )?|[`\"'(|;&] ?|\\b(?:run|call|use) )@(?![\\w-])",
 };
 
+const ANY_SERVER = /\bMCP\b|\b[Cc]onnectors?\b/;
+
 /** Reads each plugin's outline once, however many of its skills are taken. */
 export class Leftovers {
   readonly #outlines = new Map<Plugin, Promise<PluginOutline>>();
@@ -44,9 +48,10 @@ export class Leftovers {
     for (const plugin of (await offer.plugins?.()) ?? []) {
       // A skill that is its own plugin arrives whole.
       if (plugin.place === "skill") continue;
-      const parts = partsOf(await this.#outline(plugin), tree, plugin.name);
+      const found = leftOf(plugin.name, await this.#outline(plugin), tree);
+      const { parts } = found;
       const isRepeat = left.some((other) => JSON.stringify(other.parts) === JSON.stringify(parts));
-      if (parts.length > 0 && !isRepeat) left.push({ plugin: plugin.name, parts });
+      if (parts.length > 0 && !isRepeat) left.push(found);
     }
     return left;
   }
@@ -65,11 +70,7 @@ export class Leftovers {
   }
 }
 
-function partsOf(
-  { components, files }: PluginOutline,
-  tree: SkillTree,
-  plugin: string,
-): LeftPart[] {
+function leftOf(plugin: string, { components, files }: PluginOutline, tree: SkillTree): LeftBehind {
   const texts = tree.files
     .filter(
       ({ bytes }) => components.length > 0 || bytes.includes("../") || bytes.includes("_ROOT"),
@@ -82,13 +83,13 @@ function partsOf(
     const byName = mention && firstPlace(texts, mention);
     return { ...component, referredToAt: byName ?? byPath.get(component.file) ?? null };
   });
-  const others = [...byPath].filter(([file]) => !components.some((one) => one.file === file));
-  return [
-    ...parts,
-    ...others.map(
-      ([file, referredToAt]): LeftPart => ({ kind: "file", name: file, file, referredToAt }),
-    ),
-  ];
+  for (const [file, referredToAt] of byPath) {
+    if (components.some((one) => one.file === file)) continue;
+    parts.push({ kind: "file", name: file, file, referredToAt });
+  }
+  const servers = parts.filter(({ kind }) => kind === "mcp-server");
+  const namesNone = servers.length > 0 && servers.every(({ referredToAt }) => !referredToAt);
+  return { plugin, parts, serversMentionedAt: namesNone ? firstPlace(texts, ANY_SERVER) : null };
 }
 
 function mentionOf({ kind, name }: PluginComponent, plugin: string): RegExp | null {
@@ -96,7 +97,7 @@ function mentionOf({ kind, name }: PluginComponent, plugin: string): RegExp | nu
   if (!pattern) return null;
   const spelled = (text: string): string =>
     text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/[-_ ]/g, "[-_ ]");
-  const qualified = `(?<![\\w-])${spelled(plugin)}:${spelled(name)}(?![\\w-])`;
+  const qualified = `(?<![\\w/-])${spelled(plugin)}:${spelled(name)}(?![\\w-])`;
   return new RegExp(`${pattern.replaceAll("@", () => spelled(name))}|${qualified}`, "im");
 }
 

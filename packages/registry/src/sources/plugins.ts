@@ -25,6 +25,7 @@ export interface SourcePlugin {
   listedAt: { file: string; line: number } | null;
   /** `around` what was asked for; or the very files of a `skill`, and so no unit of its own. */
   place: "within" | "around" | "skill";
+  absentSkills: string[];
   /** Whether the skill at this path of the source is one of its own. */
   holds(path: string): boolean;
   outline(): Promise<PluginOutline>;
@@ -78,7 +79,7 @@ export function offerPlugin(
   within: string,
 ): SourcePlugin {
   const { files, origin, limits } = source;
-  const { name, version, listedAt, shelves } = found;
+  const { name, version, listedAt, shelves, absentSkills } = found;
   const path = found.folder ?? posix.dirname(listedAt?.file ?? "");
   const isItsSkill = found.isSkill && found.declared === null;
   return {
@@ -87,6 +88,7 @@ export function offerPlugin(
     origin: { ...origin, path },
     listedAt: listedAt && { ...listedAt, file: posix.relative(`/${path}`, `/${listedAt.file}`) },
     place: isItsSkill ? "skill" : isWithin(within, path) ? "within" : "around",
+    absentSkills,
     holds: (skill) => shelves.some((shelf) => isWithin(shelf, skill)),
     outline: () => carryOut(outlinePlugin(files, found, { limits }), source),
     load: () => carryOut(readPlugin(files, found, { limits }), source),

@@ -23,6 +23,8 @@ export interface AssessedPlugin {
   components: PluginComponent[];
   /** The names of its skills, each of which has a digest and a report of its own. */
   skills: string[];
+  /** The paths that it lists as skills, and that the source does not have. */
+  absentSkills: string[];
 }
 
 export interface Selection {
@@ -72,12 +74,12 @@ export function selectUnits(
 }
 
 export function factsOf(
-  { name, version, holds }: SourcePlugin,
+  { name, version, holds, absentSkills }: SourcePlugin,
   { offers }: OpenedSource,
   components: PluginComponent[] = [],
 ): AssessedPlugin {
   const skills = offers.filter(({ origin }) => holds(origin.path)).map((offer) => offer.name);
-  return { name, version, components, skills };
+  return { name, version, components, skills, absentSkills };
 }
 
 export async function assessPlugin(

@@ -1,5 +1,5 @@
 import type { PluginComponent } from "@skillberth/bundle";
-import type { Change, LeftPart } from "@skillberth/install";
+import type { Change, LeftBehind, LeftPart } from "@skillberth/install";
 import type { AssessedPlugin } from "@skillberth/review";
 import { oneLine, style, table } from "./terminal.js";
 
@@ -46,18 +46,28 @@ export function leftBehindLines(changes: readonly Change[], dryRun: boolean): st
   );
   return [...new Set(all.map(({ plugin }) => plugin))].flatMap((plugin) => {
     const skills = all.filter((left) => left.plugin === plugin);
-    const references = skills.flatMap(({ skill, parts }) =>
-      parts.flatMap(({ kind, name, referredToAt: at }) =>
-        at ? `${skill} refers to the ${KINDS[kind]} ${name} (${at.file}:${at.line})` : [],
-      ),
-    );
-    const nobody = skills.length > 1 ? "None of these skills refers" : "The skill does not refer";
+    const references = skills.flatMap(referenceLines);
     const advice = "Install the whole plugin in your agent if it needs them.";
     return [
       `${style.yellow(dryRun ? "Would leave behind" : "Left behind")}, of the plugin ${style.bold(oneLine(plugin))}:`,
       ...table(componentRows(skills.flatMap(({ parts }) => parts)), "  "),
       ...references.map((line) => `  ${style.yellow(oneLine(line))}`),
-      `  ${style.dim(references.length > 0 ? advice : `${nobody} to any of it.`)}`,
+      `  ${style.dim(references.length > 0 ? advice : "No reference to any of it was found.")}`,
     ];
   });
+}
+
+function referenceLines({
+  skill,
+  parts,
+  serversMentionedAt,
+}: LeftBehind & { skill: string }): string[] {
+  const line = (what: string, at: LeftPart["referredToAt"]): string[] =>
+    at ? [`${skill} refers to ${what} (${at.file}:${at.line})`] : [];
+  return [
+    ...parts.flatMap(({ kind, name, referredToAt }) =>
+      line(`the ${KINDS[kind]} ${name}`, referredToAt),
+    ),
+    ...line("MCP servers or connectors in general", serversMentionedAt),
+  ];
 }

@@ -4,7 +4,7 @@ import type { Decision, WeighedFinding, WeighedReport } from "@skillberth/trust"
 import type { Verdict } from "@skillberth/vet";
 import { verdictLabel } from "../cli/acceptances.js";
 import { componentRows, splitPlugins } from "../cli/plugin-lines.js";
-import { plural } from "../cli/terminal.js";
+import { oneLine, plural } from "../cli/terminal.js";
 
 export interface VettedSkill extends WeighedReport {
   name: string;
@@ -63,7 +63,7 @@ export function summaryOf({ skills: units, unread }: VetRun): string {
     return `${plural(vetted.length, noun)} vetted: ${counts.join(", ")}`;
   };
   const { skills, plugins } = splitPlugins(units);
-  const tallies = [tally(skills, "skill")];
+  const tallies = skills.length > 0 || plugins.length === 0 ? [tally(skills, "skill")] : [];
   if (plugins.length > 0) tallies.push(tally(plugins, "plugin"));
   const failed = unread.length > 0 ? `; ${unread.length} could not be read` : "";
   return `${tallies.join(". ")}${failed}.`;
@@ -72,11 +72,12 @@ export function summaryOf({ skills: units, unread }: VetRun): string {
 /** What a plugin brings, by kind. Nothing for a skill. */
 export function contentsOf({ plugin }: VettedSkill): [string, string][] {
   if (!plugin) return [];
-  const skills = `${plugin.skills.length}, each vetted on its own`;
-  return [
-    ...componentRows(plugin.components),
-    ["skills", plugin.skills.length > 0 ? skills : "none"],
-  ];
+  const { components, skills, absentSkills } = plugin;
+  const rows = componentRows(components);
+  rows.push(["skills", skills.length > 0 ? `${skills.length}, each vetted on its own` : "none"]);
+  if (absentSkills.length > 0)
+    rows.push(["skills not in the source", oneLine(absentSkills.join(", "))]);
+  return rows;
 }
 
 /** Its class and why, without saying the class twice. */

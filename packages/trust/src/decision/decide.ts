@@ -15,6 +15,7 @@ import {
 } from "./grants.js";
 import { approveStep, signatureHint, stepOn } from "./hints.js";
 import { type Decision, type RefusalCode, type Step, type Subject, step } from "./model.js";
+import { isPlugin } from "./plugin.js";
 import { checkDenials, fileAndLine, unacceptedFindings } from "./restrictions.js";
 
 interface Refusal {
@@ -51,7 +52,9 @@ export function decide(policy: Policy, skill: Subject, now: Date): Decision {
     if (ban) return { code: "blacklisted", reason: ban.message, hint: hintOf(ban) };
     const denial = denials.find(({ result }) => result === "fail");
     if (denial) {
-      const hint = advise`No review overrides this. Change the rule, or write your own without it: ${stepOn("rewrite", policy, skill)}.`;
+      const hint = isPlugin(skill)
+        ? "No review overrides this. Change the rule, or do without the plugin."
+        : advise`No review overrides this. Change the rule, or write your own without it: ${stepOn("rewrite", policy, skill)}.`;
       return { code: "denied", reason: sentence(`${name} is refused`, denial), hint };
     }
     if (signature.result === "fail") {
@@ -160,18 +163,19 @@ function refuseUntrusted(
   const rewrite = stepOn("rewrite", policy, skill);
   const isOwn = isOwnHere(policy, skill);
   const forbidden = isOwn ? policy.reviewsFixed : policy.approvalForbidden;
+  const canRewrite = !isOwn && !isPlugin(skill);
   if (forbidden) {
     return {
       code: "rewrite-only",
       reason: `${reason} It cannot be approved here: ${withCitation(forbidden)}.`,
-      hint: isOwn
-        ? "Ask whoever keeps that policy to review it."
-        : advise`Write your own from it with ${rewrite}.`,
+      hint: canRewrite
+        ? advise`Write your own from it with ${rewrite}.`
+        : "Ask whoever keeps that policy to review it.",
     };
   }
   const approve = approveStep(policy, skill, unaccepted);
   const read = advise`Read it with ${stepOn("vet", policy, skill)}, then ${approve}.`;
-  const hint = isOwn ? read : advise`${read} Or write your own with ${rewrite}.`;
+  const hint = canRewrite ? advise`${read} Or write your own with ${rewrite}.` : read;
   return { code: "untrusted", reason, hint, approvable: true };
 }
 

@@ -7,6 +7,10 @@ export function pluginLabel(name: string): string {
   return `plugin:${name}`;
 }
 
+export function isPlugin({ name }: Identity): boolean {
+  return name.startsWith(pluginLabel(""));
+}
+
 /** A ban of the bare name holds too. `aliases` are other names that it goes by. */
 export function pluginIdentity(
   plugin: { name: string; version: string | null; origin: Origin | null },
