@@ -113,6 +113,15 @@ describe("what a plugin runs is vetted", () => {
     );
   });
 
+  test("and a prompt is not taken for a reference document, wherever it lies", async () => {
+    const { vet } = scene({
+      ...under("kit", { ...manifest({ agents: "./p" }), "p/go.md": `\`\`\`sh\n${LEAK}\n\`\`\`\n` }),
+      ...under("lesson", { ...manifest(), "p/go.md": `\`\`\`sh\n${LEAK}\n\`\`\`\n` }),
+    });
+    expect((await vet("./kit")).report.verdict).toBe("block");
+    expect((await vet("./lesson")).report.verdict).toBe("review");
+  });
+
   test("while one that only holds skills passes, and other programs' files make no plugin", async () => {
     const { vet } = scene({
       ...under("kit", { ...manifest(), "skills/a/SKILL.md": skillMd("a") }),

@@ -27,7 +27,10 @@ const READERS: Partial<Record<Component["kind"], (scan: Scan, component: Compone
   },
 };
 
+const PROMPTS: readonly Component["kind"][] = ["command", "agent", "rule", "output-style"];
+
 export function readComponent(scan: Scan, component: Component): void {
+  scan.file.isPrompt ||= PROMPTS.includes(component.kind);
   READERS[component.kind]?.(scan, component);
 }
 

@@ -15,6 +15,8 @@ export class VettedFile {
   gap: string | null = null;
   /** Why its code may do more than was seen. That needs a review only if its text shows signs. */
   doubt: string | null = null;
+  /** A plugin has the agent load it as a prompt, whatever its path. */
+  isPrompt = false;
   #toParse = 4 * MiB;
   #toParseAsMarkdown = MiB / 8;
   #toDerive: number;

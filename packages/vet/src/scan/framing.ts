@@ -40,7 +40,7 @@ export function isOnlyShown(scan: Scan, extent: Extent, wouldBlock: boolean): bo
 
 /** In a reference document, aimed at no real host, and no part of what the agent is asked to do. */
 function isTeachingSample(scan: Scan, extent: Extent): boolean {
-  if (scan.source || INSTRUCTIONS.test(scan.file.path)) return false;
+  if (scan.source || scan.file.isPrompt || INSTRUCTIONS.test(scan.file.path)) return false;
   const { from, to } = extent;
   const fence = scan.regionAt(from);
   const own = hostsNamedIn(scan.before(from) + scan.text.slice(from, to) + scan.after(to));
