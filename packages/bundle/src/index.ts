@@ -66,6 +66,8 @@ export {
 } from "./source/locate.js";
 export { readFolder, readTree, selectFiles, type TreeOptions } from "./source/read-tree.js";
 export type { FileSource } from "./source/source.js";
+/** @internal */
+export { type LfsPointer, lfsPointerIn, refuseStandIns, standInsAmong } from "./stand-ins.js";
 export {
   createFile,
   createTree,

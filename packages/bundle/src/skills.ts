@@ -33,6 +33,7 @@ import {
 } from "./source/locate.js";
 import { linkLeaves, readTree, type TreeOptions } from "./source/read-tree.js";
 import type { FileSource } from "./source/source.js";
+import { refuseStandIns } from "./stand-ins.js";
 import { createTree, ENTRY_FILE, entryFileOf, type SkillTree, sha256 } from "./tree.js";
 
 /** A skill whose bytes are in memory, and have passed every check that its packaging allows. */
@@ -107,6 +108,7 @@ function describe(source: FileSource, location: SkillLocation, options: FindOpti
     const seenHash = sha256(seenBytes);
     const load = (): LoadedSkill => {
       const tree = withEntryFile(readTree(source, folder, options), entry);
+      refuseStandIns(tree.files, folder === "" ? source.label : `${folder} of ${source.label}`);
       // The file may have changed since it was listed; the header must be that of the tree.
       const file = entryFileOf(tree);
       const skill = { ...(file?.sha256 === seenHash ? seen : read(file?.bytes ?? "")), tree };

@@ -24,6 +24,7 @@ const CODES = {
     "error",
     advise`Replace the link with a copy, list it in .skillignore, or name a wider folder with ${WIDER_ROOT}.`,
   ],
+  "file-stand-in": ["error", "Fetch the real file, or list it in .skillignore."],
   "reference-broken": ["warning", "Correct the path, or add the file."],
   "reference-not-gathered": [
     "warning",

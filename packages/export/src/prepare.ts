@@ -16,6 +16,7 @@ import {
   type SkillFile,
   type SkillTree,
   sha256,
+  standInsAmong,
 } from "@skillberth/bundle";
 import {
   DEFAULT_LIMITS,
@@ -27,7 +28,7 @@ import {
   validateSkill,
 } from "@skillberth/schema";
 import { contains, portableRelative, realPath } from "@skillberth/workspace";
-import { ExportError } from "./codes.js";
+import { ExportError, note } from "./codes.js";
 import { Collection, type Entry } from "./gather/collection.js";
 import { addDependencies, declaredIn } from "./gather/dependencies.js";
 import { followReferences } from "./gather/follow.js";
@@ -113,6 +114,10 @@ export async function planExport(path: string, options: ExportOptions): Promise<
     [...copies.map(({ file }) => file), ...(cutNote ? [cutNote] : [])],
     collection.omitted,
   );
+  for (const { path: file, what, remedy } of standInsAmong(tree.files)) {
+    const message = `${file} is ${what}, not the file itself, which \`${remedy}\` fetches.`;
+    diagnostics.push(note("file-stand-in", message, file));
+  }
   // Rewriting can reach into the header, and the manifest has to agree with what is exported.
   const exported = copies.find((copy) => copy.followed.entry === entry)?.file ?? entry.file;
   const manifest: Manifest = {

@@ -169,12 +169,10 @@ test("offline it answers from the cache, and a dry run leaves none", async () =>
 });
 
 test("copies links within the repository, and reports what a commit only points at", async () => {
-  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"a".repeat(64)}\nsize 9\n`;
   const { folder, url, first } = remote({
     ...DEMO,
     "docs/guide.md": "guide",
     "skills/demo/docs": { link: "../../docs" },
-    "skills/demo/model.bin": pointer,
     "skills/leaky/SKILL.md": skillMd("leaky"),
     "skills/leaky/out": { link: "../../../outside" },
   });
@@ -191,10 +189,7 @@ test("copies links within the repository, and reports what a commit only points 
   expect(demo).toMatchObject({
     value: {
       tree: { files: expect.arrayContaining([expect.objectContaining({ path: "docs/guide.md" })]) },
-      diagnostics: [
-        { code: "git-lfs-pointer", file: "model.bin" },
-        { code: "git-submodule", file: "vendor" },
-      ],
+      diagnostics: [{ code: "git-submodule", file: "vendor" }],
     },
   });
 });

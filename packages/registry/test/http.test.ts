@@ -1,7 +1,8 @@
+import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { fetchBytes } from "@skillberth/registry";
 import { expect, test } from "vitest";
 import { serve } from "../../../test/support/web.js";
-import { failure } from "./support.js";
+import { bench, failure } from "./support.js";
 
 const get = async (url: string, env = {}, more = {}) =>
   String(await fetchBytes(url, { env, network: { timeoutSeconds: 60, retries: 2 }, ...more }));
@@ -79,4 +80,48 @@ test("proxy variables are honoured, and NO_PROXY with them", async () => {
   await expect(get(url, { HTTP_PROXY: "socks5://x" })).rejects.toMatchObject(
     failure("proxy-invalid"),
   );
+});
+
+test.each([
+  ["gzip", gzipSync("text")],
+  ["X-Gzip", gzipSync("text")],
+  ["deflate", deflateSync("text")],
+  ["br", brotliCompressSync("text")],
+  ["gzip, br", brotliCompressSync(gzipSync("text"))],
+  ["identity", "text"],
+  ["UTF-8", "text"],
+])("Content-Encoding: %s is undone", async (encoding, body) => {
+  const { url } = await serve((_, response) =>
+    response.writeHead(200, { "content-encoding": encoding }).end(body),
+  );
+  expect(await get(url)).toBe("text");
+});
+
+test("an encoded body is limited, checked, and kept as sent where its digest says so", async () => {
+  const packed = gzipSync(Buffer.alloc(100_000));
+  const { url } = await serve((request, response) =>
+    response
+      .writeHead(200, { "content-encoding": "gzip" })
+      .end(request.url === "/cut" ? packed.subarray(0, 40) : packed),
+  );
+  await expect(get(url, {}, { maxBytes: 1000 })).rejects.toMatchObject(failure("limit-exceeded"));
+  await expect(get(`${url}/cut`)).rejects.toMatchObject(failure("download-undecodable", /gzip/));
+  expect(await get(url, {}, { isWanted: (bytes: Buffer) => bytes.equals(packed) })).toBe(
+    String(packed),
+  );
+});
+
+test("a trickle ends: in a body, in an error page, and from a git server", async () => {
+  const { url } = await serve((request, response) => {
+    response.writeHead(request.url === "/busy" ? 503 : 200);
+    const drip = setInterval(() => response.write("0"), 20);
+    response.on("close", () => clearInterval(drip));
+  });
+  const network = { timeoutSeconds: 60, downloadSeconds: 0.2, retries: 2 };
+  const ended = failure("source-unreachable", /unfinished after 0.2 s/);
+  await expect(get(url, {}, { network })).rejects.toMatchObject(ended);
+  await expect(get(`${url}/busy`, {}, { network })).rejects.toMatchObject(ended);
+  const { resolve, options } = bench();
+  const config = { ...options.config, network };
+  await expect(resolve(`${url}/kit.git`, { config })).rejects.toMatchObject(ended);
 });

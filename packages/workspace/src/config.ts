@@ -11,7 +11,7 @@ interface StoredConfig {
   registry?: string;
   registries?: Record<string, string>;
   publish?: { profile?: string };
-  network?: { timeoutSeconds?: number; retries?: number };
+  network?: { timeoutSeconds?: number; downloadSeconds?: number; retries?: number };
   limits?: Partial<Limits>;
 }
 
@@ -23,7 +23,7 @@ export interface Config {
   registry: { location: string; base: string } | null;
   registries: Map<string, { location: string; base: string }>;
   publish: { profile: string };
-  network: { timeoutSeconds: number; retries: number };
+  network: { timeoutSeconds: number; downloadSeconds?: number; retries: number };
   limits: Limits;
 }
 

@@ -1,3 +1,4 @@
+import { basename, dirname } from "node:path";
 import { DEFAULT_LIMITS, type Limits, unsafe } from "@skillberth/schema";
 import { checkPath, checkPaths } from "../paths.js";
 import { omissionReason } from "../selection.js";
@@ -6,6 +7,7 @@ import { listedSource } from "../source/listed.js";
 import { locateSkills } from "../source/locate.js";
 import { linkLeaves, selectFiles } from "../source/read-tree.js";
 import type { FileSource } from "../source/source.js";
+import { refuseStandIns } from "../stand-ins.js";
 import { inMemory, type PagedBytes } from "./paged.js";
 import { isGzip, listTar } from "./read-tar.js";
 import { listZip } from "./read-zip.js";
@@ -43,6 +45,7 @@ export async function openPaged(
   need(0, 512);
   const kind = archiveKind(bytes);
   if (kind === null) {
+    refuseStandIns([{ path: basename(label), bytes }], dirname(label));
     const message = `${label} is ${bytes.length === 0 ? "empty" : "not a ZIP or tar archive, or is corrupt at its start"}.`;
     throw unsafe(
       "archive-unrecognised",

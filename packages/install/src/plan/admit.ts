@@ -2,7 +2,7 @@
 
 import { surprisesOf } from "@skillberth/discover";
 import type { Assessment, Offer, Permit, Pipeline } from "@skillberth/review";
-import { advise, blank, expected, nameProblem, next, unsafe } from "@skillberth/schema";
+import { advise, blank, expected, hintOf, nameProblem, next, unsafe } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import { describeSource, folderNameFor, folderOf, originOf, samePlace } from "@skillberth/standing";
 import { compareVersions } from "@skillberth/versions";
@@ -30,6 +30,7 @@ export async function admit(
 ): Promise<string> {
   const { skill, origin } = assessment;
   const name = planner.spell(wish.alias ?? folderNameFor(skill.name));
+  checkComplete(skill);
   let permit: Permit;
   try {
     permit = pipeline.judge.permit(assessment, { dependencyOf: wish.requiredBy });
@@ -92,6 +93,13 @@ export function entryFor(
     executable: executablesOf(tree),
     requires: header.dependencies.skills,
   };
+}
+
+/** Such a skill can be read and vetted, and restored where it is locked, but it is not taken anew. */
+export function checkComplete({ name, diagnostics }: Assessment["skill"]): void {
+  const absent = diagnostics.find(({ code }) => code === "git-submodule");
+  if (!absent) return;
+  throw unsafe("file-stand-in", `${name} would be incomplete: ${absent.message}`, hintOf(absent));
 }
 
 function checkReplaceable(

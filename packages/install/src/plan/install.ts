@@ -62,7 +62,11 @@ export function planInstall(text: string, options: InstallOptions): Promise<Plan
     const read = (offer: Offer): Promise<Assessment> =>
       assessOffer(judge, offer, alias === undefined ? [] : [alias]);
     for await (const [offer, result] of mapAhead(offers, read)) {
-      if (result.status === "rejected") throw result.reason;
+      if (result.status === "rejected") {
+        if (expected(result.reason).code !== "file-stand-in") throw result.reason;
+        planner.fail(offer.name, result.reason);
+        continue;
+      }
       const { skill, decision, report } = result.value;
       options.onProgress?.(skill.name, offers.length);
       const first = taken.get(folderKey(skill.name));

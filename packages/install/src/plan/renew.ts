@@ -15,7 +15,7 @@ import type { MergeOptions } from "@skillberth/versions";
 import { diffCapabilities } from "@skillberth/vet";
 import type { Origin } from "@skillberth/workspace";
 import type { Central } from "../central.js";
-import { entryFor } from "./admit.js";
+import { checkComplete, entryFor } from "./admit.js";
 import { EditCarrier } from "./edits.js";
 import type { UpdateDiff } from "./model.js";
 import type { Planner } from "./planner.js";
@@ -79,6 +79,7 @@ export async function renew(
     return advise`Read ${what}, then ${update}. Until then the installed version stays.`;
   };
   try {
+    if (moved) checkComplete(skill);
     const how = requiredBy ? { dependencyOf: requiredBy } : { remedy: diff ? remedy : undefined };
     const { kept } = await planner.put(
       { name, action: "update", before, after, onEdit: edits.onEdit, carry: true },

@@ -1,9 +1,16 @@
 import { isUtf8 } from "node:buffer";
 import { posix } from "node:path";
-import { type FileSource, type ListedFile, listedSource } from "@skillberth/bundle";
-import { closestMatch, formatBytes, unsafe } from "@skillberth/schema";
+import { type FileSource, type ListedFile, lfsPointerIn, listedSource } from "@skillberth/bundle";
+import {
+  closestMatch,
+  expected,
+  formatBytes,
+  type SkillberthError,
+  unsafe,
+} from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
 import type { Session } from "../session.js";
+import { fetchLargeFile } from "./lfs.js";
 import {
   blobSizes,
   type Commit,
@@ -22,6 +29,8 @@ export interface OpenedCommit extends Commit {
   submodules: string[];
   /** Paths that are not UTF-8, as they appear in `files`. */
   misencoded: string[];
+  /** Why a file is still a Git LFS pointer, where the real one could not be had. */
+  unfetched(path: string): SkillberthError | undefined;
   /** Those of the files that are not in the cache yet. */
   missing(paths: readonly string[]): string[];
   fetch(paths: readonly string[]): Promise<void>;
@@ -37,6 +46,7 @@ interface TreeEntry {
 
 const LINK = "120000";
 const SUBMODULE = "160000";
+const LFS_SETTINGS = ".lfsconfig";
 
 /** The commit that a source's ref means, with the ref and folder that its spelling came to. */
 export async function openCommit(
@@ -124,6 +134,30 @@ async function readSnapshot(
     return objects.read(ids);
   };
 
+  const largeSizes = new Map<string, number>();
+  const failures = new Map<string, SkillberthError>();
+  /** Puts each large file in its pointer's place. One that fails stops only the skills that hold it. */
+  const readWhole = async (paths: readonly string[]): Promise<Map<string, Buffer>> => {
+    const found = await read(paths);
+    let room = mirror.options.config.limits.skillBytes;
+    for (const [id, bytes] of found) {
+      const pointer = lfsPointerIn(bytes);
+      if (!pointer) continue;
+      largeSizes.set(id, pointer.size);
+      room -= pointer.size;
+      // Its size alone now makes reading the skill fail, with the limit's name.
+      if (room < 0) continue;
+      try {
+        await fetch([LFS_SETTINGS]);
+        found.set(id, await fetchLargeFile(mirror, pointer, blobs.get(LFS_SETTINGS)));
+      } catch (error) {
+        failures.set(id, expected(error));
+        break;
+      }
+    }
+    return found;
+  };
+
   const links = await read(pathsWhere(({ mode }) => mode === LINK));
   let contents = new Map<string, Buffer>();
   const listing = entries.map(
@@ -132,7 +166,7 @@ async function readSnapshot(
       kind: mode === SUBMODULE ? "special" : mode === LINK ? "link" : "file",
       executable: mode === "100755",
       get size() {
-        return sizes.get(id) ?? 0;
+        return largeSizes.get(id) ?? sizes.get(id) ?? 0;
       },
       read() {
         const bytes = contents.get(id) ?? links.get(id);
@@ -148,10 +182,11 @@ async function readSnapshot(
     files: listedSource({ label: location, name: posix.basename(location, ".git") }, listing),
     submodules: pathsWhere(({ mode }) => mode === SUBMODULE),
     misencoded: pathsWhere(({ misencoded }) => misencoded),
+    unfetched: (path) => failures.get(blobs.get(path) ?? ""),
     missing,
     fetch,
     async withContents(paths, use) {
-      contents = await read(paths);
+      contents = await readWhole(paths);
       try {
         return use();
       } finally {

@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { devNull } from "node:os";
 import { SkillberthError, unsafe } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
+import { deadlineFor } from "../deadline.js";
 import type { SourceOptions } from "../sources/source.js";
 
 /** One cached repository, and the remote that it mirrors. */
@@ -30,13 +31,21 @@ const PARTIAL_UPLOADS =
 const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
 const PASSWORD_SECONDS = 120;
 
+interface Watch {
+  input?: string;
+  maxBytes?: number;
+  /** How long git may stay silent. A slow transfer keeps reporting progress. */
+  silentSeconds?: number;
+  deadline?: { milliseconds: number; error(): Error };
+}
+
 /** Starts git on the cache alone: it cannot reach for a missing object behind our back. */
 export function startGit(repository: Repository, args: string[]): ChildProcessWithoutNullStreams {
   return start(repository, args, { GIT_ALLOW_PROTOCOL: "none" });
 }
 
 export function localGit(repository: Repository, args: string[]): Promise<Buffer> {
-  return finish(startGit(repository, args), "", null, (stderr) =>
+  return finish(startGit(repository, args), {}, (stderr) =>
     unsafe(
       "git-failed",
       `git could not read ${repository.source.location}: ${causeIn(stderr, repository)}`,
@@ -49,7 +58,13 @@ export function localGit(repository: Repository, args: string[]): Promise<Buffer
  * Runs git against the remote `origin`. Its URL travels in the environment, so it is never read
  * as an option, and a password in it reaches neither the process list nor the disk.
  */
-export function remoteGit(repository: Repository, args: string[], input = ""): Promise<Buffer> {
+export function remoteGit(
+  repository: Repository,
+  args: string[],
+  input = "",
+  /** The size of the one file that git prints, in silence until it has all of it. */
+  fileBytes?: number,
+): Promise<Buffer> {
   const { source, options } = repository;
   const { env } = options.workspace;
   const token = env.GH_TOKEN || env.GITHUB_TOKEN;
@@ -68,15 +83,25 @@ export function remoteGit(repository: Repository, args: string[], input = ""): P
   const child = start(repository, [...settings, ...args], {
     SKILLBERTH_GIT_URL: source.authorised ?? source.location,
     SKILLBERTH_GIT_TOKEN: token,
+    GIT_LFS_SKIP_SMUDGE: undefined,
     ...(!options.interactive && noPrompts),
   });
   child.stderr.on("data", (text: Buffer | string) => {
     const progress = String(text).match(/[A-Z][a-z]+ [a-z]+: +\d+%[^\r\n]*/g);
     if (progress) options.onFetch?.(source.location, progress.at(-1) as string);
   });
-  const { timeoutSeconds } = options.config.network;
-  const seconds = timeoutSeconds + (options.interactive ? PASSWORD_SECONDS : 0);
-  return finish(child, input, seconds, (stderr) => remoteFailure(repository, stderr, seconds));
+  const { network } = options.config;
+  const forPassword = options.interactive ? PASSWORD_SECONDS : 0;
+  const seconds = network.timeoutSeconds + forPassword;
+  const { milliseconds, missed } = deadlineFor(network, forPassword);
+  const watch: Watch = {
+    input,
+    deadline: { milliseconds, error: () => missed(source.location) },
+    ...(fileBytes === undefined
+      ? { silentSeconds: seconds }
+      : { maxBytes: Math.max(fileBytes, MAX_OUTPUT_BYTES) }),
+  };
+  return finish(child, watch, (stderr) => remoteFailure(repository, stderr, seconds));
 }
 
 function start(
@@ -96,11 +121,10 @@ function start(
   });
 }
 
-/** `failure` gets null when git was silent for `seconds`. A slow transfer keeps reporting progress. */
+/** `failure` gets null when git was silent for too long. */
 function finish(
   child: ChildProcessWithoutNullStreams,
-  input: string,
-  seconds: number | null,
+  { input = "", maxBytes = MAX_OUTPUT_BYTES, silentSeconds: seconds, deadline }: Watch,
   failure: (stderr: string | null) => Error,
 ): Promise<Buffer> {
   return new Promise((resolve, reject) => {
@@ -109,6 +133,7 @@ function finish(
     let stderr = "";
     const stop = (error: Error): void => {
       clearTimeout(timer);
+      clearTimeout(end);
       child.kill();
       // ssh or a credential helper may outlive git, and hold the pipes open.
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
@@ -116,12 +141,13 @@ function finish(
       reject(error);
     };
     const timer = seconds ? setTimeout(() => stop(failure(null)), seconds * 1000) : undefined;
+    const end = deadline && setTimeout(() => stop(deadline.error()), deadline.milliseconds);
 
     child.stdout.on("data", (chunk: Buffer) => {
       timer?.refresh();
       chunks.push(chunk);
       size += chunk.length;
-      if (size > MAX_OUTPUT_BYTES) stop(failure("fatal: it lists too many files or refs"));
+      if (size > maxBytes) stop(failure("fatal: it lists too many files or refs"));
     });
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       timer?.refresh();
@@ -130,6 +156,7 @@ function finish(
     child.on("error", (cause) => stop(gitMissing(cause)));
     child.on("close", (status) => {
       clearTimeout(timer);
+      clearTimeout(end);
       if (status === 0) resolve(Buffer.concat(chunks));
       else reject(failure(stderr));
     });
@@ -148,6 +175,9 @@ function remoteFailure(repository: Repository, stderr: string | null, seconds: n
     );
   }
   if (stderr.includes("unknown option: --config-env")) return gitMissing(null);
+  if (stderr.includes("'lfs' is not a git command")) {
+    return unsafe("git-missing", "git-lfs is not installed.", "Install git-lfs, and try again.");
+  }
   const message = `${subject}: ${causeIn(stderr, repository)}`;
   if (/could not read (User|Pass)|Authentication failed|denied \(|Host key|: 40[13]/.test(stderr)) {
     const hint =

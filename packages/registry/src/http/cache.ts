@@ -6,14 +6,11 @@ import { notCached } from "../failures.js";
 import type { Session } from "../session.js";
 import { type Download, download, type HttpOptions } from "./client.js";
 
-export interface Request extends Partial<HttpOptions> {
-  /** Knows the wanted bytes, by a digest. A cached copy that passes saves the download. */
-  isWanted?(bytes: Buffer): boolean;
-}
+export type Request = Partial<HttpOptions>;
 
 /**
- * Downloads through the cache, which otherwise answers only when offline. An entry is one line,
- * the body's SHA-256 and its final URL, and then the body. A damaged one counts as absent.
+ * Downloads through the cache, which answers only with wanted bytes, or when offline. An entry is
+ * one line, the body's SHA-256 and its final URL, and then the body. A damaged one counts as absent.
  */
 export async function cachedDownload(
   url: string,
@@ -29,7 +26,7 @@ export async function cachedDownload(
 
   const onBytes = (size: number): void => options.onFetch?.(label, formatBytes(size));
   const route = { env: workspace.env, network: config.network };
-  const fresh = await download(url, { ...route, onBytes, ...request });
+  const fresh = await download(url, { ...route, onBytes, isWanted, ...request });
   if (!dryRun && (isWanted?.(fresh.bytes) ?? true)) {
     const line = Buffer.from(`${sha256(fresh.bytes)} ${fresh.url}\n`);
     writeAtomically(path, Buffer.concat([line, fresh.bytes]));

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { formatBytes, messageOf, SkillberthError, unsafe } from "@skillberth/schema";
+import { messageOf, SkillberthError, unsafe } from "@skillberth/schema";
 import { withoutSecrets } from "@skillberth/workspace";
 import type { Dispatcher } from "undici";
+import { deadlineFor } from "../deadline.js";
 import { authorisationFor, tokenVariable } from "./credentials.js";
+import { decodeBody, tooLarge } from "./encoding.js";
 import { dispatcherFor, type Route } from "./route.js";
 
 export interface HttpOptions extends Route {
@@ -12,6 +14,8 @@ export interface HttpOptions extends Route {
   maxBytes?: number;
   /** Called with the size so far, as the body arrives. */
   onBytes?(size: number): void;
+  /** Knows the wanted bytes, by a digest. */
+  isWanted?(bytes: Buffer): boolean;
 }
 
 export interface Download {
@@ -46,11 +50,14 @@ export async function download(url: string, options: HttpOptions): Promise<Downl
     throw unsafe("url-invalid", "A download's address is not an http(s) URL.", "Correct it.");
   }
   const { retries, timeoutSeconds } = options.network;
+  const deadline = deadlineFor(options.network);
+  const signal = AbortSignal.timeout(deadline.milliseconds);
   for (let attempt = 0; ; attempt++) {
     try {
-      return await follow(new URL(url), options);
+      return await follow(new URL(url), options, signal);
     } catch (error) {
       if (error instanceof SkillberthError) throw error;
+      if (signal.aborted) throw deadline.missed(withoutSecrets(url));
       const asked = error instanceof Transient ? error.waitMs : null;
       const tooLong = asked !== null && asked > timeoutSeconds * 1000;
       if (attempt < retries && !tooLong) {
@@ -68,7 +75,7 @@ export async function download(url: string, options: HttpOptions): Promise<Downl
   }
 }
 
-async function follow(start: URL, options: HttpOptions): Promise<Download> {
+async function follow(start: URL, options: HttpOptions, signal: AbortSignal): Promise<Download> {
   const label = withoutSecrets(start);
   let authorization = options.authorization ?? authorisationFor(start, options.env);
   let url = start;
@@ -77,12 +84,18 @@ async function follow(start: URL, options: HttpOptions): Promise<Download> {
     const dispatcher = await dispatcherFor(url, options, url.origin === start.origin);
     const { statusCode, headers, body } = await dispatcher.request({
       method: "GET",
+      signal,
       origin: url.origin,
       path: url.pathname + url.search,
       headers: { "user-agent": "skillberth", ...(authorization && { authorization }) },
     });
     if (statusCode === 200) {
-      const bytes = await readBody(body, Number(headers["content-length"]), label, options);
+      const { maxBytes = DEFAULT_MAX_BYTES, isWanted } = options;
+      const sent = await readBody(body, Number(headers["content-length"]), label, options);
+      const encoding = String(headers["content-encoding"] ?? "");
+      // Some servers call a .tar.gz an encoded tar, though its listed digest is of what they send.
+      const isFinal = encoding === "" || isWanted?.(sent);
+      const bytes = isFinal ? sent : await decodeBody(sent, encoding, { label, maxBytes });
       return { bytes, url: withoutSecrets(url) };
     }
     await body.dump();
@@ -112,10 +125,7 @@ async function readBody(
   let size = 0;
   for await (const chunk of body) {
     size += chunk.length;
-    if (size > maxBytes || declared > maxBytes) {
-      const message = `${label} is over the limit of ${formatBytes(maxBytes)} for this download.`;
-      throw unsafe("limit-exceeded", message, "If that is expected, raise limits in config.json.");
-    }
+    if (size > maxBytes || declared > maxBytes) throw tooLarge(label, maxBytes);
     chunks.push(chunk);
     onBytes?.(size);
   }

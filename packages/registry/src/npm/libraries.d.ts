@@ -28,3 +28,11 @@ declare module "npm-registry-fetch" {
 declare module "libnpmpublish" {
   export function publish(manifest: object, tarball: Buffer, options: object): Promise<unknown>;
 }
+
+declare module "npm-pick-manifest" {
+  export default function pickManifest<T>(
+    packument: { name: string; versions: Record<string, T> },
+    wanted: string,
+    options: object,
+  ): T;
+}

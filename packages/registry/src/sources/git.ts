@@ -7,15 +7,15 @@ import {
   resolvePath,
   selectFiles,
 } from "@skillberth/bundle";
-import { type Diagnostic, expected, type Limits, unsafe } from "@skillberth/schema";
+import { expected, hintOf, type Limits, unsafe } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
+import { hasCode } from "../failures.js";
 import { type OpenedCommit, openCommit } from "../git/opened-commit.js";
 import type { Session } from "../session.js";
 import { listPlugins } from "./plugins.js";
-import { type Listing, offer, warning } from "./source.js";
+import { type Listing, offer } from "./source.js";
+import { lacking } from "./submodules.js";
 
-const LFS_POINTER = /^version https:\/\/\S*(git-lfs|hawser)\S*\r?\n(.*\n)*?oid sha256:/;
-const MAX_POINTER_BYTES = 1024;
 /** After this many trips for single skills, one trip for all the others is the cheaper guess. */
 const SINGLE_FETCHES = 8;
 
@@ -72,30 +72,20 @@ async function load(opened: OpenedCommit, found: FoundSkill, limits: Limits): Pr
     const message = `The name of ${misencoded} in ${opened.files.label} is not UTF-8.`;
     throw unsafe("path-unsafe", message, "Ask the author to rename the file.");
   }
-  const skill = await opened.withContents(paths, () => found.load());
-  return { ...skill, diagnostics: [...skill.diagnostics, ...findAbsentContent(skill)] };
-}
-
-/** What a commit only points at. In a git tree, the one kind of special file is a submodule. */
-function findAbsentContent({ tree }: LoadedSkill): Diagnostic[] {
-  const remedy = "Clone the repository in full, and install from that folder.";
-  const pointers = tree.files.filter(
-    ({ bytes }) => bytes.length <= MAX_POINTER_BYTES && LFS_POINTER.test(bytes.toString("latin1")),
+  const skill = await opened
+    .withContents(paths, () => found.load())
+    .catch((error: unknown) => {
+      const [cause] = paths.flatMap((path) => opened.unfetched(path) ?? []);
+      if (!cause || !hasCode(error, "file-stand-in")) throw error;
+      const hint = hintOf(cause.code === "source-unreachable" ? error : cause);
+      throw unsafe(error.code, `${error.message} ${cause.message}`, hint);
+    });
+  // In a git tree, the one kind of special file is a submodule.
+  const submodules = skill.tree.omitted.filter(({ reason }) => reason === "special-file");
+  return lacking(
+    skill,
+    submodules.map(({ path }) => path),
   );
-  const submodules = tree.omitted.filter(({ reason }) => reason === "special-file");
-  return [
-    ...pointers.map(({ path }) =>
-      warning(
-        "git-lfs-pointer",
-        `${path} is a Git LFS pointer, not the file itself.`,
-        remedy,
-        path,
-      ),
-    ),
-    ...submodules.map(({ path }) =>
-      warning("git-submodule", `${path} is a git submodule, and was left out.`, remedy, path),
-    ),
-  ];
 }
 
 async function fetchForOne(opened: OpenedCommit, paths: string[], limits: Limits): Promise<void> {

@@ -1,9 +1,15 @@
+/// <reference path="../npm/libraries.d.ts" />
 import { openArchive } from "@skillberth/bundle";
 import { unsafe, usage } from "@skillberth/schema";
-import { isRange, satisfiesRange } from "@skillberth/versions";
 import type { ParsedSource } from "@skillberth/workspace";
-import { LOG_IN, openNpm, type PackageVersion, type Packument } from "../npm/client.js";
-import { latestRelease } from "../registries/releases.js";
+import pickManifest from "npm-pick-manifest";
+import {
+  LOG_IN,
+  type NpmClient,
+  openNpm,
+  type PackageVersion,
+  type Packument,
+} from "../npm/client.js";
 import type { Session } from "../session.js";
 import { type Listing, listOpened } from "./source.js";
 
@@ -21,7 +27,7 @@ export async function listNpm(source: ParsedSource, session: Session): Promise<L
     const packument = await client.packument(name);
     if (!packument)
       throw unsafe("source-missing", `${client.server} has no package ${name}.`, LOG_IN);
-    const chosen = chooseVersion(packument, ref ?? "latest");
+    const chosen = chooseVersion(packument, ref ?? "*", client);
     if (!chosen) {
       const hint = `It has ${Object.keys(packument.versions).slice(-8).join(", ")}.`;
       throw unsafe("version-missing", `No version of ${name} matches ${ref ?? "latest"}.`, hint);
@@ -43,21 +49,16 @@ export async function listNpm(source: ParsedSource, session: Session): Promise<L
   return listing;
 }
 
-/** As npm chooses: a tag, else the highest in range, and a deprecated one only as a last resort. */
-function chooseVersion(packument: Packument, wanted: string): PackageVersion | undefined {
-  const all = Object.values(packument.versions);
-  const tagged = all.find(({ version }) => version === packument["dist-tags"]?.[wanted]);
-  if (tagged && !(wanted === "latest" && tagged.deprecated)) return tagged;
-  const range = wanted === "latest" ? "*" : wanted;
-  const inRange = isRange(range)
-    ? all.filter(({ version }) =>
-        satisfiesRange(version, range, { includePrerelease: range === "*" }),
-      )
-    : [];
-  return (
-    latestRelease(
-      inRange.filter(({ deprecated }) => !deprecated),
-      range,
-    ) ?? latestRelease(inRange, range)
-  );
+/** By npm's own rule, which prefers the default tag wherever that is in range. */
+function chooseVersion(
+  packument: Packument,
+  wanted: string,
+  { target: name, settings: { defaultTag, before } }: NpmClient,
+): PackageVersion | undefined {
+  try {
+    return pickManifest({ ...packument, name }, wanted, { defaultTag, before });
+  } catch {
+    // It throws alike for no match and for words that are no tag or range.
+    return undefined;
+  }
 }

@@ -19,6 +19,7 @@ import {
 } from "@skillberth/schema";
 import type { Config, Origin, Scope, Workspace } from "@skillberth/workspace";
 import { listPlugins, type SourcePlugin, type SourcePlugins } from "./plugins.js";
+import { emptySubmodules, lacking } from "./submodules.js";
 
 export interface SourceOptions {
   workspace: Workspace;
@@ -90,7 +91,10 @@ export function listOpened(
 ): Listing {
   const { skills, skipped } = findSkills(opened, { limits, within });
   return {
-    skills: skills.map((found) => offer(found, origin, opened)),
+    skills: skills.map((found) => ({
+      ...offer(found, origin, opened),
+      load: async () => lacking(found.load(), emptySubmodules(opened, found.folder)),
+    })),
     skipped,
     warnings: [...opened.warnings, ...strandedIn(opened, skills)],
     plugins: () => listPlugins({ files: opened, origin, limits }, within),

@@ -5,6 +5,7 @@ import {
   listedSource,
   type OpenedArchive,
   openArchive,
+  refuseStandIns,
 } from "@skillberth/bundle";
 import { decodeText, type Limits, localPathOf, scanMarkdown, unsafe } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
@@ -29,6 +30,7 @@ export async function openDownload(
   limits: Limits,
 ): Promise<OpenedArchive> {
   if (archiveKind(bytes)) return openArchive(bytes, url, { limits });
+  refuseStandIns([{ path: posix.basename(url), bytes }], posix.dirname(url));
   const opening = decodeText(bytes.subarray(0, 1024)).text.replace(/^\uFEFF?\s*/, "");
   if (!opening.startsWith("---")) {
     throw unsafe(

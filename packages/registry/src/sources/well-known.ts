@@ -8,6 +8,7 @@ import {
   loadedFrom,
   pathProblem,
   readTree,
+  refuseStandIns,
   type SkillFile,
   type SkippedPath,
   sha256,
@@ -177,6 +178,7 @@ const fileReader: Reader = (name, { files }, index, session) => {
     }));
     const tree = readTree(listedSource({ label: name, name }, listing), "", { limits });
     if (!entryFileOf(tree)) throw unsafe("skill-missing", `${name} lists no SKILL.md.`, REPORT);
+    refuseStandIns(tree.files, name);
     return loadedFrom(tree, name);
   };
 };
