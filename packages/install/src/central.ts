@@ -1,8 +1,8 @@
 // Finds the newest there is of an installed skill. `outdated`, `version` and `update` all ask here.
 import type { LoadedSkill } from "@skillberth/bundle";
 import { type Offer, type Options, type Sources, unlessMissing } from "@skillberth/review";
-import { expected } from "@skillberth/schema";
-import type { LockEntry } from "@skillberth/standing";
+import { advise, blank, expected, next, type SkillberthError, unsafe } from "@skillberth/schema";
+import { type LockEntry, tagOf } from "@skillberth/standing";
 import { compareVersions, isRange, satisfiesRange } from "@skillberth/versions";
 import { type Demands, intersect } from "./plan/demands.js";
 
@@ -31,6 +31,7 @@ export async function newestOf(
   { registry }: Options,
   [name, entry]: readonly [string, LockEntry],
   range: string,
+  revision: "latest" | "newest" = "latest",
 ): Promise<Central> {
   const { source } = entry;
   const declared = entry.name ?? name;
@@ -41,7 +42,7 @@ export async function newestOf(
   const recorded = await read(
     registry !== undefined && source.kind !== "own"
       ? await sources.release(declared, range)
-      : await follow(sources, name, { ...entry, source: { ...source, ref } }),
+      : await follow(sources, name, { ...entry, source: { ...source, ref } }, revision),
   );
 
   let other: Offer | null = null;
@@ -56,15 +57,62 @@ export async function newestOf(
 }
 
 /** Authors reorganise their repositories, so a skill that left its folder is looked for by name. */
-async function follow(sources: Sources, name: string, entry: LockEntry): Promise<Offer> {
+async function follow(
+  sources: Sources,
+  name: string,
+  entry: LockEntry,
+  revision: "latest" | "newest",
+): Promise<Offer> {
   try {
-    return await sources.reopen(name, entry, "latest");
+    return await sources.reopen(name, entry, revision);
   } catch (error) {
-    if (expected(error).code !== "skill-missing") throw error;
-    const [only, ...others] = await sources.namesakesOf(entry.name ?? name, entry);
-    if (!only || others.length > 0) throw error;
-    return only;
+    if (!isDeleted(expected(error)) || entry.source.kind === "registry") throw error;
+    const { offers = [] } = (await sources.around(entry, revision)) ?? {};
+    const [only, ...others] = offers.filter((offer) => offer.name === (entry.name ?? name));
+    if (!only) throw error;
+    if (others.length === 0) return only;
+    const paths = [only, ...others].map(({ origin }) => origin.path).join(", ");
+    throw unsafe(
+      "skill-ambiguous",
+      `${name} has left its folder at ${entry.source.location}, and several others have its name: ${paths}.`,
+      advise`Name one with ${next("update", { subject: name, from: blank("source") })}.`,
+    );
   }
+}
+
+/** What a source has for an installed skill. */
+export interface Prospect {
+  /** Null when the highest tag no longer has the skill. */
+  newest: Central | null;
+  /** What a plain update takes, where that is not `newest`. */
+  allowed: (() => Promise<Central>) | null;
+}
+
+export async function prospectOf(
+  sources: Sources,
+  options: Options,
+  item: readonly [string, LockEntry],
+  range: string,
+): Promise<Prospect> {
+  const { source } = item[1];
+  const allowed = (): Promise<Central> => newestOf(sources, options, item, range);
+  try {
+    const newest = await newestOf(sources, options, item, "*", "newest");
+    const keepsRef = newest.offer.source.kind !== "git" || newest.offer.source.ref === source.ref;
+    return { newest, allowed: keepsRef && isInRange(newest, range) ? null : allowed };
+  } catch (error) {
+    if (!isDeleted(expected(error)) || tagOf(source) === null) throw error;
+    return { newest: null, allowed };
+  }
+}
+
+/** Whether a source was reached, and has no such skill at all. */
+export function isDeleted({ code }: SkillberthError): boolean {
+  return code === "skill-missing";
+}
+
+export function describeMove({ name, from, to }: NonNullable<Offer["movedTag"]>): string {
+  return `The tag ${name} has moved, from ${from.slice(0, 12)} to ${to.slice(0, 12)}.`;
 }
 
 /**
@@ -103,7 +151,7 @@ export function withRef(offer: Offer, asked?: LockEntry["source"]): Offer {
   return { ...offer, source: { ...offer.source, ref } };
 }
 
-export function isInRange({ skill }: Central, range: string): boolean {
+function isInRange({ skill }: Central, range: string): boolean {
   return range === "*" || satisfiesRange(skill.header.version, range);
 }
 

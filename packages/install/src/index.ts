@@ -53,6 +53,7 @@ export { createVetter, shardFilter, type Vetter, type VetterOptions } from "@ski
 export { recover } from "@skillberth/workspace";
 export { type Applied, type ApplyOptions, applyPlan } from "./apply/apply.js";
 export { type Backup, listBackups } from "./backups.js";
+export { describeMove } from "./central.js";
 export { eventsOf } from "./events.js";
 export { planImport } from "./import/plan.js";
 export { type InstallOptions, listSource, type OfferedSkill, planInstall } from "./plan/install.js";
@@ -64,6 +65,12 @@ export { planDisable, planPin, planRemove, type RemoveOptions } from "./plan/rem
 export { planEnable, planRestore, type RestoreOptions } from "./plan/restore.js";
 export { planRollback, type RollbackOptions } from "./plan/rollback.js";
 export { planUpdate, type UpdateOptions } from "./plan/update.js";
-export { checkInstalled, type InstalledStatus } from "./status.js";
+export {
+  type AddedSkill,
+  checkInstalled,
+  checkSources,
+  type InstalledStatus,
+  type SourcesStatus,
+} from "./status.js";
 export { findUpdates } from "./updates.js";
 export { wayBack } from "./ways-back.js";

@@ -1,22 +1,33 @@
 import { loadedFrom } from "@skillberth/bundle";
-import { isMissingSkill, mapAhead, type Options, Sources } from "@skillberth/review";
-import type { SkillberthError } from "@skillberth/schema";
-import { expected } from "@skillberth/schema";
-import type { InstalledCopy, LockEntry } from "@skillberth/standing";
 import {
+  isMissingSkill,
+  mapAhead,
+  type Offer,
+  type Options,
+  Sources,
+  withFetch,
+} from "@skillberth/review";
+import { expected, type SkillberthError } from "@skillberth/schema";
+import {
+  type InstalledCopy,
   type InstalledSkill,
+  type LockEntry,
   type LockedSource,
   listInstalled,
+  readLock,
+  selectBySource,
   selectEntries,
+  tagOf,
 } from "@skillberth/standing";
-import type { Revision } from "@skillberth/versions";
-import { type VersionStatus, versionStatus } from "@skillberth/versions";
-import { isInRange, newestOf, rangeFor, unlessUnnamed, yankOf } from "./central.js";
+import { loadPolicy } from "@skillberth/trust";
+import { type Revision, type VersionStatus, versionStatus } from "@skillberth/versions";
+import { type Central, isDeleted, prospectOf, rangeFor, unlessUnnamed, yankOf } from "./central.js";
+import { findAdditions } from "./follow/additions.js";
 import { Demands } from "./plan/demands.js";
 
 export interface InstalledStatus {
   name: string;
-  /** The installed copy's version. */
+  /** The installed copy's version, or failing that its git tag. */
   local: string | null;
   /** The newest version at its source. */
   central: string | null;
@@ -33,66 +44,137 @@ export interface InstalledStatus {
   yanked: string | null;
   /** Why the status is `unknown` or `unpublished`. */
   error: SkillberthError | null;
+  /** For a skill that follows git tags: the one that it is at, and the highest. */
+  tags?: { local: string | null; central: string };
+  movedTag?: Offer["movedTag"];
+  /** What the waiting time holds back. */
+  waiting?: Offer["tooYoung"];
+  /** Its source no longer has it, or not at its highest tag. */
+  deleted?: boolean;
+}
+
+/** A skill that a followed source has gained. */
+export interface AddedSkill extends Pick<Offer, "name" | "description" | "source"> {
+  version: string | null;
+  /** Only a tag outside the followed range has it. */
+  outOfRange: boolean;
+  waiting?: Offer["tooYoung"];
+}
+
+export interface SourcesStatus {
+  skills: InstalledStatus[];
+  added: AddedSkill[];
+  warnings: string[];
+}
+
+export interface StatusOptions extends Options {
+  names?: readonly string[];
+  /** Only the skills that came from this source or set. */
+  source?: string;
 }
 
 /** Compares installed skills with their sources, by content as well as number. It only reads. */
-export async function checkInstalled(
-  options: Options & { names?: readonly string[] },
-): Promise<InstalledStatus[]> {
+export async function checkInstalled(options: StatusOptions): Promise<InstalledStatus[]> {
+  return (await check(options, false)).skills;
+}
+
+/** The same, and with no names also what the sources that are followed whole have gained. */
+export function checkSources(options: StatusOptions): Promise<SourcesStatus> {
+  const { names = [], registry } = options;
+  return check(options, (names.length === 0 || names.includes("*")) && registry === undefined);
+}
+
+async function check(options: StatusOptions, isWhole: boolean): Promise<SourcesStatus> {
   const { workspace, scope, names = [] } = options;
   const installed = new Map(listInstalled(workspace, scope).map((skill) => [skill.name, skill]));
-  const lock = new Map([...installed].map(([name, { entry }]) => [name, entry]));
-  const entries = selectEntries(scope, lock, names);
+  const lock = readLock(scope);
+  const entries = selectBySource(selectEntries(scope, lock, names), options.source, options);
   const demands = new Demands(lock);
   const sources = new Sources(options);
-  const statuses: InstalledStatus[] = [];
+  const result: SourcesStatus = { skills: [], added: [], warnings: [] };
   try {
-    const newest = mapAhead(entries, (item) =>
-      newestOf(sources, unlessUnnamed(options, names, item[1]), item, "*"),
-    );
-    for await (const [[name, entry], result] of newest) {
+    sources.policy = await loadPolicy(workspace, scope, withFetch(options, sources.config));
+  } catch (error) {
+    result.warnings.push(`No waiting time is taken into account: ${expected(error).message}`);
+  }
+
+  const look = async (item: [string, LockEntry]): Promise<Sight> => {
+    const theirs = unlessUnnamed(options, names, item[1]);
+    const { newest, allowed } = await prospectOf(sources, theirs, item, rangeFor(...item, demands));
+    const central = newest ?? (await (allowed as () => Promise<Central>)());
+    const yanked = await yankOf(sources, item, central.skill.header.version);
+    return { ...central, yanked, deleted: !newest, outOfRange: Boolean(newest && allowed) };
+  };
+  try {
+    for await (const [[name], sight] of mapAhead(entries, look)) {
       options.onProgress?.(name, entries.length);
-      const copies = (installed.get(name) as InstalledSkill).inspect();
-      const { local, baseline } = localSideOf(name, entry, copies);
-      const facts = {
-        name,
-        local: local.version,
-        pinned: entry.pinned !== undefined,
-        disabled: entry.disabled === true,
-        missing: copies.some(({ state }) => state === "missing"),
-      };
-      if (result.status === "rejected") {
-        const error = expected(result.reason);
-        const absent =
-          isMissingSkill(error) || ["source-unknown", "release-yanked"].includes(error.code);
-        const status = absent ? "unpublished" : "unknown";
-        statuses.push({
-          ...facts,
-          central: null,
-          status,
-          source: entry.source,
-          outOfRange: false,
-          yanked: null,
-          error,
-        });
-        continue;
-      }
-      const { skill, offer } = result.value;
-      const central = { version: skill.header.version, digest: skill.tree.digest };
-      statuses.push({
-        ...facts,
-        central: central.version,
-        status: versionStatus({ local, central, baseline }),
-        source: offer.source,
-        outOfRange: !isInRange(result.value, rangeFor(name, entry, demands)),
-        yanked: await yankOf(sources, [name, entry], central.version),
-        error: null,
-      });
+      result.skills.push(statusOf(installed.get(name) as InstalledSkill, sight));
     }
-    return statuses;
+    const followed = isWhole ? entries.map(([, entry]) => entry) : [];
+    const { gained, errors } = await findAdditions(sources, lock, followed, "newest");
+    result.added = gained.flatMap(({ fellow, offers }) => offers.map((it) => toAdded(it, fellow)));
+    for (const [location, { message }] of errors) {
+      result.warnings.push(`Whether ${location} has new skills is not known: ${message}`);
+    }
+    return result;
   } finally {
     await sources.close();
   }
+}
+
+type Sight = Central & Pick<InstalledStatus, "yanked" | "outOfRange" | "deleted">;
+
+function statusOf(installed: InstalledSkill, sight: PromiseSettledResult<Sight>): InstalledStatus {
+  const { name, entry } = installed;
+  const copies = installed.inspect();
+  const { local, baseline } = localSideOf(name, entry, copies);
+  const tag = tagOf(baseline.source);
+  const facts = {
+    name,
+    local: local.version ?? tag,
+    pinned: entry.pinned !== undefined,
+    disabled: entry.disabled === true,
+    missing: copies.some(({ state }) => state === "missing"),
+  };
+  if (sight.status === "rejected") {
+    const error = expected(sight.reason);
+    const absent =
+      isMissingSkill(error) || ["source-unknown", "release-yanked"].includes(error.code);
+    const status = absent ? "unpublished" : "unknown";
+    const nothing = { central: null, outOfRange: false, yanked: null };
+    const deleted = isDeleted(error) && { deleted: true };
+    return { ...facts, ...nothing, status, source: entry.source, error, ...deleted };
+  }
+
+  const { skill, offer, yanked, outOfRange, deleted } = sight.value;
+  const { origin, movedTag, tooYoung, passedOver } = offer;
+  const waiting = tooYoung ?? passedOver;
+  const central = tooYoung ? entry : { version: skill.header.version, digest: skill.tree.digest };
+  return {
+    ...facts,
+    central: central.version ?? origin.tag ?? null,
+    status: versionStatus({ local, central, baseline }),
+    source: offer.source,
+    outOfRange,
+    yanked,
+    error: null,
+    ...(origin.tag && { tags: { local: tag, central: origin.tag } }),
+    ...(movedTag && { movedTag }),
+    ...(waiting && { waiting }),
+    ...(deleted && { deleted }),
+  };
+}
+
+function toAdded(offer: Offer, fellow: LockEntry): AddedSkill {
+  const { name, description, source, origin, tooYoung } = offer;
+  return {
+    name,
+    description,
+    source,
+    version: offer.version ?? origin.tag ?? null,
+    outOfRange: source.ref !== fellow.source.ref,
+    ...(tooYoung && { waiting: tooYoung }),
+  };
 }
 
 /** The copy that has most to say: an edited one, else one that a pull has outdated. */
@@ -100,7 +182,7 @@ function localSideOf(
   name: string,
   entry: LockEntry,
   copies: readonly InstalledCopy[],
-): { local: Revision; baseline: Revision } {
+): { local: Revision; baseline: LockEntry } {
   const edited = copies.find(({ state }) => state === "edited" || state === "unreadable");
   const stale = copies.find(({ placement }) => placement.state === "stale");
   const baseline = (edited ?? stale)?.placement.placed ?? entry;

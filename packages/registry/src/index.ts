@@ -29,3 +29,4 @@ export { searchRegistry } from "./search.js";
 /** @internal */
 export type { SourcePlugin, SourcePlugins } from "./sources/plugins.js";
 export type { SourceOptions, SourceSkill } from "./sources/source.js";
+export type { Wait } from "./waiting.js";

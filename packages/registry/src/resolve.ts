@@ -3,17 +3,18 @@ import { join, posix, resolve } from "node:path";
 import { expected, unsafe } from "@skillberth/schema";
 import { type Origin, type ParsedSource, parseSource, type Workspace } from "@skillberth/workspace";
 import { hasCode } from "./failures.js";
-import { changesTo, openMirror } from "./git/mirror.js";
+import { changesTo, type Mirror, openMirror } from "./git/mirror.js";
 import { isProtected } from "./http/credentials.js";
 import { MARK_FILE, RELEASES_FOLDER } from "./registries/layout.js";
 import { openRegistry } from "./registries/open.js";
 import { openSession, type Session } from "./session.js";
-import { listGit } from "./sources/git.js";
+import { listGitVersions } from "./sources/git-versions.js";
 import { listLocal } from "./sources/local.js";
 import { fetchFromRegistry, listRegistry } from "./sources/registry.js";
-import type { Listing, SourceOptions, SourceSkill } from "./sources/source.js";
+import type { Listing, SourceOptions, SourceSkill, Standpoint } from "./sources/source.js";
 import { listUrl } from "./sources/url.js";
 import { listWeb } from "./sources/web.js";
+import { ageCheckFor } from "./waiting.js";
 
 export interface ResolvedSource extends Listing {
   prefetch: NonNullable<Listing["prefetch"]>;
@@ -21,14 +22,19 @@ export interface ResolvedSource extends Listing {
   preselected: string[];
 }
 
-/** `pinned` is the commit or version that was resolved then; `latest` is what its ref means now. */
-export type Revision = "pinned" | "latest";
+/**
+ * `pinned` is the commit or version that was resolved then; `latest` is what its ref means now;
+ * `newest` is that too, but goes on from a git tag or range to the highest tag.
+ */
+export type Revision = "pinned" | "latest" | "newest";
 
 /** Opens each source once, however many skills are asked of it. */
 export interface Resolver {
   resolveSource(text: string): Promise<ResolvedSource>;
   /** Finds one skill again. Its new origin is worked out afresh: the old one's id is only a claim. */
   resolveOrigin(origin: Origin, revision: Revision): Promise<SourceSkill>;
+  /** All that the source of an origin offers below `within`, at what its ref means now. */
+  resolveAround(origin: Origin, revision: Revision, within?: string): Promise<ResolvedSource>;
   /** The skill at each recent commit that changed it, newest first. Only git has such a history. */
   historyOf(origin: Origin): AsyncIterable<SourceSkill>;
   close(): Promise<void>;
@@ -52,12 +58,17 @@ export function createResolver(options: SourceOptions): Resolver {
       const listing = await list(source, session);
       return {
         prefetch: async () => {},
+        within: source.subpath,
         ...listing,
-        warnings: [...listing.warnings, ...exposureOf(listing)],
+        warnings: [...listing.warnings, ...exposureOf(listing), ...undatedIn(listing, session)],
         preselected: source.skill ? [source.skill] : [],
       };
     },
     resolveOrigin: (origin, revision) => findAgain(origin, revision, session),
+    async resolveAround(origin, revision, within = "") {
+      const listing = await listAround(origin, revision, within, session);
+      return { prefetch: async () => {}, ...listing, preselected: [] };
+    },
     historyOf: (origin) => historyOf(origin, session),
     close: session.close,
   };
@@ -91,8 +102,8 @@ function interpret(text: string, { workspace, registry }: SourceOptions): Parsed
 }
 
 /** Plugins are searched for once, and only if someone asks. */
-async function list(source: ParsedSource, session: Session): Promise<Listing> {
-  const { plugins: search, ...listing } = await listByKind(source, session);
+async function list(source: ParsedSource, session: Session, from?: Standpoint): Promise<Listing> {
+  const { plugins: search, ...listing } = await listByKind(source, session, from);
   if (!search) return listing;
   let searching: ReturnType<typeof search> | undefined;
   const plugins: typeof search = () => (searching ??= search());
@@ -103,16 +114,20 @@ async function list(source: ParsedSource, session: Session): Promise<Listing> {
   return { ...listing, skills, plugins };
 }
 
-async function listByKind(source: ParsedSource, session: Session): Promise<Listing> {
+async function listByKind(
+  source: ParsedSource,
+  session: Session,
+  from?: Standpoint,
+): Promise<Listing> {
   switch (source.kind) {
     case "git":
-      return listGit(source, session);
+      return listGitVersions(source, session, from);
     case "url":
       return listUrl(source, session);
     case "well-known":
       return listWeb(source, session);
     case "npm":
-      return (await import("./sources/npm.js")).listNpm(source, session);
+      return (await import("./sources/npm.js")).listNpm(source, session, from);
     case "registry": {
       const wanted = { name: source.id.normalize("NFC"), range: source.ref };
       const skill = await fetchFromRegistry(await openRegistry(session), wanted, session);
@@ -132,21 +147,18 @@ async function findAgain(
   revision: Revision,
   session: Session,
 ): Promise<SourceSkill> {
-  const { kind, location, path, ref } = origin;
-  const { workspace, offline } = session.options;
-  if (offline && revision === "latest" && /^(?!(git\+)?file:)[^/\\]{2,}:/.test(location)) {
-    const message = `What is newest in ${location} cannot be known offline.`;
-    throw unsafe("offline", message, "Run it without --offline.");
-  }
-  const pinned = revision === "pinned" ? origin.resolved : undefined;
+  const { kind, location, path, ref, resolved, tag } = origin;
+  const { workspace } = session.options;
+  const from = standpointOf(origin, revision, session);
+  const pinned = revision === "pinned" ? resolved : undefined;
   if (kind === "registry") {
     const registry = await openRegistry(session, location);
-    return fetchFromRegistry(registry, { name: path, range: ref, pinned }, session);
+    return fetchFromRegistry(registry, { name: path, range: ref, pinned, held: resolved }, session);
   }
 
   const parsed = parseAgain(origin, workspace);
   const search = async (subpath: string): Promise<SourceSkill | undefined> => {
-    const { skills } = await list({ ...parsed, subpath, ref: pinned ?? ref }, session);
+    const { skills } = await list({ ...parsed, subpath, ref: pinned ?? ref }, session, from);
     return skills.find((skill) => skill.origin.path === path);
   };
   // A one-file bundle is recognised only from the folder above it.
@@ -155,8 +167,46 @@ async function findAgain(
     const message = `${location} no longer has a skill at "${path}".`;
     throw unsafe("skill-missing", message, "Install it again from where it is now.");
   }
+  if (kind === "git" && !pinned) {
+    const movedTag = moveOf(origin, await openMirror(parsed, session));
+    return { ...skill, ...(movedTag && { movedTag }) };
+  }
   const { ref: _resolvedBy, ...found } = skill.origin;
-  return { ...skill, origin: { ...found, ...(ref && { ref }) } };
+  return { ...skill, origin: { ...found, ...(ref && { ref }), ...(tag && { tag }) } };
+}
+
+function listAround(
+  origin: Origin,
+  revision: Revision,
+  subpath: string,
+  session: Session,
+): Promise<Listing> {
+  const { kind, location, ref } = origin;
+  const from = standpointOf(origin, revision, session);
+  return session.once(["around", kind, location, ref, subpath, from], async () =>
+    kind === "registry"
+      ? listRegistry(await openRegistry(session, location), session)
+      : list({ ...parseAgain(origin, session.options.workspace), subpath, ref }, session, from),
+  );
+}
+
+function standpointOf(
+  { location, resolved, tag }: Origin,
+  revision: Revision,
+  { options }: Session,
+): Standpoint {
+  const pinned = revision === "pinned";
+  if (options.offline && !pinned && /^(?!(git\+)?file:)[^/\\]{2,}:/.test(location)) {
+    const message = `What is newest in ${location} cannot be known offline.`;
+    throw unsafe("offline", message, "Run it without --offline.");
+  }
+  return { resolved, tag, pinned, newest: revision === "newest" };
+}
+
+function moveOf({ ref, tag = ref, resolved }: Origin, { refs }: Mirror): SourceSkill["movedTag"] {
+  const name = tag?.replace(/^(refs\/)?tags\//, "");
+  const to = refs.get(`refs/tags/${name}`);
+  return name && resolved && to && to !== resolved ? { name, from: resolved, to } : undefined;
 }
 
 async function* historyOf(origin: Origin, session: Session): AsyncGenerator<SourceSkill> {
@@ -182,6 +232,14 @@ function parseAgain({ kind, location }: Origin, workspace: Workspace): ParsedSou
   }
   const message = `The recorded location ${JSON.stringify(location)} is no source of the kind ${kind}.`;
   throw unsafe("source-invalid", message, "Repair the lock, or install the skill again.");
+}
+
+function undatedIn({ skills: [first] }: Listing, session: Session): string[] {
+  if (!first || !["url", "well-known"].includes(first.origin.kind)) return [];
+  const { id, location } = first.origin;
+  return ageCheckFor(id, session)
+    ? [`${location} gives no dates, so no waiting time applies.`]
+    : [];
 }
 
 function exposureOf({ skills }: Listing): string[] {

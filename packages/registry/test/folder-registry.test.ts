@@ -255,3 +255,24 @@ test("an own skill has every status", async () => {
   expect(await status("1.1.0", undefined, scratch())).toBe("unpublished");
   expect(await status("1.1.0", undefined, join(scratch(), "gone"))).toBe("unknown");
 });
+
+test("a waiting time passes over young releases, but not over the one that is installed", async () => {
+  const { resolve, resolver, registry, author, publish, options } = await published("1.0.0");
+  const inDays = (days: number) => () => new Date(Date.now() + days * 24 * 60 * 60 * 1000);
+  options.workspace.now = inDays(10);
+  author("demo", "1.1.0");
+  await publish({ registry });
+  const patient = { registry, waitingDays: () => 7 };
+
+  const young = { revision: "1.1.0" };
+  const older = { origin: { resolved: "1.0.0" }, passedOver: young };
+  expect((await resolve("demo", patient)).skills).toMatchObject([older]);
+  expect((await resolve(registry, patient)).skills).toMatchObject([older]);
+  const [exact] = (await resolve("demo@1.1.0", patient)).skills;
+  expect(exact.tooYoung).toMatchObject(young);
+  const again = await resolver(patient).resolveOrigin(
+    { ...exact.origin, ref: undefined },
+    "latest",
+  );
+  expect([again.origin.resolved, again.tooYoung]).toEqual(["1.1.0", undefined]);
+});

@@ -103,15 +103,22 @@ export function createComparer(options: CompareOptions): Comparer {
     const earlier = before ? await vetOnce(before, policy) : null;
     const had = earlier?.capabilities ?? review?.capabilities;
     const accepted = review?.accepted?.map((one) => ({ severity: "block", ...one }));
-    const seen = new Set((earlier?.findings ?? accepted)?.map(findingKey));
     return {
       baseline,
       changed: true,
       files: before ? maskedDiff(before, tree) : null,
       capabilities: had ? diffCapabilities(had, report.capabilities) : null,
-      findings: report.findings.filter((finding) => !seen.has(findingKey(finding))),
+      findings: newFindings(earlier?.findings ?? accepted ?? [], report.findings),
     };
   };
+}
+
+export function newFindings(
+  before: readonly Parameters<typeof findingKey>[0][],
+  after: readonly Finding[],
+): Finding[] {
+  const seen = new Set(before.map(findingKey));
+  return after.filter((finding) => !seen.has(findingKey(finding)));
 }
 
 /** The same line is news once the warning above it is gone, and its severity with it. */

@@ -3,7 +3,13 @@ export { type Audit, type AuditedSkill, type AuditOptions, audit } from "./audit
 export type { AuditIssue } from "./audit/checks.js";
 export type { AuditedPlugin } from "./audit/plugins.js";
 export { type BanRequest, bansFor, blockSkills, templateTexts, unblockSkills } from "./block.js";
-export { type Baseline, type Comparer, type Comparison, createComparer } from "./compare.js";
+export {
+  type Baseline,
+  type Comparer,
+  type Comparison,
+  createComparer,
+  newFindings,
+} from "./compare.js";
 export { diffSource, type SkillDiff } from "./diff.js";
 export { maskedDiff } from "./masked-diff.js";
 export { mapAhead } from "./pipeline/ahead.js";
@@ -16,6 +22,7 @@ export {
   type Pipeline,
 } from "./pipeline/assess.js";
 export type { Assessment, Evidence, JudgeOptions, Permit, Remedy } from "./pipeline/judge.js";
+export { withFetch } from "./pipeline/judge.js";
 export type { AssessedPlugin } from "./pipeline/plugins.js";
 export { labelOf, listNames, selectOffers } from "./pipeline/select.js";
 export {
@@ -26,6 +33,7 @@ export {
   Sources,
   unlessMissing,
 } from "./pipeline/sources.js";
+export { describeWait, refuseTooYoung, waitingNotes } from "./pipeline/waiting.js";
 export { listQuarantine, type Quarantined } from "./quarantine/quarantine.js";
 export { restoreQuarantined } from "./quarantine/restore.js";
 export { groupWaiting } from "./queue/groups.js";

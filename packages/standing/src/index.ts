@@ -2,6 +2,7 @@ export { type Account, type AccountOptions, openAccount } from "./account.js";
 export { approvalOf } from "./advice.js";
 /** @internal */
 export { agentsInUse } from "./agents.js";
+export { liesIn, selectBySource, sourceFilter } from "./by-source.js";
 export { type Folder, folderAt, placeResolver } from "./folders.js";
 /** @internal */
 export { type ForeignEntry, matchesHash, readForeignLock } from "./foreign-lock.js";
@@ -17,6 +18,8 @@ export {
 export { type InstalledCopy, type InstalledSkill, listInstalled } from "./installed.js";
 /** @internal */
 export { withEndingsOf } from "./line-endings.js";
+/** @internal */
+export { followedBy, isDeclined, type Refusal, refusalsIn, withDeclined } from "./lock/declined.js";
 export {
   type Lock,
   type LockEntry,
@@ -39,6 +42,7 @@ export {
   originOf,
   samePlace,
   sourceTextOf,
+  tagOf,
 } from "./origins.js";
 export { NOT_OWN, notOwn, requireOwned } from "./own-only.js";
 export { libraryOf, type Ownership, ownershipIn, ownershipOf } from "./ownership.js";

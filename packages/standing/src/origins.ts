@@ -1,6 +1,6 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { expected } from "@skillberth/schema";
-import { isSemver } from "@skillberth/versions";
+import { isSemver, parseVersionTag } from "@skillberth/versions";
 import {
   type Origin,
   parseSource,
@@ -39,7 +39,8 @@ export function lockedSourceOf(origin: Origin, scope: Scope): LockedSource {
   const { kind, location, path, resolved } = origin;
   // One exact version is a starting point, as in npm. Holding a skill there is what `pin` is for.
   const ref = kind !== "git" && isSemver(origin.ref ?? null) ? undefined : origin.ref;
-  if (!isAbsolute(location)) return { kind, location, path, ref, resolved };
+  const tag = origin.tag && origin.tag !== ref && { tag: origin.tag };
+  if (!isAbsolute(location)) return { kind, location, path, ref, resolved, ...tag };
   const way = portableRelative(scope.root, join(realPath(dirname(location)), basename(location)));
   const spelled = RELATIVE.test(way) || isAbsolute(way) ? way : `./${way}`;
   return { kind, location: spelled, path, ref, resolved };
@@ -55,6 +56,13 @@ export function samePlace(left: Origin | null, right: Origin | null): boolean {
 /** The skill's own folder, for an origin that is a folder. */
 export function folderOf({ id, path }: Origin): string {
   return join(id, path);
+}
+
+/** The tag that a skill is at, which for most skills is the only version that they have. */
+export function tagOf({ kind, ref, tag = ref }: LockedSource): string | null {
+  // A hash may be all digits.
+  const isTag = kind === "git" && tag && !/^[0-9a-f]{7,}$/i.test(tag) && parseVersionTag(tag);
+  return isTag ? tag : null;
 }
 
 /** A source as messages name it. */

@@ -17,3 +17,4 @@ export {
   satisfiesRange,
 } from "./order.js";
 export { type Revision, type Sides, type VersionStatus, versionStatus } from "./status.js";
+export { parseTagRange, parseVersionTag, type TagRange, type VersionTag } from "./tags.js";

@@ -17,6 +17,8 @@ export interface Origin {
   ref?: string;
   /** What that resolved to: a git commit, or a registry's version. */
   resolved?: string;
+  /** Git only: the version tag that `ref` came to. */
+  tag?: string;
   /** Git only: whether the commit is reachable from the repository's own branches and tags. */
   reachable?: boolean;
 }

@@ -1,7 +1,13 @@
 // Adds one freshly read skill to a plan: the step that install, dependencies and import share.
 
 import { surprisesOf } from "@skillberth/discover";
-import type { Assessment, Offer, Permit, Pipeline } from "@skillberth/review";
+import {
+  type Assessment,
+  type Offer,
+  type Permit,
+  type Pipeline,
+  refuseTooYoung,
+} from "@skillberth/review";
 import { advise, blank, expected, hintOf, nameProblem, next, unsafe } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import { describeSource, folderNameFor, folderOf, originOf, samePlace } from "@skillberth/standing";
@@ -11,6 +17,9 @@ import { EditCarrier } from "./edits.js";
 import { executablesOf } from "./held-trees.js";
 import type { Planner } from "./planner.js";
 
+/** Says of an entry what it is followed as part of. */
+export type Following = Pick<LockEntry, "allOf" | "set">;
+
 export interface Wish {
   agents: readonly string[];
   /** By default as before, else `copy`. */
@@ -18,6 +27,7 @@ export interface Wish {
   /** The folder's name, in place of the skill's own. */
   alias?: string;
   requiredBy?: string;
+  following?: Following;
   warnings?: readonly string[];
 }
 
@@ -31,6 +41,9 @@ export async function admit(
   const { skill, origin } = assessment;
   const name = planner.spell(wish.alias ?? folderNameFor(skill.name));
   checkComplete(skill);
+  const before = planner.lock.get(name) ?? null;
+  const sameBytes = before?.digest === skill.tree.digest;
+  if (!sameBytes) refuseTooYoung(offer, pipeline.judge.policy);
   let permit: Permit;
   try {
     permit = pipeline.judge.permit(assessment, { dependencyOf: wish.requiredBy });
@@ -40,8 +53,6 @@ export async function admit(
     if (isWanted && assessment.decision.approvable) planner.request(offer, assessment);
     throw error;
   }
-  const before = planner.lock.get(name) ?? null;
-  const sameBytes = before?.digest === skill.tree.digest;
   const sameSource =
     before !== null && samePlace(originOf(before.source, planner.workspace, planner.scope), origin);
   if (before) checkReplaceable(planner, [name, before], offer, { sameBytes, sameSource });
@@ -51,6 +62,8 @@ export async function admit(
     ...planner.targets.serving(wish.agents, before),
     mode: wish.mode ?? before?.mode ?? "copy",
     pinned: before?.pinned,
+    ...(sameSource && { allOf: before.allOf, set: before.set }),
+    ...wish.following,
   };
   // A commit that changed only other skills is no reason to touch this entry.
   if (before && sameBytes && sameSource && before.source.ref === after.source.ref) {

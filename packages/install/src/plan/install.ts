@@ -9,11 +9,12 @@ import {
   type Options,
   Sources,
   selectOffers,
+  waitingNotes,
 } from "@skillberth/review";
 import { advise, expected, next, unsafe, usage } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import { folderKey, isFolderName } from "@skillberth/standing";
-import { admit } from "./admit.js";
+import { admit, type Following } from "./admit.js";
 import { planDependencies } from "./dependencies.js";
 import { Leftovers } from "./left-behind.js";
 import type { Plan } from "./model.js";
@@ -28,6 +29,8 @@ export interface InstallOptions extends PlanOptions {
   /** Ids, or `*`. By default the configured agents, else those detected, else `universal`. */
   agents?: readonly string[];
   mode?: LockEntry["mode"];
+  /** When all skills are taken: have updates offer those that the source gains. */
+  follow?: boolean;
   /** The folder's name, for one skill. */
   alias?: string;
   /** Gather what each skill of a folder uses outside its own folder, as export does. */
@@ -53,7 +56,11 @@ export function planInstall(text: string, options: InstallOptions): Promise<Plan
     const source = await sources.open(text, options.selfContained);
     const offers = await chooseOffers(text, source, options);
     if (alias !== undefined) checkAlias(alias, offers);
-    planner.warnings.push(...warningsOf(source));
+    planner.warnings.push(
+      ...warningsOf(source),
+      ...waitingNotes(offers.filter((it) => !it.tooYoung)),
+    );
+    const following = followingOf(source, options);
     await source.prefetch(offers);
 
     const arriving = new Map(offers.map(({ origin, name }) => [origin.path, name]));
@@ -73,7 +80,12 @@ export function planInstall(text: string, options: InstallOptions): Promise<Plan
       if (first?.digest === skill.tree.digest) continue;
       try {
         if (first) throw namesakes(skill.name, first.path, offer.origin.path);
-        const name = await admit(planner, pipeline, [offer, result.value], { agents, mode, alias });
+        const name = await admit(planner, pipeline, [offer, result.value], {
+          agents,
+          mode,
+          alias,
+          following,
+        });
         const change = planner.changeOf(name);
         change?.warnings.push(...(await reachWarnings(offer, skill, arriving)));
         if (change) change.leftBehind = await leftovers.of(offer, skill.tree);
@@ -82,6 +94,9 @@ export function planInstall(text: string, options: InstallOptions): Promise<Plan
         // A name that aims outside the agent's folder is as bad as a path that does.
         if (expected(error).code === "name-unsafe") throw error;
         planner.fail(skill.name, error, { decision, report });
+        // It has been offered now, so it is not new. One that only has to wait will be.
+        if (following && !offer.tooYoung)
+          planner.declined.push([offer.source.location, skill.name]);
       }
     }
     await planDependencies(planner, pipeline, options);
@@ -123,6 +138,15 @@ async function chooseOffers(
     `${labelOf(text)} holds ${offers.length} skills: ${listNames(offers)}.`,
     "Name those you want with -s, or take all with -s '*'. -l lists them with their descriptions.",
   );
+}
+
+function followingOf(
+  { offers, preselected, within = "" }: OpenedSource,
+  { follow, skills = [] }: InstallOptions,
+): Following | undefined {
+  const isAll = skills.includes("*") || skills.length + preselected.length === 0;
+  const isOneByName = offers.every(({ source }) => source.kind === "own");
+  return follow && isAll && !isOneByName ? { allOf: within } : undefined;
 }
 
 function checkAlias(alias: string, offers: readonly Offer[]): void {

@@ -1,10 +1,10 @@
 import type { Omission, SkillTree } from "@skillberth/bundle";
 import type { Comparison, FiledRequest } from "@skillberth/review";
-import type { Diagnostic, SkillberthError } from "@skillberth/schema";
+import type { Diagnostic, Hinted, SkillberthError } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import type { Decision, Review } from "@skillberth/trust";
 import type { Conflict, FileChange } from "@skillberth/versions";
-import type { CapabilityDiff, VetReport } from "@skillberth/vet";
+import type { CapabilityDiff, Finding, VetReport } from "@skillberth/vet";
 import type { Scope } from "@skillberth/workspace";
 import type { LeftBehind } from "./left-behind.js";
 
@@ -24,6 +24,8 @@ export type Action =
 export interface UpdateDiff {
   files: FileChange[];
   capabilities: CapabilityDiff;
+  /** Those that the locked bytes did not have. */
+  findings: Finding[];
   /**
    * Present when the new bytes need a review and this diff is not the one to make it from: the
    * comparison with approved bytes, or null where there are none and all has to be read.
@@ -69,9 +71,19 @@ export interface ChangeContent {
 }
 
 /** A skill that needs no change, or is left alone on purpose. */
-export interface Unchanged {
+export interface Unchanged extends Partial<Hinted> {
   name: string;
-  reason: "current" | "edited" | "pinned" | "disabled" | "ahead" | "out-of-range" | "no-source";
+  reason:
+    | "current"
+    | "edited"
+    | "pinned"
+    | "disabled"
+    | "ahead"
+    | "out-of-range"
+    | "no-source"
+    | "waiting"
+    | "deleted"
+    | "declined";
   message: string;
 }
 
@@ -82,6 +94,9 @@ export interface Failure {
   decision?: Decision;
   report?: VetReport;
   diff?: UpdateDiff | null;
+  /** For an update: the lock's entry, and what it would have become. */
+  before?: LockEntry;
+  after?: LockEntry;
   /** For each file that could not be merged, the local file against a draft with markers. */
   conflicts?: (Conflict & { change: FileChange | null })[];
 }

@@ -8,7 +8,7 @@ import {
   type RequestChanges,
   requestFor,
 } from "@skillberth/review";
-import { expected } from "@skillberth/schema";
+import { expected, type Hint, hinted } from "@skillberth/schema";
 import {
   type Arrival,
   folderKey,
@@ -16,6 +16,7 @@ import {
   type LockEntry,
   libraryOf,
   Placements,
+  type Refusal,
   type Side,
   sameEntry,
   storeFolder,
@@ -70,6 +71,8 @@ export interface Work {
   receipt: Map<string, ReceiptLine>;
   prefer: Side | undefined;
   settlesLock: boolean;
+  /** Skills of followed sources that are not to be offered again. */
+  declined: Refusal[];
   /** Signs the new reviews. It is put off until now, since it may ask for a passphrase or a touch. */
   reviews(): Promise<Review[]>;
   trees: HeldTrees;
@@ -99,6 +102,7 @@ export class Planner implements Site {
   readonly limits: Site["limits"];
   readonly overwrite: boolean;
   readonly warnings: string[] = [];
+  readonly declined: Refusal[] = [];
   readonly #dryRun: boolean;
   readonly #trees: HeldTrees;
   readonly #folders = new Map<string, string>();
@@ -227,8 +231,9 @@ export class Planner implements Site {
   }
 
   /** Says why a skill is left alone, unless a change to it was planned after all. */
-  leave(name: string, reason: Unchanged["reason"], message: string): void {
-    if (!this.#planned.has(name)) this.#unchanged.set(name, { name, reason, message });
+  leave(name: string, reason: Unchanged["reason"], message: string, hint?: Hint): void {
+    if (this.#planned.has(name)) return;
+    this.#unchanged.set(name, { name, reason, message, ...(hint && hinted(hint)) });
   }
 
   fail(name: string, error: unknown, facts: Omit<Failure, "name" | "error"> = {}): void {
@@ -241,6 +246,10 @@ export class Planner implements Site {
     this.#requests.set(tree.digest, request);
     // Without a source to name, only the cache can show them to a reviewer.
     if (!request.source) this.#trees.hold(tree, []);
+  }
+
+  hasFailed(name: string): boolean {
+    return this.#failures.some((failure) => failure.name === name);
   }
 
   /** Takes a planned change back. */
@@ -279,6 +288,7 @@ export class Planner implements Site {
       seen: new Map(considered.map(({ name }) => [name, this.lock.get(name) ?? null])),
       receipt: new Map([...this.#receipt.values()].flatMap((lines) => [...lines])),
       prefer: this.#prefer,
+      declined: this.declined,
       settlesLock: this.placements.conflicted,
       reviews: async () => judge?.sign(reviews) ?? [],
       trees: this.#trees,

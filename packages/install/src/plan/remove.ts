@@ -3,7 +3,13 @@ import { lstatSync } from "node:fs";
 import type { Options } from "@skillberth/review";
 import { openPipeline } from "@skillberth/review";
 import { advise, next, unsafe, usage } from "@skillberth/schema";
-import { agentId, type LockEntry, selectEntries } from "@skillberth/standing";
+import {
+  agentId,
+  followedBy,
+  type LockEntry,
+  selectBySource,
+  selectEntries,
+} from "@skillberth/standing";
 import { Demands } from "./demands.js";
 import type { Plan } from "./model.js";
 import { type Permitted, Planner, type PlanOptions } from "./planner.js";
@@ -12,6 +18,8 @@ import { recall } from "./recall.js";
 export interface RemoveOptions extends PlanOptions {
   /** Only for these agents. By default for all. */
   agents?: readonly string[];
+  /** Only the skills that came from this source or set. */
+  source?: string;
   /** False removes a skill even though another needs it. */
   dependencies?: boolean;
 }
@@ -29,7 +37,8 @@ export async function planRemove(names: readonly string[], options: RemoveOption
   const locked = names.filter((name) => !left.includes(name));
   const isDone = names.length > 0 && locked.length === 0;
 
-  for (const [name, before] of isDone ? [] : selectEntries(planner.scope, planner.lock, locked)) {
+  const entries = isDone ? [] : selectEntries(planner.scope, planner.lock, locked);
+  for (const [name, before] of selectBySource(entries, options.source, options)) {
     const agents = before.agents.filter((id) => dropped !== null && !dropped.includes(id));
     try {
       if (agents.length === 0) await planner.put({ name, action: "remove", before, after: null });
@@ -44,6 +53,10 @@ export async function planRemove(names: readonly string[], options: RemoveOption
     }
   }
   while (options.dependencies !== false && keepNeeded(planner));
+  for (const { name, before, after } of planner.changes()) {
+    const followed = before && !after && followedBy(before);
+    if (followed) planner.declined.push([followed, before.name ?? name]);
+  }
   return planner.finish();
 }
 
@@ -142,7 +155,7 @@ async function narrow(
 }
 
 /** Takes back the removal of each skill that a remaining one needs. */
-function keepNeeded(planner: Planner): boolean {
+export function keepNeeded(planner: Planner): boolean {
   const demands = new Demands(planner.outcome());
   const needed = planner.changes().flatMap(({ name, before, after }) => {
     const provided = before?.name ?? name;

@@ -6,16 +6,18 @@ import {
   type Assessment,
   createComparer,
   maskedDiff,
+  newFindings,
   type Pipeline,
   type Remedy,
+  refuseTooYoung,
 } from "@skillberth/review";
 import { advise, expected, next, type SkillberthError } from "@skillberth/schema";
 import { describeSource, type LockEntry, originOf, samePlace } from "@skillberth/standing";
 import type { MergeOptions } from "@skillberth/versions";
 import { diffCapabilities } from "@skillberth/vet";
 import type { Origin } from "@skillberth/workspace";
-import type { Central } from "../central.js";
-import { checkComplete, entryFor } from "./admit.js";
+import { type Central, describeMove } from "../central.js";
+import { checkComplete, entryFor, type Following } from "./admit.js";
 import { EditCarrier } from "./edits.js";
 import type { UpdateDiff } from "./model.js";
 import type { Planner } from "./planner.js";
@@ -27,6 +29,7 @@ export interface Renewal extends MergeOptions {
   /** Agents to serve besides the present ones. */
   agents?: readonly string[];
   requiredBy?: string;
+  following?: Following;
 }
 
 /** Plans the change, or lists the skill as failed and returns why. */
@@ -51,6 +54,7 @@ export async function renew(
     originOf(source, planner.workspace, planner.scope);
   const isElsewhere = !samePlace(placeOf(before.source), placeOf(offer.source));
   if (isElsewhere) warnings.push(`Its source becomes ${describeSource(offer.source)}.`);
+  if (offer.movedTag) warnings.push(describeMove(offer.movedTag));
   const incoming = skill.tree;
   const edits = new EditCarrier(
     planner,
@@ -60,12 +64,13 @@ export async function renew(
   );
 
   // A commit that changed only other skills is no reason to touch this entry.
-  const isNews = moved || redirect || isElsewhere;
+  const isNews = moved || redirect || isElsewhere || offer.movedTag;
   const from = isNews ? offer : { ...before, selfContained: before.selfContained === true };
   const after = {
     ...before,
     ...entryFor(name, from, assessment),
     ...planner.targets.serving(wish.agents ?? [], before),
+    ...wish.following,
   };
   const surprisesIn = (tree: SkillTree | null): string[] =>
     tree && moved ? surprisesOf(tree, name, planner.targets.readersOf(after), planner.lock) : [];
@@ -80,6 +85,7 @@ export async function renew(
   };
   try {
     if (moved) checkComplete(skill);
+    if (moved) refuseTooYoung(offer, judge.policy);
     const how = requiredBy ? { dependencyOf: requiredBy } : { remedy: diff ? remedy : undefined };
     const { kept } = await planner.put(
       { name, action: "update", before, after, onEdit: edits.onEdit, carry: true },
@@ -91,7 +97,14 @@ export async function renew(
     return null;
   } catch (error) {
     const { decision, report } = assessment;
-    planner.fail(name, error, { decision, report, diff, conflicts: edits.conflicts });
+    planner.fail(name, error, {
+      decision,
+      report,
+      diff,
+      before,
+      after,
+      conflicts: edits.conflicts,
+    });
     return expected(error);
   }
 }
@@ -101,10 +114,11 @@ async function diffAgainst(
   base: SkillTree,
   { skill, subject, report, decision }: Assessment,
 ): Promise<UpdateDiff> {
-  const { capabilities } = await judge.vet(base);
+  const { capabilities, findings } = await judge.vet(base);
   const diff = {
     files: maskedDiff(base, skill.tree),
     capabilities: diffCapabilities(capabilities, report.capabilities),
+    findings: newFindings(findings, report.findings),
   };
   if (!decision.approvable) return diff;
   const compare = createComparer({

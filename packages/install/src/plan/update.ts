@@ -1,30 +1,48 @@
 import { loadedFrom } from "@skillberth/bundle";
 import type { Pipeline } from "@skillberth/review";
-import { mapAhead, selectOffers } from "@skillberth/review";
-import { usage } from "@skillberth/schema";
+import { describeWait, mapAhead, selectOffers } from "@skillberth/review";
+import { advise, expected, next, usage } from "@skillberth/schema";
 import type { Spot } from "@skillberth/standing";
-import { describeSource, type LockEntry, readOccupant, selectEntries } from "@skillberth/standing";
+import {
+  describeSource,
+  type LockEntry,
+  readOccupant,
+  selectBySource,
+  selectEntries,
+} from "@skillberth/standing";
 import { compareVersions } from "@skillberth/versions";
 import {
   type Central,
+  describeMove,
   hasReleases,
-  isInRange,
+  isDeleted,
   newestOf,
+  prospectOf,
   rangeFor,
   unlessUnnamed,
   withRef,
   yankOf,
 } from "../central.js";
+import { planAdditions } from "../follow/additions.js";
 import { Demands } from "./demands.js";
 import { planDependencies } from "./dependencies.js";
 import type { Plan } from "./model.js";
 import { type Planner, type PlanOptions, planWith } from "./planner.js";
+import { keepNeeded } from "./remove.js";
 import { renew } from "./renew.js";
 
 export interface UpdateOptions extends PlanOptions {
   /** Take one skill from this source from now on, such as a newer ZIP. */
   from?: string;
-  /** Leave the range that the skill was installed with. */
+  /** Only the skills that came from this source or set. */
+  source?: string;
+  /** Remove the skills that their source has deleted. */
+  prune?: boolean;
+  /** False takes no skill that is new at a followed source. */
+  additions?: boolean;
+  /** New skills that are never to be offered again. */
+  decline?: readonly string[];
+  /** Leave the tag or range that the skill was installed with. */
   latest?: boolean;
   allowDowngrade?: boolean;
   /** False leaves dependencies alone, and ignores what other skills need. */
@@ -39,9 +57,15 @@ interface Candidate extends Central {
 /** With no names, every skill in the lock. */
 export function planUpdate(names: readonly string[], options: UpdateOptions): Promise<Plan> {
   return planWith(options, async (planner, pipeline) => {
-    const selected = selectEntries(planner.scope, planner.lock, names);
+    const named = selectEntries(planner.scope, planner.lock, names);
+    const selected = selectBySource(named, options.source, options);
     if (options.from !== undefined && selected.length !== 1) {
       throw usage("usage", "--from gives one skill a new source.", "Name that one skill.");
+    }
+    const isUnnamed = names.length === 0 || names.includes("*");
+    const isWhole = isUnnamed && !isRedirected(options) && options.additions !== false;
+    if (options.decline && !isWhole) {
+      throw usage("usage", "--decline is about the new skills of whole sources.", "Name no skill.");
     }
     const entries = selected.filter((item) => !isHeld(planner, item, options));
     const demands = new Demands(options.dependencies === false ? new Map() : planner.lock);
@@ -54,11 +78,23 @@ export function planUpdate(names: readonly string[], options: UpdateOptions): Pr
 
     for await (const [item, result] of mapAhead(entries, read)) {
       options.onProgress?.(item[0], entries.length);
-      if (result.status === "rejected") planner.fail(item[0], result.reason);
-      else await update(planner, pipeline, item, result.value, optionsFor(item));
+      if (result.status === "fulfilled") {
+        await update(planner, pipeline, item, result.value, optionsFor(item));
+      } else if (isDeleted(expected(result.reason)) && !isRedirected(optionsFor(item))) {
+        await leaveOrPrune(planner, item, options);
+      } else planner.fail(item[0], result.reason);
+    }
+    while (options.dependencies !== false && keepNeeded(planner));
+    if (isWhole) {
+      const followed = selected.map(([name]) => name);
+      await planAdditions(planner, pipeline, followed, options.decline);
     }
     await planDependencies(planner, pipeline, options);
   });
+}
+
+function isRedirected({ from, registry }: UpdateOptions): boolean {
+  return from !== undefined || registry !== undefined;
 }
 
 function isHeld(
@@ -79,16 +115,51 @@ async function newestAllowed(
   demands: Demands,
   options: UpdateOptions,
 ): Promise<Candidate> {
-  const freed = options.latest && hasReleases(entry.source);
-  const source = freed ? { ...entry.source, ref: undefined } : entry.source;
+  // A set's ranges are the set's to change.
+  const isFree = options.latest === true && entry.set === undefined;
+  const source =
+    isFree && hasReleases(entry.source) ? { ...entry.source, ref: undefined } : entry.source;
   const item = [name, { ...entry, source }] as const;
+  if (isFree && source.kind === "git") return newestOf(sources, options, item, "*", "newest");
+
   const range = rangeFor(...item, demands);
-  const newest = await newestOf(sources, options, item, "*");
-  const fits = isInRange(newest, range);
-  const { offer, skill } = fits ? newest : await newestOf(sources, options, item, range);
-  const whose = range === source.ref ? "--latest takes it" : "another skill needs that range";
-  const beyond = `${newest.skill.header.version} is outside the range ${range}; ${whose}`;
-  return { offer: withRef(offer, source), skill, beyond: fits ? undefined : beyond };
+  const { newest, allowed } = await prospectOf(sources, options, item, range);
+  const { offer, skill } = allowed ? await allowed() : (newest as Central);
+  const isOther = allowed && newest && newest.skill.tree.digest !== skill.tree.digest;
+  const beyond = isOther ? describeBeyond(newest, item[1], range) : undefined;
+  return { offer: withRef(offer, source), skill, beyond };
+}
+
+function describeBeyond(
+  { offer, skill }: Central,
+  { source, set }: LockEntry,
+  range: string,
+): string {
+  const wayOut = set === undefined ? "--latest takes it" : `the set ${set} holds it there`;
+  if (offer.origin.tag) return `${offer.origin.tag} is outside #${source.ref}; ${wayOut}`;
+  const whose = range === source.ref ? wayOut : "another skill needs that range";
+  return `${skill.header.version} is outside the range ${range}; ${whose}`;
+}
+
+/** A skill that its source has dropped stays, and is the user's to remove or to pin. */
+async function leaveOrPrune(
+  planner: Planner,
+  [name, before]: [string, LockEntry],
+  { prune }: UpdateOptions,
+): Promise<void> {
+  const it = { subject: name, scope: planner.scope };
+  const message = `deleted upstream, at ${before.source.location}`;
+  if (!prune) {
+    const hint = advise`Drop it with ${next("remove", it)}, or keep it as it is with ${next("pin", it)}.`;
+    planner.leave(name, "deleted", message, hint);
+    return;
+  }
+  try {
+    const warnings = [`It was ${message}.`];
+    await planner.put({ name, action: "remove", before, after: null }, undefined, { warnings });
+  } catch (error) {
+    planner.fail(name, error);
+  }
 }
 
 async function fromOtherSource(
@@ -113,6 +184,13 @@ async function update(
   { allowDowngrade, from, registry, latest, prefer }: UpdateOptions,
 ): Promise<void> {
   const { header, tree } = central.skill;
+  const { tooYoung, passedOver } = central.offer;
+  if (tooYoung && from === undefined && tree.digest !== before.digest) {
+    const move = central.offer.movedTag && describeMove(central.offer.movedTag);
+    if (move) planner.warnings.push(`${name}: ${move}`);
+    planner.leave(name, "waiting", describeWait(tooYoung));
+    return;
+  }
   const mayDrop = allowDowngrade || tree.digest === before.digest;
   const higher = mayDrop ? null : higherHere(planner, [name, before], header.version);
   if (higher) {
@@ -122,11 +200,14 @@ async function update(
     planner.leave(name, "ahead", `${higher} is here, and ${lower}; --allow-downgrade takes that`);
     return;
   }
-  const redirect = from !== undefined || registry !== undefined || latest;
+  // With nothing else new, a later commit of the same ref is no reason to touch the entry.
+  const leavesRef = latest && central.offer.source.ref !== before.source.ref;
+  const redirect = from !== undefined || registry !== undefined || leavesRef;
   const failed = await renew(planner, pipeline, [name, before], central, { prefer, redirect });
-  if (failed || beyond === undefined) return;
-  planner.changeOf(name)?.warnings.push(`${beyond}.`);
-  planner.leave(name, "out-of-range", beyond);
+  const withheld = beyond ?? (passedOver && describeWait(passedOver));
+  if (failed || withheld === undefined) return;
+  planner.changeOf(name)?.warnings.push(`${withheld}.`);
+  planner.leave(name, beyond ? "out-of-range" : "waiting", withheld);
 }
 
 /** The version here, in the lock or in an edited header, if it is above `incoming`. */

@@ -16,7 +16,7 @@ import {
   type SkillType,
   usage,
 } from "@skillberth/schema";
-import type { State } from "@skillberth/standing";
+import { readLock, type State, sourceFilter } from "@skillberth/standing";
 import { type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { type Distribution, isWinner, qualifiedName, type Skill } from "../skill.js";
 import { countingSince, loadsByAgent } from "../usage/counts.js";
@@ -33,6 +33,8 @@ export interface Filter {
   tag?: string;
   distribution?: Distribution;
   state?: State;
+  /** Only what was installed from this source or set. */
+  source?: string;
   /** Also the folders that a lock wants, and in which there is no skill. */
   absent?: boolean;
   status?: "active" | "inactive" | "shadowed" | "broken" | "unused";
@@ -98,6 +100,7 @@ export class Catalogue {
       left?.toLowerCase() === right.toLowerCase();
     const ids = agents.includes("*") ? [] : agents.flatMap((list) => list.split(","));
     const roots = new Set(ids.flatMap((id) => this.#foldersReadBy(id)));
+    const isFromSource = this.#cameFrom(filter.source);
     return [...this.skills, ...(filter.absent ? this.absent : [])]
       .filter(
         (skill) =>
@@ -108,6 +111,7 @@ export class Catalogue {
           (!tag || skill.tags.some((own) => same(own, tag))) &&
           (!distribution || skill.distribution === distribution) &&
           (!state || skill.state === state) &&
+          isFromSource(skill) &&
           (!status || STATUSES[status](skill)),
       )
       .sort((left, right) => compareText(left.name, right.name));
@@ -190,6 +194,22 @@ export class Catalogue {
       unreadable: skills.filter(STATUSES.broken),
       shadowed: skills.filter(STATUSES.shadowed),
     };
+  }
+
+  #cameFrom(text: string | undefined): (skill: Skill) => boolean {
+    if (text === undefined) return () => true;
+    const tests = scopesOf(this.#workspace).map((scope) => {
+      const [isWanted, lock] = [sourceFilter(text, this.#workspace, scope), readLock(scope)];
+      return (skill: Skill): boolean => {
+        const { source } = skill;
+        if (skill.scope !== scope.kind || !source) return false;
+        const { kind } = source;
+        if (kind === "plugin" || kind === "bundled") return false;
+        const set = skill.state === "unmanaged" ? undefined : lock.get(folderNameOf(skill))?.set;
+        return isWanted({ source: { ...source, kind }, set });
+      };
+    });
+    return (skill) => tests.some((test) => test(skill));
   }
 
   /** Also those that do not exist yet, where an absent skill belongs. */

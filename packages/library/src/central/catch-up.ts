@@ -89,7 +89,13 @@ export function catchUpInstalled(skill: InstalledStatus, context: StepContext): 
       step: next("diff", target),
     },
     diverged: take("Both have changed; an update merges central's change into yours."),
-    unpublished: { says: "Its source does not offer it." },
+    unpublished:
+      skill.deleted && !skill.pinned
+        ? {
+            says: "Its source has deleted it. Pin it to keep it, or:",
+            step: next("remove", target),
+          }
+        : { says: "Its source does not offer it." },
   };
   return byStatus[skill.status];
 }

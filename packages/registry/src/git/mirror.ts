@@ -89,11 +89,19 @@ export async function changesTo(
   most: number,
 ): Promise<string[]> {
   if (mirror.options.offline) return [];
-  return withRepository(mirror, async () => {
-    if (!deepened.has(mirror)) await deepen(mirror);
+  return withHistory(mirror, async () => {
     const paths = folder === "" ? [] : [`:(literal)${folder}`];
     const commits = await localGit(mirror, ["rev-list", `-${most}`, commit, "--", ...paths]);
     return commits.toString().match(/\w+/g) ?? [];
+  });
+}
+
+/** Runs `work` once every branch and tag is here in full. Offline, it makes do with the cache. */
+export function withHistory<T>(mirror: Mirror, work: () => Promise<T>): Promise<T> {
+  if (mirror.options.offline) return work();
+  return withRepository(mirror, async () => {
+    if (!deepened.has(mirror)) await deepen(mirror);
+    return work();
   });
 }
 

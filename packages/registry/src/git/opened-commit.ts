@@ -62,7 +62,7 @@ export async function openCommit(
 }
 
 /** Refs are matched here and only hashes go to git, so no ref can be read as an option. */
-function chooseRef(
+export function chooseRef(
   { refs }: Mirror,
   { ref, subpath, refMayContinue, location }: ParsedSource,
 ): { hash: string; ref: string | undefined; subpath: string } {
@@ -110,13 +110,16 @@ async function readSnapshot(
 
   const missing: OpenedCommit["missing"] = (paths) =>
     paths.filter((path) => blobs.has(path) && !sizes.has(blobs.get(path) as string));
-  // One at a time, so that each asks only for what the one before did not bring.
+  // One at a time, each for all that was asked for while the one before was under way.
+  const asked = new Set<string>();
   let fetching: Promise<unknown> = Promise.resolve();
   const fetch: OpenedCommit["fetch"] = async (paths) => {
     if (missing(paths).length === 0) return;
+    for (const path of paths) asked.add(path);
     const done = fetching.then(async () => {
-      const wanted = new Set(idsOf(missing(paths)));
-      if (wanted.size === 0) return;
+      if (missing(paths).length === 0) return;
+      const wanted = new Set(idsOf(missing([...paths, ...asked])));
+      asked.clear();
       await fetchBlobs(mirror, [...wanted]);
       sizes = await blobSizes(mirror);
     });

@@ -23,6 +23,8 @@ export interface PackageVersion {
 export interface Packument {
   versions: Record<string, PackageVersion>;
   "dist-tags"?: Record<string, string>;
+  /** When each version was published. */
+  time?: Record<string, string>;
 }
 
 export interface NpmClient {

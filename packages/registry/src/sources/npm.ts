@@ -10,14 +10,22 @@ import {
   type PackageVersion,
   type Packument,
 } from "../npm/client.js";
+import { byVersion } from "../registries/releases.js";
 import type { Session } from "../session.js";
-import { type Listing, listOpened } from "./source.js";
+import { type AgeCheck, ageCheckFor, choosePatiently, type Waited } from "../waiting.js";
+import { type Listing, listOpened, type Standpoint } from "./source.js";
 
 /** The skills inside any npm package. Nothing is installed, and none of its scripts runs. */
-export async function listNpm(source: ParsedSource, session: Session): Promise<Listing> {
+export async function listNpm(
+  source: ParsedSource,
+  session: Session,
+  from: Standpoint = {},
+): Promise<Listing> {
   const { id, location, ref } = source;
   const { limits } = session.options.config;
-  const { opened, chosen } = await session.once(["npm", location, ref], async () => {
+  const check = from.pinned ? null : ageCheckFor(id, session);
+  const key = ["npm", location, ref, check && [from.resolved]];
+  const { opened, chosen, ...waited } = await session.once(key, async () => {
     const client = await openNpm(source, session);
     const name = client.target;
     if (/^(@[^/]+)?$/.test(name)) {
@@ -27,13 +35,19 @@ export async function listNpm(source: ParsedSource, session: Session): Promise<L
     const packument = await client.packument(name);
     if (!packument)
       throw unsafe("source-missing", `${client.server} has no package ${name}.`, LOG_IN);
-    const chosen = chooseVersion(packument, ref ?? "*", client);
-    if (!chosen) {
+    const choose = (among: Packument): PackageVersion | undefined =>
+      chooseVersion(among, ref ?? "*", client);
+    const choice = chooseOldEnough(packument, choose, check, from);
+    if (!choice) {
       const hint = `It has ${Object.keys(packument.versions).slice(-8).join(", ")}.`;
       throw unsafe("version-missing", `No version of ${name} matches ${ref ?? "latest"}.`, hint);
     }
+    const { chosen } = choice;
     const tarball = await client.tarball(name, chosen);
-    return { chosen, opened: await openArchive(tarball, `${name}@${chosen.version}`, { limits }) };
+    return {
+      ...choice,
+      opened: await openArchive(tarball, `${name}@${chosen.version}`, { limits }),
+    };
   });
 
   const origin = {
@@ -46,7 +60,28 @@ export async function listNpm(source: ParsedSource, session: Session): Promise<L
   const listing = listOpened(opened, origin, source.subpath, limits);
   if (chosen.deprecated)
     listing.warnings.push(`${opened.label} is deprecated: ${chosen.deprecated}`);
-  return listing;
+  return { ...listing, skills: listing.skills.map((skill) => ({ ...skill, ...waited })) };
+}
+
+function chooseOldEnough(
+  packument: Packument,
+  choose: (among: Packument) => PackageVersion | undefined,
+  check: AgeCheck | null,
+  { resolved }: Standpoint,
+): ({ chosen: PackageVersion } & Waited) | null {
+  const first = choose(packument);
+  if (!first || !check) return first ? { chosen: first } : null;
+  const having = (versions: PackageVersion[]): Packument => ({
+    ...packument,
+    versions: Object.fromEntries(versions.map((one) => [one.version, one])),
+  });
+  return choosePatiently(
+    // What lies above `latest` has not been released to everyone.
+    Object.values(packument.versions).filter((one) => byVersion(one, first) <= 0),
+    (among) => choose(having(among)),
+    ({ version }) =>
+      version === resolved ? null : check(version, Date.parse(packument.time?.[version] ?? "")),
+  );
 }
 
 /** By npm's own rule, which prefers the default tag wherever that is in range. */

@@ -3,6 +3,7 @@ import { isRange, satisfiesRange } from "@skillberth/versions";
 import type { Registry, Release } from "../registries/registry.js";
 import { byVersion, findRelease, latestRelease, loadRelease } from "../registries/releases.js";
 import type { Session } from "../session.js";
+import { ageCheckFor, choosePatiently, type Waited } from "../waiting.js";
 import { advertisedHeader, type Listing, type SourceSkill, warning } from "./source.js";
 
 export interface Wanted {
@@ -10,6 +11,8 @@ export interface Wanted {
   range?: string;
   /** The version that a lock records. Only this way is a yanked one served. */
   pinned?: string;
+  /** The version that is installed, which no waiting time takes away. */
+  held?: string;
 }
 
 const MAX_VERSIONS_SHOWN = 8;
@@ -21,7 +24,7 @@ export async function fetchFromRegistry(
   session: Session,
 ): Promise<SourceSkill> {
   const { name, range } = wanted;
-  const release = choose(await releasesOf(registry, name), wanted, registry.location);
+  const { chosen: release, ...waited } = await chooseIn(registry, wanted, session);
   const loaded = await loadRelease(registry, name, release, session.options.config.limits);
   const message = `${name}@${release.version} was yanked: ${release.yanked}`;
   const yanked = warning(
@@ -44,6 +47,7 @@ export async function fetchFromRegistry(
       resolved: release.version,
     },
     ...(release.yanked && { yanked: release.yanked }),
+    ...waited,
     load: async () => ({ ...loaded, diagnostics }),
   };
 }
@@ -51,16 +55,24 @@ export async function fetchFromRegistry(
 /** Every skill of a registry, at its latest version. */
 export async function listRegistry(registry: Registry, session: Session): Promise<Listing> {
   const { id, location } = registry;
-  const skills = (await registry.catalog("")).map(
-    ({ name, version, description }): SourceSkill => ({
+  const mustWait = ageCheckFor(id, session) !== null;
+  const skills: SourceSkill[] = [];
+  for (const { name, ...latest } of await registry.catalog("")) {
+    // The catalogue has no dates.
+    const { chosen, ...waited } = mustWait
+      ? await chooseIn(registry, { name }, session)
+      : { chosen: latest };
+    const { version, description } = chosen;
+    skills.push({
       name,
+      ...waited,
       header: advertisedHeader({ name, version, description }),
       diagnostics: [],
       origin: { kind: "registry", id, location, path: name, resolved: version },
       load: async () =>
         (await fetchFromRegistry(registry, { name, range: version }, session)).load(),
-    }),
-  );
+    });
+  }
   return { skills, skipped: [], warnings: [] };
 }
 
@@ -76,6 +88,25 @@ export function notPublished(name: string, location: string): Error {
     `The registry ${location} has no skill called ${name}.`,
     advise`Look for it with ${next("search", { subject: word, registry: location })}. A folder is written ./${word}.`,
   );
+}
+
+async function chooseIn(
+  registry: Registry,
+  wanted: Wanted,
+  session: Session,
+): Promise<{ chosen: Release } & Waited> {
+  const releases = await releasesOf(registry, wanted.name);
+  const chosen = choose(releases, wanted, registry.location);
+  const check = wanted.pinned ? null : ageCheckFor(registry.id, session);
+  if (!check) return { chosen };
+  const range = wanted.range === "latest" ? undefined : wanted.range;
+  const patient = choosePatiently(
+    releases,
+    (among) => latestRelease(among, range),
+    ({ version, published }) =>
+      version === wanted.held ? null : check(version, Date.parse(published)),
+  );
+  return patient ?? { chosen };
 }
 
 function choose(releases: Release[], { name, range, pinned }: Wanted, location: string): Release {

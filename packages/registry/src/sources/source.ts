@@ -18,6 +18,7 @@ import {
   remedied,
 } from "@skillberth/schema";
 import type { Config, Origin, Scope, Workspace } from "@skillberth/workspace";
+import type { Waited } from "../waiting.js";
 import { listPlugins, type SourcePlugin, type SourcePlugins } from "./plugins.js";
 import { emptySubmodules, lacking } from "./submodules.js";
 
@@ -34,12 +35,24 @@ export interface SourceOptions {
   dryRun?: boolean;
   /** A person is there, so git and ssh may ask for a password. */
   interactive?: boolean;
+  /** For how many days policy holds back what is new at the source with that id. */
+  waitingDays?(id: string): number;
+  /** The skills that are going to be chosen, where known. It only saves fetches. */
+  skills?: readonly string[];
   /** Called again and again while a source is fetched. `progress` is git's words, or a size. */
   onFetch?(location: string, progress: string): void;
 }
 
+/** Where an installed skill stands, when its source is asked again. */
+export interface Standpoint extends Pick<Origin, "resolved" | "tag"> {
+  /** Exactly `resolved` is wanted, whatever its age. */
+  pinned?: boolean;
+  /** The highest tag is wanted, even outside the ref. */
+  newest?: boolean;
+}
+
 /** A skill that a source offers. Its files may not have been fetched yet. */
-export interface SourceSkill {
+export interface SourceSkill extends Waited {
   name: string;
   header: Header;
   diagnostics: Diagnostic[];
@@ -48,6 +61,8 @@ export interface SourceSkill {
   yanked?: string;
   /** Whether the source has something at a path from the skill's folder. Absent if it holds no more. */
   hasAt?(path: string): boolean;
+  /** The tag that it was installed at is now at another commit. */
+  movedTag?: { name: string; from: string; to: string };
   /** Fetches, reads and checks every file. */
   load(): Promise<LoadedSkill>;
   /** @internal The plugins that it is a skill of. */
@@ -57,6 +72,8 @@ export interface SourceSkill {
 /** What each kind of source provides. */
 export interface Listing {
   skills: SourceSkill[];
+  /** The folder that was searched, where the spelling alone does not show it. */
+  within?: string;
   /** Parts of the source that could not be searched. */
   skipped: SkippedPath[];
   warnings: string[];

@@ -3,7 +3,7 @@ import type { ParsedSource } from "@skillberth/workspace";
 import { hasCode } from "../failures.js";
 import { tokenVariable } from "../http/credentials.js";
 import type { Session } from "../session.js";
-import { listGit } from "./git.js";
+import { listGitVersions } from "./git-versions.js";
 import type { Listing } from "./source.js";
 import { listUrl } from "./url.js";
 import { ABSENT, listWellKnown } from "./well-known.js";
@@ -19,7 +19,7 @@ export async function listWeb(source: ParsedSource, session: Session): Promise<L
     ...(orGit
       ? [
           {
-            list: () => listGit(orGit, session),
+            list: () => listGitVersions(orGit, session),
             passes: ["offline", "source-unreachable", "git-denied", "git-missing"],
           },
         ]

@@ -9,6 +9,7 @@ import { mapAhead } from "./ahead.js";
 import { type Assessment, Judge, type JudgeOptions } from "./judge.js";
 import { type AssessedPlugin, assessPlugin, factsOf, identityOf, selectUnits } from "./plugins.js";
 import { type Offer, type Options, Sources } from "./sources.js";
+import { waitingNotes } from "./waiting.js";
 import { weighAssessment } from "./weigh.js";
 
 export interface AssessOptions extends Options {
@@ -54,6 +55,7 @@ export async function* assessSource(
     const total = offers.length + plugins.length;
     const { policy } = judge;
     const warnings = [...policy.warnings, ...source.warnings, ...selected.passedOver.map(leftOut)];
+    warnings.push(...waitingNotes(offers));
     const skipped = [...source.skipped, ...(found?.skipped ?? [])];
     options.onOpen?.({ policy, total, warnings, skipped });
     await source.prefetch(offers);
@@ -104,6 +106,7 @@ export interface Pipeline {
 export async function openPipeline(options: JudgeOptions): Promise<Pipeline> {
   const sources = new Sources(options);
   const judge = await Judge.open(options, sources.config);
+  sources.policy = judge.policy;
   const close = async (): Promise<void> => {
     await Promise.all([sources.close(), judge.close()]);
   };

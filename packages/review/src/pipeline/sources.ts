@@ -14,9 +14,9 @@ import {
   type Ownership,
   originOf,
   ownershipIn,
-  sourceTextOf,
   withEndingsOf,
 } from "@skillberth/standing";
+import { type Policy, waitingTimeFor } from "@skillberth/trust";
 import { satisfiesRange } from "@skillberth/versions";
 import {
   type Config,
@@ -50,8 +50,7 @@ export interface Options {
 }
 
 /** A skill that could be installed. Its files have not been read. */
-export interface Offer
-  extends Pick<SourceSkill, "name" | "origin" | "yanked" | "load" | "hasAt" | "plugins"> {
+export interface Offer extends Omit<SourceSkill, "header" | "diagnostics"> {
   version: string | null;
   description: string | null;
   /** How the lock would record it. */
@@ -64,6 +63,8 @@ export interface OpenedSource {
   offers: Offer[];
   /** The skills that the spelling itself chose, as in `owner/repo@skill`. */
   preselected: string[];
+  /** The folder that was searched. */
+  within?: string;
   /** Parts of the source that could not be searched. */
   skipped: SkippedPath[];
   warnings: string[];
@@ -76,9 +77,10 @@ export interface OpenedSource {
 /** The first step of the pipeline: from what was typed or locked to offers. */
 export class Sources {
   readonly config: Config;
+  /** Its waiting time decides what is offered. Without it the newest is. */
+  policy: Policy | null = null;
   readonly #options: Options;
   readonly ownershipOf: (path: string) => Ownership;
-  readonly #searched = new Map<string, Promise<ResolvedSource>>();
   #exports: ExportCache | undefined;
   #resolver: Promise<Resolver> | undefined;
 
@@ -94,7 +96,10 @@ export class Sources {
     if (own) {
       return { offers: [own], preselected: [], skipped: [], warnings: [], async prefetch() {} };
     }
-    const source = await (await this.#resolve()).resolveSource(text);
+    return this.#opened(await (await this.#resolve()).resolveSource(text), selfContained);
+  }
+
+  #opened(source: ResolvedSource, selfContained: boolean): OpenedSource {
     const offered = new Map(source.skills.map((it) => [this.#offer(it, selfContained), it]));
     return {
       ...source,
@@ -151,18 +156,17 @@ export class Sources {
     return { name, origin, load, own, source: entry.source, selfContained: false, ...unread };
   }
 
-  /** The skills of that name anywhere in a locked source, as it is now. */
-  async namesakesOf(name: string, { source, selfContained }: LockEntry): Promise<Offer[]> {
+  /** All that a locked source offers now, below `within`. Null if it is no source of several. */
+  async around(
+    { source, selfContained }: Pick<LockEntry, "source" | "selfContained">,
+    revision: Revision,
+    within = "",
+  ): Promise<OpenedSource | null> {
     const { workspace, scope } = this.#options;
-    const isWhole = source.kind !== "own" && source.kind !== "registry";
-    const origin = isWhole ? originOf(source, workspace, scope) : null;
-    if (!origin) return [];
-    const text = sourceTextOf(origin);
-    const opening = this.#searched.get(text) ?? (await this.#resolve()).resolveSource(text);
-    this.#searched.set(text, opening);
-    return (await opening).skills
-      .filter((skill) => skill.name === name)
-      .map((skill) => this.#offer(skill, selfContained === true));
+    const origin = source.kind === "own" ? null : originOf(source, workspace, scope);
+    if (!origin) return null;
+    const resolved = await (await this.#resolve()).resolveAround(origin, revision, within);
+    return this.#opened(resolved, selfContained === true);
   }
 
   /** An offer as it was at each recent commit that changed it, newest first. */
@@ -197,9 +201,11 @@ export class Sources {
   }
 
   #resolve(): Promise<Resolver> {
+    const waitingDays = (id: string): number =>
+      (this.policy && waitingTimeFor(this.policy, id)?.days) ?? 0;
     // Loaded on need: a restore from the cache opens no source.
     this.#resolver ??= import("@skillberth/registry").then(({ createResolver }) =>
-      createResolver({ ...this.#options, config: this.config }),
+      createResolver({ ...this.#options, config: this.config, waitingDays }),
     );
     return this.#resolver;
   }
@@ -213,7 +219,7 @@ export class Sources {
   }
 
   #offer(
-    { name, header, origin, yanked, load, plugins, hasAt }: SourceSkill,
+    { name, header, origin, load, diagnostics: _, ...facts }: SourceSkill,
     gather: boolean,
   ): Offer {
     const isFolder = origin.kind === "folder";
@@ -227,9 +233,7 @@ export class Sources {
     return {
       name,
       origin,
-      yanked,
-      plugins,
-      hasAt,
+      ...facts,
       version: header.version,
       description: header.description,
       source: lockedSourceOf(origin, this.#options.scope),

@@ -131,6 +131,7 @@ export const ACTIONS = {
   remove: { subject: "[name]", options: ["scope", "agent", "all", "overwrite"] },
   rollback: { subject: "<name>", options: ["scope", "to", "overwrite", ...REVIEW] },
   "list-backups": { subject: "<name>", options: ["scope"] },
+  pin: { subject: "<name>", options: ["scope"] },
   unpin: { subject: "<name>", options: ["scope"] },
   disable: { subject: "<name>", options: ["scope"] },
   enable: { subject: "<name>", options: ["scope", "overwrite", ...REVIEW] },

@@ -3,6 +3,7 @@ import { describeOmission } from "@skillberth/bundle";
 import type { Action, Applied, Change, Failure, Plan, UpdateDiff } from "@skillberth/install";
 import type { Comparison } from "@skillberth/review";
 import { formatBytes, SkillberthError } from "@skillberth/schema";
+import { tagOf } from "@skillberth/standing";
 import type { VetReport } from "@skillberth/vet";
 import { contains } from "@skillberth/workspace";
 import type { Context } from "./command.js";
@@ -54,7 +55,10 @@ export function planLines(
       ({ review }) =>
         `${style.green(applied ? "Recorded" : "Would record")} your review of ${oneLine(review.name)}.`,
     ),
-    ...listed.map(({ name, message }) => `${style.bold(oneLine(name))}: ${oneLine(message)}`),
+    ...listed.map(
+      ({ name, message, hint }) =>
+        `${style.bold(oneLine(name))}: ${oneLine(hint ? `${message}. ${hint}` : message)}`,
+    ),
     ...(idle.length > MAX_LISTED ? [`${idle.length} skills need no change.`] : []),
     ...byCause(failures).flatMap((alike) => failureLines(alike, failures.length > 1)),
     ...requestLines(requests, context),
@@ -95,7 +99,9 @@ export function reviewLines(change: Change): string[] {
   const need = isApprovedAlong(change) ? `, which ${oneLine(`${change.requiredBy}`)} needs` : "";
   const heading = style.bold(`${oneLine(name)}${versionsOf(change)}`) + need;
   if (diff) return [heading, ...updateLines(diff, content?.report), ""];
-  return content?.approves ? [heading, ...vetReportLines(content.report), ""] : [heading];
+  if (!change.after) return [`${heading}: to be removed`];
+  const isUnseen = content && (content.approves || !change.before);
+  return isUnseen ? [heading, ...vetReportLines(content.report), ""] : [heading];
 }
 
 /** The reports of the skills that are approved without being installed. */
@@ -239,7 +245,28 @@ function basisLines(comparison: Comparison | null, report: VetReport): string[] 
   return [style.yellow(why), ...comparisonLines(comparison)];
 }
 
+/** Such as "Update 2 skills, add 1 and remove 1". */
+export function summaryOf({ changes }: Pick<Plan, "changes">): string {
+  const verbOf = ({ before, after }: Change): string =>
+    !after ? "remove" : before ? "update" : "add";
+  const counts = ["update", "add", "remove"]
+    .map((verb) => [verb, changes.filter((change) => verbOf(change) === verb).length] as const)
+    .filter(([, count]) => count > 0)
+    .map(([verb, count], index) => `${verb} ${index === 0 ? plural(count, "skill") : count}`);
+  const last = counts.length > 1 ? ` and ${counts.pop()}` : "";
+  return (counts.join(", ") + last).replace(/^./, (first) => first.toUpperCase());
+}
+
+/** A skill's version, its tag, or both where they differ. */
+export function versionLabel(version: string | null, tag: string | null = null): string | null {
+  if (version === null || tag === null) return version ?? tag;
+  return tag.endsWith(version) ? tag : `${version} (${tag})`;
+}
+
 function versionsOf({ before, after, placed }: Change): string {
-  const versions = new Set([placed ?? before, after].flatMap((entry) => entry?.version ?? []));
+  const labels = [placed ?? before, after].map(
+    (it) => it && versionLabel(it.version, tagOf(it.source)),
+  );
+  const versions = new Set(labels.filter(Boolean));
   return versions.size === 0 ? "" : ` ${oneLine([...versions].join(" → "))}`;
 }

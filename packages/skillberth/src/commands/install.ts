@@ -53,6 +53,7 @@ export function run(typed: Input, context: Context): Promise<Outcome> {
     agents: input.agent ?? (input.all ? ["*"] : []),
     mode: input.link ? ("link" as const) : input.copy ? ("copy" as const) : undefined,
     alias: input.as,
+    follow: input.all || input.skill?.includes("*"),
     selfContained: input.selfContained,
   };
   // Someone at a terminal gets to read what they are about to vouch for.

@@ -13,7 +13,8 @@ import {
 import { shortSource, stateWord, trustWord } from "../cli/standing.js";
 import { oneLine, plural, style, table } from "../cli/terminal.js";
 
-interface Input extends Pick<Filter, "category" | "tag" | "distribution" | "state" | "status"> {
+interface Input
+  extends Pick<Filter, "category" | "tag" | "distribution" | "state" | "status" | "source"> {
   global?: boolean;
   project?: boolean;
   agent?: string[];

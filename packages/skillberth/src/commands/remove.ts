@@ -9,15 +9,16 @@ interface Input extends PlanFlags {
   skill?: string[];
   agent?: string[];
   all?: boolean;
+  source?: string;
 }
 
 export function run(input: Input, context: Context): Promise<Outcome> {
   const named = [...input.names, ...(input.skill ?? [])];
-  if (named.length === 0 && !input.all) {
+  if (named.length === 0 && !input.all && input.source === undefined) {
     throw misuse("No skill was named.", "Name the skills to remove, before -a, or add --all.");
   }
   const names = named.length > 0 ? named : ["*"];
-  const options = { ...optionsFrom(input, context), agents: input.agent };
+  const options = { ...optionsFrom(input, context), agents: input.agent, source: input.source };
   const question = ({ changes }: Plan): string | null =>
     named.length === 0 && context.interactive ? `Remove ${plural(changes.length, "skill")}?` : null;
   return carryOut(context, () => planRemove(names, options), { question });

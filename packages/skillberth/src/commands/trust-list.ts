@@ -37,6 +37,10 @@ function describe(policy: Policy, context: Context): string[] {
     ...(policy.quorums ?? []).map(
       ({ required, cite }) => [`${plural(required, "approver")} must sign a review`, cite] as const,
     ),
+    ...(policy.waitingTimes ?? []).map(({ days, except, cite }) => {
+      const spared = except.length > 0 ? `, except from ${oneLine(except.join(", "))}` : "";
+      return [`what is new waits ${plural(days, "day")}${spared}`, cite] as const;
+    }),
     ["own skills must be reviewed too", policy.reviewOwnSkills],
     ["untrusted skills cannot be approved", approvalForbidden?.cite],
     ["unmanaged skills are not served", load.denyUnmanaged],

@@ -1,5 +1,5 @@
 import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
-import { AGENTS, GLOBAL, OFFLINE, REGISTRY, SKILLS } from "./options.js";
+import { AGENTS, GLOBAL, OFFLINE, REGISTRY, SKILLS, SOURCE } from "./options.js";
 
 const REVIEW: OptionDefinition[] = [
   { flags: "--approve", description: "record a review of bytes that would be refused" },
@@ -47,7 +47,7 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
       SKILLS,
       GLOBAL,
       { flags: "-l, --list", description: "list the source's skills, and install nothing" },
-      { flags: "--all", description: "every skill, and without -a every agent" },
+      { flags: "--all", description: "every skill, also those to come; without -a, every agent" },
       { flags: "--copy", description: "put a copy in each agent's folder (the default)" },
       { flags: "--link", description: "link each agent's folder to one managed copy" },
       { flags: "--as <name>", description: "install one skill under another folder name" },
@@ -79,6 +79,7 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
       { ...SKILLS, description: "the same as naming them" },
       GLOBAL,
       { flags: "--all", description: "every installed skill" },
+      SOURCE,
       { ...OVERWRITE, description: "remove edited folders too, keeping a backup" },
       NO_DEPS,
     ],
@@ -95,7 +96,11 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
       GLOBAL,
       PREFER,
       { flags: "--from <source>", description: "take one skill from this source from now on" },
-      { flags: "--latest", description: "leave the range that a skill was installed with" },
+      SOURCE,
+      { flags: "--latest", description: "leave the tag or range that a skill was installed with" },
+      { flags: "--prune", description: "remove the skills that their source has deleted" },
+      { flags: "--no-additions", description: "take no skill that is new at a followed source" },
+      { flags: "--decline <names...>", description: "never offer these new skills again" },
       { flags: "--allow-downgrade", description: "take a lower version than the one here" },
       REGISTRY,
       OFFLINE,
@@ -118,10 +123,11 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
         flags: "--check",
         description: "exit with status 1 if a skill that is not pinned is behind",
       },
+      SOURCE,
       REGISTRY,
       OFFLINE,
     ],
-    load: async () => ({ run: (await import("../commands/version.js")).outdated }),
+    load: () => import("../commands/outdated.js"),
   },
   {
     name: "rollback",

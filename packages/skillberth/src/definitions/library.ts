@@ -1,5 +1,5 @@
 import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
-import { AGENTS, GLOBAL, OFFLINE, REGISTRY } from "./options.js";
+import { AGENTS, GLOBAL, OFFLINE, REGISTRY, SOURCE } from "./options.js";
 
 const NAME = { syntax: "<name>", description: "the skill's name" };
 
@@ -22,6 +22,7 @@ export const LIBRARY_COMMANDS: CommandDefinition[] = [
       TYPE,
       { flags: "--category <category>", description: "only skills of this category" },
       { flags: "--tag <tag>", description: "only skills with this tag" },
+      SOURCE,
       {
         flags: "--distribution <kind>",
         description: "only skills that came this way",

@@ -24,6 +24,11 @@ export const AGENTS: OptionDefinition = {
   description: "which agents, such as claude-code or codex",
 };
 
+export const SOURCE: OptionDefinition = {
+  flags: "--source <source>",
+  description: "only the skills that came from this source or set",
+};
+
 export const REGISTRY: OptionDefinition = {
   flags: "--registry <registry>",
   description: "a registry's folder, URL or configured name",

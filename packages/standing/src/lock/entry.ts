@@ -10,6 +10,8 @@ export interface LockedSource {
   path: string;
   ref?: string;
   resolved?: string;
+  /** The git tag that a range came to. */
+  tag?: string;
 }
 
 export interface LockEntry {
@@ -28,10 +30,17 @@ export interface LockEntry {
   mode: "copy" | "link";
   pinned?: { reason?: string };
   disabled?: true;
+  /** It came with every skill in this folder of its source, so new ones there are offered. */
+  allOf?: string;
+  /** The set that it came with: a URL, or a path from the scope's root. */
+  set?: string;
 }
 
+/** By a set's or source's location, the skills of it that are not wanted. */
+export type Declined = Readonly<Record<string, readonly string[]>>;
+
 /** What is wanted in a scope, by folder name. Anyone can write a lock, so it confers no trust. */
-export type Lock = ReadonlyMap<string, LockEntry>;
+export type Lock = ReadonlyMap<string, LockEntry> & { readonly declined?: Declined };
 
 /** The keys of an entry that say which bytes it stands for, and so change together. */
 export const CONTENT_KEYS = [
@@ -54,11 +63,11 @@ export function sameEntry(left: LockEntry | null, right: LockEntry | null): bool
 }
 
 export function canonical(entry: LockEntry): LockEntry {
-  const { kind, location, path, ref, resolved } = entry.source;
+  const { kind, location, path, ref, resolved, tag } = entry.source;
   const requires = Object.entries(entry.requires ?? {});
   return {
     name: entry.name,
-    source: { kind, location, path, ref, resolved },
+    source: { kind, location, path, ref, resolved, tag },
     selfContained: entry.selfContained,
     version: entry.version,
     digest: entry.digest,
@@ -69,6 +78,8 @@ export function canonical(entry: LockEntry): LockEntry {
     mode: entry.mode,
     pinned: entry.pinned,
     disabled: entry.disabled,
+    allOf: entry.allOf,
+    set: entry.set,
   };
 }
 

@@ -3,11 +3,12 @@ import { HARNESSES } from "@skillberth/discover";
 import { type DocumentFormat, formatDocument, parseDocument, unsafe } from "@skillberth/schema";
 import type { Scope } from "@skillberth/workspace";
 import { folderKey, isFolderName } from "../names.js";
-import { canonical, type Lock, type LockEntry, sortedRecord } from "./entry.js";
+import { canonical, type Declined, type Lock, type LockEntry, sortedRecord } from "./entry.js";
 
 interface StoredLock {
   formatVersion: 1;
   skills: Record<string, LockEntry>;
+  declined?: Declined;
 }
 
 export const LOCK_FORMAT: DocumentFormat<StoredLock> = { name: "lock", version: 1 };
@@ -19,7 +20,8 @@ export function lockPath(scope: Scope): string {
 
 /** Throws on a corrupt or too new one. `path` only names it in that error. */
 export function parseLock(content: Uint8Array | string, path: string): Lock {
-  return toLock(parseDocument(LOCK_FORMAT, content, path).skills, path);
+  const { skills, declined } = parseDocument(LOCK_FORMAT, content, path);
+  return Object.assign(toLock(skills, path), declined && { declined });
 }
 
 /** Reads a lock that another document holds. */
@@ -48,7 +50,8 @@ function toLock(skills: StoredLock["skills"], path: string): Lock {
 /** The lock as it is stored. The same entries always give the same text. */
 export function toStoredLock(lock: Lock): StoredLock {
   const entries = [...lock].map(([name, entry]) => [name, canonical(entry)] as const);
-  return { formatVersion: 1, skills: sortedRecord(entries) };
+  const { declined } = lock;
+  return { formatVersion: 1, skills: sortedRecord(entries), ...(declined && { declined }) };
 }
 
 function entryProblem(name: string, { source, agents, targets }: LockEntry): string | null {

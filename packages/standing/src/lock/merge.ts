@@ -1,6 +1,7 @@
 // Merges two branches' locks as data. Text will not do: two new entries that sort side by side
 // conflict as lines, though they have nothing to do with each other.
 import { folderKey } from "../names.js";
+import { isDeclined, type Refusal, refusalsIn, withDeclined } from "./declined.js";
 import { CONTENT_KEYS, canonical, type Lock, type LockEntry, sameEntry } from "./entry.js";
 
 export type Side = "local" | "incoming";
@@ -23,6 +24,8 @@ const GROUPS: readonly (readonly (keyof LockEntry)[])[] = [
   ["mode"],
   ["pinned"],
   ["disabled"],
+  ["allOf"],
+  ["set"],
 ];
 
 export function mergeLocks(locks: ThreeWay<Lock>, prefer: Side = "local"): LockMerge {
@@ -38,7 +41,14 @@ export function mergeLocks(locks: ThreeWay<Lock>, prefer: Side = "local"): LockM
     merge.lock.delete(name);
     merge.conflicts.push(name);
   }
+  withDeclined(merge.lock, mergeDeclined(locks));
   return merge;
+}
+
+function mergeDeclined({ base, local, incoming }: ThreeWay<Lock>): Refusal[] {
+  const isKept = (one: Refusal): boolean =>
+    !isDeclined(base, one) || (isDeclined(local, one) && isDeclined(incoming, one));
+  return [...refusalsIn(local), ...refusalsIn(incoming)].filter(isKept);
 }
 
 /** `Demo` from one branch and `demo` from the other would be one folder on many systems. */

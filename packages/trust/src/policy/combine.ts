@@ -106,6 +106,7 @@ export function combineLayers(
     approvalForbidden: (own && rewriteOnly(own, false)) ?? reviewsFixed,
     reviewsFixed,
     requireSignature: settingThat("requireSignature", (set) => set.requireSignature === true),
+    waitingTimes: governing.flatMap(({ waitingTime }) => waitingTime ?? []),
     requireGuard: governing.flatMap((layer) =>
       (layer.settings.requireGuard ?? []).map((value, index) => ({
         value,

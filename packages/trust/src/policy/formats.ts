@@ -22,6 +22,8 @@ export interface StoredSources {
   approvals?: number;
   reviewOwnSkills?: boolean;
   maxCacheDays?: number;
+  minimumReleaseAgeDays?: number;
+  minimumReleaseAgeExclude?: string[];
   importReviews?: string[];
   importBlacklists?: string[];
   fixed?: Grant[];

@@ -6,11 +6,17 @@ import { readBlacklist } from "../stored/blacklist.js";
 import { parseReviewList } from "../stored/list.js";
 import { ReviewSet } from "../stored/reviews.js";
 import { parseSources, readSources } from "../stored/sources.js";
-import { BLACKLIST, fileNameOf, type StoredBlacklist } from "./formats.js";
-import { type Ban, type Citation, describeCitation, type Layer } from "./model.js";
+import { BLACKLIST, fileNameOf, type StoredBlacklist, type StoredSources } from "./formats.js";
+import {
+  type Ban,
+  type Citation,
+  describeCitation,
+  type Layer,
+  type WaitingTime,
+} from "./model.js";
 import { baseOf, type LayerLocation, locate, reviewsFolderAt } from "./places.js";
 import type { Reader } from "./reader.js";
-import { doubtAbout, publicKeyAt, sourcePattern, toBan, toKeyRule } from "./rules.js";
+import { doubtAbout, invalidRule, publicKeyAt, sourcePattern, toBan, toKeyRule } from "./rules.js";
 
 interface Import {
   location: string;
@@ -68,11 +74,31 @@ export async function readLayer(
         cite: where,
       };
     }),
+    waitingTime: waitingTimeIn(settings, base, workspace, cite),
     sets,
     get reviews() {
       return digestsIn([{ sets }]).flatMap((digest) => recordsIn({ kind, sets }, digest).reviews);
     },
   };
+}
+
+function waitingTimeIn(
+  { minimumReleaseAgeDays: days, minimumReleaseAgeExclude = [] }: StoredSources,
+  base: string,
+  workspace: Workspace,
+  cite: (at: string) => Citation,
+): WaitingTime | undefined {
+  const except = minimumReleaseAgeExclude.flatMap((text, index) => {
+    const where = cite(`minimumReleaseAgeExclude[${index}]`);
+    const { id, gitId, subpath } = sourcePattern(text, base, workspace, where);
+    if (subpath === "") return gitId ? [id, gitId] : [id];
+    throw invalidRule(
+      where,
+      `${text} names a folder`,
+      "Name the whole source, as that has the dates.",
+    );
+  });
+  return days ? { days, except, cite: cite("minimumReleaseAgeDays") } : undefined;
 }
 
 async function readBans(

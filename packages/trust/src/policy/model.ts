@@ -90,6 +90,7 @@ export interface Layer {
   sources: SourceRule[];
   keys: KeyRule[];
   approvers: Approver[];
+  waitingTime?: WaitingTime;
   /** Its own records, then those that it imports. */
   sets: { set: ReviewSet; imported: boolean }[];
   /** Looking at this reads every record. */
@@ -114,6 +115,13 @@ export interface Denial<Value = string> {
   cite: Citation;
 }
 
+export interface WaitingTime {
+  days: number;
+  /** The ids of the sources that it spares. One layer cannot lift another's. */
+  except: string[];
+  cite: Citation;
+}
+
 /** All layers as they bear on one scope. */
 export interface Policy {
   scope: Scope["kind"];
@@ -135,6 +143,8 @@ export interface Policy {
   /** Why such a review would not even accept a finding. */
   reviewsFixed: Objection | null;
   requireSignature: Citation | null;
+  /** The longest that applies to a source holds. */
+  waitingTimes?: WaitingTime[];
   /** The agents that must have the guard. */
   requireGuard?: Denial[];
   deny: { capabilities: Denial[]; hosts: Denial[]; coverage: Denial<FileCoverage["state"]>[] };
@@ -143,6 +153,11 @@ export interface Policy {
   load: { denyUnmanaged: Citation | null; denyDrifted: Citation | null };
   /** Cached copies that stood in for unreachable ones, and what is doubtful in a file. */
   warnings: string[];
+}
+
+export function waitingTimeFor({ waitingTimes = [] }: Policy, id: string): WaitingTime | null {
+  const applying = waitingTimes.filter(({ except }) => !except.includes(id));
+  return applying.sort((left, right) => right.days - left.days)[0] ?? null;
 }
 
 export function describeCitation({ layer, file, at }: Citation): string {

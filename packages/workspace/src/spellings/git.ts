@@ -24,6 +24,9 @@ const PAGES_BY_HOST = new Map([
   ["bitbucket.org", /(?<=^(?:\/[^/]+){2})\/src\//],
   ["codeberg.org", /(?<=^(?:\/[^/]+){2})\/src\/(?:branch|tag|commit)\//],
 ]);
+const BOUND = /(?:[~^]|[<>]?=?)v?(?:\d+|[x*])(?:\.(?:\d+|[x*])){0,2}(?:-[\w.]+)?/.source;
+/** A range of version tags, such as `^1.0` or `deploy@>=1.2 <3`. */
+const TAG_RANGE = new RegExp(`^(?:[\\w@][\\w@./-]*@)?${BOUND}(?:(?: | - | ?\\|\\| ?)${BOUND})*$`);
 
 export function isGitAddress({ hostname, pathname }: URL): boolean {
   if (FORGES.has(hostname.replace(HOST_ALIASES, ""))) return !FORGE_DOWNLOAD.test(pathname);
@@ -92,7 +95,8 @@ export function parseGitRemote(text: string): ParsedSource {
 function parseFragment(fragment: string): Partial<Selection> {
   // A tag may hold an @ too, as in `demo@1.2.0`; a skill's name never starts like a version.
   const [, ref, folder, skill] =
-    /^([^:]*?)(?::([^@]*))?(?:@(?!v?\d+\.\d)([^@]*))?$/s.exec(decodePart(fragment)) ?? [];
+    /^([^:]*?)(?::([^@]*))?(?:@(?!v?\d+\.[\dx]|[~^<>=])([^@]*))?$/s.exec(decodePart(fragment)) ??
+    [];
   if (ref === undefined) throw invalidSource("after # write ref, ref:folder or ref@skill");
   return {
     ...(ref && { ref: checkRef(ref), refMayContinue: false }),
@@ -148,6 +152,7 @@ function localId(url: URL): string {
 }
 
 function checkRef(ref: string): string {
+  if (TAG_RANGE.test(ref)) return ref;
   if (!/^$|^[-+]|[\s\p{Cc}~^:?*[\\]|\.\.|@\{/u.test(ref)) return ref;
   throw invalidSource(`${JSON.stringify(ref)} is not a branch, tag or commit`);
 }

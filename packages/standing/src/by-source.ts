@@ -1,0 +1,73 @@
+// Picks installed skills by where they came from, in any spelling of that place.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { usage } from "@skillberth/schema";
+import {
+  contains,
+  loadConfig,
+  type ParsedSource,
+  parseSource,
+  realPath,
+  type Scope,
+  type Workspace,
+  withoutSecrets,
+} from "@skillberth/workspace";
+import type { LockEntry, LockedSource } from "./lock/entry.js";
+import { lockPath } from "./lock/format.js";
+import { folderOf, originOf } from "./origins.js";
+
+type Sourced = Pick<LockEntry, "source" | "set">;
+
+/** `text` is a source, a folder in one, a configured registry's name, or a set. */
+export function sourceFilter(
+  text: string,
+  workspace: Workspace,
+  scope: Scope,
+): (entry: Sourced) => boolean {
+  const registry = loadConfig(workspace, scope).registries.get(text);
+  const { location: spelled, base: cwd } = registry ?? { location: text, base: workspace.cwd };
+  const path = resolve(cwd, spelled);
+  const parsed = parseSource(existsSync(path) ? path : spelled, { ...workspace, cwd });
+  const isSet = (set: string): boolean =>
+    set === parsed.location || realPath(resolve(scope.root, set)) === realPath(path);
+  const isAtRef = ({ ref }: LockedSource): boolean => !parsed.ref || parsed.ref === ref;
+  return ({ source, set }) =>
+    (set !== undefined && isSet(set)) ||
+    (liesIn(parsed, source, workspace, scope) && isAtRef(source));
+}
+
+/** Whether a locked source is the parsed one or lies within it, at whatever revision. */
+export function liesIn(
+  parsed: ParsedSource,
+  source: LockedSource,
+  workspace: Workspace,
+  scope: Scope,
+): boolean {
+  const origin = originOf(source, workspace, scope);
+  if (!origin) return false;
+  if (origin.kind === "folder")
+    return parsed.kind === "folder" && contains(parsed.id, folderOf(origin));
+  const isSame = [parsed.id, parsed.orGit?.id].includes(origin.id);
+  const isBelow = parsed.subpath === "" || `${origin.path}/`.startsWith(`${parsed.subpath}/`);
+  return (isSame || parsed.location === origin.location) && isBelow;
+}
+
+/** Those of the entries that came from `text`. It is an error if there is none. */
+export function selectBySource(
+  entries: readonly [string, LockEntry][],
+  text: string | undefined,
+  { workspace, scope }: { workspace: Workspace; scope: Scope },
+): [string, LockEntry][] {
+  if (text === undefined) return [...entries];
+  const isWanted = sourceFilter(text, workspace, scope);
+  const selected = entries.filter(([, entry]) => isWanted(entry));
+  if (selected.length > 0) return selected;
+  const known = new Set(
+    entries.flatMap(([, { set, source }]) => [set ?? [], source.location].flat()),
+  );
+  throw usage(
+    "not-installed",
+    `No such skill in ${lockPath(scope)} came from ${URL.canParse(text) ? withoutSecrets(text) : text}.`,
+    known.size > 0 ? `Name one of: ${[...known].join(", ")}.` : "Add -g for the user's skills.",
+  );
+}
