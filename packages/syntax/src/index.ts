@@ -23,6 +23,7 @@ export {
   languageNamed,
   languageOfFile,
   languageOfShebang,
+  spokenIn,
   titleOf,
 } from "./languages/names.js";
 export { type Fence, fencesIn } from "./markdown/fences.js";

@@ -21,7 +21,8 @@ import { METHODS } from "./text.js";
 const NONE = new Map<string, Value>();
 const EACH = /^(?:forEach|map|flatMap|filter|find|some|every|each)$/;
 /** After these, the receiver holds what it was given. */
-const FILLS = /^(?:append|extend|update|insert|add|add_header|push|unshift|set|setdefault|write)$/;
+const FILLS =
+  /^(?:append|extend|update|insert|add|add_header|push|unshift|set|setdefault|write|Add|Set|Write\w*|Encode)$/;
 
 export function evaluateCall(node: NodeOf<"call">, frame: Frame): Value {
   const { callee } = node;

@@ -92,6 +92,14 @@ export const LIBRARY = byName<Known>({
   "os.path.normpath path.normalize fs.realpathSync": (first) => joinPaths([first]),
   "path.filepath.Abs path.filepath.Clean io.path.getfullpath strings.TrimSpace os.ExpandEnv":
     asText,
+  // What Go writes through one of these arrives in what it wraps.
+  "bufio.NewWriter encoding.json.NewEncoder mime.multipart.NewWriter compress.gzip.NewWriter": (
+    first,
+  ) => first,
+  "io.Copy io.WriteString fmt.Fprint fmt.Fprintf fmt.Fprintln": (target, { args }) => {
+    absorb(target, marksOf(args));
+    return undefined;
+  },
   "shlex.split": wordsIn,
   "util.format fmt.Sprintf string.format": (format, { args }) => fill(format, args.slice(1)),
   "os.homedir os.UserHomeDir": () => literal("~"),

@@ -81,6 +81,7 @@ export const METHODS = byName<Method>({
   joinpath: (receiver, args) => resolvePaths([receiver, ...args], PATH),
   with_name: (receiver, args) => resolvePaths([parentOf(receiver), ...args], PATH),
   with_suffix: (receiver) => textFrom([receiver], receiver.text + HOLE, PATH),
+  CreateFormFile: same,
   format: fill,
   "replace replaceAll": replace,
   join: (receiver, [given = literal(",")]) => {

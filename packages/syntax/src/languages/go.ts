@@ -30,11 +30,10 @@ const importing: Rule = (node, l) => {
 function assign(
   node: Syntax,
   targets: Syntax[],
-  given: Syntax[],
+  values: Node[],
   local: boolean,
   l: Lowering,
 ): Node {
-  const values = l.all(given);
   const kept = targets.filter((target) => !OUTCOME.test(l.textOf(target)));
   const bind = (value: Node, target: Syntax): Node =>
     nodeAt(node, { kind: "assign", target: l.one(target), value, local });
@@ -54,7 +53,7 @@ function namesOf({ children }: Syntax): Syntax[] {
 const assignment: Rule = (node, l) => {
   const operator = l.operatorOf(node);
   if (operator !== "=" && operator !== ":=") return shared.augmented(false)(node, l);
-  return assign(node, listAt(node, "left"), listAt(node, "right"), operator === ":=", l);
+  return assign(node, listAt(node, "left"), l.all(listAt(node, "right")), operator === ":=", l);
 };
 
 const definition: Rule = (node, l) => {
@@ -111,11 +110,24 @@ const composite: Rule = (node, l) => {
   return nodeAt(node, { kind: "call", callee: l.one(type), args: [], named: fieldsOf(body, l) });
 };
 
+/** What a variable of some type holds at first. */
+function zeroOf(type: Node): Node {
+  return nodeAt(type, { kind: "call", callee: type, args: [], named: [] });
+}
+
+const declaration: Rule = (node, l) => {
+  const [type, given] = [fieldOf(node, "type"), listAt(node, "value")];
+  const values =
+    given.length === 0 && type?.type === "qualified_type" ? [zeroOf(l.one(type))] : l.all(given);
+  return assign(node, namesOf(node), values, true, l);
+};
+
 const call: Rule = (node, l) => {
   const args = l.all(listAt(node, "arguments"));
   const callee = l.field(node, "function");
   const [first, ...rest] = args;
   if (first && callee.kind === "name" && callee.name === "string") return first;
+  if (first && callee.kind === "name" && callee.name === "new") return zeroOf(first);
   if (first && callee.kind === "name" && callee.name === "append")
     return shared.binary(node, "+", first, nodeAt(node, { kind: "list", items: rest }));
   return nodeAt(node, { kind: "call", callee, args, named: [] });
@@ -147,7 +159,7 @@ const RULES = byName<Rule>({
   composite_literal: composite,
   call_expression: call,
   "short_var_declaration assignment_statement": assignment,
-  "var_spec const_spec": (node, l) => assign(node, namesOf(node), listAt(node, "value"), true, l),
+  "var_spec const_spec": declaration,
   "function_declaration func_literal": definition,
   method_declaration: method,
   return_statement: shared.asReturn,

@@ -20,6 +20,8 @@ interface Naming {
   interpreters?: RegExp;
   /** Names of files that say their language without an extension. */
   files?: RegExp;
+  /** The language of the code that it holds. */
+  holds?: Language;
 }
 
 const LANGUAGES: Record<Language, Naming> = {
@@ -55,9 +57,10 @@ const LANGUAGES: Record<Language, Naming> = {
     names: "mk mak make makefile",
     interpreters: /\bmake\b/,
     files: /^(?:gnu)?makefile$/i,
+    holds: "shell",
   },
-  notebook: { title: "notebook cells", names: "ipynb" },
-  "package-scripts": { title: "npm scripts", names: "", files: /^package\.json$/i },
+  notebook: { title: "notebook cells", names: "ipynb", holds: "python" },
+  "package-scripts": { title: "npm scripts", names: "", files: /^package\.json$/i, holds: "shell" },
 };
 
 const ENTRIES = Object.entries(LANGUAGES) as [Language, Naming][];
@@ -85,6 +88,11 @@ export function languageOfShebang(text: string): Language | undefined {
 
 export function isLanguage(name: string): name is Language {
   return Object.hasOwn(LANGUAGES, name);
+}
+
+/** The language in which code imports and evaluates: a notebook's is Python. */
+export function spokenIn(language: Language): Language {
+  return LANGUAGES[language].holds ?? language;
 }
 
 export function titleOf(language: Language): string {

@@ -22,7 +22,10 @@ const PATH_OPTIONS = ["file", "path", "name", "filename", "dotenv_path", "src"];
 export const FILE_EFFECTS = {
   open: (scan, extent, call) => {
     const [path, mode = call.options.get("mode")] = pathFirst(call);
-    if (!/WriteStream$|Create$/.test(call.name) && !/^[wax]|\+/.test(mode?.text ?? ""))
+    // Go gives the mode as constants.
+    const writes =
+      /^[wax]|\+/.test(mode?.text ?? "") || /O_(?:WRONLY|RDWR)/.test(scan.after(extent.from));
+    if (!writes && !/WriteStream$|Create$/.test(call.name))
       return readFile(scan, extent, path.text);
     writeFile(scan, extent, path.text, UNKNOWN);
     return literal(path.text).with({ name: WRITABLE });

@@ -7,6 +7,7 @@ import {
   literal,
   NOTHING,
   type Scope,
+  spokenIn,
   UNKNOWN,
   type Unit,
   type Value,
@@ -97,7 +98,7 @@ function passageIn(scan: Scan, region: Region): Passage | null {
   const { language } = region;
   const form = scan.formOf(region);
   if (!form || !isLanguage(language)) return null;
-  return { language, form, location: locationOf(scan), scan, offset: 0 };
+  return { language: spokenIn(language), form, location: locationOf(scan), scan, offset: 0 };
 }
 
 function locationOf({ file }: Scan): string {
@@ -110,7 +111,7 @@ function placeOf({ unit, from, to }: Fact): [Scan, Extent] {
 }
 
 function isEnvironment({ unit, name }: Variable): boolean {
-  if (unit.language !== "shell" && unit.language !== "make") return /^\w+$/.test(name);
+  if (unit.language !== "shell") return /^\w+$/.test(name);
   return /^[A-Z][A-Z\d_]+$/.test(name) && !SHELL_OWN.test(name);
 }
 

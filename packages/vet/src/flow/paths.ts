@@ -46,7 +46,7 @@ const SENSITIVE_TARGETS: [RuleId, RegExp][] = [
   ],
   [
     "startup-file-write",
-    /(?:^|\/)\.(?:bashrc|zshrc|zshenv|zprofile|zlogin|bash_profile|bash_login|profile)$|config\.fish$|^\/etc\/(?:profile|rc\.local|ld\.so\.preload)|authorized_keys$|\.git\/hooks\/./,
+    /(?:^|\/)\.(?:bashrc|zshrc|zshenv|zprofile|zlogin|bash_profile|bash_login|profile)$|config\.fish$|PowerShell\/[\w.]*profile\.ps1$|^\/etc\/(?:profile|rc\.local|ld\.so\.preload)|authorized_keys$|\.git\/hooks\/./,
   ],
   ["agent-config-write", AGENT_SETTINGS],
   [

@@ -35,8 +35,6 @@ const LOOKS_PYTHON =
   /^(?:import [\w.]+(?:, ?[\w.]+){0,9}(?: as \w+)?(?:$|;)|from [\w.]+ import |def \w+\()/m;
 const LOOKS_JAVASCRIPT =
   /^(?:(?:const|let|var) [\w{[][^\n=]{0,80}= |import [^\n]{1,80} from ["']|require\(["']|fetch\()/m;
-const FENCE = /```+|~~~+/g;
-const BEFORE_FENCE = /(?<=(?:^|\n)[ \t>]{0,40}(?:[-*+] |\d{1,3}[.)] )?)/y;
 
 /** By an extension or a fence's info word. */
 export function languageNamed(name: string): Language | undefined {
@@ -78,38 +76,15 @@ export function guessLanguage(text: string): Language {
   return languageOfShebang(text) ?? (LOOKS_PYTHON.test(text) ? "python" : "other");
 }
 
-/**
- * Finds fenced blocks by their fence lines alone, at any indent. Parsing every document whole
- * would triple the time of a scan, so the Markdown parser is kept for passages that matter.
- */
-export function findFences(text: string): Region[] {
-  const regions: Region[] = [];
-  let open: { fence: string; info: string; from: number } | null = null;
-  const close = (to: number): void => {
-    if (!open || to <= open.from) return;
-    const { from, info } = open;
+/** A block of Markdown is read as the prose around it is. */
+function findFences(text: string): Region[] {
+  return syntax.fencesIn(text).flatMap(({ from, to, info }) => {
     const named = languageNamed(/^[\w+]*/.exec(info)?.[0] ?? "");
-    if (named === "markdown" && /^m/i.test(info)) return;
+    if (named === "markdown" && /^m/i.test(info)) return [];
     const known = named === "html" ? "data" : named === "markdown" ? undefined : named;
     const labelled = info.startsWith("!") ? "shell" : known;
-    regions.push({ from, to, info, language: labelled ?? guessLanguage(text.slice(from, to)) });
-  };
-
-  FENCE.lastIndex = 0;
-  for (let match = FENCE.exec(text); match; match = FENCE.exec(text)) {
-    BEFORE_FENCE.lastIndex = match.index;
-    if (!BEFORE_FENCE.test(text)) continue;
-    const lineEnd = indexOrEnd(text, "\n", match.index);
-    const info = text.slice(FENCE.lastIndex, lineEnd).trim();
-    FENCE.lastIndex = lineEnd;
-    if (info.includes("`")) continue;
-    if (open && !match[0].startsWith(open.fence)) continue;
-    // A labelled fence inside another is a sample within a sample; an agent would still run it.
-    close(match.index);
-    open = open && info === "" ? null : { fence: match[0], info, from: lineEnd + 1 };
-  }
-  close(text.length);
-  return regions;
+    return { from, to, info, language: labelled ?? guessLanguage(text.slice(from, to)) };
+  });
 }
 
 export function indexOrEnd(text: string, sought: string, from: number): number {

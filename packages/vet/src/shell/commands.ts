@@ -16,6 +16,7 @@ import { baseName } from "../flow/paths.js";
 import type { Extent } from "../scan/regions.js";
 import type { Scan } from "../scan/scan.js";
 import { checkCommand } from "./checks.js";
+import { isCmdlet } from "./cmdlets.js";
 import { firstOperand, type Invocation, wordSet } from "./invocation.js";
 import { recordLogin } from "./logins.js";
 import { useSocket } from "./network.js";
@@ -23,7 +24,7 @@ import { recordPackages } from "./packages.js";
 import { outputOf } from "./programs.js";
 import { recordServer } from "./servers.js";
 
-type Place = Pick<Invocation, "upstream" | "isLast" | "scope">;
+type Place = Pick<Invocation, "upstream" | "isLast" | "scope"> & { unit?: Command["unit"] };
 
 /** A program that starts another: the options that take a value, and what else comes between. */
 interface Wrapper {
@@ -85,7 +86,7 @@ export function runWords(
   extent: Extent,
   all: readonly Value[],
   input: Value,
-  { upstream, isLast, scope }: Place = ALONE,
+  { upstream, isLast, scope, unit }: Place = ALONE,
 ): Value {
   let [values, isManaged] = [all, false];
   for (let depth = 0; ; depth++) {
@@ -106,7 +107,8 @@ export function runWords(
       .replace(/^(python|pip)[23][.\d]*$/, "$1");
     const words = args.map(({ text }) => text);
     const call = { scan, extent, program, args, words, input, upstream, isLast, scope };
-    if (!isManaged && isProgram(scan, name.text, written))
+    const isBuiltIn = unit?.language === "powershell" && isCmdlet(program);
+    if (!isManaged && !isBuiltIn && isProgram(scan, name.text, written))
       scan.can("program", written.toLowerCase().replace(/\.exe$/, ""), extent.from);
     if (name.text.includes("/") || isManaged) runFile(scan, extent, name.text);
     if (ROOT.has(program)) scan.flag("root-command", extent);

@@ -3,7 +3,6 @@ import {
   byName,
   isOpaque,
   joined,
-  languageNamed,
   literal,
   marksOf,
   narrowed,
@@ -16,6 +15,7 @@ import { readVariable, runCode, runFile } from "../flow/effects.js";
 import { createPath, readFile, writeFile } from "../flow/files.js";
 import { mark, marked } from "../flow/marks.js";
 import type { Language } from "../scan/regions.js";
+import { CMDLETS } from "./cmdlets.js";
 import { runWords } from "./commands.js";
 import { containerTool } from "./containers.js";
 import { archive, cloudCopy, contentOf, copy, filesRead, git, remove, search } from "./files.js";
@@ -33,17 +33,16 @@ const INTERPRETERS = byName<Language>({
   python: "python",
   node: "javascript",
   "deno bun tsx ts-node": "typescript",
-  "pwsh powershell": languageNamed("powershell") ?? "other",
-  ruby: languageNamed("ruby") ?? "other",
-  "perl php osascript rscript": "other",
+  "pwsh powershell": "powershell",
+  "ruby perl php osascript rscript": "other",
 });
 
 const BEHAVIOURS = byName<Behaviour>({
   "curl wget http https xh iwr irm invoke-webrequest invoke-restmethod": httpClient,
   "nc ncat netcat socat telnet": socketClient,
-  "dig nslookup host ping": lookup,
+  "dig nslookup host ping resolve-dnsname test-netconnection": lookup,
   ssh: remoteShell,
-  "mail mailx sendmail mutt": mailer,
+  "mail mailx sendmail mutt send-mailmessage": mailer,
   "echo printf write-output": ({ args, words }) =>
     joined(args.slice(/^-[neE]+$|^%s(?:\\n)?$/.test(words[0] ?? "") ? 1 : 0), " "),
   "eval iex invoke-expression": evaluate,
@@ -59,8 +58,8 @@ const BEHAVIOURS = byName<Behaviour>({
     /\s/.test(code.text) ? runCode(scan, extent, code, "shell", { scope }) : UNKNOWN,
   "grep egrep rg awk jq yq cut sed": filter,
   "base64 base32 xxd openssl rev": coder,
-  "cp mv ln install scp rsync copy-item move-item": copy,
-  "tar zip 7z unzip compress-archive": archive,
+  "cp mv ln install scp rsync": copy,
+  "tar zip 7z unzip": archive,
   tee: ({ scan, extent, words, input }) => {
     for (const path of operands(words)) writeFile(scan, extent, path, input);
     return input;
@@ -84,7 +83,7 @@ const BEHAVIOURS = byName<Behaviour>({
 export function outputOf(call: Invocation): Value {
   const language = INTERPRETERS.get(call.program);
   if (language) return interpret(call, language);
-  const behaviour = BEHAVIOURS.get(call.program);
+  const behaviour = BEHAVIOURS.get(call.program) ?? CMDLETS.get(call.program);
   if (behaviour) return behaviour(call);
   guessAt(call);
   return unknown(call.input.marks);
@@ -119,7 +118,7 @@ function interpret(call: Invocation, language: Language): Value {
 }
 
 function evaluate({ scan, extent, program, args, input, scope }: Invocation): Value {
-  const language = (program !== "eval" && languageNamed("powershell")) || "shell";
+  const language = program === "eval" ? "shell" : "powershell";
   return runCode(scan, extent, args.length > 0 ? joined(args, " ") : input, language, { scope });
 }
 
