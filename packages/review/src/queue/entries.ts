@@ -1,6 +1,7 @@
 // Follows leads, and makes one entry of all the copies of some bytes.
 import { loadedFrom } from "@skillberth/bundle";
 import { expected, hinted, hintOf } from "@skillberth/schema";
+import { weighReport } from "@skillberth/trust";
 import { mapAhead } from "../pipeline/ahead.js";
 import type { Decided, Lead, Reading, Unread, Waiting, Why } from "./model.js";
 import type { Site } from "./site.js";
@@ -76,10 +77,10 @@ function decidedFrom({ decision }: Reading): Decided {
 async function waitingFrom(reading: Reading, why: Why): Promise<Waiting> {
   const { site, subject, decision, source, components = null } = reading;
   const { name, version, tree } = subject;
-  const compare = await site.comparer();
+  const [compare, now] = [await site.comparer(), site.options.workspace.now()];
   // A copy lets go of the whole files that excerpts and lines are views of.
   const { report, comparison, description } = structuredClone({
-    report: subject.report,
+    report: weighReport(await site.policy(), decision, subject.report, now),
     comparison: await compare(subject),
     description: components ? null : loadedFrom(tree, name).header.description,
   });

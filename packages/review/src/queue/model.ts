@@ -1,8 +1,14 @@
 import type { Omission, PluginComponent, SkillTree } from "@skillberth/bundle";
 import type { Hinted, SkillberthError } from "@skillberth/schema";
 import type { SkillSource } from "@skillberth/standing";
-import type { Approvals, Decision, Signature, Subject, TrustClass } from "@skillberth/trust";
-import type { VetReport } from "@skillberth/vet";
+import type {
+  Approvals,
+  Decision,
+  Signature,
+  Subject,
+  TrustClass,
+  WeighedReport,
+} from "@skillberth/trust";
 import type { Scope } from "@skillberth/workspace";
 import type { Comparison } from "../compare.js";
 import type { Site } from "./site.js";
@@ -51,7 +57,8 @@ export interface Waiting {
   places: string[];
   /** A claim, as in the lock. */
   source: SkillSource | null;
-  report: VetReport;
+  /** With who has accepted which finding, in this version or another. */
+  report: WeighedReport;
   /** What a plugin brings besides skills. Null for a skill. */
   components: readonly PluginComponent[] | null;
   /** What lies in the skill and outside its digest, and so outside any review. */
