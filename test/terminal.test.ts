@@ -3,6 +3,20 @@ import { sandbox, skillMd, snapshot } from "./support/sandbox.js";
 import { inTerminal, KEYS } from "./support/terminal.js";
 
 describe.runIf(process.platform !== "win32")("on a terminal", () => {
+  test("install's list of skills can be searched", async () => {
+    const box = sandbox({
+      "outside/a/SKILL.md": skillMd("apple"),
+      "outside/b/SKILL.md": skillMd("berry"),
+    });
+    const terminal = inTerminal(box, ["install", "./outside", "-a", "claude-code"]);
+    await terminal.answer("Which skills?", "berr");
+    await terminal.answer("1 match", "\t", KEYS.enter);
+    expect(await terminal.exit()).toBe(3);
+    expect(Object.keys(snapshot(`${box.project}/.skillberth/requests`))).toEqual([
+      expect.stringMatching(/^berry-/),
+    ]);
+  });
+
   test("approve asks first, and Ctrl+C records nothing", async () => {
     const box = sandbox({ "outside/SKILL.md": skillMd("outside") });
     const reviews = () => Object.keys(snapshot(`${box.project}/.skillberth/reviews`));

@@ -86,6 +86,18 @@ describe("skills in agents' folders", () => {
     expect((await audit(box.options.workspace, { strict: true })).passed).toBe(true);
   });
 
+  test("without findings are kept apart by how far they reach", async () => {
+    const box = reviewing();
+    box.byHand("a-prose");
+    for (const name of ["b-runs", "c-runs"])
+      box.byHand(name, {}, { "run.sh": `#!/bin/sh\ngit log ${name}\n` });
+    box.byHand("d-writes", {}, { "run.sh": "#!/bin/sh\necho done > /var/log/job.log\n" });
+    const groups = groupWaiting((await box.open()).waiting);
+    expect(
+      groups.map((group) => group.map(({ name, report }) => `${name} ${report.verdict}`)),
+    ).toEqual([["d-writes pass"], ["b-runs pass", "c-runs pass"], ["a-prose pass"]]);
+  });
+
   test("bytes that change while they are being read are not approved, and can still be banned", async () => {
     const box = reviewing();
     box.byHand("demo");
@@ -257,6 +269,14 @@ describe("a refused install", () => {
     await blockSkills({ name: "demo", reason: "Bad" }, box.options);
     expect(box.requests()).toEqual([]);
     await box.install();
+    expect(box.requests()).toEqual([]);
+  });
+
+  test("ends when its bytes are installed after all", async () => {
+    const box = reviewing({ "demo/SKILL.md": skillMd("demo") });
+    await box.install();
+    expect(box.requests()).toHaveLength(1);
+    await box.install(REVIEWED);
     expect(box.requests()).toEqual([]);
   });
 

@@ -266,7 +266,11 @@ export class Planner implements Site {
     const cosigned = [...(judge?.cosigned.values() ?? [])].filter(
       ({ review }) => !admitted.has(review.digest),
     );
-    const installed = new Set([...this.outcome().values()].map(({ digest }) => digest));
+    const installed = new Set(
+      planned.flatMap(({ step: { action, after } }) =>
+        after && action !== "restore" ? after.digest : [],
+      ),
+    );
     const requests = planRequests(scope, [...this.#requests.values()], installed);
     const plan: Plan = {
       scope,

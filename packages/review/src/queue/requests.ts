@@ -81,7 +81,7 @@ export function requestFor(
   return { formatVersion: 1, digest, name, version, ...origin };
 }
 
-/** A request is replaced by a later one for the same skill, and ended by its bytes entering the lock. */
+/** A request is replaced by a later one for the same skill, and ended by installing its bytes. */
 export function planRequests(
   scope: Scope,
   refused: readonly InstallRequest[],

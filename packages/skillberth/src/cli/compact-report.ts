@@ -45,7 +45,7 @@ export function mergedReport(
 /** Such as "a, b, c and 4 more". */
 export function someOf(words: readonly string[], most = VALUES_SHOWN): string {
   const more = words.length - most;
-  const listed = words.slice(0, most).map((word) => oneLine(word, 60));
+  const listed = words.slice(0, most).map((word) => oneLine(word, 120));
   return listed.join(", ") + (more > 0 ? style.dim(` and ${more} more`) : "");
 }
 

@@ -18,9 +18,7 @@ export function show(lines: readonly string[]): void {
     const text = forTerminal(line, output).replaceAll("\t", "    ");
     const indent = /^ */.exec(text)?.[0].slice(0, columns / 4) ?? "";
     const width = columns - indent.length - HANGING.length;
-    const parts = wrapAnsi(text.slice(indent.length), width, { hard: true, trim: false }).split(
-      "\n",
-    );
+    const parts = wrapAnsi(text.slice(indent.length), width, { hard: true }).split("\n");
     return parts.map((part, index) => `${indent}${index > 0 ? HANGING : ""}${part}`.trimEnd());
   });
   output.write(`${rows.join("\n")}\n`);
