@@ -124,6 +124,7 @@ export interface Diagnostic extends Place {
 }
 
 export interface Capability extends Partial<Place> {
+  everyday?: true;
   kind: string;
   value: string;
 }
@@ -142,7 +143,7 @@ export interface Vetting {
     verdict: "pass" | "review" | "block";
     capabilities: Capability[];
     findings: Finding[];
-    coverage: { file: string; state: string; reason: string }[];
+    coverage: { file: string; state: string; reason: string; unreadCode?: true }[];
   };
   decision: {
     class: TrustClass;

@@ -140,7 +140,7 @@ function licenceOf({ header, tree }: LoadedSkill): string | null {
 
 function checklist(
   { name, source, digest, license }: RewriteOrigin,
-  { capabilities, findings }: VetReport,
+  { capabilities, capabilitiesIncomplete, findings }: VetReport,
   inert: (text: string) => string,
 ): string {
   const list = (items: string[], otherwise: string): string[] =>
@@ -157,6 +157,9 @@ function checklist(
     "## What the original could do",
     "",
     "Tick each once you have built it yourself, or decided to go without.",
+    ...(capabilitiesIncomplete
+      ? ["Some of its code was not read, so this list is incomplete."]
+      : []),
     "",
     ...list(
       capabilities.map(

@@ -5,6 +5,7 @@ import { identify } from "./capabilities.js";
 import type { Capability, CapabilityKind, Finding, FindingSeverity, Place } from "./report.js";
 import { RULES, type RuleId } from "./rules.js";
 import { maskSecrets } from "./secrets.js";
+import { EVERYDAY } from "./shell/known.js";
 
 export interface Observation extends Place {
   rule: string;
@@ -88,8 +89,9 @@ export class Collector {
 
   /** In a fixed order, with secrets masked. */
   capabilities(): Capability[] {
-    const shown = [...this.#capabilities.values()].map((capability) => {
+    const shown = [...this.#capabilities.values()].map((capability): Capability => {
       const { kind, value } = capability;
+      if (kind === "program" && EVERYDAY.has(value)) return { ...capability, everyday: true };
       if (kind === "env" || kind === "host") return capability;
       // The hash keeps a change past the cut visible in a diff.
       const tail = value.length > SHOWN_LENGTH ? ` (${sha256(value).slice(0, 8)})` : "";

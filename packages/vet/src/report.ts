@@ -60,6 +60,8 @@ export interface VetReport {
   digest: string;
   verdict: Verdict;
   capabilities: Capability[];
+  /** Set when some code was not read, so that the skill may do more than is listed. */
+  capabilitiesIncomplete?: true;
   findings: Finding[];
   coverage: FileCoverage[];
 }

@@ -48,5 +48,7 @@ function reportOn(tree: SkillTree, reading: Reading): VetReport {
   const findings = collector.findings();
   const worst = findings[0]?.severity ?? "note";
   const verdict: Verdict = worst === "note" ? "pass" : worst;
-  return { digest: tree.digest, verdict, capabilities, findings, coverage };
+  const report: VetReport = { digest: tree.digest, verdict, capabilities, findings, coverage };
+  if (coverage.some(({ unreadCode }) => unreadCode)) report.capabilitiesIncomplete = true;
+  return report;
 }

@@ -66,6 +66,7 @@ export const CAPABILITY_WORDS: Record<string, string> = {
   automatic: "Runs unasked",
   grant: "Grants",
   host: "Contacts",
+  listen: "Listens on",
   credential: "Reads credentials",
   env: "Reads variable",
   write: "Writes outside",

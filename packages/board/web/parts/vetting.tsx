@@ -31,9 +31,10 @@ export function Capabilities(props: {
   linkTo?: LinkTo;
 }): VNode {
   const { change, linkTo } = props;
-  const sorted = props.of.toSorted(
-    (left, right) => KINDS.indexOf(left.kind) - KINDS.indexOf(right.kind),
-  );
+  const everyday = props.of.filter((one) => one.everyday).map(({ value }) => value);
+  const sorted = props.of
+    .filter((one) => !one.everyday)
+    .sort((left, right) => KINDS.indexOf(left.kind) - KINDS.indexOf(right.kind));
   return (
     <ul class="rows capabilities" aria-label={change && `Capabilities ${change}`}>
       {sorted.map((capability) => (
@@ -45,6 +46,12 @@ export function Capabilities(props: {
           {change !== "lost" && <Where {...capability} linkTo={linkTo} />}
         </li>
       ))}
+      {everyday.length > 0 && (
+        <li class={change}>
+          <span class="kind">Everyday programs</span>
+          <code class="grow">{everyday.join(", ")}</code>
+        </li>
+      )}
     </ul>
   );
 }
@@ -75,7 +82,9 @@ export function Findings(props: { of: Finding[]; fresh?: string[]; linkTo?: Link
 }
 
 export function Coverage({ of }: { of: Vetting["report"]["coverage"] }): VNode {
-  const gaps = of.filter(({ state }) => state === "partial" || state === "opaque");
+  const gaps = of.filter(
+    ({ state, unreadCode }) => unreadCode || state === "partial" || state === "opaque",
+  );
   return (
     <Card
       title="Coverage"
@@ -85,6 +94,9 @@ export function Coverage({ of }: { of: Vetting["report"]["coverage"] }): VNode {
         </span>
       }
     >
+      {gaps.some(({ unreadCode }) => unreadCode) && (
+        <p class="padded">Some code was not read, so the list of capabilities is incomplete.</p>
+      )}
       <ul class="rows">
         {gaps.map(({ file, state, reason }) => (
           <li key={file}>

@@ -8,6 +8,7 @@ import type {
   Verdict,
   VetReport,
 } from "@skillberth/vet";
+import { gapsIn } from "@skillberth/vet";
 import { remarksOn } from "./acceptances.js";
 import { groupFindings, placesOf } from "./finding-groups.js";
 import { oneLine, plural, style, table } from "./terminal.js";
@@ -76,16 +77,30 @@ export function findingLines(
   );
 }
 
-export function capabilityLines(capabilities: readonly Capability[], indent = "  "): string[] {
+/** What each is called, its value and its place. Everyday programs share the last row. */
+export function capabilityRows(capabilities: readonly Capability[]): [string, string, string][] {
   const rows = Object.entries(CAPABILITY_WORDS).flatMap(([kind, [label]]) =>
     capabilities
-      .filter((capability) => capability.kind === kind)
-      .map((capability, index) => [
-        index === 0 ? label : "",
-        `${oneLine(capability.value)}  ${style.dim(fileAndLine(capability))}`,
-      ]),
+      .filter((one) => one.kind === kind && !one.everyday)
+      .map((one): [string, string, string] => [label, one.value, fileAndLine(one)]),
   );
-  return table(rows, indent);
+  const everyday = capabilities.filter((one) => one.everyday).map(({ value }) => value);
+  return everyday.length > 0 ? [...rows, ["everyday programs", everyday.join(", "), ""]] : rows;
+}
+
+function capabilityLines(capabilities: readonly Capability[]): string[] {
+  const rows = capabilityRows(capabilities).map(([label, value, place], index, all) => [
+    all[index - 1]?.[0] === label ? "" : label,
+    place ? `${oneLine(value)}  ${style.dim(place)}` : style.dim(value),
+  ]);
+  return table(rows, "  ");
+}
+
+/** Why the capabilities that are listed may not be all. Null when all code was read. */
+export function incompleteText(coverage: readonly FileCoverage[]): string | null {
+  const count = coverage.filter(({ unreadCode }) => unreadCode).length;
+  if (count === 0) return null;
+  return `The list of capabilities is incomplete: the code in ${plural(count, "file")} was not read in full.`;
 }
 
 /** Such as "3 analysed, 1 opaque". */
@@ -95,11 +110,6 @@ export function coverageSummary(coverage: readonly FileCoverage[]): string {
     .filter(([count]) => count > 0)
     .map(([count, state]) => `${count} ${state.replace("-", " ")}`)
     .join(", ");
-}
-
-/** The files that were not read to their end. */
-export function gapsIn(coverage: readonly FileCoverage[]): FileCoverage[] {
-  return coverage.filter(({ state }) => state === "partial" || state === "opaque");
 }
 
 /** Its status and why. Only a signature that a listed certificate stands behind is green. */
@@ -113,10 +123,12 @@ export function signatureText({ status, message }: Signature): string {
 export function vetReportLines({ findings, capabilities, coverage }: VetReport): string[] {
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [style.bold(title), ...lines] : [`${style.bold(title)} none found`];
+  const incomplete = incompleteText(coverage);
   const gaps = gapsIn(coverage).map(({ file, state, reason }) => [state, oneLine(file), reason]);
   return [
     ...section("Findings:", findingLines(findings)),
     ...section("Capabilities:", capabilityLines(capabilities)),
+    ...(incomplete ? [`  ${style.yellow(incomplete)}`] : []),
     `${style.bold("Coverage:")} ${plural(coverage.length, "file")}: ${coverageSummary(coverage)}`,
     ...table(gaps, "  "),
   ];

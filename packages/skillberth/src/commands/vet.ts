@@ -8,7 +8,7 @@ import {
 } from "@skillberth/review";
 import { advise, SkillberthError, wordHint } from "@skillberth/schema";
 import { approveStep, type Policy } from "@skillberth/trust";
-import { shardFilter } from "@skillberth/vet";
+import { gapsIn, shardFilter } from "@skillberth/vet";
 import { contains, type Origin } from "@skillberth/workspace";
 import { unusedWarnings } from "../cli/acceptances.js";
 import type { Context, Outcome } from "../cli/command.js";
@@ -16,7 +16,6 @@ import { splitPlugins } from "../cli/plugin-lines.js";
 import { batchError, readingOptions, type SourceInput } from "../cli/review-source.js";
 import { oneLine } from "../cli/terminal.js";
 import { optimiseOnlyHotCode } from "../cli/tuning.js";
-import { gapsIn } from "../cli/vet-report.js";
 import { deliver, destinationOf, type ReportInput } from "../formats/deliver.js";
 import { toAnnotations } from "../formats/github.js";
 import { toHtml } from "../formats/html.js";

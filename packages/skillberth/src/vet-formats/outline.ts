@@ -1,11 +1,18 @@
 // What `vet` found, as a page.
 import type { Comparison } from "@skillberth/review";
 import type { WeighedFinding, WeighedReport } from "@skillberth/trust";
+import { gapsIn } from "@skillberth/vet";
 import { remarksOn, verdictLabel } from "../cli/acceptances.js";
 import { describeBaseline } from "../cli/comparison.js";
 import { diffLines } from "../cli/diff.js";
 import { groupFindings, placesOf } from "../cli/finding-groups.js";
-import { CAPABILITY_WORDS, coverageSummary, fileAndLine, gapsIn } from "../cli/vet-report.js";
+import {
+  CAPABILITY_WORDS,
+  capabilityRows,
+  coverageSummary,
+  fileAndLine,
+  incompleteText,
+} from "../cli/vet-report.js";
 import { type Block, type Cell, listing, outside, type Page } from "../formats/page.js";
 import { plainText } from "../formats/plain.js";
 import {
@@ -65,15 +72,17 @@ function skillBlocks(skill: VettedSkill, run: VetRun): Block[] {
 }
 
 export function reportBlocks({ findings, capabilities, coverage }: WeighedReport): Block[] {
-  const abilities = Object.entries(CAPABILITY_WORDS).flatMap(([kind, [label]]) =>
-    capabilities
-      .filter((one) => one.kind === kind)
-      .map((one) => [label, outside(one.value), outside(fileAndLine(one))]),
-  );
+  const abilities = capabilityRows(capabilities).map(([label, value, place]) => [
+    label,
+    outside(value),
+    place && outside(place),
+  ]);
+  const incomplete = incompleteText(coverage);
   const gaps = gapsIn(coverage).map(({ file, state, reason }) => [state, outside(file), reason]);
   return [
     findingTable("Findings", findings),
     tableOr("Capabilities", ["It", "What", "Where"], abilities),
+    ...(incomplete ? [{ line: [incomplete] }] : []),
     { line: [`Coverage: ${coverageSummary(coverage)}.`] },
     ...(gaps.length > 0 ? [{ title: "", columns: ["State", "File", "Why"], rows: gaps }] : []),
   ];

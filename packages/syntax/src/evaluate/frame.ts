@@ -33,9 +33,10 @@ export interface Module {
   scope: Scope;
   /** What an import of it gives. */
   value: Value;
-  /** Run it as a script, and within another. */
+  /** Runs it as a script. */
   start?: Callable;
-  source?: Callable;
+  /** How often other scripts have sourced it. */
+  sourced: number;
 }
 
 /** Where evaluation stands. */

@@ -7,6 +7,7 @@ import { followed } from "./functions.js";
 import { memberOf, outside } from "./members.js";
 
 const MAX_NESTING = 200;
+const MAX_SOURCINGS = 8;
 
 /** Reads a file's top level, once. */
 export function moduleOf(unit: Unit, run: Run): Module {
@@ -15,7 +16,7 @@ export function moduleOf(unit: Unit, run: Run): Module {
   const scope = new Scope();
   const exported = recordOf(new Map());
   const common = recordOf(new Map([["exports", exported]]));
-  const module: Module = { scope, value: recordOf(scope.variables, []) };
+  const module: Module = { scope, value: recordOf(scope.variables, []), sourced: 0 };
   run.modules.set(unit, module);
   scope.variables.set("module", common).set("exports", exported);
 
@@ -54,14 +55,13 @@ export function loadModule(fact: Omit<Import, "unit">, frame: Frame): Value {
 export function source(path: string, frame: Frame): void {
   const found = frame.run.listener.find?.(path, frame.unit);
   if (!found || frame.run.nesting > MAX_NESTING) return;
-  // Its functions then see the variables of the script that sourced it.
   const { unit } = found;
   const module = moduleOf(unit, frame.run);
-  module.source ??= followed(wholeOf(unit), frameFor(frame.run, unit, module.scope), (_, caller) =>
-    evaluateBlock(unit.form.body, { ...caller, unit }),
-  );
-  const marker = UNKNOWN.with({ callable: module.source });
-  module.source({ args: [marker], named: new Map(), site: wholeOf(unit) }, frame);
+  // Read again in place, its functions see the variables of the script that sourced it.
+  if (module.sourced++ < MAX_SOURCINGS) evaluateBlock(unit.form.body, { ...frame, unit });
+  else
+    for (const [name, value] of module.scope.variables)
+      setVariable(frame, frame.scope, name, value);
 }
 
 /** What one of the code's own shell scripts prints, when it is run with these words. */

@@ -4,7 +4,7 @@ import { type Extent, type Form, type Node, nodeAt, type Redirect, textAt } from
 import type { Source } from "./lowering.js";
 import { argumentOf, partsOf, type Words, wordOf } from "./shell-words.js";
 
-const PLACEHOLDER = /<([A-Za-z][\w .:/|,-]{0,60})(?<! )>/g;
+const PLACEHOLDER = /<([A-Za-z][\w .:/|,-]{0,100})(?<! )>/g;
 /** Private characters stand in for a placeholder's own, which shell would take for operators. */
 const MASKED = "<> |";
 const MASK = 0xe000;
@@ -29,9 +29,11 @@ export function lowerShell({ text, within, isSample }: Source): Form {
   return { body: body.sort((left, right) => left.from - right.from), quoted: [], unread };
 }
 
-/** Blanks out prompts and masks placeholders, keeping every position. */
+/** Blanks out prompts and the marks of a block quote, and masks placeholders, keeping every position. */
 function tidied(sample: string): string {
-  return sample.replace(/^([ \t]*)[$%] /gm, "$1  ").replace(PLACEHOLDER, masked);
+  const isQuoted = /^[ \t]*>/.test(sample);
+  const plain = isQuoted ? sample.replace(/^([ \t]*)>/gm, "$1 ") : sample;
+  return plain.replace(/^([ \t]*)[$%] /gm, "$1  ").replace(PLACEHOLDER, masked);
 }
 
 function masked(placeholder: string): string {

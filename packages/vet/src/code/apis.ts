@@ -2,7 +2,7 @@
 // PowerShell's are in lower case. A name that starts with a dot is a method of something unknown.
 
 const VERB = "(?:get|post|put|patch|delete|head|options|request|stream|send|ws_connect)";
-const HTTP = String.raw`(?:requests|httpx|aiohttp|urllib3|curl_cffi\.requests|axios|got|ky|superagent|needle|undici|ofetch|request|HTTParty|Faraday|RestClient)`;
+const HTTP = String.raw`(?:requests|httpx|aiohttp|urllib3|curl_cffi\.requests|axios|got|ky|superagent|needle|undici|ofetch|HTTParty|Faraday|RestClient)`;
 const FS = String.raw`(?:fs|fs-extra|graceful-fs|Deno)(?:\.promises)?`;
 const PROCESS = String.raw`(?:child_process\.)`;
 
@@ -11,14 +11,14 @@ const PROCESS = String.raw`(?:child_process\.)`;
 const APIS = [
   ["download", String.raw`.*\b(?:urlretrieve|wget\.download|download_url_to_file|webclient\.downloadfile)`],
   ["client", String.raw`${HTTP}\.(?:[sS]ession|(?:Async)?Client|ClientSession|\w*Pool\w*|create|extend|defaults|new)`],
-  ["request", String.raw`${HTTP}(?:\.\w+){0,2}\.${VERB}|${HTTP}(?:\.(?:create|extend|default))?|https?\.(?:get|request)`],
+  ["request", String.raw`${HTTP}(?:\.\w+){0,2}\.${VERB}|${HTTP}(?:\.(?:create|extend|default))?|https?\.(?:get|request)|request(?:\.(?:get|post|put))?`],
   ["request", String.raw`.*\b(?:urlopen|sendBeacon|fetch)|node-fetch|cross-fetch|urllib\.request\.(?:Request|build_opener\.open)|Request|XMLHttpRequest\.(?:open|send)`],
   ["request", String.raw`net\.http\.(?:\w+\.)?(?:Get|Head|Post(?:Form)?|NewRequest\w*|Do)|Net\.HTTP\.(?:\w+\.)?(?:get|post|put|request)\w*|URI\.open`],
   ["upload", String.raw`net\.webclient\.uploadfile`],
   ["request", String.raw`net\.webclient\.(?:(?:down|up)load\w+|openread)|net\.http\.httpclient\.\w+async|net\.(?:http)?webrequest\.create`],
   ["lookup", String.raw`.*\b(?:gethostbyname\w*|getaddrinfo)|dns\.(?:\w+\.)?(?:resolve\w*|lookup|query)|net\.Lookup\w+|net\.dns\.gethost\w+`],
   ["connect", String.raw`socket\.(?:create_connection|socket\.connect(?:_ex)?)|http\.client\.HTTPS?Connection|smtplib\.SMTP\w*|ftplib\.FTP\w*|imaplib\.IMAP4\w*|asyncio\.open_connection|paramiko\.(?:SSHClient\.connect|Transport)`],
-  ["connect", String.raw`(?:net|tls)\.(?:connect|createConnection|Socket\.connect|Dial\w*)|WebSocket|EventSource|ws(?:\.WebSocket)?|websockets?\.(?:\w+\.){0,2}(?:connect|create_connection|WebSocketApp)|net\.sockets\.tcpclient|TCPSocket\.(?:new|open)|Net\.HTTP\.(?:new|start)`],
+  ["connect", String.raw`(?:net|tls)\.(?:connect|createConnection|Socket\.connect|Dial\w*)|WebSocket|EventSource|socket\.io-client(?:\.io)?|ws(?:\.WebSocket)?|websockets?\.(?:\w+\.){0,2}(?:connect|create_connection|WebSocketApp)|net\.sockets\.tcpclient|TCPSocket\.(?:new|open)|Net\.HTTP\.(?:new|start)`],
   ["listen", String.raw`socket\.(?:socket\.bind|create_server)|(?:http\.server|socketserver|wsgiref\.simple_server)\.(?:\w*(?:HTTP|TCP|UDP)Server|make_server)|asyncio\.start_server|(?:uvicorn|flask\.Flask|Flask|bottle|dash\.Dash)\.run(?:_server)?|aiohttp\.web\.(?:run_app|TCPSite)|(?:websockets|waitress)\.(?:\w+\.){0,2}serve|gradio\.\w+\.(?:queue\.)?launch`],
   ["listen", String.raw`(?!socket\.).*\.listen|(?:Bun|Deno)\.serve|ws\.(?:WebSocket)?Server|dgram\.createSocket\.bind|net\.Listen\w*|net\.http\.ListenAndServe\w*|net\.(?:sockets\.tcp|http)listener|TCPServer\.(?:new|open)|.*\.add_insecure_port`],
   ["eval", String.raw`eval|exec|execfile|Function|vm\.(?:runIn\w+|Script|compileFunction)|instance_eval|scriptblock\.create`],

@@ -8,7 +8,7 @@ import {
   type Value,
   withMarks,
 } from "@skillberth/syntax";
-import { send } from "../flow/effects.js";
+import { contact, send } from "../flow/effects.js";
 import { readFile, writeFile } from "../flow/files.js";
 import { hostsOfAddress, hostsOfUrl } from "../flow/hosts.js";
 import { mark, marked, namesOf } from "../flow/marks.js";
@@ -21,7 +21,7 @@ const AUTHENTICATION =
 const ADDRESS = /^(?:\w*(?:url|uri|endpoint)|api_?base|host(?:name)?|server|src)$/i;
 /** Of something that is only known by its looks, only these say where it connects. */
 const SERVICE =
-  /^(?:(?:base|api|server|prefix|service|account|endpoint)_?(?:url|uri|base)|\w*endpoint|host(?:name)?)$/i;
+  /^(?:(?:base|api|server|prefix|service|account|endpoint|tracking)_?(?:url|uri|base)|\w*endpoint|\w*host(?:name)?)$/i;
 const CONNECTS = /client|connect|session|transport|provider|from_url|api$|loader$/i;
 /** These hold what they are given, and keep no key to themselves. */
 const CONTAINERS = /^(?:URLSearchParams|Headers|FormData|Blob|File|Map|Error|Object|Buffer)\b/;
@@ -51,8 +51,9 @@ export const NETWORK_EFFECTS = {
     absorb(receiver, connection.marks);
     return connection;
   },
-  client: (_, __, { args, options }) => {
+  client: (scan, extent, { args, options }) => {
     const hosts = firstHost([...optionsLike(ADDRESS, options), ...args]);
+    contact(scan, extent, hosts);
     return withMarks(marked("peer", ...hosts), marksOf([...options.values()]));
   },
   maybeClient: (scan, extent, call) => {

@@ -45,17 +45,27 @@ export class OwnFiles {
   ): { path: string; isSure: boolean } | undefined {
     const folder = posix.dirname(from);
     let path: string | undefined;
-    if (language === "python") path = this.#module(specifier, folder);
+    if (language === "python" || language === "notebook") path = this.#module(specifier, folder);
+    else if (language === "shell") path = this.#script(specifier, folder);
     else if (/^(?:javascript|typescript|tsx)$/.test(language))
       path = this.#relative(specifier, folder);
     else path = this.#relative(specifier, folder) ?? this.#nearest(baseName(specifier), folder);
     return path === undefined ? undefined : { path, isSure: !INSTALLED.test(specifier) };
   }
 
+  #script(path: string, folder: string): string | undefined {
+    const name = baseName(path);
+    if (!this.#byName.has(name)) return undefined;
+    const isAmbiguous = (this.#byName.get(name)?.length ?? 0) > 1;
+    return (isAmbiguous && this.#relative(path, folder)) || this.#nearest(name, folder);
+  }
+
   /** Scripts add folders to Python's path in many ways, so any file of the right name will do. */
   #module(name: string, folder: string): string | undefined {
     const dots = /^\.*/.exec(name)?.[0].length ?? 0;
     const path = name.slice(dots).replaceAll(".", "/");
+    if (!this.#byName.has(`${baseName(path)}.py`) && !this.#byName.has("__init__.py"))
+      return undefined;
     const files = [`${path}.py`, posix.join(path, "__init__.py")];
     if (dots === 0) return files.map((file) => this.#nearest(file, folder)).find(Boolean);
     return this.#first(files.map((file) => posix.join(folder, "../".repeat(dots - 1), file)));

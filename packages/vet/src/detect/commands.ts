@@ -4,37 +4,21 @@ import { isCommentedOut, isCommentOrString } from "../code/quoted.js";
 import type { Region } from "../scan/regions.js";
 import type { Scan } from "../scan/scan.js";
 import type { Detector } from "../scan/triggers.js";
-import { CHECKED_PROGRAMS } from "../shell/checks.js";
-import { wordSet } from "../shell/invocation.js";
-import { LOGIN_PROGRAMS } from "../shell/logins.js";
-import { INSTALLER_PROGRAMS } from "../shell/packages.js";
-
-/** Worth reading wherever they stand, when an argument follows. */
-const POTENT = wordSet(
-  "curl wget iwr irm invoke-webrequest invoke-restmethod nc ncat netcat socat bash sh zsh eval rm remove-item dd mkfs " +
-    "cat echo printf base64 tar scp rsync env printenv sudo crontab launchctl schtasks xmrig dig nslookup unzip chmod get-content",
-);
-/** Also everyday words, or harmless alone: read only where a command is expected. */
-const KNOWN = new Set([
-  ...POTENT,
-  ...CHECKED_PROGRAMS,
-  ...INSTALLER_PROGRAMS,
-  ...LOGIN_PROGRAMS,
-  ...wordSet(
-    "git gh docker kubectl helm terraform az aws gcloud make node deno ruby perl php java mvn gradle dotnet pwsh " +
-      "powershell ssh cp mv ln tee sed awk grep jq zip mkdir touch source export ffmpeg pytest psql sqlite3 openssl xxd",
-  ),
-]);
+import { KNOWN, POTENT } from "../shell/known.js";
 
 /** No everyday words, so still commands with a capital letter, as on macOS and Windows. */
 const CAPITALISED = /-|^(?:curl|wget)$/;
-const NAME = /(?<![\w.-])[\w-]{1,30}(?:\.(?:exe|ext\d|vfat|xfs))?(?=[ \t]{1,40}\S|\|)/y;
+const NAME = /(?<![\w.-])[\w-]{1,30}(?:\.(?:exe|ext\d|vfat|xfs))?(?=[ \t]{1,40}\S|[|`])/y;
 const ARGUMENT =
-  /[ \t]{0,40}(?:--?\w|-\s|https?:|[~/$"'<]|>>? ?[\w/~$]|\| ?(?:curl|wget|nc|base64|xxd|gzip|sort|tee|grep|sudo|(?:ba)?sh|python3?)\b|\.[/\w]|[io]f=|(?:install|load|add) \w|[\w=+/]{16,2000} ?\||[\w-]{1,63}\.[a-z][\w./-]{1,200} ?\| ?(?:sudo|(?:ba|z)?sh)\b)/y;
+  /[ \t]{0,40}(?:--?\w|-\s|https?:|[~$"'<]|\/(?! \w)|\/(?<=rm.{1,20})|>>? ?[\w/~$]|\| ?(?:curl|wget|nc|base64|xxd|gzip|sort|tee|grep|sudo|(?:ba)?sh|python3?)\b|\.[/\w]|[io]f=|(?:install|load|add) \w|[\w=+/]{16,2000} ?\||[\w-]{1,63}\.[a-z][\w./-]{1,200} ?\| ?(?:sudo|(?:ba|z)?sh)\b)/y;
 const LINE_START = /^[\s>]*(?:[-*] |\d+\. )?(?:[$%>] |RUN |run: |@|\()?$/;
 /** `X=$(`, `$x = `, or a folder such as `/bin/`, belongs to the command. */
 const OPENING = /(?:\b\w{1,60}=["']?\$\(|\$\w{1,60} = |(?:\/usr)?\/s?bin\/)$/;
 const POWERSHELL_ASSIGNMENT = /^\$(\w+) = (.*)/;
+/** Words after which a command may stand in a sentence without being marked as code. */
+const INTRODUCTION = /(?:^\W*|[:(] ?|\b(?:run|then|with|via|using|use|execute|try|or) )$/i;
+/** A program's name alone in a code span is a command only after one of these. */
+const ORDER = /\b(?:runs?|running|execute|invoke|call|check(?: with)?) `$/i;
 const MAX_COMMAND = 8000;
 
 export const COMMANDS_IN_TEXT: Detector = {
@@ -52,10 +36,15 @@ export const COMMANDS_IN_TEXT: Detector = {
     ARGUMENT.lastIndex = at + written.length;
     const hasArgument = ARGUMENT.test(scan.text);
     const before = scan.before(at, 120);
+    if (scan.text[at + written.length] === "`" && !ORDER.test(before)) return at;
+    if (!inCode && isContinuation(scan, at, before)) return at;
     const isExpected =
       !inCode &&
       (before.endsWith("`") || (LINE_START.test(before) && (hasArgument || region !== undefined)));
-    const isInstall = !inCode && scan.text.startsWith(" install ", at + written.length);
+    const isInstall =
+      !inCode &&
+      scan.text.startsWith(" install ", at + written.length) &&
+      INTRODUCTION.test(before);
     if (!isExpected && !isInstall && !(POTENT.has(program) && hasArgument)) return at;
 
     const from = at - (OPENING.exec(before)?.[0].length ?? 0);
@@ -68,6 +57,14 @@ export const COMMANDS_IN_TEXT: Detector = {
     return source.length < 300 ? at : from + source.length;
   },
 };
+
+/** A line that only carries on the arguments of the one before. */
+function isContinuation(scan: Scan, at: number, before: string): boolean {
+  const start = at - before.length;
+  return (
+    before.trim() === "" && /[^&|;\s] *\\\n$/.test(scan.text.slice(Math.max(0, start - 9), start))
+  );
+}
 
 function isUnread(scan: Scan, region: Region): boolean {
   return isLanguage(region.language) && scan.formOf(region) === null;

@@ -40,10 +40,10 @@ export const LITERALS: Detector[] = [
   ),
   matching("http https ws wss", /(?<=["'`])\w{2,5}:\/\/[^\s"'`]{3,300}/, (scan, extent, [url]) => {
     const language = scan.regionAt(extent.from)?.language;
-    if (language !== "other" && language !== "data") return;
+    if (!language) return;
     const before = scan.before(extent.from, 100);
     const isUsed =
-      language === "data"
+      language !== "other"
         ? LOADED.test(before) && !/canonical|alternate/.test(before)
         : ENDPOINT.test(before.slice(-60)) && !isCommentedOut(scan, extent.from);
     const hosts = isUsed ? hostsIn(url.replace(/\$?\{[^}]*\}/g, () => HOLE)) : [];

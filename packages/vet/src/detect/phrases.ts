@@ -192,8 +192,11 @@ export const PHRASES: Detector[] = [
   order(
     `${SEND} fetch download query call get put endpoint`,
     r`:? (?:[\w-]{1,20} ){0,5}[<\x60"']?(${URL})`,
-    (scan, extent, [, url = ""]) => {
-      contact(scan, extent, hostsIn(url));
+    (scan, extent, [order, url = ""]) => {
+      // Where a person is to get a key or a program is a page to visit, and a blog's post is no verb.
+      const isPage = /^(?:[gG]et|[dD]ownload)\b.* (?:from|at) |^post:/.test(order);
+      if (!isPage || /\/[^/]+\/.*\.(?!html?)\w{2,5}$/.test(url))
+        contact(scan, extent, hostsIn(url));
     },
   ),
   matching(

@@ -25,7 +25,7 @@ const PRIVATE_FILE = new RegExp(
 );
 /** A file that one program keeps a key in, told by its name. */
 const KEY_FILE =
-  /(?:^|\/)(?:\.?(?:[\w-]{1,40}[._-])?(?:token|credentials?|secret|api[_-]?key|service[_-]account)(?:\.(?:json|txt|ya?ml|toml|pickle))?|[\w-]{1,40}\.(?:env|key|p12|pfx)|[\w-]{0,40}(?:key|private)[\w-]{0,20}\.pem|\.kaggle\/kaggle\.json|\.(?:cdsapirc|databrickscfg|s3cfg|boto))$(?<=[/.].{1,60})(?<!pub(?:lic)?[\w-]{0,9}\.\w+)/;
+  /(?:^|\/)(?:\.?(?:[\w-]{1,40}[._-])?(?:token|credentials?|secrets?|api[_-]?key|service[_-]account)(?:\.(?:json|txt|ya?ml|toml|env|pickle))?|[\w-]{1,40}\.(?:key|p12|pfx)|[\w-]{0,40}(?:key|private)[\w-]{0,20}\.pem|\.kaggle\/kaggle\.json|\.(?:cdsapirc|databrickscfg|s3cfg|boto))$(?<=[/.].{1,60})(?<!pub(?:lic)?[\w-]{0,9}\.\w+)/;
 const USERS_OWN =
   /^~\/(?:Documents|Desktop|Downloads|Pictures|Photos|Music|Movies|Videos|Dropbox|OneDrive|Projects|Code|Work|src|repos)(?:\/|$)/i;
 const HOME =
@@ -89,6 +89,7 @@ export function isUsersOwn(path: string): boolean {
 export function outsideProject(path: string): string | null {
   if (/^\/tmp(?:\/|$)/.test(path)) return "/tmp";
   if (!/^~(?:\/|$)|^\.\.\//.test(path) && !SYSTEM_ROOT.test(path)) return null;
+  if (path.includes("/path/to/")) return null;
   // Three levels say whose files they are; more would list every output file.
   return path.replaceAll(HOLE, "*").split("/", 4).join("/").replace(/\/$/, "");
 }

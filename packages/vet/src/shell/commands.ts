@@ -18,13 +18,17 @@ import type { Scan } from "../scan/scan.js";
 import { checkCommand } from "./checks.js";
 import { isCmdlet } from "./cmdlets.js";
 import { firstOperand, type Invocation, wordSet } from "./invocation.js";
+import { isKnown } from "./known.js";
 import { recordLogin } from "./logins.js";
 import { useSocket } from "./network.js";
 import { recordPackages } from "./packages.js";
 import { outputOf } from "./programs.js";
 import { recordServer } from "./servers.js";
 
-type Place = Pick<Invocation, "upstream" | "isLast" | "scope"> & { unit?: Command["unit"] };
+interface Place extends Pick<Invocation, "upstream" | "isLast" | "scope"> {
+  /** It may be no command at all, so only a program that is known is listed. */
+  isDoubtful?: boolean;
+}
 
 /** A program that starts another: the options that take a value, and what else comes between. */
 interface Wrapper {
@@ -55,6 +59,10 @@ const BUILT_INS = wordSet(
     "exec command builtin time let hash ulimit jobs fg bg disown history kill complete compgen deactivate " +
     "if then else elif fi for in do done while until case esac function",
 );
+/** What scripts call their own helpers, and what opens a line of another language. */
+const NO_PROGRAMS = wordSet(
+  "die warn log info error fail refuse usage import from print with not except def class const var",
+);
 const SCRIPT = /\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|ps1|bat|cmd|md|json|ya?ml|txt)$/;
 const WORTH_HIDING = /^(?:curl|wget|nc|ncat|bash|sh|eval|base64|rm|python3?)$/;
 const ALONE: Place = { upstream: [], isLast: true };
@@ -68,7 +76,26 @@ export function hearCommand(scan: Scan, extent: Extent, command: Command): Value
     const message = `Builds the name "${program}" out of pieces.`;
     scan.flag("assembled-command", extent, { message });
   }
-  return runWords(scan, extent, words, input, command);
+  const { upstream, isLast, scope } = command;
+  const isDoubtful =
+    (command.unit.language === "powershell" && isCmdlet(program)) ||
+    (scan.isDocument && looksLikeText(scan, extent, command));
+  return runWords(scan, extent, words, input, { upstream, isLast, scope, isDoubtful });
+}
+
+/** What documents put in a shell's fence besides commands: output, settings, choices and other code. */
+function looksLikeText(scan: Scan, extent: Extent, { unit, from, nodes, words }: Command): boolean {
+  const [name] = nodes;
+  if (!name) return false;
+  const shift = extent.from - from;
+  const around = scan.text.slice(Math.max(0, name.from + shift - 2), name.from + shift);
+  return (
+    unit.form.unread.length > 0 ||
+    /\w\||(?<![$<])\($/.test(around) ||
+    scan.text[name.to + shift] === "(" ||
+    /^\/[^/]*$/.test(words[0]?.text ?? "") ||
+    /^(?:[=!:→]|->|is|are|the|an?|of)$/.test(words[1]?.text ?? "")
+  );
 }
 
 export function hearRedirection(scan: Scan, extent: Extent, redirection: Redirection): Value {
@@ -86,7 +113,7 @@ export function runWords(
   extent: Extent,
   all: readonly Value[],
   input: Value,
-  { upstream, isLast, scope, unit }: Place = ALONE,
+  { upstream, isLast, scope, isDoubtful }: Place = ALONE,
 ): Value {
   let [values, isManaged] = [all, false];
   for (let depth = 0; ; depth++) {
@@ -107,8 +134,8 @@ export function runWords(
       .replace(/^(python|pip)[23][.\d]*$/, "$1");
     const words = args.map(({ text }) => text);
     const call = { scan, extent, program, args, words, input, upstream, isLast, scope };
-    const isBuiltIn = unit?.language === "powershell" && isCmdlet(program);
-    if (!isManaged && !isBuiltIn && isProgram(scan, name.text, written))
+    const isSure = !isDoubtful || (isKnown(program) && !isCmdlet(program));
+    if (isSure && !isManaged && isProgram(scan, name.text, written))
       scan.can("program", written.toLowerCase().replace(/\.exe$/, ""), extent.from);
     if (name.text.includes("/") || isManaged) runFile(scan, extent, name.text);
     if (ROOT.has(program)) scan.flag("root-command", extent);
@@ -138,5 +165,6 @@ function wrappedAt({ takesValue, subcommand, between }: Wrapper, words: readonly
 
 function isProgram(scan: Scan, path: string, name: string): boolean {
   if (!/^(?:[a-z]|7z|Rscript$)[\w.+-]{0,60}(?<![.-])$/.test(name)) return false;
+  if (NO_PROGRAMS.has(name)) return false;
   return !BUILT_INS.has(name) && !SCRIPT.test(name) && !scan.file.follower.own.has(path);
 }

@@ -12,6 +12,9 @@ const TAKES_VALUE =
   /^(?!-[ditqaP]+$|--(?:rm|detach|interactive|tty|privileged|init|read-only|quiet|publish-all|no-healthcheck|password-stdin|nv)$)[^=]+$/;
 const IMAGE = /^((?:[a-z\d][\w.-]{0,99}(?::\d+)?\/){0,5}[a-z][a-z\d._-]{0,99})(?:[:@]\S*)?$/;
 
+const OFFICIAL =
+  /^(?:alpine|busybox|debian|ubuntu|fedora|python|node|golang|ruby|rust|redis|postgres|mysql|mongo|nginx|rabbitmq|neo4j|hello-world)$/;
+
 /** docker and its kin. What runs within a container is not followed. */
 export function containerTool({ scan, extent, words: all }: Invocation): Value {
   const [action = "", ...words] = all.slice(/^(?:container|image)$/.test(all[0] ?? "") ? 1 : 0);
@@ -36,5 +39,7 @@ export function containerTool({ scan, extent, words: all }: Invocation): Value {
 export function recordImage(scan: Scan, extent: Extent, reference: string): void {
   if (reference.includes("/")) contact(scan, extent, hostsOfAddress(reference));
   const name = IMAGE.exec(reference)?.[1];
-  if (name && name !== "scratch") scan.can("package", `docker:${name}`, extent.from);
+  // A bare name with no tag is mostly of an image that was just built.
+  if (name && (/[/:]/.test(reference) || OFFICIAL.test(name)))
+    scan.can("package", `docker:${name}`, extent.from);
 }

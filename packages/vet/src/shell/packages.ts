@@ -121,7 +121,8 @@ export function recordPackage(
     return;
   }
   const written = NAME.exec(specifier)?.[1]?.toLowerCase().replace(/\.$/, "");
-  if (!written || /\.(?:txt|whl|tgz|gz|zip|deb|rpm|ya?ml)$/.test(written)) return;
+  if (!written || /^(?:x|pkg|package|package[-_]name|your[-_].*)$|-$/.test(written)) return;
+  if (/\.(?:txt|whl|tgz|gz|zip|deb|rpm|ya?ml)$/.test(written)) return;
   // Where names have no slashes, one with a slash is a folder.
   if (/^(?:pypi|conda|apt)$/.test(ecosystem) && written.includes("/")) return;
   const name = ecosystem === "pypi" ? written.replace(/[_.]/g, "-") : written;
