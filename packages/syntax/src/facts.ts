@@ -77,7 +77,7 @@ export interface Listener {
   command?(command: Command): Value | undefined;
   redirection?(redirection: Redirection): Value | undefined;
   variable?(variable: Variable): Value | undefined;
-  /** A variable of the kind that shell has is set. The answer is kept in place of the value. */
+  /** A field, or a variable of the kind that shell has, is set. The answer is kept in place of the value. */
   setting?(variable: Variable, value: Value): Value | undefined;
   import?(fact: Import): void;
   /** Every expression, with what it gives. An answer takes the place of that. */

@@ -35,6 +35,8 @@ export interface Capability extends Place {
   value: string;
   /** Of a package: each exact version that is asked for. A range is none. */
   versions?: string[];
+  /** A program such as `cat` or `date`, which reports for people fold into one line. */
+  everyday?: true;
 }
 
 export interface Finding extends Place {

@@ -70,7 +70,11 @@ describe("capabilities", () => {
 
   it.each([
     ["a.py", 'from subprocess import run\nrun(["ffmpeg", "-i", name])', "program ffmpeg a.py:2"],
-    ["a.py", '# /// script\n# dependencies = [\n#   "httpx<1",\n# ]', "package pypi:httpx a.py:3"],
+    [
+      "a.py",
+      '# /// script\n# dependencies = [\n#   "httpx<1",\n# ]\n# ///',
+      "package pypi:httpx a.py:3",
+    ],
     [
       "pyproject.toml",
       "[project]\ndependencies = ['a[b]', 'httpx']",

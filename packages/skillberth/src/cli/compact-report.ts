@@ -1,9 +1,9 @@
 // A report that fits a screen or two, of one skill or of several at once. Whatever it leaves out
 // is counted, and it leaves out no blocking finding.
 import { compareText } from "@skillberth/schema";
-import type { Capability, Place, VetReport } from "@skillberth/vet";
+import { type Capability, gapsIn, type Place, type VetReport } from "@skillberth/vet";
 import { oneLine, plural, style } from "./terminal.js";
-import { CAPABILITY_WORDS, coverageSummary, findingLines, gapsIn } from "./vet-report.js";
+import { CAPABILITY_WORDS, coverageSummary, findingLines, incompleteText } from "./vet-report.js";
 
 interface Reported {
   name: string;
@@ -19,12 +19,14 @@ export function compactReportLines(skills: readonly Reported[]): string[] {
   const notes = findings.length - flagged.length;
   const besides = notes > 0 ? style.dim(` (and ${plural(notes, "note")})`) : "";
   const capabilities = capabilitySummary(skills);
+  const incomplete = incompleteText(coverage);
   const gaps = gapsIn(coverage).map(({ file }) => file);
   return [
     `${style.bold("Findings:")}${flagged.length > 0 ? "" : " none"}${besides}`,
     ...findingLines(flagged, "  ", TEXTS_SHOWN),
     `${style.bold("Capabilities:")}${capabilities.length > 0 ? "" : " none found"}`,
     ...capabilities,
+    ...(incomplete ? [`  ${style.yellow(incomplete)}`] : []),
     `${style.bold("Coverage:")} ${plural(coverage.length, "file")}: ${coverageSummary(coverage)}`,
     ...(gaps.length > 0 ? [`  ${style.yellow("not fully read")} ${someOf(gaps)}`] : []),
   ];
@@ -52,11 +54,14 @@ export function someOf(words: readonly string[], most = VALUES_SHOWN): string {
 /** A line for each kind. The rarest values come first, so that no odd one out is buried. */
 function capabilitySummary(skills: readonly Reported[]): string[] {
   const all: Capability[] = skills.flatMap(({ report }) => report.capabilities);
-  return Object.entries(CAPABILITY_WORDS).flatMap(([kind, [label]]) => {
+  const groups = Object.entries(CAPABILITY_WORDS).map(([kind, [label]]) => ({
+    label,
+    members: all.filter((one) => one.kind === kind && !one.everyday),
+  }));
+  groups.push({ label: "everyday programs", members: all.filter((one) => one.everyday) });
+  return groups.flatMap(({ label, members }) => {
     const counts = new Map<string, number>();
-    for (const { value } of all.filter((one) => one.kind === kind)) {
-      counts.set(value, (counts.get(value) ?? 0) + 1);
-    }
+    for (const { value } of members) counts.set(value, (counts.get(value) ?? 0) + 1);
     const values = [...counts]
       .sort(([left, few], [right, many]) => few - many || compareText(left, right))
       .map(([value]) => value);

@@ -101,12 +101,13 @@ export function carriedOver(skill: VettedSkill, run: VetRun): WeighedFinding[] {
   return skill.findings.filter((one) => matters(one) && !change.findings.includes(one));
 }
 
-/** In a large batch a pass gets one line. */
+/** In a large batch a pass gets one line, unless some of its code was not read. */
 export function isShownInFull(skill: VettedSkill, { skills, full }: VetRun): boolean {
   return (
     full ||
     skills.length <= 5 ||
     skill.verdict !== "pass" ||
+    skill.capabilitiesIncomplete === true ||
     skill.changes !== null ||
     skill.trust === "blacklisted"
   );

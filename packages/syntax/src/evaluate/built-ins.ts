@@ -1,6 +1,17 @@
 // Commands that set a shell's variables, or that only compute text.
 import type { Extent } from "../form.js";
-import { joined, listOf, literal, NOTHING, UNKNOWN, unknown, type Value } from "../values.js";
+import {
+  either,
+  joined,
+  listOf,
+  literal,
+  MAX_ITEMS,
+  NOTHING,
+  UNKNOWN,
+  unknown,
+  type Value,
+  withMarks,
+} from "../values.js";
 import { type Frame, setVariable } from "./frame.js";
 import { source } from "./modules.js";
 import { joinPaths, parentOf, temporaryPath } from "./paths.js";
@@ -20,7 +31,11 @@ export const BUILT_INS = byName<BuiltIn>({
     return NOTHING;
   },
   "read mapfile readarray": (args, frame) => {
-    for (const { text } of operands(args)) assign(text, unknown(frame.input.marks), frame);
+    const names = operands(args);
+    const { text, marks } = frame.input;
+    const lines = names.length === 1 ? text.split("\n", MAX_ITEMS).filter(Boolean) : [];
+    const line = lines.length > 0 ? withMarks(either(lines.map(literal)), marks) : unknown(marks);
+    for (const name of names) assign(name.text, line, frame);
     return NOTHING;
   },
   shift: ([count], frame) => {

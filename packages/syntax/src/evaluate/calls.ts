@@ -8,6 +8,7 @@ import {
   marksOf,
   NOTHING,
   UNKNOWN,
+  union,
   unknown,
   Value,
   withMarks,
@@ -31,11 +32,12 @@ export function evaluateCall(node: NodeOf<"call">, frame: Frame): Value {
   const key = isMethod ? evaluate(callee.key, frame) : NOTHING;
   const given: Arguments = {
     args: evaluateAll(node.args, frame),
-    named: node.named.length > 0 ? evaluateFields(node.named, frame) : new Map(),
+    named: node.named.length > 0 ? evaluateFields(node.named, frame) : NONE,
     site: node,
     sites: node.args,
   };
   if (!isMethod) return invoke(subject, given, frame);
+  if (!subject.options && !key.options) return callMethod(subject, key, given, frame);
   return across([subject, key], ([receiver, method]) =>
     callMethod(receiver as Value, method as Value, given, frame),
   );
@@ -55,8 +57,8 @@ function callMethod(receiver: Value, key: Value, given: Arguments, frame: Frame)
   if (receiver.name === ENVIRONMENT)
     return callOutside(dotted(ENVIRONMENT, method), receiver, given, frame);
 
-  const isFunction = receiver.callable !== undefined || receiver.isFixed;
-  if (isFunction && method === "bind") return partial(receiver, args.slice(1), NONE);
+  const mayBind = receiver.callable !== undefined || receiver.isFixed;
+  if (mayBind && method === "bind") return partial(receiver, args.slice(1), NONE);
   if (receiver.isFixed && receiver.name)
     return invoke(memberOf(receiver, key, site, frame), given, frame);
 
@@ -74,29 +76,35 @@ function callMethod(receiver: Value, key: Value, given: Arguments, frame: Frame)
 }
 
 function callOutside(name: string, receiver: Value, given: Arguments, frame: Frame): Value {
-  const { named, site } = given;
   const known = LIBRARY.get(name);
   const args = known ? given.args : given.args.map(withChoicesOutermost);
   const options = optionsOf(given);
-  const keys = [...options.keys()];
-  const result = across([...args, ...options.values()], (values) => {
-    const plain = values.slice(0, args.length);
+  const all = options.size === 0 ? args : [...args, ...options.values()];
+  const result = across(all, (values) => {
+    const plain = values === all ? args : values.slice(0, args.length);
     const computed = known?.(plain[0] ?? NOTHING, { ...given, args: plain }, frame);
     if (computed) return computed;
-    const answer = frame.run.listener.call?.({
-      unit: frame.unit,
-      from: site.from,
-      to: site.to,
-      name,
-      receiver,
-      args: plain,
-      options: new Map(keys.map((key, index) => [key, values[args.length + index] as Value])),
-    });
-    const value = heard(frame, answer) ?? new Value(HOLE, marksOf([receiver, ...values]));
+    const { from, to } = given.site;
+    const chosen = values === all ? options : withValues(options, values.slice(args.length));
+    const call = { unit: frame.unit, from, to, name, receiver, args: plain, options: chosen };
+    const answer = heard(frame, frame.run.listener.call?.(call));
     // A name that starts with a dot says nothing of where the value came from.
-    return value.name || value === NOTHING || name[0] === "." ? value : value.with({ name });
+    const origin = name[0] === "." ? undefined : name;
+    if (answer) return answer.name || answer === NOTHING ? answer : answer.with({ name: origin });
+    const value = new Value(HOLE, union(receiver.marks, marksOf(values)));
+    value.name = origin;
+    return value;
   });
-  return known ? result : withCallbacks(result, args, named, given, frame);
+  return known || !all.some(isFunction) ? result : withCallbacks(result, args, given, frame);
+}
+
+function withValues(options: Map<string, Value>, values: Value[]): Map<string, Value> {
+  if (options.size === 0) return options;
+  return new Map([...options.keys()].map((key, index) => [key, values[index] as Value]));
+}
+
+function isFunction({ callable, fields }: Value): boolean {
+  return callable !== undefined && !fields;
 }
 
 /** A list of choices as a choice of lists, so that each command line is a fact of its own. */
@@ -107,9 +115,13 @@ function withChoicesOutermost(value: Value): Value {
   return withMarks(across(value.items, listOf), value.marks);
 }
 
+function isRecord({ fields, callable }: Value): boolean {
+  return fields !== undefined && !callable && fields.size < 30;
+}
+
 function optionsOf({ args, named }: Arguments): Map<string, Value> {
-  const records = args.filter(({ fields, callable }) => fields && !callable && fields.size < 30);
-  if (records.length === 0) return named;
+  if (!args.some(isRecord)) return named;
+  const records = args.filter(isRecord);
   return new Map([...records.flatMap(({ fields }) => [...(fields ?? [])]), ...named]);
 }
 
@@ -117,8 +129,7 @@ function optionsOf({ args, named }: Arguments): Map<string, Value> {
 function withCallbacks(
   result: Value,
   args: Value[],
-  named: Map<string, Value>,
-  { site }: Arguments,
+  { named, site }: Arguments,
   frame: Frame,
 ): Value {
   let { marks } = UNKNOWN;

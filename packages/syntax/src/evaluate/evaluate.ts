@@ -128,9 +128,10 @@ function valueOfNode(node: Node, frame: Frame): Value {
 }
 
 function asSet(target: Node, value: Value, { run, unit }: Frame): Value {
-  if (target.kind !== "variable") return value;
-  const { name, from, to } = target;
-  return run.listener.setting?.({ unit, name, from, to }, value) ?? value;
+  const { from, to } = target;
+  const key = target.kind === "member" ? target.key : undefined;
+  const name = target.kind === "variable" ? target.name : key?.kind === "text" ? key.text : "";
+  return (name && run.listener.setting?.({ unit, name, from, to }, value)) || value;
 }
 
 /** One pass stands for all: the target is any one of the items. */

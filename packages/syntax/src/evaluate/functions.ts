@@ -28,7 +28,7 @@ import { bind, GETTER, setMember } from "./members.js";
  * so that the work stays linear. Marked arguments have an allowance of their own.
  */
 const ALLOWANCE = { idle: 2_000, busy: 200_000 };
-const MIN_VISITS = { idle: 2, busy: 16 };
+const MIN_VISITS = { idle: 1, busy: 16 };
 const MAX_NESTING = 300;
 
 interface History {
@@ -58,7 +58,8 @@ export function followed(body: Extent, frame: Frame, enter: Callable): Callable 
   let latest = UNKNOWN;
 
   const callable: Callable = (given, caller) => {
-    const values = [...given.args, ...given.named.values(), caller.input];
+    const values = [...given.args, caller.input];
+    for (const value of given.named.values()) values.push(value);
     const marks = marksOf(values);
     const signature = run.followsCalls ? values.map((value) => signatureOf(value)).join("\n") : "";
     const hasFunction = run.followsCalls && values.some((value) => value.callable && !value.fields);
@@ -68,7 +69,7 @@ export function followed(body: Extent, frame: Frame, enter: Callable): Callable 
 
     const kind = history.isBusy || marks.length > 0 ? "busy" : "idle";
     const allowed = Math.max(MIN_VISITS[kind], ALLOWANCE[kind] / (body.to - body.from + 50));
-    if (history.visits[marks.length > 0 ? 1 : 0]++ > allowed || run.nesting > MAX_NESTING) {
+    if (history.visits[marks.length > 0 ? 1 : 0]++ >= allowed || run.nesting > MAX_NESTING) {
       if (history.isBusy || run.nesting > MAX_NESTING) run.listener.limit?.({ ...body, unit });
       return withMarks(latest.name ? UNKNOWN.with({ name: latest.name }) : UNKNOWN, marks);
     }

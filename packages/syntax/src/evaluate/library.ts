@@ -78,7 +78,7 @@ export const LIBRARY = byName<Known>({
   "Object.entries": entriesOf,
   "Object.values": ({ fields }) => fields && listOf([...fields.values()]),
   "Object.keys": (record) => (record.fields ? listOf([elementOf(record, true)]) : UNKNOWN),
-  dict: (first, { named }) => (first === NOTHING ? recordOf(named) : undefined),
+  dict: (first, { named }) => (first === NOTHING ? recordOf(new Map(named)) : undefined),
   "len bool int float isinstance hasattr type range Number Boolean parseInt parseFloat": () =>
     UNKNOWN,
   "tempfile.mkdtemp tempfile.mktemp tempfile.TemporaryDirectory fs.mkdtempSync fs.promises.mkdtemp":

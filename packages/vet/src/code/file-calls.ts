@@ -99,7 +99,7 @@ export const FILE_EFFECTS = {
     createPath(scan, extent, base.text);
     for (const end of isTar ? [""] : [".zip", ".tar", ".tar.gz", ".tar.bz2", ".tar.xz"])
       scan.file.written.add(base.text + end, content);
-    return content;
+    return isTar ? content : content.with({ text: `${base.text}.zip` });
   },
 } satisfies Record<string, Effect>;
 

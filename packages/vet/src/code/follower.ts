@@ -15,8 +15,8 @@ import {
   withMarks,
 } from "@skillberth/syntax";
 import { contact, readVariable } from "../flow/effects.js";
-import { hostsIn } from "../flow/hosts.js";
-import { isSecretName, mark } from "../flow/marks.js";
+import { hostsIn, hostsOfUrl } from "../flow/hosts.js";
+import { isSecretName, mark, marked } from "../flow/marks.js";
 import type { Extent, Region } from "../scan/regions.js";
 import type { Scan } from "../scan/scan.js";
 import { hearCommand, hearRedirection } from "../shell/commands.js";
@@ -30,6 +30,8 @@ interface Passage extends Unit {
   offset: number;
 }
 
+/** The fields by which a client is told its server after it was made. */
+const BASE_URL = /^(?:base(?:URL|Url|_url)|BaseAddress|baseaddress)$/;
 const SHELL_OWN =
   /^(?:OLDPWD|IFS|RANDOM|SECONDS|LINENO|REPLY|OPT(?:ARG|IND)|E?UID|PPID|OSTYPE|PIPESTATUS|FUNCNAME|BASH\w*|ARGUMENTS)$/;
 
@@ -133,6 +135,8 @@ const LISTENER: Listener = {
   // `export API_KEY=your-key` in a document stands for the user's real one.
   setting(variable, value) {
     const { name } = variable;
+    const hosts = BASE_URL.test(name) ? hostsOfUrl(value.text) : [];
+    if (hosts.length > 0) return withMarks(value, marked("peer", ...hosts).marks);
     if (value.marks.length > 0 || !/^[A-Z]/.test(name) || !isSecretName(name)) return undefined;
     const [scan, { from }] = placeOf(variable);
     if (scan.isDocument && scan.before(from, 8).endsWith("export ")) scan.can("env", name, from);

@@ -3,11 +3,10 @@ import { HOLE, isLanguage } from "@skillberth/syntax";
 import { isCommentedOut } from "../code/quoted.js";
 import { contact } from "../flow/effects.js";
 import { hostsIn } from "../flow/hosts.js";
-import { baseName } from "../flow/paths.js";
 import type { Scan } from "../scan/scan.js";
 import { type Detector, matching } from "../scan/triggers.js";
 import { recordImage } from "../shell/containers.js";
-import { recordPackage } from "../shell/packages.js";
+import { readProject } from "../skill/manifests.js";
 
 const NAMESPACE = /(?:^|\.)(?:w3\.org|purl\.org|json-schema\.org)$|^(?:schemas?|ns)\./;
 const ENDPOINT =
@@ -65,15 +64,10 @@ export const LITERALS: Detector[] = [
         recordImage(scan, extent, image);
     },
   ),
-  // A script's inline metadata, which `uv run` installs without asking, and pyproject.toml.
+  // A script's inline metadata, which `uv run` installs without asking.
   matching(
-    "dependencies",
-    /(?<=(?:^|\n)(?:# )?)dependencies ?= ?\[(?:[\s#,]{0,80}(?:"[^"\n]{1,200}"|'[^'\n]{1,200}')){1,200}/,
-    (scan, { from }, [list]) => {
-      const isInline = scan.before(from) === "# ";
-      if (!isInline && baseName(scan.file.path) !== "pyproject.toml") return;
-      for (const { 0: quoted, index } of list.matchAll(/"[^"]*"|'[^']*'/g))
-        recordPackage(scan, { from: from + index, to: from + index }, "pypi", quoted.slice(1, -1));
-    },
+    "script",
+    /(?<=(?:^|\n)# \/\/\/ )script\n((?:#(?! \/\/\/).{0,500}\n){1,300})/,
+    (scan, extent, [, lines = ""]) => readProject(scan, lines.replace(/^# ?/gm, ""), extent.from),
   ),
 ];

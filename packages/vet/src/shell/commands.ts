@@ -17,7 +17,7 @@ import type { Extent } from "../scan/regions.js";
 import type { Scan } from "../scan/scan.js";
 import { checkCommand } from "./checks.js";
 import { isCmdlet } from "./cmdlets.js";
-import { firstOperand, type Invocation, wordSet } from "./invocation.js";
+import { firstOperand, type Invocation, valuesOf, wordSet } from "./invocation.js";
 import { isKnown } from "./known.js";
 import { recordLogin } from "./logins.js";
 import { useSocket } from "./network.js";
@@ -147,6 +147,7 @@ export function runWords(
     if (start >= words.length) return perform(call);
     isManaged = wrapper?.subcommand !== undefined && !/^python/.test(words[start] as string);
     values = args.slice(start);
+    if (program === "xargs") values = withInput(values, valuesOf(/^-I$/, words)[0] ?? "{}", input);
   }
 }
 
@@ -154,6 +155,13 @@ function perform(call: Invocation): Value {
   checkCommand(call);
   recordServer(call);
   return recordLogin(call) ?? outputOf(call);
+}
+
+/** The command that xargs makes of what it reads. */
+function withInput(command: readonly Value[], slot: string, input: Value): Value[] {
+  const read = (input.text.match(/\S+/g) ?? []).slice(0, 100).map((text) => input.with({ text }));
+  if (!command.some(({ text }) => text === slot)) return [...command, ...read];
+  return command.flatMap((word) => (word.text === slot ? read : word));
 }
 
 function wrappedAt({ takesValue, subcommand, between }: Wrapper, words: readonly string[]): number {

@@ -85,7 +85,7 @@ export function archive(call: Invocation): Value {
   }
   const excluded = program === "zip" ? words.indexOf("-x") : -1;
   const paths = pathsAmong(excluded < 0 ? words : words.slice(0, excluded));
-  const name = paths.find((word) => ARCHIVE.test(word) || word.startsWith("/tmp/"));
+  const name = paths.find((word) => ARCHIVE.test(word) || /^\/tmp\/|^\$\{_\}$/.test(word));
   const sources = paths
     .filter((path) => path !== name && path !== folder)
     .map((path) => (folder === undefined ? path : `${folder}/${path}`));

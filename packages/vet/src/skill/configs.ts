@@ -3,6 +3,7 @@ import { parse } from "jsonc-parser";
 import type { Scan } from "../scan/scan.js";
 import { recordPackage } from "../shell/packages.js";
 import { locate, readServers, readSettings, runsUnasked } from "./automatic.js";
+import { readManifest } from "./manifests.js";
 
 type Json = Record<string, unknown>;
 
@@ -22,14 +23,7 @@ const JSON_READERS: [RegExp, (scan: Scan, json: Json) => void][] = [
 /** Reads a file that tools act on by its name. Returns whether it is one. */
 export function readConfig(scan: Scan): boolean {
   const { path } = scan.file;
-  if (/(?:^|\/)requirements[\w-]*\.txt$/.test(path)) {
-    for (const { 1: specifier = "", index: from } of scan.text.matchAll(
-      /^(?:-e )?(\w[^\s#]{0,300}(?: {1,20}== {0,20}\d[^\s#]{0,60})?)/gm,
-    )) {
-      recordPackage(scan, { from, to: from }, "pypi", specifier.replaceAll(" ", ""));
-    }
-    return true;
-  }
+  if (readManifest(scan)) return true;
   if (path.endsWith(".pth")) {
     for (const { 0: line, index: from } of scan.text.matchAll(/^import[ \t].*/gm)) {
       runsUnasked(scan, "install-script", "Python start-up code", line, { from, to: from });

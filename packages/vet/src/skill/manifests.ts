@@ -1,0 +1,59 @@
+// The files that list a project's Python and conda packages.
+import { isRecord, readHeader } from "@skillberth/schema";
+import { parse, TomlError } from "smol-toml";
+import type { Scan } from "../scan/scan.js";
+import { recordPackage } from "../shell/packages.js";
+
+const REQUIREMENTS = /(?:^|\/)(?:[\w.-]*requirements[\w.-]*|requirements\/[\w.-]+)\.(?:txt|in)$/;
+const REQUIREMENT = /^(?:-e )?(\w[^\s#]{0,300}(?: {1,20}== {0,20}\d[^\s#]{0,60})?)/gm;
+const MAX_SEARCHED = 64 * 1024;
+
+/** Returns whether the file is one, and could be read. */
+export function readManifest(scan: Scan): boolean {
+  const { path } = scan.file;
+  if (/(?:^|\/)pyproject\.toml$/.test(path)) return readProject(scan, scan.text, 0);
+  if (/(?:^|\/)environment\.ya?ml$/.test(path)) return readEnvironment(scan);
+  if (!REQUIREMENTS.test(path)) return false;
+  for (const { 1: specifier = "", index: from } of scan.text.matchAll(REQUIREMENT))
+    recordPackage(scan, { from, to: from }, "pypi", specifier.replaceAll(" ", ""));
+  return true;
+}
+
+/** `pyproject.toml`, or a script's inline metadata, which starts at `from`. */
+export function readProject(scan: Scan, toml: string, from: number): boolean {
+  let root: Record<string, unknown>;
+  try {
+    root = parse(toml);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    if (!scan.isDocument) scan.file.doubt ??= "its list of packages does not parse as TOML";
+    return false;
+  }
+  const project = isRecord(root.project) ? root.project : root;
+  const groups = [project["optional-dependencies"], root["dependency-groups"]].filter(isRecord);
+  record(scan, "pypi", [project.dependencies, ...groups.flatMap(Object.values)].flat(), from);
+  return true;
+}
+
+function readEnvironment(scan: Scan): boolean {
+  const { raw } = readHeader(`---\n${scan.text.replace(/^---\n/m, "")}\n---\n`).header;
+  if (!Array.isArray(raw.dependencies)) return false;
+  record(scan, "conda", raw.dependencies, 0);
+  record(
+    scan,
+    "pypi",
+    raw.dependencies.filter(isRecord).flatMap(({ pip }) => pip),
+    0,
+  );
+  return true;
+}
+
+function record(scan: Scan, ecosystem: string, specifiers: unknown[], start: number): void {
+  const searched = scan.text.slice(start, start + MAX_SEARCHED);
+  for (const specifier of specifiers) {
+    if (typeof specifier !== "string") continue;
+    const at = [`"${specifier}"`, `'${specifier}'`, specifier].map((one) => searched.indexOf(one));
+    const from = start + (at.find((index) => index >= 0) ?? 0);
+    recordPackage(scan, { from, to: from }, ecosystem, specifier);
+  }
+}
