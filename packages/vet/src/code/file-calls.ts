@@ -86,7 +86,7 @@ export const FILE_EFFECTS = {
   },
   packInto: (scan, extent, { receiver, args: [path = UNKNOWN] }) => {
     const content = readTree(scan, extent, path);
-    scan.file.written.add(receiver.text, content);
+    scan.file.written.add(receiver.text, content, true);
     absorb(receiver, content.marks);
     return content;
   },

@@ -9,13 +9,11 @@ export class Written {
     return this.#contents.size === 0 ? UNKNOWN : (this.#contents.get(keyOf(path)) ?? UNKNOWN);
   }
 
-  add(path: string, content: Value): void {
-    if (content.marks.length === 0) return;
-    const key = keyOf(path);
-    // Two paths of which nothing is known are seldom the same, but then archives are seldom made.
-    const isNamed = /[^.]/.test(key.replaceAll(HOLE, ""));
-    const marks = content.marks.filter(({ kind }) => isNamed || kind === "files");
-    if (key !== "") this.#contents.set(key, withMarks(unknown(marks), this.at(path).marks));
+  /** Two paths of which nothing is known are seldom the same, unless one is an archive's. */
+  add(path: string, { marks }: Value, isArchive = false): void {
+    const key = marks.length > 0 ? keyOf(path) : "";
+    if (isArchive ? key !== "" : /[^.]/.test(key.replaceAll(HOLE, "")))
+      this.#contents.set(key, withMarks(unknown(marks), this.at(path).marks));
   }
 }
 

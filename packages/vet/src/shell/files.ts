@@ -84,13 +84,17 @@ export function archive(call: Invocation): Value {
     return UNKNOWN;
   }
   const excluded = program === "zip" ? words.indexOf("-x") : -1;
-  const paths = pathsAmong(excluded < 0 ? words : words.slice(0, excluded));
+  const kept = excluded < 0 ? words : words.slice(0, excluded);
+  const paths = pathsAmong(
+    kept.filter((_, index) => !/^(?:-C|--directory)$/.test(kept[index - 1] ?? "")),
+  );
   const name = paths.find((word) => ARCHIVE.test(word) || /^\/tmp\/|^\$\{_\}$/.test(word));
   const sources = paths
-    .filter((path) => path !== name && path !== folder)
+    .filter((path) => path !== name)
     .map((path) => (folder === undefined ? path : `${folder}/${path}`));
   const content = unknown(marksOf([input, treesRead(call, sources)]));
-  if (name) writeFile(scan, extent, name, content);
+  if (name) createPath(scan, extent, name);
+  if (name) scan.file.written.add(name, content, true);
   return content;
 }
 
