@@ -40,6 +40,7 @@ describe("PowerShell", () => {
     "@('a'\n'b') | % { tool $_ }",
     "$p = 'a'\nif ($c) { $p = \"b\" }\nStart-Process -Wait tool -ArgumentList $p",
     "$p = switch ($c) { 1 { 'a' }\n default { 'b' } }\ntool \"$($p)\"",
+    "$p = 'a' ?? 'b'\ntool $p",
     "$all = @{ One = 'a'; Two = 'b' }\ntool $all.one\ntool $all['TWO']",
     "$p = 'a'; tool ('{0}' -f $p) && tool ('' + 'b')",
   ])("follows values: %j", (text) =>
@@ -53,6 +54,8 @@ describe("PowerShell", () => {
     ["[System.IO.File]::Delete('it''s')", "io.file.delete(it's)"],
     ["(New-Object Net.WebClient).DownloadString('u')", "net.webclient.downloadstring(u)"],
     ["[Net.WebClient]::new().DownloadString('u')", "net.webclient.downloadstring(u)"],
+    [". $HOME/lib/a.ps1", ". ~/lib/a.ps1"],
+    ["Get-Module a, b", "get-module a b"],
     ['git commit --message="a"', "git commit --message a"],
     ["PS C:\\> az login --user <your name>", "az login --user <your name>"],
   ])("reads %j", (text, fact) => expect(told("powershell", text)).toContain(fact));

@@ -214,7 +214,8 @@ function byLevel(levels: string, rule: Rule): Record<string, Rule> {
 const AWKWARD = new RegExp(
   [
     /("(?:[^"`]|`[\s\S])*"|'[^']*'|<#[\s\S]*?#>|#.*)/,
-    /(^PS(?: [^>\n]{0,80})?>|(?<=\s--[\w-]{1,60})=)/,
+    /(^PS(?: [^>\n]{0,80})?>|(?<=\s--[\w-]{1,60})=|,(?= \w)(?<= [A-Za-z]\w{0,60},)(?<![(=].{0,200}))/,
+    /(\?\?(?= )|\$(?<=[.&] \$)\w{1,60}\/[\w./-]{1,200})/,
     /(?<=[\s=/\\])<[A-Za-z][\w .:/|,-]{0,60}(?<! )>/,
     // An argument that starts with a variable and goes on as a word.
     /\$(?<=[\w"'] \$)(?=[\w:]{1,60}[\\/=][^\s=])/,
@@ -224,11 +225,12 @@ const AWKWARD = new RegExp(
   "gm",
 );
 
-/** Prompts, placeholders and some arguments trip the grammar, so it is shown blanks or a word. */
+/** What trips the grammar is shown to it as blanks, as a word, or in a spelling that it knows. */
 function eased(source: string): string {
-  const masked = source.replace(AWKWARD, (all, quoted?: string, blank?: string) =>
-    quoted ? all : (blank ? " " : "x").repeat(all.length),
-  );
+  const masked = source.replace(AWKWARD, (all, quoted?: string, blank?: string, akin?: string) => {
+    if (akin) return all.replace("??", " +").replaceAll("/", "\\");
+    return quoted ? all : (blank ? " " : "x").repeat(all.length);
+  });
   return `${masked}\n`;
 }
 
