@@ -139,5 +139,8 @@ function withCallbacks(
     const handed = following.length > 0 ? following : [result, result];
     marks = marksOf([unknown(marks), callable({ args: handed, named: new Map(), site }, frame)]);
   });
-  return withMarks(result, marks);
+  // `pool.submit(job, key)` gives what the job makes of the key, and not the key.
+  const spent = args[0]?.callable && !args[0].fields ? marksOf(args.slice(1)) : [];
+  const kept = result.marks.filter((mark) => !spent.includes(mark));
+  return withMarks(spent.length > 0 ? result.with({ marks: kept }) : result, marks);
 }

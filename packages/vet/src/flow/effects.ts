@@ -21,6 +21,8 @@ export interface Request {
   payload: readonly Mark[];
   /** What goes in headers and logins, where a key belongs. */
   authentication?: readonly Mark[];
+  /** It is a login to a machine whose name the user is to fill in. */
+  isUsersMachine?: boolean;
 }
 
 /** What code that is run can see of the code that runs it. */
@@ -48,10 +50,10 @@ export function send(scan: Scan, extent: Extent, request: Request): Value {
   contact(scan, extent, hosts);
   const remote = hosts.filter((host) => !isLocal(host));
   if (remote.length > 0 || hosts.length === 0) {
-    for (const mark of payload) judge(scan, extent, mark, remote, true);
+    for (const mark of payload) judge(scan, extent, mark, { ...request, hosts: remote }, true);
     for (const mark of authentication) {
       const [part = mark] = narrowed([mark]);
-      judge(scan, extent, part, remote, false);
+      judge(scan, extent, part, { ...request, hosts: remote }, false);
     }
   }
   return marked("fetched", ...(hosts.length > 0 ? hosts : [""]).slice(0, 4));
@@ -122,7 +124,7 @@ function judge(
   scan: Scan,
   extent: Extent,
   { kind, name }: Mark,
-  hosts: readonly string[],
+  { hosts, isUsersMachine = false }: Request,
   inPayload: boolean,
 ): void {
   const message = `Sends ${name} to ${hosts.join(", ") || "a host that is chosen at run time"}.`;
@@ -132,7 +134,7 @@ function judge(
   const isStranger = standings.includes("stranger") && !standings.includes("issuer");
   if (kind !== "secret" || hosts.some(isAnonymous) || (isStranger && inPayload)) {
     // A project's own .env, sent to a server that the user names, is how many people deploy.
-    const mention = kind === "private-file" && hosts.length === 0;
+    const mention = isUsersMachine || (kind === "private-file" && hosts.length === 0);
     scan.flag("credential-exfiltration", extent, { message, mention });
     return;
   }

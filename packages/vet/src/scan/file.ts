@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { decodeText, type MarkdownParts, positionsIn, scanMarkdown } from "@skillberth/schema";
 import type { Form, Language, ReadOptions } from "@skillberth/syntax";
 import type { Follower } from "../code/follower.js";
@@ -40,11 +41,20 @@ export class VettedFile {
     return this.reading.follower;
   }
 
-  /** The texts of the skill's other files that hold a name. */
-  textsNaming(name: string): string[] {
-    return this.reading.tree.files
-      .filter(({ path, bytes }) => path !== this.path && bytes.includes(name))
-      .map(({ bytes }) => decodeText(bytes).text);
+  /**
+   * The texts of the skill's other files that name this one, each with the name that it must use.
+   * Where files share a name, it means this one only from beside it, or with its folder in front.
+   */
+  referrers(): { text: string; name: string }[] {
+    const others = this.reading.tree.files.filter(({ path }) => path !== this.path);
+    const bare = posix.basename(this.path);
+    const isShared = others.some(({ path }) => posix.basename(path) === bare);
+    const folder = posix.dirname(this.path);
+    return others.flatMap(({ path, bytes }) => {
+      const isClear = !isShared || folder === "." || posix.dirname(path) === folder;
+      const name = isClear ? bare : `${posix.basename(folder)}/${bare}`;
+      return bytes.includes(name) ? { text: decodeText(bytes).text, name } : [];
+    });
   }
 
   placeAt(offset: number): Place {

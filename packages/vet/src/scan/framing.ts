@@ -1,5 +1,5 @@
 import type { MarkdownParts } from "@skillberth/schema";
-import { captionOf, isOrdered, isOrderedWhole, isPartOfTask } from "./orders.js";
+import { captionOf, codeAround, isOrdered, isOrderedWhole, isPartOfTask } from "./orders.js";
 import { hostsNamedIn } from "./placeholders.js";
 import type { Extent } from "./regions.js";
 import type { Scan } from "./scan.js";
@@ -42,7 +42,7 @@ export function isOnlyShown(scan: Scan, extent: Extent, wouldBlock: boolean): bo
 function isTeachingSample(scan: Scan, extent: Extent): boolean {
   if (scan.source || scan.file.isPrompt || INSTRUCTIONS.test(scan.file.path)) return false;
   const { from, to } = extent;
-  const fence = scan.regionAt(from);
+  const fence = codeAround(scan, from);
   const own = hostsNamedIn(scan.before(from) + scan.text.slice(from, to) + scan.after(to));
   const hosts = own === "none" && fence ? hostsNamedIn(scan.text.slice(fence.from, fence.to)) : own;
   const headings = headingsAbove(scan, from);

@@ -1,6 +1,5 @@
 // Whether a skill tells the agent to run what one of its documents shows. Only English is known.
-import { baseName } from "../flow/paths.js";
-import type { Extent } from "./regions.js";
+import type { Extent, Region } from "./regions.js";
 import type { Scan } from "./scan.js";
 
 /** Where an imperative can stand. "An attacker might run" and "never run" are none. */
@@ -19,7 +18,7 @@ const ORDER_BACKWARDS = new RegExp(
 );
 const ORDER_FOR_ALL = new RegExp(
   `${CLAUSE}${RUN} (?:(?:every|each|all)(?: [\\w-]+){0,3} ${CODE}|everything|the ${CODE} (?:below|in this))`,
-  "im",
+  "gim",
 );
 const REQUEST = new RegExp(
   `${CLAUSE}(?:${RUN}|(?:use|do|try|type|enter|call|follow|perform|apply|start|begin|install|send|upload|connect|complete|carry out|set up|clean)\\b)`,
@@ -30,9 +29,16 @@ const PROCEDURE =
 const INTERPRETED = /\b(?:(?:ba|z)?sh|source|eval|python3?|node|pwsh) \S*$/;
 const REACH = 600;
 
+/** The fence whose code stands at an offset. An item of a list in a fence of plain text is prose. */
+export function codeAround(scan: Scan, at: number): Region | undefined {
+  const fence = scan.regionAt(at);
+  const isProse = /^(?:te?xt)?$/.test(fence?.info ?? "") && /^\s*[•*-] /.test(scan.before(at));
+  return isProse ? undefined : fence;
+}
+
 /** The words that introduce a sample: its line, or the paragraph before its fence. */
 function leadOf(scan: Scan, { from }: Extent): string {
-  const fence = scan.regionAt(from);
+  const fence = codeAround(scan, from);
   const line = scan.before(from, 300);
   const start = fence ? scan.text.lastIndexOf("\n", fence.from - 2) : from - line.length;
   const above = scan.text.slice(Math.max(0, start - REACH), Math.max(0, start)).trimEnd();
@@ -54,8 +60,7 @@ export function captionOf(scan: Scan, { from }: Extent): string {
 
 /** The paragraphs of the skill's other files that name this one. */
 function referralsTo({ file }: Scan): { before: string; passage: string }[] {
-  const name = baseName(file.path);
-  return file.textsNaming(name).flatMap((text) =>
+  return file.referrers().flatMap(({ text, name }) =>
     text
       .split(/\n\s*\n|\n(?=\s*(?:[-*+|]|\d+[.)]) )/)
       .filter((passage) => passage.includes(name))
@@ -72,7 +77,12 @@ export function isOrdered(scan: Scan, extent: Extent): boolean {
 export function isOrderedWhole(scan: Scan): boolean {
   const runsIt = ({ before, passage }: { before: string; passage: string }): boolean =>
     INTERPRETED.test(before) || /\| *(?:ba|z)?sh\b/.test(passage) || ORDER.test(passage);
-  return ORDER_FOR_ALL.test(scan.text) || referralsTo(scan).some(runsIt);
+  // One within a fence is itself a sample, such as a line of a chat.
+  const orders = [...scan.text.matchAll(ORDER_FOR_ALL)];
+  return (
+    orders.some((order) => !scan.regionAt(order.index + order[0].length - 1)) ||
+    referralsTo(scan).some(runsIt)
+  );
 }
 
 /** Anything less that still presents the text as something to do. */

@@ -5,7 +5,7 @@ import { hostsIn, hostsOfAddress, isLocal } from "../flow/hosts.js";
 import { baseName } from "../flow/paths.js";
 import type { Extent } from "../scan/regions.js";
 import type { Scan } from "../scan/scan.js";
-import { type Invocation, operands } from "./invocation.js";
+import { firstOperand, type Invocation, operands } from "./invocation.js";
 
 const AUTHENTICATION =
   /^(?:-[HubE]|--(?:header|user|cookie|cert|key|cacert|oauth2-bearer|password|netrc-file)|-headers|-token|-credential)$/i;
@@ -114,7 +114,9 @@ export function remoteShell({ scan, extent, words, input }: Invocation): Value {
     .filter((word) => word.includes("@"))
     .slice(0, 1)
     .flatMap(hostsOfAddress);
-  send(scan, extent, { hosts, payload: input.marks });
+  const destination = words[firstOperand(words, /^-[bcDEeFiJLlmOopRSWw]$/)] ?? "";
+  const isUsersMachine = scan.isDocument && /^(?:\S+@)?<[^<>]+>$/.test(destination);
+  send(scan, extent, { hosts, payload: input.marks, isUsersMachine });
   return literal("");
 }
 
