@@ -17,6 +17,7 @@ export {
   findHarness,
   foldersReadBy,
   installFolderOf,
+  ownFolderOf,
 } from "./harness/folders.js";
 export type { Harness } from "./harness/harness.js";
 export { expandFolder } from "./harness/paths.js";

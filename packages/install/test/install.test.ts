@@ -166,11 +166,11 @@ describe("names", () => {
     expect(box.installed("demo")["new.md"]).toBeUndefined();
   });
 
-  it("takes identical namesakes in one source once, and reports different ones", async () => {
+  it("takes none of the namesakes in one source when they differ, even in letter case", async () => {
     const same = skillMd("demo");
     const box = project({ "a/SKILL.md": same, "b/SKILL.md": same, "c/SKILL.md": skillMd("Demo") });
     const plan = await box.install();
-    expect([plan.changes.length, codesOf(plan)]).toEqual([1, { Demo: "name-collision" }]);
+    expect([plan.changes.length, codesOf(plan)]).toEqual([0, { demo: "name-collision" }]);
   });
 });
 

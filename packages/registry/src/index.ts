@@ -28,5 +28,9 @@ export {
 export { searchRegistry } from "./search.js";
 /** @internal */
 export type { SourcePlugin, SourcePlugins } from "./sources/plugins.js";
+/** @internal */
+export type { RemotePlugin } from "./sources/remote.js";
 export type { SourceOptions, SourceSkill } from "./sources/source.js";
+/** @internal */
+export type { Withheld } from "./sources/withheld.js";
 export type { Wait } from "./waiting.js";

@@ -11,6 +11,7 @@ import { openSession, type Session } from "./session.js";
 import { listGitVersions } from "./sources/git-versions.js";
 import { listLocal } from "./sources/local.js";
 import { fetchFromRegistry, listRegistry } from "./sources/registry.js";
+import { type RemotePlugin, remotePlugin } from "./sources/remote.js";
 import type { Listing, SourceOptions, SourceSkill, Standpoint } from "./sources/source.js";
 import { listUrl } from "./sources/url.js";
 import { listWeb } from "./sources/web.js";
@@ -20,6 +21,10 @@ export interface ResolvedSource extends Listing {
   prefetch: NonNullable<Listing["prefetch"]>;
   /** The skills that the spelling itself chose, as in `owner/repo@skill`. */
   preselected: string[];
+  /** @internal The same source, searched from one of its folders. */
+  at?(folder: string): Promise<ResolvedSource>;
+  /** @internal The plugins that its marketplaces list in other sources. Nothing is fetched yet. */
+  remote?(): Promise<RemotePlugin<ResolvedSource>[]>;
 }
 
 /**
@@ -53,17 +58,7 @@ const STATED: Partial<Record<Origin["kind"], string>> = {
 export function createResolver(options: SourceOptions): Resolver {
   const session = openSession(options);
   return {
-    async resolveSource(text) {
-      const source = interpret(text, options);
-      const listing = await list(source, session);
-      return {
-        prefetch: async () => {},
-        within: source.subpath,
-        ...listing,
-        warnings: [...listing.warnings, ...exposureOf(listing), ...undatedIn(listing, session)],
-        preselected: source.skill ? [source.skill] : [],
-      };
-    },
+    resolveSource: async (text) => open(interpret(text, options), session),
     resolveOrigin: (origin, revision) => findAgain(origin, revision, session),
     async resolveAround(origin, revision, within = "") {
       const listing = await listAround(origin, revision, within, session);
@@ -86,6 +81,32 @@ export async function resolveSource(
     await resolver.close();
     throw error;
   }
+}
+
+async function open(source: ParsedSource, session: Session): Promise<ResolvedSource> {
+  const listing = await list(source, session);
+  return {
+    prefetch: async () => {},
+    within: source.subpath,
+    ...listing,
+    warnings: [...listing.warnings, ...exposureOf(listing), ...undatedIn(listing, session)],
+    preselected: source.skill ? [source.skill] : [],
+    at: (subpath) => open({ ...source, authorised: source.authorised, subpath }, session),
+    remote: () => remoteIn(source, listing, session),
+  };
+}
+
+/** Several marketplaces of one source mostly list the same plugins, each for its own client. */
+async function remoteIn(
+  catalogue: ParsedSource,
+  listing: Listing,
+  session: Session,
+): Promise<RemotePlugin<ResolvedSource>[]> {
+  const { remote = [] } = (await listing.plugins?.()) ?? {};
+  const plugins = remote.map((entry) =>
+    remotePlugin(entry, catalogue, (it) => open(it, session), session),
+  );
+  return [...new Map(plugins.map((it) => [`${it.name} ${it.source}`, it])).values()];
 }
 
 /** What is on disk comes first, so that a path without `./`, even a mistyped one, stays local. */

@@ -172,7 +172,12 @@ export async function bansFor(
   try {
     const source = await sources.open(text);
     const found = options.plugins ? await source.plugins?.() : undefined;
-    const { offers, plugins } = selectUnits(text, source, found?.plugins ?? [], options.skills);
+    const { offers, plugins } = await selectUnits(
+      text,
+      source,
+      found?.plugins ?? [],
+      options.skills,
+    );
     await source.prefetch(offers);
     await found?.prefetch?.(plugins);
     for (const offer of offers) {

@@ -1,3 +1,5 @@
+/** @internal */
+export type { RemotePlugin, Withheld } from "@skillberth/registry";
 export { type Approval, type ApproveOptions, approveSkill, approveSource } from "./approve.js";
 export { type Audit, type AuditedSkill, type AuditOptions, audit } from "./audit/audit.js";
 export type { AuditIssue } from "./audit/checks.js";
@@ -23,8 +25,12 @@ export {
 } from "./pipeline/assess.js";
 export type { Assessment, Evidence, JudgeOptions, Permit, Remedy } from "./pipeline/judge.js";
 export { withFetch } from "./pipeline/judge.js";
+/** @internal */
+export { withNamed } from "./pipeline/named.js";
 export type { AssessedPlugin } from "./pipeline/plugins.js";
-export { labelOf, listNames, selectOffers } from "./pipeline/select.js";
+/** @internal */
+export { type Published, publishedAmong } from "./pipeline/published.js";
+export { labelOf, listNames, noSkills, selectOffers } from "./pipeline/select.js";
 export {
   isMissingSkill,
   type Offer,

@@ -16,6 +16,7 @@ import { type Origin, realPath, transact } from "@skillberth/workspace";
 import { templateTexts } from "./block.js";
 import { type AssessOptions, assessOffer, openPipeline } from "./pipeline/assess.js";
 import type { Assessment } from "./pipeline/judge.js";
+import { withNamed } from "./pipeline/named.js";
 import { listNames, selectOffers } from "./pipeline/select.js";
 import { planQuarantine, type Quarantined, stageCopy, stageMove } from "./quarantine/quarantine.js";
 
@@ -113,7 +114,7 @@ async function assessOne(
 ): Promise<Assessment & { origin: Origin }> {
   const { sources, judge, close } = await openPipeline(options);
   try {
-    const source = await sources.open(text);
+    const source = await withNamed(await sources.open(text), options.skills);
     const offers = selectOffers(text, source, options.skills);
     const [offer] = offers;
     if (!offer || offers.length > 1) {

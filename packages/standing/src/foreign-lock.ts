@@ -117,6 +117,9 @@ function spellSource(text: (key: string) => string | null, scope: Scope): string
   const [source, url, type] = [text("source"), text("sourceUrl"), text("sourceType")];
   const ref = text("pinnedRef") ?? text("ref");
   const atRef = ref ? `#${ref}` : "";
+  const site = type === "well-known" ? text("sourceBaseUrl") : null;
+  // Beside it, `sourceUrl` is of one file, which may lie on another host.
+  if (site) return site;
   const address = url ?? source;
   if (address === null) return null;
   switch (type) {

@@ -20,10 +20,14 @@ export { type InstalledCopy, type InstalledSkill, listInstalled } from "./instal
 export { withEndingsOf } from "./line-endings.js";
 /** @internal */
 export { followedBy, isDeclined, type Refusal, refusalsIn, withDeclined } from "./lock/declined.js";
+/** @internal */
 export {
+  agentOfTarget,
+  entriesFor,
   type Lock,
   type LockEntry,
   type LockedSource,
+  ownTarget,
   sameEntry,
   withContentOf,
 } from "./lock/entry.js";

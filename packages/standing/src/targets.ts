@@ -6,10 +6,11 @@ import {
   HARNESSES,
   type Harness,
   installFolderOf,
+  ownFolderOf,
 } from "@skillberth/discover";
 import { usage } from "@skillberth/schema";
 import { realPath, type Scope, type Workspace } from "@skillberth/workspace";
-import type { LockEntry } from "./lock/entry.js";
+import { agentOfTarget, type LockEntry, ownTarget } from "./lock/entry.js";
 
 /** One place where an installed skill lies. */
 export interface Spot {
@@ -61,16 +62,22 @@ export class Targets {
   }
 
   /** An entry's agents and targets once it serves `more` as well. No folder that it has is given up. */
-  serving(more: readonly string[], entry: LockEntry | null): Pick<LockEntry, "agents" | "targets"> {
+  serving(
+    more: readonly string[],
+    entry: Pick<LockEntry, "agents" | "targets"> | null,
+  ): Pick<LockEntry, "agents" | "targets"> {
     const agents = [...new Set([...(entry?.agents ?? []), ...more])];
     return { agents, targets: this.cover(agents, entry?.targets) };
   }
 
   /** In link mode the managed copy comes first. Agents that share a folder share a spot. */
-  spotsOf(name: string, { targets, mode }: Pick<LockEntry, "targets" | "mode">): Spot[] {
+  spotsOf(
+    name: string,
+    { targets, mode, folder: leaf = name }: Pick<LockEntry, "targets" | "mode" | "folder">,
+  ): Spot[] {
     const folders = new Set(targets.flatMap((id) => this.folderOf(id) ?? []));
     const linkTo = mode === "link" ? this.managedCopyOf(name) : null;
-    const spots = [...folders].map((folder) => ({ path: join(folder, name), linkTo }));
+    const spots = [...folders].map((folder) => ({ path: join(folder, leaf), linkTo }));
     return linkTo ? [{ path: linkTo, linkTo: null }, ...spots] : spots;
   }
 
@@ -81,12 +88,25 @@ export class Targets {
   }
 
   /** Null when the agent has no folder in this scope. */
-  folderOf(agent: string): string | null {
-    if (!this.#folders.has(agent)) {
-      const folder = installFolderOf(findHarness(agent), this.#workspace, this.#scope);
-      this.#folders.set(agent, folder && realPath(folder));
+  folderOf(target: string): string | null {
+    if (!this.#folders.has(target)) {
+      const agent = agentOfTarget(target);
+      const folderFor = agent === target ? installFolderOf : ownFolderOf;
+      const folder = folderFor(findHarness(agent), this.#workspace, this.#scope);
+      this.#folders.set(target, folder && realPath(folder));
     }
-    return this.#folders.get(agent) ?? null;
+    return this.#folders.get(target) ?? null;
+  }
+
+  /** The target for bytes that are meant for this agent alone, as far as it has a place for them. */
+  ownTargetOf(agent: string): string {
+    return this.folderOf(ownTarget(agent)) === this.folderOf(agent) ? agent : ownTarget(agent);
+  }
+
+  /** Every target that an agent gives, the usual ones first. */
+  all(): string[] {
+    const agents = HARNESSES.map(({ id }) => id);
+    return [...agents, ...HARNESSES.filter(hasSecondFolder).map(({ id }) => ownTarget(id))];
   }
 
   /** Whether it is among `allFolders`. Resolving them all is slow, and it is mostly one already met. */
@@ -97,7 +117,7 @@ export class Targets {
   /** Every folder that an install can write skills into. */
   allFolders(): ReadonlySet<string> {
     this.#allFolders ??= new Set([
-      ...HARNESSES.flatMap(({ id }) => this.folderOf(id) ?? []),
+      ...this.all().flatMap((target) => this.folderOf(target) ?? []),
       this.#linked,
     ]);
     return this.#allFolders;
@@ -160,4 +180,8 @@ export class Targets {
 /** An agent's id as the lock spells it. An unknown one is a usage error. */
 export function agentId(typed: string): string {
   return findHarness(typed.trim()).id;
+}
+
+function hasSecondFolder({ project, user }: Harness): boolean {
+  return project.length > 1 || user.length > 1;
 }

@@ -13,7 +13,7 @@ import {
   type Scope,
   type Workspace,
 } from "@skillberth/workspace";
-import type { Lock, LockEntry } from "./lock/entry.js";
+import { entriesFor, type Lock, type LockEntry } from "./lock/entry.js";
 import { lockPath } from "./lock/format.js";
 import { LockHistory } from "./lock/history.js";
 import { readOccupant } from "./occupant.js";
@@ -66,7 +66,7 @@ export class Traces {
     const name = basename(path);
     const digest = this.earlierDigests().get(name);
     if (digest === undefined) return null;
-    const locked = this.lock.get(name);
+    const locked = this.#entryAt(this.lock, path);
     if (locked?.digest === digest && this.#fills(locked, path)) return locked;
     const committed = this.#committedAt(path).find((entry) => entry.digest === digest);
     if (committed) return committed;
@@ -81,7 +81,7 @@ export class Traces {
 
   /** Each entry that may have filled the path: by the lock, its history, and the cache. */
   entriesAt(path: string): LockEntry[] {
-    const locked = this.lock.get(basename(path));
+    const locked = this.#entryAt(this.lock, path);
     const current = locked && this.#fills(locked, path) ? [locked] : [];
     const committed = this.#committedAt(path);
     const cached = current.length > 0 && committed.length === 0 ? this.#cachedAs(path) : [];
@@ -90,7 +90,8 @@ export class Traces {
 
   /** The entry that the lock had when a tracked folder was last committed. */
   committedWith(path: string): LockEntry | null {
-    return this.#history.whenLastChanged(path)?.get(basename(path)) ?? null;
+    const lock = this.#history.whenLastChanged(path);
+    return (lock && this.#entryAt(lock, path)) ?? null;
   }
 
   /** The folders on disk that pass `test` and that an earlier lock wanted. */
@@ -118,7 +119,7 @@ export class Traces {
 
   /** Other versions of the locked skill that this machine has fetched from the same place. */
   #cachedAs(path: string): LockEntry[] {
-    const locked = this.lock.get(basename(path)) as LockEntry;
+    const locked = this.#entryAt(this.lock, path) as LockEntry;
     const origin = originOf(locked.source, this.workspace, this.scope);
     this.#arrivals ??= listArrivals(this.workspace);
     return [...this.#arrivals].flatMap(([digest, arrivals]) => {
@@ -142,6 +143,14 @@ export class Traces {
       digest,
       executable: files.filter(({ executable }) => executable).map(({ path }) => path),
     };
+  }
+
+  /** The entry for a folder's name; of several builds, the one that lies there. */
+  #entryAt(lock: Lock, path: string): LockEntry | undefined {
+    const first = lock.get(basename(path));
+    if (first && this.#fills(first, path)) return first;
+    const builds = entriesFor(lock, basename(path));
+    return builds.find(([, entry]) => this.#fills(entry, path))?.[1] ?? first;
   }
 
   #fills(entry: LockEntry, path: string): boolean {

@@ -38,8 +38,8 @@ export interface FoundPlugin {
 export interface PluginSearch {
   /** Those at or below `within`, and those around it. */
   plugins: FoundPlugin[];
-  /** For each marketplace at or below `within`, the names of its plugins that lie in other sources. */
-  remote: { file: string; names: string[] }[];
+  /** For each marketplace at or below `within`, its entries for plugins that lie in other sources. */
+  remote: { file: string; entries: MarketplaceEntry[] }[];
   skipped: SkippedPath[];
 }
 
@@ -125,8 +125,8 @@ function readMarketplace(
   const { json, text } = open(file);
   const isAsked = isWithin(within, root);
   const entries = entriesOf(json);
-  const names = entries.filter(({ folder }) => folder === null).map(({ name }) => name);
-  if (isAsked && names.length > 0) remote.push({ file, names });
+  const elsewhere = entries.filter(({ folder }) => folder === null);
+  if (isAsked && elsewhere.length > 0) remote.push({ file, entries: elsewhere });
 
   let offset = Math.max(0, text.indexOf('"plugins"'));
   return entries.flatMap((entry): Listed[] => {

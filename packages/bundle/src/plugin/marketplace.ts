@@ -11,6 +11,8 @@ export interface MarketplaceEntry {
   folder: string | null;
   /** What the entry itself adds to the plugin, in a fixed order. Null when that is nothing. */
   declared: Json | null;
+  /** The whole entry, as written. */
+  written: Json;
 }
 
 const DECLARING = [...COMPONENT_KEYS, "experimental", "headersHelper", "skills"].sort(compareText);
@@ -36,6 +38,7 @@ export function readMarketplaceEntry(entry: Json, shelf: string | null = null): 
     version: textOf(entry.version),
     folder: folderOf(textOf(source.source === "local" ? source.path : entry.source), shelf),
     declared: keys.length > 0 ? { name, ...declared } : null,
+    written: entry,
   };
 }
 

@@ -24,6 +24,8 @@ export interface LocateOptions {
   within?: string;
   /** Also report skills inside skills, as recursive harnesses see them. */
   nested?: boolean;
+  /** Every SKILL.md, also among samples, templates and retired skills. */
+  everywhere?: boolean;
 }
 
 /** Folders of a skill in which another SKILL.md is a sample, not a skill. */
@@ -50,7 +52,7 @@ export function isShelf(name: string): boolean {
  */
 export function locateSkills(
   source: FileSource,
-  { limits = DEFAULT_LIMITS, within = "", nested = false }: LocateOptions = {},
+  { limits = DEFAULT_LIMITS, within = "", nested = false, everywhere = false }: LocateOptions = {},
 ): { locations: SkillLocation[]; skipped: SkippedPath[] } {
   const locations: SkillLocation[] = [];
   const skipped: SkippedPath[] = [];
@@ -83,7 +85,7 @@ export function locateSkills(
     for (const { name, kind } of entries) {
       if (kind !== "folder" && kind !== "link") continue;
       const path = below(folder, name);
-      if (entry && (top || !nested)) {
+      if (entry && (top || !nested) && !everywhere) {
         const shelf = name === "skills" ? path : name.startsWith(".") ? `${path}/skills` : null;
         const found = top && shelf ? resolvePath(source, shelf) : null;
         if (found && "kind" in found && found.kind === "folder") {
@@ -91,9 +93,9 @@ export function locateSkills(
         }
         continue;
       }
-      if ((entry || inSkill) && SUPPORT_FOLDERS.has(name)) continue;
+      if ((entry || inSkill) && SUPPORT_FOLDERS.has(name) && !everywhere) continue;
       if (name === STATE_FOLDER) continue;
-      if (SHELVED_FOLDERS.has(name)) {
+      if (SHELVED_FOLDERS.has(name) && !everywhere) {
         skipped.push({ path, reason: "it holds retired skills or templates; name it to use it" });
         continue;
       }

@@ -51,6 +51,17 @@ export function installFolderOf(
   return folder && expandFolder(folder, workspace, scope);
 }
 
+const SHARED = /(^|\/)\.?agents\/skills$/;
+
+/** Its strongest folder that is not the shared one. With no such folder, where it installs. */
+export function ownFolderOf(harness: Harness, workspace: Workspace, scope: Scope): string | null {
+  const own = harness[scope.kind].find((folder) => !SHARED.test(folder));
+  const isShared = SHARED.test(harness.install[scope.kind] ?? "");
+  return own && isShared
+    ? expandFolder(own, workspace, scope)
+    : installFolderOf(harness, workspace, scope);
+}
+
 /** The folders that a harness reads in a scope, strongest first. They need not exist. */
 export function foldersReadBy(harness: Harness, workspace: Workspace, scope: Scope): string[] {
   return [...new Set(harness[scope.kind].map((folder) => expandFolder(folder, workspace, scope)))];

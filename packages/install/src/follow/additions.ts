@@ -1,15 +1,14 @@
 // The skills that a source has gained since all of it was installed.
 import {
-  assessOffer,
   describeWait,
   mapAhead,
   type Offer,
   type OpenedSource,
   type Pipeline,
+  publishedAmong,
   type Sources,
-  selectOffers,
 } from "@skillberth/review";
-import { expected, type SkillberthError, unsafe, usage } from "@skillberth/schema";
+import { expected, type SkillberthError, usage } from "@skillberth/schema";
 import {
   describeSource,
   followedBy,
@@ -19,7 +18,7 @@ import {
 } from "@skillberth/standing";
 import { parseVersionTag } from "@skillberth/versions";
 import { isDeleted } from "../central.js";
-import { admit, type Wish } from "../plan/admit.js";
+import { admitAll } from "../plan/admit-all.js";
 import type { Planner } from "../plan/planner.js";
 
 export interface Gained {
@@ -53,7 +52,7 @@ export async function findAdditions(
       const error = expected(result.reason);
       if (!isDeleted(error)) found.errors.push([fellow.source.location, error]);
     } else if (result.value?.offers.length) {
-      const published = selectOffers(fellow.source.location, result.value, ["*"]);
+      const { published } = await publishedAmong(result.value.offers);
       const offers = published.filter((it) => isNew(it, fellow, lock) && !seen.has(it.name));
       for (const { name } of offers) seen.add(name);
       if (offers.length > 0) found.gained.push({ fellow, offers, prefetch: result.value.prefetch });
@@ -90,35 +89,13 @@ export async function planAdditions(
     const { agents, mode, allOf, set, source } = fellow;
     const warnings = [`It is new at ${describeSource({ ...source, path: allOf ?? "" })}.`];
     await prefetch(wanted);
-    await admitEach(planner, pipeline, wanted, {
+    const wish = {
       agents,
       mode,
       warnings,
       following: { allOf, set },
-    });
-  }
-}
-
-/** Skills that nobody named one by one, so even a damaged one does not stop the others. */
-export async function admitEach(
-  planner: Planner,
-  pipeline: Pipeline,
-  offers: readonly Offer[],
-  wish: Wish,
-): Promise<void> {
-  for await (const [offer, result] of mapAhead(offers, (it) => assessOffer(pipeline.judge, it))) {
-    if (result.status === "rejected") {
-      planner.fail(offer.name, result.reason);
-      continue;
-    }
-    const { decision, report } = result.value;
-    try {
-      if (offers.some((other) => other !== offer && other.name === offer.name))
-        throw namesakes(offer);
-      await admit(planner, pipeline, [offer, result.value], wish);
-    } catch (error) {
-      planner.fail(offer.name, error, { decision, report });
-    }
+    };
+    await admitAll(planner, pipeline, wanted, wish, { damage: "fail" });
   }
 }
 
@@ -142,12 +119,4 @@ function checkDeclined(decline: readonly string[], gained: readonly Gained[], lo
   if (stray === undefined) return;
   const hint = names.length > 0 ? `These are: ${names.join(", ")}.` : "There is none at present.";
   throw usage("skill-not-found", `"${stray}" is no new skill of a followed source.`, hint);
-}
-
-function namesakes({ name, origin }: Offer): Error {
-  return unsafe(
-    "name-collision",
-    `${origin.location} has several skills called ${name}, one of them at "${origin.path}".`,
-    "Install the one you want, with -s <its path>.",
-  );
 }

@@ -1,9 +1,10 @@
-// The other installer drops each metadata.json, and executable bits that came in an archive.
-// Those are not the user's edits, and a skill that lacks them would never match its lock.
+// Other installers drop each metadata.json and executable bits, or write into the header. Those
+// are not the user's edits, and a skill that kept them would never match its lock.
 import { posix } from "node:path";
-import { createTree, type SkillTree } from "@skillberth/bundle";
+import { createTree, entryFileOf, type SkillTree } from "@skillberth/bundle";
 import { constant } from "../plan/held-trees.js";
 import type { PlacedSpot } from "../plan/place.js";
+import { unstamped } from "./stamp.js";
 import type { Copy } from "./unmanaged.js";
 
 const DROPPED_FILE = "metadata.json";
@@ -15,7 +16,7 @@ export interface Completed extends Copy {
   spot: PlacedSpot | null;
 }
 
-/** A copy with what it lost on the way from `source`. Nothing that it holds is changed. */
+/** A copy with what it lost on the way from `source`. Nothing that the user wrote is changed. */
 export function complete({ path, tree }: Copy, source: SkillTree): Completed {
   const files = new Map(tree.files.map((file) => [file.path, file]));
   const mended = source.files.flatMap((original) => {
@@ -27,6 +28,12 @@ export function complete({ path, tree }: Copy, source: SkillTree): Completed {
     files.set(original.path, { ...(file ?? original), executable: original.executable });
     return original.path;
   });
+  const [entry, original] = [entryFileOf(tree), entryFileOf(source)];
+  const restored = entry && original && unstamped(files.get(entry.path) ?? entry, original);
+  if (restored) {
+    files.set(restored.path, restored);
+    mended.push(restored.path);
+  }
   if (mended.length === 0) return { path, tree, mended, spot: null };
 
   const whole = createTree([...files.values()]);

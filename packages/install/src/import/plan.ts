@@ -5,6 +5,7 @@ import { assessOffer, type Pipeline } from "@skillberth/review";
 import { advise, expected, next, unsafe, usage } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import {
+  agentOfTarget,
   type ForeignEntry,
   lockedSourceOf,
   matchesHash,
@@ -14,14 +15,16 @@ import { sameContent } from "@skillberth/versions";
 import { type Origin, parseSource } from "@skillberth/workspace";
 import type { Central } from "../central.js";
 import { admit, entryFor } from "../plan/admit.js";
+import { theOnlyOf } from "../plan/builds.js";
 import type { Plan } from "../plan/model.js";
 import { type Planner, type PlanOptions, planWith } from "../plan/planner.js";
 import { complete } from "./complete.js";
+import { readStamp } from "./stamp.js";
 import { type Copy, listUnmanaged, readCopies, type Unmanaged } from "./unmanaged.js";
 
 /**
- * Puts skills that were installed by hand or by the `skills` installer in the lock, where they lie.
- * What that installer's lock names and no folder holds is installed from its source.
+ * Puts skills that were installed by hand, by `skills` or `gh skill` in the lock, where they lie.
+ * What such an installer's lock names and no folder holds is installed from its source.
  */
 export function planImport(names: readonly string[], options: PlanOptions): Promise<Plan> {
   return planWith(options, async (planner, pipeline) => {
@@ -45,7 +48,7 @@ export function planImport(names: readonly string[], options: PlanOptions): Prom
     for (const name of wanted) {
       const [skill, entry] = [found.get(name), byFolder.get(name) ?? foreign.get(name)];
       try {
-        if (planner.lock.has(planner.spell(name)))
+        if (planner.buildsOf(planner.spell(name)).length > 0)
           planner.leave(name, "current", "already in the lock");
         else if (skill) await adopt(planner, pipeline, skill, entry);
         else if (entry) await fetchAbsent(planner, pipeline, name, entry);
@@ -61,17 +64,19 @@ async function adopt(
   planner: Planner,
   pipeline: Pipeline,
   unmanaged: Unmanaged,
-  entry: ForeignEntry | undefined,
+  locked: ForeignEntry | undefined,
 ): Promise<void> {
   const { name } = unmanaged;
   const { judge } = pipeline;
-  const { copies, agents, problems } = readCopies(planner, unmanaged);
+  const { copies, targets, problems } = readCopies(planner, unmanaged);
   planner.warnings.push(...problems.map((problem) => `Not adopted: ${problem}`));
   const [first] = copies;
-  if (!first || agents.length === 0) return;
+  if (!first || targets.length === 0) return;
   for (const copy of copies) judge.refuseBanned(copy.tree, name);
 
   const warnings: string[] = [];
+  const stamp = readStamp(first.tree, planner.workspace);
+  const entry = stamp && isStampedHere(planner, stamp, locked) ? stamp : locked;
   const { newest, baseline } = entry ? await trace(pipeline, name, entry, first, warnings) : {};
   const claimed = (baseline?.offer ?? newest)?.origin ?? claimedOrigin(planner, name, entry);
   const evidence = baseline
@@ -95,8 +100,8 @@ async function adopt(
     : { kind: "adopted" as const, location: "", path: "" };
   const after: LockEntry = {
     ...entryFor(name, { source, selfContained: false }, assessment),
-    agents,
-    targets: agents,
+    agents: [...new Set(targets.map(agentOfTarget))],
+    targets,
     mode: "copy",
     pinned: entry?.pinned ? {} : undefined,
   };
@@ -112,11 +117,17 @@ async function adopt(
     return advise`Read it with ${vet}, then use ${again}.${trust}`;
   };
   try {
+    // A header is part of the skill, so what it claims must not bring other bytes past policy.
+    const strangers = locked?.source ? [] : completed.filter((it) => !sameContent(it.tree, tree));
+    for (const copy of baseline ? strangers : []) {
+      const found = judge.unproven(loadedFrom(copy.tree, name), claimed);
+      judge.permit(await judge.assess(found, [name]), { remedy });
+    }
     const permit = judge.permit(assessment, { remedy });
     const mended = [...new Set(completed.flatMap((copy) => copy.mended))];
     if (mended.length > 0) {
       warnings.push(
-        `The other installer lost the content or executable bit of ${mended.join(", ")}, which this puts back.`,
+        `The other installer changed or lost the content or executable bit of ${mended.join(", ")}, which this puts back.`,
       );
     }
     planner.record(
@@ -147,7 +158,9 @@ async function trace(
 ): Promise<{ newest?: Offer; baseline?: Central }> {
   const match = async (offer: Offer): Promise<Central | undefined> => {
     const skill = await offer.load();
-    const isIt = sameContent(skill.tree, copy.tree) || matchesHash(skill.tree, entry.hash);
+    const isIt =
+      sameContent(skill.tree, complete(copy, skill.tree).tree) ||
+      matchesHash(skill.tree, entry.hash);
     return isIt ? { offer, skill } : undefined;
   };
   let newest: Offer | undefined;
@@ -184,15 +197,33 @@ async function fetchAbsent(
 async function offerFor(
   { sources }: Pipeline,
   name: string,
-  { source, path }: ForeignEntry,
+  { source, path, hash }: ForeignEntry,
 ): Promise<Offer> {
   const { offers = [] } = source === null ? {} : await sources.open(source);
+  const namesakes = offers.filter((it) => folderFor(it.name) === name || it.name === name);
   const offer =
-    offers.find(({ origin }) => origin.path === path) ??
-    offers.find((it) => folderFor(it.name) === name || it.name === name);
+    offers.find(({ origin }) => origin.path === path) ?? (await withHash(namesakes, hash));
   if (offer) return offer;
   const message = `The source that the other installer's lock gives for ${name} does not have it.`;
   throw unsafe("skill-missing", message, "Install it from where it is now.");
+}
+
+/** Among different skills of one name, only the recorded hash can say which was installed. */
+async function withHash(namesakes: readonly Offer[], hash: string | null): Promise<Offer | null> {
+  for (const offer of namesakes.length > 1 ? namesakes : []) {
+    if (matchesHash((await offer.load()).tree, hash)) return offer;
+  }
+  return theOnlyOf(namesakes);
+}
+
+/** A stamp can also come along from upstream, in a skill that a lock has from somewhere else. */
+function isStampedHere(
+  { workspace }: Planner,
+  stamp: ForeignEntry,
+  locked?: ForeignEntry,
+): boolean {
+  if (!locked?.source || !stamp.source) return true;
+  return parseSource(locked.source, workspace).id === parseSource(stamp.source, workspace).id;
 }
 
 function claimedOrigin({ workspace }: Planner, name: string, entry?: ForeignEntry): Origin | null {

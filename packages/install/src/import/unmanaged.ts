@@ -1,7 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { entryFileOf, type SkillTree } from "@skillberth/bundle";
-import { HARNESSES } from "@skillberth/discover";
 import { isMissing } from "@skillberth/schema";
 import { isFolderName, readOccupant } from "@skillberth/standing";
 import { realPath } from "@skillberth/workspace";
@@ -10,8 +9,8 @@ import type { Planner } from "../plan/planner.js";
 /** A name in the agents' folders that the lock does not have. */
 export interface Unmanaged {
   name: string;
-  /** Each place with that name, and the first agent whose folder that is. */
-  places: { path: string; agent: string }[];
+  /** Each place with that name, and the first target whose folder that is. */
+  places: { path: string; target: string }[];
 }
 
 /** A real folder that holds a skill. */
@@ -28,19 +27,19 @@ export function listUnmanaged(
   planner: Planner,
   installedByOthers: ReadonlySet<string>,
 ): Unmanaged[] {
-  const agents = new Map<string, string>();
-  for (const { id } of HARNESSES) {
+  const targets = new Map<string, string>();
+  for (const id of planner.targets.all()) {
     const folder = planner.targets.folderOf(id);
-    if (folder && !agents.has(folder)) agents.set(folder, id);
+    if (folder && !targets.has(folder)) targets.set(folder, id);
   }
   const library = realPath(planner.scope.skillsDir);
   const found = new Map<string, Unmanaged>();
-  for (const [folder, agent] of agents) {
+  for (const [folder, target] of targets) {
     for (const name of namesIn(folder)) {
-      if (planner.lock.has(planner.spell(name)) || name.startsWith(".")) continue;
+      if (planner.buildsOf(planner.spell(name)).length > 0 || name.startsWith(".")) continue;
       if (folder === library && !installedByOthers.has(name)) continue;
       if (!found.has(name)) found.set(name, { name, places: [] });
-      found.get(name)?.places.push({ path: join(folder, name), agent });
+      found.get(name)?.places.push({ path: join(folder, name), target });
     }
   }
   return [...found.values()];
@@ -50,22 +49,22 @@ export function listUnmanaged(
 export function readCopies(
   { limits }: Planner,
   { name, places }: Unmanaged,
-): { copies: Copy[]; agents: string[]; problems: string[] } {
+): { copies: Copy[]; targets: string[]; problems: string[] } {
   const read = places.map((place) => ({ ...place, occupant: readOccupant(place.path, limits) }));
   const skills = read.flatMap(({ path, occupant }) =>
     occupant.kind === "folder" && entryFileOf(occupant.tree) ? { path, tree: occupant.tree } : [],
   );
-  const agents: string[] = [];
+  const targets: string[] = [];
   const problems: string[] = [];
-  for (const { path, agent, occupant } of read) {
+  for (const { path, target, occupant } of read) {
     const real = occupant.kind === "link" ? occupant.target : path;
     if (!isFolderName(name)) problems.push(`${path} has a name that some systems cannot store.`);
-    else if (skills.some((skill) => skill.path === real)) agents.push(agent);
+    else if (skills.some((skill) => skill.path === real)) targets.push(target);
     else if (occupant.kind === "link") problems.push(`${path} is a link to ${real}; install that.`);
     else if (occupant.kind === "other") problems.push(`${path}: ${occupant.problem}`);
     else problems.push(`${path} has no SKILL.md.`);
   }
-  return { copies: skills, agents, problems };
+  return { copies: skills, targets, problems };
 }
 
 function namesIn(folder: string): string[] {

@@ -13,8 +13,10 @@ import type { LockEntry } from "@skillberth/standing";
 import { describeSource, folderNameFor, folderOf, originOf, samePlace } from "@skillberth/standing";
 import { compareVersions } from "@skillberth/versions";
 import { contains } from "@skillberth/workspace";
+import type { Assignment } from "./builds.js";
 import { EditCarrier } from "./edits.js";
 import { executablesOf } from "./held-trees.js";
+import { enabled } from "./place.js";
 import type { Planner } from "./planner.js";
 
 /** Says of an entry what it is followed as part of. */
@@ -26,12 +28,13 @@ export interface Wish {
   mode?: LockEntry["mode"];
   /** The folder's name, in place of the skill's own. */
   alias?: string;
+  build?: Assignment["build"];
   requiredBy?: string;
   following?: Following;
   warnings?: readonly string[];
 }
 
-/** Returns the folder's name. Throws a refusal, or what is in the way. */
+/** Returns its key in the lock. Throws a refusal, or what is in the way. */
 export async function admit(
   planner: Planner,
   pipeline: Pipeline,
@@ -39,7 +42,8 @@ export async function admit(
   wish: Wish,
 ): Promise<string> {
   const { skill, origin } = assessment;
-  const name = planner.spell(wish.alias ?? folderNameFor(skill.name));
+  const folder = planner.spell(wish.alias ?? folderNameFor(skill.name));
+  const name = keyFor(planner, folder, offer, wish);
   checkComplete(skill);
   const before = planner.lock.get(name) ?? null;
   const sameBytes = before?.digest === skill.tree.digest;
@@ -59,7 +63,11 @@ export async function admit(
 
   const after: LockEntry = {
     ...entryFor(name, offer, assessment),
-    ...planner.targets.serving(wish.agents, before),
+    folder: name === folder ? undefined : folder,
+    ...planner.targets.serving(
+      wish.agents,
+      before ?? { agents: [], targets: wish.build?.targets ?? [] },
+    ),
     mode: wish.mode ?? before?.mode ?? "copy",
     pinned: before?.pinned,
     ...(sameSource && { allOf: before.allOf, set: before.set }),
@@ -70,10 +78,11 @@ export async function admit(
     after.source = before.source;
   }
   checkApart(planner, name, after, offer);
+  checkBesideBuilds(planner, name, after);
 
-  const warnings = [...(wish.warnings ?? []), ...nameWarnings(name, skill.name, wish)];
+  const warnings = [...(wish.warnings ?? []), ...nameWarnings(folder, skill.name, wish)];
   const readers = planner.targets.readersOf(after);
-  warnings.push(...surprisesOf(skill.tree, name, readers, planner.lock, skill));
+  warnings.push(...surprisesOf(skill.tree, folder, readers, planner.lock, skill));
   if (before && compareVersions(after.version, before.version) === -1) {
     warnings.push(`This is a downgrade from ${before.version}.`);
   }
@@ -113,6 +122,32 @@ export function checkComplete({ name, diagnostics }: Assessment["skill"]): void 
   const absent = diagnostics.find(({ code }) => code === "git-submodule");
   if (!absent) return;
   throw unsafe("file-stand-in", `${name} would be incomplete: ${absent.message}`, hintOf(absent));
+}
+
+/** The folder's name, but for the further builds of one skill, which are `<name>@<agent>`. */
+function keyFor(planner: Planner, folder: string, { origin }: Offer, { build }: Wish): string {
+  const present = planner.buildsOf(folder).map(([key, { source }]) => ({
+    key,
+    from: originOf(source, planner.workspace, planner.scope),
+  }));
+  const same = present.find(({ from }) => samePlace(from, origin));
+  if (same) return same.key;
+  const first = present.find(({ key }) => key === folder);
+  return build && first?.from?.id === origin.id ? `${folder}@${build.for}` : folder;
+}
+
+function checkBesideBuilds(planner: Planner, name: string, entry: LockEntry): void {
+  const { targets, scope } = planner;
+  const pathsOf = (key: string, it: LockEntry): string[] => targets.pathsOf(key, enabled(it));
+  for (const [key, other] of planner.buildsOf(entry.folder ?? name)) {
+    const path = pathsOf(key, other).find((it) => pathsOf(name, entry).includes(it));
+    if (key === name || path === undefined) continue;
+    throw unsafe(
+      "name-collision",
+      `${path} holds another build, from ${describeSource(other.source)}.`,
+      advise`Use ${next("remove", { subject: entry.folder ?? name, scope })}, and then install it for all of its agents at once.`,
+    );
+  }
 }
 
 function checkReplaceable(

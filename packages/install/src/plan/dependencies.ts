@@ -9,6 +9,7 @@ import { originOf, sourceTextOf } from "@skillberth/standing";
 import { compareVersions, isRange, satisfiesRange } from "@skillberth/versions";
 import { type Central, hasReleases, newestOf, withRef } from "../central.js";
 import { admit } from "./admit.js";
+import { besideOf } from "./builds.js";
 import { Demands, intersect } from "./demands.js";
 import { EditCarrier } from "./edits.js";
 import type { Change } from "./model.js";
@@ -136,7 +137,8 @@ async function find(
     if (!origin) return null;
     if (origin.kind === "registry") return sources.release(name, range, origin.location);
     const { offers } = await sources.open(sourceTextOf(origin), selfContained);
-    return offers.find((it) => it.name === name && satisfiesRange(it.version, range)) ?? null;
+    const fitting = offers.filter((it) => it.name === name && satisfiesRange(it.version, range));
+    return besideOf(fitting, origin.path);
   };
 
   return (

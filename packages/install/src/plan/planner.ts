@@ -106,6 +106,8 @@ export class Planner implements Site {
   readonly #dryRun: boolean;
   readonly #trees: HeldTrees;
   readonly #folders = new Map<string, string>();
+  /** By folder name, the keys of its further builds. */
+  readonly #builds = new Map<string, Set<string>>();
   readonly #planned = new Map<
     string,
     { change: Change; step: PlannedWrite; review: Review | null }
@@ -146,12 +148,20 @@ export class Planner implements Site {
     this.limits = loadConfig(workspace, scope).limits;
     this.#dryRun = dryRun;
     this.#trees = new HeldTrees(storeFolder(workspace), dryRun);
-    for (const name of this.lock.keys()) this.#folders.set(folderKey(name), name);
+    for (const [name, entry] of this.lock) this.#note(name, entry);
   }
 
   /** The spelling under which the lock or this plan already has a folder of that name. */
   spell(name: string): string {
     return this.#folders.get(folderKey(name)) ?? name;
+  }
+
+  /** The entries for one folder name, as the plan so far leaves them. */
+  buildsOf(folder: string): [string, LockEntry][] {
+    return [folder, ...(this.#builds.get(folder) ?? [])].flatMap((key) => {
+      const entry = this.#planned.has(key) ? this.changeOf(key)?.after : this.lock.get(key);
+      return entry ? [[key, entry] as [string, LockEntry]] : [];
+    });
   }
 
   changeOf(name: string): Change | undefined {
@@ -226,7 +236,7 @@ export class Planner implements Site {
     const unparks = extras.unparks ?? (!before || !after);
     const step = { name, action, ...entries, spots, load, consumes, unparks };
     this.#planned.set(name, { change, step, review });
-    this.#folders.set(folderKey(name), name);
+    this.#note(name, after);
     this.#unchanged.delete(name);
   }
 
@@ -299,6 +309,12 @@ export class Planner implements Site {
       requests,
     });
     return plan;
+  }
+
+  #note(name: string, entry: LockEntry | null): void {
+    this.#folders.set(folderKey(name), name);
+    if (!entry?.folder) return;
+    this.#builds.set(entry.folder, (this.#builds.get(entry.folder) ?? new Set<string>()).add(name));
   }
 
   #hold({ assessment, decision, from, arrivals: kept = [] }: Permitted): () => SkillTree {

@@ -5,6 +5,8 @@ import { openPipeline } from "@skillberth/review";
 import { advise, next, unsafe, usage } from "@skillberth/schema";
 import {
   agentId,
+  agentOfTarget,
+  entriesFor,
   followedBy,
   type LockEntry,
   selectBySource,
@@ -29,9 +31,14 @@ export async function planRemove(names: readonly string[], options: RemoveOption
   const typed = (options.agents ?? []).flatMap((list) => list.split(","));
   const dropped = typed.length === 0 || typed.includes("*") ? null : typed.map(agentId);
 
+  const servesAny = (folder: string): boolean =>
+    entriesFor(planner.lock, folder).some(([, it]) =>
+      it.agents.some((id) => dropped?.includes(id)),
+    );
+
   // A pull may have taken a skill out of the lock and left its folders.
   const left = names.filter(
-    (name) => !planner.lock.has(name) && planner.placements.unwanted().has(name),
+    (name) => planner.buildsOf(name).length === 0 && planner.placements.unwanted().has(name),
   );
   for (const name of left) await takeAway(planner, name);
   const locked = names.filter((name) => !left.includes(name));
@@ -44,7 +51,7 @@ export async function planRemove(names: readonly string[], options: RemoveOption
       if (agents.length === 0) await planner.put({ name, action: "remove", before, after: null });
       else if (agents.length < before.agents.length)
         await narrow(planner, options, [name, before], agents);
-      else if (names.length > 0 && !names.includes("*")) {
+      else if (names.length > 0 && !names.includes("*") && !servesAny(before.folder ?? name)) {
         const message = `${name} is installed for ${before.agents.join(", ")}, not for ${dropped?.join(", ")}.`;
         throw usage("not-installed", message, "Name one of those, or leave -a out.");
       }
@@ -128,7 +135,7 @@ async function narrow(
     agents,
     targets: targets.cover(
       agents,
-      before.targets.filter((id) => agents.includes(id)),
+      before.targets.filter((target) => agents.includes(agentOfTarget(target))),
     ),
   };
   // An agent that read a departing agent's folder, or a link into it, now needs its own copy.

@@ -1,3 +1,4 @@
+import type { Pipeline } from "@skillberth/review";
 import { advise, next, unsafe } from "@skillberth/schema";
 import { type LockEntry, selectEntries } from "@skillberth/standing";
 import { type Backup, listBackups, PUT_BACK } from "../backups.js";
@@ -15,33 +16,48 @@ export interface RollbackOptions extends PlanOptions {
 /** Restores a backup, edits included. What it replaces becomes the newest backup in turn. */
 export function planRollback(typed: string, options: RollbackOptions): Promise<Plan> {
   return planWith(options, async (planner, pipeline) => {
-    const { name, before, backup } = chooseBackup(planner, typed, options.to);
-    const after = backup.entry && { ...backup.entry, pinned: before?.pinned };
-    const saved = savedIn(planner, pipeline, name, backup);
-    let permitted: Permitted | undefined;
-    if (after && !after.disabled) {
-      const recalled = await recall(planner, pipeline, [name, after], nearbyOf(backup));
-      permitted = permitRecalled(planner, pipeline, name, recalled);
-    }
-    const expendable = (digest: string): boolean => backup.wrote.includes(digest);
-    const warnings: string[] = [];
-    const incoming = permitted?.assessment.skill.tree;
-    const edits =
-      incoming &&
-      new EditCarrier(planner, pipeline, { name, incoming, warnings }, { store: backup.folder });
-    const onEdit = edits?.onEdit;
-    await planner.put(
-      { name, action: "rollback", before, after, saved, expendable, onEdit, carry: true },
-      permitted,
-      { consumes: backup.folder, warnings, merged: edits?.merged },
-    );
-    const demands = new Demands(planner.outcome());
-    const provided = after?.name ?? name;
-    if (demands.on(provided).some(({ range }) => !demands.isMet(provided, range))) {
-      planner.warnings.push(demands.conflictOver(provided).message);
-    }
-    planner.leave(name, "current", "already as that backup has it");
+    const { workspace, scope } = planner;
+    const { to } = options;
+    // Each build numbers its own backups.
+    const builds = to === undefined ? planner.buildsOf(typed).map(([key]) => key) : [];
+    const saved = builds.filter((key) => listBackups(workspace, scope, key).length > 0);
+    for (const name of saved.length > 0 ? saved : [typed])
+      await rollBack(planner, pipeline, name, to);
   });
+}
+
+async function rollBack(
+  planner: Planner,
+  pipeline: Pipeline,
+  typed: string,
+  to: number | undefined,
+): Promise<void> {
+  const { name, before, backup } = chooseBackup(planner, typed, to);
+  const after = backup.entry && { ...backup.entry, pinned: before?.pinned };
+  const saved = savedIn(planner, pipeline, name, backup);
+  let permitted: Permitted | undefined;
+  if (after && !after.disabled) {
+    const recalled = await recall(planner, pipeline, [name, after], nearbyOf(backup));
+    permitted = permitRecalled(planner, pipeline, name, recalled);
+  }
+  const expendable = (digest: string): boolean => backup.wrote.includes(digest);
+  const warnings: string[] = [];
+  const incoming = permitted?.assessment.skill.tree;
+  const edits =
+    incoming &&
+    new EditCarrier(planner, pipeline, { name, incoming, warnings }, { store: backup.folder });
+  const onEdit = edits?.onEdit;
+  await planner.put(
+    { name, action: "rollback", before, after, saved, expendable, onEdit, carry: true },
+    permitted,
+    { consumes: backup.folder, warnings, merged: edits?.merged },
+  );
+  const demands = new Demands(planner.outcome());
+  const provided = after?.name ?? name;
+  if (demands.on(provided).some(({ range }) => !demands.isMet(provided, range))) {
+    planner.warnings.push(demands.conflictOver(provided).message);
+  }
+  planner.leave(name, "current", "already as that backup has it");
 }
 
 function chooseBackup(

@@ -24,6 +24,7 @@ import {
   yankOf,
 } from "../central.js";
 import { planAdditions } from "../follow/additions.js";
+import { besideOf } from "./builds.js";
 import { Demands } from "./demands.js";
 import { planDependencies } from "./dependencies.js";
 import type { Plan } from "./model.js";
@@ -168,7 +169,8 @@ async function fromOtherSource(
   text: string,
 ): Promise<Central> {
   const source = await sources.open(text);
-  const [offer] = selectOffers(text, source, [entry.name ?? name]) as [Central["offer"]];
+  const namesakes = selectOffers(text, source, [entry.name ?? name]);
+  const offer = (await besideOf(namesakes, entry.source.path)) as Central["offer"];
   const gathers = entry.selfContained && offer.source.kind === "folder";
   const chosen = gathers
     ? await sources.reopen(name, { source: offer.source, selfContained: true }, "latest")

@@ -15,6 +15,8 @@ import type { Session } from "../session.js";
 import { listPlugins } from "./plugins.js";
 import { type Listing, offer } from "./source.js";
 import { lacking } from "./submodules.js";
+import { findUnlisted } from "./unlisted.js";
+import { withWithheld } from "./withheld.js";
 
 /** After this many trips for single skills, one trip for all the others is the cheaper guess. */
 const SINGLE_FETCHES = 8;
@@ -43,18 +45,18 @@ export async function listGit(source: ParsedSource, session: Session): Promise<L
   const unsearched = submodules.filter(
     (path) => isBelow(within, path) && !skills.some(({ folder }) => isBelow(folder, path)),
   );
+  const tree = { files, origin: { ...origin, reachable }, limits, withContents };
+  const offered = skills.map((found) => ({
+    ...offer(found, { ...origin, reachable }, files),
+    load: () => load(opened, found, limits),
+  }));
   return {
-    skills: skills.map((found) => ({
-      ...offer(found, { ...origin, reachable }, files),
-      load: () => load(opened, found, limits),
-    })),
+    skills: withWithheld(offered, tree, within),
+    unlisted: () => findUnlisted(tree, within),
     skipped: [...skipped, ...unsearched.map((path) => ({ path, reason: "a git submodule" }))],
     warnings: [],
     plugins: async () => ({
-      ...(await listPlugins(
-        { files, origin: { ...origin, reachable }, limits, withContents },
-        within,
-      )),
+      ...(await listPlugins(tree, within)),
       prefetch: (chosen) => opened.fetch(chosen.flatMap(({ needs }) => needs())),
     }),
     prefetch: (chosen) =>

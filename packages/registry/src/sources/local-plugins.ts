@@ -38,7 +38,7 @@ export async function listFolderPlugins(
   const prefix = portableRelative(top, root);
   const origin = { ...source.origin, id: top, location: top };
   const outer = { ...source, files: folderSource(top), origin };
-  const { found, skipped } = await searchPlugins(outer, below(prefix, within));
+  const { found, ...rest } = await searchPlugins(outer, below(prefix, within));
 
   const offer = (plugin: FoundPlugin): SourcePlugin => {
     const offered = offerPlugin(outer, plugin, below(prefix, within));
@@ -52,7 +52,7 @@ export async function listFolderPlugins(
       listedAt: offered.listedAt,
     };
   };
-  return { plugins: found.map(offer), skipped };
+  return { plugins: found.map(offer), ...rest };
 }
 
 /** The outermost folder that may be a plugin or a marketplace, within the repository and below home. */

@@ -6,6 +6,7 @@ import {
   findPlugins,
   isWithin,
   type LoadedPlugin,
+  type MarketplaceEntry,
   outlinePlugin,
   type PluginOutline,
   type Reading,
@@ -38,6 +39,8 @@ export interface SourcePlugins {
   plugins: SourcePlugin[];
   /** What could not be searched, and the plugins that a marketplace only points at. */
   skipped: SkippedPath[];
+  /** The entries of those plugins. */
+  remote?: MarketplaceEntry[];
   prefetch?(chosen: readonly SourcePlugin[]): Promise<void>;
 }
 
@@ -52,25 +55,30 @@ export interface PluginSource {
 const MAX_NAMED = 5;
 
 export async function listPlugins(source: PluginSource, within: string): Promise<SourcePlugins> {
-  const { found, skipped } = await searchPlugins(source, within);
-  return { plugins: found.map((plugin) => offerPlugin(source, plugin, within)), skipped };
+  const { found, ...rest } = await searchPlugins(source, within);
+  return { plugins: found.map((plugin) => offerPlugin(source, plugin, within)), ...rest };
 }
 
 export async function searchPlugins(
   source: PluginSource,
   within: string,
-): Promise<{ found: FoundPlugin[]; skipped: SkippedPath[] }> {
+): Promise<{ found: FoundPlugin[] } & Pick<SourcePlugins, "skipped" | "remote">> {
   const { files, limits } = source;
   const { plugins, remote, skipped } = await carryOut(
     findPlugins(files, { within, limits }),
     source,
   );
-  const elsewhere = remote.map(({ file, names }) => {
+  const elsewhere = remote.map(({ file, entries }) => {
+    const names = entries.map(({ name }) => name);
     const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
     const listed = names.slice(0, MAX_NAMED).join(", ") + more;
     return { path: `Part of ${file}`, reason: `it lists plugins of other sources (${listed})` };
   });
-  return { found: plugins, skipped: [...skipped, ...elsewhere] };
+  return {
+    found: plugins,
+    skipped: [...skipped, ...elsewhere],
+    remote: remote.flatMap(({ entries }) => entries),
+  };
 }
 
 export function offerPlugin(
@@ -109,4 +117,13 @@ async function carryOut<T>(reading: Reading<T>, { withContents }: PluginSource):
   let step = reading.next();
   while (!step.done) step = await withContents(step.value, () => reading.next());
   return step.value;
+}
+
+/** Runs `use` while these files can be read. */
+export async function whileFetched<T>(
+  { withContents }: PluginSource,
+  paths: readonly string[],
+  use: () => T,
+): Promise<T> {
+  return withContents && paths.length > 0 ? withContents(paths, use) : use();
 }

@@ -21,6 +21,8 @@ import type { Config, Origin, Scope, Workspace } from "@skillberth/workspace";
 import type { Waited } from "../waiting.js";
 import { listPlugins, type SourcePlugin, type SourcePlugins } from "./plugins.js";
 import { emptySubmodules, lacking } from "./submodules.js";
+import { findUnlisted, type UnlistedSkill } from "./unlisted.js";
+import { type Withheld, withWithheld } from "./withheld.js";
 
 export interface SourceOptions {
   workspace: Workspace;
@@ -65,6 +67,8 @@ export interface SourceSkill extends Waited {
   movedTag?: { name: string; from: string; to: string };
   /** Fetches, reads and checks every file. */
   load(): Promise<LoadedSkill>;
+  /** @internal Why it is not among what the source's authors publish, if it is not. */
+  withheld?(): Promise<Withheld | null>;
   /** @internal The plugins that it is a skill of. */
   plugins?(): Promise<SourcePlugin[]>;
 }
@@ -79,6 +83,8 @@ export interface Listing {
   warnings: string[];
   /** Fetches these skills' files in one go, where that is faster than `load` doing it for each. */
   prefetch?(skills: readonly SourceSkill[]): Promise<void>;
+  /** @internal Searches the parts of a tree of files that `skills` leaves out on purpose. */
+  unlisted?(): Promise<UnlistedSkill[]>;
   /** @internal Searches for plugins, which an index of skills cannot hold. */
   plugins?(): Promise<SourcePlugins>;
 }
@@ -107,14 +113,17 @@ export function listOpened(
   limits: Limits,
 ): Listing {
   const { skills, skipped } = findSkills(opened, { limits, within });
+  const source = { files: opened, origin, limits };
+  const offered = skills.map((found) => ({
+    ...offer(found, origin, opened),
+    load: async () => lacking(found.load(), emptySubmodules(opened, found.folder)),
+  }));
   return {
-    skills: skills.map((found) => ({
-      ...offer(found, origin, opened),
-      load: async () => lacking(found.load(), emptySubmodules(opened, found.folder)),
-    })),
+    skills: withWithheld(offered, source, within),
     skipped,
     warnings: [...opened.warnings, ...strandedIn(opened, skills)],
-    plugins: () => listPlugins({ files: opened, origin, limits }, within),
+    unlisted: () => findUnlisted(source, within),
+    plugins: () => listPlugins(source, within),
   };
 }
 

@@ -6,6 +6,7 @@ import {
   type OpenedArchive,
   openArchive,
   refuseStandIns,
+  sha256,
 } from "@skillberth/bundle";
 import { decodeText, type Limits, localPathOf, scanMarkdown, unsafe } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
@@ -15,13 +16,35 @@ import { type Listing, listOpened } from "./source.js";
 
 /** The URL of an archive or a SKILL.md. Its content decides which, not its name or type. */
 export async function listUrl(source: ParsedSource, session: Session): Promise<Listing> {
-  const { id, location, authorised = location } = source;
+  const { id, location } = source;
   const { limits } = session.options.config;
-  const opened = await session.once(["url", location], async () => {
-    const { bytes } = await cachedDownload(authorised, session, { maxBytes: limits.archiveBytes });
-    return openDownload(bytes, location, limits);
-  });
+  const opened = await session.once(["url", location], async () =>
+    openDownload(await bytesOf(source, session), location, limits),
+  );
   return listOpened(opened, { kind: "url", id, location }, source.subpath, limits);
+}
+
+/** Throws unless the bytes that this session lists for the URL have this SHA-256. */
+export async function checkDownload(
+  source: ParsedSource,
+  sum: string,
+  session: Session,
+): Promise<void> {
+  const actual = sha256(await bytesOf(source, session));
+  if (actual === sum) return;
+  const message = `${source.location} has the SHA-256 ${actual}, but is listed with ${sum}.`;
+  throw unsafe("digest-mismatch", message, "Tell whoever lists it. Nothing was written.");
+}
+
+function bytesOf(
+  { location, authorised = location }: ParsedSource,
+  session: Session,
+): Promise<Buffer> {
+  const maxBytes = session.options.config.limits.archiveBytes;
+  return session.once(
+    ["download", location],
+    async () => (await cachedDownload(authorised, session, { maxBytes })).bytes,
+  );
 }
 
 export async function openDownload(

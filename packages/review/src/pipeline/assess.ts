@@ -48,7 +48,7 @@ export async function* assessSource(
   try {
     const source = await sources.open(text);
     const found = options.plugins ? await source.plugins?.() : undefined;
-    const selected = selectUnits(text, source, found?.plugins ?? [], options.skills);
+    const selected = await selectUnits(text, source, found?.plugins ?? [], options.skills);
     const { filter = Boolean } = options;
     const offers = selected.offers.filter(filter);
     const plugins = selected.plugins.filter(filter);

@@ -12,6 +12,7 @@ import { emptyTree, folderKey } from "@skillberth/standing";
 import { type Identity, pluginIdentity, pluginLabel } from "@skillberth/trust";
 import type { Place, VetReport } from "@skillberth/vet";
 import type { Assessment, Judge } from "./judge.js";
+import { withNamed } from "./named.js";
 import { selectOffers } from "./select.js";
 import type { Offer, OpenedSource } from "./sources.js";
 
@@ -35,12 +36,12 @@ export interface Selection {
 }
 
 /** As `selectOffers`. `plugin:name` picks a plugin, and so does a bare name that no skill has. */
-export function selectUnits(
+export async function selectUnits(
   text: string,
   source: OpenedSource,
   found: readonly SourcePlugin[],
   wanted: readonly string[] = [],
-): Selection {
+): Promise<Selection> {
   const units = found.filter(({ place }) => place === "within");
   const isSkill = (name: string): boolean =>
     source.offers.some((offer) =>
@@ -63,7 +64,7 @@ export function selectUnits(
   const offers =
     plugins.length > 0 && needsNoSkill
       ? []
-      : selectOffers(text, { ...source, preselected: [] }, skills);
+      : selectOffers(text, await withNamed({ ...source, preselected: [] }, skills), skills);
   const passedOver = found.filter(
     (plugin) =>
       plugin.place !== "skill" &&

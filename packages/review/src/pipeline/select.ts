@@ -5,25 +5,33 @@ import { withoutSecrets } from "@skillberth/workspace";
 import type { Offer, OpenedSource } from "./sources.js";
 
 const MAX_NAMES_SHOWN = 30;
+const MAX_CAUSES_SHOWN = 3;
 
 /** The offers that `wanted` names: by name, else by path, else by folder. None, or `*`, is all. */
 export function selectOffers(
   text: string,
-  { offers, preselected, skipped }: OpenedSource,
+  source: OpenedSource,
   wanted: readonly string[] = [],
 ): Offer[] {
-  if (offers.length === 0) {
-    const [first] = skipped;
-    const unread = first ? ` ${first.path || "It"} could not be searched: ${first.reason}.` : "";
-    throw unsafe(
-      "no-skills",
-      `${labelOf(text)} holds no skill: no folder in it has a SKILL.md.${unread}`,
-      "Check the source. A skill is a folder with a SKILL.md file.",
-    );
-  }
+  const { offers, preselected, skipped } = source;
   const names = [...preselected, ...wanted];
-  if (names.length === 0 || names.includes("*")) return offers;
+  const isAll = names.length === 0 || names.includes("*");
+  if (isAll && offers.length > 0) return offers;
+  if (isAll) throw noSkills(text, skipped);
 
+  const find = finderIn(source);
+  const selected = singleNames(names, find).flatMap((name) => {
+    const found = find(name);
+    if (found) return found;
+    throw notOffered(text, source, name);
+  });
+  return [...new Set(selected)];
+}
+
+export function finderIn({
+  offers,
+  named,
+}: Pick<OpenedSource, "offers" | "named">): (name: string) => Offer[] | undefined {
   const keys: ((offer: Offer) => string)[] = [
     ({ name }) => name,
     ({ origin }) => origin.path,
@@ -37,23 +45,58 @@ export function selectOffers(
     }
     return index;
   });
-  const find = (name: string): Offer[] | undefined =>
-    indexes.map((index) => index.get(folderKey(name.replace(/^\.\/|\/$/g, "")))).find(Boolean);
-  // A comma separates, as it does between agents, unless it is part of a name.
-  const single = names.flatMap((name) => (find(name) ? name : name.split(/\s*,\s*/)));
-  const selected = single.flatMap((name) => {
-    const found = name === "" ? undefined : find(name);
-    if (found) return found;
-    const near = closestMatch(name, namesOf(offers));
-    const hint = near ? `Did you mean ${near}?` : `It has: ${listNames(offers)}.`;
-    throw usage("skill-not-found", `${labelOf(text)} has no skill called "${name}".`, hint);
-  });
-  return [...new Set(selected)];
+  return (name) =>
+    name === ""
+      ? undefined
+      : (named?.get(name) ?? indexes.map((index) => index.get(keyOfTyped(name))).find(Boolean));
 }
 
-export function listNames(offers: readonly Offer[]): string {
-  const more = offers.length - MAX_NAMES_SHOWN;
-  const shown = namesOf(offers).slice(0, MAX_NAMES_SHOWN).join(", ");
+/** A comma separates, as it does between agents, unless it is part of a name. */
+export function singleNames(names: readonly string[], find: (name: string) => unknown): string[] {
+  return names.flatMap((name) => (find(name) ? name : name.split(/\s*,\s*/)));
+}
+
+export function keyOfTyped(name: string): string {
+  return folderKey(name.replace(/^\.(\/|$)|\/$/g, ""));
+}
+
+function notOffered(text: string, { offers, skipped }: OpenedSource, name: string): Error {
+  const key = keyOfTyped(name);
+  const cause = skipped.find(
+    ({ path }) =>
+      `${key}/`.startsWith(`${folderKey(path)}/`) || folderKey(posix.basename(path)) === key,
+  );
+  if (cause) {
+    const message = `${cause.path} in ${labelOf(text)} was skipped: ${cause.reason.replace(/\.$/, "")}.`;
+    return unsafe(
+      "skill-skipped",
+      message,
+      "Name the place where it really lies, or tell the source's owner.",
+    );
+  }
+  if (offers.length === 0) return noSkills(text, skipped);
+  const near = closestMatch(name, namesOf(offers));
+  const hint = near ? `Did you mean ${near}?` : `It has: ${listNames(offers)}.`;
+  const unread = skipped
+    .map(({ path, reason }) => `${path} (${reason})`)
+    .slice(0, MAX_CAUSES_SHOWN);
+  const doubt = unread.length > 0 ? ` These were not searched: ${unread.join("; ")}.` : "";
+  return usage("skill-not-found", `${labelOf(text)} has no skill called "${name}".${doubt}`, hint);
+}
+
+export function noSkills(text: string, [first]: OpenedSource["skipped"]): Error {
+  const unread = first ? ` ${first.path || "It"} could not be searched: ${first.reason}.` : "";
+  return unsafe(
+    "no-skills",
+    `${labelOf(text)} holds no skill: no folder in it has a SKILL.md.${unread}`,
+    "Check the source. A skill is a folder with a SKILL.md file.",
+  );
+}
+
+export function listNames(offers: readonly { name: string }[]): string {
+  const names = namesOf(offers);
+  const more = names.length - MAX_NAMES_SHOWN;
+  const shown = names.slice(0, MAX_NAMES_SHOWN).join(", ");
   return more > 0 ? `${shown} and ${more} more` : shown;
 }
 
@@ -63,6 +106,6 @@ export function labelOf(text: string): string {
   return url.includes("://") ? (URL.canParse(url) ? withoutSecrets(url) : "The source") : text;
 }
 
-function namesOf(offers: readonly Offer[]): string[] {
-  return offers.map(({ name }) => name);
+function namesOf(offers: readonly { name: string }[]): string[] {
+  return [...new Set(offers.map(({ name }) => name))];
 }

@@ -3,7 +3,13 @@ import { basename, join } from "node:path";
 import type { LoadedSkill, SkippedPath } from "@skillberth/bundle";
 import { findOwnSkill, type OwnSkill } from "@skillberth/discover";
 import type { ExportCache } from "@skillberth/export";
-import type { ResolvedSource, Resolver, Revision, SourceSkill } from "@skillberth/registry";
+import type {
+  RemotePlugin,
+  ResolvedSource,
+  Resolver,
+  Revision,
+  SourceSkill,
+} from "@skillberth/registry";
 import type { SkillberthError } from "@skillberth/schema";
 import { advise, blank, expected, next, unsafe, usage } from "@skillberth/schema";
 import type { LockEntry, LockedSource } from "@skillberth/standing";
@@ -72,6 +78,14 @@ export interface OpenedSource {
   prefetch(chosen: readonly Offer[]): Promise<void>;
   /** @internal */
   plugins?: ResolvedSource["plugins"];
+  /** @internal */
+  unlisted?: ResolvedSource["unlisted"];
+  /** @internal */
+  at?(folder: string): Promise<OpenedSource>;
+  /** @internal */
+  remote?(): Promise<RemotePlugin<OpenedSource>[]>;
+  /** @internal What typed names stand for that are no listed skill's: see `withNamed`. */
+  named?: ReadonlyMap<string, Offer[]>;
 }
 
 /** The first step of the pipeline: from what was typed or locked to offers. */
@@ -101,9 +115,16 @@ export class Sources {
 
   #opened(source: ResolvedSource, selfContained: boolean): OpenedSource {
     const offered = new Map(source.skills.map((it) => [this.#offer(it, selfContained), it]));
+    const { at, remote } = source;
     return {
       ...source,
       offers: [...offered.keys()],
+      at: at && (async (folder) => this.#opened(await at(folder), selfContained)),
+      remote: async () =>
+        ((await remote?.()) ?? []).map((plugin) => ({
+          ...plugin,
+          open: async () => this.#opened(await plugin.open(), false),
+        })),
       prefetch: (chosen) => source.prefetch(chosen.flatMap((offer) => offered.get(offer) ?? [])),
     };
   }

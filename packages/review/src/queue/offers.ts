@@ -22,7 +22,7 @@ export async function sourceLeads(
   const { sources, judge } = await site.pipeline();
   const source = await sources.open(text);
   const found = await source.plugins?.();
-  const { offers, plugins } = selectUnits(text, source, found?.plugins ?? [], skills);
+  const { offers, plugins } = await selectUnits(text, source, found?.plugins ?? [], skills);
   for (const warning of source.warnings) warnings.add(warning);
   for (const { path, reason } of [...source.skipped, ...(found?.skipped ?? [])]) {
     warnings.add(`${path} was skipped: ${reason}`);

@@ -39,9 +39,9 @@ export function run(typed: Input, context: Context): Promise<Outcome> {
   const choose = async (offered: OfferedSkill[]): Promise<string[]> => {
     if (context.yes || input.all) return ["*"];
     if (!context.interactive) return [];
-    const choices = offered.map(({ name, description }) => ({
-      value: name,
-      label: name,
+    const choices = offered.map(({ name, choice, description }) => ({
+      value: choice ?? name,
+      label: choice ?? name,
       hint: description ?? "",
     }));
     return (await unlessCancelled(chooseMany("Which skills?", choices))) ?? [];
@@ -98,10 +98,23 @@ function restore(input: Input, context: Context): Promise<Outcome> {
 async function list(source: string, input: Input, context: Context): Promise<Outcome> {
   const data = await listSource(source, { ...optionsFrom(input, context), skills: input.skill });
   for (const warning of data.warnings) context.warn(oneLine(warning));
-  const rows = data.skills.map(({ name, version, description }) => [
-    style.bold(oneLine(name, 40)),
+  const names = data.skills.map(({ name }) => name);
+  const isShared = (name: string): boolean => names.indexOf(name) !== names.lastIndexOf(name);
+  const rows = data.skills.map(({ name, path, version, description }) => [
+    style.bold(oneLine(name, 40)) + (isShared(name) ? ` (${oneLine(path)})` : ""),
     oneLine(version ?? "", 16),
     oneLine(description ?? "", 80),
   ]);
-  return { data, text: table(rows) };
+  if (data.remote.length === 0) return { data, text: table(rows) };
+
+  const plugins = data.remote.map(({ name, remote, description }) => [
+    style.bold(oneLine(name, 40)),
+    oneLine(remote?.source?.replace(/#[\da-f]{40}/, (hash) => hash.slice(0, 8)) ?? "", 70),
+    oneLine(remote?.problem ?? description ?? "", 100),
+  ]);
+  const heading = `${plural(plugins.length, "plugin")} in other sources. -s <plugin> fetches one:`;
+  return {
+    data,
+    text: [...table(rows), ...(rows.length > 0 ? [""] : []), heading, ...table(plugins)],
+  };
 }

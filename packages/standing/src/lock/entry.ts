@@ -17,6 +17,8 @@ export interface LockedSource {
 export interface LockEntry {
   /** The skill's own name, where its folder has another. */
   name?: string;
+  /** Its folder's name, where the key is not: each agent's build of one skill has its own entry. */
+  folder?: string;
   source: LockedSource;
   selfContained?: true;
   version: string | null;
@@ -67,6 +69,7 @@ export function canonical(entry: LockEntry): LockEntry {
   const requires = Object.entries(entry.requires ?? {});
   return {
     name: entry.name,
+    folder: entry.folder,
     source: { kind, location, path, ref, resolved, tag },
     selfContained: entry.selfContained,
     version: entry.version,
@@ -85,4 +88,20 @@ export function canonical(entry: LockEntry): LockEntry {
 
 export function sortedRecord<T>(entries: readonly (readonly [string, T])[]): Record<string, T> {
   return Object.fromEntries(entries.toSorted(([left], [right]) => compareText(left, right)));
+}
+
+/** The entries that fill folders of that name: one, or one for each build. */
+export function entriesFor(lock: Lock, folder: string): [string, LockEntry][] {
+  return [...lock].filter(([key, entry]) => (entry.folder ?? key) === folder);
+}
+
+const OWN_FOLDER = "/own";
+
+/** The target for the folder that only this agent reads, where it usually shares one. */
+export function ownTarget(agent: string): string {
+  return agent + OWN_FOLDER;
+}
+
+export function agentOfTarget(target: string): string {
+  return target.endsWith(OWN_FOLDER) ? target.slice(0, -OWN_FOLDER.length) : target;
 }

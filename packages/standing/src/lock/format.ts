@@ -3,7 +3,14 @@ import { HARNESSES } from "@skillberth/discover";
 import { type DocumentFormat, formatDocument, parseDocument, unsafe } from "@skillberth/schema";
 import type { Scope } from "@skillberth/workspace";
 import { folderKey, isFolderName } from "../names.js";
-import { canonical, type Declined, type Lock, type LockEntry, sortedRecord } from "./entry.js";
+import {
+  agentOfTarget,
+  canonical,
+  type Declined,
+  type Lock,
+  type LockEntry,
+  sortedRecord,
+} from "./entry.js";
 
 interface StoredLock {
   formatVersion: 1;
@@ -54,10 +61,13 @@ export function toStoredLock(lock: Lock): StoredLock {
   return { formatVersion: 1, skills: sortedRecord(entries), ...(declined && { declined }) };
 }
 
-function entryProblem(name: string, { source, agents, targets }: LockEntry): string | null {
-  if (!isFolderName(name)) return "is not a folder's name";
+function entryProblem(
+  name: string,
+  { folder = name, source, agents, targets }: LockEntry,
+): string | null {
+  if (!isFolderName(name) || !isFolderName(folder)) return "is not a folder's name";
   if (/\p{Cc}/u.test(Object.values(source).join())) return "has a control character in its source";
   if (targets.length === 0) return "has no target";
-  const unknown = [...agents, ...targets].find((id) => !AGENT_IDS.has(id));
+  const unknown = [...agents, ...targets.map(agentOfTarget)].find((id) => !AGENT_IDS.has(id));
   return unknown === undefined ? null : `names the unknown agent ${JSON.stringify(unknown)}`;
 }

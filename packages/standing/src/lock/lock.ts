@@ -1,6 +1,6 @@
 import { advise, closestMatch, next, usage } from "@skillberth/schema";
 import { type Environment, readIfPresent, type Scope } from "@skillberth/workspace";
-import type { Lock, LockEntry } from "./entry.js";
+import { entriesFor, type Lock, type LockEntry } from "./entry.js";
 import { lockPath, parseLock } from "./format.js";
 import type { Side } from "./merge.js";
 import { settleConflict } from "./settle.js";
@@ -38,19 +38,22 @@ export function readLockFile(scope: Scope, options: LockOptions = {}): LockFile 
   }
 }
 
-/** The named entries, or all of them when no name is given. */
+/** The named entries, or all of them when no name is given. A name covers all of its builds. */
 export function selectEntries(
   scope: Scope,
   lock: Lock,
   names: readonly string[],
 ): [string, LockEntry][] {
   if (names.length === 0 || names.includes("*")) return [...lock];
-  const selected = names.map((typed): [string, LockEntry] => {
+  const hasBuilds = [...lock.values()].some(({ folder }) => folder);
+  const selected = names.flatMap((typed): [string, LockEntry][] => {
     const name = typed.normalize("NFC");
     const entry = lock.get(name);
-    if (entry) return [name, entry];
+    const builds = hasBuilds ? entriesFor(lock, name) : [];
+    if (builds.length > 0) return builds;
+    if (entry) return [[name, entry]];
     const renamed = [...lock].filter(([, other]) => other.name === name);
-    if (renamed[0] && renamed.length === 1) return renamed[0];
+    if (renamed.length === 1) return renamed;
     const near = closestMatch(name, [...lock.keys()]);
     const elsewhere = scope.kind === "project" ? "Add -g for the user's skills. " : "";
     throw usage(

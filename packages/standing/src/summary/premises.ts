@@ -31,7 +31,7 @@ export class Premises {
       JSON.stringify([
         this.#shared,
         [placements.scope.kind, placements.hasReceipt],
-        [placements.lock.get(basename(top)), placements.recordAt(top)],
+        [placements.wantedAt(top) ?? placements.lock.get(basename(top)), placements.recordAt(top)],
         // Apart from the other rules, so that one new review has only its own skill read again.
         reviewsBehind(account, { digests })?.facts,
         this.#ownershipOf(dirname(path)),
