@@ -44,7 +44,10 @@ export function reviewRoutes(live: LiveLibrary): Hono {
     })
     .post("/review/list", async (c) => {
       const input = await Input.of(c);
-      return c.json<Offered>(await listSource(input.text("source"), optionsIn(live, input)));
+      const listing = await listSource(input.text("source"), optionsIn(live, input));
+      // Here each skill is picked by hand, which is naming it.
+      const skills = [...listing.skills, ...listing.withheld];
+      return c.json<Offered>({ skills, warnings: listing.warnings });
     })
     .post("/review/read", async (c) =>
       c.json(await reviewOf(live, await examine(live, await Input.of(c)))),
