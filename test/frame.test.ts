@@ -40,6 +40,7 @@ const WORK: Record<string, string> = {
   publish: "own --registry other-registry",
   version: "own --registry registry",
   bump: "own",
+  deprecate: "own -m Old --registry registry",
   yank: "own@1.0.0 --reason Wrong --registry registry",
   vet: "outside/new -o report.html",
   review: "",

@@ -1,6 +1,12 @@
 export { ExportError } from "./codes.js";
 export { exportSkills } from "./export-skills.js";
-export { createSigningKey, defaultKeyFile, loadSigningKey, type SigningKey } from "./keys.js";
+export {
+  createSigningKey,
+  defaultKeyFile,
+  isSigningKeySet,
+  loadSigningKey,
+  type SigningKey,
+} from "./keys.js";
 export { needsGathering } from "./needs-gathering.js";
 export {
   ExportCache,

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { generateSigningKey, publicKeyOf } from "@skillberth/bundle";
-import { advise, decodeText, next, SkillberthError } from "@skillberth/schema";
+import { advise, decodeText, next, SkillberthError, usage } from "@skillberth/schema";
 import { readIfPresent, type Workspace } from "@skillberth/workspace";
 
 export interface SigningKey {
@@ -17,16 +17,27 @@ export function defaultKeyFile({ user }: Workspace): string {
   return join(user.stateDir, "signing-key.pem");
 }
 
+/** Whether the environment asks for a signature. An empty value does, and then fails. */
+export function isSigningKeySet({ env }: Workspace): boolean {
+  return env[KEY_VARIABLE] !== undefined;
+}
+
 /**
  * The key in `file`; without one, in `SKILLBERTH_SIGNING_KEY` (the PEM text, or a file's path);
  * failing that, the one that `keygen` made for this user.
  */
 export function loadSigningKey(workspace: Workspace, file?: string): SigningKey {
   const variable = file === undefined ? workspace.env[KEY_VARIABLE] : undefined;
+  // A CI secret that is missing, as on a fork, arrives as empty text.
+  if ((file ?? variable)?.trim() === "") {
+    const what = file === undefined ? KEY_VARIABLE : "The name of the key's file";
+    const hint = `Give this run the key; CI hands no secret to a fork. To publish unsigned, do not set ${KEY_VARIABLE} at all.`;
+    throw usage("signing-key-missing", `${what} is empty, so nothing can be signed.`, hint);
+  }
   if (variable?.includes("-----BEGIN"))
     return { privateKey: variable, publicKey: publicKeyOf(variable) };
 
-  const path = resolve(workspace.cwd, file ?? (variable || defaultKeyFile(workspace)));
+  const path = resolve(workspace.cwd, file ?? variable ?? defaultKeyFile(workspace));
   // The variable may hold a mangled key, so its value stays out of every message.
   const bytes = variable && variable.length > 255 ? null : readIfPresent(path);
   if (!bytes) {

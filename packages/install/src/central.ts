@@ -129,18 +129,13 @@ export function unlessUnnamed<T extends Options>(
   return isRemote && !isNamed ? { ...options, registry: undefined } : options;
 }
 
-/** Why the installed release was withdrawn. It can only have been if it is above the newest. */
-export async function yankOf(
-  sources: Sources,
-  [name, entry]: readonly [string, LockEntry],
-  newest: string | null,
-): Promise<string | null> {
-  if (entry.source.kind !== "registry" || compareVersions(entry.version, newest) !== 1) return null;
+/** What its registry says of the installed release. A registry that fails is reported by the search. */
+export async function marksOf(sources: Sources, entry: LockEntry): ReturnType<Sources["marksOn"]> {
   try {
-    return (await sources.reopen(name, entry, "pinned")).yanked ?? null;
+    return await sources.marksOn(entry);
   } catch (error) {
     expected(error);
-    return null;
+    return {};
   }
 }
 

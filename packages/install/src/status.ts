@@ -20,8 +20,20 @@ import {
   tagOf,
 } from "@skillberth/standing";
 import { loadPolicy } from "@skillberth/trust";
-import { type Revision, type VersionStatus, versionStatus } from "@skillberth/versions";
-import { type Central, isDeleted, prospectOf, rangeFor, unlessUnnamed, yankOf } from "./central.js";
+import {
+  type Deprecation,
+  type Revision,
+  type VersionStatus,
+  versionStatus,
+} from "@skillberth/versions";
+import {
+  type Central,
+  isDeleted,
+  marksOf,
+  prospectOf,
+  rangeFor,
+  unlessUnnamed,
+} from "./central.js";
 import { findAdditions } from "./follow/additions.js";
 import { Demands } from "./plan/demands.js";
 
@@ -40,8 +52,9 @@ export interface InstalledStatus {
   missing: boolean;
   /** The newest is outside the range that a plain update keeps to. */
   outOfRange: boolean;
-  /** Why the installed release was withdrawn, if no higher one has followed it. */
+  /** Why the installed release was withdrawn. */
   yanked: string | null;
+  deprecated?: Deprecation;
   /** Why the status is `unknown` or `unpublished`. */
   error: SkillberthError | null;
   /** For a skill that follows git tags: the one that it is at, and the highest. */
@@ -102,8 +115,14 @@ async function check(options: StatusOptions, isWhole: boolean): Promise<SourcesS
     const theirs = unlessUnnamed(options, names, item[1]);
     const { newest, allowed } = await prospectOf(sources, theirs, item, rangeFor(...item, demands));
     const central = newest ?? (await (allowed as () => Promise<Central>)());
-    const yanked = await yankOf(sources, item, central.skill.header.version);
-    return { ...central, yanked, deleted: !newest, outOfRange: Boolean(newest && allowed) };
+    const { yanked = null, deprecated } = await marksOf(sources, item[1]);
+    return {
+      ...central,
+      yanked,
+      deprecated,
+      deleted: !newest,
+      outOfRange: Boolean(newest && allowed),
+    };
   };
   try {
     for await (const [[name], sight] of mapAhead(entries, look)) {
@@ -122,7 +141,7 @@ async function check(options: StatusOptions, isWhole: boolean): Promise<SourcesS
   }
 }
 
-type Sight = Central & Pick<InstalledStatus, "yanked" | "outOfRange" | "deleted">;
+type Sight = Central & Pick<InstalledStatus, "yanked" | "deprecated" | "outOfRange" | "deleted">;
 
 function statusOf(installed: InstalledSkill, sight: PromiseSettledResult<Sight>): InstalledStatus {
   const { name, entry } = installed;
@@ -146,7 +165,7 @@ function statusOf(installed: InstalledSkill, sight: PromiseSettledResult<Sight>)
     return { ...facts, ...nothing, status, source: entry.source, error, ...deleted };
   }
 
-  const { skill, offer, yanked, outOfRange, deleted } = sight.value;
+  const { skill, offer, yanked, deprecated, outOfRange, deleted } = sight.value;
   const { origin, movedTag, tooYoung, passedOver } = offer;
   const waiting = tooYoung ?? passedOver;
   const central = tooYoung ? entry : { version: skill.header.version, digest: skill.tree.digest };
@@ -159,6 +178,7 @@ function statusOf(installed: InstalledSkill, sight: PromiseSettledResult<Sight>)
     yanked,
     error: null,
     ...(origin.tag && { tags: { local: tag, central: origin.tag } }),
+    ...(deprecated && { deprecated }),
     ...(movedTag && { movedTag }),
     ...(waiting && { waiting }),
     ...(deleted && { deleted }),

@@ -11,13 +11,18 @@ export {
   type OwnBumpOptions,
 } from "./publish/bump-own.js";
 export {
+  type DeprecationReport,
+  type DeprecationRequest,
+  deprecateReleases,
+} from "./publish/deprecate.js";
+export {
   type Publication,
   type PublishOptions,
   type PublishReport,
   publishSkills,
 } from "./publish/publish.js";
 export { type Yank, yankRelease } from "./publish/yank.js";
-export type { CatalogEntry, Release } from "./registries/registry.js";
+export type { CatalogEntry, Marks, Release } from "./registries/registry.js";
 export {
   createResolver,
   type ResolvedSource,

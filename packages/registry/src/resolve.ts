@@ -7,10 +7,12 @@ import { changesTo, type Mirror, openMirror } from "./git/mirror.js";
 import { isProtected } from "./http/credentials.js";
 import { MARK_FILE, RELEASES_FOLDER } from "./registries/layout.js";
 import { openRegistry } from "./registries/open.js";
+import type { Marks } from "./registries/registry.js";
+import { findRelease } from "./registries/releases.js";
 import { openSession, type Session } from "./session.js";
 import { listGitVersions } from "./sources/git-versions.js";
 import { listLocal } from "./sources/local.js";
-import { fetchFromRegistry, listRegistry } from "./sources/registry.js";
+import { fetchFromRegistry, listRegistry, releasesOf } from "./sources/registry.js";
 import { type RemotePlugin, remotePlugin } from "./sources/remote.js";
 import type { Listing, SourceOptions, SourceSkill, Standpoint } from "./sources/source.js";
 import { listUrl } from "./sources/url.js";
@@ -42,6 +44,8 @@ export interface Resolver {
   resolveAround(origin: Origin, revision: Revision, within?: string): Promise<ResolvedSource>;
   /** The skill at each recent commit that changed it, newest first. Only git has such a history. */
   historyOf(origin: Origin): AsyncIterable<SourceSkill>;
+  /** What its registry now says of a release. Only the listing is read; other sources say nothing. */
+  marksOn(origin: Origin): Promise<Marks>;
   close(): Promise<void>;
 }
 
@@ -65,8 +69,21 @@ export function createResolver(options: SourceOptions): Resolver {
       return { prefetch: async () => {}, ...listing, preselected: [] };
     },
     historyOf: (origin) => historyOf(origin, session),
+    marksOn: (origin) => marksOn(origin, session),
     close: session.close,
   };
+}
+
+async function marksOn(
+  { kind, location, path, resolved }: Origin,
+  session: Session,
+): Promise<Marks> {
+  if (kind !== "registry") return {};
+  const releases = await releasesOf(await openRegistry(session, location), path);
+  const release = findRelease(releases, resolved ?? null);
+  if (release) return { yanked: release.yanked, deprecated: release.deprecated };
+  const message = `${location} no longer lists ${path}@${resolved}.`;
+  throw unsafe("version-missing", message, "Ask whoever keeps the registry why it was deleted.");
 }
 
 /** Lists the skills of one source, in any spelling. Close it when they have been loaded. */

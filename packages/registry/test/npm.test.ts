@@ -5,7 +5,7 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { generateSigningKey, readFolder } from "@skillberth/bundle";
-import { searchRegistry, yankRelease } from "@skillberth/registry";
+import { deprecateReleases, searchRegistry, yankRelease } from "@skillberth/registry";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { scratch, skillMd, snapshot, write } from "../../../test/support/sandbox.js";
 import { serve } from "../../../test/support/web.js";
@@ -77,10 +77,18 @@ test("Verdaccio as a registry: publish, install, search, yank", async () => {
   const { origin } = await load("demo", { registry });
   const yank = (reason: string | null) =>
     yankRelease({ name: "demo", version: "2.0.0", reason }, { ...options, registry });
+  const deprecation = { message: "Slow.\nVery." };
+  await deprecateReleases({ name: "demo", range: "2", deprecation }, { ...options, registry });
+  expect((await load("demo", { registry })).origin.resolved).toBe("2.0.0");
   await yank("Loses data");
+  expect(await resolver().marksOn(origin)).toEqual({
+    yanked: "Loses data",
+    deprecated: deprecation,
+  });
   expect((await load("demo", { registry })).origin.resolved).toBe("1.0.0");
   expect((await resolver().resolveOrigin(origin, "pinned")).diagnostics).toMatchObject([
     { code: "release-yanked" },
+    { code: "release-deprecated" },
   ]);
   await yank(null);
   expect((await load("demo", { registry })).origin.resolved).toBe("2.0.0");

@@ -90,7 +90,7 @@ describe("audit", () => {
     });
   });
 
-  test("fails on a yanked release when strict", async () => {
+  test("shows a yanked release, and fails on it when strict", async () => {
     const { add, options, issues, workspace, root, policy } = box();
     const registry = join(root, "registry");
     add({ "skills/demo/SKILL.md": DEMO["demo/SKILL.md"] });
@@ -100,7 +100,15 @@ describe("audit", () => {
     await done(planInstall("demo", { ...options, registry, agents: ["claude-code"] }));
     expect(await issues({ strict: true })).toEqual([]);
     await yankRelease({ name: "demo", version: "1.0.0", reason: "Broken" }, publishing);
-    expect([await issues(), await issues({ strict: true })]).toEqual([[], ["demo yanked"]]);
+    for (const strict of [false, true]) {
+      expect(await audit(workspace, { strict })).toMatchObject({
+        passed: !strict,
+        skills: [
+          { state: "own" },
+          { issues: [{ kind: "yanked", message: "demo@1.0.0 was yanked: Broken" }] },
+        ],
+      });
+    }
   });
 });
 

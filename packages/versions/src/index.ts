@@ -1,4 +1,5 @@
 export { sameContent } from "./content.js";
+export { type Deprecation, describeDeprecation } from "./deprecation.js";
 export { diffText, diffTrees, type FileChange, type Hunk } from "./diff.js";
 export {
   type Conflict,

@@ -10,18 +10,18 @@ import {
   selectBySource,
   selectEntries,
 } from "@skillberth/standing";
-import { compareVersions } from "@skillberth/versions";
+import { compareVersions, describeDeprecation } from "@skillberth/versions";
 import {
   type Central,
   describeMove,
   hasReleases,
   isDeleted,
+  marksOf,
   newestOf,
   prospectOf,
   rangeFor,
   unlessUnnamed,
   withRef,
-  yankOf,
 } from "../central.js";
 import { planAdditions } from "../follow/additions.js";
 import { besideOf } from "./builds.js";
@@ -90,12 +90,26 @@ export function planUpdate(names: readonly string[], options: UpdateOptions): Pr
       const followed = selected.map(([name]) => name);
       await planAdditions(planner, pipeline, followed, options.decline);
     }
+    for (const item of selected) await warnOfMarks(planner, pipeline, item);
     await planDependencies(planner, pipeline, options);
   });
 }
 
 function isRedirected({ from, registry }: UpdateOptions): boolean {
   return from !== undefined || registry !== undefined;
+}
+
+/** For a release that stays. One that arrives brings its own notices. */
+async function warnOfMarks(
+  planner: Planner,
+  { sources }: Pipeline,
+  [name, entry]: [string, LockEntry],
+): Promise<void> {
+  if (planner.changeOf(name) || planner.hasFailed(name)) return;
+  const { yanked, deprecated } = await marksOf(sources, entry);
+  const label = `${name}@${entry.version}`;
+  if (yanked) planner.warnings.push(`${label} was yanked: ${yanked}`);
+  if (deprecated) planner.warnings.push(`${label} is ${describeDeprecation(deprecated)}`);
 }
 
 function isHeld(
@@ -197,8 +211,6 @@ async function update(
   const higher = mayDrop ? null : higherHere(planner, [name, before], header.version);
   if (higher) {
     const lower = `${describeSource(central.offer.source)} has ${header.version}`;
-    const yanked = await yankOf(pipeline.sources, [name, before], header.version);
-    if (yanked) planner.warnings.push(`${name}@${before.version} was yanked: ${yanked}`);
     planner.leave(name, "ahead", `${higher} is here, and ${lower}; --allow-downgrade takes that`);
     return;
   }

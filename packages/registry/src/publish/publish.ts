@@ -28,12 +28,14 @@ import {
 import { compareVersions, diffTrees, sameContent } from "@skillberth/versions";
 import { hasCode } from "../failures.js";
 import { fetchBytes } from "../http/client.js";
+import { holderAfter } from "../registries/hands.js";
 import { openRegistry, writerOf } from "../registries/open.js";
 import type { Registry, Release } from "../registries/registry.js";
 import { findRelease, latestRelease, loadRelease } from "../registries/releases.js";
-import { withSession } from "../session.js";
+import { type Session, withSession } from "../session.js";
 import type { SourceOptions } from "../sources/source.js";
 import { checkDecision, checkFitness, clashOf, diagnoseExport, problem } from "./checks.js";
+import { type Claim, claimName, homesOf } from "./claim.js";
 import { describeRelease, executablesOf } from "./release.js";
 
 export interface PublishOptions extends SourceOptions {
@@ -42,6 +44,8 @@ export interface PublishOptions extends SourceOptions {
   key?: SigningKey;
   /** Vetting rules whose blocking findings the author has read and accepts. */
   accept?: readonly string[];
+  /** Take over a name that another repository or key published. */
+  transfer?: boolean;
   /** Whose library a skill was written in. Default: what its standing says. */
   ownershipOf?(path: string): Ownership;
   /** A last check of a new release that policy permits. It throws to hold the skill back. */
@@ -75,6 +79,7 @@ interface Run {
   registry: Registry;
   account: Account;
   cache: ExportCache;
+  session: Session;
 }
 
 const MAX_FILES_SHOWN = 5;
@@ -103,6 +108,7 @@ export function publishSkills(
         registry,
         account,
         cache,
+        session,
       });
       // Asking again for each further skill would only repeat the wait.
       if (hasCode(result.error, "source-unreachable")) outage = result.error;
@@ -149,8 +155,8 @@ async function publishOne(
   result: Publication,
   run: Run,
 ): Promise<Publication["status"]> {
-  const { options, registry, account, cache } = run;
-  const { workspace, config, key, accept = [], dryRun } = options;
+  const { options, registry, account, cache, session } = run;
+  const { workspace, config, key, accept = [], transfer, dryRun } = options;
   const profile = options.profile ?? (config.publish.profile as Profile);
 
   const prepared = await prepareExport(skill.path, {
@@ -177,6 +183,16 @@ async function publishOne(
   const releases = await registry.releases(name);
   if (await isPublished(prepared, findRelease(releases, version), result, run)) return "unchanged";
 
+  const { scope } = skill;
+  const homes = await session.once(["homes", scope.root], async () => homesOf(workspace, scope));
+  const described = describeRelease(skill, prepared, { version, signer, now: workspace.now() });
+  // A rehearsal, as on a pull request, is not given the key.
+  const signed =
+    dryRun && !key ? { ...described, signer: holderAfter(releases)?.signer ?? null } : described;
+  const admit = (earlier: readonly Release[]): Claim =>
+    claimName(name, signed, earlier, { homes, scope, transfer });
+  const { publishedFrom, warning } = admit(releases);
+
   const { report, decision } = await standing.assess(exported);
   let weighed = weighReport(
     await account.policyOf(standing.scope),
@@ -193,15 +209,21 @@ async function publishOne(
   checkDecision(decision, accept);
   await options.check?.(prepared);
 
-  const latest = latestRelease(releases)?.version ?? null;
-  if (compareVersions(version, latest) === -1) {
-    result.warnings.push(`${name}@${version} is below ${latest}, which stays the latest.`);
+  if (warning) result.warnings.push(warning);
+  if (signed.signer !== signer) {
+    result.warnings.push(`${name} will have to be signed by ${signed.signer}.`);
+  }
+  const latest = latestRelease(releases);
+  if (latest && compareVersions(version, latest.version) === -1) {
+    result.warnings.push(`${name}@${version} is below ${latest.version}, which stays the latest.`);
+  } else if (latest?.deprecated) {
+    result.warnings.push(`${name}@${latest.version} is deprecated, and ${version} will not be.`);
   }
   if (dryRun) return "published";
 
-  const release = describeRelease(skill, prepared, { version, signer, now: workspace.now() });
+  const release = { ...described, publishedFrom };
   const bundle = await packBundle(prepared, { privateKey: key?.privateKey });
-  if (await writerOf(registry).add({ name, release, tree, bundle })) return "published";
+  if (await writerOf(registry).add({ name, release, tree, bundle, admit })) return "published";
   // Another publisher got there first, perhaps with the same content.
   await isPublished(prepared, findRelease(await registry.releases(name), version), result, run);
   return "unchanged";

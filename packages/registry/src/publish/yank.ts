@@ -41,7 +41,7 @@ export async function yankRelease(
       reason === null ? null : reason.trim() || release.yanked || "No reason was given.";
     const changed = yanked !== (release.yanked ?? null);
     if (!options.dryRun) {
-      if (changed) await writer.setYanked(name, release.version, yanked);
+      if (changed) await writer.mark(name, [release.version], { yanked: yanked ?? undefined });
       await writer.finish();
     }
     release.yanked = yanked ?? undefined;

@@ -43,7 +43,7 @@ export function folderWriter(root: string): RegistryWriter {
     writeDocument(RELEASES, join(root, releasesPath(name)), stored);
 
   return {
-    async add({ name, release, tree, bundle }) {
+    async add({ name, release, tree, bundle, admit }) {
       const entry = entryFileOf(tree);
       const plain = tree.files.map((file) =>
         file === entry ? { ...file, path: ENTRY_FILE } : file,
@@ -54,6 +54,7 @@ export function folderWriter(root: string): RegistryWriter {
       return inTurn(() => {
         const stored = read(name);
         if (findRelease(stored.releases, release.version)) return false;
+        admit(stored.releases);
         if (!readDocument(MARK, join(root, MARK_FILE))) claim(root);
         removeStagedFiles(join(root, RELEASES_FOLDER, name));
         writeAtomically(join(root, bundlePath(name, release.version)), bundle);
@@ -64,11 +65,11 @@ export function folderWriter(root: string): RegistryWriter {
       });
     },
 
-    setYanked: (name, version, reason) =>
+    mark: (name, versions, marks) =>
       inTurn(() => {
         const stored = read(name);
         const releases = stored.releases.map((release) =>
-          release.version === version ? { ...release, yanked: reason ?? undefined } : release,
+          versions.includes(release.version) ? { ...release, ...marks } : release,
         );
         write(name, { ...stored, releases });
       }),

@@ -1,5 +1,5 @@
 // A skill is the package `<scope>/<name>`: its bundle, unpacked, beside a package.json whose
-// `skillberth` key is the release. Yanking is npm's deprecation.
+// `skillberth` key is the release. Its marks are kept as npm's deprecation.
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -18,6 +18,7 @@ import { hasCode } from "../failures.js";
 import { type NpmClient, openNpm, type PackageVersion } from "../npm/client.js";
 import type { Session } from "../session.js";
 import { relevance } from "./matching.js";
+import { readMarks, spellMarks } from "./npm-marks.js";
 import type { CatalogEntry, Registry, RegistryWriter, Release } from "./registry.js";
 import { catalogEntryOf, findRelease, latestRelease } from "./releases.js";
 
@@ -47,15 +48,14 @@ export async function openNpmRegistry(source: ParsedSource, session: Session): P
       if (stored.skillberth === undefined) return [];
       const label = `${prefix}${name}@${stored.version} in ${client.server}`;
       const release = parseDocument(RELEASE, JSON.stringify(stored.skillberth), label);
-      const yanked = stored.deprecated ? String(stored.deprecated) : undefined;
-      return { release: { ...release, yanked }, stored };
+      return { release: { ...release, ...readMarks(stored.deprecated) }, stored };
     });
   };
   const releases: Registry["releases"] = async (name) =>
     (await versionsOf(name)).map(({ release }) => release);
 
   const writer: RegistryWriter = {
-    async add({ name, release, bundle }) {
+    async add({ name, release, bundle, admit }) {
       const problem = nameProblem(name, { ascii: true });
       if (problem) {
         throw usage("name-invalid", `For npm, the name ${name} ${problem}.`, "Rename the skill.");
@@ -69,6 +69,7 @@ export async function openNpmRegistry(source: ParsedSource, session: Session): P
       for (let attempt = 0; ; attempt++) {
         const earlier = await releases(name);
         if (findRelease(earlier, version)) return false;
+        admit(earlier);
         const tag = latestRelease([...earlier, release]) === release ? "latest" : "other";
         try {
           await uploadPackage(client, network, { manifest, files, tag });
@@ -85,11 +86,14 @@ export async function openNpmRegistry(source: ParsedSource, session: Session): P
         }
       }
     },
-    async setYanked(name, version, reason) {
+    async mark(name, versions, marks) {
       const packument = await client.packument(prefix + name, "?write=true");
-      const stored = packument?.versions[version.replace(/\+.*/, "")];
-      if (!packument || !stored) throw gone(name, version);
-      stored.deprecated = reason ?? "";
+      if (!packument) throw gone(name, versions.join(", "));
+      for (const version of versions) {
+        const stored = packument.versions[version.replace(/\+.*/, "")];
+        if (!stored) throw gone(name, version);
+        stored.deprecated = spellMarks({ ...readMarks(stored.deprecated), ...marks });
+      }
       const { replacePackument } = await import("../npm/upload.js");
       await replacePackument(client, network, prefix + name, packument);
     },

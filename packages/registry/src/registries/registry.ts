@@ -1,8 +1,26 @@
 import type { SkillTree } from "@skillberth/bundle";
-import type { Revision } from "@skillberth/versions";
+import type { Deprecation, Revision } from "@skillberth/versions";
 
-/** One published version of a skill. Only `yanked` ever changes. */
-export interface Release {
+/** What is said of a release after it is out. */
+export interface Marks {
+  /** Why it was withdrawn. */
+  yanked?: string;
+  deprecated?: Deprecation;
+}
+
+/** What the author's project is known by. None of it names a machine or holds a credential. */
+export interface Home {
+  /** The id of its git remote; a hash where that is a local path. */
+  repository?: string;
+  firstCommit?: string;
+  /** A hash of its path, where it has no remote. */
+  folder?: string;
+  /** It is in no git repository. */
+  loose?: true;
+}
+
+/** One published version of a skill. Only its marks ever change. */
+export interface Release extends Marks {
   formatVersion: 1;
   version: string;
   digest: string;
@@ -19,12 +37,13 @@ export interface Release {
   published: string;
   /** Its changelog entry. */
   changes?: string;
-  /** Why it was withdrawn. */
-  yanked?: string;
+  /** Absent from what the first release of Skillberth published. */
+  publishedFrom?: Home;
 }
 
 /** A skill's latest release, in brief. */
-export interface CatalogEntry extends Pick<Release, "version" | "description" | "type" | "tags"> {
+export interface CatalogEntry
+  extends Pick<Release, "version" | "description" | "type" | "tags" | "deprecated"> {
   name: string;
   tools: string[];
 }
@@ -35,6 +54,8 @@ export interface Upload {
   tree: SkillTree;
   /** Its bundle, as a ZIP. */
   bundle: Buffer;
+  /** Throws to stop it, given the releases as they are when its turn has come. */
+  admit(earlier: readonly Release[]): void;
 }
 
 export interface Registry {
@@ -55,8 +76,8 @@ export interface Registry {
 export interface RegistryWriter {
   /** False, with nothing changed, when that version is taken. */
   add(upload: Upload): Promise<boolean>;
-  /** A null reason puts the version back. */
-  setYanked(name: string, version: string, reason: string | null): Promise<void>;
+  /** Gives these versions the marks whose keys are present. `undefined` takes one away. */
+  mark(name: string, versions: readonly string[], marks: Marks): Promise<void>;
   /** Brings whatever is derived from the releases up to date. Safe to repeat. */
   finish(): Promise<void>;
 }

@@ -26,8 +26,9 @@ export function latestRelease<T extends Pick<Release, "version" | "yanked">>(
 }
 
 export function catalogEntryOf(name: string, release: Release): CatalogEntry {
-  const { version, description, type, tags, tools } = release;
-  return { name, version, description, type, tags, tools: tools.map((tool) => tool.name) };
+  const { version, description, type, tags, deprecated } = release;
+  const tools = release.tools.map((tool) => tool.name);
+  return { name, version, description, type, tags, tools, ...(deprecated && { deprecated }) };
 }
 
 /** Downloads a release, and refuses a bundle that is not the one that the registry lists. */

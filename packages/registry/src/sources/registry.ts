@@ -1,5 +1,14 @@
-import { advise, nameProblem, next, suggestName, unsafe, usage } from "@skillberth/schema";
-import { isRange, satisfiesRange } from "@skillberth/versions";
+import {
+  advise,
+  type Diagnostic,
+  nameProblem,
+  next,
+  suggestName,
+  unsafe,
+  usage,
+} from "@skillberth/schema";
+import { describeDeprecation, isRange, satisfiesRange } from "@skillberth/versions";
+import { handoversTo } from "../registries/hands.js";
 import type { Registry, Release } from "../registries/registry.js";
 import { byVersion, findRelease, latestRelease, loadRelease } from "../registries/releases.js";
 import type { Session } from "../session.js";
@@ -24,15 +33,10 @@ export async function fetchFromRegistry(
   session: Session,
 ): Promise<SourceSkill> {
   const { name, range } = wanted;
-  const { chosen: release, ...waited } = await chooseIn(registry, wanted, session);
+  const releases = await releasesOf(registry, name);
+  const { chosen: release, ...waited } = chooseIn(registry, releases, wanted, session);
   const loaded = await loadRelease(registry, name, release, session.options.config.limits);
-  const message = `${name}@${release.version} was yanked: ${release.yanked}`;
-  const yanked = warning(
-    "release-yanked",
-    message,
-    advise`Move on with ${next("update", { subject: name })}.`,
-  );
-  const diagnostics = [...loaded.diagnostics, ...(release.yanked ? [yanked] : [])];
+  const diagnostics = [...loaded.diagnostics, ...noticesOn(release, releases, wanted, registry)];
   const { id, location } = registry;
   return {
     name,
@@ -60,7 +64,7 @@ export async function listRegistry(registry: Registry, session: Session): Promis
   for (const { name, ...latest } of await registry.catalog("")) {
     // The catalogue has no dates.
     const { chosen, ...waited } = mustWait
-      ? await chooseIn(registry, { name }, session)
+      ? chooseIn(registry, await releasesOf(registry, name), { name }, session)
       : { chosen: latest };
     const { version, description } = chosen;
     skills.push({
@@ -90,12 +94,38 @@ export function notPublished(name: string, location: string): Error {
   );
 }
 
-async function chooseIn(
+/** What whoever takes this release has to be told. */
+function noticesOn(
+  release: Release,
+  releases: readonly Release[],
+  { name, held }: Wanted,
+  { location }: Registry,
+): Diagnostic[] {
+  const { version, yanked, deprecated } = release;
+  const notices = handoversTo(release, releases, held).map((handover) =>
+    warning(
+      "release-transferred",
+      `The name ${name} has changed hands: ${handover}.`,
+      advise`Unless you expected that, read it with ${next("vet", { subject: name, registry: location })}.`,
+    ),
+  );
+  if (yanked) {
+    const hint = advise`Move on with ${next("update", { subject: name })}.`;
+    notices.push(warning("release-yanked", `${name}@${version} was yanked: ${yanked}`, hint));
+  }
+  if (deprecated) {
+    const message = `${name}@${version} is ${describeDeprecation(deprecated)}`;
+    notices.push(warning("release-deprecated", message, "It can still be installed."));
+  }
+  return notices;
+}
+
+function chooseIn(
   registry: Registry,
+  releases: Release[],
   wanted: Wanted,
   session: Session,
-): Promise<{ chosen: Release } & Waited> {
-  const releases = await releasesOf(registry, wanted.name);
+): { chosen: Release } & Waited {
   const chosen = choose(releases, wanted, registry.location);
   const check = wanted.pinned ? null : ageCheckFor(registry.id, session);
   if (!check) return { chosen };

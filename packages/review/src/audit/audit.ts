@@ -30,7 +30,7 @@ import {
 } from "./checks.js";
 import { checkAcceptances, NOT_VETTED, type Vetted, vettedAs } from "./particulars.js";
 import { type AuditedPlugin, examinePlugin } from "./plugins.js";
-import { YankCheck } from "./yanks.js";
+import { ReleaseCheck } from "./releases.js";
 
 export interface AuditOptions extends Pick<Options, "offline" | "dryRun" | "onProgress"> {
   /** By default the project and the user. */
@@ -82,7 +82,7 @@ export interface Audit {
 interface Run {
   vetOwn: boolean;
   strict: boolean;
-  yanks: YankCheck;
+  releases: ReleaseCheck;
   /** Their issues are filled in at the end. */
   missing: Standing[];
 }
@@ -98,7 +98,7 @@ export async function audit(workspace: Workspace, options: AuditOptions = {}): P
   const run: Run = {
     strict,
     vetOwn: options.vetOwn ?? false,
-    yanks: new YankCheck({ offline, dryRun }),
+    releases: new ReleaseCheck({ offline, dryRun }, strict),
     missing: [],
   };
   const warnings = [...account.policy.warnings, ...account.warnings];
@@ -122,7 +122,7 @@ export async function audit(workspace: Workspace, options: AuditOptions = {}): P
       plugins.push(await examinePlugin(account, plugin, strict));
     }
   } finally {
-    await Promise.all([account.close(), run.yanks.close()]);
+    await Promise.all([account.close(), run.releases.close()]);
   }
   const absences = explainAbsences(account, run.missing);
   for (const { path, issues } of skills) {
@@ -188,7 +188,7 @@ async function examine(account: Account, folder: SurveyedFolder, run: Run): Prom
     ...(skill.trust === "blacklisted" ? [] : checkDecision(standing, decision, run)),
     ...checkSignature(standing, decision),
     ...checkAcceptances(standing, skill),
-    ...(run.strict ? await run.yanks.of(standing, workspace) : []),
+    ...(await run.releases.of(standing, workspace)),
     ...(await checkOriginal(standing)),
     ...checkOmitted(standing),
   ];

@@ -16,6 +16,7 @@ export interface AuditIssue extends Hinted {
     | "review-lapsed"
     | "not-permitted"
     | "yanked"
+    | "deprecated"
     | "unreadable"
     | "omitted-code"
     | "quarantined"

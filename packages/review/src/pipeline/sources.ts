@@ -4,6 +4,7 @@ import type { LoadedSkill, SkippedPath } from "@skillberth/bundle";
 import { findOwnSkill, type OwnSkill } from "@skillberth/discover";
 import type { ExportCache } from "@skillberth/export";
 import type {
+  Marks,
   RemotePlugin,
   ResolvedSource,
   Resolver,
@@ -215,6 +216,13 @@ export class Sources {
     }
     const { skills } = await resolver.resolveSource(`${name}@${ref ?? ""}`);
     return this.#offer(skills[0] as SourceSkill, false);
+  }
+
+  /** Whether a locked release was yanked or deprecated since. */
+  async marksOn({ source }: Pick<LockEntry, "source">): Promise<Marks> {
+    const { workspace, scope } = this.#options;
+    const origin = source.kind === "registry" && originOf(source, workspace, scope);
+    return origin ? (await this.#resolve()).marksOn(origin) : {};
   }
 
   async close(): Promise<void> {

@@ -46,6 +46,7 @@ export interface StepOptions {
   strict?: boolean;
   to?: StepValue;
   tool?: boolean;
+  transfer?: boolean;
   type?: StepValue;
   versions?: StepValue;
 }
@@ -87,7 +88,7 @@ export const ACTIONS = {
   verify: { subject: "<bundle>", options: ["scope"] },
   keygen: { options: [] },
   "show-key": { options: [] },
-  publish: { subject: "[name]", options: ["registry", "scope", "accept"] },
+  publish: { subject: "[name]", options: ["registry", "scope", "accept", "transfer"] },
   bump: { subject: "[name]", options: ["release", "scope"] },
   "bump-tool": { subject: "<name>", options: ["scope"] },
   version: { subject: "<name>", options: ["tool", "registry", "scope"] },

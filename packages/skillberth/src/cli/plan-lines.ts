@@ -124,7 +124,9 @@ export function warningsOf({ changes, warnings }: Plan, applied: Applied | null)
     const isNew = action === "install" || action === "update" || action === "import";
     const diagnostics = (isNew ? (content?.diagnostics ?? []) : [])
       .filter(({ severity }) => severity !== "info")
-      .map(({ file, line, message }) => `${file}:${line}: ${message}`);
+      .map(({ code, file, line, message }) =>
+        code.startsWith("release-") ? message : `${file}:${line}: ${message}`,
+      );
     const fallbacks = (applied?.skills.get(name)?.fallbacks ?? []).map(
       ({ path, used }) => `The system refused a symbolic link at ${path}, so it is a ${used}.`,
     );

@@ -8,6 +8,7 @@ import {
 import { describeInstalled, type VersionCheck } from "@skillberth/library";
 import { describeWait } from "@skillberth/review";
 import { commandLine, type NextStep, next, SkillberthError } from "@skillberth/schema";
+import { describeDeprecation } from "@skillberth/versions";
 import type { Scope, Workspace } from "@skillberth/workspace";
 import { optionsFrom, type PlanFlags } from "../cli/carry-out.js";
 import type { Context, Outcome } from "../cli/command.js";
@@ -88,7 +89,10 @@ function isNotable({
   waiting,
   deleted,
   tags,
+  yanked,
+  deprecated,
 }: InstalledStatus): boolean {
+  if (yanked || deprecated) return true;
   const hasNewerTag = tags && tags.local !== tags.central;
   return status !== "current" || Boolean(missing || movedTag || waiting || deleted || hasNewerTag);
 }
@@ -111,6 +115,7 @@ function remarkOn(skill: InstalledStatus, { catchup }: VersionCheck, scope: Scop
   const facts = [
     movedTag && describeMove(movedTag).replace(/^T(.*)\.$/, "t$1"),
     factOf(skill),
+    skill.deprecated && describeDeprecation(skill.deprecated),
     deleted && "deleted upstream in the highest tag",
     waiting && describeWait(waiting),
   ];

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { listOwnSkills, requireOwnSkill } from "@skillberth/discover";
-import { loadSigningKey } from "@skillberth/export";
+import { isSigningKeySet, loadSigningKey } from "@skillberth/export";
 import { type Publication, publishSkills } from "@skillberth/registry";
 import { type Profile, SkillberthError } from "@skillberth/schema";
 import { ownershipIn } from "@skillberth/standing";
@@ -21,6 +21,7 @@ interface Input {
   sign?: boolean;
   key?: string;
   accept?: string[];
+  transfer?: boolean;
   global?: boolean;
 }
 
@@ -32,7 +33,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const profile = input.profile ?? (config.publish.profile as Profile | "forge");
   const forged = profile === "forge";
   const ownershipOf = ownershipIn(workspace);
-  const signs = input.sign || input.key !== undefined || workspace.env.SKILLBERTH_SIGNING_KEY;
+  const signs = input.sign || input.key !== undefined || isSigningKeySet(workspace);
   const key = signs
     ? loadSigningKey(workspace, input.key && context.resolve(input.key))
     : undefined;
@@ -69,6 +70,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     },
     key,
     accept,
+    transfer: input.transfer,
     onProgress: ({ name }) => progress.step(name),
   });
   const idle = idleRules(accept ?? [], skills).map(

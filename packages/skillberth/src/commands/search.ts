@@ -1,3 +1,4 @@
+import { type Deprecation, describeDeprecation } from "@skillberth/versions";
 import { loadConfig } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { parseType, summaryOf, warnOfSkipped, withLibrary } from "../cli/library.js";
@@ -16,6 +17,7 @@ interface Found {
   name: string;
   version: string | null;
   description: string | null;
+  deprecated?: Deprecation;
 }
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
@@ -62,10 +64,12 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
 
 function lines(shown: readonly Found[], total: number, hint: string): string[] {
   if (total === 0) return [`No skill matches.${hint}`];
-  const rows = shown.map(({ name, version, description }) => [
+  const rows = shown.map(({ name, version, description, deprecated }) => [
     style.bold(oneLine(name, 48)),
     oneLine(version ?? "", 20),
-    oneLine(description ?? "", 90),
+    deprecated
+      ? style.yellow(oneLine(describeDeprecation(deprecated), 90))
+      : oneLine(description ?? "", 90),
   ]);
   const more = `${plural(total - shown.length, "more match", "more matches")}; --limit 0 shows all.`;
   return [...table(rows), ...(total > shown.length ? [style.dim(more)] : [])];

@@ -35,6 +35,11 @@ export const PUBLISH_COMMANDS: CommandDefinition[] = [
         flags: "--accept <rules...>",
         description: "publish this once despite these blocking findings",
       },
+      {
+        flags: "--transfer",
+        description:
+          "take over names that another repository or key published; installers are told",
+      },
       GLOBAL,
     ],
     examples: [
@@ -98,5 +103,21 @@ export const PUBLISH_COMMANDS: CommandDefinition[] = [
     ],
     examples: ['yank release-notes@1.2.0 --reason "Drops the last commit" --registry ../registry'],
     load: () => import("../commands/yank.js"),
+  },
+  {
+    name: "deprecate",
+    summary: "Tell a skill's users to move on",
+    details:
+      "It stays installable. Install, update, outdated, audit and search show the message and the successor. A version published later is not deprecated.",
+    arguments: [{ syntax: "<releases>", description: "a name for every version, or name@range" }],
+    options: [
+      REGISTRY,
+      { flags: "-m, --message <text>", description: "why, and what to do" },
+      { flags: "--reason <text>", description: "the same as --message" },
+      { flags: "--successor <name>", description: "the skill in this registry that replaces it" },
+      { flags: "--undo", description: "take the deprecation back" },
+    ],
+    examples: ['deprecate changelog -m "No longer kept up" --successor release-notes'],
+    load: () => import("../commands/deprecate.js"),
   },
 ];
