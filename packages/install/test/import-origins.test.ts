@@ -10,7 +10,7 @@ const SCRIPT = "#!/bin/sh\necho done\n";
 const upstream = (body: string) => skillMd("demo", { header: "# A comment", body: `\n${body}` });
 
 /** A repository that has moved on since `gh skill` installed from it. */
-function stamped({ body = LINES, more = "", folder = ".claude" } = {}) {
+function stamped({ body = LINES, more = "", folder = ".claude", ref = "heads/main" } = {}) {
   const box = project();
   const url = pathToFileURL(box.source).href;
   box.policy("sources", { sources: [url] });
@@ -18,9 +18,10 @@ function stamped({ body = LINES, more = "", folder = ".claude" } = {}) {
     "skills/demo/SKILL.md": upstream(LINES),
     "skills/demo/run.sh": { executable: SCRIPT },
   });
+  git(box.source, "tag", "v1.0.0");
   const stamp = [
     "github-path: skills/demo",
-    "github-ref: refs/heads/main",
+    `github-ref: refs/${ref}`,
     `github-repo: ${url}`,
     `github-tree-sha: "${git(box.source, "rev-parse", "HEAD:skills/demo")}"`,
     more,
@@ -30,6 +31,7 @@ function stamped({ body = LINES, more = "", folder = ".claude" } = {}) {
     "run.sh": SCRIPT,
   });
   commit(box.source, { "skills/demo/SKILL.md": upstream(`${LINES}eight\n`) });
+  git(box.source, "tag", "v2.0.0");
   return { ...box, url };
 }
 
@@ -54,6 +56,13 @@ test("a stamp vouches for no other bytes; once approved, they are edits that an 
   await done(planImport([], { ...box.options, ...REVIEWED }));
   await box.update();
   expect(box.installed("demo")["SKILL.md"]).toBe(upstream(`zero\n${LINES}eight\n`));
+});
+
+test("a release that gh chose unasked gives way to the next", async () => {
+  const box = stamped({ ref: "tags/v1.0.0" });
+  await done(planImport([], box.options));
+  await box.update();
+  expect(box.lock().demo?.source.tag).toBe("v2.0.0");
 });
 
 test("gh's pin stays a pin", async () => {

@@ -71,6 +71,18 @@ describe("one build for each agent", () => {
     expect(box.lock().x?.agents).toEqual(["cursor"]);
   });
 
+  it("is one choice, is refused build by build, and warns of an agent that sees two", async () => {
+    const box = project({ ...at(SHELVES), "y/SKILL.md": skillMd("y") }, { trusted: false });
+    const choose = async (offered: { name: string }[]) => {
+      expect(offered.map(({ name }) => name)).toEqual(["x", "y"]);
+      return ["x"];
+    };
+    const refused = await box.install({ ...THREE, skills: [], choose });
+    expect(Object.keys(codesOf(refused))).toEqual(["x", "x@cursor", "x@universal"]);
+    const { warnings } = await box.install({ ...THREE, ...REVIEWED });
+    expect(warnings).toEqual([expect.stringMatching(/^cursor also reads .*\.claude.*\.agents/)]);
+  });
+
   it("is one skill where the copies are the same", async () => {
     const box = project(Object.fromEntries(SHELVES.map((it) => [`${it}/x/SKILL.md`, built("")])));
     await box.install(THREE);

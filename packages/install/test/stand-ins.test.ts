@@ -8,7 +8,8 @@ import { expect, test } from "vitest";
 import { needed } from "../../../test/support/programs.js";
 import { commit, git, skillMd, write } from "../../../test/support/sandbox.js";
 import { filesIn, serve } from "../../../test/support/web.js";
-import { codesOf, project, REVIEWED } from "./support.js";
+import { planImport } from "../src/index.js";
+import { codesOf, done, project, REVIEWED } from "./support.js";
 
 const REAL = "The real content\n";
 const OID = createHash("sha256").update(REAL).digest("hex");
@@ -116,4 +117,15 @@ test("a skill with a submodule is taken only with that submodule's files", async
   write(source, { "big/lib/notes.md": "notes" });
   await install();
   expect(installed("big")["lib/notes.md"]).toBe("notes");
+});
+
+test("import puts the real file in a pointer's place, or refuses", async () => {
+  const box = project(withModel(REAL));
+  box.edit("big", { "SKILL.md": skillMd("big"), "model.bin": POINTER });
+  const adopt = () => done(planImport([], { ...box.options, ...REVIEWED }));
+  expect(codesOf(await adopt())).toEqual({ big: "file-stand-in" });
+  const big = { source: "../source", sourceType: "local" };
+  write(box.project, { "skills-lock.json": JSON.stringify({ version: 1, skills: { big } }) });
+  await adopt();
+  expect(box.installed("big")["model.bin"]).toBe(REAL);
 });

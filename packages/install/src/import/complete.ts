@@ -1,7 +1,7 @@
-// Other installers drop each metadata.json and executable bits, or write into the header. Those
-// are not the user's edits, and a skill that kept them would never match its lock.
+// Other installers drop each metadata.json and executable bits, leave Git LFS pointers, or write
+// into the header. Those are not the user's edits, and a skill with them would never match its lock.
 import { posix } from "node:path";
-import { createTree, entryFileOf, type SkillTree } from "@skillberth/bundle";
+import { createTree, entryFileOf, lfsPointerIn, type SkillTree } from "@skillberth/bundle";
 import { constant } from "../plan/held-trees.js";
 import type { PlacedSpot } from "../plan/place.js";
 import { unstamped } from "./stamp.js";
@@ -20,10 +20,12 @@ export interface Completed extends Copy {
 export function complete({ path, tree }: Copy, source: SkillTree): Completed {
   const files = new Map(tree.files.map((file) => [file.path, file]));
   const mended = source.files.flatMap((original) => {
-    const file = files.get(original.path);
+    const found = files.get(original.path);
+    const isPointer = found && lfsPointerIn(found.bytes)?.oid === original.sha256;
+    const file = isPointer ? undefined : found;
     const isLost = file
       ? original.executable && !file.executable && process.platform !== "win32"
-      : posix.basename(original.path) === DROPPED_FILE;
+      : isPointer || posix.basename(original.path) === DROPPED_FILE;
     if (!isLost) return [];
     files.set(original.path, { ...(file ?? original), executable: original.executable });
     return original.path;

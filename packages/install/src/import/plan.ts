@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { loadedFrom } from "@skillberth/bundle";
+import { loadedFrom, refuseStandIns } from "@skillberth/bundle";
 import type { Offer, Remedy } from "@skillberth/review";
 import { assessOffer, type Pipeline } from "@skillberth/review";
 import { advise, expected, next, unsafe, usage } from "@skillberth/schema";
@@ -19,7 +19,7 @@ import { theOnlyOf } from "../plan/builds.js";
 import type { Plan } from "../plan/model.js";
 import { type Planner, type PlanOptions, planWith } from "../plan/planner.js";
 import { complete } from "./complete.js";
-import { readStamp } from "./stamp.js";
+import { readStamp, withLaterReleases } from "./stamp.js";
 import { type Copy, listUnmanaged, readCopies, type Unmanaged } from "./unmanaged.js";
 
 /**
@@ -86,6 +86,7 @@ async function adopt(
   const { tree } = assessment.skill;
   const completed = copies.map((copy) => complete(copy, baseline ? tree : copy.tree));
 
+  for (const copy of completed) refuseStandIns(copy.tree.files, copy.path);
   for (const copy of completed.filter((it) => !sameContent(it.tree, tree))) {
     const other = baseline ? "its source" : first.path;
     warnings.push(`${copy.path} differs from ${other}. The differences count as local edits.`);
@@ -98,8 +99,9 @@ async function adopt(
   const source = claimed
     ? lockedSourceOf(baseline ? claimed : { ...claimed, resolved: undefined }, planner.scope)
     : { kind: "adopted" as const, location: "", path: "" };
+  const followed = entry === stamp && !stamp?.pinned ? withLaterReleases(source) : source;
   const after: LockEntry = {
-    ...entryFor(name, { source, selfContained: false }, assessment),
+    ...entryFor(name, { source: followed, selfContained: false }, assessment),
     agents: [...new Set(targets.map(agentOfTarget))],
     targets,
     mode: "copy",

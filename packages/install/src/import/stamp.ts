@@ -3,7 +3,8 @@ import { isAbsolute } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { createFile, entryFileOf, type SkillFile, type SkillTree } from "@skillberth/bundle";
 import { expected, isRecord, readHeader } from "@skillberth/schema";
-import type { ForeignEntry } from "@skillberth/standing";
+import type { ForeignEntry, LockedSource } from "@skillberth/standing";
+import { parseVersionTag } from "@skillberth/versions";
 import { parseSource, type Workspace } from "@skillberth/workspace";
 
 type Fields = Record<string, unknown>;
@@ -38,6 +39,12 @@ export function readStamp(tree: SkillTree, workspace: Workspace): ForeignEntry |
     expected(error);
     return null;
   }
+}
+
+/** Unpinned, that installer's tag is only the release that was newest then, and nobody's choice. */
+export function withLaterReleases(source: LockedSource): LockedSource {
+  const tag = source.kind === "git" ? parseVersionTag(source.ref ?? "") : null;
+  return tag ? { ...source, ref: `>=${tag.version}`, tag: tag.name } : source;
 }
 
 /** A stamped SKILL.md with the original's header back, or null if the headers differ in more. */

@@ -8,7 +8,7 @@ import {
 } from "@skillberth/review";
 import { expected } from "@skillberth/schema";
 import { admit, type Wish } from "./admit.js";
-import { type Assignment, assign, byFolder, noBuildFor } from "./builds.js";
+import { type Assignment, assign, byFolder, crossedBuilds, noBuildFor } from "./builds.js";
 import { Leftovers } from "./left-behind.js";
 import type { Planner } from "./planner.js";
 import { reachWarnings } from "./reach.js";
@@ -71,7 +71,8 @@ export async function admitAll(
     } catch (error) {
       // A name that aims outside the agent's folder is as bad as a path that does.
       if (damage === "throw" && expected(error).code === "name-unsafe") throw error;
-      planner.fail(skill.name, error, { decision, report });
+      const further = forWhom.build && planner.hasFailed(skill.name) ? `@${forWhom.build.for}` : "";
+      planner.fail(skill.name + further, error, { decision, report });
     }
   };
 
@@ -86,6 +87,10 @@ export async function admitAll(
     }
     const { builds, unserved } = result.value;
     for (const build of builds) await take(build);
+    const placed = planner.buildsOf(planner.spell(wish.alias ?? name));
+    if (placed.some(([key]) => planner.changeOf(key))) {
+      planner.warnings.push(...crossedBuilds(placed, planner.targets));
+    }
     if (unserved.length > 0) planner.fail(name, noBuildFor(unserved, namesakes));
   }
 }

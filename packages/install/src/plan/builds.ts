@@ -3,7 +3,7 @@
 import { findHarness, HARNESSES, type Harness } from "@skillberth/discover";
 import type { Offer } from "@skillberth/review";
 import { advise, blank, next, suggestName, unsafe } from "@skillberth/schema";
-import { folderKey, isFolderName, type Targets } from "@skillberth/standing";
+import { folderKey, isFolderName, type LockEntry, type Targets } from "@skillberth/standing";
 
 /** Bytes, and the agents that get them. */
 export interface Assignment {
@@ -88,6 +88,22 @@ export async function theOnlyOf(namesakes: readonly Offer[]): Promise<Offer | nu
   const copies = namesakes.length > 1 ? await readCopies(namesakes) : [];
   if (new Set(copies.map(({ digest }) => digest)).size > 1) throw collisionOf(namesakes);
   return namesakes[0] ?? null;
+}
+
+/** Many agents read each other's folders, and no layout can hide one build from them all. */
+export function crossedBuilds(builds: readonly [string, LockEntry][], targets: Targets): string[] {
+  return builds.flatMap(([key, { agents }]) =>
+    agents.flatMap((agent) => {
+      const seen = builds
+        .filter(
+          ([other, it]) => other !== key && it.targets.some((one) => targets.serves(one, agent)),
+        )
+        .flatMap(([other, it]) => targets.pathsOf(other, it));
+      return seen.length === 0
+        ? []
+        : `${agent} also reads other agents' builds, and may load one in place of its own: ${seen.join(", ")}.`;
+    }),
+  );
 }
 
 export function noBuildFor(agents: readonly string[], namesakes: readonly Offer[]): Error {

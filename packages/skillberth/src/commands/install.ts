@@ -101,9 +101,9 @@ async function list(source: string, input: Input, context: Context): Promise<Out
   const names = data.skills.map(({ name }) => name);
   const isShared = (name: string): boolean => names.indexOf(name) !== names.lastIndexOf(name);
   const rows = data.skills.map(({ name, path, version, description }) => [
-    style.bold(oneLine(name, 40)) + (isShared(name) ? ` (${oneLine(path)})` : ""),
+    style.bold(oneLine(name, 40)),
     oneLine(version ?? "", 16),
-    oneLine(description ?? "", 80),
+    (isShared(name) ? `(${oneLine(path)}) ` : "") + oneLine(description ?? "", 80),
   ]);
   if (data.remote.length === 0) return { data, text: table(rows) };
 
