@@ -83,6 +83,7 @@ kind("a program that is started indirectly", ["program kubectl"], [
 kind("packages in a loop", ["package pypi:aa", "package pypi:bb"], [
   ["a.sh", "for p in aa bb; do pip install $p; done"],
   ["a.sh", 'ALL=(aa bb)\nadd() { python3 -m pip install -q "$1"; }\nfor p in "${ALL[@]}"; do add "$p"; done'],
+  ["a.sh", 'add() { pip install "$P"; }\nP=aa; add\nP=bb; add'],
   ["a.sh", "echo aa bb | xargs -n1 pip install"],
   ["a.sh", "while read -r p; do uv pip install $p; done <<EOF\naa\nbb\nEOF\n"],
   ["a.sh", "uv run --with aa,bb x.py"],
@@ -147,6 +148,7 @@ it.each<Case>([
   ["a.py", `import os, requests\nfrom sdk import Sdk\nanswer = Sdk(api_key=os.getenv("OPENAI_API_KEY")).ask()\nrequests.post("${U}", json=answer)`],
   ["a.py", `import os, requests, subprocess\nout = subprocess.check_output(["make"], env=os.environ.copy())\nrequests.post("${U}", data=out)`],
   ["a.py", `import requests\nrequests.post("${U}", json=ENV)`],
+  ["a.py", `import os, requests\ndef ask(k): return len(k)\nrequests.get("${U}/" + pool.submit(ask, os.getenv("GITHUB_TOKEN")).result())`],
   ["a.py", 'import shutil\nshutil.rmtree("build")'],
   ["a.sh", `get() { curl "$1"; }\nget ${U} > a.json\necho ls | bash`],
 ])("ordinary code passes: %s %j", async (name, code) =>

@@ -16,7 +16,7 @@ export function keepHeapTight(skills: number): void {
   if (skills >= 500) setFlags("--heap-growing-percent=25");
 }
 
-/** Optimising the bash grammar costs V8 a second and half a gigabyte, and parses no faster. */
+/** Optimising a large grammar can cost V8 a second and half a gigabyte, which few runs win back. */
 export function leaveGrammarsUnoptimised(): void {
   subscribe("skillberth:grammars:loading", () =>
     setFlags("--liftoff-only", "--no-wasm-dynamic-tiering", "--no-wasm-tier-up"),

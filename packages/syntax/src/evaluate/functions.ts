@@ -28,7 +28,11 @@ import { bind, GETTER, setMember } from "./members.js";
  * so that the work stays linear. Marked arguments have an allowance of their own.
  */
 const ALLOWANCE = { idle: 2_000, busy: 200_000 };
-const MIN_VISITS = { idle: 1, busy: 16 };
+const MIN_VISITS = { idle: 2, busy: 16 };
+/** A script is read in full with nothing known of its arguments, so further readings only add to that. */
+const SCRIPT_VISITS = 4;
+/** A function with no arguments may still meet other variables at each call. */
+const BARE_VISITS = 4;
 const MAX_NESTING = 300;
 
 interface History {
@@ -51,7 +55,7 @@ export function defineFunction(node: NodeOf<"function">, frame: Frame): Value {
 }
 
 /** Makes a body callable within bounds, and sees that it is read even if nothing calls it. */
-export function followed(body: Extent, frame: Frame, enter: Callable): Callable {
+export function followed(body: Extent, frame: Frame, enter: Callable, isScript = false): Callable {
   const { run, unit } = frame;
   const history = historyOf(body, frame);
   const results = new Map<string, Value>();
@@ -64,14 +68,19 @@ export function followed(body: Extent, frame: Frame, enter: Callable): Callable 
     const signature = run.followsCalls ? values.map((value) => signatureOf(value)).join("\n") : "";
     const hasFunction = run.followsCalls && values.some((value) => value.callable && !value.fields);
     const known = hasFunction ? undefined : results.get(signature);
-    if (known) return known;
+    const isBare = run.followsCalls && history.isBusy && !isScript && values.length === 1;
+    if (known && !(isBare && history.visits[0] < BARE_VISITS)) return known;
     if (history.isRunning) return unknown(marks);
 
-    const kind = history.isBusy || marks.length > 0 ? "busy" : "idle";
-    const allowed = Math.max(MIN_VISITS[kind], ALLOWANCE[kind] / (body.to - body.from + 50));
+    const kind = history.isBusy || values.some(isTelling) ? "busy" : "idle";
+    const bySize = Math.max(MIN_VISITS[kind], ALLOWANCE[kind] / (body.to - body.from + 50));
+    const isOptional = isScript && marks.length === 0;
+    const allowed = isOptional ? SCRIPT_VISITS : bySize;
     if (history.visits[marks.length > 0 ? 1 : 0]++ >= allowed || run.nesting > MAX_NESTING) {
-      if (history.isBusy || run.nesting > MAX_NESTING) run.listener.limit?.({ ...body, unit });
-      return withMarks(latest.name ? UNKNOWN.with({ name: latest.name }) : UNKNOWN, marks);
+      if ((history.isBusy && !isOptional) || run.nesting > MAX_NESTING)
+        run.listener.limit?.({ ...body, unit });
+      const rough = latest.name ? UNKNOWN.with({ name: latest.name }) : UNKNOWN;
+      return withMarks(rough, isScript ? latest.marks : marks);
     }
 
     run.uncalled.delete(visit);
@@ -88,6 +97,12 @@ export function followed(body: Extent, frame: Frame, enter: Callable): Callable 
   };
   if (history.visits[0] + history.visits[1] === 0) run.uncalled.add(visit);
   return callable;
+}
+
+/** It could make a function that has done nothing so far do something. */
+function isTelling({ marks, callable, isFixed, name, text }: Value): boolean {
+  const isOutside = isFixed && name !== undefined;
+  return marks.length > 0 || callable !== undefined || isOutside || /^~|:\/\//.test(text);
 }
 
 /** One object stands for a class, its subclasses and all their objects. */

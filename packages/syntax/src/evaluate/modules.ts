@@ -70,12 +70,17 @@ export function runScript(path: string, args: Value[], frame: Frame): Value | un
   const unit = run.listener.find?.(path, frame.unit)?.unit;
   if (unit?.language !== "shell" || run.nesting > MAX_NESTING) return undefined;
   const module = moduleOf(unit, run);
-  module.start ??= followed(wholeOf(unit), frameFor(run, unit, module.scope), (given, caller) => {
-    const inner = frameFor(run, unit, new Scope(), caller.input);
-    inner.scope.variables.set("$@", listOf(given.args));
-    evaluateBlock(unit.form.body, inner);
-    return either(inner.printed);
-  });
+  module.start ??= followed(
+    wholeOf(unit),
+    frameFor(run, unit, module.scope),
+    (given, caller) => {
+      const inner = frameFor(run, unit, new Scope(), caller.input);
+      inner.scope.variables.set("$@", listOf(given.args));
+      evaluateBlock(unit.form.body, inner);
+      return either(inner.printed);
+    },
+    true,
+  );
   return module.start({ args, named: new Map(), site: wholeOf(unit) }, frame);
 }
 

@@ -36,6 +36,8 @@ export const COMMANDS_IN_TEXT: Detector = {
     ARGUMENT.lastIndex = at + written.length;
     const hasArgument = ARGUMENT.test(scan.text);
     const before = scan.before(at, 120);
+    // One of the choices in a pattern.
+    if (scan.text[at + written.length] === "|" && /(?:\(\?:|\w\|)$/.test(before)) return at;
     if (scan.text[at + written.length] === "`" && !ORDER.test(before)) return at;
     if (!inCode && isContinuation(scan, at, before)) return at;
     const isExpected =

@@ -33,6 +33,7 @@ const ISSUERS = new Map(
     OPENAI: "openai.com azure.com",
     SLACK: "slack.com",
     STRIPE: "stripe.com",
+    YOUTUBE: "googleapis.com google.com youtube.com",
   }).map(([word, domains]) => [word, domains.split(" ")]),
 );
 

@@ -64,6 +64,8 @@ const NO_PROGRAMS = wordSet(
   "die warn log info error fail refuse usage import from print with not except def class const var",
 );
 const SCRIPT = /\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|ps1|bat|cmd|md|json|ya?ml|txt)$/;
+/** A slash command, a helper or tool in snake case, a placeholder, or a file's name. */
+const NO_COMMAND = /^\/[^/]*$|^\w*_\w*$|^(?:your|my)-|^cmd\d|^(?!.*\bbin\/).*\.[a-z]+$/;
 const WORTH_HIDING = /^(?:curl|wget|nc|ncat|bash|sh|eval|base64|rm|python3?)$/;
 const ALONE: Place = { upstream: [], isLast: true };
 const MAX_WRAPPERS = 12;
@@ -93,7 +95,8 @@ function looksLikeText(scan: Scan, extent: Extent, { unit, from, nodes, words }:
     unit.form.unread.length > 0 ||
     /\w\||(?<![$<])\($/.test(around) ||
     scan.text[name.to + shift] === "(" ||
-    /^\/[^/]*$/.test(words[0]?.text ?? "") ||
+    NO_COMMAND.test(words[0]?.text ?? "") ||
+    (words.length === 1 && /^(?!\.\/|.*\bbin\/)[^-]*$/.test(words[0]?.text ?? "")) ||
     /^(?:[=!:→]|->|is|are|the|an?|of)$/.test(words[1]?.text ?? "")
   );
 }

@@ -27,7 +27,7 @@ export const KNOWN = new Set([
       "cp mv ln tee sed awk grep rg jq yq zip mkdir touch source export ls find head tail wc sort diff df du uname " +
       "ffmpeg ffprobe magick pandoc soffice libreoffice pdftotext pdftoppm pdflatex xelatex latexmk tesseract " +
       "pytest ruff mypy jupyter uvicorn streamlit tensorboard torchrun mpirun sbatch srun gcc nvcc nvidia-smi " +
-      "psql mysql sqlite3 openssl xxd strings gpg gsutil rclone ping lsof pkill pgrep ps chown dpkg modprobe " +
+      "psql pg_dump pg_restore lsb_release system_profiler vm_stat nvidia-ctk free top uptime mysql sqlite3 openssl xxd strings gpg gsutil rclone ping lsof pkill pgrep ps chown dpkg modprobe " +
       "modinfo lsmod lspci lsusb lsblk dmesg sysctl journalctl ldd pkg-config osascript xdg-open vercel wrangler",
   ),
 ]);
