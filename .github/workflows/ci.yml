@@ -17,6 +17,7 @@ jobs:
         with:
           node-version: 20
           cache: npm
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
 
   platforms:

@@ -22,6 +22,8 @@ export {
 export type { Harness } from "./harness/harness.js";
 export { expandFolder } from "./harness/paths.js";
 export { HARNESSES } from "./harness/table.js";
+/** @internal */
+export { isFolderAgent } from "./harness/unlisted.js";
 export {
   findOwnSkill,
   listOwnPaths,

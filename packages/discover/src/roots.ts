@@ -8,6 +8,7 @@ import { foldersReadBy } from "./harness/folders.js";
 import type { Harness } from "./harness/harness.js";
 import { expandFolder, foldersUpward, typedPath } from "./harness/paths.js";
 import { HARNESSES } from "./harness/table.js";
+import { folderAgentsOf } from "./harness/unlisted.js";
 import { foldersBelow } from "./subfolders.js";
 import { realOrSame, type Skipped } from "./walk.js";
 
@@ -54,7 +55,8 @@ export function findRoots(
       };
 
       add("library", [scope.skillsDir]);
-      add("harness", new Set(HARNESSES.flatMap(foldersOf).filter((path) => !left.has(path))));
+      const harnesses = [...HARNESSES, ...folderAgentsOf(scope)];
+      add("harness", new Set(harnesses.flatMap(foldersOf).filter((path) => !left.has(path))));
       for (const { key, folders, disabled } of plugins.filter((it) => it.scope === scope.kind)) {
         if (disabled === null || everywhere) add("plugin", folders, { plugin: key, disabled });
       }

@@ -1,7 +1,7 @@
 // Finds the newest there is of an installed skill. `outdated`, `version` and `update` all ask here.
 import type { LoadedSkill } from "@skillberth/bundle";
 import { type Offer, type Options, type Sources, unlessMissing } from "@skillberth/review";
-import { advise, blank, expected, next, type SkillberthError, unsafe } from "@skillberth/schema";
+import { advise, blank, expected, next, SkillberthError } from "@skillberth/schema";
 import { type LockEntry, tagOf } from "@skillberth/standing";
 import { compareVersions, isRange, satisfiesRange } from "@skillberth/versions";
 import { type Demands, intersect } from "./plan/demands.js";
@@ -10,6 +10,9 @@ export interface Central {
   offer: Offer;
   skill: LoadedSkill;
 }
+
+/** The skill is not where it was, and may be any of several others. */
+class Ambiguity extends SkillberthError {}
 
 /** The semver range that updates stay in: the one asked for, and those of skills that need it. */
 export function rangeFor(
@@ -72,11 +75,12 @@ async function follow(
     if (!only) throw error;
     if (others.length === 0) return only;
     const paths = [only, ...others].map(({ origin }) => origin.path).join(", ");
-    throw unsafe(
-      "skill-ambiguous",
-      `${name} has left its folder at ${entry.source.location}, and several others have its name: ${paths}.`,
-      advise`Name one with ${next("update", { subject: name, from: blank("source") })}.`,
-    );
+    throw new Ambiguity({
+      kind: "unsafe",
+      code: "skill-missing",
+      message: `${name} has left its folder at ${entry.source.location}, and several others have its name: ${paths}.`,
+      hint: advise`Name one with ${next("update", { subject: name, from: blank("source") })}.`,
+    });
   }
 }
 
@@ -107,8 +111,8 @@ export async function prospectOf(
 }
 
 /** Whether a source was reached, and has no such skill at all. */
-export function isDeleted({ code }: SkillberthError): boolean {
-  return code === "skill-missing";
+export function isDeleted(error: SkillberthError): boolean {
+  return error.code === "skill-missing" && !(error instanceof Ambiguity);
 }
 
 export function describeMove({ name, from, to }: NonNullable<Offer["movedTag"]>): string {

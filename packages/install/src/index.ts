@@ -55,6 +55,7 @@ export { type Applied, type ApplyOptions, applyPlan } from "./apply/apply.js";
 export { type Backup, listBackups } from "./backups.js";
 export { describeMove } from "./central.js";
 export { eventsOf } from "./events.js";
+export { changedPaths } from "./follow/changed-paths.js";
 export { planImport } from "./import/plan.js";
 export type { OfferedSkill, SourceListing } from "./plan/choose.js";
 export { type InstallOptions, listSource, planInstall } from "./plan/install.js";

@@ -1,6 +1,7 @@
 import { loadedFrom } from "@skillberth/bundle";
 import {
   isMissingSkill,
+  labelOf,
   mapAhead,
   type Offer,
   type Options,
@@ -35,6 +36,8 @@ import {
   unlessUnnamed,
 } from "./central.js";
 import { findAdditions } from "./follow/additions.js";
+import { differenceFrom, readFollowedSets, type SetDifference } from "./follow/sets.js";
+import { byFolder } from "./plan/builds.js";
 import { Demands } from "./plan/demands.js";
 
 export interface InstalledStatus {
@@ -62,6 +65,8 @@ export interface InstalledStatus {
   movedTag?: Offer["movedTag"];
   /** What the waiting time holds back. */
   waiting?: Offer["tooYoung"];
+  /** The set that it came with, whose ranges no update leaves. */
+  set?: string;
   /** Its source no longer has it, or not at its highest tag. */
   deleted?: boolean;
 }
@@ -74,9 +79,19 @@ export interface AddedSkill extends Pick<Offer, "name" | "description" | "source
   waiting?: Offer["tooYoung"];
 }
 
+export interface ChangedSet {
+  name: string;
+  location: string;
+  /** Skills that are new in it or asked for differently; a source, where it wants all of one. */
+  wanted: string[];
+  dropped: string[];
+}
+
 export interface SourcesStatus {
   skills: InstalledStatus[];
   added: AddedSkill[];
+  /** The followed sets that the lock is not in step with. */
+  sets: ChangedSet[];
   warnings: string[];
 }
 
@@ -104,7 +119,7 @@ async function check(options: StatusOptions, isWhole: boolean): Promise<SourcesS
   const entries = selectBySource(selectEntries(scope, lock, names), options.source, options);
   const demands = new Demands(lock);
   const sources = new Sources(options);
-  const result: SourcesStatus = { skills: [], added: [], warnings: [] };
+  const result: SourcesStatus = { skills: [], added: [], sets: [], warnings: [] };
   try {
     sources.policy = await loadPolicy(workspace, scope, withFetch(options, sources.config));
   } catch (error) {
@@ -131,10 +146,14 @@ async function check(options: StatusOptions, isWhole: boolean): Promise<SourcesS
     }
     const followed = isWhole ? entries.map(([, entry]) => entry) : [];
     const { gained, errors } = await findAdditions(sources, lock, followed, "newest");
-    result.added = gained.flatMap(({ fellow, offers }) => offers.map((it) => toAdded(it, fellow)));
+    result.added = gained.flatMap(({ fellow, offers }) =>
+      byFolder(offers).map(([first]) => toAdded(first as Offer, fellow)),
+    );
     for (const [location, { message }] of errors) {
       result.warnings.push(`Whether ${location} has new skills is not known: ${message}`);
     }
+    const sets = await readFollowedSets(followed, options, result.warnings);
+    result.sets = sets.flatMap((set) => toChanged(differenceFrom(set, lock, options)));
     return result;
   } finally {
     await sources.close();
@@ -152,6 +171,7 @@ function statusOf(installed: InstalledSkill, sight: PromiseSettledResult<Sight>)
     name,
     local: local.version ?? tag,
     pinned: entry.pinned !== undefined,
+    ...(entry.set && { set: entry.set }),
     disabled: entry.disabled === true,
     missing: copies.some(({ state }) => state === "missing"),
   };
@@ -183,6 +203,11 @@ function statusOf(installed: InstalledSkill, sight: PromiseSettledResult<Sight>)
     ...(waiting && { waiting }),
     ...(deleted && { deleted }),
   };
+}
+
+function toChanged({ set: { name, location }, unmet, dropped }: SetDifference): ChangedSet[] {
+  const wanted = unmet.flatMap(({ skills, text }) => skills ?? labelOf(text));
+  return wanted.length + dropped.length > 0 ? [{ name, location, wanted, dropped }] : [];
 }
 
 function toAdded(offer: Offer, fellow: LockEntry): AddedSkill {

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { parseVersionTag } from "@skillberth/versions";
 import { describe, expect, test } from "vitest";
-import { write } from "../../../test/support/sandbox.js";
+import { skillMd, write } from "../../../test/support/sandbox.js";
 import { mergeLocks } from "../../standing/src/lock/merge.js";
 import { checkSources, type Plan, planRemove, planRestore, readLock } from "../src/index.js";
 import { codesOf, done, project } from "./support.js";
@@ -108,6 +108,10 @@ describe("git tags", () => {
       undefined,
       undefined,
     ]);
+    repo.release({ a: "again" }, ["v1.0.0"]);
+    expect((await add("#v1.0.0")).changes[0].warnings).toEqual([
+      expect.stringContaining("has moved"),
+    ]);
   });
 });
 
@@ -137,6 +141,23 @@ describe("the whole source", () => {
     await update({ decline: ["bad"], prune: true });
     expect(Object.keys(lock())).toEqual(["a", "c"]);
     expect((await outdated()).added).toEqual([]);
+  });
+
+  test("a renamed skill arrives once however often it is copied, and takes no other's name", async () => {
+    const { repo, add, install, update, lock, source, policy } = following();
+    policy("sources", { sources: [repo.url, source] });
+    write(source, { "mine/SKILL.md": skillMd("mine") });
+    await install();
+    repo.release({ old: "text" }, ["v1.0.0"]);
+    await add("#v1.0.0");
+    repo.release({ old: null, renamed: "text", "copy/renamed": "text", mine: "theirs" }, [
+      "v2.0.0",
+    ]);
+
+    const { failures, warnings } = await update({ latest: true, prune: true });
+    expect([failures, warnings]).toEqual([[], [expect.stringContaining("name is taken")]]);
+    expect(Object.keys(lock())).toEqual(["mine", "renamed"]);
+    expect([lock().mine.source.kind, lock().renamed.source.ref]).toEqual(["folder", "v2.0.0"]);
   });
 
   test("a skill that was removed, or was never asked for, does not come back", async () => {

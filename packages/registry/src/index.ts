@@ -1,5 +1,6 @@
 export { type Comparison, compareSkill, compareTool } from "./compare.js";
 export { fetchBytes, type HttpOptions } from "./http/client.js";
+export { openProposal, type Proposed } from "./proposal/proposal.js";
 export { type Bump, type BumpOptions, bumpSkill, bumpTool } from "./publish/bump.js";
 export {
   type BumpReport,

@@ -185,3 +185,22 @@ test("any package's skills are found, its integrity is checked, and the token st
     undefined,
   ]);
 });
+
+test("a waiting time goes by the server's dates", async () => {
+  const registry = "npm:@patient";
+  const { author, publish, resolve, options } = npmProject();
+  author("demo", "1.0.0");
+  await publish({ registry });
+  const between = Date.now();
+  author("demo", "1.1.0");
+  await publish({ registry });
+  options.workspace.now = () => new Date(between + 24 * 60 * 60 * 1000);
+
+  const offered = async (text: string) => (await resolve(text, { waitingDays: () => 1 })).skills;
+  expect(await offered("npm:@patient/demo")).toMatchObject([
+    { origin: { resolved: "1.0.0" }, passedOver: { revision: "1.1.0" } },
+  ]);
+  expect(await offered("npm:@patient/demo@^1.1")).toMatchObject([
+    { tooYoung: { revision: "1.1.0" } },
+  ]);
+});

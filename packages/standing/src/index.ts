@@ -80,4 +80,4 @@ export { areSettled, type Stamped, stampOf } from "./summary/stamps.js";
 export { type AbsentFolder, type Summaries, type Summary, summarise } from "./summary/summarise.js";
 export { agentsByEntry, foldersInUse, type Survey, type SurveyedFolder, survey } from "./survey.js";
 /** @internal */
-export { agentId, type Spot, Targets } from "./targets.js";
+export { agentId, agentIds, type Spot, Targets } from "./targets.js";

@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import type { SkillTree } from "@skillberth/bundle";
+import { isFolderAgent } from "@skillberth/discover";
 import { isPresent, realPath, type Scope, type Workspace } from "@skillberth/workspace";
 import { asDigested, modeChanges, strangersIn } from "./found.js";
 import { type Lock, type LockEntry, sameEntry } from "./lock/entry.js";
@@ -65,6 +66,11 @@ export class Placements {
     this.traces = new Traces(workspace, scope, this.targets, this.lock);
     const receipt = readReceipt(workspace, scope, this.warnings);
     this.#receipt = receipt?.folders ?? null;
+    // A pull may have taken the last skill of a folder out of the lock.
+    const filled = [...(this.#receipt?.values() ?? [])].flatMap((entry) => entry?.targets ?? []);
+    for (const id of new Set(filled)) {
+      if (id.startsWith("./") && isFolderAgent(id)) this.targets.folderOf(id);
+    }
     this.parked = receipt?.parked ?? new Map();
     for (const [name, entry] of this.lock) {
       if (entry.disabled) continue;

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import {
   detectHarnesses,
   findHarness,
@@ -6,10 +6,11 @@ import {
   HARNESSES,
   type Harness,
   installFolderOf,
+  isFolderAgent,
   ownFolderOf,
 } from "@skillberth/discover";
 import { usage } from "@skillberth/schema";
-import { realPath, type Scope, type Workspace } from "@skillberth/workspace";
+import { portableRelative, realPath, type Scope, type Workspace } from "@skillberth/workspace";
 import { agentOfTarget, type LockEntry, ownTarget } from "./lock/entry.js";
 
 /** One place where an installed skill lies. */
@@ -41,8 +42,9 @@ export class Targets {
   chooseAgents(named: readonly string[], configured: readonly string[]): string[] {
     const usable = (id: string): boolean => this.folderOf(id) !== null;
     const asked = named.length > 0 ? named : configured;
-    if (asked.includes("*")) return HARNESSES.map(({ id }) => id).filter(usable);
-    const ids = [...new Set(asked.flatMap((list) => list.split(",")).map(agentId))];
+    const all = asked.includes("*") ? HARNESSES.map(({ id }) => id).filter(usable) : null;
+    if (all) return [...all, ...asked.filter(isFolderAgent)];
+    const ids = agentIds(asked);
     const homeless = named.length > 0 ? ids.find((id) => !usable(id)) : undefined;
     if (homeless) {
       const message = `The agent ${homeless} has no folder for a user's skills.`;
@@ -51,6 +53,19 @@ export class Targets {
     const found =
       ids.length > 0 ? ids : detectHarnesses(this.#workspace, this.#scope).map(({ id }) => id);
     return found.some(usable) ? found.filter(usable) : ["universal"];
+  }
+
+  /** The id of an agent that reads this folder, and that the table need not know. */
+  agentAt(folder: string): string {
+    const path = resolve(this.#workspace.cwd, folder);
+    const way = portableRelative(this.#scope.root, realPath(path));
+    const id = way.startsWith("../") ? way : `./${way}`;
+    if (isFolderAgent(id)) return id;
+    throw usage(
+      "folder-unusable",
+      `Skills cannot be installed into ${path}.`,
+      `Name a folder of their own, outside .git and .skillberth, and not ${this.#scope.root} or one above it.`,
+    );
   }
 
   /** The fewest agents whose folders, between them, all of `agents` read. `kept` stay among them. */
@@ -175,6 +190,12 @@ export class Targets {
     }
     return folders;
   }
+}
+
+/** Commas separate ids, but may be part of a folder's name. */
+export function agentIds(typed: readonly string[]): string[] {
+  const single = typed.flatMap((list) => (isFolderAgent(list) ? list : list.split(",")));
+  return [...new Set(single.map(agentId))];
 }
 
 /** An agent's id as the lock spells it. An unknown one is a usage error. */

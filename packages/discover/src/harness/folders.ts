@@ -4,6 +4,7 @@ import { type Scope, scopeFor, type Workspace } from "@skillberth/workspace";
 import type { Harness } from "./harness.js";
 import { expandFolder } from "./paths.js";
 import { HARNESSES } from "./table.js";
+import { folderAgent, isFolderAgent } from "./unlisted.js";
 
 const SHORT_NAMES = new Map([
   ["claude", "claude-code"],
@@ -14,6 +15,7 @@ const SHORT_NAMES = new Map([
 
 /** Throws a usage error, with the nearest id, when there is no such harness. */
 export function findHarness(id: string): Harness {
+  if (isFolderAgent(id)) return folderAgent(id);
   const wanted = SHORT_NAMES.get(id.toLowerCase()) ?? id.toLowerCase();
   const harness = HARNESSES.find((candidate) => candidate.id === wanted);
   if (harness) return harness;

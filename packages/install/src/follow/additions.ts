@@ -22,31 +22,36 @@ import { admitAll } from "../plan/admit-all.js";
 import type { Planner } from "../plan/planner.js";
 
 export interface Gained {
-  /** An installed skill of the same source, which the new ones are installed like. */
+  /** An installed skill of the same source, with the agents of them all. New ones are like it. */
   fellow: LockEntry;
   offers: Offer[];
   prefetch: OpenedSource["prefetch"];
 }
 
-/** Lists each source that one of `entries` follows whole. */
+/** Lists each source that one of `entries` follows whole. A set's are never taken past its range. */
 export async function findAdditions(
   sources: Sources,
   lock: Lock,
   entries: readonly LockEntry[],
   revision: "latest" | "newest",
 ): Promise<{ gained: Gained[]; errors: [location: string, error: SkillberthError][] }> {
-  const followed = entries.filter(({ allOf }) => allOf !== undefined);
-  const fellows = new Map(
-    followed.map((it) => [
-      [followedBy(it), it.source.location, it.source.ref, it.allOf].join("\0"),
-      it,
-    ]),
-  );
+  const fellows = new Map<string, LockEntry>();
+  for (const entry of entries.filter(({ allOf }) => allOf !== undefined)) {
+    const key = [followedBy(entry), entry.source.location, entry.source.ref, entry.allOf].join(
+      "\0",
+    );
+    const agents = new Set([...(fellows.get(key)?.agents ?? []), ...entry.agents]);
+    fellows.set(key, { ...entry, agents: [...agents] });
+  }
   const found: Awaited<ReturnType<typeof findAdditions>> = { gained: [], errors: [] };
   const seen = new Set<string>();
 
   const list = (fellow: LockEntry): Promise<OpenedSource | null> =>
-    sources.around(withoutOwnTag(fellow), revision, fellow.allOf);
+    sources.around(
+      withoutOwnTag(fellow),
+      fellow.set === undefined ? revision : "latest",
+      fellow.allOf,
+    );
   for await (const [fellow, result] of mapAhead([...fellows.values()], list)) {
     if (result.status === "rejected") {
       const error = expected(result.reason);
@@ -66,11 +71,15 @@ export async function planAdditions(
   planner: Planner,
   pipeline: Pipeline,
   names: readonly string[],
-  decline: readonly string[] = [],
+  { decline = [], latest }: { decline?: readonly string[]; latest?: boolean },
 ): Promise<void> {
   const lock = Object.assign(planner.outcome(), { declined: planner.lock.declined });
-  const entries = names.flatMap((name) => lock.get(name) ?? []);
-  const { gained, errors } = await findAdditions(pipeline.sources, lock, entries, "latest");
+  // The skill that was pruned may have been a source's last, and its successor is still wanted.
+  const pruned = (name: string): LockEntry[] =>
+    [planner.lock.get(name) ?? []].flat().filter(({ set }) => set === undefined);
+  const entries = names.flatMap((name) => lock.get(name) ?? pruned(name));
+  const revision = latest ? "newest" : "latest";
+  const { gained, errors } = await findAdditions(pipeline.sources, lock, entries, revision);
   for (const [location, { message }] of errors) {
     planner.warnings.push(`Whether ${location} has new skills is not known: ${message}`);
   }
@@ -82,6 +91,10 @@ export async function planAdditions(
       if (decline.includes(offer.name)) {
         planner.declined.push([followedBy(fellow) as string, offer.name]);
         planner.leave(offer.name, "declined", "declined, and will not be offered again");
+      } else if (lock.has(planner.spell(offer.name))) {
+        planner.warnings.push(
+          `${fellow.source.location} has a new skill ${offer.name}, whose name is taken here. Install it with --as, or decline it.`,
+        );
       } else if (offer.tooYoung) {
         planner.leave(offer.name, "waiting", `new, but ${describeWait(offer.tooYoung)}`);
       } else wanted.push(offer);
@@ -100,10 +113,15 @@ export async function planAdditions(
 }
 
 function isNew({ name, source }: Offer, fellow: LockEntry, lock: Lock): boolean {
-  const isHere = ([folder, entry]: [string, LockEntry]): boolean =>
-    (entry.name ?? folder) === name ||
-    (entry.source.location === source.location && entry.source.path === source.path);
-  return ![...lock].some(isHere) && !isDeclined(lock, [followedBy(fellow) as string, name]);
+  const isIt = ([folder, entry]: [string, LockEntry]): boolean => {
+    const isNamesake = (entry.name ?? folder) === name;
+    // A set may take one skill from another source than the rest.
+    if (fellow.set !== undefined && entry.set === fellow.set && isNamesake) return true;
+    return (
+      entry.source.location === source.location && (isNamesake || entry.source.path === source.path)
+    );
+  };
+  return ![...lock].some(isIt) && !isDeclined(lock, [followedBy(fellow) as string, name]);
 }
 
 /** One skill's own tags say nothing of where the others are. */

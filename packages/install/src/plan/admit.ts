@@ -13,6 +13,7 @@ import type { LockEntry } from "@skillberth/standing";
 import { describeSource, folderNameFor, folderOf, originOf, samePlace } from "@skillberth/standing";
 import { compareVersions } from "@skillberth/versions";
 import { contains } from "@skillberth/workspace";
+import { describeMove } from "../central.js";
 import type { Assignment } from "./builds.js";
 import { EditCarrier } from "./edits.js";
 import { executablesOf } from "./held-trees.js";
@@ -81,6 +82,8 @@ export async function admit(
   checkBesideBuilds(planner, name, after);
 
   const warnings = [...(wish.warnings ?? []), ...nameWarnings(folder, skill.name, wish)];
+  const move = sameSource ? moveBetween(before, offer) : null;
+  if (move) warnings.push(describeMove(move));
   const readers = planner.targets.readersOf(after);
   warnings.push(...surprisesOf(skill.tree, folder, readers, planner.lock, skill));
   if (before && compareVersions(after.version, before.version) === -1) {
@@ -148,6 +151,12 @@ function checkBesideBuilds(planner: Planner, name: string, entry: LockEntry): vo
       advise`Use ${next("remove", { subject: entry.folder ?? name, scope })}, and then install it for all of its agents at once.`,
     );
   }
+}
+
+function moveBetween({ source }: LockEntry, { origin }: Offer): Offer["movedTag"] {
+  const [from, to, name] = [source.resolved, origin.resolved, origin.tag];
+  const isSameTag = name !== undefined && name === (source.tag ?? source.ref);
+  return isSameTag && from && to && from !== to ? { name, from, to } : undefined;
 }
 
 function checkReplaceable(

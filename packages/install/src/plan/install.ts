@@ -18,6 +18,8 @@ import { type PlanOptions, planWith } from "./planner.js";
 export interface InstallOptions extends PlanOptions, Choice {
   /** Ids, or `*`. By default the configured agents, else those detected, else `universal`. */
   agents?: readonly string[];
+  /** A folder to install into, for an agent that is not in the table. */
+  folder?: string;
   mode?: LockEntry["mode"];
   /** When all skills are taken: have updates offer those that the source gains. */
   follow?: boolean;
@@ -37,7 +39,10 @@ export function planInstall(text: string, options: InstallOptions): Promise<Plan
   return planWith(options, async (planner, pipeline) => {
     const { sources } = pipeline;
     const { alias, mode } = options;
-    const agents = planner.targets.chooseAgents(options.agents ?? [], sources.config.agents);
+    const agents = planner.targets.chooseAgents(
+      planner.agentsNamed(options),
+      sources.config.agents,
+    );
     const opened = await sources.open(text, options.selfContained);
     const { source, offers, notes } = await chooseOffers(text, opened, options);
     if (alias !== undefined) checkAlias(alias, offers);

@@ -1,5 +1,5 @@
 // Why a folder may not be touched.
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { foldersReadBy, HARNESSES } from "@skillberth/discover";
 import { advise, blank, next, type SkillberthError, unsafe } from "@skillberth/schema";
 import { sameEntry } from "@skillberth/standing";
@@ -44,6 +44,10 @@ export function checkWithinScope(
   { path, occupant }: Held,
   isTakenAway: boolean,
 ): void {
+  if (contains(join(scope.root, ".git"), path)) {
+    const message = `An agent's folder is a link to ${dirname(path)}, which is git's.`;
+    throw unsafe("target-outside-project", message, "Replace the link with a folder.");
+  }
   if (scope.kind === "user" || contains(scope.root, path)) return;
   const isLockAlone = isTakenAway
     ? sameEntry(before, after)
@@ -55,9 +59,9 @@ export function checkWithinScope(
   if (!isLockAlone && (isTakenAway || !isUsers)) return;
   throw unsafe(
     "target-outside-project",
-    `An agent's folder of this project is a link to ${dirname(path)}, outside it.`,
+    `An agent's folder of this project leads to ${dirname(path)}, outside it.`,
     isUsers
       ? advise`That folder is the user's, which a project's policy does not speak for. Install with ${next("repeat", { scope: "user" })}, or replace the link with a folder.`
-      : "A lock alone changes nothing outside its project. Install the skill by its source, or replace the link with a folder.",
+      : "A lock alone changes nothing outside its project. Install the skill by its source, or use a folder inside the project.",
   );
 }

@@ -164,6 +164,10 @@ export class Planner implements Site {
     });
   }
 
+  agentsNamed({ agents = [], folder }: { agents?: readonly string[]; folder?: string }): string[] {
+    return folder === undefined ? [...agents] : [...agents, this.targets.agentAt(folder)];
+  }
+
   changeOf(name: string): Change | undefined {
     return this.#planned.get(name)?.change;
   }

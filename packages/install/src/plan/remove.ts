@@ -4,7 +4,7 @@ import type { Options } from "@skillberth/review";
 import { openPipeline } from "@skillberth/review";
 import { advise, next, unsafe, usage } from "@skillberth/schema";
 import {
-  agentId,
+  agentIds,
   agentOfTarget,
   entriesFor,
   followedBy,
@@ -20,6 +20,8 @@ import { recall } from "./recall.js";
 export interface RemoveOptions extends PlanOptions {
   /** Only for these agents. By default for all. */
   agents?: readonly string[];
+  /** Only from this folder, as it was named to install. */
+  folder?: string;
   /** Only the skills that came from this source or set. */
   source?: string;
   /** False removes a skill even though another needs it. */
@@ -28,8 +30,8 @@ export interface RemoveOptions extends PlanOptions {
 
 export async function planRemove(names: readonly string[], options: RemoveOptions): Promise<Plan> {
   const planner = await Planner.open(options);
-  const typed = (options.agents ?? []).flatMap((list) => list.split(","));
-  const dropped = typed.length === 0 || typed.includes("*") ? null : typed.map(agentId);
+  const typed = planner.agentsNamed(options);
+  const dropped = typed.length === 0 || typed.includes("*") ? null : agentIds(typed);
 
   const servesAny = (folder: string): boolean =>
     entriesFor(planner.lock, folder).some(([, it]) =>

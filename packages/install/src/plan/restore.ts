@@ -5,6 +5,7 @@ import { mapAhead, type Pipeline } from "@skillberth/review";
 import { advise, next, unsafe, usage } from "@skillberth/schema";
 import { type LockEntry, lockPath, selectEntries } from "@skillberth/standing";
 import type { Backup } from "../backups.js";
+import { planSets } from "../follow/sets.js";
 import { Demands } from "./demands.js";
 import { EditCarrier } from "./edits.js";
 import type { Plan } from "./model.js";
@@ -19,27 +20,37 @@ export interface RestoreOptions extends PlanOptions {
   skills?: readonly string[];
   /** The exact bytes or a failure: an edited copy is in the way, instead of being left alone. */
   frozen?: boolean;
+  /** Sets to follow from now on, by path or URL. Those that the lock follows need not be named. */
+  sets?: readonly string[];
+  /** For the skills that a set adds. */
+  agents?: readonly string[];
+  folder?: string;
 }
 
 interface Manner extends Pick<RestoreOptions, "frozen" | "prefer"> {
   action: "restore" | "enable";
 }
 
-/** Makes the agents' folders what the lock says. The lock changes only if git left it in conflict. */
+/**
+ * Makes the agents' folders what the lock says. The lock changes only if git left it in conflict,
+ * or if a set that it follows has changed.
+ */
 export function planRestore(options: RestoreOptions): Promise<Plan> {
   return planWith(options, async (planner, pipeline) => {
     const { scope, lock, placements } = planner;
     const { skills = [], frozen, prefer } = options;
-    checkLock(planner, frozen);
+    if (frozen || !options.sets?.length) checkLock(planner, frozen);
 
     const isAll = skills.length === 0 || skills.includes("*");
     const dropped = [...placements.unwanted().keys()].filter(
       (name) => !lock.has(name) && (isAll || skills.includes(name)),
     );
     const locked = skills.filter((name) => !dropped.includes(name));
-    const entries = isAll || locked.length > 0 ? selectEntries(scope, lock, locked) : [];
+    if (isAll && !frozen) await planSets(planner, pipeline, options);
+    const selected = isAll || locked.length > 0 ? selectEntries(scope, lock, locked) : [];
+    const entries = selected.filter(([name]) => !planner.changeOf(name));
 
-    for (const name of dropped) await takeAway(planner, name);
+    for (const name of dropped) if (!planner.changeOf(name)) await takeAway(planner, name);
     for (const [name, entry] of entries) if (entry.disabled) await disable(planner, name, entry);
     const active = entries.filter(([, entry]) => !entry.disabled);
     await bringBack(planner, pipeline, active, { action: "restore", frozen, prefer });

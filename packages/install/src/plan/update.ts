@@ -24,6 +24,7 @@ import {
   withRef,
 } from "../central.js";
 import { planAdditions } from "../follow/additions.js";
+import { planSets } from "../follow/sets.js";
 import { besideOf } from "./builds.js";
 import { Demands } from "./demands.js";
 import { planDependencies } from "./dependencies.js";
@@ -68,7 +69,11 @@ export function planUpdate(names: readonly string[], options: UpdateOptions): Pr
     if (options.decline && !isWhole) {
       throw usage("usage", "--decline is about the new skills of whole sources.", "Name no skill.");
     }
-    const entries = selected.filter((item) => !isHeld(planner, item, options));
+    const members = isWhole ? selected.map(([, entry]) => entry) : [];
+    await planSets(planner, pipeline, options, members);
+    const entries = selected
+      .filter(([name]) => !planner.changeOf(name) && !planner.hasFailed(name))
+      .filter((item) => !isHeld(planner, item, options));
     const demands = new Demands(options.dependencies === false ? new Map() : planner.lock);
     const optionsFor = ([, entry]: [string, LockEntry]): UpdateOptions =>
       unlessUnnamed(options, names, entry);
@@ -88,7 +93,7 @@ export function planUpdate(names: readonly string[], options: UpdateOptions): Pr
     while (options.dependencies !== false && keepNeeded(planner));
     if (isWhole) {
       const followed = selected.map(([name]) => name);
-      await planAdditions(planner, pipeline, followed, options.decline);
+      await planAdditions(planner, pipeline, followed, options);
     }
     for (const item of selected) await warnOfMarks(planner, pipeline, item);
     await planDependencies(planner, pipeline, options);

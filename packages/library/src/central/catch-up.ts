@@ -1,4 +1,4 @@
-import type { InstalledStatus } from "@skillberth/install";
+import { describeMove, type InstalledStatus } from "@skillberth/install";
 import type { Comparison } from "@skillberth/registry";
 import { type NextStep, next } from "@skillberth/schema";
 import type { VersionStatus } from "@skillberth/versions";
@@ -71,7 +71,7 @@ export function catchUpInstalled(skill: InstalledStatus, context: StepContext): 
   const update = next("update", {
     ...target,
     registry: context.registry,
-    latest: skill.outOfRange,
+    latest: skill.outOfRange && skill.set === undefined,
   });
   const take = (fact: string): Catchup =>
     skill.pinned
@@ -97,5 +97,7 @@ export function catchUpInstalled(skill: InstalledStatus, context: StepContext): 
           }
         : { says: "Its source does not offer it." },
   };
-  return byStatus[skill.status];
+  const catchup = byStatus[skill.status];
+  const move = skill.movedTag && describeMove(skill.movedTag);
+  return move ? { ...catchup, says: `${move} ${catchup.says}` } : catchup;
 }

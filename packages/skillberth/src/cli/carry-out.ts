@@ -37,6 +37,8 @@ export interface Manner {
   question?(plan: Plan): string | null;
   /** What to say when there is nothing at all to report. */
   nothing?: string;
+  /** Has the last word on the outcome, once the plan is applied or previewed. */
+  conclude?(plan: Plan, outcome: Outcome): Promise<Outcome>;
 }
 
 /** Each attempt that is overtaken means that another process got through. */
@@ -73,7 +75,7 @@ export function optionsFrom(
 export async function carryOut(
   context: Context,
   makePlan: () => Promise<Plan>,
-  { question, nothing = "Nothing to do." }: Manner = {},
+  { question, conclude, nothing = "Nothing to do." }: Manner = {},
 ): Promise<Outcome> {
   for (let attempt = 1; ; attempt++) {
     const plan = await makePlan();
@@ -98,7 +100,7 @@ export async function carryOut(
 
     const warnings = warningsOf(plan, applied);
     if (!context.json) for (const warning of warnings) context.warn(warning);
-    return {
+    const outcome: Outcome = {
       data: { ...planData(plan, applied), warnings },
       text: () => {
         const lines = planLines(plan, applied, context, { reviewed: Boolean(asked) });
@@ -107,6 +109,7 @@ export async function carryOut(
       error: errorOf(plan),
       events: applied ? eventsOf(plan) : [],
     };
+    return conclude?.(plan, outcome) ?? outcome;
   }
 }
 

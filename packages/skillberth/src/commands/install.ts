@@ -23,6 +23,8 @@ interface Input extends PlanFlags {
   as?: string;
   selfContained?: boolean;
   frozen?: boolean;
+  dir?: string;
+  set?: string[];
 }
 
 export function run(typed: Input, context: Context): Promise<Outcome> {
@@ -30,6 +32,7 @@ export function run(typed: Input, context: Context): Promise<Outcome> {
   const input = withSourceFound(typed);
   const { source } = input;
   if (source === undefined) return restore(input, context);
+  if (input.set) throw misuse("--set names its own sources, and takes no other.", "Drop one.");
   if (input.frozen)
     throw misuse("--frozen restores the lock, and takes no source.", "Drop one of them.");
   if (input.copy && input.link)
@@ -50,7 +53,8 @@ export function run(typed: Input, context: Context): Promise<Outcome> {
     ...optionsFrom(input, context),
     skills: input.skill,
     choose,
-    agents: input.agent ?? (input.all ? ["*"] : []),
+    agents: input.agent ?? (input.all && input.dir === undefined ? ["*"] : []),
+    folder: input.dir && context.resolve(input.dir),
     mode: input.link ? ("link" as const) : input.copy ? ("copy" as const) : undefined,
     alias: input.as,
     follow: input.all || input.skill?.includes("*"),
@@ -80,8 +84,19 @@ function withSourceFound(input: Input): Input {
 }
 
 function restore(input: Input, context: Context): Promise<Outcome> {
-  const { agent, list, all, copy, link, as, selfContained } = input;
-  const flags = { agent, list, all, copy, link, as, "self-contained": selfContained };
+  const { agent, dir, set, list, all, copy, link, as, selfContained } = input;
+  if (set && (input.frozen || input.skill)) {
+    throw misuse("--set takes all of a set, and may change the lock.", "Drop --frozen and -s.");
+  }
+  const flags = {
+    ...(!set && { agent, dir }),
+    list,
+    all,
+    copy,
+    link,
+    as,
+    "self-contained": selfContained,
+  };
   const stray = Object.entries(flags).find(([, value]) => value !== undefined);
   if (stray) {
     throw misuse(
@@ -91,7 +106,14 @@ function restore(input: Input, context: Context): Promise<Outcome> {
         : "Name the source before -a and -s, which take every word that follows them.",
     );
   }
-  const options = { ...optionsFrom(input, context), skills: input.skill, frozen: input.frozen };
+  const options = {
+    ...optionsFrom(input, context),
+    skills: input.skill,
+    frozen: input.frozen,
+    sets: set,
+    agents: agent,
+    folder: dir && context.resolve(dir),
+  };
   return carryOut(context, () => planRestore(options), { nothing: "The lock records no skills." });
 }
 

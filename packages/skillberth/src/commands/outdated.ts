@@ -3,6 +3,7 @@ import {
   checkSources,
   describeMove,
   type InstalledStatus,
+  planUpdate,
   type SourcesStatus,
 } from "@skillberth/install";
 import { describeInstalled, type VersionCheck } from "@skillberth/library";
@@ -14,33 +15,42 @@ import { optionsFrom, type PlanFlags } from "../cli/carry-out.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { versionLabel } from "../cli/plan-lines.js";
 import { oneLine, plural, style, table } from "../cli/terminal.js";
+import { updateMarkdown } from "../formats/update.js";
 
 interface Input extends PlanFlags {
   names: string[];
   source?: string;
   check?: boolean;
+  format?: string;
 }
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
   const options = { ...optionsFrom(input, context), source: input.source };
   const found = await checkSources({ ...options, names: input.names });
-  const { skills, added, warnings } = found;
+  const { skills, added, sets, warnings } = found;
   if (!context.json) for (const warning of warnings) context.warn(oneLine(warning));
 
   const unknown = skills.filter(({ status }) => status === "unknown");
   const cause = unknown[0]?.error;
   const message = `The status of ${plural(unknown.length, "skill")} is unknown. ${cause?.message}`;
   const isOwed = (skill: InstalledStatus): boolean => isBehind(skill) && !skill.pinned;
+  const hasNews = sets.length > 0 || added.some(({ waiting }) => !waiting);
+  const isMarkdown = input.format === "markdown" && !context.json;
+  // What `update --latest` would do, which has the diffs that a status lacks.
+  const preview = { ...options, latest: true, dryRun: true };
   return {
     data: found,
-    text: linesOf(found, options),
-    problems: input.check && (skills.some(isOwed) || added.some(({ waiting }) => !waiting)),
+    text: isMarkdown
+      ? updateMarkdown(await planUpdate(input.names, preview))
+      : linesOf(found, options),
+    verbatim: isMarkdown,
+    problems: input.check && (skills.some(isOwed) || hasNews),
     error: cause ? new SkillberthError({ ...cause, kind: "unsafe", message }) : undefined,
   };
 }
 
 function linesOf(
-  { skills, added }: SourcesStatus,
+  { skills, added, sets }: SourcesStatus,
   { workspace, scope, registry }: { workspace: Workspace; scope: Scope; registry?: string },
 ): string[] {
   const notable = skills.filter(isNotable);
@@ -60,6 +70,16 @@ function linesOf(
   const current = skills.length - notable.length;
   return [
     ...(rows.length > 0 ? table([["skill", "here", "source", "status"], ...rows]) : []),
+    ...sets.map(({ name, location, wanted, dropped }) => {
+      const facts = [
+        wanted.length > 0 && `wants ${wanted.join(", ")}`,
+        dropped.length > 0 && `has dropped ${dropped.join(", ")}`,
+      ];
+      const step = quoted(next("install-locked", { scope }));
+      return oneLine(
+        `The set ${name} (${location}) ${facts.filter(Boolean).join(", and ")}; ${step}`,
+      );
+    }),
     ...(current > 0 ? [`${plural(current, "skill is", "skills are")} current.`] : []),
     ...(skills.length === 0 ? ["No skills are installed here."] : []),
   ];
@@ -131,7 +151,8 @@ function factOf(skill: InstalledStatus): string | null {
   if (status === "current") return hasNewerTag ? "the newer tag has the same content" : null;
   if (status === "edited") return "changed only here";
   if (!isBehind(skill)) return "its source has a lower version";
-  if (skill.outOfRange) return "outside its range";
+  if (skill.outOfRange)
+    return skill.set ? `outside the range that ${skill.set} gives` : "outside its range";
   if (status === "diverged") return "changed on both sides";
   return skill.local === skill.central && !hasNewerTag ? "its content changed" : null;
 }

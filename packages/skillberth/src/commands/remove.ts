@@ -10,6 +10,7 @@ interface Input extends PlanFlags {
   agent?: string[];
   all?: boolean;
   source?: string;
+  dir?: string;
 }
 
 export function run(input: Input, context: Context): Promise<Outcome> {
@@ -18,7 +19,12 @@ export function run(input: Input, context: Context): Promise<Outcome> {
     throw misuse("No skill was named.", "Name the skills to remove, before -a, or add --all.");
   }
   const names = named.length > 0 ? named : ["*"];
-  const options = { ...optionsFrom(input, context), agents: input.agent, source: input.source };
+  const options = {
+    ...optionsFrom(input, context),
+    agents: input.agent,
+    folder: input.dir && context.resolve(input.dir),
+    source: input.source,
+  };
   const question = ({ changes }: Plan): string | null =>
     named.length === 0 && context.interactive ? `Remove ${plural(changes.length, "skill")}?` : null;
   return carryOut(context, () => planRemove(names, options), { question });

@@ -26,6 +26,12 @@ const NO_DEPS: OptionDefinition = {
   description: "ignore what skills need of each other",
 };
 
+const FORMAT: OptionDefinition = {
+  flags: "--format <format>",
+  description: "markdown is the text of a pull request",
+  choices: ["text", "markdown"],
+};
+
 const NAMES = [{ syntax: "<names...>", description: "installed skills; '*' is all" }];
 const NAMES_OR_ALL = [{ syntax: "[names...]", description: "installed skills; by default all" }];
 
@@ -48,6 +54,8 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
       GLOBAL,
       { flags: "-l, --list", description: "list the source's skills, and install nothing" },
       { flags: "--all", description: "every skill, also those to come; without -a, every agent" },
+      { flags: "--dir <folder>", description: "install into this folder, for an unlisted agent" },
+      { flags: "--set <sets...>", description: "follow these sets of skills, by path or URL" },
       { flags: "--copy", description: "put a copy in each agent's folder (the default)" },
       { flags: "--link", description: "link each agent's folder to one managed copy" },
       { flags: "--as <name>", description: "install one skill under another folder name" },
@@ -64,6 +72,7 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
       "install anthropics/skills -s pdf -a claude-code",
       'install ./notes.zip --approve --reason "Read every file"',
       "install deploy@^2 --registry ../team-registry",
+      "install --set https://skills.example.com/backend.json",
       "install --frozen",
     ],
     load: () => import("../commands/install.js"),
@@ -76,6 +85,7 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
     arguments: [{ syntax: "[names...]", description: "installed skills; '*' is all" }],
     options: [
       { ...AGENTS, description: "only for these agents" },
+      { flags: "--dir <folder>", description: "only from this folder" },
       { ...SKILLS, description: "the same as naming them" },
       GLOBAL,
       { flags: "--all", description: "every installed skill" },
@@ -101,6 +111,9 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
       { flags: "--prune", description: "remove the skills that their source has deleted" },
       { flags: "--no-additions", description: "take no skill that is new at a followed source" },
       { flags: "--decline <names...>", description: "never offer these new skills again" },
+      FORMAT,
+      { flags: "--branch <name>", description: "commit the update on this new branch" },
+      { flags: "--pull-request", description: "in CI, with --branch: push it and open a request" },
       { flags: "--allow-downgrade", description: "take a lower version than the one here" },
       REGISTRY,
       OFFLINE,
@@ -124,6 +137,7 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
         description: "exit with status 1 if a skill that is not pinned is behind",
       },
       SOURCE,
+      FORMAT,
       REGISTRY,
       OFFLINE,
     ],

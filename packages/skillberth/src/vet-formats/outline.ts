@@ -71,7 +71,11 @@ function skillBlocks(skill: VettedSkill, run: VetRun): Block[] {
   ];
 }
 
-export function reportBlocks({ findings, capabilities, coverage }: WeighedReport): Block[] {
+export function reportBlocks({
+  findings,
+  capabilities,
+  coverage,
+}: Pick<WeighedReport, "findings" | "capabilities" | "coverage">): Block[] {
   const abilities = capabilityRows(capabilities).map(([label, value, place]) => [
     label,
     outside(value),
@@ -88,7 +92,16 @@ export function reportBlocks({ findings, capabilities, coverage }: WeighedReport
   ];
 }
 
-function changeBlocks({ baseline, capabilities, findings, files }: Comparison): Block[] {
+function changeBlocks(comparison: Comparison): Block[] {
+  const since = outside(describeBaseline(comparison.baseline));
+  return [{ line: ["Changed since ", since] }, ...differenceBlocks(comparison)];
+}
+
+export function differenceBlocks({
+  capabilities,
+  findings,
+  files,
+}: Pick<Comparison, "capabilities" | "findings" | "files">): Block[] {
   const changed = [
     ...(capabilities?.added ?? []).map((one) => [
       CAPABILITY_WORDS[one.kind][1],
@@ -101,10 +114,7 @@ function changeBlocks({ baseline, capabilities, findings, files }: Comparison): 
       "",
     ]),
   ];
-  const blocks: Block[] = [
-    { line: ["Changed since ", outside(describeBaseline(baseline))] },
-    tableOr("Changed capabilities", ["It", "What", "Where"], changed),
-  ];
+  const blocks = [tableOr("Changed capabilities", ["It", "What", "Where"], changed)];
   if (!files) return blocks;
   return [
     ...blocks,

@@ -1,3 +1,4 @@
+import { isFolderAgent } from "@skillberth/discover";
 import { compareText } from "@skillberth/schema";
 import type { SourceKind } from "@skillberth/workspace";
 
@@ -99,9 +100,11 @@ const OWN_FOLDER = "/own";
 
 /** The target for the folder that only this agent reads, where it usually shares one. */
 export function ownTarget(agent: string): string {
-  return agent + OWN_FOLDER;
+  return isFolderAgent(agent) ? agent : agent + OWN_FOLDER;
 }
 
 export function agentOfTarget(target: string): string {
-  return target.endsWith(OWN_FOLDER) ? target.slice(0, -OWN_FOLDER.length) : target;
+  return target.endsWith(OWN_FOLDER) && !isFolderAgent(target)
+    ? target.slice(0, -OWN_FOLDER.length)
+    : target;
 }

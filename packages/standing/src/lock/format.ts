@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { HARNESSES } from "@skillberth/discover";
+import { HARNESSES, isFolderAgent } from "@skillberth/discover";
 import { type DocumentFormat, formatDocument, parseDocument, unsafe } from "@skillberth/schema";
 import type { Scope } from "@skillberth/workspace";
 import { folderKey, isFolderName } from "../names.js";
@@ -68,6 +68,8 @@ function entryProblem(
   if (!isFolderName(name) || !isFolderName(folder)) return "is not a folder's name";
   if (/\p{Cc}/u.test(Object.values(source).join())) return "has a control character in its source";
   if (targets.length === 0) return "has no target";
-  const unknown = [...agents, ...targets.map(agentOfTarget)].find((id) => !AGENT_IDS.has(id));
+  const unknown = [...agents, ...targets.map(agentOfTarget)].find(
+    (id) => !AGENT_IDS.has(id) && !isFolderAgent(id),
+  );
   return unknown === undefined ? null : `names the unknown agent ${JSON.stringify(unknown)}`;
 }
