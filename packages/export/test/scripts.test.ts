@@ -176,6 +176,22 @@ describe("shell", () => {
   ])("%s", (content) => expectToRun("bash", "run.sh", content, library));
 });
 
+test.each([
+  [". $PSScriptRoot\\..\\..\\lib\\a.ps1", '. "$PSScriptRoot/_deps/lib/a.ps1"'],
+  ['& "$PSScriptRoot/../../lib/a.ps1" -All', '& "$PSScriptRoot/_deps/lib/a.ps1" -All'],
+  [
+    "Import-Module (Join-Path $PSScriptRoot '../../lib/a.ps1') -Force",
+    'Import-Module ("$PSScriptRoot/_deps/lib/a.ps1") -Force',
+  ],
+])("PowerShell: %s", async (line, rewritten) => {
+  const { files, codes } = await exported({
+    ...SKILL,
+    "skills/demo/run.ps1": `${line}\r\n`,
+    "lib/a.ps1": "",
+  });
+  expect([files["run.ps1"], codes]).toEqual([`${rewritten}\r\n`, []]);
+});
+
 test("packages and programs are listed as requirements", async () => {
   const { manifest } = await exported({
     "skills/demo/SKILL.md": skillMd("demo", {

@@ -55,6 +55,7 @@ describe("PowerShell", () => {
     ["(New-Object Net.WebClient).DownloadString('u')", "net.webclient.downloadstring(u)"],
     ["[Net.WebClient]::new().DownloadString('u')", "net.webclient.downloadstring(u)"],
     [". $HOME/lib/a.ps1", ". ~/lib/a.ps1"],
+    ["param($Profile = 'a')\ntool $Profile", "tool a"],
     ["Get-Module a, b", "get-module a b"],
     ['git commit --message="a"', "git commit --message a"],
     ["PS C:\\> az login --user <your name>", "az login --user <your name>"],

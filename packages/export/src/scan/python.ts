@@ -1,5 +1,12 @@
-import { type AnchoredPath, type Facts, type Import, withReader } from "@skillberth/syntax";
-import { placeOf, type Reference, type Scan } from "./reference.js";
+import {
+  type AnchoredPath,
+  type Facts,
+  type Form,
+  type Import,
+  type Node,
+  withReader,
+} from "@skillberth/syntax";
+import { PLUGIN_VARIABLE, placeOf, type Reference, type Scan } from "./reference.js";
 import { markWaypoints } from "./waypoints.js";
 
 const STARTS_PROGRAM = /^(?:subprocess\.\w+|shutil\.which|os\.system)$/;
@@ -8,6 +15,9 @@ const IMPORT_LINE =
   /"""[\s\S]*?"""|'''[\s\S]*?'''|^[ \t]*((?:from[ \t]+[\w.]+[ \t]+)?import[ \t]+(?:\([^)]*\)|(?:[\w.,* \t]|\\\r?\n)+))/gm;
 const PROGRAM_AS_WRITTEN =
   /\b(?:subprocess\.\w+\(\s*[[(]?|shutil\.which\(|os\.system\()\s*f?["']([a-z][\w.+-]*)["' ]/g;
+const LOADS_OR_STARTS = /\b(?:import |sys\.path|addsitedir|subprocess\.|which\(|system\()/;
+const ASSIGNED = /\b\w+(?=(?::[^=\n]{1,80})? *=[^=])/g;
+const MAX_NAMES = 200;
 
 export function pythonScan({ imports, calls, paths, searched }: Facts, text: string): Scan {
   // New text inside an f-string would have to mind its quotes.
@@ -34,6 +44,24 @@ export function pythonScan({ imports, calls, paths, searched }: Facts, text: str
     ],
     uses: { programs: [...programsWrittenIn(text), ...started] },
   };
+}
+
+/** Most functions and classes name no path, module or program, and need not be evaluated. */
+export function withoutIdleDefinitions(form: Form, text: string): Form {
+  const anchored = new Set(["__file__", PLUGIN_VARIABLE]);
+  const usesAnchor = (code: string): boolean => [...anchored].some((name) => code.includes(name));
+  const isDefinition = ({ kind }: Node): boolean => kind === "function" || kind === "class";
+  for (const node of form.body) {
+    const code = text.slice(node.from, node.to);
+    if (anchored.size > MAX_NAMES) return form;
+    if ((isDefinition(node) && !code.includes("global ")) || !usesAnchor(code)) continue;
+    for (const [name] of code.matchAll(ASSIGNED)) anchored.add(name);
+  }
+  const body = form.body.filter((node) => {
+    const code = text.slice(node.from, node.to);
+    return !isDefinition(node) || LOADS_OR_STARTS.test(code) || usesAnchor(code);
+  });
+  return { ...form, body };
 }
 
 /** For a file that computes no path of interest, only the lines that import are parsed. */

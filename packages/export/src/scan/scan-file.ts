@@ -15,6 +15,7 @@ const MAX_SCRIPT_BYTES = 1024 * 1024;
 
 const CLIMBS = /\.\.[/"']|parents\[|pardir|\.parent\b[\s\S]*\.parent\b|dirname[\s\S]*dirname/;
 const LOADS = /\b(?:import|require|from|__dirname|__filename|process\.env)\b/;
+const FINDS_ITSELF = /\$PS(?:ScriptRoot|CommandPath)|CLAUDE_PLUGIN_ROOT/i;
 
 function codeScanner(language: Scripting, skim: Scanner["skim"]): Scanner {
   return { skim, parse: async (text) => (await import("./code.js")).scanCode(language, text) };
@@ -27,6 +28,7 @@ const SCANNERS: Partial<Record<Language, Scanner>> = {
   javascript: codeScanner("javascript", skimJavaScript),
   typescript: codeScanner("typescript", skimJavaScript),
   tsx: codeScanner("tsx", skimJavaScript),
+  powershell: codeScanner("powershell", (text) => (FINDS_ITSELF.test(text) ? null : NOTHING)),
   python: codeScanner("python", async (text, thorough) => {
     const computes = text.includes("__file__") && (thorough || CLIMBS.test(text));
     if (computes || text.includes(PLUGIN_VARIABLE) || /sys\.path.*\.\./.test(text)) return null;

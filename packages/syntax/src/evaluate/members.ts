@@ -36,6 +36,7 @@ const KNOWN = new Map<string, (location: string) => string>([
   ["import.meta.filename", (location) => location],
   ["__dirname", folderOf],
   ["import.meta.dirname", folderOf],
+  ["$profile", () => "~/Documents/PowerShell/Microsoft.PowerShell_profile.ps1"],
   ["os.pardir", () => ".."],
   ["os.path.pardir", () => ".."],
   ["os.sep", () => "/"],

@@ -8,7 +8,6 @@ const PRESET = new Map([
   ["true", "true"],
   ["home", "~"],
   ["pwd", "."],
-  ["profile", "~/Documents/PowerShell/Microsoft.PowerShell_profile.ps1"],
 ]);
 const LOCATIONS = new Map([
   ["psscriptroot", "__dirname"],
