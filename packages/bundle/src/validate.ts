@@ -16,7 +16,11 @@ import { resolvePath } from "./source/links.js";
 import type { SkillLocation } from "./source/locate.js";
 import { selectFiles, type TreeOptions } from "./source/read-tree.js";
 import type { FileSource } from "./source/source.js";
+import { type StandIn, standInsAmong } from "./stand-ins.js";
 import { ENTRY_FILE, entryFileOf, type Omission, type SkillTree } from "./tree.js";
+
+/** The usual sizes, so that few other files have to be read. */
+const POINTER_BYTES = { least: 80, most: 256 };
 
 /** Validates a skill that is already in memory. */
 export function validateTree(
@@ -37,7 +41,7 @@ export interface ValidateOptions extends Pick<TreeOptions, "limits"> {
 }
 
 /**
- * Validates a skill where it lies, reading only its Markdown. A location whose entry is not
+ * Validates a skill where it lies, reading little but its Markdown. A location whose entry is not
  * SKILL.md is a one-file skill. Whatever goes wrong becomes a diagnostic.
  */
 export function validateAt(
@@ -64,7 +68,17 @@ export function validateAt(
     }));
     checkPaths(files.map((file) => file.path));
     const { header, diagnostics } = validateSkill({ ...skill, files }, profile);
-    return { header, diagnostics: [...diagnostics, ...selection.omitted.map(omissionDiagnostic)] };
+    const small = selection.files.filter(
+      ({ size }) => size >= POINTER_BYTES.least && size <= POINTER_BYTES.most,
+    );
+    const standIns = standInsAmong(
+      small.map((file) => ({ ...file, bytes: source.read(file.from) })),
+    );
+    const absent = [
+      ...selection.omitted.map(omissionDiagnostic),
+      ...standIns.map(standInDiagnostic),
+    ];
+    return { header, diagnostics: [...diagnostics, ...absent] };
   } catch (error) {
     if (!(error instanceof SkillberthError)) throw error;
     const { header, diagnostics } = skill
@@ -83,4 +97,9 @@ function omissionDiagnostic({ path, reason }: Omission): Diagnostic {
         : "file-omitted";
   const message = `This is ${describeOmission(reason)}, so it is not part of the skill.`;
   return diagnose(code, message, { file: path, line: 1, column: 1 });
+}
+
+function standInDiagnostic({ path, what }: StandIn): Diagnostic {
+  const message = `This is ${what}, not the file itself.`;
+  return diagnose("file-stand-in", message, { file: path, line: 1, column: 1 });
 }

@@ -83,6 +83,20 @@ describe("one build for each agent", () => {
     expect(warnings).toEqual([expect.stringMatching(/^cursor also reads .*\.claude.*\.agents/)]);
   });
 
+  it("is followed by its dependencies, and by what the source gains", async () => {
+    const needing = skillMd("y", { header: 'dependencies:\n  skills: {x: "*"}' });
+    const each = (name: string, text: string) =>
+      Object.fromEntries(SHELVES.map((shelf) => [`${shelf}/${name}/SKILL.md`, text + shelf]));
+    const box = project({ ...at(SHELVES), ...each("y", needing) });
+    expect(codesOf(await box.install({ ...THREE, skills: ["y"] }))).toEqual({});
+    expect(placed(box)).toEqual(SHELVES.map((shelf) => built(shelf)));
+
+    expect(codesOf(await box.install({ ...THREE, follow: true }))).toEqual({});
+    write(box.source, each("z", skillMd("z")));
+    await box.update();
+    expect(Object.keys(box.lock()).filter((key) => key.startsWith("z"))).toHaveLength(3);
+  });
+
   it("is one skill where the copies are the same", async () => {
     const box = project(Object.fromEntries(SHELVES.map((it) => [`${it}/x/SKILL.md`, built("")])));
     await box.install(THREE);

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { writeZip } from "@skillberth/bundle";
+import { folderSource, validateAt, writeZip } from "@skillberth/bundle";
 import { prepareExport } from "@skillberth/export";
 import { expect, test } from "vitest";
 import { needed } from "../../../test/support/programs.js";
@@ -63,6 +63,11 @@ test("a host's LFS server is asked, and what it lacks or gets wrong is refused b
     expect(installed("big")).toEqual({});
   }
   content = REAL;
+  const otherHost = await install(
+    REVIEWED,
+    `git+${url.replace("127.0.0.1", "localhost")}/source/.git`,
+  );
+  expect(otherHost.failures[0]?.error.message).toContain("not the host that you named");
   await install(REVIEWED, `git+${url}/source/.git`);
   expect(installed("big")["model.bin"]).toBe(REAL);
 });
@@ -80,25 +85,34 @@ test.each([
   ["one with Windows line endings and a mark", `\uFEFF${POINTER.replaceAll("\n", "\r\n")}`],
   ["an old one", POINTER.replace("git-lfs.github", "hawser.github").trim()],
   ["git-annex's", `/annex/objects/SHA256E-s17--${OID}.bin\n`],
-])("%s is refused in a folder, in a ZIP and by export", async (_, pointer) => {
-  const files = withModel(pointer);
-  const { root, source, install, lock } = project(files);
-  const zip = join(root, "kit.zip");
-  const entries = Object.entries(files).map(([path, text]) => ({
-    path,
-    bytes: Buffer.from(text),
-    executable: false,
-  }));
-  fs.writeFileSync(zip, await writeZip(entries));
+])(
+  "%s is refused in a folder, in a ZIP and by export, and validation reports it",
+  async (_, pointer) => {
+    const files = withModel(pointer);
+    const { root, source, install, lock } = project(files);
+    const zip = join(root, "kit.zip");
+    const entries = Object.entries(files).map(([path, text]) => ({
+      path,
+      bytes: Buffer.from(text),
+      executable: false,
+    }));
+    fs.writeFileSync(zip, await writeZip(entries));
 
-  for (const text of [source, zip]) {
-    const plan = await install(REVIEWED, text);
-    expect(codesOf(plan)).toEqual({ big: "file-stand-in" });
-    expect(plan.failures[0]?.error.message).toContain("model.bin");
-  }
-  expect(Object.keys(lock())).toEqual(["small"]);
-  await expect(prepareExport(join(source, "big"), { root: source })).rejects.toThrow(/model\.bin/);
-});
+    for (const text of [source, zip]) {
+      const plan = await install(REVIEWED, text);
+      expect(codesOf(plan)).toEqual({ big: "file-stand-in" });
+      expect(plan.failures[0]?.error.message).toContain("model.bin");
+    }
+    expect(Object.keys(lock())).toEqual(["small"]);
+    const place = { folder: "big", entry: "SKILL.md" };
+    expect(
+      validateAt(folderSource(source), place, { folderName: "big" }).diagnostics,
+    ).toMatchObject([{ code: "file-stand-in", file: "model.bin" }]);
+    await expect(prepareExport(join(source, "big"), { root: source })).rejects.toThrow(
+      /model\.bin/,
+    );
+  },
+);
 
 test("an archive that is itself a pointer is called one", async () => {
   const { source, install } = project({ "kit.zip": POINTER });

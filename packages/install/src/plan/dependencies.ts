@@ -8,7 +8,7 @@ import type { LockEntry } from "@skillberth/standing";
 import { originOf, sourceTextOf } from "@skillberth/standing";
 import { compareVersions, isRange, satisfiesRange } from "@skillberth/versions";
 import { type Central, hasReleases, newestOf, withRef } from "../central.js";
-import { admit } from "./admit.js";
+import { admit, type Wish } from "./admit.js";
 import { besideOf } from "./builds.js";
 import { Demands, intersect } from "./demands.js";
 import { EditCarrier } from "./edits.js";
@@ -61,9 +61,15 @@ async function provide(
     const message = `${JSON.stringify(`${name}@${range}`)} is not a skill's name with a semver range.`;
     throw unsafe("dependency-invalid", message, "Ask the author to mend dependencies.skills.");
   }
-  const { agents, mode } = needing.after as LockEntry;
   const provider = demands.providerOf(name);
-  if (provider && demands.isMet(name, range)) return widen(planner, pipeline, provider, needing);
+  const wish = wishOf(planner, needing, provider);
+  const { agents } = wish;
+  if (provider && demands.isMet(name, range)) {
+    const build = await buildBeside(planner, pipeline, needing, [name, range], provider[1], wish);
+    if (!build) return widen(planner, pipeline, provider, needing, agents);
+    const assessment = await assessOffer(pipeline.judge, build);
+    return planner.changeOf(await admit(planner, pipeline, [withRef(build), assessment], wish));
+  }
 
   const wanted = intersect(demands.on(name).map((demand) => demand.range));
   const fits = ({ name: declared, header }: LoadedSkill): boolean =>
@@ -88,8 +94,36 @@ async function provide(
   if (!assessment || !fits(assessment.skill)) {
     throw demands.on(name).length > 1 ? demands.conflictOver(name) : notFound(name, range);
   }
-  const wish = { agents, mode, requiredBy: needing.name };
   return planner.changeOf(await admit(planner, pipeline, [withRef(offer), assessment], wish));
+}
+
+/** For the agents of the skill that needs it, but for those that have another build of it. */
+function wishOf(planner: Planner, needing: Change, provider?: [string, LockEntry]): Wish {
+  const { agents, targets, mode, folder = needing.name } = needing.after as LockEntry;
+  const builds = provider ? planner.buildsOf(provider[1].folder ?? provider[0]) : [];
+  const served = builds.flatMap(([key, entry]) => (key === provider?.[0] ? [] : entry.agents));
+  const isBuild = planner.buildsOf(folder).length > 1;
+  return {
+    agents: agents.filter((agent) => !served.includes(agent)),
+    mode,
+    requiredBy: needing.name,
+    build: isBuild ? { for: agents[0] as string, targets } : undefined,
+  };
+}
+
+/** One agent's build of a skill needs that agent's build of its dependency, if there is one. */
+async function buildBeside(
+  planner: Planner,
+  pipeline: Pipeline,
+  needing: Change,
+  [name, range]: [string, string],
+  { agents, source }: LockEntry,
+  wish: Wish,
+): Promise<Offer | null> {
+  if (!wish.build || wish.agents.every((agent) => agents.includes(agent))) return null;
+  const offer = await find(planner, pipeline, needing, name, range);
+  const isOther = offer?.source.location === source.location && offer.source.path !== source.path;
+  return isOther ? offer : null;
 }
 
 /** A dependency that is there already must also be there for the agents that now need it. */
@@ -98,11 +132,12 @@ async function widen(
   pipeline: Pipeline,
   [name, entry]: [string, LockEntry],
   needing: Change,
+  agents: readonly string[],
 ): Promise<Change | undefined> {
   if (entry.disabled) needing.warnings.push(`It needs ${name}, which is disabled.`);
   const after = {
     ...entry,
-    ...planner.targets.serving((needing.after as LockEntry).agents, entry),
+    ...planner.targets.serving(agents, entry),
   };
   if (entry.disabled || after.agents.length === entry.agents.length) return undefined;
   if (planner.changeOf(name)) {

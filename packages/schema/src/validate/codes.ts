@@ -69,6 +69,7 @@ export const CODES = {
   "link-broken": entry([W, W, E, W, W], "Correct the path, or add the file."),
   "link-outside": entry([W, W, I, W, W], advise`${next("export")} copies the target in; a plain copy of the folder loses it.`),
   "path-not-portable": entry([W, W, W, W, W], "Rename it, so that the skill also installs on Windows and macOS."),
+  "file-stand-in": entry([W, W, E, W, E], "Fetch the real file, as with `git lfs pull`."),
   "file-omitted": entry([I, I, I, I, I], "Nothing, unless the skill needs it."),
   "nested-skill": entry([I, I, I, I, E], "Rename the inner file, or move that skill out."),
   "upload-too-many-files": entry([_, _, _, _, E], "Remove or merge files, or list them in .skillignore."),
