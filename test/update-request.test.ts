@@ -9,7 +9,16 @@ import { parse } from "yaml";
 import { upstream } from "../packages/install/test/upstream.js";
 import { buildProgram } from "../packages/skillberth/src/cli/program.js";
 import { needed } from "./support/programs.js";
-import { CLI, commit, git, REPOSITORY, sandbox, scratch, write } from "./support/sandbox.js";
+import {
+  CLI,
+  commit,
+  git,
+  REPOSITORY,
+  sandbox,
+  scratch,
+  skillMd,
+  write,
+} from "./support/sandbox.js";
 import { serve } from "./support/web.js";
 
 const shipped = (path: string) => fs.readFileSync(join(REPOSITORY, path), "utf8");
@@ -116,6 +125,19 @@ test.skipIf(process.platform === "win32")(
     expect(requests).toMatchObject([{ source_branch: BRANCH, target_branch: "main", description }]);
   },
 );
+
+test("outdated names the newer tag and what came and went, and list selects by source", async () => {
+  const { run, repo, project, ...box } = await hosted("");
+  const { status, stdout } = await run(["outdated", "--check"]);
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/deploy +v1\.0\.0 +v1\.1\.0 +behind/);
+  expect(stdout).toMatch(/gone .* deleted .*skillberth remove gone.*skillberth pin gone/);
+  expect(stdout).toMatch(/fresh .* new .*added upstream/);
+
+  write(project, { ".claude/skills/by-hand/SKILL.md": skillMd("by-hand") });
+  const { data } = await box.json(["list", "--source", repo.url]);
+  expect(data.skills).toMatchObject([{ name: "deploy" }, { name: "gone" }]);
+});
 
 test("every command in the shipped files is one that the command line takes", async () => {
   const texts = ["action.yml", "examples/ci/gitlab.yml", ".pre-commit-hooks.yaml"].map(shipped);

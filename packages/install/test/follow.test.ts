@@ -4,7 +4,14 @@ import { parseVersionTag } from "@skillberth/versions";
 import { describe, expect, test } from "vitest";
 import { skillMd, write } from "../../../test/support/sandbox.js";
 import { mergeLocks } from "../../standing/src/lock/merge.js";
-import { checkSources, type Plan, planRemove, planRestore, readLock } from "../src/index.js";
+import {
+  checkSources,
+  type Plan,
+  planImport,
+  planRemove,
+  planRestore,
+  readLock,
+} from "../src/index.js";
 import { codesOf, done, project } from "./support.js";
 import { upstream } from "./upstream.js";
 
@@ -262,6 +269,17 @@ describe("the waiting time", () => {
     options.workspace.now = () => new Date(Date.now() + 7 * 24 * 60 * 60 * 1000);
     await add("#^1");
     expect(body("a")).toBe("two");
+  });
+
+  test("a young skill that another installer has put here is adopted with its source", async () => {
+    const { repo, options, edit, lock, project: root } = following(WEEK);
+    repo.release({ a: "old" }, [], 30);
+    repo.release({ a: "young" }, [], 1);
+    edit("a", { "SKILL.md": skillMd("a", { body: "young\n" }) });
+    const a = { source: repo.url, sourceUrl: repo.url, sourceType: "git" };
+    write(root, { "skills-lock.json": JSON.stringify({ version: 1, skills: { a } }) });
+    await done(planImport([], options));
+    expect(lock().a.source.resolved).toBe(repo.git(["rev-parse", "HEAD"]));
   });
 
   test("a project cannot lift the user's, and a restore does not wait", async () => {

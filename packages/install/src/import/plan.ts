@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import { loadedFrom, refuseStandIns } from "@skillberth/bundle";
 import type { Offer, Remedy } from "@skillberth/review";
-import { assessOffer, type Pipeline } from "@skillberth/review";
+import { assessOffer, type Pipeline, Sources } from "@skillberth/review";
 import { advise, expected, next, unsafe, usage } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import {
@@ -45,17 +45,23 @@ export function planImport(names: readonly string[], options: PlanOptions): Prom
     }
 
     const wanted = names.length > 0 ? names : [...known];
-    for (const name of wanted) {
-      const [skill, entry] = [found.get(name), byFolder.get(name) ?? foreign.get(name)];
-      try {
-        if (planner.buildsOf(planner.spell(name)).length > 0)
-          planner.leave(name, "current", "already in the lock");
-        else if (skill) await adopt(planner, pipeline, skill, entry);
-        else if (entry) await fetchAbsent(planner, pipeline, name, entry);
-      } catch (error) {
-        planner.fail(name, error);
+    // What lies here already has nothing to wait for, and is looked for among the youngest too.
+    const tracing = { ...pipeline, sources: new Sources(options) };
+    try {
+      for (const name of wanted) {
+        const [skill, entry] = [found.get(name), byFolder.get(name) ?? foreign.get(name)];
+        try {
+          if (planner.buildsOf(planner.spell(name)).length > 0)
+            planner.leave(name, "current", "already in the lock");
+          else if (skill) await adopt(planner, tracing, skill, entry);
+          else if (entry) await fetchAbsent(planner, pipeline, name, entry);
+        } catch (error) {
+          planner.fail(name, error);
+        }
+        options.onProgress?.(name, wanted.length);
       }
-      options.onProgress?.(name, wanted.length);
+    } finally {
+      await tracing.sources.close();
     }
   });
 }
