@@ -11,7 +11,6 @@ import {
 import { expected, type SkillberthError, usage } from "@skillberth/schema";
 import {
   describeSource,
-  entriesFor,
   followedBy,
   isDeclined,
   type Lock,
@@ -100,9 +99,7 @@ export async function planAdditions(
         planner.leave(offer.name, "waiting", `new, but ${describeWait(offer.tooYoung)}`);
       } else wanted.push(offer);
     }
-    const { mode, allOf, set, source } = fellow;
-    const key = [...lock].find(([, entry]) => entry === fellow)?.[0] ?? "";
-    const agents = entriesFor(lock, fellow.folder ?? key).flatMap(([, build]) => build.agents);
+    const { agents, mode, allOf, set, source } = fellow;
     const warnings = [`It is new at ${describeSource({ ...source, path: allOf ?? "" })}.`];
     await prefetch(wanted);
     const wish = {
