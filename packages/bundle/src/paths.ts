@@ -6,7 +6,9 @@ const REPACK = "Ask the author to rename the file and pack the skill again.";
 /** Why a relative path must never be written, or null. */
 export function pathProblem(path: string): string | null {
   if (/\p{Cc}/u.test(path)) return "holds a control character";
-  if (path.startsWith("/") || /^[a-z]:/i.test(path)) return "is absolute, so it leaves the skill";
+  if (/^(?:\/|[a-z]:[/\\])/i.test(path)) return "is absolute, so it leaves the skill";
+  if (/^[a-z]:/i.test(path))
+    return `holds a colon, which Windows cannot store: it would take ${path.slice(0, 2)} for a drive`;
   if (path.includes("\\")) return "holds a backslash, which Windows reads as a folder";
   const names = path.split("/");
   if (names.includes("..")) return "leaves the skill's folder";

@@ -22,6 +22,9 @@ import { ENTRY_FILE, entryFileOf, type Omission, type SkillTree } from "./tree.j
 /** The usual sizes, so that few other files have to be read. */
 const POINTER_BYTES = { least: 80, most: 256 };
 
+const SCRIPT = /\.(?:py|[cm]?[jt]sx?|sh|bash|ps1|rb|go|json|ya?ml|toml)$/i;
+const MAX_SCRIPT_BYTES = 256 * 1024;
+
 /** Validates a skill that is already in memory. */
 export function validateTree(
   tree: SkillTree,
@@ -64,7 +67,7 @@ export function validateAt(
     const files = selection.files.map((file) => ({
       path: file.path.normalize("NFC"),
       size: file.size,
-      bytes: file.path !== path && isMarkdown(file.path) ? source.read(file.from) : undefined,
+      bytes: file.path !== path && isToBeRead(file) ? source.read(file.from) : undefined,
     }));
     checkPaths(files.map((file) => file.path));
     const { header, diagnostics } = validateSkill({ ...skill, files }, profile);
@@ -86,6 +89,10 @@ export function validateAt(
       : { ...readHeader(""), diagnostics: [] };
     return { header, diagnostics: [...diagnostics, error.toDiagnostic(path)] };
   }
+}
+
+function isToBeRead({ path, size }: { path: string; size: number }): boolean {
+  return isMarkdown(path) || (size <= MAX_SCRIPT_BYTES && SCRIPT.test(path));
 }
 
 function omissionDiagnostic({ path, reason }: Omission): Diagnostic {

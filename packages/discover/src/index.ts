@@ -39,11 +39,19 @@ export type { Root } from "./roots.js";
 export { parseJsonc, readSettings, type Settings, section, texts } from "./settings.js";
 /** @internal */
 export { foldersBelow } from "./subfolders.js";
+/** @internal */
+export { closestPairs, overlapping, type Topic } from "./topics.js";
 export type { Overflow } from "./view/budget.js";
 export { type CalledSkill, foldersSearched, skillsCalled } from "./view/called.js";
 export { disputedKeys } from "./view/disputes.js";
 export { rootsReadBy } from "./view/folders.js";
 export { missedBy } from "./view/missed.js";
 export { surprisesOf } from "./view/surprises.js";
-export { type HarnessView, isLoadable, type Sighting, viewOf } from "./view/view.js";
+export {
+  estimateTokens,
+  type HarnessView,
+  isLoadable,
+  type Sighting,
+  viewOf,
+} from "./view/view.js";
 export type { Place, Skipped } from "./walk.js";

@@ -32,6 +32,10 @@ const CODES = {
   ],
   "references-cut": ["warning", "Link to a file from the skill itself to have it included."],
   "secret-left-out": ["warning", "Tell the skill's users how to supply their own."],
+  "file-ignored": [
+    "warning",
+    "If the skill needs it, commit it or write it in .skillignore after a !. If not, list it there.",
+  ],
   "file-not-scanned": ["warning", "Check by hand that it uses nothing outside the skill."],
   "name-clash": ["warning", "Rename one of them."],
   "file-left-out": ["info", "Nothing, unless the skill needs it."],

@@ -11,6 +11,7 @@ export { needsGathering } from "./needs-gathering.js";
 export {
   ExportCache,
   type ExportOptions,
+  missingDependencies,
   type PreparedExport,
   planExport,
   prepareExport,

@@ -19,6 +19,7 @@ import {
   standInsAmong,
 } from "@skillberth/bundle";
 import {
+  checkPortability,
   DEFAULT_LIMITS,
   type Diagnostic,
   type Header,
@@ -118,6 +119,7 @@ export async function planExport(path: string, options: ExportOptions): Promise<
     const message = `${file} is ${what}, not the file itself, which \`${remedy}\` fetches.`;
     diagnostics.push(note("file-stand-in", message, file));
   }
+  diagnostics.push(...checkPortability(tree.files));
   // Rewriting can reach into the header, and the manifest has to agree with what is exported.
   const exported = copies.find((copy) => copy.followed.entry === entry)?.file ?? entry.file;
   const manifest: Manifest = {
@@ -141,6 +143,17 @@ export async function planExport(path: string, options: ExportOptions): Promise<
       strict && found.code === "reference-broken" ? { ...found, severity: "error" } : found,
     ),
   };
+}
+
+/** What the skill's header declares and an export would not find. No reference is followed. */
+export function missingDependencies(path: string, options: ExportOptions): Diagnostic[] {
+  const { limits = DEFAULT_LIMITS, cache = new ExportCache() } = options;
+  const root = realPath(options.root);
+  const skill = portableRelative(root, locateSkill(path, root));
+  const collection = new Collection(cache.libraryAt(root), skill, limits);
+  collection.addOwn(isEarlierExport);
+  addDependencies(collection, entryOf(collection, path));
+  return collection.diagnostics.filter(({ code }) => code === "dependency-missing");
 }
 
 /** The skill's real folder or file. A SKILL.md stands for its folder. */

@@ -6,7 +6,12 @@ export {
   migrateSkills,
 } from "./author/migrate.js";
 export type { Naming } from "./author/named.js";
-export { type ValidatedSkill, type ValidateRequest, validateSkills } from "./author/validate.js";
+export {
+  type ValidatedSkill,
+  type ValidateReport,
+  type ValidateRequest,
+  validateSkills,
+} from "./author/validate.js";
 export type { Catalogue, Filter, Stats } from "./catalogue/catalogue.js";
 export type { Graph, GraphNode, HierarchyNode } from "./catalogue/hierarchy.js";
 export type { Match, SearchOptions } from "./catalogue/search.js";

@@ -63,7 +63,7 @@ export {
   isBinary,
   type TextEncoding,
 } from "./text.js";
-export { isMarkdown } from "./validate/check-files.js";
-export { diagnose, PROFILES, type Profile } from "./validate/codes.js";
+export { checkPortability, isMarkdown } from "./validate/check-files.js";
+export { diagnose, gradeFor, isMutable, PROFILES, type Profile } from "./validate/codes.js";
 export { fixHeader } from "./validate/fix.js";
 export { type SkillToValidate, type Validation, validateSkill } from "./validate/validate.js";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { DEFAULT_LIMITS, type DocumentFormat, type Limits } from "@skillberth/schema";
 import { readDocument } from "./files.js";
+import type { Mute } from "./mutes.js";
 import { type Scope, scopeFor, type Workspace } from "./workspace.js";
 
 /** `config.json` as it is stored. */
@@ -11,8 +12,15 @@ interface StoredConfig {
   registry?: string;
   registries?: Record<string, string>;
   publish?: { profile?: string };
+  validate?: Budgets & { mute?: Omit<Mute, "base">[] };
   network?: { timeoutSeconds?: number; downloadSeconds?: number; retries?: number };
   limits?: Partial<Limits>;
+}
+
+/** In tokens. */
+export interface Budgets {
+  listingBudget?: number | undefined;
+  bodyBudget?: number | undefined;
 }
 
 /** The user's configuration under the project's, with defaults filled in. */
@@ -23,6 +31,7 @@ export interface Config {
   registry: { location: string; base: string } | null;
   registries: Map<string, { location: string; base: string }>;
   publish: { profile: string };
+  validate?: Budgets & { mute: Mute[] };
   network: { timeoutSeconds: number; downloadSeconds?: number; retries: number };
   limits: Limits;
 }
@@ -50,6 +59,9 @@ export function loadConfig(workspace: Workspace, scope: Scope = scopeFor(workspa
       config.registries.set(name, { location, base });
     }
     Object.assign(config.publish, stored.publish);
+    const mutes = (stored.validate?.mute ?? []).map((mute) => ({ ...mute, base }));
+    const mute = [...(config.validate?.mute ?? []), ...mutes];
+    if (stored.validate) config.validate = { ...config.validate, ...stored.validate, mute };
     Object.assign(config.network, stored.network);
     Object.assign(config.limits, stored.limits);
   }

@@ -1,9 +1,11 @@
 export { type Checkout, checkoutOf, keptFolder, scopeKey } from "./checkout/checkout.js";
+export type { Budgets } from "./config.js";
 export { type Config, loadConfig } from "./config.js";
 export { readDocument, readIfPresent, writeAtomically, writeDocument } from "./files.js";
 /** @internal */
 export { Git } from "./git.js";
 export { ARCHIVE_FOLDER, placeOf, TEMPLATES_FOLDER, TYPE_FOLDERS } from "./layout.js";
+export { type Mute, muteFor } from "./mutes.js";
 export type { Origin, SourceKind } from "./origin.js";
 export { authorOf, personAt } from "./person.js";
 export { answerJobs, asBuffer, SecondThread, type ThreadReport } from "./second-thread.js";

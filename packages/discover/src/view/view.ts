@@ -165,7 +165,7 @@ function toSighting({ name, skill, obstacle, listed, ...one }: Judged): Sighting
 }
 
 /** About four characters a token for ASCII, and one for most other scripts. No tokenizer is run. */
-function estimateTokens(text: string): number {
+export function estimateTokens(text: string): number {
   const wide = text.match(/[\u0800-\uffff]/g)?.length ?? 0;
   return Math.ceil((text.length - wide) / 4) + wide;
 }

@@ -11,9 +11,10 @@ import {
   selectFiles,
 } from "@skillberth/bundle";
 import { compareText, type Diagnostic, type Limits } from "@skillberth/schema";
-import { note } from "../codes.js";
-import { parentOf, wayBetween } from "../scan/reference.js";
-import { foldersAbove, type LibraryFiles } from "./library-files.js";
+import { type ExportCode, note } from "../codes.js";
+import { foldersAbove, parentOf, wayBetween } from "../scan/reference.js";
+import { IGNORED_BY_GIT } from "./ignored.js";
+import type { LibraryFiles } from "./library-files.js";
 import { Places } from "./resolve.js";
 import { secretIn } from "./secrets.js";
 
@@ -106,7 +107,7 @@ export class Collection {
     const leaveOut = (
       path: string,
       what: string,
-      code: "file-left-out" | "secret-left-out" = "file-left-out",
+      code: ExportCode = what === IGNORED_BY_GIT ? "file-ignored" : "file-left-out",
     ): true => {
       this.hasExclusions = true;
       this.diagnostics.push(
@@ -118,7 +119,7 @@ export class Collection {
       const reason =
         path.toLowerCase() === "skill.md"
           ? null
-          : library.exclusionOf(below(folder, path), isFolder);
+          : library.exclusionOf(below(folder, path), isFolder, this.path);
       return reason !== null && leaveOut(path, reason);
     };
     const { files, omitted } = selectFiles(library.source, folder, {
@@ -162,7 +163,7 @@ export class Collection {
   ): Entry | { refused: string; isSecret: boolean } {
     const known = this.copyOf(path);
     if (known) return known;
-    const excluded = this.library.exclusionOf(path, false);
+    const excluded = this.library.exclusionOf(path, false, this.path);
     if (excluded) return { refused: excluded, isSecret: false };
     enforceLimit(
       this.limits,

@@ -3,10 +3,9 @@ import { below, isWithin } from "@skillberth/bundle";
 import { closestMatch, type Header, isMarkdown, isRecord, readHeader } from "@skillberth/schema";
 import { TYPE_FOLDERS } from "@skillberth/workspace";
 import { note } from "../codes.js";
-import { parentOf } from "../scan/reference.js";
+import { foldersAbove, parentOf } from "../scan/reference.js";
 import { entriesNamed } from "../tools.js";
 import type { Collection, Entry } from "./collection.js";
-import { foldersAbove } from "./library-files.js";
 
 const KINDS = ["tool", "service", "workflow"] as const;
 type Kind = (typeof KINDS)[number];

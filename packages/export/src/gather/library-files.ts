@@ -12,13 +12,12 @@ import {
   resolvePath,
   type SkillFile,
 } from "@skillberth/bundle";
-import { decodeText, type Header, readHeader } from "@skillberth/schema";
+import { type Header, readHeader } from "@skillberth/schema";
 import { STATE_FOLDER } from "@skillberth/workspace";
-import ignore, { type Ignore } from "ignore";
-import { parentOf } from "../scan/reference.js";
+import { foldersAbove, parentOf } from "../scan/reference.js";
+import { IGNORE_FILE, IgnoreLists } from "./ignored.js";
 import type { Located } from "./resolve.js";
 
-const IGNORE_FILE = ".skillignore";
 const MAX_RESOLUTIONS = 20_000;
 
 type Kind = ReturnType<FileSource["kindOf"]>;
@@ -30,7 +29,7 @@ type Kind = ReturnType<FileSource["kindOf"]>;
 export class LibraryFiles {
   readonly source: FileSource;
   readonly #root: string;
-  readonly #rules = new Map<string, Ignore | null>();
+  readonly #ignored: IgnoreLists;
   readonly #resolutions = new Map<string, Resolution>();
   readonly #entryNames = new Map<string, string | undefined>();
   readonly #headers = new Map<string, Header>();
@@ -38,6 +37,10 @@ export class LibraryFiles {
   constructor(root: string) {
     this.#root = root;
     this.source = withListings(folderSource(root));
+    this.#ignored = new IgnoreLists(root, (path) => {
+      const file = this.locate(path);
+      return file?.kind === "file" ? this.source.read(file.path) : null;
+    });
   }
 
   /** What a path leads to, with links followed. */
@@ -95,22 +98,15 @@ export class LibraryFiles {
     return this.declaredPluginOf(file) ?? (skills === undefined ? undefined : parentOf(skills));
   }
 
-  /** Why a path is never exported, by name alone. */
-  exclusionOf(path: string, isFolder: boolean): string | null {
+  /** Why a path is not in the export of `skill`, by name alone. */
+  exclusionOf(path: string, isFolder: boolean, skill: string): string | null {
     const names = path.split("/");
     const omitted = names.map(omissionReason).find(Boolean);
     if (omitted) return describeOmission(omitted);
     if (names.at(-1) === IGNORE_FILE) return "the list of files to leave out";
     if (names.at(-1) === STATE_FOLDER || names.at(-2) === STATE_FOLDER)
       return "Skillberth's own data";
-
-    for (const folder of foldersAbove(path)) {
-      const rest = path.slice(folder === "" ? 0 : folder.length + 1) + (isFolder ? "/" : "");
-      const verdict = this.#rulesIn(folder)?.test(rest.normalize("NFC"));
-      if (verdict?.ignored) return `listed in ${IGNORE_FILE}`;
-      if (verdict?.unignored) break;
-    }
-    return null;
+    return this.#ignored.reasonFor(path, isFolder, skill);
   }
 
   #resolve(path: string): Resolution {
@@ -121,25 +117,6 @@ export class LibraryFiles {
     this.#resolutions.set(path, found);
     return found;
   }
-
-  #rulesIn(folder: string): Ignore | null {
-    let rules = this.#rules.get(folder);
-    if (rules === undefined) {
-      const file = this.locate(below(folder, IGNORE_FILE));
-      const text = file?.kind === "file" ? decodeText(this.source.read(file.path)).text : null;
-      const options = { ignorecase: false, allowRelativePaths: true };
-      rules = text === null ? null : ignore(options).add(text.normalize("NFC").split(/\r\n?|\n/));
-      this.#rules.set(folder, rules);
-    }
-    return rules;
-  }
-}
-
-/** Nearest first, ending with the root. */
-export function foldersAbove(path: string): string[] {
-  const folders: string[] = [];
-  for (let rest = path; rest !== ""; folders.push(rest)) rest = parentOf(rest);
-  return folders;
 }
 
 /** Answers from listings, which is faster, and makes letter case count on every platform. */

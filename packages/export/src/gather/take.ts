@@ -1,8 +1,8 @@
 import { below, type GatheredFile, isWithin, selectFiles } from "@skillberth/bundle";
 import { SkillberthError } from "@skillberth/schema";
-import { isFirm, type Reference } from "../scan/reference.js";
+import { foldersAbove, isFirm, type Reference } from "../scan/reference.js";
 import type { Arrival, Collection, Entry } from "./collection.js";
-import { foldersAbove } from "./library-files.js";
+import { IGNORED_BY_GIT } from "./ignored.js";
 import type { Referent } from "./resolve.js";
 
 /** The place that a reference must now lead to, or why it has none. Null leaves it as it is. */
@@ -27,8 +27,11 @@ export function take(
 
   const added = collection.addFile(target.path, arrivalBy(reference));
   if ("refused" in added) {
-    // Commands and scripts may mean their user's own .env or node_modules.
-    const isUsers = added.isSecret || added.refused === "installed dependencies";
+    // Commands and scripts may mean their user's own .env, node_modules or settings.
+    const isUsers =
+      added.isSecret ||
+      added.refused === "installed dependencies" ||
+      (added.refused === IGNORED_BY_GIT && !isFirm(reference));
     return { refused: added.refused, isError: !isUsers || reference.kind === "link" };
   }
   if (added.kind !== null && added !== entry) added.neededBy.add(entry.file.path);
@@ -90,7 +93,7 @@ function takeFolder(
 /** Why a folder is not copied whole, or null. */
 function folderProblem({ library, limits, path }: Collection, folder: string): string | null {
   if (isWithin(folder, path)) return "a folder that the skill itself lies in";
-  const excluded = library.exclusionOf(folder, true);
+  const excluded = library.exclusionOf(folder, true, path);
   if (excluded) return excluded;
   try {
     const options = { limits: { ...limits, ...FOLDER_LIMITS }, outsideLinks: "omit" } as const;

@@ -94,3 +94,10 @@ export function wayBetween(from: string, to: string): string {
 export function parentOf(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 }
+
+/** Nearest first, ending with the root. */
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (let rest = path; rest !== ""; folders.push(rest)) rest = parentOf(rest);
+  return folders;
+}

@@ -1,5 +1,10 @@
 import { readFileSync } from "node:fs";
-import { type DiscoveredSkill, discoverSkills } from "@skillberth/discover";
+import {
+  type DiscoveredSkill,
+  discoverSkills,
+  overlapping,
+  type Topic,
+} from "@skillberth/discover";
 import {
   advise,
   blank,
@@ -15,7 +20,6 @@ import { ownershipIn } from "@skillberth/standing";
 import type { Scope, Workspace } from "@skillberth/workspace";
 import { type ReadEvidence, readEvidence } from "../evidence/evidence.js";
 import { notMet } from "../failures.js";
-import { overlapping, type Topic } from "./overlap.js";
 
 /** Its hint is empty when it passed. */
 export interface Gate extends Hinted {

@@ -8,7 +8,7 @@ import {
   type RequestChanges,
   requestFor,
 } from "@skillberth/review";
-import { expected, type Hint, hinted } from "@skillberth/schema";
+import { checkPortability, expected, type Hint, hinted } from "@skillberth/schema";
 import {
   type Arrival,
   folderKey,
@@ -386,6 +386,15 @@ function contentOf({
     report: structuredClone(report),
     files: skill.tree.files.map(({ path, bytes }) => ({ path, size: bytes.length })),
     omitted: skill.tree.omitted,
-    diagnostics: from === "cache" ? [] : skill.diagnostics,
+    diagnostics: from === "cache" ? [] : diagnosticsOf(skill),
   };
+}
+
+/** An export has looked at the paths already. */
+function diagnosticsOf({
+  diagnostics,
+  tree,
+}: Assessment["skill"]): Assessment["skill"]["diagnostics"] {
+  const others = diagnostics.filter(({ code }) => code !== "path-not-portable");
+  return [...others, ...checkPortability(tree.files)];
 }

@@ -4,11 +4,19 @@ import type { SkillAtPath, Skipped } from "@skillberth/discover";
 import {
   type Diagnostic,
   fixHeader,
+  gradeFor,
   type Limits,
   type Profile,
   type Validation,
 } from "@skillberth/schema";
-import { loadConfig, type Transaction, type Workspace } from "@skillberth/workspace";
+import {
+  type Budgets,
+  loadConfig,
+  scopeFor,
+  type Transaction,
+  type Workspace,
+} from "@skillberth/workspace";
+import { applyMutes } from "./mutes.js";
 import {
   changeNamed,
   type NamedSkill,
@@ -17,8 +25,10 @@ import {
   strangersAmong,
 } from "./named.js";
 import { checkRewrites } from "./rewrites.js";
+import { checkTogether } from "./together/check.js";
+import { type Member, memberOf } from "./together/member.js";
 
-export interface ValidateRequest extends Naming {
+export interface ValidateRequest extends Naming, Budgets {
   /** Default `lenient`. */
   profile?: Profile;
   /** Further rules, such as the forge's. */
@@ -38,8 +48,20 @@ export interface ValidatedSkill {
   description: string | null;
   version: string | null;
   diagnostics: Diagnostic[];
+  /** What the configuration sets aside. Absent where it is nothing. */
+  muted?: (Diagnostic & { reason: string })[];
   /** With `fix`: the codes of the diagnostics that it ended. */
   fixed?: string[];
+}
+
+export interface ValidateReport {
+  skills: ValidatedSkill[];
+  skipped: Skipped[];
+  leftAlone: Skipped[];
+  /** An estimate of what the skills' names and descriptions add to every conversation. */
+  listingTokens: number;
+  /** About mutes that do nothing. */
+  warnings: string[];
 }
 
 interface Judging {
@@ -51,13 +73,15 @@ interface Judging {
 export async function validateSkills(
   workspace: Workspace,
   request: ValidateRequest = {},
-): Promise<{ skills: ValidatedSkill[]; skipped: Skipped[]; leftAlone: Skipped[] }> {
+): Promise<ValidateReport> {
   const { profile = "lenient", check, fix, dryRun } = request;
-  const judging = { profile, limits: loadConfig(workspace).limits };
+  const { limits, validate: configured } = loadConfig(workspace);
+  const judging = { profile, limits };
   const { skills, skipped } = await skillsNamedBy(workspace, request);
   request.onStart?.(skills.length);
   const copied = await checkRewrites(skills, judging.limits);
   const strangers = fix ? await strangersAmong(workspace, skills) : null;
+  const members = new Map<string, Member>();
 
   const validateOne = (skill: NamedSkill, transaction: Transaction | null): ValidatedSkill => {
     const { path, file } = skill;
@@ -70,6 +94,7 @@ export async function validateSkills(
       ...(copied.get(skill) ?? []),
       ...(check?.(skill, judging.limits) ?? []),
     ];
+    if (description !== null) members.set(path, memberOf(skill, after.header, limits));
     const folder = file === null ? path : dirname(file);
     // These strings are views of whole files' text, which a copy lets go of.
     const result = structuredClone({ path, folder, name, description, version, diagnostics });
@@ -79,7 +104,23 @@ export async function validateSkills(
   const results = await changeNamed({ workspace, dryRun: dryRun || !fix }, skills, (transaction) =>
     skills.map((skill) => validateOne(skill, transaction)),
   );
-  return { skills: results, skipped, leftAlone: [...(strangers?.values() ?? [])] };
+
+  const isWholeLibrary = !request.paths?.length;
+  const listingTokens = await checkTogether(workspace, [...members.values()], {
+    listingBudget: request.listingBudget ?? configured?.listingBudget,
+    bodyBudget: request.bodyBudget ?? configured?.bodyBudget,
+    isWholeLibrary,
+  });
+  for (const { path, diagnostics } of results) {
+    diagnostics.push(...gradeFor(profile, members.get(path)?.found ?? []));
+  }
+  const warnings = applyMutes(
+    results,
+    configured?.mute ?? [],
+    isWholeLibrary ? scopeFor(workspace) : null,
+  );
+  const leftAlone = [...(strangers?.values() ?? [])];
+  return { skills: results, skipped, leftAlone, listingTokens, warnings };
 }
 
 function judge(

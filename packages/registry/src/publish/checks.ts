@@ -1,5 +1,5 @@
-import { basename } from "node:path";
-import { validateTree } from "@skillberth/bundle";
+import { basename, dirname } from "node:path";
+import { ENTRY_FILE, validateTree } from "@skillberth/bundle";
 import type { OwnSkill } from "@skillberth/discover";
 import type { PreparedExport } from "@skillberth/export";
 import {
@@ -16,6 +16,7 @@ import {
 } from "@skillberth/schema";
 import { checkRewrite, type Decision, refusalOf } from "@skillberth/trust";
 import { isSemver } from "@skillberth/versions";
+import { type Mute, muteFor } from "@skillberth/workspace";
 
 export function problem(code: string, message: string, hint: Hint): SkillberthError {
   return new SkillberthError({ kind: "problems", code, message, hint });
@@ -26,6 +27,7 @@ export function diagnoseExport(
   skill: OwnSkill,
   prepared: PreparedExport,
   profile: Profile,
+  mutes: readonly Mute[],
 ): Diagnostic[] {
   const diagnostics = [
     ...validateTree(prepared.tree, folderNameOf(skill), profile).diagnostics,
@@ -33,7 +35,13 @@ export function diagnoseExport(
   ];
   const key = ({ code, file, message }: Diagnostic): string => `${code} ${file} ${message}`;
   const judged = new Set(diagnostics.map(key));
-  return [...diagnostics, ...prepared.diagnostics.filter((one) => !judged.has(key(one)))];
+  const isMuted = (one: Diagnostic): boolean => {
+    // An export calls a one-file skill SKILL.md.
+    const file = skill.flat && one.file === ENTRY_FILE ? basename(skill.entry) : one.file;
+    return muteFor(mutes, { ...one, file }, dirname(skill.entry)) !== undefined;
+  };
+  const all = [...diagnostics, ...prepared.diagnostics.filter((one) => !judged.has(key(one)))];
+  return all.filter((one) => !isMuted(one));
 }
 
 /** Of two skills with one name, neither is published. */

@@ -165,7 +165,7 @@ async function publishOne(
   });
   const { name, tree } = prepared;
   result.digest = tree.digest;
-  result.diagnostics = diagnoseExport(skill, prepared, profile);
+  result.diagnostics = diagnoseExport(skill, prepared, profile, config.validate?.mute ?? []);
   const version = checkFitness(skill, prepared, result.diagnostics, profile);
 
   const standing = account.standingOf({ path: skill.path, scope: skill.scope.kind });

@@ -6,29 +6,26 @@ import { diagnose, type HeaderCode } from "./codes.js";
 export interface ListedPath {
   path: string;
   size: number;
-  /** Given for Markdown files, whose links are then checked. */
+  /** Given for the files whose text is to be checked. */
   bytes?: Uint8Array;
 }
 
 const UPLOAD = { files: 200, bytes: 30_000_000 };
 /** Leaves room for the folders above a skill within Windows' 260 characters. */
 const MAX_PORTABLE_PATH = 200;
-const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³]) *(?:\.|$)/i;
 
 export function isMarkdown(path: string): boolean {
   return /\.(md|markdown)$/i.test(path);
 }
 
 export function checkFiles(files: readonly ListedPath[], entry: string): Diagnostic[] {
-  const found: Diagnostic[] = [];
+  const found = checkPortability(files);
   const report = (code: HeaderCode, message: string, file = entry): void => {
     found.push(diagnose(code, message, { file, line: 1, column: 1 }));
   };
 
   for (const { path } of files) {
-    const problem = portabilityProblem(path);
-    if (problem)
-      report("path-not-portable", `The path ${problem}, which Windows cannot store.`, path);
     if (path.toLowerCase().endsWith("/skill.md")) {
       report(
         "nested-skill",
@@ -51,15 +48,25 @@ export function checkFiles(files: readonly ListedPath[], entry: string): Diagnos
   return found;
 }
 
+/** @internal The files that Windows cannot store. */
+export function checkPortability(files: readonly { path: string }[]): Diagnostic[] {
+  return files.flatMap(({ path }) => {
+    const problem = portabilityProblem(path);
+    const at = { file: path, line: 1, column: 1 };
+    return problem
+      ? diagnose("path-not-portable", `Windows cannot store this path: ${problem}.`, at)
+      : [];
+  });
+}
+
 function portabilityProblem(path: string): string | null {
   const character = /[<>:"|?*]/.exec(path)?.[0];
-  if (character) return `holds ${character}`;
-  if (path.length > MAX_PORTABLE_PATH) return `has ${path.length} characters`;
+  if (character) return `it holds the character ${character}`;
+  if (path.length > MAX_PORTABLE_PATH) return `it has ${path.length} characters`;
   const names = path.split("/");
-  if (names.some((name) => WINDOWS_DEVICE.test(name))) return "uses a device's name";
-  return names.some((name) => /[. ]$/.test(name))
-    ? "has a name that ends in a dot or a space"
-    : null;
+  const [device] = names.flatMap((name) => WINDOWS_DEVICE.exec(name)?.[1] ?? []);
+  if (device) return `${device} is reserved as the name of a device`;
+  return names.some((name) => /[. ]$/.test(name)) ? "a name in it ends in a dot or a space" : null;
 }
 
 function fullestFolders(files: readonly ListedPath[]): string {

@@ -68,6 +68,13 @@ export const CODES = {
   "body-long": entry([_, I, I, I, I], "Move detail into files that SKILL.md links to."),
   "link-broken": entry([W, W, E, W, W], "Correct the path, or add the file."),
   "link-outside": entry([W, W, I, W, W], advise`${next("export")} copies the target in; a plain copy of the folder loses it.`),
+  "file-missing": entry([W, W, W, W, W], "Add the file, or correct the path. If it is one of the user's, mute this for the skill."),
+  "merge-conflict": entry([E, E, E, E, E], "Keep the lines that are meant, and delete the markers."),
+  "dependency-missing": entry([W, _, E, W, W], "Add it to the project, or take it out of `dependencies`."),
+  "dependency-elsewhere": entry([W, _, W, W, W], "Correct the name. If it comes from a registry, install it here, or mute this."),
+  "dependency-mismatch": entry([W, _, E, W, W], "Correct the range, or bump the skill that is needed."),
+  "description-overlap": entry([W, _, W, W, _], "Say in each description what sets it apart, and when the other applies."),
+  "over-budget": entry([E, E, E, E, E], "Shorten it, move detail into files that SKILL.md links to, or raise the budget."),
   "path-not-portable": entry([W, W, W, W, W], "Rename it, so that the skill also installs on Windows and macOS."),
   "file-stand-in": entry([W, W, E, W, E], "Fetch the real file, as with `git lfs pull`."),
   "file-omitted": entry([I, I, I, I, I], "Nothing, unless the skill needs it."),
@@ -87,6 +94,12 @@ export function diagnose(
   const { levels, remedy } = CODES[code];
   const severity = levels[0] === "off" ? "info" : levels[0];
   return { code, severity, message, ...remedied(remedy), file, line, column };
+}
+
+/** @internal Nothing hides that a skill cannot be read or used. */
+export function isMutable(code: string): boolean {
+  const isJudgement = code === "merge-conflict" || code === "over-budget";
+  return Object.hasOwn(CODES, code) && (isJudgement || CODES[code as HeaderCode].levels[0] !== E);
 }
 
 /** Gives each diagnostic the profile's severity, and drops those that the profile ignores. */

@@ -3,9 +3,11 @@ import type { Header } from "../header/model.js";
 import { readHeader } from "../header/read.js";
 import { DEFAULT_LIMITS, type Limits } from "../limits.js";
 import { compareText, decodeText } from "../text.js";
+import { checkConflicts } from "./check-conflicts.js";
 import { checkFiles, type ListedPath } from "./check-files.js";
 import { checkHeader } from "./check-header.js";
 import { checkLinks } from "./check-links.js";
+import { checkMentions } from "./check-mentions.js";
 import { diagnose, gradeFor, type Profile } from "./codes.js";
 
 export interface SkillToValidate {
@@ -49,6 +51,8 @@ export function validateSkill(skill: SkillToValidate, profile: Profile = "lenien
     for (const diagnostic of [
       ...checkFiles(files, file),
       ...checkLinks({ files, dependencies, exists }),
+      ...checkMentions(reading, file, { files, dependencies, exists }),
+      ...checkConflicts(files),
     ]) {
       found.push(diagnostic);
     }

@@ -1,25 +1,41 @@
-import { type ValidatedSkill, validateSkills } from "@skillberth/library";
-import { hasErrors, type Profile, type Severity } from "@skillberth/schema";
+import { validateSkills } from "@skillberth/library";
+import { hasErrors, type Profile } from "@skillberth/schema";
 import { namingOf } from "../cli/authored.js";
 import type { Context, Outcome } from "../cli/command.js";
-import { diagnosticLines } from "../cli/diagnostics.js";
-import { oneLine, plural, style } from "../cli/terminal.js";
+import { oneLine } from "../cli/terminal.js";
 import { keepHeapTight } from "../cli/tuning.js";
+import { deliver, destinationOf, type ReportInput } from "../formats/deliver.js";
+import { toAnnotations } from "../formats/github.js";
+import { toSarif } from "../formats/sarif.js";
+import { type ValidateRun, validationCheck } from "../validate-formats/check.js";
+import { summaryOf, validationLines } from "../validate-formats/text.js";
 
-interface Input {
+const FORMATS = {
+  sarif: (run: ValidateRun) => toSarif(validationCheck(run)),
+  github: (run: ValidateRun) => toAnnotations(validationCheck(run)),
+};
+
+interface Input extends ReportInput<keyof typeof FORMATS> {
   paths: string[];
   profile: Profile | "forge";
   fix?: boolean;
+  full?: boolean;
+  listingBudget?: number;
+  bodyBudget?: number;
 }
 
-export async function run({ paths, profile, fix }: Input, context: Context): Promise<Outcome> {
+export async function run(input: Input, context: Context): Promise<Outcome> {
+  const { paths, profile, fix, listingBudget, bodyBudget } = input;
+  const destination = destinationOf(input, FORMATS, context);
   let progress: ReturnType<Context["progress"]> | undefined;
-  const { skills, skipped, leftAlone } = await validateSkills(context.workspace, {
+  const report = await validateSkills(context.workspace, {
     ...namingOf(paths, context),
     // The forge profile is the standard one, and rules for the body on top.
     profile: profile === "forge" ? "standard" : profile,
     check: profile === "forge" ? (await import("@skillberth/forge")).checkForgedAt : undefined,
     fix,
+    listingBudget,
+    bodyBudget,
     dryRun: context.dryRun,
     onStart(count) {
       keepHeapTight(count);
@@ -27,31 +43,17 @@ export async function run({ paths, profile, fix }: Input, context: Context): Pro
     },
     onProgress: ({ name }) => progress?.step(name ?? ""),
   });
+  const { skills, skipped, leftAlone, listingTokens, warnings } = report;
   for (const { path, reason } of leftAlone) {
     context.warn(oneLine(`Nothing is fixed in ${context.display(path)}: ${reason}.`));
   }
-  return {
-    data: { profile, skills, skipped, ...(fix && { leftAlone }) },
-    text: () => [...skills.flatMap((skill) => describe(skill, context)), summary(skills, profile)],
+  for (const warning of warnings) context.warn(oneLine(warning));
+  const summary = summaryOf(skills, profile);
+  const outcome = {
+    data: { profile, skills, skipped, listingTokens, warnings, ...(fix && { leftAlone }) },
+    text: () => [...validationLines(skills, input.full === true, context), summary],
+    summary,
     problems: skills.some(({ diagnostics }) => hasErrors(diagnostics)),
   };
-}
-
-function describe(
-  { path, folder, diagnostics, fixed = [] }: ValidatedSkill,
-  context: Context,
-): string[] {
-  const repairs = `${oneLine(context.display(path))} ${style.green(context.dryRun ? "would fix" : "fixed")} ${fixed.join(", ")}`;
-  return [
-    ...(fixed.length > 0 ? [repairs] : []),
-    ...diagnostics.flatMap((item) => diagnosticLines(item, context.display(folder))),
-  ];
-}
-
-function summary(results: readonly ValidatedSkill[], profile: string): string {
-  const count = (severity: Severity): number =>
-    results.flatMap(({ diagnostics }) => diagnostics).filter((item) => item.severity === severity)
-      .length;
-  const tally = `${plural(count("error"), "error")}, ${plural(count("warning"), "warning")}`;
-  return `Checked ${plural(results.length, "skill")} against the ${profile} profile: ${tally}.`;
+  return deliver({ ...report, cwd: context.workspace.cwd }, outcome, destination, context);
 }

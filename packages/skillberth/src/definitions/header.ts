@@ -1,11 +1,12 @@
 import type { CommandDefinition } from "../cli/command.js";
+import { reportOptions } from "./options.js";
 
 export const HEADER_COMMANDS: CommandDefinition[] = [
   {
     name: "validate",
-    summary: "Check skills' headers, links and files",
+    summary: "Check skills' headers, links, files and dependencies",
     details:
-      "Exits 1 if any skill has an error. A profile decides what counts as one: lenient asks only whether an agent can use the skill.",
+      "Exits 1 if any skill has an error. A profile decides what counts as one: lenient asks only whether an agent can use the skill. `validate.mute` in config.json sets a code aside, with a reason.",
     arguments: [
       {
         syntax: "[paths...]",
@@ -21,11 +22,24 @@ export const HEADER_COMMANDS: CommandDefinition[] = [
         default: "lenient",
       },
       { flags: "--fix", description: "make the repairs that cannot change the meaning" },
+      {
+        flags: "--listing-budget <tokens>",
+        description: "fail if all names and descriptions together take more",
+        integer: true,
+      },
+      {
+        flags: "--body-budget <tokens>",
+        description: "fail if the body of one SKILL.md takes more",
+        integer: true,
+      },
+      { flags: "--full", description: "list every repeat of a warning, and what is muted" },
+      ...reportOptions(),
     ],
     examples: [
       "validate",
       "validate skills/release-notes --profile claude-ai",
       "validate skills --fix",
+      "validate --listing-budget 4000 --format github",
     ],
     load: () => import("../commands/validate.js"),
   },

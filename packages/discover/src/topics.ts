@@ -9,6 +9,11 @@ export interface Topic {
 
 /** The cosine from which two topics count as one. */
 const SAME_TOPIC = 0.5;
+/** The same for two descriptions, with the words that they must share. */
+const SAME_REQUESTS = 0.5;
+const MIN_SHARED = 3;
+/** Those that share its rarest words. Comparing every pair would not scale to a large library. */
+const MAX_COMPARED = 32;
 const NAME_WEIGHT = 2;
 const FILLER = new Set(
   `a about after all also an and any are as ask asked asks at be before by can do does for from has have how if in
@@ -48,6 +53,62 @@ export function overlapping<T extends Topic>(
     })
     .filter(({ score }) => score >= SAME_TOPIC)
     .sort((left, right) => right.score - left.score);
+}
+
+/** For each topic, the closest of the others by `about` alone, where one is close enough. */
+export function closestPairs(topics: readonly Topic[]): (Closest | null)[] {
+  const stems = topics.map(({ about }) => new Set(stemsIn(about)));
+  const holders = new Map<string, number[]>();
+  for (const [index, own] of stems.entries()) {
+    for (const stem of own) holders.get(stem)?.push(index) ?? holders.set(stem, [index]);
+  }
+  // Here a word that only one skill has must not outweigh those that two share.
+  const weights = new Map(
+    [...holders].map(([stem, { length }]) => [
+      stem,
+      Math.log(2 + topics.length / Math.max(length, 2)) ** 2,
+    ]),
+  );
+  const weigh = (stem: string): number => weights.get(stem) ?? 0;
+  const weightOf = (some: Iterable<string>): number =>
+    [...some].reduce((sum, stem) => sum + weigh(stem), 0);
+  const lengths = stems.map((own) => Math.sqrt(weightOf(own)));
+  const subjects = topics.map(subjectsOf);
+  const hasOwnSubject = (one: number, other: number): boolean =>
+    subjects[one]?.some((stem) => !stems[other]?.has(stem)) ?? false;
+
+  return stems.map((own, index) => {
+    const rarest = [...own].sort((left, right) => weigh(right) - weigh(left));
+    const candidates = new Set<number>();
+    for (const stem of rarest) {
+      for (const other of holders.get(stem) ?? []) {
+        if (candidates.size === MAX_COMPARED) break;
+        if (topics[other]?.name !== topics[index]?.name) candidates.add(other);
+      }
+    }
+    let closest: Closest | null = null;
+    for (const other of candidates) {
+      if (hasOwnSubject(index, other) && hasOwnSubject(other, index)) continue;
+      const shared = rarest.filter((stem) => stems[other]?.has(stem));
+      const score = weightOf(shared) / ((lengths[index] ?? 0) * (lengths[other] ?? 0));
+      if (shared.length >= MIN_SHARED && score > (closest?.score ?? SAME_REQUESTS))
+        closest = { other, score };
+    }
+    return closest;
+  });
+}
+
+/** The proper names in a skill's name. Siblings for iOS and Android share all their other words. */
+function subjectsOf({ name, about }: Topic): string[] {
+  const proper =
+    about.match(/(?<![.!?:]\s+|^|\p{L})\p{Lu}[\p{L}\p{N}]*|\p{L}+\p{Lu}\p{L}*/gu) ?? [];
+  const named = new Set(stemsIn(name));
+  return stemsIn(proper.join(" ")).filter((stem) => named.has(stem));
+}
+
+interface Closest {
+  other: number;
+  score: number;
 }
 
 type Terms = Map<string, number>;

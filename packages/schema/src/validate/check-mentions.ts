@@ -1,0 +1,78 @@
+// Files that the instructions name in code, and that the skill does not have. Most paths in a skill
+// are its user's, so only those count that are plainly meant as the skill's own.
+import { posix } from "node:path";
+import { fencesIn, scanMarkdown } from "@skillberth/syntax";
+import { type Diagnostic, positionsIn } from "../diagnostic.js";
+import type { HeaderReading } from "../header/read.js";
+import { closestMatch } from "../suggest.js";
+import type { LinkContext } from "./check-links.js";
+import { diagnose } from "./codes.js";
+
+const FILE_PATH =
+  /(?<![^\s`"'(=@])(\$\{?CLAUDE_SKILL_DIR\}?"?\/|\{baseDir\}\/)?((?:[\p{L}\p{N}_.-]{1,100}\/){0,12}[\p{L}\p{N}_-][\p{L}\p{N}_.-]{0,100}\.[a-z]\w{0,7})(?=$|[\s`"'),:;#])/gu;
+/** What is the skill's own even where it has no such folder. */
+const BY_CONVENTION =
+  /^(?:scripts\/[^/]+\.(?:py|[cm]?[jt]s|sh|bash|ps1|rb|pl|r|go)|references?\/[^/]+|assets\/[^/]+\.(?:docx|xlsx|pptx|pdf|md|txt|tex|csv))$/i;
+const SKILL_FOLDER = /^(?:scripts|references?|assets|templates|examples|resources)$/;
+const PLACEHOLDER = /(?:^|[/_.-])(?:foo|bar|xxx+|your|my|example|name|filename|[A-Z])(?=[/_.-])/;
+/** Words before a path that make it one to be written, or an illustration. */
+const MAKING =
+  /\b(?:creat|generat|writ|sav|output|produc|add|scaffold|renam|remov|delet)(?:e[sd]?|s|ing|ed|ten)?\b|\b(?:e\.g|for example|such as|like|touch|tee)\b|\bExamples\W{0,2}:|(?:\s>>?|\s-o|--out\w*)[\s=]*["']?$/i;
+/** One of these after such a word turns it back, as in "To write the form, run". */
+const USING =
+  /\b(?:run|running|execute|call|use|using|with|via|from|see|read|python3?|node|bash|sh)\b/i;
+/** How far above a skill its plugin's or repository's folder may lie. */
+const SURROUNDINGS = ["..", "../..", "../../..", "../../../.."];
+
+export function checkMentions(
+  { body, bodyLine }: HeaderReading,
+  file: string,
+  { files, dependencies, exists }: LinkContext,
+): Diagnostic[] {
+  const paths = files.map(({ path }) => path);
+  const has = new Set(paths);
+  const folders = new Set(paths.map((path) => path.split("/")[0]));
+  const declared = [...dependencies.tools, ...dependencies.services, ...dependencies.workflows];
+
+  const isMeant = (path: string): boolean => {
+    const [folder = ""] = path.split("/");
+    if (PLACEHOLDER.test(path)) return false;
+    return (folders.has(folder) && SKILL_FOLDER.test(folder)) || BY_CONVENTION.test(path);
+  };
+  const isElsewhere = (path: string): boolean =>
+    paths.some((other) => other.endsWith(`/${path}`)) ||
+    SURROUNDINGS.some((folder) => exists?.(`${folder}/${path}`));
+
+  const missing = [...body.matchAll(FILE_PATH)].flatMap(
+    ({ 0: whole, 1: anchor, 2: written = "", index }) => {
+      if (!anchor && !written.includes("/")) return [];
+      const path = posix.normalize(written).normalize("NFC");
+      if (has.has(path) || !(anchor || isMeant(path)) || exists?.(path)) return [];
+      if (declared.includes(posix.parse(path).name) || (!anchor && isElsewhere(path))) return [];
+      // The text of a link is judged with the link.
+      if (body.startsWith("`](", index + whole.length)) return [];
+      return { path, index, isMade: isToBeMade(body.slice(Math.max(index - 160, 0), index)) };
+    },
+  );
+  if (missing.length === 0) return [];
+
+  const code = [...fencesIn(body), ...scanMarkdown(body, (text) => text.includes("`")).codeSpans];
+  const settled = new Set(missing.filter(({ isMade }) => isMade).map(({ path }) => path));
+  const positionAt = positionsIn(body);
+  return missing.flatMap(({ path, index }) => {
+    if (settled.has(path) || !code.some(({ from, to }) => from <= index && index < to)) return [];
+    settled.add(path);
+    const { line, column } = positionAt(index);
+    const near =
+      paths.find((other) => posix.basename(other) === posix.basename(path)) ??
+      closestMatch(path, paths);
+    const message = `The instructions name ${path}, and the skill has no such file.${near ? ` Did you mean ${near}?` : ""}`;
+    return diagnose("file-missing", message, { file, line: line + bodyLine - 1, column });
+  });
+}
+
+function isToBeMade(before: string): boolean {
+  const sentence = before.split(/\n|(?<!e\.g)[.;] /).at(-1) ?? "";
+  const [, ...afterMaking] = sentence.split(MAKING);
+  return afterMaking.length > 0 && !USING.test(afterMaking.at(-1) ?? "");
+}
