@@ -5,10 +5,10 @@ import { subscribe } from "node:diagnostics_channel";
 /**
  * Vetting and export have hundreds of warm functions and few hot ones. Left alone, Node 20 spends a
  * third of a large batch optimising them all, once for each thread, on the cores that the threads
- * need. Later versions have a cheap middle tier, and no such flag.
+ * need, and most of that on inlining. Later versions have a cheap middle tier, and no such flag.
  */
 export function optimiseOnlyHotCode(): void {
-  if (process.versions.v8.startsWith("11.3.")) setFlags("--interrupt-budget=500000");
+  if (process.versions.v8.startsWith("11.3.")) setFlags("--interrupt-budget=500000", "--no-turbo-inlining");
 }
 
 /** What is kept of a large batch is most of the heap, which V8 would let grow fourfold. */

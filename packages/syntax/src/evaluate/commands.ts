@@ -92,12 +92,13 @@ function runWords(
   const own = all[0]?.callable ?? scope.get(all[0]?.text ?? "")?.callable;
   if (own) return own({ args: all.slice(1), named: new Map(), site }, frame);
 
-  return across([frame.input, ...all], ([given, ...words]) => {
-    const input = given as Value;
-    const fact = { unit, ...site, words, input, nodes: node.words, upstream, isLast, scope };
+  const { from, to } = site;
+  return across([frame.input, ...all], (values) => {
+    const [input, words] = [values[0] as Value, values.slice(1)];
+    const fact = { unit, from, to, words, input, nodes: node.words, upstream, isLast, scope };
     const answer = heard(frame, run.listener.command?.(fact));
-    const [{ text: program }, ...args] = words as [Value, ...Value[]];
-    const computed = BUILT_INS.get(program)?.(args, frame, site);
+    const program = (words[0] as Value).text;
+    const computed = BUILT_INS.get(program)?.(words.slice(1), frame, site);
     if (computed) return withMarks(computed, answer?.marks ?? []);
     const at = SHELL.test(program) ? 1 : 0;
     const path = words[at]?.text ?? "";

@@ -138,9 +138,8 @@ class Script implements Words {
     const assignments = [...node.prefix, ...(DECLARATION.test(name) ? node.args : [])]
       .filter((part) => part.type === "Assignment")
       .map((part) => this.#assignment(part, isLocal));
-    const words = [node.name, ...node.args].flatMap((word) =>
-      word?.type === "Word" ? argumentOf(word, this) : [],
-    );
+    const words = node.name ? [argumentOf(node.name, this)] : [];
+    for (const word of node.args) if (word.type === "Word") words.push(argumentOf(word, this));
     const redirects = this.#redirects(node.redirects);
     const isBare =
       redirects.length === 0 &&

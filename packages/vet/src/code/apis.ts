@@ -49,7 +49,7 @@ const APIS = [
   ["summarise", String.raw`(?:hmac|hashlib|jwt|jsonwebtoken)\..*|crypto\.create(?:Hmac|Hash|Sign).*|.*\.(?:exists\w*|is_?file|is_?dir|sign|starts[wW]ith|ends[wW]ith|includes|stat|getsize)`],
   // Known only by their looks, and so only where they are given an address.
   ["maybeClient", String.raw`(?:.*\.)?(?:[A-Z]\w*|\w*(?:[cC]lient|[cC]onnect\w*)|init|configure|from_url)`],
-  ["maybeRequest", String.raw`(?:.*\.)?(?:${VERB}|goto|navigate|open|clone\w*|read_\w+|(?:down|up)?load\w*|fetch\w+|from_\w+|open_\w+)`],
+  ["maybeRequest", String.raw`(?:.*\.)?(?:${VERB}|goto|navigate|add_?(?:[sS]cript|[sS]tyle)_?[tT]ag|open|clone\w*|read_\w+|(?:down|up)?load\w*|fetch\w+|from_\w+|open_\w+)`],
 ] as const;
 
 export type Api = (typeof APIS)[number][0];
