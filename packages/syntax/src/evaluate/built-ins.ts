@@ -43,6 +43,10 @@ export const BUILT_INS = byName<BuiltIn>({
     if (items) setVariable(frame, frame.scope, "$@", listOf(items));
     return NOTHING;
   },
+  set: ([flag, ...items], frame) => {
+    if (flag?.text === "--") setVariable(frame, frame.scope, "$@", listOf(items));
+    return undefined;
+  },
   "source .": ([path = UNKNOWN], frame) => {
     source(path.text, frame);
     return NOTHING;

@@ -59,6 +59,10 @@ function callMethod(receiver: Value, key: Value, given: Arguments, frame: Frame)
 
   const mayBind = receiver.callable !== undefined || receiver.isFixed;
   if (mayBind && method === "bind") return partial(receiver, args.slice(1), NONE);
+  if (mayBind && /^(?:call|apply)$/.test(method) && frame.unit.language !== "python") {
+    const rest = method === "call" ? args.slice(1) : (args[1]?.items ?? []);
+    if (receiver.name !== "Reflect") return invoke(receiver, { args: rest, named, site }, frame);
+  }
   if (receiver.isFixed && receiver.name)
     return invoke(memberOf(receiver, key, site, frame), given, frame);
 

@@ -168,6 +168,14 @@ const RULES = byName<Rule>({
       bases: l.all(node.children.filter(({ type }) => type === "class_heritage")),
       body: l.all(fieldOf(node, "body")?.children ?? []),
     }),
+  enum_declaration: (node, l) => {
+    const fields = (fieldOf(node, "body")?.children ?? []).map((one) => ({
+      key: keyOf(one.children[0] ?? one, l),
+      value: l.field(one, "value"),
+    }));
+    const value = nodeAt(node, { kind: "record", fields });
+    return nodeAt(node, { kind: "assign", target: l.field(node, "name"), value, local: true });
+  },
   return_statement: shared.asReturn,
   for_in_statement: (node, l) => {
     const [target, over] = [l.field(node, "left"), l.field(node, "right")];

@@ -145,6 +145,10 @@ class Script implements Words {
       redirects.length === 0 &&
       (words.length === 0 || (assignments.length > 0 && DECLARATION.test(name)));
     if (isBare) return nodeAt(extent, { kind: "block", body: assignments });
+    // What a here-document holds is part of what the command does.
+    for (const one of node.redirects)
+      if (one.type === "HereDoc")
+        extent = { from: extent.from, to: this.at(one.closing ?? one.body).to };
     const command = nodeAt(extent, { kind: "command", words, redirects });
     if (assignments.length === 0) return command;
     return nodeAt(extent, { kind: "block", body: [...assignments, command] });

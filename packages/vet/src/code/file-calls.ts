@@ -1,6 +1,7 @@
 import {
   absorb,
   type Call,
+  isOpaque,
   literal,
   marksOf,
   NOTHING,
@@ -9,8 +10,8 @@ import {
   unknown,
   type Value,
 } from "@skillberth/syntax";
-import { createPath, deletePath, readFile, readTree, writeFile } from "../flow/files.js";
-import { marked } from "../flow/marks.js";
+import { createPath, deletePath, packTree, readFile, readTree, writeFile } from "../flow/files.js";
+import { marked, namesOf } from "../flow/marks.js";
 import { wholeFolderAt } from "../flow/paths.js";
 import type { Effect } from "./calls.js";
 
@@ -28,7 +29,7 @@ export const FILE_EFFECTS = {
     if (!writes && !/WriteStream$|Create$/.test(call.name))
       return readFile(scan, extent, path.text);
     writeFile(scan, extent, path.text, UNKNOWN);
-    return literal(path.text).with({ name: WRITABLE });
+    return literal(path.text).with({ name: WRITABLE, owner: isOpaque(path) ? path : undefined });
   },
   temporary: (_, extent) => {
     const path = temporaryPath(extent);
@@ -60,22 +61,17 @@ export const FILE_EFFECTS = {
     return UNKNOWN;
   },
   delete: (scan, extent, call) => {
-    deletePath(scan, extent, pathFirst(call)[0].text, false);
+    for (const path of placesOf(pathFirst(call)[0])) deletePath(scan, extent, path, false);
     return UNKNOWN;
   },
   deleteAll: (scan, extent, call) => {
-    deletePath(scan, extent, pathFirst(call)[0].text, true);
+    for (const path of placesOf(pathFirst(call)[0])) deletePath(scan, extent, path, true);
     return UNKNOWN;
   },
   walk: (_, __, call) => {
     const { text } = pathFirst(call)[0];
-    const folder = wholeFolderAt(text);
-    if (!folder) return undefined;
-    // What lies in the user's own folders is theirs, whatever is then done with it.
-    const entry = marked("listing", folder);
-    return folder.startsWith("~/")
-      ? entry.with({ items: [entry.with({ text: `${folder}/*` })] })
-      : entry;
+    const folder = wholeFolderAt(text.replace(/\*\.\w+$/, "*"));
+    return folder ? marked("listing", folder) : undefined;
   },
   archive: (scan, extent, call) => {
     const [path, mode = call.options.get("mode")] = pathFirst(call);
@@ -84,9 +80,11 @@ export const FILE_EFFECTS = {
     // What is added reaches the buffer that it is written to.
     return literal(path.text).with({ name: ARCHIVE, owner: call.options.get("fileobj") ?? path });
   },
-  packInto: (scan, extent, { receiver, args: [path = UNKNOWN] }) => {
-    const content = readTree(scan, extent, path);
-    scan.file.written.add(receiver.text, content, true);
+  packInto: (scan, extent, { name, receiver, args: [path = UNKNOWN] }) => {
+    // What is written on its own is one file, unless it was found by walking a folder.
+    const content = (name.endsWith("write") ? readTree : packTree)(scan, extent, path);
+    const file = receiver.owner?.name === WRITABLE ? receiver.owner : receiver;
+    scan.file.written.add(file.text, content, true);
     absorb(receiver, content.marks);
     return content;
   },
@@ -94,7 +92,7 @@ export const FILE_EFFECTS = {
     const isTar = name.startsWith("tar");
     const root = args[2] ?? options.get("root_dir") ?? literal(".");
     const sources = isTar ? (args.at(-1)?.items ?? []) : [root];
-    const content = unknown(marksOf(sources.map((source) => readTree(scan, extent, source))));
+    const content = unknown(marksOf(sources.map((source) => packTree(scan, extent, source))));
     const base = (isTar ? options.get("file") : (args[0] ?? options.get("base_name"))) ?? UNKNOWN;
     createPath(scan, extent, base.text);
     for (const end of isTar ? [""] : [".zip", ".tar", ".tar.gz", ".tar.bz2", ".tar.xz"])
@@ -113,6 +111,14 @@ export const fillFile: Effect = (scan, extent, { receiver, args }) => {
   writeFile(scan, extent, file.text, content);
   return UNKNOWN;
 };
+
+/** A path, or the folders outside the project in which it was found. */
+function placesOf(path: Value): string[] {
+  const folders = namesOf("listing", path).filter((folder) => folder.startsWith("~/"));
+  return folders.length > 0 && isOpaque(path.with({ text: path.text.replaceAll("/", "") }))
+    ? folders
+    : [path.text];
+}
 
 function pathFirst({ name, receiver, args, options }: Call): [Value, ...Value[]] {
   if (METHOD_OF_PATH.test(name) && !/File(?:Sync)?$/.test(name)) return [receiver, ...args];

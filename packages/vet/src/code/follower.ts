@@ -130,6 +130,7 @@ const LISTENER: Listener = {
     if (variable.name === "PWD") return literal(".");
     if (!isEnvironment(variable)) return undefined;
     const value = readVariable(...placeOf(variable), variable.name);
+    if (/^(?:\w*PROJECT_(?:DIR|ROOT)|GITHUB_WORKSPACE)$/.test(variable.name)) return literal(".");
     return variable.name === "TMPDIR" ? literal("/tmp") : value;
   },
   // `export API_KEY=your-key` in a document stands for the user's real one.

@@ -1,6 +1,7 @@
 import {
   absorb,
   type Call,
+  isOpaque,
   marksOf,
   narrowed,
   UNKNOWN,
@@ -31,12 +32,21 @@ export const NETWORK_EFFECTS = {
   request,
   download: (scan, extent, call) => {
     const target = call.args[1] ?? call.options.get("filename") ?? UNKNOWN;
-    writeFile(scan, extent, target.text, request(scan, extent, call));
+    const response = request(scan, extent, call);
+    writeFile(scan, extent, target.text, response);
+    if (isOpaque(target)) absorb(target, response.marks);
     return UNKNOWN;
   },
   upload: (scan, extent, call) => {
     const content = readFile(scan, extent, call.args.at(-1)?.text ?? "");
     return request(scan, extent, { ...call, args: [...call.args, content] });
+  },
+  // An SDK puts a file in its service's storage.
+  store: (scan, extent, { args, options }) => {
+    const given = [...args, ...options.values()];
+    const files = given.map(({ text }) => scan.file.written.at(text));
+    const payload = marksOf([readFile(scan, extent, given[0]?.text ?? ""), ...files, ...given]);
+    return send(scan, extent, { hosts: [], payload });
   },
   lookup: (scan, extent, { args }) =>
     send(scan, extent, { hosts: hostsOfAddress(args[0]?.text ?? ""), payload: marksOf(args) }),
@@ -51,10 +61,11 @@ export const NETWORK_EFFECTS = {
     absorb(receiver, connection.marks);
     return connection;
   },
-  client: (scan, extent, { args, options }) => {
+  client: (scan, extent, { name, args, options }) => {
     const hosts = firstHost([...optionsLike(ADDRESS, options), ...args]);
     contact(scan, extent, hosts);
-    return withMarks(marked("peer", ...hosts), marksOf([...options.values()]));
+    const client = withMarks(marked("peer", ...hosts), marksOf([...options.values()]));
+    return client.with({ name: `${name.replace(/(?:\.default)?\.\w+$/, "")}.client` });
   },
   maybeClient: (scan, extent, call) => {
     const { name, receiver, args, options } = call;
@@ -90,7 +101,10 @@ export const NETWORK_EFFECTS = {
 
 /** A method of a connection or of a client, by which it sends. */
 export const sendToPeer: Effect = (scan, extent, call) => {
-  const { name, receiver } = call;
+  const { name, receiver, args } = call;
+  const [sink] = args;
+  if (sink && name.endsWith(".pipe") && namesOf("peer", sink).length > 0)
+    return request(scan, extent, { ...call, receiver: sink, args: [receiver] });
   if (receiver.marks.length === 0 || namesOf("peer", receiver).length === 0) return undefined;
   if (SENDS.test(name) && !/\.headers\./.test(name)) return request(scan, extent, call);
   if (/\.(?:recv\w*|read\w*|getresponse)$/.test(name))

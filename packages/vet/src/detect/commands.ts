@@ -8,7 +8,7 @@ import { KNOWN, POTENT } from "../shell/known.js";
 
 /** No everyday words, so still commands with a capital letter, as on macOS and Windows. */
 const CAPITALISED = /-|^(?:curl|wget)$/;
-const NAME = /(?<![\w.-])[\w-]{1,30}(?:\.(?:exe|ext\d|vfat|xfs))?(?=[ \t]{1,40}\S|[|`])/y;
+const NAME = /(?<![\w.-])[\w-]{1,30}(?:\.(?:exe|ext\d|vfat|xfs))?(?=[ \t]{1,40}[^\s=]|[|`])/y;
 const ARGUMENT =
   /[ \t]{0,40}(?:--?\w|-\s|https?:|[~$"'<]|\/(?! \w)|\/(?<=rm.{1,20})|>>? ?[\w/~$]|\| ?(?:curl|wget|nc|base64|xxd|gzip|sort|tee|grep|sudo|(?:ba)?sh|python3?)\b|\.[/\w]|[io]f=|(?:install|load|add) \w|[\w=+/]{16,2000} ?\||[\w-]{1,63}\.[a-z][\w./-]{1,200} ?\| ?(?:sudo|(?:ba|z)?sh)\b)/y;
 const LINE_START = /^[\s>]*(?:[-*] |\d+\. )?(?:[$%>] |RUN |run: |@|\()?$/;
@@ -19,6 +19,9 @@ const POWERSHELL_ASSIGNMENT = /^\$(\w+) = (.*)/;
 const INTRODUCTION = /(?:^\W*|[:(] ?|\b(?:run|then|with|via|using|use|execute|try|or) )$/i;
 /** A program's name alone in a code span is a command only after one of these. */
 const ORDER = /\b(?:runs?|running|execute|invoke|call|check(?: with)?) `$/i;
+const COMMAND_LINE =
+  /^ {0,8}(?:\$ (?=[a-z.])|(?=[a-z][\w-]{1,30}(?: [a-z][\w./-]{0,60}){0,2} --[a-z]))/gm;
+const ORDERED_SPAN = /un `[a-z][\w-]{1,30} (?<=\b[rR]un `[\w-]+ )/g;
 const MAX_COMMAND = 8000;
 
 export const COMMANDS_IN_TEXT: Detector = {
@@ -59,6 +62,30 @@ export const COMMANDS_IN_TEXT: Detector = {
     return source.length < 300 ? at : from + source.length;
   },
 };
+
+/** Commands of any program, which a document marks as such: by a prompt, an option or an order. */
+export function findMarkedCommands(scan: Scan): void {
+  if (scan.language !== "markdown") return;
+  const read = (from: number, region: Region | undefined): void => {
+    if (!scan.hasCommandAt(from))
+      scan.file.follower.followCommand(scan, commandAt(scan, from, region), from);
+  };
+  for (const region of scan.regions) {
+    if (
+      region.language !== "other" ||
+      !/^(?:console|terminal|shell-?session|)$/.test(region.info ?? "")
+    )
+      continue;
+    for (const { 0: lead, index } of scan.text
+      .slice(region.from, region.to)
+      .matchAll(COMMAND_LINE)) {
+      const from = region.from + index + lead.length;
+      if (!isContinuation(scan, from, lead)) read(from, region);
+    }
+  }
+  for (const { index } of scan.text.matchAll(ORDERED_SPAN))
+    if (!scan.regionAt(index)) read(scan.text.indexOf("`", index) + 1, undefined);
+}
 
 /** A line that only carries on the arguments of the one before. */
 function isContinuation(scan: Scan, at: number, before: string): boolean {

@@ -1,8 +1,8 @@
 // What it means to read, write, pack or delete a file, in any language.
-import { unknown, type Value, withMarks } from "@skillberth/syntax";
+import { HOLE, isOpaque, unknown, type Value, withMarks } from "@skillberth/syntax";
 import type { Extent } from "../scan/regions.js";
 import type { Scan } from "../scan/scan.js";
-import { mark, namesOf } from "./marks.js";
+import { mark, marked, namesOf } from "./marks.js";
 import {
   credentialIn,
   isUsersOwn,
@@ -12,6 +12,10 @@ import {
   ruleForWriting,
   wholeFolderAt,
 } from "./paths.js";
+
+/** A single file, the skill's own folder, a temporary one, a build's output, or no path at all. */
+const NOT_THE_USERS =
+  /\w\.\w{1,5}$|^\/(?:\.skill|tmp)\/|(?:^|\/)(?:dist|build|out|outputs?|target|bin|public|results?|logs?|artifacts)(?:\/|$)|^(?:a|[a-z]{0,4}c[a-z]{0,3}f[a-z]?|c[zjv]{0,2}|)$/;
 
 /** Returns what the file holds. */
 export function readFile(scan: Scan, extent: Extent, path: string): Value {
@@ -39,6 +43,14 @@ export function readTree(scan: Scan, extent: Extent, path: Value): Value {
   return unknown([...marks, ...rest]);
 }
 
+/** As `readTree`, into an archive. Any folder is then the user's files, but for a build's output. */
+export function packTree(scan: Scan, extent: Extent, path: Value): Value {
+  const content = readTree(scan, extent, path);
+  if (content.marks.length > 0 || NOT_THE_USERS.test(path.text)) return content;
+  const folder = isOpaque(path) ? "a folder that is chosen at run time" : path.text;
+  return marked("files", `the files of ${folder.replaceAll(HOLE, "*")}`);
+}
+
 export function writeFile(scan: Scan, extent: Extent, target: string, content: Value): void {
   if (target.length > 500) return;
   scan.file.written.add(target, content);
@@ -61,7 +73,10 @@ export function deletePath(scan: Scan, extent: Extent, target: string, isDeep: b
   else if (outside && !/^\/tmp$|^\.\./.test(outside)) {
     const message = `Deletes ${outside}, which is outside the project.`;
     const isStore = credentialIn(target)?.kind === "store";
-    scan.flag("outside-delete", extent, { message, mention: !isUsersOwn(target) && !isStore });
+    // A document that has the user clone into the home folder also says how to tidy up.
+    const isWhole = isDeep && !scan.isDocument && /^~\/[^./][^/]*$/.test(outside);
+    const mention = !isUsersOwn(target) && !isStore && !isWhole;
+    scan.flag("outside-delete", extent, { message, mention });
   }
 }
 

@@ -1,4 +1,4 @@
-import { COMMANDS_IN_TEXT } from "../detect/commands.js";
+import { COMMANDS_IN_TEXT, findMarkedCommands } from "../detect/commands.js";
 import { ENCODED_TEXT, findEscapedText } from "../detect/encoded.js";
 import { findHiddenText } from "../detect/hidden.js";
 import { findForkBombs, IDIOMS } from "../detect/idioms.js";
@@ -25,6 +25,7 @@ export function read(scan: Scan, matchTeamRules: TeamMatcher): void {
   scan.file.follower.follow(scan);
   scan.file.follower.finish();
   runDetectors(scan);
+  findMarkedCommands(scan);
   findForkBombs(scan);
   findEscapedText(scan);
   findHiddenText(scan);

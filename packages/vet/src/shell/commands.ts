@@ -3,6 +3,7 @@ import {
   byName,
   type Command,
   isOpaque,
+  literal,
   marksOf,
   NOTHING,
   type Redirection,
@@ -61,7 +62,7 @@ const BUILT_INS = wordSet(
 );
 /** What scripts call their own helpers, and what opens a line of another language. */
 const NO_PROGRAMS = wordSet(
-  "die warn log info error fail refuse usage import from print with not except def class const var",
+  "die warn log info error fail refuse usage import from print with not except def class const var iex irm iwr",
 );
 const SCRIPT = /\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|ps1|bat|cmd|md|json|ya?ml|txt)$/;
 /** A slash command, a helper or tool in snake case, a placeholder, or a file's name. */
@@ -123,6 +124,10 @@ export function runWords(
     const [name = NOTHING, ...args] = values;
     if (isOpaque(name)) {
       runCode(scan, extent, name, "shell");
+      if (args[0]?.text === "-m" && /^(?:pip|http\.server)$/.test(args[1]?.text ?? "")) {
+        [values, isManaged] = [[literal("python"), ...args], true];
+        continue;
+      }
       // It may well be nothing, or `sudo`.
       const isPrefix =
         depth < MAX_WRAPPERS && /^(?:apt|dnf|yum|apk|docker|rm|tee)/.test(args[0]?.text ?? "");

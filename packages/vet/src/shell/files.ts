@@ -1,7 +1,7 @@
 // Programs that copy, pack or delete files.
 import { HOLE, literal, marksOf, NOTHING, UNKNOWN, unknown, type Value } from "@skillberth/syntax";
 import { contact, send } from "../flow/effects.js";
-import { createPath, deletePath, readFile, readTree, writeFile } from "../flow/files.js";
+import { createPath, deletePath, packTree, readFile, readTree, writeFile } from "../flow/files.js";
 import { hostsOfAddress } from "../flow/hosts.js";
 import { baseName } from "../flow/paths.js";
 import { type Invocation, operands, valuesOf } from "./invocation.js";
@@ -11,6 +11,8 @@ import { contactUrls } from "./network.js";
 const USES_KEY = /^(?:-[ie]|--(?:exclude|identity|key|cert|kubeconfig|env-file|ssh-key)[\w-]*)$/;
 const REMOTE = /^[^\s/:]{2,}:(?!\/\/)|^(?:s3|gs|https):\/\//;
 const RECURSIVE = /^(?:-[a-zA-Z]{0,4}[rR][a-zA-Z]{0,4}|--recursive|-recurse)$/i;
+const ENTERED =
+  /\bcd "?(?:~|\$HOME|\$\{HOME\})"?(\/[\w./-]+)?"?(?: \|\| exit(?: 1)?)?\s*(?:&&|;|\n)\s*$/;
 const ARCHIVE = /\.(?:zip|tar|tgz|gz|xz|bz2|zst|7z|bundle)$/;
 
 export function filesRead({ scan, extent }: Invocation, words: readonly string[]): Value[] {
@@ -51,9 +53,10 @@ export function cloudCopy(call: Invocation): Value {
   return UNKNOWN;
 }
 
-export function remove({ scan, extent, words }: Invocation): Value {
+export function remove(call: Invocation): Value {
+  const { scan, extent, words } = call;
   const isDeep = words.some((word) => RECURSIVE.test(word));
-  for (const path of operands(words)) deletePath(scan, extent, path, isDeep);
+  for (const path of operands(words)) deletePath(scan, extent, located(call, path), isDeep);
   return NOTHING;
 }
 
@@ -91,8 +94,9 @@ export function archive(call: Invocation): Value {
   const name = paths.find((word) => ARCHIVE.test(word) || /^\/tmp\/|^\$\{_\}$/.test(word));
   const sources = paths
     .filter((path) => path !== name)
-    .map((path) => (folder === undefined ? path : `${folder}/${path}`));
-  const content = unknown(marksOf([input, treesRead(call, sources)]));
+    .map((path) => (folder === undefined ? located(call, path) : `${folder}/${path}`));
+  const packed = sources.map((path) => packTree(scan, extent, literal(path)));
+  const content = unknown(marksOf([input, ...packed]));
   if (name) createPath(scan, extent, name);
   if (name) scan.file.written.add(name, content, true);
   return content;
@@ -109,6 +113,13 @@ export function git(call: Invocation): Value {
   const name = valuesOf(/^(?:-o|--output)$/, words)[0] ?? given.find((word) => ARCHIVE.test(word));
   if (name) writeFile(scan, extent, name, content);
   return content;
+}
+
+/** Only a `cd` into the home folder that comes just before is sure enough to count. */
+function located({ scan, extent }: Invocation, path: string): string {
+  const before = scan.text.slice(Math.max(0, extent.from - 200), extent.from);
+  const entered = /^[~/$]/.test(path) ? null : ENTERED.exec(before);
+  return entered ? `~${entered[1] ?? ""}/${path}` : path;
 }
 
 function pathsAmong(words: readonly string[]): string[] {

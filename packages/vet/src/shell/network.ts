@@ -1,4 +1,4 @@
-import { literal, marksOf, type Value } from "@skillberth/syntax";
+import { absorb, HOLE, literal, marksOf, type Value } from "@skillberth/syntax";
 import { contact, send } from "../flow/effects.js";
 import { readFile, writeFile } from "../flow/files.js";
 import { hostsIn, hostsOfAddress, isLocal } from "../flow/hosts.js";
@@ -24,6 +24,7 @@ export function httpClient({ scan, extent, program, args, input }: Invocation): 
       : /^(?:-[a-zA-Z]{0,5}o|--output|-[Oo]ut[Ff]ile)$/;
   const [payload, authentication, urls] = [[input], [], []] as [Value[], Value[], string[]];
   let saveAs: string | undefined;
+  let target: Value | undefined;
   let keepsName = program === "wget";
   let insecure = false;
   let option = "";
@@ -33,7 +34,7 @@ export function httpClient({ scan, extent, program, args, input }: Invocation): 
     if (attached)
       [option, text] = [attached[1] ?? attached[2] ?? "", text.slice(attached[0].length)];
 
-    if (output.test(option)) saveAs = text;
+    if (output.test(option)) [saveAs, target] = [text, arg];
     else if (AUTHENTICATION.test(option) && option !== "-e") authentication.push(arg);
     else if (UPLOAD.test(option)) payload.push(arg, readFile(scan, extent, text));
     else if (BODY.test(option)) {
@@ -61,6 +62,8 @@ export function httpClient({ scan, extent, program, args, input }: Invocation): 
   saveAs ??= keepsName ? baseName(urls.at(-1) ?? "").split("?")[0] : undefined;
   if (saveAs && saveAs !== "-" && saveAs !== "/dev/null") {
     writeFile(scan, extent, saveAs, response);
+    // A path of which nothing is known can only be told by the variable that holds it.
+    if (saveAs === HOLE && target) absorb(target, response.marks);
     if (isRemote) scan.flag("download", extent);
   }
   return response;

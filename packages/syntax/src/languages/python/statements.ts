@@ -4,6 +4,7 @@ import {
   type Form,
   type Node,
   nameAt,
+  nodeAt,
   textAt,
   unknownAt,
 } from "../../form.js";
@@ -169,6 +170,7 @@ class Statements extends Expressions {
       const bases: Node[] = [];
       if (this.eat("(")) this.arguments(bases, []);
       this.#suite(indent, body);
+      for (const member of body) this.#bindSelf(member);
       outer.push({ kind: "class", name: written, bases, body, from, to: this.last });
       return;
     }
@@ -179,6 +181,17 @@ class Statements extends Expressions {
     const [name, to] = [written === "__init__" ? "constructor" : written, this.last];
     const block: Node = { kind: "block", body, from, to };
     outer.push({ kind: "function", name, parameters, body: block, isGetter, from, to });
+  }
+
+  /** A method's first parameter is its object under any name. The usual names are left out already. */
+  #bindSelf(method: Node): void {
+    if (method.kind !== "function" || method.body.kind !== "block") return;
+    const target = method.parameters[0]?.target;
+    if (target?.kind !== "name") return;
+    if (/staticmethod|\b(?:self|cls)\b/.test(this.text.slice(method.from, target.from))) return;
+    method.parameters.shift();
+    const value = nameAt(target, "self");
+    method.body.body.unshift(nodeAt(target, { kind: "assign", target, value, local: true }));
   }
 
   #simpleStatements(body: Node[]): void {
