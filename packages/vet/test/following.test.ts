@@ -242,6 +242,10 @@ it.each([
     "a.py",
     Array.from({ length: 400 }, (_, n) => `def f${n}(x): return [[[[f${n + 1}(x)]]]]\n`).join(""),
   ],
+  [
+    "a.py",
+    `${Array.from({ length: 100 }, (_, n) => `def f${n}(x): T[x](T[x], Q[x])\n`).join("")}Q = [${`"${"q".repeat(500)}" + n, `.repeat(100)}]\nT = [${Array.from({ length: 100 }, (_, n) => `f${n}`)}]`,
+  ],
   ["a.js", `x = ${"a + ".repeat(20_000)}1`],
   ["a.sh", `${"$(".repeat(5000)}a${")".repeat(5000)}`],
   ["a.sh", `a=x\n${"a=$a$a\n".repeat(100)}. ./a.sh\n./a.sh $a`],

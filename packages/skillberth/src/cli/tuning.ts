@@ -8,7 +8,8 @@ import { subscribe } from "node:diagnostics_channel";
  * need, and most of that on inlining. Later versions have a cheap middle tier, and no such flag.
  */
 export function optimiseOnlyHotCode(): void {
-  if (process.versions.v8.startsWith("11.3.")) setFlags("--interrupt-budget=500000", "--no-turbo-inlining");
+  if (process.versions.v8.startsWith("11.3."))
+    setFlags("--interrupt-budget=500000", "--no-turbo-inlining");
 }
 
 /** What is kept of a large batch is most of the heap, which V8 would let grow fourfold. */

@@ -2,6 +2,7 @@ import type { Extent, NodeOf, Parameter } from "../form.js";
 import {
   either,
   listOf,
+  type Mark,
   marksOf,
   NOTHING,
   recordOf,
@@ -33,6 +34,8 @@ const MIN_VISITS = { idle: 2, busy: 16 };
 const SCRIPT_VISITS = 4;
 /** A function with no arguments may still meet other variables at each call. */
 const BARE_VISITS = 4;
+/** Telling arguments apart has a cost too, in characters. */
+const MAX_COMPARED = 2_000_000;
 const MAX_NESTING = 300;
 
 interface History {
@@ -40,6 +43,7 @@ interface History {
   /** Something in it mattered to the listener. */
   isBusy: boolean;
   isRunning: boolean;
+  compared: number;
 }
 
 const histories = new WeakMap<Frame["run"], Map<Extent, History>>();
@@ -61,27 +65,31 @@ export function followed(body: Extent, frame: Frame, enter: Callable, isScript =
   const results = new Map<string, Value>();
   let latest = UNKNOWN;
 
+  const giveUp = (marks: readonly Mark[], isLoss: boolean): Value => {
+    if (isLoss) run.listener.limit?.({ ...body, unit });
+    const rough = latest.name ? UNKNOWN.with({ name: latest.name }) : UNKNOWN;
+    return withMarks(rough, isScript ? latest.marks : marks);
+  };
+
   const callable: Callable = (given, caller) => {
     const values = [...given.args, caller.input];
     for (const value of given.named.values()) values.push(value);
     const marks = marksOf(values);
+    if (history.compared > MAX_COMPARED) return giveUp(marks, history.isBusy);
     const signature = run.followsCalls ? values.map((value) => signatureOf(value)).join("\n") : "";
+    history.compared += signature.length + 50;
     const hasFunction = run.followsCalls && values.some((value) => value.callable && !value.fields);
     const known = hasFunction ? undefined : results.get(signature);
     const isBare = run.followsCalls && history.isBusy && !isScript && values.length === 1;
     if (known && !(isBare && history.visits[0] < BARE_VISITS)) return known;
     if (history.isRunning) return unknown(marks);
+    if (run.nesting > MAX_NESTING) return giveUp(marks, true);
 
     const kind = history.isBusy || values.some(isTelling) ? "busy" : "idle";
     const bySize = Math.max(MIN_VISITS[kind], ALLOWANCE[kind] / (body.to - body.from + 50));
     const isOptional = isScript && marks.length === 0;
-    const allowed = isOptional ? SCRIPT_VISITS : bySize;
-    if (history.visits[marks.length > 0 ? 1 : 0]++ >= allowed || run.nesting > MAX_NESTING) {
-      if ((history.isBusy && !isOptional) || run.nesting > MAX_NESTING)
-        run.listener.limit?.({ ...body, unit });
-      const rough = latest.name ? UNKNOWN.with({ name: latest.name }) : UNKNOWN;
-      return withMarks(rough, isScript ? latest.marks : marks);
-    }
+    if (history.visits[marks.length > 0 ? 1 : 0]++ >= (isOptional ? SCRIPT_VISITS : bySize))
+      return giveUp(marks, history.isBusy && !isOptional);
 
     run.uncalled.delete(visit);
     const { answered, journal } = run;
@@ -137,7 +145,7 @@ export function defineClass(node: NodeOf<"class">, frame: Frame): Value {
 
 function historyOf(body: Extent, { run }: Frame): History {
   const all = histories.get(run) ?? new Map<Extent, History>();
-  const history = all.get(body) ?? { visits: [0, 0], isBusy: false, isRunning: false };
+  const history = all.get(body) ?? { visits: [0, 0], isBusy: false, isRunning: false, compared: 0 };
   histories.set(run, all.set(body, history));
   return history;
 }
