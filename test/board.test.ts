@@ -1,22 +1,15 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { eventually, inBrowser, openTab, serve } from "./support/browser.js";
-import { sandbox, skillMd, write } from "./support/sandbox.js";
-
-const names = (page: Page) => page.locator(".skills .name").allTextContents();
-const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
-const follow = (page: Page, name: string | RegExp) =>
-  page.getByRole("link", { name }).first().click();
-const shown = (page: Page, text: string | RegExp) => page.getByText(text).first().waitFor();
-const confirm = (page: Page) => page.locator("dialog [type=submit]").click();
-
-async function typeAtEnd(page: Page, text: string) {
-  await page.locator(".cm-content").click();
-  await page.keyboard.press("ControlOrMeta+End");
-  await page.keyboard.insertText(text);
-}
+import { accessibility } from "./board/accessibility.js";
+import { basics } from "./board/basics.js";
+import { editing } from "./board/editing.js";
+import { largeReviews } from "./board/large.js";
+import { remoteSources } from "./board/remote.js";
+import { settling } from "./board/settling.js";
+import { truth } from "./board/truth.js";
+import { inBrowser, serve } from "./support/browser.js";
+import { sandbox } from "./support/sandbox.js";
 
 test("board prints its address, names a busy port, and stops when asked", async () => {
   const box = sandbox();
@@ -49,258 +42,16 @@ export function after_skill_create({ name }, { root }) { appendFileSync(root + "
   expect(fs.readFileSync(join(box.project, "made.txt"), "utf8")).toBe("after");
 });
 
+// In one file, so that they share one browser.
 inBrowser("the board", () => {
-  test("browses and searches the library, by keyboard and by bookmark", async () => {
-    const box = sandbox({
-      "skills/_agents/captain/SKILL.md": skillMd("captain", {
-        header: "type: agent\norchestrates:\n  experts: [pilot, stowaway]",
-      }),
-      "skills/_experts/pilot/SKILL.md": skillMd("pilot", {
-        header: "type: expert\nversion: 2.1.0",
-        body: "# Pilotage\n\nKnows the sandbanks. See [the tides](tides.sh).\n",
-      }),
-      "skills/_experts/pilot/tides.sh": "#!/bin/sh\ncurl https://tides.example.com/today\n",
-      ".claude/skills/drifter/SKILL.md": skillMd("drifter"),
-      ".claude/skills/wreck/SKILL.md": "no header",
-    });
-    await box.run(["load", "pilot"]);
-    await box.run(["forge", "record", "pilot", "--outcome", "success", "--note", "In fog"]);
-    const { url } = await serve(box);
-    const page = await openTab(url);
-
-    await eventually(() => names(page)).toEqual(["captain", "drifter", "pilot", "wreck"]);
-    expect(page.url()).not.toContain("token");
-    const row = (name: string) => page.getByRole("row", { name }).innerText();
-    await eventually(() => row("pilot")).toMatch(/2\.1\.0.*Expert.*Gold.*Indexed.*1$/s);
-    await eventually(() => row("drifter")).toMatch(/Unmanaged.*Untrusted.*claude-code/s);
-
-    await page.getByRole("button", { name: "Broken" }).click();
-    await eventually(() => names(page)).toEqual(["wreck"]);
-    await page.reload();
-    await eventually(() => names(page)).toEqual(["wreck"]);
-    await page.getByRole("button", { name: "Broken" }).click();
-
-    await page.keyboard.press("/");
-    await page.getByRole("searchbox").and(page.locator(":focus")).waitFor();
-    await page.keyboard.type("sandbanks");
-    await eventually(() => names(page)).toEqual(["pilot"]);
-    await page.keyboard.press("ArrowDown");
-    await page.keyboard.press("Enter");
-    await page.getByRole("heading", { name: "Pilotage" }).waitFor();
-
-    await follow(page, "the tides");
-    await page.locator(".cm-editor .mark", { hasText: "Contacts tides.example.com" }).waitFor();
-    expect(await page.locator(".cm-line.marked").innerText()).toContain("curl");
-    await follow(page, "History");
-    await shown(page, "In fog");
-    await page.getByRole("img", { name: "1 use in 60 days" }).waitFor();
-
-    await follow(page, "Hierarchy");
-    await page.getByRole("treeitem", { name: /stowaway.*Missing/, level: 2 }).waitFor();
-    await page.getByRole("treeitem", { name: "captain" }).press("ArrowLeft");
-    await eventually(() => page.getByRole("treeitem", { name: "pilot" }).count()).toBe(0);
-    await follow(page, "Graph");
-    await eventually(() => page.locator(".graph .edge").count()).toBe(2);
-    await follow(page, "Overview");
-    await page.getByRole("region", { name: "Broken" }).getByText("wreck").waitFor();
-
-    await page.setViewportSize({ width: 360, height: 700 });
-    await follow(page, "Library");
-    write(box.project, { "skills/latecomer/SKILL.md": skillMd("latecomer") });
-    await eventually(() => names(page)).toContain("latecomer");
-    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
-
-    const stranger = await openTab(new URL("/skills/pilot", url).href);
-    await shown(stranger, "This board needs its token");
-    await (await stranger.context().newPage()).goto(url);
-    await stranger.bringToFront();
-    await stranger.getByRole("heading", { name: "Pilotage" }).waitFor();
-  });
-
-  test("creates, edits with live validation, exports, archives and restores", async () => {
-    const box = sandbox();
-    const page = await openTab((await serve(box)).url);
-    const entry = join(box.project, "skills/_experts/navigator/SKILL.md");
-
-    await press(page, "New skill");
-    await page.getByLabel("Name").fill("Bad Name");
-    await confirm(page);
-    await page.getByRole("dialog").getByRole("alert").waitFor();
-    await page.getByLabel("Name").fill("navigator");
-    await page.getByLabel("Expert").check();
-    await confirm(page);
-
-    await typeAtEnd(page, "\nSee [the chart](chart.md).\n");
-    await page.getByRole("list", { name: "Validation" }).getByText("chart.md").first().waitFor();
-    await follow(page, "History");
-    await follow(page, /^Files/);
-    await shown(page, "Unsaved");
-    expect(fs.readFileSync(entry, "utf8")).not.toContain("the chart");
-    await page.keyboard.press("ControlOrMeta+s");
-    await shown(page, "Saved SKILL.md");
-    expect(fs.readFileSync(entry, "utf8")).toContain("See [the chart](chart.md).");
-
-    await press(page, "New file");
-    await page.getByLabel("Path").fill("chart.md");
-    await confirm(page);
-    await shown(page, "Not on disk");
-    await typeAtEnd(page, "Depths\n");
-    await press(page, "Save");
-    await shown(page, "Valid by the lenient profile");
-    await shown(page, "Saved chart.md");
-
-    const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Export")]);
-    const bundle = join(box.root, download.suggestedFilename());
-    await download.saveAs(bundle);
-    expect(bundle).toMatch(/navigator-0\.1\.0\.zip$/);
-    expect((await box.run(["verify", bundle])).status).toBe(0);
-
-    await press(page, "Archive");
-    await confirm(page);
-    await page.getByRole("button", { name: "Restore" }).waitFor();
-    expect(fs.existsSync(entry)).toBe(false);
-    await press(page, "Restore");
-    await shown(page, "The archive is empty");
-    expect(fs.readFileSync(entry, "utf8")).toContain("the chart");
-  });
-
-  test("follows the disk, and meets a change under an edit with a conflict", async () => {
-    const notes = "skills/log/notes.md";
-    const box = sandbox({ "skills/log/SKILL.md": skillMd("log"), [notes]: "one\ntwo\nthree\n" });
-    const onDisk = () => fs.readFileSync(join(box.project, notes), "utf8");
-    const page = await openTab((await serve(box)).url);
-    await page.goto("/skills/log/files?file=notes.md");
-    await shown(page, "three");
-
-    write(box.project, { [notes]: "first\ntwo\nthree\n" });
-    await shown(page, "first");
-
-    await typeAtEnd(page, "mine\n");
-    write(box.project, { [notes]: "theirs\ntwo\nthree\n" });
-    await shown(page, "has changed on disk");
-    await press(page, "Save");
-    const conflict = page.getByRole("region", { name: "Conflict" });
-    await conflict.locator("del", { hasText: "theirs" }).waitFor();
-    await conflict.locator("ins", { hasText: "mine" }).waitFor();
-    expect(onDisk()).toBe("theirs\ntwo\nthree\n");
-
-    await press(page, "Merge both");
-    await press(page, "Save");
-    await eventually(onDisk).toBe("theirs\ntwo\nthree\nmine\n");
-  });
-
-  test("approves, installs, reviews an update as a diff, rolls back and blocks", async () => {
-    const box = sandbox({ ".skillberth/config.json": '{"agents": ["claude-code"]}' });
-    const release = (version: string, script: string) =>
-      write(join(box.root, "tug"), {
-        "SKILL.md": skillMd("tug", { header: `version: ${version}` }),
-        "tow.sh": `#!/bin/sh\n${script}\n`,
-      });
-    const installed = () => fs.readFileSync(join(box.project, ".claude/skills/tug/tow.sh"), "utf8");
-    const stored = (name: string) =>
-      JSON.parse(fs.readFileSync(join(box.project, ".skillberth", name), "utf8"));
-    const act = async (name: string, reason?: string) => {
-      await press(page, name);
-      if (reason) await page.getByLabel("Reason").fill(reason);
-      await confirm(page);
-    };
-    const source = release("1.0.0", "echo towing");
-    const page = await openTab((await serve(box)).url);
-
-    await follow(page, "Review");
-    await page.getByLabel("Source").fill(source);
-    await press(page, "Read and vet");
-    await shown(page, "Refused until someone approves");
-    expect(await page.getByRole("button", { name: "Install" }).isDisabled()).toBe(true);
-    await act("Approve", "  ");
-    await shown(page, "A review needs a reason.");
-    await page.getByLabel("Reason").fill("It only prints");
-    await confirm(page);
-    await shown(page, "Policy allows these bytes.");
-    const records = fs.readdirSync(join(box.project, ".skillberth", "reviews"));
-    expect(records.map((name) => stored(`reviews/${name}`).review)).toMatchObject([
-      { name: "tug", reason: "It only prints" },
-    ]);
-    await act("Install");
-    await shown(page, "they are in place");
-
-    release("1.1.0", "curl https://harbour.example.com/berths");
-    await follow(page, "Review");
-    await shown(page, "Its source has changed");
-    await follow(page, "tug");
-    const gained = page.getByRole("list", { name: "Capabilities gained" });
-    await gained.getByText("harbour.example.com").waitFor();
-    const pair = page.locator(".pair", { hasText: "echo towing" });
-    const [capability, old, now] = await Promise.all(
-      [gained, pair.locator("del"), pair.locator("ins")].map((part) => part.boundingBox()),
-    );
-    expect(capability.y).toBeLessThan(old.y);
-    expect([now.y, now.x > old.x]).toEqual([old.y, true]);
-
-    await act("Approve", "Our own host");
-    await shown(page, "Policy allows these bytes.");
-    await act("Update");
-    await shown(page, "they are in place");
-    expect(installed()).toContain("curl");
-    await act("Roll back");
-    await shown(page, "Rolled back tug");
-    expect(installed()).toContain("echo towing");
-
-    await act("Block", "Second thoughts");
-    await shown(page, "no approval can change that");
-    expect(stored("blacklist.json").entries).toMatchObject([{ reason: "Second thoughts" }]);
-  });
-
-  test("shows script in a skill's name, description, body and files as text", async () => {
-    const script = "<script>window.ran = true</script>";
-    const body = `# ${script}\n\n${script}\n\n<img src=x onerror="window.ran = true">\n\n<!-- unseen -->
-
-[run](javascript:window.ran=true) [climb](../../secret.txt) ![remote](https://example.invalid/a.png) ![drawing](art.svg)
-
-Right\u202eleft\n`;
-    const box = sandbox({
-      ".claude/skills/hostile/SKILL.md": `---\nname: "${script}"\ndescription: "${script}"\nversion: "${script}"\ndependencies:\n  tools: ["${script}"]\n---\n${body}`,
-      ".claude/skills/hostile/art.svg": `<svg xmlns="http://www.w3.org/2000/svg">${script}</svg>`,
-    });
-    const page = await openTab((await serve(box)).url);
-    const expectInert = async () => {
-      await page
-        .locator("main")
-        .getByText("window.ran")
-        .filter({ visible: true })
-        .first()
-        .waitFor();
-      expect(await page.locator("main").locator("script, img, iframe, [onerror]").count()).toBe(0);
-      expect(await page.evaluate("window.ran")).toBeUndefined();
-    };
-
-    await eventually(() => names(page)).toEqual([script]);
-    await expectInert();
-    await page.locator(".skills .name").click();
-    await page.getByRole("heading", { name: script, level: 2 }).waitFor();
-    expect(await page.locator("h1").innerText()).toBe(script);
-    expect(await page.locator(".description").innerText()).toBe(script);
-    expect(await page.locator(".prose").innerText()).toMatch(
-      /<!-- unseen -->.*not loaded.*RightU\+202Eleft/s,
-    );
-    expect(await page.locator(".prose a").count()).toBe(0);
-    await expectInert();
-
-    await follow(page, /^Files/);
-    await follow(page, "art.svg");
-    await page.locator(".cm-content", { hasText: "<svg" }).waitFor();
-    await expectInert();
-    await page.locator("main").getByRole("link", { name: "Review", exact: true }).click();
-    await page.locator(".diff").first().waitFor();
-    await expectInert();
-    for (const [section, part] of [
-      ["Hierarchy", ".tree"],
-      ["Graph", ".box"],
-      ["Overview", ".concern"],
-    ]) {
-      await follow(page, section);
-      await page.locator(part).first().waitFor();
-      await expectInert();
-    }
-  });
+  for (const tests of [
+    basics,
+    truth,
+    editing,
+    settling,
+    largeReviews,
+    remoteSources,
+    accessibility,
+  ])
+    tests();
 });

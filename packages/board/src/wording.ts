@@ -6,10 +6,11 @@ import {
   type NextAction,
   type NextStep,
   reworded,
-  type SkillberthError,
+  SkillberthError,
   type StepOptions,
   wordHint,
 } from "@skillberth/schema";
+import { buttonFor } from "./steps.js";
 import type { Diagnostic, Problem } from "./wire.js";
 
 /** `on` is the step's subject as an owner: "pdf's", or "its". */
@@ -34,6 +35,16 @@ export const CONTROLS: Partial<Record<NextAction, Control>> = {
   approve: () => APPROVE,
   block: () => "“Block” on its review page",
   rollback: (on) => `“Roll back” on ${on} review page`,
+  review: () => "the “Review” page",
+  remove: (on) => `“Remove” on ${on} page`,
+  import: (on) => `“Adopt” on ${on} page`,
+  unblock: () => "“Unblock” on the “Decisions” page",
+  "trust-list": () => "the “Decisions” page",
+  "trust-revoke": () => "“Revoke” on the “Decisions” page",
+  "list-quarantine": () => "the “Archive” page",
+  unquarantine: () => "“Put back” on the “Archive” page",
+  "guard-install": () => "“Turn on” on the “Agents” page",
+  "guard-status": () => "the “Agents” page",
   "list-backups": (on) => `“Roll back” on ${on} review page`,
 };
 
@@ -46,7 +57,6 @@ const ASKED: ReadonlySet<string> = new Set<keyof StepOptions>([
   "digest",
   "accept",
   "reason",
-  "prefer",
 ]);
 
 export function wordStep(step: NextStep): string {
@@ -60,9 +70,8 @@ export function wordStep(step: NextStep): string {
 }
 
 /** What stands for a flag in the dialog that has just failed. */
-function fieldFor({ approve, prefer, agent, reason }: StepOptions): string | null {
+function fieldFor({ approve, agent, reason }: StepOptions): string | null {
   if (approve) return `a review from ${APPROVE}`;
-  if (prefer) return prefer === "local" ? "“Keep my lines”" : "“Take the incoming lines”";
   if (agent) return "the list of agents";
   return reason ? "the “Reason” field" : null;
 }
@@ -71,8 +80,35 @@ export function inBoardWords(hint: Hint): string {
   return wordHint(hint, wordStep);
 }
 
+/** An error with more for the page to show than its words. */
+export class DetailedError extends SkillberthError {
+  constructor(
+    { kind, code, message, hint }: SkillberthError,
+    readonly details: Pick<Problem, "steps" | "disputes">,
+  ) {
+    super({ kind, code, message, hint });
+  }
+}
+
+/** Its hint names the buttons that come with it. */
 export function problemOf(error: SkillberthError): Problem {
-  return { ...error.toJSON(), hint: inBoardWords(hintOf(error)) };
+  const hint = hintOf(error);
+  const advised = typeof hint === "string" ? [] : hint.filter((part) => typeof part !== "string");
+  const buttons = advised.flatMap((step) => buttonFor(step) ?? []);
+  // Beside a way to try again, other steps only say what would be possible afterwards.
+  const retries = buttons.filter((button) => "repeat" in button);
+  const steps = retries.length > 0 ? buttons.filter((button) => !("ask" in button)) : buttons;
+  const word = (step: NextStep): string => {
+    const button = buttonFor(step);
+    return button ? `“${button.label}”` : wordStep(step);
+  };
+  return {
+    code: error.code,
+    message: error.message,
+    hint: wordHint(hint, word),
+    steps: [...new Map(steps.map((step) => [step.label, step])).values()],
+    ...(error instanceof DetailedError && error.details),
+  };
 }
 
 export function withBoardRemedies(diagnostics: readonly Diagnostic[]): Diagnostic[] {

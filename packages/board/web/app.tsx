@@ -1,7 +1,9 @@
 import {
   Archive,
+  Bot,
   Compass,
   Gauge,
+  Gavel,
   type IconNode,
   KeyRound,
   Library,
@@ -12,22 +14,29 @@ import {
   Waypoints,
 } from "lucide";
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Summary } from "../src/wire.js";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Glimpse, Summary } from "../src/wire.js";
 import { connection } from "./core/api.js";
+import { useKeys } from "./core/keys.js";
 import { useResource } from "./core/resource.js";
-import { navigate, useRoute } from "./core/router.js";
+import { navigate, type Route, useRoute } from "./core/router.js";
 import { recall, remember, useStore } from "./core/store.js";
 import { count } from "./core/words.js";
+import { UnsavedEdits } from "./editor/unsaved.js";
 import mark from "./mark.svg";
+import { AgentsPage } from "./pages/agents.js";
 import { ArchivePage } from "./pages/archive.js";
+import { DecisionsPage } from "./pages/decisions.js";
+import { GlimpsePage } from "./pages/glimpse.js";
 import { HierarchyPage } from "./pages/hierarchy.js";
 import { LibraryPage } from "./pages/library.js";
 import { OverviewPage } from "./pages/overview.js";
 import { QueuePage } from "./pages/review/queue.js";
 import { ReviewPage } from "./pages/review/review.js";
 import { Icon } from "./parts/icon.js";
+import { OpenQuestion } from "./parts/question.js";
 import { Empty, Loaded, lazy, Notice, Warnings } from "./parts/states.js";
+import { isReadOnly } from "./parts/steps.js";
 import { Toasts } from "./parts/toasts.js";
 
 const GraphPage = lazy(async () => (await import("./pages/graph.js")).GraphPage);
@@ -39,20 +48,24 @@ const SECTIONS: [path: string, label: string, icon: IconNode][] = [
   ["hierarchy", "Hierarchy", ListTree],
   ["graph", "Graph", Waypoints],
   ["review", "Review", ShieldCheck],
+  ["decisions", "Decisions", Gavel],
+  ["agents", "Agents", Bot],
   ["archive", "Archive", Archive],
 ];
 
-export function App(): VNode {
-  const [section = "skills", id] = useRoute().path;
+export function App({ glimpse }: { glimpse: Glimpse | null }): VNode {
+  const route = useRoute();
+  const [section = "skills", id] = route.path;
   const summary = useResource<Summary>("/summary");
   const state = useStore(connection);
   const main = useRef<HTMLElement>(null);
-  useSearchShortcut();
+  useKeys({ "/": goToSearch });
+  useLayoutEffect(() => isReadOnly.set(summary.data?.readOnly ?? false), [summary.data]);
   useLayoutEffect(() => {
     scrollTo(0, 0);
     if (!main.current?.contains(document.activeElement) && summary.data)
       main.current?.focus({ preventScroll: true });
-  }, [section, id]);
+  }, [pageOf(route)]);
 
   if (state === "locked" && !summary.data) return <Locked />;
   return (
@@ -70,24 +83,32 @@ export function App(): VNode {
           </Notice>
         )}
         <Warnings of={summary.data?.warnings ?? []} />
-        <Loaded from={summary} label="Reading the library">
-          {(data) => <Page summary={data} />}
-        </Loaded>
+        {summary.data && <UnsavedEdits />}
+        {glimpse && summary.key === null && section === "skills" && !id && !location.search ? (
+          <GlimpsePage {...glimpse} />
+        ) : (
+          <Loaded from={summary} label="Reading the library">
+            {(data) => <Page summary={data} />}
+          </Loaded>
+        )}
       </main>
+      <OpenQuestion />
       <Toasts />
     </div>
   );
 }
 
+/** What tells one page from another. Its tabs, filters and open file do not. */
+function pageOf({ path: [section, id], query: { source, name, scope } }: Route): string {
+  return JSON.stringify([section, id, ...(section === "review" ? [source, name, scope] : [])]);
+}
+
 function Page({ summary }: { summary: Summary }): VNode {
-  const [section = "skills", id] = useRoute().path;
+  const route = useRoute();
+  const [section = "skills", id] = route.path;
   switch (section) {
     case "skills":
-      return id ? (
-        <SkillPage key={id} id={id} summary={summary} />
-      ) : (
-        <LibraryPage summary={summary} />
-      );
+      return id ? <SkillPage key={id} id={id} /> : <LibraryPage summary={summary} />;
     case "overview":
       return <OverviewPage summary={summary} />;
     case "hierarchy":
@@ -96,10 +117,14 @@ function Page({ summary }: { summary: Summary }): VNode {
       return <GraphPage />;
     case "review":
       return id ? (
-        <ReviewPage key={location.href} summary={summary} />
+        <ReviewPage key={pageOf(route)} summary={summary} />
       ) : (
         <QueuePage summary={summary} />
       );
+    case "decisions":
+      return <DecisionsPage />;
+    case "agents":
+      return <AgentsPage />;
     case "archive":
       return <ArchivePage summary={summary} />;
     default:
@@ -147,7 +172,7 @@ function ThemeSwitch(): VNode {
   const isDark = chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   const other = isDark ? "light" : "dark";
   useLayoutEffect(() => {
-    document.documentElement.style.colorScheme = chosen ?? "";
+    document.documentElement.dataset.theme = chosen ?? "";
     remember("local", "theme", chosen);
   }, [chosen]);
   return (
@@ -163,20 +188,9 @@ function ThemeSwitch(): VNode {
   );
 }
 
-function useSearchShortcut(): void {
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent): void => {
-      const isTyping = (event.target as Element).closest?.(
-        "input, textarea, select, dialog, .editor",
-      );
-      if (event.key !== "/" || isTyping || event.ctrlKey || event.metaKey) return;
-      event.preventDefault();
-      if (!document.getElementById("search")) navigate("/skills");
-      requestAnimationFrame(() => document.getElementById("search")?.focus());
-    };
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
-  }, []);
+function goToSearch(): void {
+  if (!document.getElementById("search")) navigate("/skills");
+  requestAnimationFrame(() => document.getElementById("search")?.focus());
 }
 
 function Locked(): VNode {

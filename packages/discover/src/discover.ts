@@ -79,11 +79,7 @@ export function discoverSkills(
   const clutterRuleOf = clutterRules(workspace, scopes, roots, everywhere);
 
   for (const root of roots) {
-    const walk = walkRoot(root.path, {
-      flat: root.kind === "library" || root.kind === "custom",
-      self: root.kind === "plugin" || root.kind === "custom",
-      entersClutter: clutterRuleOf(root),
-    });
+    const walk = walkRoot(root.path, { ...shapesIn(root), entersClutter: clutterRuleOf(root) });
     for (const one of walk.skipped) skipped.push(one);
     // One root may lie within another.
     const places = walk.places.filter(({ entry }) => !entries.has(entry) && entries.add(entry));
@@ -104,6 +100,20 @@ export function discoverSkills(
     });
   }
   return { skills, roots, skipped };
+}
+
+/** Where `discoverSkills` would find skills. No file is opened. @internal */
+export function listPlaces(workspace: Workspace): Place[] {
+  const roots = findRoots(workspace, scopesOf(workspace), { everywhere: false, skipped: [] });
+  const places = roots.flatMap((root) => walkRoot(root.path, shapesIn(root)).places);
+  return [...new Map(places.map((place) => [place.entry, place])).values()];
+}
+
+function shapesIn({ kind }: Root): { flat: boolean; self: boolean } {
+  return {
+    flat: kind === "library" || kind === "custom",
+    self: kind === "plugin" || kind === "custom",
+  };
 }
 
 /** The bytes in the files that make up a skill; null when they cannot be listed. */

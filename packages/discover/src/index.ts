@@ -8,6 +8,7 @@ export {
   discoverSkills,
   type Folders,
   folderNameOf,
+  listPlaces,
   sizeOf,
 } from "./discover.js";
 export { readRegularFile } from "./entry.js";

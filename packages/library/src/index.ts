@@ -13,6 +13,7 @@ export {
   validateSkills,
 } from "./author/validate.js";
 export type { Catalogue, Filter, Stats } from "./catalogue/catalogue.js";
+export type { Glimpse } from "./catalogue/glimpse.js";
 export type { Graph, GraphNode, HierarchyNode } from "./catalogue/hierarchy.js";
 export type { Match, SearchOptions } from "./catalogue/search.js";
 export {
@@ -31,10 +32,13 @@ export type { LoadOptions, ServedSkill } from "./serve/load.js";
 export { type Menu, type MenuOptions, menuLine } from "./serve/menu.js";
 export { createSkillTool, type SkillTool } from "./serve/tool.js";
 export type { Distribution, Skill } from "./skill.js";
+/** @internal */
+export { isRenamable, pathOf } from "./skill.js";
 export type { DayOfUse } from "./usage/counts.js";
 export type { UsageImport } from "./usage/import.js";
 export type { AnnotateResult } from "./write/annotate.js";
 export type { Changes } from "./write/annotations.js";
 export type { Move } from "./write/archive.js";
+export type { Renaming } from "./write/rename.js";
 export type { SaveRequest, SaveResult } from "./write/save.js";
 export type { DeletedSkill, SyncOptions, SyncResult } from "./write/sync.js";

@@ -4,6 +4,7 @@
 import type { HarnessView } from "@skillberth/discover";
 import type { Workspace } from "@skillberth/workspace";
 import type { Catalogue } from "./catalogue/catalogue.js";
+import { type Glimpse, glimpseOf } from "./catalogue/glimpse.js";
 import { readCatalogue } from "./catalogue/read.js";
 import type { Description } from "./describe.js";
 import type { Checkup, Explanation } from "./explain.js";
@@ -19,6 +20,7 @@ import { type WatchOptions, watchLibrary } from "./watch.js";
 import type { AnnotateResult } from "./write/annotate.js";
 import type { Changes } from "./write/annotations.js";
 import type { Move, MoveOptions } from "./write/archive.js";
+import type { Renaming } from "./write/rename.js";
 import type { SaveRequest, SaveResult } from "./write/save.js";
 import type { ScopeOption } from "./write/shared.js";
 import type { SyncOptions, SyncResult } from "./write/sync.js";
@@ -54,6 +56,11 @@ export class Library {
 
   read(): Promise<Catalogue> {
     return readCatalogue(this.#shelf);
+  }
+
+  /** The first few headers of a library that has no index yet, in a fraction of the time. */
+  glimpse(limit: number): Glimpse | null {
+    return glimpseOf(this.#shelf, limit);
   }
 
   /** Calls back now, and whenever a skill's files, a count, a lock or a policy changes. Returns `stop`. */
@@ -125,6 +132,11 @@ export class Library {
   /** Changes an own skill's header, or records the change beside any other skill. */
   async annotate(name: string, changes: Changes, seen?: string): Promise<AnnotateResult> {
     return (await import("./write/annotate.js")).annotateSkill(this.#shelf, name, changes, seen);
+  }
+
+  /** Renames the header and the folder of an own or unmanaged skill, which is given by its entry file. */
+  async rename(entry: string, name: string): Promise<Renaming> {
+    return (await import("./write/rename.js")).renameSkill(this.#shelf, entry, name);
   }
 
   async archive(name: string, options: MoveOptions = {}): Promise<Move> {

@@ -31,6 +31,11 @@ export function isWinner({ broken, shadowed, copyOf }: Skill): boolean {
   return !broken && !shadowed && copyOf === null;
 }
 
+/** A lock or an agent keeps track of the others by their names. */
+export function isRenamable({ distribution, link }: Skill): boolean {
+  return (distribution === "own" || distribution === "unmanaged") && link === null;
+}
+
 /** Its folder, or its one file. */
 export function pathOf({ flat, entry, dir }: DiscoveredSkill): string {
   return flat ? entry : dir;

@@ -82,13 +82,13 @@ export async function approveSource(
 
 /** The same for one skill that has been read and vetted under this policy. @internal */
 export async function approveSkill(
-  { policy, subject }: { policy: Policy; subject: Subject },
+  { policy, subject, shareable }: { policy: Policy; subject: Subject; shareable?: SkillTree },
   request: ReviewRequest,
   options: ApproveOptions,
 ): Promise<Approval> {
   checkReviewRequest(request, options.workspace.now());
   const approver = approverFor(policy, request, options);
-  const approval = await approver.consider(subject);
+  const approval = await approver.consider(subject, shareable);
   await approver.record([approval]);
   return approval;
 }

@@ -38,7 +38,12 @@ export interface BanRequest
   /** Any source, or the name of a skill that agents can reach: its bytes and their copies. */
   path?: string;
   /** A skill that has been read, and how much of it to ban. */
-  shown?: { skill: Pick<Identity, "name" | "tree">; reach: "bytes" | "copies" | "name" };
+  shown?: {
+    skill: Pick<Identity, "name" | "tree">;
+    /** What may be fingerprinted, if that is not all of it. */
+    shareable?: SkillTree;
+    reach: "bytes" | "copies" | "name";
+  };
 }
 
 type BanChange = Required<BlacklistChange>;
@@ -130,13 +135,13 @@ async function entriesFor(
 }
 
 async function entryForShown(
-  { skill: { name, tree }, reach }: NonNullable<BanRequest["shown"]>,
+  { skill: { name, tree }, shareable = tree, reach }: NonNullable<BanRequest["shown"]>,
   { workspace, scope }: Options,
 ): Promise<BlacklistEntry> {
   if (reach === "name") return { name };
   const bytes = { label: name, digest: tree.digest };
   if (reach === "bytes") return bytes;
-  return withCopies(bytes, tree, await templateTexts(workspace, scope));
+  return withCopies(bytes, shareable, await templateTexts(workspace, scope));
 }
 
 /**

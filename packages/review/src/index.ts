@@ -13,6 +13,7 @@ export {
   newFindings,
 } from "./compare.js";
 export { diffSource, type SkillDiff } from "./diff.js";
+export { compileDossier, type Dossier, type Examined, findingsUnder } from "./dossier.js";
 export { maskedDiff } from "./masked-diff.js";
 export { mapAhead } from "./pipeline/ahead.js";
 export {
@@ -40,8 +41,10 @@ export {
   unlessMissing,
 } from "./pipeline/sources.js";
 export { describeWait, refuseTooYoung, waitingNotes } from "./pipeline/waiting.js";
-export { listQuarantine, type Quarantined } from "./quarantine/quarantine.js";
+/** @internal */
+export { listQuarantine, moveToQuarantine, type Quarantined } from "./quarantine/quarantine.js";
 export { restoreQuarantined } from "./quarantine/restore.js";
+export { examinePlace } from "./queue/folders.js";
 export { groupWaiting } from "./queue/groups.js";
 export type { Decided, Unread, Waiting, Why } from "./queue/model.js";
 export type { UpdateFinder } from "./queue/offers.js";

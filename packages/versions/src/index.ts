@@ -3,10 +3,12 @@ export { type Deprecation, describeDeprecation } from "./deprecation.js";
 export { diffText, diffTrees, type FileChange, type Hunk } from "./diff.js";
 export {
   type Conflict,
+  type Dispute,
   type MergeOptions,
   type MergeResult,
   mergeText,
   mergeTrees,
+  type Settlement,
   type ThreeWay,
 } from "./merge.js";
 export {

@@ -1,4 +1,4 @@
-import { createFile, createTree, type SkillFile, type SkillTree } from "@skillberth/bundle";
+import { createFile, createTree, type SkillFile, type SkillTree, sha256 } from "@skillberth/bundle";
 import { compareText, decodeText, encodeText, isBinary, SkillberthError } from "@skillberth/schema";
 import { diff3Merge } from "node-diff3";
 import { filesByPath, sameFileContent } from "./content.js";
@@ -26,10 +26,25 @@ export interface MergeResult {
   kept: string[];
 }
 
+/** One place where a choice has to be made. */
+export interface Dispute extends Conflict {
+  /** It changes when either side does, so an answer cannot come to mean other lines. */
+  id: string;
+  /** Null when the choice is between whole files. `start` is a line of the local file. */
+  lines: { start: number; local: string[]; incoming: string[] } | null;
+}
+
+/** `both` is the local lines and then the incoming ones. Of whole files it keeps the local one. */
+export type Settlement = "local" | "incoming" | "both";
+
 export interface MergeOptions {
   /** The side that wins each conflict. The conflicts are still listed, but the tree is no draft. */
   prefer?: "local" | "incoming";
+  /** Asked about each dispute. One that it leaves open falls to `prefer`. */
+  settle?(dispute: Dispute): Settlement | undefined;
 }
+
+type Lines = NonNullable<Dispute["lines"]>;
 
 interface FileOutcome {
   file: SkillFile | undefined;
@@ -57,8 +72,10 @@ export function mergeTrees(trees: ThreeWay<SkillTree>, options: MergeOptions = {
     else if (file?.sha256 !== sides.incoming?.sha256) kept.push(path);
   }
 
-  const winner = options.prefer === "incoming" ? incoming : local;
-  const clashing = clashesAmong(files).filter((path) => !winner.has(path));
+  const clashes = clashesAmong(files);
+  const clash = { path: clashes.join(", "), reason: "clash", lines: null } as const;
+  const winner = clashes.length > 0 && ask(options, clash) === "incoming" ? incoming : local;
+  const clashing = clashes.filter((path) => !winner.has(path));
   for (const path of clashing) conflicts.push({ path, reason: "clash" });
   return {
     tree: createTree(files.filter(({ path }) => !clashing.includes(path))),
@@ -69,12 +86,16 @@ export function mergeTrees(trees: ThreeWay<SkillTree>, options: MergeOptions = {
 
 /** Merges lines. The result has local's line endings, and markers where both changed one place. */
 export function mergeText(
-  { base, local, incoming }: ThreeWay<string>,
+  texts: ThreeWay<string>,
   { prefer }: MergeOptions = {},
-): {
-  text: string;
-  clean: boolean;
-} {
+): { text: string; clean: boolean } {
+  return mergeLines(texts, () => prefer);
+}
+
+function mergeLines(
+  { base, local, incoming }: ThreeWay<string>,
+  choose: (lines: Lines) => Settlement | undefined,
+): { text: string; clean: boolean } {
   // Split without endings, so that a missing final newline or a CRLF is not a changed line.
   const lines = (text: string): string[] => text.split(/\r?\n/);
   const regions = diff3Merge(lines(local), lines(base), lines(incoming), {
@@ -82,8 +103,10 @@ export function mergeText(
   });
   const merged = regions.flatMap(({ ok = [], conflict }) => {
     if (!conflict) return ok;
-    if (prefer) return prefer === "local" ? conflict.a : conflict.b;
-    return ["<<<<<<< local", ...conflict.a, "=======", ...conflict.b, ">>>>>>> incoming"];
+    const { a: ours, b: theirs, aIndex } = conflict;
+    const side = choose({ start: aIndex + 1, local: ours, incoming: theirs });
+    if (side) return { local: ours, incoming: theirs, both: [...ours, ...theirs] }[side];
+    return ["<<<<<<< local", ...ours, "=======", ...theirs, ">>>>>>> incoming"];
   });
   const ending = local.includes("\r\n") ? "\r\n" : "\n";
   return { text: merged.join(ending), clean: regions.every(({ conflict }) => !conflict) };
@@ -92,33 +115,45 @@ export function mergeText(
 function mergeFile(
   path: string,
   { base, local, incoming }: ThreeWay<SkillFile | undefined>,
-  { prefer }: MergeOptions,
+  options: MergeOptions,
 ): FileOutcome {
-  const whole = prefer ? { local, incoming }[prefer] : (local ?? incoming);
+  const whole = (reason: Conflict["reason"]): FileOutcome => {
+    const side = ask(options, { path, reason, lines: null }, [local?.sha256, incoming?.sha256]);
+    const file = side ? { local, incoming, both: local }[side] : (local ?? incoming);
+    return { file, conflict: reason };
+  };
   if (sameFileContent(local, base) || sameFileContent(local, incoming)) return { file: incoming };
   if (sameFileContent(incoming, base)) return { file: local };
-  if (!local) return { file: whole, conflict: "deleted-here" };
-  if (!incoming) return { file: whole, conflict: "deleted-upstream" };
-  if ([base, local, incoming].some((file) => file && isBinary(file.bytes)))
-    return { file: whole, conflict: "binary" };
+  if (!local) return whole("deleted-here");
+  if (!incoming) return whole("deleted-upstream");
+  if ([base, local, incoming].some((file) => file && isBinary(file.bytes))) return whole("binary");
 
   const ours = decodeText(local.bytes);
-  const { text, clean } = mergeText(
+  const reason = base ? "both-edited" : "both-added";
+  const { text, clean } = mergeLines(
     {
       base: base ? decodeText(base.bytes).text : "",
       local: ours.text,
       incoming: decodeText(incoming.bytes).text,
     },
-    { prefer },
+    (lines) => ask(options, { path, reason, lines }),
   );
   try {
     const file = createFile(path, encodeText({ ...ours, text }));
-    return clean ? { file } : { file, conflict: base ? "both-edited" : "both-added" };
+    return clean ? { file } : { file, conflict: reason };
   } catch (error) {
     // The local file's legacy encoding cannot hold the incoming text.
-    if (error instanceof SkillberthError) return { file: whole, conflict: "both-edited" };
+    if (error instanceof SkillberthError) return whole("both-edited");
     throw error;
   }
+}
+
+function ask(
+  { settle, prefer }: MergeOptions,
+  dispute: Omit<Dispute, "id">,
+  hashes: (string | undefined)[] = [],
+): Settlement | undefined {
+  return settle?.({ ...dispute, id: sha256(JSON.stringify([dispute, hashes])) }) ?? prefer;
 }
 
 /** A bit that only went missing here was most likely lost by the file system, not taken away. */

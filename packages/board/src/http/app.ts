@@ -3,9 +3,14 @@ import { formatBytes, messageOf, SkillberthError, systemCode } from "@skillberth
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { LiveLibrary } from "../live/live.js";
+import { withShortPaths } from "../live/rows.js";
+import { agentRoutes } from "../routes/agents.js";
+import { decisionRoutes } from "../routes/decisions.js";
 import { editingRoutes } from "../routes/editing.js";
 import { libraryRoutes } from "../routes/library.js";
-import { reviewRoutes } from "../routes/review.js";
+import { lockRoutes } from "../routes/lock.js";
+import { movingRoutes } from "../routes/moving.js";
+import { reviewRoutes } from "../routes/review/index.js";
 import { skillRoutes } from "../routes/skill.js";
 import { problemOf } from "../wording.js";
 import type { Assets } from "./assets.js";
@@ -20,6 +25,16 @@ interface Parts {
 
 /** Room for a save, which sends the largest editable file twice: as edited and as it was. */
 const MAX_BODY_BYTES = 12 * 1024 * 1024;
+const ROUTES = [
+  libraryRoutes,
+  skillRoutes,
+  editingRoutes,
+  movingRoutes,
+  reviewRoutes,
+  lockRoutes,
+  decisionRoutes,
+  agentRoutes,
+];
 const STATUSES = { usage: 400, refused: 403, unsafe: 409, problems: 422 } as const;
 
 export function createApp({ live, assets, port, token }: Parts): Hono {
@@ -54,9 +69,7 @@ function createApi(live: LiveLibrary, token: string): Hono {
       },
     }),
   );
-  for (const routes of [libraryRoutes, skillRoutes, editingRoutes, reviewRoutes]) {
-    api.route("/", routes(live));
-  }
+  for (const routes of ROUTES) api.route("/", routes(live));
   api.all("*", (c) => {
     const message = "The board has no such operation.";
     return refuse(c, 404, { code: "route-not-found", message, hint: "Reload the page." });
@@ -64,7 +77,11 @@ function createApi(live: LiveLibrary, token: string): Hono {
   api.onError((error, c) => {
     if (error instanceof SkillberthError) {
       const status = error.code.endsWith("-not-found") ? 404 : STATUSES[error.kind];
-      return refuse(c, status, problemOf(error));
+      const problem = problemOf(error);
+      return refuse(c, status, {
+        ...problem,
+        message: withShortPaths(live.workspace, problem.message),
+      });
     }
     const isSystem = systemCode(error) !== undefined;
     if (!isSystem) live.options.onWarning?.(error.stack ?? error.message);

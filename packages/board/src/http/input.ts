@@ -36,20 +36,32 @@ export class Input {
     return this.fields[key] === undefined ? undefined : this.choice(key, all);
   }
 
-  integer(key: string): number {
-    const value = this.fields[key];
+  optionalInteger(key: string): number | undefined {
+    if (this.fields[key] === undefined) return undefined;
+    const value = Number(this.fields[key]);
     if (!Number.isSafeInteger(value)) throw malformed(`"${key}" must be a whole number.`);
-    return value as number;
+    return value;
   }
 
+  /** A form sends a ticked box as "yes". */
   flag(key: string): boolean {
-    return this.fields[key] === true;
+    return this.fields[key] === true || this.fields[key] === "yes";
   }
 
   list(key: string): string[] {
     const value = this.fields[key] ?? [];
     if (Array.isArray(value) && value.every((item) => typeof item === "string")) return value;
     throw malformed(`"${key}" must be a list of texts.`);
+  }
+
+  someOf(key: string, hint: string): string[] {
+    const list = this.list(key);
+    if (list.length > 0) return list;
+    throw usage("nothing-chosen", "Nothing was chosen.", hint);
+  }
+
+  with(fields: Record<string, unknown>): Input {
+    return new Input({ ...this.fields, ...fields });
   }
 }
 

@@ -50,6 +50,15 @@ export class Centrals {
     return this.#byPath.get(dir) ?? null;
   }
 
+  /** The lock entries whose source is this own skill. */
+  installedFrom({ source: own, state }: Skill): Locked[] {
+    if (state !== "own") return [];
+    return this.locked.filter(
+      ({ entry: { source } }) =>
+        source.kind === "own" && source.location === own?.location && source.path === own.path,
+    );
+  }
+
   ofLocked(locked: Locked): Central | null {
     return this.#answers.get(lockKey(locked)) ?? null;
   }

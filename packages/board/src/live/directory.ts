@@ -15,6 +15,8 @@ export class Directory {
   readonly #listed: Skill[];
   readonly #lowerNames: string[];
   readonly #byRow = new Map<string, Skill[]>();
+  readonly #firsts = new Map<Skill, Skill>();
+  readonly #lacks = new Map<Skill | null, string[]>();
 
   private constructor(catalogue: Catalogue) {
     this.absent = new Set(catalogue.absent);
@@ -22,16 +24,35 @@ export class Directory {
     const skills = catalogue.list({ absent: true });
     for (const skill of skills) {
       const key = this.#rowKeyOf(skill);
-      this.#byRow.set(key, [...(this.#byRow.get(key) ?? []), skill]);
+      const row = [...(this.#byRow.get(key) ?? []), skill];
+      this.#byRow.set(key, row);
+      this.#firsts.set(skill, row[0] as Skill);
     }
     this.#listed = [...this.#byRow.values()].map(([first]) => first as Skill);
     this.#lowerNames = this.#listed.map(({ name }) => name.toLowerCase());
+
+    const { nodes, edges } = catalogue.graph();
+    const missing = new Set(nodes.filter((node) => node.missing).map(({ id }) => id));
+    for (const { from, to } of edges.filter((edge) => missing.has(edge.to))) {
+      const skill = catalogue.find(from);
+      this.#lacks.set(skill, [...(this.#lacks.get(skill) ?? []), to]);
+    }
+  }
+
+  /** The skills that it needs, and that are not there. */
+  lacksOf(skill: Skill): string[] {
+    return this.#lacks.get(skill) ?? [];
   }
 
   /** One skill for each row whose name holds `part`, in order of name. */
   listed(part = ""): Skill[] {
     const lower = part.toLowerCase();
     return this.#listed.filter((_, index) => this.#lowerNames[index]?.includes(lower));
+  }
+
+  /** The one that stands for its row. */
+  firstOf(skill: Skill): Skill {
+    return this.#firsts.get(skill) ?? skill;
   }
 
   /** All that share its row, itself included. */

@@ -5,13 +5,20 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { folderSource, selectFiles } from "@skillberth/bundle";
 import type { Sighting } from "@skillberth/discover";
-import { type Catalogue, type Library, openLibrary, type Skill } from "@skillberth/library";
-import { messageOf, SkillberthError } from "@skillberth/schema";
+import {
+  type Catalogue,
+  type Glimpse,
+  type Library,
+  openLibrary,
+  type Skill,
+} from "@skillberth/library";
+import { expected, messageOf, SkillberthError } from "@skillberth/schema";
 import { openAccount } from "@skillberth/standing";
 import { scopesOf, type Workspace } from "@skillberth/workspace";
 import { problemOf } from "../wording.js";
 import { Centrals } from "./centrals.js";
 import { Pace } from "./pace.js";
+import { LiveQueue } from "./queue.js";
 
 export interface LiveOptions {
   /** Show everything and change nothing. */
@@ -26,6 +33,9 @@ export type AgentSighting = Pick<Sighting, "status" | "reason"> & { agent: strin
 /** Resting this many times as long as a round took keeps a large library from filling a core. */
 const REST_FACTOR = 15;
 const MIN_REST_MS = 2000;
+const GLIMPSED_ROWS = 25;
+/** Fewer skills are read in a moment, index or not. */
+const MIN_GLIMPSED_SKILLS = 500;
 
 export class LiveLibrary {
   revision = 0;
@@ -34,12 +44,16 @@ export class LiveLibrary {
   sightings: Map<string, AgentSighting[]> | null = null;
   readonly library: Library;
   readonly centrals: Centrals;
+  readonly queue: LiveQueue;
   readonly pace = new Pace();
   readonly #faults = new Map<string, string[]>();
   readonly #everyCause = new Set<string>();
   readonly #stamps = new Map<string, string>();
-  readonly #watching: Promise<() => void>;
+  #glimpse: Glimpse | null;
+  #watching: Promise<() => void> | undefined;
   #catalogue: Catalogue | null = null;
+  /** What `sightings` are of. */
+  #seen: Catalogue | null = null;
   #round: Promise<void> | null = null;
   #nextRound = 0;
   #writes: Promise<unknown> = Promise.resolve();
@@ -52,8 +66,17 @@ export class LiveLibrary {
     const { dryRun = false, onWarning } = options;
     const onIndex = (): Promise<void> => this.pace.breathe();
     this.library = openLibrary(workspace, { dryRun, onWarning, onIndex });
-    this.centrals = new Centrals(workspace, dryRun, () => this.revision++);
-    this.#watching = this.#watch();
+    const onChange = (): void => void this.revision++;
+    this.centrals = new Centrals(workspace, dryRun, onChange);
+    this.queue = new LiveQueue({ workspace, dryRun, pace: this.pace, onChange });
+    this.#glimpse = glimpseOf(this.library);
+    // Building an index holds the thread for seconds, so it waits until the page has its glimpse.
+    if (!this.#glimpse) this.#watching = this.#watch();
+  }
+
+  /** Null once there is a catalogue, or will be in a moment. */
+  get glimpse(): Glimpse | null {
+    return this.#glimpse;
   }
 
   get warnings(): string[] {
@@ -66,6 +89,7 @@ export class LiveLibrary {
   }
 
   async catalogue(): Promise<Catalogue> {
+    this.#watching ??= this.#watch();
     await this.#watching;
     return this.#catalogue ?? this.refresh();
   }
@@ -89,7 +113,7 @@ export class LiveLibrary {
       if (stamp !== (this.#stamps.get(open.entry) ?? stamp)) this.#changed();
       this.#stamps.set(open.entry, stamp);
     }
-    if (this.#round || this.#closed || performance.now() < this.#nextRound) return;
+    if (this.#round || this.#closed || this.#glimpse || performance.now() < this.#nextRound) return;
     this.#round = this.#goRound().finally(() => {
       this.#round = null;
     });
@@ -98,8 +122,9 @@ export class LiveLibrary {
   async close(): Promise<void> {
     this.#closed = true;
     const stopWatching = await this.#watching;
-    stopWatching();
+    stopWatching?.();
     await Promise.all([this.#writes, this.#round]);
+    await this.queue.close();
     this.library.close();
   }
 
@@ -112,6 +137,7 @@ export class LiveLibrary {
 
   #adopt(catalogue: Catalogue): Catalogue {
     this.#catalogue = catalogue;
+    this.#glimpse = null;
     void this.#attempt("locks", () => this.centrals.readLocks(catalogue));
     this.#changed();
     return catalogue;
@@ -128,6 +154,7 @@ export class LiveLibrary {
     const steps = {
       views: () => this.#readViews(),
       sources: () => this.centrals.askSources({ offline: true }),
+      queue: async () => this.queue.readAgain(await this.catalogue()),
       account: () => this.#accountWarnings(),
     };
     for (const [name, step] of Object.entries(steps)) {
@@ -139,7 +166,14 @@ export class LiveLibrary {
     this.#nextRound = Math.min(this.#nextRound, performance.now() + rest);
   }
 
+  /** Finds out which agents see which skills, unless that is known of the library as it is. */
+  async see(): Promise<void> {
+    const catalogue = await this.catalogue();
+    if (this.#seen !== catalogue) await this.#readViews();
+  }
+
   async #readViews(): Promise<void> {
+    const catalogue = this.#catalogue;
     const views = await this.library.views();
     const sightings = new Map<string, AgentSighting[]>();
     for (const { agent, sightings: seen } of views) {
@@ -150,6 +184,7 @@ export class LiveLibrary {
     const before = this.sightings && JSON.stringify([...this.sightings]);
     if (before !== JSON.stringify([...sightings])) this.revision++;
     this.sightings = sightings;
+    this.#seen = catalogue;
     this.agents = views.map(({ agent }) => agent);
   }
 
@@ -189,6 +224,17 @@ export class LiveLibrary {
     } catch (error) {
       return messageOf(error);
     }
+  }
+}
+
+/** A fault is left for the full reading, which reports it. */
+function glimpseOf(library: Library): Glimpse | null {
+  try {
+    const glimpse = library.glimpse(GLIMPSED_ROWS);
+    return glimpse && glimpse.total >= MIN_GLIMPSED_SKILLS ? glimpse : null;
+  } catch (error) {
+    expected(error);
+    return null;
   }
 }
 

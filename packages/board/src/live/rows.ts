@@ -2,18 +2,9 @@ import { relative, sep } from "node:path";
 import { sha256 } from "@skillberth/bundle";
 import { isLoadable } from "@skillberth/discover";
 import type { Catalogue, GraphNode as LibraryNode, Skill } from "@skillberth/library";
-import { reworded, usage } from "@skillberth/schema";
-import type { Decision } from "@skillberth/trust";
+import { usage } from "@skillberth/schema";
 import { contains, portableRelative, type Workspace } from "@skillberth/workspace";
-import {
-  type Central,
-  CONCERNS,
-  type Concern,
-  type GraphNode,
-  type Row,
-  type Vetting,
-} from "../wire.js";
-import { wordStep } from "../wording.js";
+import { type Central, CONCERNS, type Concern, type GraphNode, type Row } from "../wire.js";
 import { Directory } from "./directory.js";
 import type { AgentSighting, LiveLibrary } from "./live.js";
 
@@ -65,6 +56,8 @@ export class Rows {
       case "stale":
       case "removed":
         return skill.state === concern;
+      case "incomplete":
+        return this.directory.lacksOf(skill).length > 0;
       case "broken":
         return skill.broken;
       case "outdated":
@@ -106,6 +99,7 @@ export class Rows {
       place: placeOf(skill),
       otherPlaces: others.map(placeOf),
       concerns: CONCERNS.filter((concern) => this.has(skill, concern)),
+      lacks: this.directory.lacksOf(skill),
       agents: this.agentsOf(skill),
       central: this.#centralOf(skill),
     };
@@ -138,12 +132,4 @@ export function withShortPaths({ project, home }: Workspace, sentence: string): 
   const text = ` ${sentence}`;
   const local = project ? text.replaceAll(` ${project.root}${sep}`, ` .${sep}`) : text;
   return local.replaceAll(` ${home}${sep}`, ` ~${sep}`).slice(1);
-}
-
-export function forDisplay(workspace: Workspace, decision: Decision): Vetting["decision"] {
-  const steps = decision.steps.map((step) => ({
-    ...step,
-    message: withShortPaths(workspace, step.message),
-  }));
-  return { ...reworded(decision, wordStep), steps };
 }

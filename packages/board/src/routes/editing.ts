@@ -3,18 +3,18 @@ import { findOwnSkill, folderNameOf } from "@skillberth/discover";
 import type { Skill } from "@skillberth/library";
 import { advise, next, PROFILES, SKILL_TYPES, SkillberthError } from "@skillberth/schema";
 import { diffText, mergeText } from "@skillberth/versions";
-import { type Scope, scopeFor } from "@skillberth/workspace";
+import { scopeFor } from "@skillberth/workspace";
 import { type Context, Hono } from "hono";
 import { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { displayPath, Rows } from "../live/rows.js";
-import type { Archived, Diagnostic, Done, Saved } from "../wire.js";
+import { Rows } from "../live/rows.js";
+import type { Diagnostic, Saved } from "../wire.js";
 import { withBoardRemedies } from "../wording.js";
+import { scopeIn } from "./acting.js";
 import { bytesLike, editorText, inspect } from "./files.js";
 import { download, skillIn } from "./skill.js";
 
 export function editingRoutes(live: LiveLibrary): Hono {
-  const { library, workspace } = live;
   return new Hono()
     .post("/skills/:id/validate", async (c) =>
       c.json(await validate(live, await skillIn(live, c), await Input.of(c))),
@@ -24,39 +24,7 @@ export function editingRoutes(live: LiveLibrary): Hono {
       return c.json(await live.write(() => save(live, skill, input)));
     })
     .post("/skills/:id/export", async (c) => exportBundle(live, await skillIn(live, c), c))
-    .post("/skills/:id/archive", async (c) => {
-      const { name, global } = addressOf(live, await skillIn(live, c));
-      const { retireSkill } = await import("@skillberth/forge");
-      const { to } = await live.write(() => retireSkill(workspace, { name, global }));
-      return c.json<Done>({
-        message: `Moved ${name} to ${displayPath(workspace, to)}.`,
-        warnings: [],
-      });
-    })
-    .get("/archive", async (c) => {
-      const moves = await library.archived();
-      return c.json<Archived[]>(
-        moves.map(({ name, scope, from }) => ({
-          name,
-          scope,
-          place: displayPath(workspace, from),
-        })),
-      );
-    })
-    .post("/archive/restore", async (c) => {
-      const input = await Input.of(c);
-      const global = scopeIn(live, input).kind === "user";
-      const { restoreSkill } = await import("@skillberth/forge");
-      const request = { name: input.text("name"), global };
-      const { name, to } = await live.write(() => restoreSkill(workspace, request));
-      const message = `Restored ${name} to ${displayPath(workspace, to)}.`;
-      return c.json<Done>({ message, warnings: [] });
-    })
     .post("/create", async (c) => c.json(await create(live, await Input.of(c))));
-}
-
-export function scopeIn({ workspace }: LiveLibrary, input: Input): Scope {
-  return scopeFor(workspace, input.choice("scope", ["project", "user"]) === "user");
 }
 
 async function validate(live: LiveLibrary, skill: Skill, input: Input): Promise<Diagnostic[]> {
@@ -89,7 +57,10 @@ async function save(live: LiveLibrary, skill: Skill, input: Input): Promise<Save
 }
 
 /** The library writes by name, and that name must mean the very skill that is on the screen. */
-function addressOf({ workspace }: LiveLibrary, skill: Skill): { name: string; global: boolean } {
+export function addressOf(
+  { workspace }: LiveLibrary,
+  skill: Skill,
+): { name: string; global: boolean } {
   const global = skill.scope === "user";
   const name = [skill.name, folderNameOf(skill)].find(
     (one) => findOwnSkill(workspace, one, [scopeFor(workspace, global)])?.entry === skill.entry,

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { HierarchyNode, Skill } from "@skillberth/library";
+import { type HierarchyNode, pathOf, type Skill } from "@skillberth/library";
 import { advise, blank, compareText, next, SKILL_TYPES, usage } from "@skillberth/schema";
 import { scopesOf } from "@skillberth/workspace";
 import { Hono } from "hono";
@@ -11,13 +11,13 @@ import {
   CONCERNS,
   type Concern,
   type Done,
+  type Glimpse,
   type Graph,
   type Listing,
   type Overview,
   type Summary,
 } from "../wire.js";
 import { inBoardWords } from "../wording.js";
-import { queueOf } from "./queue.js";
 
 const PAGE = 50;
 const OVERVIEW_ROWS = 5;
@@ -35,6 +35,7 @@ export function libraryRoutes(live: LiveLibrary): Hono {
       live.pulse(open ? (await Rows.of(live)).find(open) : null);
       return c.json({ revision: live.revision });
     })
+    .get("/glimpse", (c) => c.json(glimpseOf(live)))
     .get("/summary", async (c) => c.json(summaryOf(live, await Rows.of(live))))
     .get("/skills", async (c) => c.json(await listingOf(live, c.req.query())))
     .get("/overview", async (c) => c.json(overviewOf(live, await Rows.of(live))))
@@ -42,6 +43,17 @@ export function libraryRoutes(live: LiveLibrary): Hono {
     .get("/hierarchy", async (c) => c.json(hierarchyOf(live, await Rows.of(live))))
     .post("/check", async (c) => c.json(await check(live, (await Input.of(c)).optionalText("id"))))
     .post("/sync", async (c) => c.json(await live.write(() => sync(live))));
+}
+
+function glimpseOf({ glimpse }: LiveLibrary): Glimpse | null {
+  if (!glimpse) return null;
+  const rows = glimpse.skills.map(({ name, description, type, version }) => ({
+    name,
+    description,
+    type,
+    version,
+  }));
+  return { rows, total: glimpse.total };
 }
 
 function summaryOf(live: LiveLibrary, rows: Rows): Summary {
@@ -55,16 +67,17 @@ function summaryOf(live: LiveLibrary, rows: Rows): Summary {
     readOnly: options.dryRun === true,
     skills: skills.length,
     concerns: byConcern((concern) => skills.filter((skill) => rows.has(skill, concern)).length),
-    pending: queueOf(live).skills.filter(({ waits }) => waits).length,
+    pending: live.queue.view?.waiting.size ?? 0,
     warnings: warnings.map((warning) => withShortPaths(workspace, warning)),
   };
 }
 
 async function listingOf(live: LiveLibrary, query: Record<string, string>): Promise<Listing> {
-  const { q = "", type, scope, from, state, trust, agent, sort = "", limit } = query;
+  const { q = "", type, scope, from, state, trust, agent, place, sort = "", limit } = query;
   const concern = CONCERNS.find((one) => one === query.status);
   // What the page refetches by itself must not hold background work up.
   if (query.again === undefined) live.pace.noteRequest();
+  if (agent) await live.see();
   const rows = await Rows.of(live);
 
   const skills = (await matching(rows, q.trim())).filter(
@@ -75,6 +88,7 @@ async function listingOf(live: LiveLibrary, query: Record<string, string>): Prom
       (!state || skill.state === state) &&
       (!trust || skill.trust === trust) &&
       (!agent || rows.agentsOf(skill)?.includes(agent)) &&
+      (!place || displayPath(live.workspace, pathOf(skill)) === place) &&
       (!concern || rows.has(skill, concern)),
   );
   const order = ORDERS.get(sort);
@@ -82,14 +96,12 @@ async function listingOf(live: LiveLibrary, query: Record<string, string>): Prom
   return { rows: page.map((skill) => rows.rowOf(skill)), total: skills.length };
 }
 
-/** Search leaves out the broken and the shadowed, and needs whole words; a list being typed at cannot. */
-async function matching(rows: Rows, text: string): Promise<readonly Skill[]> {
-  const named = rows.directory.listed(text);
+/** Search needs whole words, and a list that is being typed at cannot wait for those. */
+async function matching({ directory, catalogue }: Rows, text: string): Promise<readonly Skill[]> {
+  const named = directory.listed(text);
   if (text === "") return named;
-  const found = (await rows.catalogue.search(text)).map(({ skill }) => skill);
-  const others = new Set(named);
-  for (const skill of others.size > 0 ? found : []) others.delete(skill);
-  return [...found, ...others];
+  const matches = await catalogue.search(text, { everyCopy: true });
+  return [...new Set([...matches.map(({ skill }) => directory.firstOf(skill)), ...named])];
 }
 
 function overviewOf(live: LiveLibrary, rows: Rows): Overview {
@@ -164,6 +176,7 @@ async function check(live: LiveLibrary, id: string | undefined): Promise<Done> {
   const rows = new Rows(live, await live.refresh());
   if (id === undefined) {
     await centrals.askSources({ offline: false });
+    await live.queue.fetch(rows.catalogue);
     const hasRegistry = await centrals.askRegistry(rows.catalogue.skills);
     centrals.checkedAt = workspace.now().toISOString();
     const failed = rows.catalogue.skills.map((skill) => centrals.of(skill)?.problem?.message);

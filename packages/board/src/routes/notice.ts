@@ -1,49 +1,152 @@
-// What a skill's page says of its state, with the way on.
+// What a skill's page says of its state, and the ways on from there.
 import { folderNameOf } from "@skillberth/discover";
-import type { Inspection, Skill } from "@skillberth/library";
-import { advise, type Hint, next } from "@skillberth/schema";
-import type { Detail } from "../wire.js";
-import { inBoardWords } from "../wording.js";
+import { type Inspection, isRenamable, pathOf, type Skill } from "@skillberth/library";
+import type { LiveLibrary } from "../live/live.js";
+import type { Rows } from "../live/rows.js";
+import { STEPS } from "../steps.js";
+import {
+  type Detail,
+  type Notice,
+  reviewPath,
+  type Step,
+  type Subject,
+  skillPath,
+} from "../wire.js";
+import { banNotice } from "./rulings.js";
 
-type Entries = Pick<Inspection, "lock" | "placed">;
+/** What a fresh reading of its files gave, where there was one. */
+type Found = Pick<Skill, "state" | "trust"> & Partial<Pick<Inspection, "lock" | "placed" | "ban">>;
 
-export function noticeOn(skill: Skill, entries?: Entries): Detail["notice"] {
-  const [message, hint] = wordsFor(skill, entries) ?? [];
-  return message && hint ? { message, hint: inBoardWords(hint) } : null;
+export class Ways {
+  readonly #id: string;
+  /** Its name in the lock, or the one that it had there. */
+  readonly #named: Pick<Subject, "name" | "scope">;
+
+  constructor(
+    private readonly live: LiveLibrary,
+    private readonly rows: Rows,
+    private readonly skill: Skill,
+    private readonly found: Found = skill,
+  ) {
+    const name = live.centrals.lockedAs(skill)?.name ?? folderNameOf(skill);
+    this.#id = rows.idOf(skill);
+    this.#named = { name, scope: skill.scope };
+  }
+
+  describe(): Pick<Detail, "notices" | "steps" | "review"> {
+    const { ban } = this.found;
+    const notices = [
+      ban && banNotice(this.live.workspace, ban),
+      this.#onState(),
+      this.#onName(),
+      this.#onNeeds(),
+    ].filter((notice): notice is Notice => Boolean(notice));
+    const offered = new Set(notices.flatMap(({ steps }) => steps.map(({ label }) => label)));
+    const steps = this.#steps().filter(({ label }) => !offered.has(label));
+    return { notices, steps, review: this.#review() };
+  }
+
+  #steps(): Step[] {
+    const { name, distribution } = this.skill;
+    if (distribution === "installed") return [STEPS.remove(this.#named)];
+    if (distribution !== "unmanaged") return this.#rename();
+    const adopt = this.found.trust === "trusted" ? [STEPS.adopt(this.#named)] : [];
+    return [...this.#rename(), ...adopt, STEPS.quarantine(this.#id, name)];
+  }
+
+  #rename(suggestion?: string): Step[] {
+    return isRenamable(this.skill) ? [STEPS.rename(this.#id, this.skill.name, suggestion)] : [];
+  }
+
+  /** The lock's bytes, else the update, else those on disk. */
+  #review(): Detail["review"] {
+    const { skill, rows } = this;
+    const { state, trust } = this.found;
+    if (state === "missing" || state === "stale") {
+      return { label: "Review and restore", subject: { ...this.#named, kind: "locked" } };
+    }
+    if (this.live.centrals.lockedAs(skill) && rows.has(skill, "outdated")) {
+      return { label: "Review the update", subject: { ...this.#named, kind: "update" } };
+    }
+    if (state === "own" && trust === "gold") return null;
+    return {
+      label: "Review",
+      subject: { kind: "folder", scope: skill.scope, name: pathOf(skill) },
+    };
+  }
+
+  #onState(): Notice | null {
+    const review = "“Review and restore” shows the locked bytes, and puts them in place.";
+    switch (this.found.state) {
+      case "missing":
+        return warning("The lock wants it here, and there is no skill.", review);
+      case "stale":
+        return warning("The lock wants another version than this one.", review);
+      case "removed":
+        return warning("The lock no longer wants it here.", "Agents can still load it.", [
+          STEPS.adopt(this.#named),
+          STEPS.remove(this.#named),
+        ]);
+      case "edited":
+        return this.#onEdits();
+      default:
+        if (!this.skill.behind) return null;
+        return warning(
+          "The own skill that it was installed from has changed since.",
+          "“Review the update” brings it in step.",
+        );
+    }
+  }
+
+  #onEdits(): Notice {
+    const { lock, placed } = this.found;
+    const folder = { kind: "folder", scope: this.skill.scope, name: pathOf(this.skill) } as const;
+    const steps = [
+      { label: "See the edit", href: skillPath(this.#id, "edits") },
+      { label: "Keep and review it", href: reviewPath(folder) },
+      STEPS.discardEdits(this.#named),
+    ];
+    if (!lock || !placed || lock.digest === placed.digest) {
+      return warning("It was edited after it was installed.", "An update keeps the edits.", steps);
+    }
+    const merge = {
+      label: "Review and merge",
+      href: reviewPath({ ...this.#named, kind: "locked" }),
+    };
+    const message = "It was edited here, and the lock has moved on to another version.";
+    return warning(message, "The edits can be merged into that version.", [merge, ...steps]);
+  }
+
+  #onName(): Notice | null {
+    const { name, shadowedBy, broken, reason, state } = this.skill;
+    if (state === "missing") return null;
+    if (broken) return { tone: "bad", message: "Broken.", detail: reason ?? "", steps: [] };
+    const winner = this.rows.catalogue.skills.find(({ entry }) => entry === shadowedBy);
+    if (winner) {
+      const { id, place } = this.rows.rowOf(winner);
+      const open = { label: "Open that one", href: skillPath(id) };
+      return warning("Shadowed.", `${place} has the same name, and wins.`, [
+        open,
+        ...this.#rename(""),
+      ]);
+    }
+    const folder = folderNameOf(this.skill);
+    if (folder === name || !isRenamable(this.skill)) return null;
+    return warning(
+      `It calls itself ${name}, and lies in ${folder}.`,
+      "Some agents go by the one, and some by the other.",
+      this.#rename(),
+    );
+  }
+
+  #onNeeds(): Notice | null {
+    const lacks = this.rows.directory.lacksOf(this.skill);
+    if (lacks.length === 0) return null;
+    const find = { label: "Review a source", href: "/review" };
+    return warning(`It needs ${lacks.join(", ")}.`, "No such skill is here.", [find]);
+  }
 }
 
-function wordsFor(skill: Skill, entries?: Entries): [string, Hint] | null {
-  const { state, scope, behind } = skill;
-  const subject = folderNameOf(skill);
-  const restore = next("install-locked", { scope });
-  const review = "“Review and restore” shows the locked bytes, and puts them in place.";
-
-  if (state === "missing") return ["The lock wants it here, and there is no skill.", review];
-  if (state === "stale") return ["The lock wants another version than this one.", review];
-  if (state === "removed") {
-    const keep = next("import", { subject, scope });
-    return [
-      "The lock no longer wants it here, and agents can still load it.",
-      advise`${restore} takes it away, with a backup. ${keep} keeps it.`,
-    ];
-  }
-  if (state === "edited") {
-    const { lock, placed } = entries ?? {};
-    if (lock && placed && lock.digest !== placed.digest) {
-      return [
-        "It was edited here, and the lock has moved on to another version.",
-        advise`${restore} merges the edits into that version.`,
-      ];
-    }
-    const discard = next("install-locked", { scope, overwrite: true });
-    return [
-      "It was edited after it was installed.",
-      advise`An update keeps the edits. ${discard} moves them to a backup.`,
-    ];
-  }
-  if (!behind) return null;
-  return [
-    "The own skill that it was installed from has changed since.",
-    "“Review the update” brings it in step.",
-  ];
+function warning(message: string, detail: string, steps: Step[] = []): Notice {
+  return { tone: "warn", message, detail, steps };
 }

@@ -7,11 +7,12 @@ import { describeSource, getTree, type LockedSource } from "@skillberth/standing
 import { diffTrees } from "@skillberth/versions";
 import { type Context, Hono } from "hono";
 import type { LiveLibrary } from "../live/live.js";
-import { forDisplay, Rows, withShortPaths } from "../live/rows.js";
+import { displayPath, Rows, withShortPaths } from "../live/rows.js";
 import type { Detail, FileChange, FileContent, GraphNode, History, Vetting } from "../wire.js";
 import { problemOf, withBoardRemedies } from "../wording.js";
 import { editorText, fileIn, inspect } from "./files.js";
-import { noticeOn } from "./notice.js";
+import { Ways } from "./notice.js";
+import { decisionFor } from "./rulings.js";
 
 export function skillRoutes(live: LiveLibrary): Hono {
   const inspected = async (c: Context): Promise<Inspection> =>
@@ -21,7 +22,7 @@ export function skillRoutes(live: LiveLibrary): Hono {
     .get("/skills/:id/history", async (c) => c.json(await historyOf(live, await skillIn(live, c))))
     .get("/skills/:id/vetting", async (c) => {
       const { report, decision } = await (await inspected(c)).assess();
-      return c.json<Vetting>({ report, decision: forDisplay(live.workspace, decision) });
+      return c.json<Vetting>({ report, decision: decisionFor(live.workspace, decision) });
     })
     .get("/skills/:id/file", async (c) => {
       const { path, sha256, bytes } = fileIn(await inspected(c), c.req.query("path") ?? "");
@@ -58,7 +59,6 @@ export function download(c: Context, bytes: Buffer, name?: string): Response {
 async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
   live.pulse(skill);
   const rows = await Rows.of(live);
-  const winner = rows.catalogue.skills.find(({ entry }) => entry === skill.shadowedBy);
   const lockedAs = live.centrals.lockedAs(skill)?.name ?? null;
   const short = (text: string): string => withShortPaths(live.workspace, text);
   const detail: Detail = {
@@ -66,14 +66,14 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
     ...linksOf(rows, skill),
     ...{ body: "", bodyLine: 1, digest: null, problem: null, files: [], omitted: [] },
     ...{ lockedAs, index: null, edits: null },
-    notice: noticeOn(skill),
+    ...new Ways(live, rows, skill).describe(),
+    installedAt: live.centrals
+      .installedFrom(skill)
+      .flatMap(({ paths }) => paths.map((path) => displayPath(live.workspace, path))),
     source: sourceOf(skill),
     entry: skill.flat ? ENTRY_FILE : basename(skill.entry),
     editable: skill.distribution === "own" && !live.options.dryRun,
     flat: skill.flat,
-    folder: skill.dir,
-    reason: skill.state === "missing" ? null : skill.reason,
-    shadowedBy: winner ? rows.rowOf(winner) : null,
     facts: { author: null, license: null, tags: skill.tags },
     diagnostics: withBoardRemedies(skill.diagnostics),
     sightings: rows
@@ -85,20 +85,21 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
   try {
     // The files are read afresh, and the page must not say anything else of them than this reading does.
     const inspection = await inspect(live, skill);
-    const { tree, reading, refusal, state, classify } = inspection;
+    const { tree, reading, refusal, ban, state, classify } = inspection;
     const { author, license } = reading.header;
+    const trust = await classify();
     return {
       ...detail,
       state,
-      trust: await classify(),
-      notice: noticeOn({ ...skill, state }, inspection),
+      trust,
+      ...new Ways(live, rows, skill, { ...inspection, trust }).describe(),
       edits: editsIn(live, inspection),
       index: entryFileOf(tree)?.sha256 === skill.hash ? "synced" : "stale",
       entry: entryFileOf(tree)?.path ?? detail.entry,
       body: reading.body,
       bodyLine: reading.bodyLine,
       digest: tree.digest,
-      problem: refusal && { ...problemOf(refusal), message: short(refusal.message) },
+      problem: refusal && !ban ? { ...problemOf(refusal), message: short(refusal.message) } : null,
       facts: { ...detail.facts, author, license },
       files: tree.files.map(({ path, bytes, executable }) => ({
         path,

@@ -1,4 +1,4 @@
-import type { Problem } from "../../src/wire.js";
+import type { Done, Problem } from "../../src/wire.js";
 import { recall, remember, Store } from "./store.js";
 
 export const connection = new Store<"open" | "locked" | "lost">("open");
@@ -16,7 +16,7 @@ function takeToken(): string {
   if (given === null) return recall("local", "token") ?? "";
   remember("local", "token", given);
   url.searchParams.delete("token");
-  history.replaceState(null, "", url);
+  history.replaceState(history.state, "", url);
   return given;
 }
 
@@ -47,6 +47,12 @@ export async function request(path: string, body?: object, method = "POST"): Pro
 
 export async function api<T>(path: string, body?: object, method?: string): Promise<T> {
   return (await request(path, body, method)).json();
+}
+
+/** Saves one of a skill's files, which the API has at `source`. */
+export async function downloadFile(source: string, path: string): Promise<Done> {
+  const name = await saveDownload(await request(source), path.split("/").at(-1) ?? path);
+  return { message: `Downloaded ${name}.`, warnings: [] };
 }
 
 export async function saveDownload(response: Response, fallback: string): Promise<string> {

@@ -1,4 +1,4 @@
-import { useEffect, useReducer } from "preact/hooks";
+import { useLayoutEffect, useReducer } from "preact/hooks";
 
 /** A value that components anywhere can follow. */
 export class Store<T> {
@@ -28,7 +28,7 @@ export class Store<T> {
 export function useStore<T>(store: Store<T>): T {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   const { value } = store;
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (store.value !== value) redraw();
     return store.follow(redraw);
   }, [store]);

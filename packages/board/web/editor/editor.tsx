@@ -1,7 +1,7 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension, StateEffect } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, StateEffect } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -29,6 +29,8 @@ interface Props {
   line?: number;
   onChange(text: string): void;
 }
+
+const undoing = new Compartment();
 
 export function Editor(props: Props): VNode {
   const { path, text, readOnly, marks, diagnostics, line } = props;
@@ -66,7 +68,10 @@ export function Editor(props: Props): VNode {
       changes: { from: 0, to: doc.length, insert: text },
       selection: { anchor },
       userEvent: "replace",
+      effects: undoing.reconfigure([]),
     });
+    // Undoing this would bring old text back as an edit of the new, and a save would overwrite that.
+    view.dispatch({ effects: undoing.reconfigure(history()) });
   });
   whenChanged([JSON.stringify(marks), marks && text], (view) => {
     if (marks) view.dispatch({ effects: setMarks.of(marks) });
@@ -106,7 +111,7 @@ function basics(path: string, readOnly: boolean): Extension {
     lintGutter(),
     highlightActiveLine(),
     highlightActiveLineGutter(),
-    history(),
+    undoing.of(history()),
     marksField,
     // Tab is left alone, so that the keyboard can leave the editor.
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
@@ -116,7 +121,7 @@ function basics(path: string, readOnly: boolean): Extension {
     EditorView.clipboardInputFilter.of((pasted) => pasted.replaceAll("\r\n", "\n")),
     EditorState.readOnly.of(readOnly),
     EditorView.lineWrapping,
-    EditorView.contentAttributes.of({ "aria-label": `Text of ${path}` }),
+    EditorView.contentAttributes.of({ "aria-label": `Text of ${path}`, tabindex: "0" }),
     EditorView.cspNonce.of(document.querySelector<HTMLElement>("[name=style-nonce]")?.nonce ?? ""),
   ];
 }

@@ -1,23 +1,27 @@
 import { Archive, ArchiveRestore } from "lucide";
 import type { VNode } from "preact";
-import type { Archived, Summary } from "../../src/wire.js";
+import type { Archive as Shelved, Summary } from "../../src/wire.js";
 import { api } from "../core/api.js";
 import { useResource, useTitle } from "../core/resource.js";
+import { moment } from "../core/words.js";
+import { Badge } from "../parts/badges.js";
 import { Empty, Loaded, PageHead } from "../parts/states.js";
+import { Steps } from "../parts/steps.js";
 import { Plain } from "../parts/text.js";
 import { ActionButton } from "../parts/toasts.js";
 
 export function ArchivePage({ summary }: { summary: Summary }): VNode {
+  const shelved = useResource<Shelved>("/archive");
   useTitle("Archive");
   return (
     <>
       <PageHead
         title="Archive"
-        lead="Own skills that were put out of agents' sight. Nothing here is deleted."
+        lead="Skills that were put out of agents' sight. Nothing here is deleted."
       />
-      <Loaded from={useResource<Archived[]>("/archive")}>
-        {(skills) =>
-          skills.length === 0 ? (
+      <Loaded from={shelved}>
+        {({ archived: skills, quarantined }) =>
+          skills.length + quarantined.length === 0 ? (
             <Empty icon={Archive} title="The archive is empty">
               <p>A skill that was written here can be archived from its page.</p>
             </Empty>
@@ -48,6 +52,20 @@ export function ArchivePage({ summary }: { summary: Summary }): VNode {
                   </li>
                 );
               })}
+              {quarantined.map(({ id, name, from, reason, date, steps }) => (
+                <li key={id}>
+                  <div class="grow">
+                    <b>
+                      <Plain text={name} />
+                    </b>
+                    <small>
+                      <Plain text={`${from} · ${moment(date)} · ${reason}`} />
+                    </small>
+                  </div>
+                  <Badge tone="warn">In quarantine</Badge>
+                  <Steps of={steps} />
+                </li>
+              ))}
             </ul>
           )
         }

@@ -130,10 +130,11 @@ function Attention({
 }): VNode {
   const { label, tone, meaning } = CONCERN_WORDS[concern];
   const all = withQuery("/skills", { status: concern });
-  const aside = ({ version, central }: Row): string =>
-    concern === "outdated" && central?.version && central.version !== version
-      ? `${version ?? "?"} → ${central.version}`
-      : "";
+  const aside = ({ version, central, lacks }: Row): string => {
+    if (concern === "incomplete") return `needs ${lacks.join(", ")}`;
+    const hasMoved = concern === "outdated" && central?.version && central.version !== version;
+    return hasMoved ? `${version ?? "?"} → ${central.version}` : "";
+  };
   return (
     <section class={`card concern ${tone}`} aria-label={label}>
       <a class="headline" href={all}>

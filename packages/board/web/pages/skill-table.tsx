@@ -35,26 +35,33 @@ export function SkillTable({ rows, total }: Listing): VNode {
   );
 }
 
+export function What(row: Pick<Row, "id" | "name" | "type" | "version" | "description">): VNode {
+  const { id, name, type, version, description } = row;
+  return (
+    <td class="what">
+      <Flag type={type} />
+      <div class="title">
+        <a class="name clip" href={skillPath(id)} onKeyDown={moveAmongRows}>
+          <Plain text={name} />
+        </a>
+        {version && (
+          <span class="version clip">
+            <Plain text={version} />
+          </span>
+        )}
+      </div>
+      <p class="clip">
+        <Plain text={description?.slice(0, 300) ?? "No description"} />
+      </p>
+    </td>
+  );
+}
+
 function SkillRow({ row }: { row: Row }): VNode {
-  const { id, name, type, version, description, agents, loads, lastLoad } = row;
+  const { type, agents, loads, lastLoad } = row;
   return (
     <tr class={row.concerns.includes("shadowed") ? "dimmed" : ""}>
-      <td class="what">
-        <Flag type={type} />
-        <div class="title">
-          <a class="name clip" href={skillPath(id)} onKeyDown={moveAmongRows}>
-            <Plain text={name} />
-          </a>
-          {version && (
-            <span class="version clip">
-              <Plain text={version} />
-            </span>
-          )}
-        </div>
-        <p class="clip">
-          <Plain text={description?.slice(0, 300) ?? "No description"} />
-        </p>
-      </td>
+      <What {...row} />
       <td class="type">
         {capitalised(type)}
         <small>{DISTRIBUTION_WORDS[row.distribution]}</small>
@@ -82,7 +89,7 @@ function SkillRow({ row }: { row: Row }): VNode {
 }
 
 function Status({ row: { state, behind, concerns, central, warnings } }: { row: Row }): VNode {
-  const faults = concerns.filter((one) => one === "broken" || one === "shadowed");
+  const faults = concerns.filter((one) => ["broken", "incomplete", "shadowed"].includes(one));
   // Of an installed skill, the state tells of edits and of being current. Central adds only news.
   const isTold = state !== "own" && ["current", "edited"].includes(central?.status ?? "");
   const badges = [

@@ -1,7 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
-import type { Problem } from "../../src/wire.js";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Dispute, Field, Repeat } from "../../src/wire.js";
 import { useAction } from "../core/resource.js";
+import { Disputes } from "./disputes.js";
 import { Failure } from "./states.js";
 import { Plain } from "./text.js";
 
@@ -10,34 +11,45 @@ interface Props {
   confirm: string;
   danger?: boolean;
   submit(form: FormData): Promise<unknown>;
-  onProblem?(problem: Problem): void;
   onClose(): void;
   children: ComponentChildren;
 }
 
-/** A modal form. It closes once `submit` succeeds, and shows why if that fails. */
-export function Dialog({
-  title,
-  confirm,
-  danger,
-  submit,
-  onProblem,
-  onClose,
-  children,
-}: Props): VNode {
+/** A modal form. It closes once `submit` succeeds. If that fails, it shows why, and the ways on. */
+export function Dialog({ title, confirm, danger, submit, onClose, children }: Props): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
-  const { busy, problem, run } = useAction(onProblem);
+  const [disputes, setDisputes] = useState<Dispute[]>([]);
+  const { busy, problem, run } = useAction(
+    (failed) => failed.disputes && setDisputes(failed.disputes),
+  );
+  const repeats = problem?.steps?.filter((step) => "repeat" in step) ?? [];
+  // What was chosen after one failure still holds after the next.
+  const answers = useRef<Record<string, string>>({}).current;
   const close = (): void => dialog.current?.close();
   useLayoutEffect(() => dialog.current?.showModal(), []);
+
+  const send = (element: HTMLFormElement, chosen?: Repeat): void => {
+    const form = new FormData(element);
+    Object.assign(answers, chosen?.repeat);
+    for (const { field } of repeats) {
+      if (field && form.get(field.name)) answers[field.name] = `${form.get(field.name)}`;
+    }
+    for (const [name, value] of Object.entries(answers)) form.set(name, value);
+    void run(() => submit(form).then(close));
+  };
   return (
-    <dialog ref={dialog} aria-labelledby={heading} onClose={onClose}>
+    <dialog
+      ref={dialog}
+      class={disputes.length > 0 ? "wide" : ""}
+      aria-labelledby={heading}
+      onClose={onClose}
+    >
       <form
         class="stack"
         onSubmit={(event) => {
           event.preventDefault();
-          const form = new FormData(event.currentTarget);
-          void run(() => submit(form).then(close));
+          send(event.currentTarget);
         }}
       >
         <h2 id={heading}>
@@ -45,6 +57,19 @@ export function Dialog({
         </h2>
         {children}
         <Failure problem={problem} />
+        {repeats.map((step) => (
+          <div key={step.label} class="actions retry">
+            {step.field && <TextField {...step.field} optional />}
+            <button
+              type="button"
+              class="button"
+              onClick={(event) => send(event.currentTarget.form as HTMLFormElement, step)}
+            >
+              {step.label}
+            </button>
+          </div>
+        ))}
+        <Disputes of={disputes} />
         <div class="actions end">
           <button type="button" class="button" onClick={close}>
             Cancel
@@ -55,6 +80,15 @@ export function Dialog({
         </div>
       </form>
     </dialog>
+  );
+}
+
+export function TextField({ name, label, value, optional }: Field): VNode {
+  return (
+    <label class="field">
+      {label}
+      <input name={name} defaultValue={value} required={!optional} autocomplete="off" />
+    </label>
   );
 }
 

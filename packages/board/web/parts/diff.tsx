@@ -1,28 +1,18 @@
 import { ChevronRight } from "lucide";
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { FileChange, Hunk } from "../../src/wire.js";
 import { count, type Tone } from "../core/words.js";
 import { Badge } from "./badges.js";
 import { Icon } from "./icon.js";
 import { byLine, type Mark, type Marked, Marks, marksIn } from "./marks.js";
+import { type Pair, pairsOf, type Side, splitAround } from "./pairs.js";
 import { Plain } from "./text.js";
-
-interface Side {
-  number: number;
-  text: string;
-}
-
-interface Pair {
-  old?: Side;
-  now?: Side;
-  changed: boolean;
-  startsHunk?: boolean;
-}
 
 const PAIRS_AT_ONCE = 600;
 const FILES_OPEN = 12;
-const CHANGES: Record<FileChange["change"], [string, Tone]> = {
+const CHANGES: Record<FileChange["change"] | "same", [string, Tone]> = {
+  same: ["Unchanged", "quiet"],
   added: ["Added", "good"],
   removed: ["Removed", "bad"],
   modified: ["Modified", "info"],
@@ -59,7 +49,6 @@ function FileDiff(props: {
   const [open, setOpen] = useState(props.startsOpen);
   const total = (sign: string): number =>
     hunks.flatMap(({ lines }) => lines).filter((line) => line[0] === sign).length;
-  const [label, tone] = CHANGES[change];
   return (
     <details class="file-diff" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
@@ -67,13 +56,11 @@ function FileDiff(props: {
         <code class="path">
           <Plain text={path} />
         </code>
-        <Badge tone={tone}>{label}</Badge>
+        <ChangeBadge of={change} />
         {executable !== null && (
           <Badge tone="warn">{executable ? "Executable" : "No longer executable"}</Badge>
         )}
-        <span class="tally">
-          <span class="good">+{total("+")}</span> <span class="bad">−{total("-")}</span>
-        </span>
+        <Tally added={total("+")} removed={total("-")} />
       </summary>
       {open && hunks.length > 0 && (
         <Diff hunks={hunks} marks={props.marks} sides={props.sides} single={change === "added"} />
@@ -87,37 +74,121 @@ function FileDiff(props: {
   );
 }
 
-export function Diff(props: {
-  hunks: Hunk[];
-  marks?: Mark[];
-  sides: [string, string];
-  single?: boolean;
-}): VNode {
-  const pairs = useMemo(() => props.hunks.flatMap(pairsOf), [props.hunks]);
-  const [limit, setLimit] = useState(PAIRS_AT_ONCE);
-  const marksAt = byLine(props.marks ?? []);
+export function ChangeBadge({ of }: { of: keyof typeof CHANGES }): VNode {
+  const [label, tone] = CHANGES[of];
+  return <Badge tone={tone}>{label}</Badge>;
+}
+
+export function Tally({ added, removed }: { added: number; removed: number }): VNode {
   return (
-    <div class={props.single ? "diff single" : "diff"}>
-      <div class="pair sides">
-        {props.sides.map((side) => (
-          <span key={side}>
-            <Plain text={side} />
-          </span>
-        ))}
+    <span class="tally">
+      <span class="good">+{added}</span> <span class="bad">−{removed}</span>
+    </span>
+  );
+}
+
+interface Props {
+  /** Without them it shows `lines` as they are. */
+  hunks?: Hunk[];
+  /** The whole new text. What no hunk has of it is folded. */
+  lines?: readonly string[];
+  /** The line of the new text to bring into view. */
+  line?: number;
+  marks?: Mark[];
+  sides?: [string, string];
+  single?: boolean;
+}
+
+export function Diff({ hunks, lines, line, marks = [], sides, single }: Props): VNode {
+  const pairs = useMemo(() => pairsOf(hunks ?? [], lines), [hunks, lines]);
+  const target = line === undefined ? undefined : pairs.find(({ now }) => now?.number === line);
+  const [unfolded, setUnfolded] = useState([target?.run]);
+  const isFolded = ({ run }: Pair): boolean =>
+    hunks !== undefined && run !== undefined && !unfolded.includes(run);
+  // A folded run keeps one row, for its button.
+  const rows = pairs.filter((pair) => !isFolded(pair) || pair.now?.number === pair.run);
+  const around = Math.max(0, rows.indexOf(target as Pair) - PAIRS_AT_ONCE / 2);
+  const [[start, end], setRange] = useState<[number, number]>([around, around + PAIRS_AT_ONCE]);
+
+  const holder = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (line === undefined) return;
+    const row = holder.current?.querySelector<HTMLElement>(".target");
+    (row ?? holder.current)?.scrollIntoView({ block: "center" });
+    row?.focus({ preventScroll: true });
+  }, [line]);
+
+  const marksAt = byLine(marks);
+  const rowFor = (pair: Pair): VNode => {
+    const { old, now, changed, startsHunk, run } = pair;
+    const key = `${old?.number} ${now?.number}`;
+    if (isFolded(pair)) {
+      const hidden = pairs.filter((one) => one.run === run);
+      const marked = hidden.filter((one) => marksAt.has(one.now?.number ?? 0)).length;
+      return (
+        <button
+          key={key}
+          type="button"
+          class="more fold"
+          onClick={() => setUnfolded([...unfolded, run])}
+        >
+          {count(hidden.length, "unchanged line")}
+          {marked > 0 && `, ${marked} of them marked`}
+        </button>
+      );
+    }
+    const looks = [
+      "pair",
+      changed ? "changed" : "same",
+      startsHunk && "gap",
+      pair === target && "target",
+    ];
+    return (
+      <div
+        key={key}
+        class={looks.filter(Boolean).join(" ")}
+        tabIndex={pair === target ? -1 : undefined}
+      >
+        {!single && <Line side={old} other={now} kind="old" changed={changed} />}
+        <Line
+          side={now}
+          other={old}
+          kind="now"
+          changed={changed}
+          marks={now && marksAt.get(now.number)}
+        />
       </div>
-      {pairs.slice(0, limit).map((pair) => {
-        const { old, now, changed, startsHunk } = pair;
-        const marks = now && marksAt.get(now.number);
-        return (
-          <div key={pair} class={`pair ${changed ? "changed" : "same"} ${startsHunk ? "gap" : ""}`}>
-            <Line side={old} other={now} kind="old" changed={changed} />
-            <Line side={now} other={old} kind="now" changed={changed} marks={marks} />
-          </div>
-        );
-      })}
-      {pairs.length > limit && (
-        <button type="button" class="more" onClick={() => setLimit(limit * 3)}>
-          Show more: {count(pairs.length - limit, "line")} not shown
+    );
+  };
+  return (
+    <div class={single ? "diff single" : "diff"} ref={holder}>
+      {sides && !single && (
+        <div class="pair sides">
+          <span>
+            <Plain text={sides[0]} />
+          </span>
+          <span>
+            <Plain text={sides[1]} />
+          </span>
+        </div>
+      )}
+      {start > 0 && (
+        <button
+          type="button"
+          class="more"
+          onClick={() => setRange([Math.max(0, start - PAIRS_AT_ONCE), end])}
+        >
+          Show earlier: {count(start, "line")} not shown
+        </button>
+      )}
+      {rows.slice(start, end).map(rowFor)}
+      {rows.length > end && (
+        <button
+          type="button"
+          class="more"
+          onClick={() => setRange([start, end + 2 * (end - start)])}
+        >
+          Show more: {count(rows.length - end, "line")} not shown
         </button>
       )}
     </div>
@@ -152,44 +223,4 @@ function Line(props: {
       </div>
     </div>
   );
-}
-
-/** Sets each run of removed lines beside the added lines that follow it. */
-function pairsOf({ oldStart, newStart, lines }: Hunk): Pair[] {
-  const pairs: Pair[] = [];
-  let [old, now, unpaired] = [oldStart, newStart, 0];
-  for (const line of lines) {
-    const text = line.slice(1);
-    if (line[0] === " ") {
-      unpaired = pairs.push({
-        old: { number: old++, text },
-        now: { number: now++, text },
-        changed: false,
-      });
-    } else if (line[0] === "-") {
-      pairs.push({ old: { number: old++, text }, changed: true });
-    } else if (line[0] === "+") {
-      pairs[unpaired] = { ...pairs[unpaired], now: { number: now++, text }, changed: true };
-      unpaired++;
-    }
-  }
-  if (pairs[0] && newStart > 1) pairs[0].startsHunk = true;
-  return pairs;
-}
-
-/** The words that start both lines, those that differ, and those that end both. */
-function splitAround(text: string, other: string): [string, string, string] {
-  const wordsOf = (line: string): string[] => line.match(/[\p{L}\p{N}\p{M}]+|./gsu) ?? [];
-  const [words, others] = [wordsOf(text), wordsOf(other)];
-  const shortest = Math.min(words.length, others.length);
-  let [start, end] = [0, 0];
-  while (start < shortest && words[start] === others[start]) start++;
-  while (start + end < shortest && words.at(-1 - end) === others.at(-1 - end)) end++;
-  if (start + end === 0) return [text, "", ""];
-  const stop = words.length - end;
-  return [
-    words.slice(0, start).join(""),
-    words.slice(start, stop).join(""),
-    words.slice(stop).join(""),
-  ];
 }

@@ -93,7 +93,8 @@ function leafOf(token: Token, props: Props): ComponentChild {
     case "image": {
       const source = String(token.attrGet("src") ?? "");
       const path = fileAt(source, props);
-      if (path && isPicture(path)) return <Picture id={props.id} path={path} alt={token.content} />;
+      if (path && isPicture(path))
+        return <Picture source={skillPath(props.id, "bytes", { path })} alt={token.content} />;
       return (
         <span class="withheld">
           Image not loaded: {text} <Plain text={source.slice(0, 200)} />

@@ -45,7 +45,7 @@ export function Marks({ of }: { of: readonly Mark[] }): VNode {
   return (
     <div class="marks">
       {of.map((mark) => (
-        <span key={mark} class={`mark ${mark.tone}`}>
+        <span key={`${mark.line} ${mark.label} ${mark.text}`} class={`mark ${mark.tone}`}>
           <b>
             <Plain text={mark.label} />
           </b>{" "}

@@ -2,15 +2,14 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { request } from "../core/api.js";
 import { useLoaded } from "../core/resource.js";
-import { skillPath } from "../core/router.js";
 
 /** SVG is left out: it can hold script, so it is shown as source. */
 export function isPicture(path: string): boolean {
   return /\.(png|jpe?g|gif|webp|avif)$/i.test(path);
 }
 
-export function Picture({ id, path, alt }: { id: string; path: string; alt: string }): VNode {
-  const source = skillPath(id, "bytes", { path });
+/** `source` is a path of the API. */
+export function Picture({ source, alt }: { source: string; alt: string }): VNode {
   const { data } = useLoaded(source, async () =>
     URL.createObjectURL(await (await request(source)).blob()),
   );

@@ -1,9 +1,11 @@
 import { CircleAlert, CircleCheck, type IconNode, Info, TriangleAlert } from "lucide";
 import type { ComponentChildren, ComponentType, VNode } from "preact";
-import type { Problem } from "../../src/wire.js";
+import type { Problem, Notice as Told } from "../../src/wire.js";
 import { type Resource, useLoaded } from "../core/resource.js";
+import { useCapped } from "./capped.js";
 import { Icon } from "./icon.js";
-import { Message } from "./text.js";
+import { Steps } from "./steps.js";
+import { Message, Plain } from "./text.js";
 
 const NOTICE_ICONS = { good: CircleCheck, info: Info, warn: TriangleAlert, bad: CircleAlert };
 
@@ -22,16 +24,30 @@ export function Notice(props: {
 }
 
 export function Warnings({ of }: { of: readonly string[] }): VNode | null {
+  const [shown, more] = useCapped(of, 4);
   if (of.length === 0) return null;
   return (
     <Notice tone="warn">
-      {of.map((warning) => (
+      {shown.map((warning) => (
         <p key={warning}>
           <Message text={warning} />
         </p>
       ))}
+      {more}
     </Notice>
   );
+}
+
+export function Notices({ of }: { of: readonly Told[] }): VNode {
+  const notices = of.map(({ tone, message, detail, steps }) => (
+    <Notice key={message} tone={tone} actions={<Steps of={steps} />}>
+      <b>
+        <Plain text={message} />
+      </b>{" "}
+      <Message text={detail} />
+    </Notice>
+  ));
+  return <>{notices}</>;
 }
 
 export function Failure(props: {
@@ -39,8 +55,14 @@ export function Failure(props: {
   actions?: ComponentChildren;
 }): VNode | null {
   if (!props.problem) return null;
+  const actions = (
+    <>
+      <Steps of={props.problem.steps} />
+      {props.actions}
+    </>
+  );
   return (
-    <Notice tone="bad" actions={props.actions}>
+    <Notice tone="bad" actions={actions}>
       <p class="strong">
         <Message text={props.problem.message} />
       </p>
@@ -93,12 +115,12 @@ export function lazy<Props extends object>(
 }
 
 export function Card(props: {
-  title: ComponentChildren;
+  title: string;
   aside?: ComponentChildren;
   children: ComponentChildren;
 }): VNode {
   return (
-    <section class="card">
+    <section class="card" aria-label={props.title}>
       <header>
         <h2>{props.title}</h2>
         {props.aside}

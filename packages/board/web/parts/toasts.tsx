@@ -1,36 +1,38 @@
 import { type IconNode, X } from "lucide";
 import type { ComponentChildren, VNode } from "preact";
-import type { Done, Problem } from "../../src/wire.js";
+import type { Done, Problem, Step } from "../../src/wire.js";
 import { useAction } from "../core/resource.js";
 import { Store, useStore } from "../core/store.js";
 import { Icon } from "./icon.js";
 import { Notice } from "./states.js";
+import { Steps } from "./steps.js";
 import { Message } from "./text.js";
 
 interface Toast {
   tone: "good" | "warn" | "bad";
   lines: string[];
+  steps?: Step[];
 }
 
 const SHOWN_MS = 5000;
 const toasts = new Store<Toast[]>([]);
 
-/** Good news goes by itself. Anything else stays until it is dismissed. */
+/** Good news goes by itself, unless it has a button. Anything else stays until it is dismissed. */
 function show(toast: Toast): void {
   toasts.set([...toasts.value.filter(({ tone }) => tone !== "good"), toast]);
-  if (toast.tone === "good") setTimeout(() => dismiss(toast), SHOWN_MS);
+  if (toast.tone === "good" && !toast.steps?.length) setTimeout(() => dismiss(toast), SHOWN_MS);
 }
 
 function dismiss(toast: Toast): void {
   toasts.set(toasts.value.filter((other) => other !== toast));
 }
 
-export function report({ message, warnings }: Done): void {
-  show({ tone: warnings.length > 0 ? "warn" : "good", lines: [message, ...warnings] });
+export function report({ message, warnings, steps }: Done): void {
+  show({ tone: warnings.length > 0 ? "warn" : "good", lines: [message, ...warnings], steps });
 }
 
-function reportProblem({ message, hint }: Problem): void {
-  show({ tone: "bad", lines: [message, hint] });
+function reportProblem({ message, hint, steps }: Problem): void {
+  show({ tone: "bad", lines: [message, hint], steps });
 }
 
 /** A button that does one thing, and reports how it went. */
@@ -63,14 +65,17 @@ export function Toasts(): VNode {
           key={toast}
           tone={toast.tone}
           actions={
-            <button
-              type="button"
-              class="button bare"
-              aria-label="Dismiss"
-              onClick={() => dismiss(toast)}
-            >
-              <Icon of={X} />
-            </button>
+            <>
+              <Steps of={toast.steps} />
+              <button
+                type="button"
+                class="button bare"
+                aria-label="Dismiss"
+                onClick={() => dismiss(toast)}
+              >
+                <Icon of={X} />
+              </button>
+            </>
           }
         >
           {toast.lines.map((line) => (

@@ -51,13 +51,19 @@ export class EditCarrier {
   #merge(path: string, base: SkillTree, local: SkillTree): SkillTree {
     const { name, incoming, warnings } = this.skill;
     const { prefer } = this.options;
-    const { tree, conflicts, kept } = mergeTrees({ base, local, incoming }, { prefer });
-    if (conflicts.length > 0 && !prefer) {
+    let isOpen = false;
+    const settle: MergeOptions["settle"] = (dispute) => {
+      const side = this.planner.settle?.(dispute) ?? prefer;
+      isOpen ||= side === undefined;
+      return side;
+    };
+    const { tree, conflicts, kept } = mergeTrees({ base, local, incoming }, { settle });
+    if (isOpen) {
       const draft = new Map(maskedDiff(local, tree).map((change) => [change.path, change]));
       this.conflicts = conflicts.map((it) => ({ ...it, change: draft.get(it.path) ?? null }));
       throw conflictIn(name, path, conflicts);
     }
-    if (conflicts.length > 0) {
+    if (conflicts.length > 0 && prefer) {
       warnings.push(`The ${prefer} side won the conflicts in ${filesOf(conflicts)}.`);
     }
     this.merged.push(...kept.filter((file) => !this.merged.includes(file)));

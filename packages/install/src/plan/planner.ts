@@ -24,6 +24,7 @@ import {
   withContentOf,
 } from "@skillberth/standing";
 import { assertPermitted, type Decision, type Review } from "@skillberth/trust";
+import type { MergeOptions } from "@skillberth/versions";
 import {
   checkoutOf,
   claimCheckout,
@@ -49,6 +50,8 @@ export interface PlanOptions extends JudgeOptions {
   overwrite?: boolean;
   /** The side that wins a conflict: between local edits and new bytes, or between two branches' locks. */
   prefer?: Side;
+  /** Chooses for each conflict between local edits and new bytes. */
+  settle?: MergeOptions["settle"];
 }
 
 /** Bytes that policy permits. `from` says whether reading them left new evidence. */
@@ -101,6 +104,7 @@ export class Planner implements Site {
   readonly targets: Targets;
   readonly limits: Site["limits"];
   readonly overwrite: boolean;
+  readonly settle: PlanOptions["settle"];
   readonly warnings: string[] = [];
   readonly declined: Refusal[] = [];
   readonly #dryRun: boolean;
@@ -136,10 +140,12 @@ export class Planner implements Site {
     dryRun = false,
     overwrite = false,
     prefer,
+    settle,
   }: PlanOptions) {
     this.workspace = workspace;
     this.scope = scope;
     this.overwrite = overwrite;
+    this.settle = settle;
     this.placements = new Placements(workspace, scope, { prefer });
     this.lock = this.placements.lock;
     this.targets = this.placements.targets;

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { discoverSkills } from "@skillberth/discover";
 import type { Shelf } from "../shelf.js";
-import { isWinner, type Skill } from "../skill.js";
+import type { Skill } from "../skill.js";
 import { attachCounts } from "../usage/counts.js";
 import { foldGuardLog } from "../usage/guarded.js";
 import { Annotations } from "../write/annotations.js";
@@ -45,7 +45,7 @@ export async function readCatalogue(shelf: Shelf, everywhere = false): Promise<C
     await takeSnapshots(shelf, edited.slice(0, SNAPSHOTS_PER_READ));
   }
 
-  let winners: Map<number, Skill> | undefined;
+  let byId: Map<number, Skill> | undefined;
   return new Catalogue({
     ...discovery,
     skills,
@@ -55,9 +55,9 @@ export async function readCatalogue(shelf: Shelf, everywhere = false): Promise<C
     index: {
       store,
       database,
-      winnersById() {
-        winners ??= new Map(skills.filter(isWinner).map((skill) => [rowOf(skill).id, skill]));
-        return winners;
+      skillsById() {
+        byId ??= new Map(skills.map((skill) => [rowOf(skill).id, skill]));
+        return byId;
       },
       reread: () => readCatalogue(shelf),
     },

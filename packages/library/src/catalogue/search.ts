@@ -7,6 +7,8 @@ import { toMatch, wordsOf } from "./terms.js";
 export interface SearchOptions {
   /** Match skills that have any of the words. By default they need all. */
   any?: boolean;
+  /** Also match copies, and shadowed and broken skills, each by its own text. */
+  everyCopy?: boolean;
 }
 
 export interface Match {
@@ -19,7 +21,7 @@ export interface Match {
 export interface SearchIndex {
   store: Store;
   database: Database | null;
-  winnersById(): ReadonlyMap<number, Skill>;
+  skillsById(): ReadonlyMap<number, Skill>;
   reread(): Promise<{ search(query: string, options: SearchOptions): Promise<Match[]> }>;
 }
 
@@ -40,19 +42,19 @@ export async function search(
 ): Promise<Match[]> {
   const words = wordsOf(query);
   if (words.length === 0) return [];
-  const { any = false } = options;
+  const { any = false, everyCopy = false } = options;
 
-  const matches = index.store.use((database) => {
+  const found = index.store.use((database) => {
     if (database !== index.database) return null;
-    if (database) return indexMatches(database, index.winnersById(), toMatch(words, any));
+    if (database) return indexMatches(database, index.skillsById(), toMatch(words, any));
     return all
-      .filter(isWinner)
       .map((skill) => ({ skill, score: headerRelevance(skill, words, any) }))
       .filter(({ score }) => score > 0);
   });
   // The database was replaced since the catalogue was read, and its ids with it.
-  if (!matches) return (await index.reread()).search(query, options);
+  if (!found) return (await index.reread()).search(query, options);
 
+  const matches = everyCopy ? found : found.filter(({ skill }) => isWinner(skill));
   for (const match of matches) match.score *= boostOf(match.skill, words);
   matches.sort((a, b) => b.score - a.score || compareText(a.skill.name, b.skill.name));
   const best = matches[0]?.score ?? 1;

@@ -22,7 +22,13 @@ import {
   openAccount,
   type State,
 } from "@skillberth/standing";
-import { approvalsOf, describeCitation, type Policy, type TrustClass } from "@skillberth/trust";
+import {
+  approvalsOf,
+  type BanMatch,
+  describeCitation,
+  type Policy,
+  type TrustClass,
+} from "@skillberth/trust";
 import type { Shelf } from "../shelf.js";
 import { isWinner, type Skill } from "../skill.js";
 
@@ -44,6 +50,7 @@ export interface Inspection {
   placed: LockEntry | null;
   /** Whether `tree` is what was placed. */
   isIntact: boolean;
+  ban: BanMatch | null;
   /** Why it may not be served, or null. */
   refusal: SkillberthError | null;
   /** The files of `tree` that are links out of its folder. They are judged, and must not be handed on. */
@@ -87,6 +94,7 @@ export class Gate {
       lock: standing.wanted,
       placed: standing.placed,
       isIntact: standing.isIntact,
+      ban: standing.ban,
       refusal: this.#refusalOf(skill, standing),
       linkedOut: () => linkedOutOf(skill.dir, tree),
       classify: async () => (await standing.trust()) as TrustClass,

@@ -22,10 +22,11 @@ export class Entries {
 
   async follow(
     leads: readonly Lead[],
-    onProgress?: (name: string, total: number) => void,
+    onProgress?: (name: string, total: number) => unknown,
   ): Promise<void> {
     for await (const [lead, result] of mapAhead(leads, (one) => one.read())) {
-      onProgress?.(lead.name, leads.length);
+      // A server returns a promise, to get a turn.
+      await onProgress?.(lead.name, leads.length);
       if (result.status === "rejected") this.#miss(lead, result.reason);
       else if (result.value) await this.#add(lead, result.value);
     }

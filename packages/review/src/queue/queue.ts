@@ -7,6 +7,7 @@ import { checkReviewRequest, decide, openReviewer, type ReviewRequest } from "@s
 import { recover, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { type Approval, approverFor } from "../approve.js";
 import { blockRead } from "../block.js";
+import type { Examined } from "../dossier.js";
 import { withFetch } from "../pipeline/judge.js";
 import type { Options } from "../pipeline/sources.js";
 import { moveToQuarantine, type Quarantined } from "../quarantine/quarantine.js";
@@ -16,6 +17,7 @@ import { worstFirst } from "./groups.js";
 import type { Decided, Lead, Reading, Unread, Waiting } from "./model.js";
 import { sourceLeads, type UpdateFinder, updateLeads } from "./offers.js";
 import { pointedLeads } from "./pointers.js";
+import { isSettled } from "./requests.js";
 import { type Site, Sites } from "./site.js";
 import { whyWaiting } from "./why.js";
 
@@ -28,11 +30,14 @@ export interface QueueOptions extends Omit<Options, "workspace" | "scope"> {
   skills?: readonly string[];
   /** `findUpdates`, of `@skillberth/install`. Without it no upstream is asked. */
   updates?: UpdateFinder;
+  /** Folders of a library that a list has just found to be gold, and that need not be read again. */
+  cleared?: ReadonlySet<string>;
 }
 
 /** Finds all that waits for a reviewer. Close the queue when done. */
 export async function openQueue(workspace: Workspace, options: QueueOptions = {}): Promise<Queue> {
-  const { scopes = scopesOf(workspace), source, skills, updates, onProgress, ...shared } = options;
+  const { scopes = scopesOf(workspace), source, skills, updates, cleared, ...rest } = options;
+  const { onProgress, ...shared } = rest;
   if (!shared.dryRun) await recover(workspace, [...scopes]);
   const account = await openAccount(workspace, withFetch({ ...shared, workspace }));
   const warnings = new Set([...account.policy.warnings, ...account.warnings]);
@@ -43,7 +48,8 @@ export async function openQueue(workspace: Workspace, options: QueueOptions = {}
       const leads = await sourceLeads(own[0] as Site, { text: source, skills }, warnings);
       await entries.follow(leads, onProgress);
     } else {
-      await entries.follow(await folderLeads({ account, scopes, sites, warnings }), onProgress);
+      const search = { account, scopes, sites, warnings, cleared };
+      await entries.follow(await folderLeads(search), onProgress);
       for (const site of own) {
         const isNew = ({ points }: Lead): boolean =>
           !points || !entries.hasMet(site, points.digest);
@@ -83,8 +89,25 @@ export class Queue {
 
   /** The very bytes of an item. Throws if they are no longer to be had. */
   async treeOf(item: Waiting): Promise<SkillTree> {
-    const [site] = this.#sitesOf([item]);
-    return (await this.#read(item, site as Site)).subject.tree;
+    return (await this.examine(item)).subject.tree;
+  }
+
+  /** The same with all that is known of them. @internal */
+  async examine(item: Waiting): Promise<Examined> {
+    const [site] = this.#sitesOf([item]) as [Site];
+    return { ...(await this.#read(item, site)), options: site.options };
+  }
+
+  /** Those whose digest or name has no approval or ban yet. It reads no skill, and asks no source. */
+  async unanswered(): Promise<Waiting[]> {
+    this.#sites.forget();
+    const open = new Set<Waiting>();
+    for (const site of this.#sitesOf(this.waiting)) {
+      const [policy, now] = [await site.policy(), site.options.workspace.now()];
+      for (const item of this.#at(site, this.waiting))
+        if (!isSettled(policy, item, now)) open.add(item);
+    }
+    return this.waiting.filter((item) => open.has(item));
   }
 
   /**

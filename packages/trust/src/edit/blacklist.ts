@@ -58,7 +58,10 @@ export function removeBans(
   workspace: Workspace,
   scope: Scope,
   bans: readonly BlacklistEntry[],
-  options: EditOptions = {},
+  options: EditOptions & {
+    /** Only the entries that have no further condition. */
+    exact?: boolean;
+  } = {},
 ): Promise<BlacklistChange> {
   const wanted = bans.map((ban) => normaliseEntry(ban, null));
   const has = (
@@ -73,7 +76,8 @@ export function removeBans(
       (condition) => rest[condition] === undefined || rest[condition] === entry[condition],
     );
   return edit(workspace, scope, options, (entries, read) => {
-    const removed = extract(entries, (entry) => wanted.some((ban) => has(read(entry), ban)));
+    const isMeant = options.exact ? isSame : has;
+    const removed = extract(entries, (entry) => wanted.some((ban) => isMeant(read(entry), ban)));
     if (removed.length > 0) return removed;
     throw usage(
       "ban-not-found",
@@ -81,6 +85,10 @@ export function removeBans(
       advise`Use ${next("trust-list")} to see each ban and its layer. The user's are lifted with ${next("repeat", { scope: "user" })}; an organisation's or an enclosing project's only in its own file.`,
     );
   });
+}
+
+function isSame(entry: BlacklistEntry, ban: BlacklistEntry): boolean {
+  return conditionsOf(entry) === conditionsOf(ban);
 }
 
 function rangeOf({ versions }: BlacklistEntry): string | null {

@@ -1,41 +1,35 @@
 import { Ban, Download, type IconNode, ShieldCheck, Undo2 } from "lucide";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Done, Review, Subject, Summary } from "../../../src/wire.js";
-import { api } from "../../core/api.js";
-import { moment } from "../../core/words.js";
+import type { Review, Subject } from "../../../src/wire.js";
+import { useStore } from "../../core/store.js";
+import { count, moment } from "../../core/words.js";
 import { Choice, Dialog } from "../../parts/dialog.js";
 import { Icon } from "../../parts/icon.js";
+import { act } from "../../parts/question.js";
+import { isReadOnly, Steps } from "../../parts/steps.js";
 import { Plain } from "../../parts/text.js";
-import { report } from "../../parts/toasts.js";
+import { ApprovalFields, fieldsOf, Reason } from "./forms.js";
 
 interface Props {
   review: Review;
   subject: Subject;
-  summary: Summary;
-  reread(): void;
 }
 
 interface FormProps extends Props {
-  /** Sends a step for the very digest that is on the screen. */
-  send(step: string, fields: object): Promise<void>;
+  /** Sends a form for the very digest that is on the screen. */
+  send(path: string): (form: FormData) => Promise<void>;
   onClose(): void;
 }
 
-const VERBS = { source: "Install", update: "Update", locked: "Restore" };
-
 export function Actions(props: Props): VNode | null {
-  const { review, subject, summary, reread } = props;
-  const { decision, installed, backups } = review;
+  const { review, subject } = props;
+  const { decision, verb, placement, backups, mayApprove, steps } = review;
   const [open, setOpen] = useState<{ Form(step: FormProps): VNode } | null>(null);
-  if (summary.readOnly) return null;
+  if (useStore(isReadOnly)) return null;
 
-  const send: FormProps["send"] = async (step, fields) => {
-    report(
-      await api<Done>(`/review/${step}`, { ...subject, ...fields, digest: review.report.digest }),
-    );
-    reread();
-  };
+  const send: FormProps["send"] = (path) => (form) =>
+    act(path, { ...subject, ...fieldsOf(form), digest: review.report.digest });
   const button = (
     label: string,
     icon: IconNode,
@@ -54,60 +48,36 @@ export function Actions(props: Props): VNode | null {
       {label}
     </button>
   );
-  const mayApprove = decision.approvable || (decision.allowed && !decision.review);
   const refusal = decision.allowed ? undefined : decision.reason;
+  const isDue = decision.allowed && placement === "absent";
   return (
     <div class="actions">
+      <Steps of={steps} />
       {backups.length > 0 && button("Roll back", Undo2, RollBack)}
       {decision.class !== "blacklisted" && button("Block", Ban, Block, "wary")}
       {mayApprove && button("Approve", ShieldCheck, Approve, decision.allowed ? "" : "primary")}
-      {!installed &&
-        button(VERBS[subject.kind], Download, Apply, decision.allowed ? "primary" : "", refusal)}
+      {verb && button(verb, Download, Apply, isDue ? "primary" : "", refusal)}
       {open && <open.Form {...props} send={send} onClose={() => setOpen(null)} />}
     </div>
   );
 }
 
 function Approve({ review, subject, send, onClose }: FormProps): VNode {
-  const submit = (form: FormData): Promise<void> =>
-    send("approve", { ...Object.fromEntries(form), accept: form.getAll("accept") });
+  const { name, report, reviewer, toAccept } = review;
+  const signed = reviewer?.key ? `, signed with ${reviewer.key}` : "";
   return (
     <Dialog
-      title={`Approve ${review.name}`}
+      title={`Approve ${name}`}
       confirm="Approve these bytes"
-      submit={submit}
+      submit={send("/review/approve")}
       onClose={onClose}
     >
       <p>
-        The review is recorded for {subject.scope === "user" ? "you" : "this project"}, and covers
-        only <code class="digest">{review.report.digest}</code>
+        The review is recorded for {subject.scope === "user" ? "you" : "this project"}
+        {reviewer && <Plain text={` in the name of ${reviewer.name}${signed}`} />}, and covers only{" "}
+        <code class="digest">{report.digest}</code>
       </p>
-      <Reason placeholder="What you checked, and why it is safe" />
-      {review.decision.unaccepted.length > 0 && (
-        <fieldset>
-          <legend>Blocking findings that you accept</legend>
-          {review.decision.unaccepted.map((rule) => (
-            <Choice
-              key={rule}
-              type="checkbox"
-              name="accept"
-              value={rule}
-              required
-              hint={
-                <Plain
-                  text={review.report.findings.find((one) => one.rule === rule)?.message ?? ""}
-                />
-              }
-            >
-              <Plain text={rule} />
-            </Choice>
-          ))}
-        </fieldset>
-      )}
-      <label class="field">
-        Last day that it counts (optional)
-        <input type="date" name="expires" />
-      </label>
+      <ApprovalFields toAccept={toAccept} />
     </Dialog>
   );
 }
@@ -118,21 +88,22 @@ function Block({ review, send, onClose }: FormProps): VNode {
       title={`Block ${review.name}`}
       confirm="Add to the blacklist"
       danger
-      submit={(form) => send("block", Object.fromEntries(form))}
+      submit={send("/review/block")}
       onClose={onClose}
     >
       <Reason placeholder="What is wrong with it" />
       <fieldset>
         <legend>What to block</legend>
-        <Choice name="reach" value="bytes" chosen hint="Other versions stay as they are.">
-          These exact bytes
-        </Choice>
         <Choice
           name="reach"
           value="copies"
+          chosen
           hint="Also renamed and lightly edited copies, which can include its other versions."
         >
           These bytes and their look-alikes
+        </Choice>
+        <Choice name="reach" value="bytes" hint="Other versions and copies stay as they are.">
+          Only these exact bytes
         </Choice>
         <Choice name="reach" value="name" hint="Whatever its content or source.">
           Every skill of this name
@@ -142,65 +113,60 @@ function Block({ review, send, onClose }: FormProps): VNode {
   );
 }
 
-function Apply({ review, subject, summary, send, onClose }: FormProps): VNode {
-  const [hasConflict, setHasConflict] = useState(false);
-  const verb = VERBS[subject.kind];
-  const submit = (form: FormData): Promise<void> =>
-    send("apply", { ...Object.fromEntries(form), agents: form.getAll("agents") });
+function Apply({ review, subject, send, onClose }: FormProps): VNode {
+  const verb = review.verb ?? "Install";
   return (
     <Dialog
       title={`${verb} ${review.name}`}
       confirm={verb}
-      submit={submit}
+      submit={send("/review/apply")}
       onClose={onClose}
-      onProblem={({ code }) => code === "merge-conflict" && setHasConflict(true)}
     >
       <p>
         Agents will find the bytes that you were shown, and any skills that these depend on if
         policy allows them.
-        {subject.kind === "update" &&
+        {subject.kind !== "source" &&
           " Local edits are merged, and the present version is kept for rolling back."}
       </p>
-      {subject.kind === "source" && summary.agents.length > 0 && (
-        <fieldset>
-          <legend>Agents (with none ticked, the usual ones)</legend>
-          {summary.agents.map((agent) => (
-            <Choice key={agent} type="checkbox" name="agents" value={agent}>
-              {agent}
-            </Choice>
-          ))}
-        </fieldset>
-      )}
-      {hasConflict && (
-        <fieldset>
-          <legend>Where both changed the same lines</legend>
-          <Choice name="prefer" value="local" required>
-            Keep my lines
-          </Choice>
-          <Choice name="prefer" value="incoming">
-            Take the incoming lines
-          </Choice>
-        </fieldset>
-      )}
+      {review.agents.length > 0 && <AgentChoices agents={review.agents} />}
     </Dialog>
   );
 }
 
-function RollBack({ review, subject, send, onClose }: FormProps): VNode {
-  const name = subject.kind === "source" ? review.name : subject.name;
-  const submit = (form: FormData): Promise<void> =>
-    send("rollback", { name, backup: Number(form.get("backup")) });
+function AgentChoices({ agents }: Pick<Review, "agents">): VNode {
+  const { near = [], other = [] } = Object.groupBy(agents, ({ detected, usual }) =>
+    detected || usual ? "near" : "other",
+  );
+  const choices = (some: Review["agents"]): VNode => (
+    <div class="columns">
+      {some.map(({ id, detected, usual }) => (
+        <Choice key={id} type="checkbox" name="agents" value={id} chosen={usual}>
+          {id} {detected && <span class="faint">detected</span>}
+        </Choice>
+      ))}
+    </div>
+  );
   return (
-    <Dialog
-      title={`Roll back ${review.name}`}
-      confirm="Roll back"
-      submit={submit}
-      onClose={onClose}
-    >
+    <fieldset>
+      <legend>Agents</legend>
+      {choices(near)}
+      <details class="others">
+        <summary>{count(other.length, "other agent")}</summary>
+        {choices(other)}
+      </details>
+    </fieldset>
+  );
+}
+
+function RollBack({ review: { name, backups, lockedAs }, subject, onClose }: FormProps): VNode {
+  const submit = (form: FormData): Promise<void> =>
+    act("/lock/rollback", { name: lockedAs, scope: subject.scope, ...Object.fromEntries(form) });
+  return (
+    <Dialog title={`Roll back ${name}`} confirm="Roll back" submit={submit} onClose={onClose}>
       <p>What is in place now becomes a backup in turn.</p>
       <fieldset>
         <legend>Go back to</legend>
-        {review.backups.map(({ number, version, action, date }, index) => (
+        {backups.map(({ number, version, action, date }, index) => (
           <Choice
             key={number}
             name="backup"
@@ -213,14 +179,5 @@ function RollBack({ review, subject, send, onClose }: FormProps): VNode {
         ))}
       </fieldset>
     </Dialog>
-  );
-}
-
-function Reason({ placeholder }: { placeholder: string }): VNode {
-  return (
-    <label class="field">
-      Reason
-      <textarea name="reason" required rows={3} placeholder={placeholder} />
-    </label>
   );
 }

@@ -1,23 +1,23 @@
-import { ChevronRight, RefreshCw } from "lucide";
+import { Globe, RefreshCw } from "lucide";
 import type { VNode } from "preact";
-import type { Pending, Queue, Subject, Summary } from "../../../src/wire.js";
+import type { Queue, Subject, Summary } from "../../../src/wire.js";
 import { api } from "../../core/api.js";
 import { useResource, useTitle } from "../../core/resource.js";
 import { navigate } from "../../core/router.js";
-import { count, moment, type Tone } from "../../core/words.js";
-import { Badge, CentralBadge } from "../../parts/badges.js";
+import { moment, type Tone } from "../../core/words.js";
+import { Badge } from "../../parts/badges.js";
 import { ScopeField } from "../../parts/dialog.js";
-import { Icon } from "../../parts/icon.js";
-import { Card, Loaded, PageHead } from "../../parts/states.js";
-import { Plain } from "../../parts/text.js";
+import { Card, Loaded, PageHead, Warnings } from "../../parts/states.js";
+import { Steps } from "../../parts/steps.js";
+import { Message, Plain } from "../../parts/text.js";
 import { ActionButton } from "../../parts/toasts.js";
+import { Entry, WaitingGroup } from "./group.js";
 import { allowNetwork, reviewPath } from "./subject.js";
 
-const WAITS: Record<NonNullable<Pending["waits"]>, [string, Tone]> = {
-  changed: ["Its source has changed", "info"],
+const READY: Record<Queue["ready"][number]["why"], [string, Tone]> = {
   missing: ["In the lock, not on disk", "warn"],
   stale: ["The lock wants another version", "warn"],
-  untrusted: ["Not reviewed", "warn"],
+  behind: ["An update is ready", "info"],
 };
 
 export function CheckButton(): VNode {
@@ -40,39 +40,75 @@ export function QueuePage({ summary }: { summary: Summary }): VNode {
         <CheckButton />
       </PageHead>
       <SourceForm scopes={summary.scopes} />
-      <Loaded from={useResource<Queue>("/review")}>
-        {({ skills, checkedAt }) => {
-          const [waiting, settled] = [
-            skills.filter(({ waits }) => waits),
-            skills.filter(({ waits }) => !waits),
-          ];
-          const checked = checkedAt
-            ? `Checked on ${moment(checkedAt)}`
-            : "Sources on the network have not been asked";
-          return (
-            <>
-              <Card title="Waiting" aside={<span class="faint">{checked}</span>}>
-                {waiting.length === 0 && (
-                  <p class="padded faint">
-                    Nothing waits. A skill appears here when its source changes, or when the lock
-                    names bytes that are absent or unreviewed.
-                  </p>
-                )}
-                <Entries skills={waiting} />
-              </Card>
-              {settled.length > 0 && (
-                <Card
-                  title="Installed"
-                  aside={<span class="faint">{count(settled.length, "skill")}</span>}
-                >
-                  <Entries skills={settled} />
-                </Card>
-              )}
-            </>
-          );
-        }}
+      <Loaded from={useResource<Queue>("/review")} label="Reading and vetting">
+        {(queue) => <Lists {...queue} />}
       </Loaded>
     </>
+  );
+}
+
+function Lists({ groups, ready, unread, warnings, checkedAt }: Queue): VNode {
+  const checked = checkedAt
+    ? `Checked on ${moment(checkedAt)}`
+    : "Sources on the network have not been asked";
+  return (
+    <>
+      <Warnings of={warnings} />
+      <Card title="Waiting" aside={<span class="faint">{checked}</span>}>
+        {groups.length === 0 && (
+          <p class="padded faint">
+            Nothing waits. Bytes appear here when an agent, the lock, an update or a refused install
+            has some that nobody has approved.
+          </p>
+        )}
+        {groups.map((group) => (
+          <WaitingGroup key={group.skills[0]?.digest} group={group} />
+        ))}
+      </Card>
+      {unread.length > 0 && <Unread of={unread} />}
+      {ready.length > 0 && (
+        <Card title="Not in place">
+          <ul class="rows roomy linked">
+            {ready.map((skill) => (
+              <Entry key={reviewPath(skill.subject)} of={skill}>
+                <Badge tone={READY[skill.why][1]}>{READY[skill.why][0]}</Badge>
+              </Entry>
+            ))}
+          </ul>
+        </Card>
+      )}
+    </>
+  );
+}
+
+function Unread({ of }: { of: Queue["unread"] }): VNode {
+  const fetchAll = (
+    <ActionButton icon={Globe} act={() => api("/check", {})}>
+      Fetch them
+    </ActionButton>
+  );
+  return (
+    <Card title="Not read" aside={fetchAll}>
+      <ul class="rows roomy">
+        {of.map(({ name, problem: { code, message, hint, steps } }) => (
+          <li key={`${name} ${message}`}>
+            <div class="grow">
+              <b>
+                <Plain text={name} />
+              </b>
+              <small>
+                <Message
+                  text={
+                    code === "offline" ? "It is not on this machine yet." : `${message} ${hint}`
+                  }
+                />
+              </small>
+            </div>
+            <Steps of={steps} />
+          </li>
+        ))}
+      </ul>
+    </Card>
   );
 }
 
@@ -102,43 +138,5 @@ function SourceForm({ scopes }: Pick<Summary, "scopes">): VNode {
         Read and vet
       </button>
     </form>
-  );
-}
-
-function Entries({ skills }: { skills: Pending[] }): VNode {
-  return (
-    <ul class="rows roomy linked">
-      {skills.map((skill) => {
-        const { name, scope, from, local, central, waits } = skill;
-        const next =
-          waits === "changed" && central?.version && central.version !== local
-            ? ` → ${central.version}`
-            : "";
-        return (
-          <li key={`${scope} ${name}`}>
-            <div class="grow">
-              <a
-                href={reviewPath(skill)}
-                onClick={() => waits === "changed" && allowNetwork(skill)}
-              >
-                <Plain text={name} />
-              </a>{" "}
-              <span class="version">
-                <Plain text={`${local ?? ""}${next}`} />
-              </span>
-              <small>
-                <Plain text={`${scope} · ${from}`} />
-              </small>
-            </div>
-            {waits ? (
-              <Badge tone={WAITS[waits][1]}>{WAITS[waits][0]}</Badge>
-            ) : (
-              central && <CentralBadge of={central} />
-            )}
-            <Icon of={ChevronRight} />
-          </li>
-        );
-      })}
-    </ul>
   );
 }

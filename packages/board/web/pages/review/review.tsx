@@ -1,18 +1,21 @@
-import { ArrowRight, ChevronRight, Globe } from "lucide";
+import { ArrowRight, Globe } from "lucide";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Offered, Problem, Review, Subject, Summary } from "../../../src/wire.js";
+import type { Place, Problem, Review, Subject, Summary } from "../../../src/wire.js";
 import { api } from "../../core/api.js";
 import { useLoaded, useTitle } from "../../core/resource.js";
 import { useRoute } from "../../core/router.js";
-import { count, shortDigest } from "../../core/words.js";
+import { useStore } from "../../core/store.js";
+import { shortDigest } from "../../core/words.js";
 import { Severity, Trust } from "../../parts/badges.js";
-import { FileDiffs } from "../../parts/diff.js";
 import { Icon } from "../../parts/icon.js";
-import { Card, Empty, Failure, Loaded, Loading, PageHead, Warnings } from "../../parts/states.js";
+import { acts } from "../../parts/question.js";
+import { Card, Empty, Failure, Loading, Notices, PageHead, Warnings } from "../../parts/states.js";
 import { Plain } from "../../parts/text.js";
-import { Capabilities, Coverage, Decision, Findings } from "../../parts/vetting.js";
+import { Capabilities, Coverage, Decision, Findings, Signatures } from "../../parts/vetting.js";
 import { Actions } from "./actions.js";
+import { Files } from "./files.js";
+import { Offers } from "./offers.js";
 import { allowNetwork, mayUseNetwork, reviewPath } from "./subject.js";
 
 /** Unlike every other page, this one does not follow the disk: a reviewer judges what was shown. */
@@ -28,12 +31,13 @@ export function ReviewPage({ summary }: { summary: Summary }): VNode {
     data,
     problem,
     key: answered,
-  } = useLoaded(key, () => api<Review>("/review/read", subject), reads);
+  } = useLoaded(key, () => api<Review>("/review/read", subject), reads + useStore(acts));
   useTitle(`Review ${data?.name ?? name}`);
 
-  if (answered !== key) return <Loading label="Reading and vetting" />;
-  if (data) return <Screen review={data} {...{ subject, summary, reread }} />;
-  if (problem?.code === "skill-choice-needed") return <Choices subject={subject} />;
+  if (answered !== key)
+    return <Loading label={subject.online ? "Fetching and vetting" : "Reading and vetting"} />;
+  if (data) return <Screen review={data} {...{ subject }} />;
+  if (problem?.code === "skill-choice-needed") return <Offers subject={subject} />;
   return <Unread {...{ subject, problem, reread }} />;
 }
 
@@ -76,56 +80,17 @@ function Unread(props: { subject: Subject; problem: Problem | null; reread(): vo
   );
 }
 
-function Choices({ subject }: { subject: Subject }): VNode {
-  return (
-    <Loaded from={useLoaded("", () => api<Offered>("/review/list", subject))}>
-      {({ skills, warnings }) => (
-        <>
-          <PageHead
-            title="Choose a skill"
-            lead={<Plain text={`${subject.source} holds ${count(skills.length, "skill")}.`} />}
-          />
-          <Warnings of={warnings} />
-          <ul class="card rows roomy linked">
-            {skills.map(({ name, path, version, description }) => {
-              const isUnique = skills.filter((other) => other.name === name).length === 1;
-              return (
-                <li key={`${name} ${path}`}>
-                  <div class="grow">
-                    <a href={reviewPath({ ...subject, name: isUnique ? name : path })}>
-                      <Plain text={name} />
-                    </a>{" "}
-                    <span class="version">
-                      <Plain text={isUnique ? (version ?? "") : path} />
-                    </span>
-                    <small class="clip">
-                      <Plain text={description ?? ""} />
-                    </small>
-                  </div>
-                  <Icon of={ChevronRight} />
-                </li>
-              );
-            })}
-          </ul>
-        </>
-      )}
-    </Loaded>
-  );
-}
-
-function Screen(props: {
-  review: Review;
-  subject: Subject;
-  summary: Summary;
-  reread(): void;
-}): VNode {
-  const { name, version, from, baseline, report, decision, capabilities, files, fresh, warnings } =
-    props.review;
+function Screen(props: { review: Review; subject: Subject }): VNode {
+  const { review, subject } = props;
+  const { name, version, from, baseline, report, decision, capabilities, fresh, components } =
+    review;
+  const { view } = useRoute().query;
+  const linkTo = (place: Place): string => reviewPath(subject, { view, ...place });
   const { added, removed } = capabilities;
   const before =
     baseline &&
     `${baseline.kind === "approved" ? "Approved" : "Installed"} ${baseline.version ?? ""}`;
-  const after = `${props.review.installed ? "In place" : "Incoming"} ${version ?? ""}`;
+  const after = `${review.placement === "in-place" ? "In place" : "Incoming"} ${version ?? ""}`;
   const kept = report.capabilities.filter(
     (one) => !added.some(({ kind, value }) => kind === one.kind && value === one.value),
   );
@@ -150,12 +115,14 @@ function Screen(props: {
         {baseline && <Icon of={ArrowRight} />}
         <Revision label={after} digest={report.digest} />
         <p class={`ruling ${decision.allowed ? "good" : "warn"}`} role="status">
-          {ruling(props.review)}
+          {ruling(review)}
         </p>
       </div>
-      <Warnings of={warnings} />
+      <Notices of={review.notices} />
+      <Warnings of={review.warnings} />
       <div class="split">
         <div class="stack">
+          {components.length > 0 && <Components of={components} linkTo={linkTo} />}
           <Card
             title={baseline ? "Capability changes" : "Capabilities"}
             aside={
@@ -166,7 +133,7 @@ function Screen(props: {
               )
             }
           >
-            <Capabilities of={added} change="gained" />
+            <Capabilities of={added} change="gained" linkTo={linkTo} />
             <Capabilities of={removed} change="lost" />
             {added.length + removed.length === 0 && (
               <p class="padded faint">
@@ -175,32 +142,43 @@ function Screen(props: {
                   : "No host, program, variable or grant was found."}
               </p>
             )}
+            {report.capabilitiesIncomplete && (
+              <p class="padded faint">Some code was not read, so it may do more than is listed.</p>
+            )}
             {kept.length > 0 && (
               <details class="kept">
                 <summary>Those it had before</summary>
-                <Capabilities of={kept} />
+                <Capabilities of={kept} linkTo={linkTo} />
               </details>
             )}
           </Card>
           <Card title="Findings" aside={<Severity of={report.verdict} />}>
-            <Findings of={report.findings} fresh={baseline ? fresh : []} />
+            <Findings of={report.findings} fresh={fresh} linkTo={linkTo} />
           </Card>
         </div>
         <div class="stack">
+          <Signatures of={decision} />
           <Decision of={decision} />
           <Coverage of={report.coverage} />
         </div>
       </div>
-      <h2 class="section-title">
-        {baseline ? `${count(files.length, "file")} changed` : count(files.length, "file")}
-      </h2>
-      <FileDiffs
-        key={report.digest}
-        files={files}
-        marked={{ findings: report.findings, capabilities: added }}
-        sides={[before ?? "Nothing", after]}
-      />
+      <Files {...{ review, subject }} sides={[before ?? "Nothing", after]} />
     </>
+  );
+}
+
+function Components({
+  of,
+  linkTo,
+}: {
+  of: Review["components"];
+  linkTo(place: Place): string;
+}): VNode {
+  const brought = of.map(({ kind, name, file }) => ({ kind, value: name, file }));
+  return (
+    <Card title="What the plugin brings, besides skills">
+      <Capabilities of={brought} linkTo={linkTo} />
+    </Card>
   );
 }
 
@@ -215,12 +193,17 @@ function Revision({ label, digest }: { label: string; digest: string }): VNode {
   );
 }
 
-function ruling({ decision, installed }: Review): string {
-  if (decision.allowed)
-    return installed
-      ? "Policy allows these bytes, and they are in place."
-      : "Policy allows these bytes.";
-  return decision.approvable
-    ? "Refused until someone approves these exact bytes."
-    : "Refused, and no approval can change that.";
+const PLACEMENTS = {
+  absent: "Policy allows these bytes.",
+  "in-place": "Policy allows these bytes, and they are in place.",
+  edited: "Policy allows these bytes, but the copy on disk has been edited.",
+};
+
+function ruling({ decision, placement }: Review): string {
+  const { allowed, approvable, approvals } = decision;
+  if (allowed) return PLACEMENTS[placement];
+  if (!approvable) return "Refused, and no approval can change that.";
+  return approvals.shortfall
+    ? `${approvals.shortfall}.`
+    : "Refused until someone approves these exact bytes.";
 }

@@ -1,12 +1,9 @@
 import type { Subject } from "../../../src/wire.js";
-import { withQuery } from "../../core/router.js";
+
+export { reviewPath } from "../../../src/wire.js";
 
 // Kept out of the address, so that following a link or a bookmark never uses the network.
 const allowed = new Set<string>();
-
-export function reviewPath({ kind, scope, name, source }: Subject): string {
-  return withQuery(`/review/${kind}`, { source, name, scope });
-}
 
 export function allowNetwork(subject: Subject): void {
   allowed.add(keyOf(subject));

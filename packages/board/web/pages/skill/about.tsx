@@ -66,7 +66,7 @@ export function Diagnostics({ id, of }: { id: string; of: Diagnostic[] }): VNode
   return (
     <ul class="rows findings" aria-label="Validation">
       {of.map((one) => (
-        <li key={one}>
+        <li key={`${one.code} ${one.file} ${one.line} ${one.message}`}>
           <Severity of={one.severity} />
           <p class="grow">
             <Message text={one.message} />{" "}

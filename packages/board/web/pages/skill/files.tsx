@@ -1,8 +1,8 @@
 import { Download, File, FilePlus, FileTerminal, Folder } from "lucide";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Detail, Done, FileContent, Vetting } from "../../../src/wire.js";
-import { request, saveDownload } from "../../core/api.js";
+import type { Detail, FileContent, Vetting } from "../../../src/wire.js";
+import { downloadFile } from "../../core/api.js";
 import { useResource } from "../../core/resource.js";
 import { navigate, skillPath, useRoute } from "../../core/router.js";
 import { size } from "../../core/words.js";
@@ -110,21 +110,15 @@ function OpenFile({ skill, path, marks }: { skill: Detail; path: string; marks: 
     );
   }
 
-  const download = async (): Promise<Done> => {
-    const name = await saveDownload(
-      await request(skillPath(id, "bytes", { path })),
-      path.split("/").at(-1) ?? path,
-    );
-    return { message: `Downloaded ${name}.`, warnings: [] };
-  };
+  const source = skillPath(id, "bytes", { path });
   return (
     <div class="card preview">
       {isPicture(path) ? (
-        <Picture key={data.hash} id={id} path={path} alt={path} />
+        <Picture key={data.hash} source={source} alt={path} />
       ) : (
         <Empty icon={File} title="This file is not text, or too large to show" />
       )}
-      <ActionButton icon={Download} act={download}>
+      <ActionButton icon={Download} act={() => downloadFile(source, path)}>
         Download {size(data.size)}
       </ActionButton>
     </div>

@@ -38,7 +38,7 @@ export function HistoryTab({ skill }: { skill: Detail }): VNode {
             ) : (
               <ol class="timeline">
                 {ledger.toReversed().map((entry) => (
-                  <Entry key={entry} entry={entry} />
+                  <Entry key={`${entry.time} ${entry.event}`} entry={entry} />
                 ))}
               </ol>
             )}

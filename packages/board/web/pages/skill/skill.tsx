@@ -1,28 +1,30 @@
 import { Archive, Compass, Download, Pencil, ShieldCheck } from "lucide";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Detail, Done, Summary, Vetting } from "../../../src/wire.js";
-import { api, request, saveDownload } from "../../core/api.js";
+import type { Detail, Done, Vetting } from "../../../src/wire.js";
+import { request, saveDownload } from "../../core/api.js";
 import { openSkill } from "../../core/pulse.js";
 import { type Resource, useResource, useTitle } from "../../core/resource.js";
-import { navigate, skillPath, useRoute } from "../../core/router.js";
+import { skillPath, useRoute } from "../../core/router.js";
 import { capitalised, count, DISTRIBUTION_WORDS, SEVERITY_TONES } from "../../core/words.js";
 import { Badge, Severity, StateBadge, Trust } from "../../parts/badges.js";
-import { Dialog } from "../../parts/dialog.js";
+import { Choice, Dialog } from "../../parts/dialog.js";
 import { FileDiffs } from "../../parts/diff.js";
 import { Flag } from "../../parts/flag.js";
 import { Icon } from "../../parts/icon.js";
-import { Card, Empty, Failure, Loaded, Loading, lazy, Notice } from "../../parts/states.js";
-import { Message, Plain } from "../../parts/text.js";
-import { ActionButton, report } from "../../parts/toasts.js";
-import { Capabilities, Coverage, Decision, Findings } from "../../parts/vetting.js";
+import { act } from "../../parts/question.js";
+import { Card, Empty, Failure, Loaded, Loading, lazy, Notices } from "../../parts/states.js";
+import { Steps } from "../../parts/steps.js";
+import { Plain } from "../../parts/text.js";
+import { ActionButton } from "../../parts/toasts.js";
+import { Capabilities, Coverage, Decision, Findings, Signatures } from "../../parts/vetting.js";
 import { reviewPath } from "../review/subject.js";
 import { About } from "./about.js";
 import { HistoryTab } from "./history.js";
 
 const Files = lazy(async () => (await import("./files.js")).Files);
 
-export function SkillPage({ id, summary }: { id: string; summary: Summary }): VNode {
+export function SkillPage({ id }: { id: string }): VNode {
   const detail = useResource<Detail>(skillPath(id));
   const vetting = useResource<Vetting>(skillPath(id, "vetting"));
   useTitle(detail.data?.name ?? id);
@@ -57,22 +59,16 @@ export function SkillPage({ id, summary }: { id: string; summary: Summary }): VN
   return (
     <>
       <Failure problem={detail.problem} actions={back} />
-      {skill && <Head skill={{ ...skill, id }} summary={summary} />}
+      {skill && <Head skill={{ ...skill, id }} />}
       {skill?.state === "missing" && <About skill={{ ...skill, id }} />}
       {skill && skill.state !== "missing" && <Tabs skill={{ ...skill, id }} vetting={vetting} />}
     </>
   );
 }
 
-function Head({ skill, summary }: { skill: Detail; summary: Summary }): VNode {
-  const { id, name, type, version, editable, distribution, state, notice, shadowedBy, reason } =
-    skill;
+function Head({ skill }: { skill: Detail }): VNode {
+  const { id, name, type, version, editable, distribution, state, notices, steps, review } = skill;
   const [archiving, setArchiving] = useState(false);
-  const archive = async (): Promise<void> => {
-    report(await api<Done>(skillPath(id, "archive"), {}));
-    navigate("/archive");
-  };
-  const review = reviewOf(skill);
   const isInFiles = useRoute().path[2] === "files";
   return (
     <>
@@ -99,6 +95,7 @@ function Head({ skill, summary }: { skill: Detail; summary: Summary }): VNode {
           </p>
         </div>
         <div class="actions">
+          <Steps of={steps} />
           {skill.trust !== "blacklisted" && state !== "missing" && (
             <ActionButton icon={Download} act={() => exportBundle(skill)}>
               Export
@@ -116,8 +113,8 @@ function Head({ skill, summary }: { skill: Detail; summary: Summary }): VNode {
               Edit
             </a>
           )}
-          {review && !summary.readOnly && (
-            <a class="button primary" href={review.path}>
+          {review && (
+            <a class="button primary" href={reviewPath(review.subject)}>
               <Icon of={ShieldCheck} />
               {review.label}
             </a>
@@ -125,59 +122,35 @@ function Head({ skill, summary }: { skill: Detail; summary: Summary }): VNode {
         </div>
       </header>
       <Failure problem={skill.problem} />
-      {notice && (
-        <Notice tone="warn">
-          <b>
-            <Message text={notice.message} />
-          </b>{" "}
-          <Message text={notice.hint} />
-        </Notice>
-      )}
-      {reason && (
-        <Notice
-          tone={shadowedBy ? "warn" : "bad"}
-          actions={
-            shadowedBy && (
-              <a class="button" href={skillPath(shadowedBy.id)}>
-                Open that one
-              </a>
-            )
-          }
-        >
-          <b>{shadowedBy ? "Shadowed." : "Broken."}</b>{" "}
-          <Message
-            text={shadowedBy ? `${shadowedBy.place} has the same name, and wins.` : reason}
-          />
-        </Notice>
-      )}
-      {archiving && (
-        <Dialog
-          title={`Archive ${name}?`}
-          confirm="Archive"
-          submit={archive}
-          onClose={() => setArchiving(false)}
-        >
-          <p>
-            It moves to <code>skills/_archive/</code>, where no agent looks. You can restore it at
-            any time.
-          </p>
-        </Dialog>
-      )}
+      <Notices of={notices} />
+      {archiving && <ArchiveDialog skill={skill} onClose={() => setArchiving(false)} />}
     </>
   );
 }
 
-/** What is worth a reviewer's time: the lock's bytes, else the update, else those on disk. */
-function reviewOf(skill: Detail): { label: string; path: string } | null {
-  const { lockedAs: name, state, concerns, scope, flat, folder } = skill;
-  if (name && (state === "missing" || state === "stale"))
-    return { label: "Review and restore", path: reviewPath({ kind: "locked", scope, name }) };
-  if (name && concerns.includes("outdated"))
-    return { label: "Review the update", path: reviewPath({ kind: "update", scope, name }) };
-  if (name && state === "in-step")
-    return { label: "Review", path: reviewPath({ kind: "locked", scope, name }) };
-  if (state === "own" || flat) return null;
-  return { label: "Review", path: reviewPath({ kind: "source", scope, name: "", source: folder }) };
+function ArchiveDialog({ skill, onClose }: { skill: Detail; onClose(): void }): VNode {
+  const { id, name, installedAt } = skill;
+  const archive = (form: FormData): Promise<void> =>
+    act(skillPath(id, "archive"), Object.fromEntries(form));
+  return (
+    <Dialog title={`Archive ${name}?`} confirm="Archive" submit={archive} onClose={onClose}>
+      <p>
+        It moves to <code>skills/_archive/</code>, where no agent looks. You can restore it at any
+        time.
+      </p>
+      {installedAt.length > 0 && (
+        <Choice
+          type="checkbox"
+          name="removeCopies"
+          value="yes"
+          chosen
+          hint={<Plain text={`Agents would go on using it from ${installedAt.join(", ")}.`} />}
+        >
+          Also remove what was installed from it
+        </Choice>
+      )}
+    </Dialog>
+  );
 }
 
 async function exportBundle({ id, name }: Detail): Promise<Done> {
@@ -226,6 +199,13 @@ function Tabs({ skill, vetting }: { skill: Detail; vetting: Resource<Vetting> })
     if (tab === "history") return <HistoryTab skill={skill} />;
     if (tab === "edits" && edits)
       return <FileDiffs files={edits} marked={report} sides={["As installed", "On disk"]} />;
+    if (tab === "edits" && skill.state === "edited")
+      return (
+        <p class="card padded faint">
+          The bytes that it was installed with are not on this machine, so the edit cannot be told
+          from the rest.
+        </p>
+      );
     if (tab !== "vetting") return <About skill={skill} report={report} />;
     return (
       <Loaded from={vetting} label="Vetting">
@@ -267,7 +247,10 @@ function VettingTab({ id, report, decision }: Vetting & { id: string }): VNode {
         </Card>
         <Coverage of={report.coverage} />
       </div>
-      <Decision of={decision} />
+      <div class="stack">
+        <Decision of={decision} />
+        <Signatures of={decision} />
+      </div>
     </div>
   );
 }

@@ -1,12 +1,13 @@
 import { CircleCheck, Lock } from "lucide";
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Detail, Diagnostic, Saved } from "../../../src/wire.js";
 import { api } from "../../core/api.js";
 import { useAction } from "../../core/resource.js";
 import { skillPath, useRoute } from "../../core/router.js";
 import { type Draft, useDraft } from "../../editor/draft.js";
 import { Editor } from "../../editor/editor.js";
+import { openFile } from "../../editor/unsaved.js";
 import { Badge } from "../../parts/badges.js";
 import { Diff } from "../../parts/diff.js";
 import { Icon } from "../../parts/icon.js";
@@ -39,6 +40,8 @@ export function TextFile(props: {
   const [kept, setDraft] = useDraft(skill.place, path);
   const draft = editable ? kept : null;
   const [conflict, setConflict] = useState<Conflict | null>(null);
+  // With the file that it started from, so that bringing it back can meet a conflict again.
+  const [putAside, setPutAside] = useState<Draft | null>(null);
   const [profile, setProfile] = useState("lenient");
   const { busy, problem, run } = useAction();
   const text = draft?.text ?? stored.text;
@@ -60,14 +63,20 @@ export function TextFile(props: {
       if (saved.status === "conflict") return;
       // What was typed while the save was under way is still a draft.
       const typed = latest.current?.text ?? sent.text;
+      setPutAside(null);
       setStored({ text: sent.text, hash: saved.hash });
       setDraft(typed === sent.text ? null : { text: typed, base: sent.text, seen: saved.hash });
       report({ message: `Saved ${path}.`, warnings: [] });
     });
   const settle = (next: Draft | null): void => {
     setConflict(null);
+    setPutAside(latest.current);
     setDraft(next);
   };
+  useLayoutEffect(() => {
+    openFile.set(editable ? `${skill.place}/${path}` : null);
+    return () => openFile.set(null);
+  }, [skill.place, path, editable]);
   useSaveShortcut(() => editable && save());
 
   return (
@@ -99,13 +108,12 @@ export function TextFile(props: {
                   <option key={name}>{name}</option>
                 ))}
               </select>
-              <button
-                type="button"
-                class="button"
-                disabled={!draft}
-                title="Undo brings it back"
-                onClick={() => settle(null)}
-              >
+              {putAside && (
+                <button type="button" class="button" onClick={() => settle(putAside)}>
+                  Bring my edit back
+                </button>
+              )}
+              <button type="button" class="button" disabled={!draft} onClick={() => settle(null)}>
                 Discard
               </button>
               <button

@@ -1,0 +1,120 @@
+// What gives a whole skill another name or place.
+
+import { planRemove } from "@skillberth/install";
+import { pathOf, type Skill } from "@skillberth/library";
+import { listQuarantine, moveToQuarantine, restoreQuarantined } from "@skillberth/review";
+import { usage } from "@skillberth/schema";
+import { contains, scopeFor } from "@skillberth/workspace";
+import { type Context, Hono } from "hono";
+import type { Input } from "../http/input.js";
+import type { LiveLibrary } from "../live/live.js";
+import { displayPath, Rows } from "../live/rows.js";
+import { STEPS } from "../steps.js";
+import { type Archive, type Done, skillPath } from "../wire.js";
+import { scopeIn, writing } from "./acting.js";
+import { addressOf } from "./editing.js";
+import { carryOut } from "./lock.js";
+import { skillIn } from "./skill.js";
+
+export function movingRoutes(live: LiveLibrary): Hono {
+  return new Hono()
+    .get("/archive", async (c) => c.json(await archiveOf(live)))
+    .post("/archive/restore", writing(live, unarchive))
+    .post("/archive/unquarantine", writing(live, unquarantine))
+    .post("/skills/:id/archive", writing(live, archive))
+    .post("/skills/:id/quarantine", writing(live, quarantine))
+    .post("/skills/:id/rename", writing(live, rename));
+}
+
+async function archiveOf({ library, workspace }: LiveLibrary): Promise<Archive> {
+  const { project } = workspace;
+  const moved = listQuarantine(workspace).filter(
+    ({ from, scope }) => from && (scope === "user" || (project && contains(project.root, from))),
+  );
+  return {
+    archived: (await library.archived()).map(({ name, scope, from }) => ({
+      name,
+      scope,
+      place: displayPath(workspace, from),
+    })),
+    quarantined: moved.map(({ id, name, from, reason, date }) => ({
+      ...{ id, name, reason, date },
+      from: displayPath(workspace, from as string),
+      steps: [STEPS.unquarantine(id, name)],
+    })),
+  };
+}
+
+async function archive(live: LiveLibrary, input: Input, c: Context): Promise<Done> {
+  const { workspace } = live;
+  const skill = await skillIn(live, c);
+  const address = addressOf(live, skill);
+  const removals = input.flag("removeCopies") ? await removeCopies(live, input, skill) : [];
+  const { retireSkill } = await import("@skillberth/forge");
+  const { to, warnings } = await retireSkill(workspace, address);
+  const sentences = [
+    `Moved ${skill.name} to ${displayPath(workspace, to)}.`,
+    ...removals.map(({ message }) => message),
+  ];
+  return {
+    message: sentences.join(" "),
+    warnings: [...removals.flatMap((done) => done.warnings), ...warnings],
+    href: "/archive",
+  };
+}
+
+async function removeCopies(live: LiveLibrary, input: Input, own: Skill): Promise<Done[]> {
+  const removals: Done[] = [];
+  for (const { name, scope } of live.centrals.installedFrom(own)) {
+    const there = input.with({ scope: scope.kind });
+    removals.push(await carryOut(live, there, (options) => planRemove([name], options)));
+  }
+  return removals;
+}
+
+async function unarchive(live: LiveLibrary, input: Input): Promise<Done> {
+  const { workspace } = live;
+  const { restoreSkill } = await import("@skillberth/forge");
+  const request = { name: input.text("name"), global: scopeIn(live, input).kind === "user" };
+  const { name, to, warnings } = await restoreSkill(workspace, request);
+  return { message: `Restored ${name} to ${displayPath(workspace, to)}.`, warnings };
+}
+
+async function quarantine(live: LiveLibrary, input: Input, c: Context): Promise<Done> {
+  const { workspace } = live;
+  const skill = await skillIn(live, c);
+  const { name, digest, distribution } = skill;
+  if (distribution !== "unmanaged") {
+    throw usage(
+      "not-unmanaged",
+      `${name} is kept track of, so it is not moved.`,
+      "Remove or archive it.",
+    );
+  }
+  const scope = scopeFor(workspace, skill.scope === "user");
+  await moveToQuarantine(workspace, scope, pathOf(skill), {
+    name,
+    digest,
+    reason: input.text("reason"),
+  });
+  return { message: `Moved ${name} to quarantine.`, warnings: [], href: "/archive" };
+}
+
+async function unquarantine({ workspace }: LiveLibrary, input: Input): Promise<Done> {
+  const [item] = await restoreQuarantined(workspace, input.text("id"), { offline: true });
+  return { message: `Put ${item?.name} back.`, warnings: [] };
+}
+
+async function rename(live: LiveLibrary, input: Input, c: Context): Promise<Done> {
+  const { workspace, library } = live;
+  const { entry } = await skillIn(live, c);
+  const { name, from, to, warnings } = await library.rename(entry, input.text("name").trim());
+  const rows = new Rows(live, await live.refresh());
+  const renamed = rows.catalogue.skills.find((skill) => pathOf(skill) === to);
+  return {
+    message: `Renamed it to ${name}.`,
+    warnings,
+    href: skillPath(renamed ? rows.idOf(renamed) : name),
+    moved: { from: displayPath(workspace, from), to: displayPath(workspace, to) },
+  };
+}

@@ -1,0 +1,136 @@
+// The Review page: the packages' queue, with an address for each thing in it.
+import {
+  findingsUnder,
+  groupWaiting,
+  type Queue as Opened,
+  type Waiting,
+} from "@skillberth/review";
+import { describeSource, type LockedSource } from "@skillberth/standing";
+import { describeShortfall } from "@skillberth/trust";
+import { contains } from "@skillberth/workspace";
+import type { Input } from "../../http/input.js";
+import type { Locked } from "../../live/centrals.js";
+import type { LiveLibrary } from "../../live/live.js";
+import type { QueueView } from "../../live/queue.js";
+import { displayPath, withShortPaths } from "../../live/rows.js";
+import type { Done, Group, Queue, Subject } from "../../wire.js";
+import { problemOf } from "../../wording.js";
+import { reportOn, reviewRequestIn } from "./decide.js";
+import { changedSinceShown } from "./subject.js";
+
+export async function queueOf(live: LiveLibrary): Promise<Queue> {
+  const { workspace, centrals, queue } = live;
+  const { waiting, unread, warnings } = await queue.with(await live.catalogue(), (view) => view);
+  const groups = groupWaiting([...waiting.keys()]).map((group) => groupOf(live, group));
+  const awaited = new Set(
+    groups.flatMap(({ skills }) => skills.map(({ subject }) => keyOf(subject))),
+  );
+  const digests = new Set([...waiting.keys(), ...unread].map(({ digest }) => digest));
+  return {
+    groups,
+    ready: centrals.locked
+      .filter(({ entry }) => !digests.has(entry.digest))
+      .flatMap((locked) => readyIn(live, locked))
+      .filter(({ subject }) => !awaited.has(keyOf(subject))),
+    unread: unread.map(({ name, error }) => ({ name, problem: problemOf(error) })),
+    warnings: warnings.map((warning) => withShortPaths(workspace, warning)),
+    checkedAt: centrals.checkedAt,
+  };
+}
+
+export function approveGroup(live: LiveLibrary, input: Input): Promise<Done> {
+  const request = reviewRequestIn(input);
+  return onChosen(live, input, (queue, items) => queue.approve(items, request)).then(reportOn);
+}
+
+export async function blockGroup(live: LiveLibrary, input: Input): Promise<Done> {
+  const reason = input.text("reason");
+  const warnings = await onChosen(live, input, (queue, items) => queue.block(items, reason));
+  const { length } = input.list("digests");
+  return { message: `Blocked ${length === 1 ? "1 skill" : `${length} skills`}.`, warnings };
+}
+
+async function onChosen<T>(
+  live: LiveLibrary,
+  input: Input,
+  decide: (queue: Opened, items: Waiting[]) => Promise<T[]>,
+): Promise<T[]> {
+  const digests = new Set(input.someOf("digests", "Tick at least one skill."));
+  return live.queue.with(await live.catalogue(), async ({ waiting }: QueueView) => {
+    const chosen = [...waiting.keys()].filter(({ digest }) => digests.has(digest));
+    if (chosen.length < digests.size) throw changedSinceShown("The queue");
+    const results: T[] = [];
+    for (const queue of new Set(chosen.map((item) => waiting.get(item) as Opened))) {
+      results.push(
+        ...(await decide(
+          queue,
+          chosen.filter((item) => waiting.get(item) === queue),
+        )),
+      );
+    }
+    return results;
+  });
+}
+
+function groupOf(live: LiveLibrary, items: Waiting[]): Group {
+  const [{ why, report, approvable, accept }] = items as [Waiting];
+  const flagged = report.findings.filter(({ severity }) => severity !== "note");
+  return {
+    why,
+    verdict: report.verdict,
+    approvable,
+    rules: [...new Set(flagged.map(({ rule }) => rule))],
+    toAccept: items.length > 1 ? findingsUnder(report, accept) : [],
+    skills: items.map((item) => ({
+      name: item.name,
+      version: item.version,
+      digest: item.digest,
+      from: whence(live, item),
+      shortfall: describeShortfall(item.approvals),
+      subject: subjectOf(live, item),
+    })),
+  };
+}
+
+function whence({ workspace }: LiveLibrary, { places, source }: Waiting): string {
+  if (places.length > 0) return places.map((place) => displayPath(workspace, place)).join(", ");
+  return source ? describeSource(source as LockedSource) : "From the cache";
+}
+
+/** An address that still leads to the bytes once they wait no more, where there is one. */
+function subjectOf({ workspace: { project }, centrals }: LiveLibrary, item: Waiting): Subject {
+  const { why, digest, source, scopes, components } = item;
+  const [place] = item.places;
+  let [scope = "project"] = scopes;
+  if (place !== undefined) {
+    if (scopes.length > 1 && !(project && contains(project.root, place))) scope = "user";
+    return { kind: components ? "plugin" : "folder", scope, name: place };
+  }
+  const isSource = ({ entry }: Locked): boolean =>
+    entry.source.location === source?.location && entry.source.path === source.path;
+  const here = centrals.locked.filter((one) => one.scope.kind === scope);
+  const wanted = here.find(({ entry }) => entry.digest === digest);
+  if (wanted) return { kind: "locked", scope, name: wanted.name };
+  const behind = why === "changed" && here.find(isSource);
+  return behind
+    ? { kind: "update", scope, name: behind.name }
+    : { kind: "waiting", scope, name: digest };
+}
+
+function readyIn({ centrals }: LiveLibrary, locked: Locked): Queue["ready"] {
+  const { name, from, entry, copies } = locked;
+  if (entry.disabled || copies.some(({ trust }) => trust === "blacklisted")) return [];
+  const listed = { name, from, version: entry.version };
+  const subject = { scope: locked.scope.kind, name };
+  const why = copies
+    .map(({ state }) => state)
+    .find((state) => state === "missing" || state === "stale");
+  if (why) return [{ ...listed, why, subject: { ...subject, kind: "locked" } }];
+  const status = centrals.ofLocked(locked)?.status;
+  const isBehind = (status === "behind" || status === "diverged") && !entry.pinned;
+  return isBehind ? [{ ...listed, why: "behind", subject: { ...subject, kind: "update" } }] : [];
+}
+
+function keyOf({ kind, scope, name }: Subject): string {
+  return `${kind} ${scope} ${name}`;
+}

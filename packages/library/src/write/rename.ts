@@ -1,0 +1,87 @@
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { pathProblem } from "@skillberth/bundle";
+import {
+  editHeader,
+  nameProblem,
+  readHeader,
+  type SkillberthError,
+  suggestName,
+  usage,
+} from "@skillberth/schema";
+import { isPresent, scopeFor, transactOrPreview } from "@skillberth/workspace";
+import type { Catalogue } from "../catalogue/catalogue.js";
+import { readCatalogue } from "../catalogue/read.js";
+import type { Shelf } from "../shelf.js";
+import { isRenamable, pathOf, type Skill } from "../skill.js";
+import type { Move } from "./archive.js";
+import { dropSnapshots } from "./snapshots.js";
+
+export interface Renaming extends Move {
+  /** What still goes by the old name. */
+  warnings: string[];
+}
+
+/** Gives a skill's header and its folder one name, both or neither. */
+export async function renameSkill(shelf: Shelf, entry: string, name: string): Promise<Renaming> {
+  const catalogue = await readCatalogue(shelf);
+  const skill = renamable(catalogue, entry);
+  const from = pathOf(skill);
+  const to = join(dirname(from), skill.flat ? `${name}.md` : name);
+  checkName(catalogue, skill, name);
+  // Where letter case is ignored, the folder's own new spelling is present already.
+  if (isPresent(to) && to.toLowerCase() !== from.toLowerCase()) throw taken(`${to} is in the way.`);
+
+  const scope = scopeFor(shelf.workspace, skill.scope === "user");
+  await transactOrPreview(shelf, scope, (transaction) => {
+    const bytes = readFileSync(entry);
+    const isNamed = readHeader(bytes).header.name === name;
+    if (!isNamed) transaction?.writeFile(entry, editHeader(bytes, { set: { name } }));
+    if (to !== from) transaction?.move(from, to);
+  });
+  // Or the old place would pass for a deleted skill.
+  if (to !== from && skill.state === "own") await dropSnapshots(shelf, scope, [entry]);
+  const warnings = name === skill.name ? [] : looseEnds(catalogue, skill);
+  return { name, scope: scope.kind, from, to, warnings };
+}
+
+function renamable({ skills }: Catalogue, entry: string): Skill {
+  const skill = skills.find((one) => one.entry === entry);
+  if (!skill) throw usage("skill-not-found", `There is no skill at ${entry}.`, "Look again.");
+  if (isRenamable(skill)) return skill;
+  const message = `${skill.name} was installed or linked here, and has its name from its source.`;
+  throw usage(
+    "not-renamable",
+    message,
+    "Rename it there, or rename the skill that it clashes with.",
+  );
+}
+
+function checkName({ skills }: Catalogue, skill: Skill, name: string): void {
+  const problem = nameProblem(name) ?? pathProblem(name);
+  if (problem) {
+    const better = suggestName(name);
+    const hint = better && better !== name ? `Use ${better}.` : "Choose another name.";
+    throw usage("name-invalid", `The name ${JSON.stringify(name)} ${problem}.`, hint);
+  }
+  const holder = name === skill.name ? null : skills.find((other) => other.name === name);
+  if (holder) throw taken(`${pathOf(holder)} is called ${name} already.`);
+}
+
+function taken(message: string): SkillberthError {
+  return usage("name-taken", message, "Choose another name.");
+}
+
+function looseEnds(catalogue: Catalogue, skill: Skill): string[] {
+  const { name, entry, trust, state } = skill;
+  const others = catalogue.skills.filter((other) => other.entry !== entry);
+  const copies = others.filter(({ copyOf }) => copyOf === entry);
+  const isNeeded = ({ needs }: Skill): boolean =>
+    needs.some((need) => need.name === name && need.kind !== "tool");
+  const dependants = catalogue.find(name) === skill ? others.filter(isNeeded) : [];
+  return [
+    ...(state !== "own" && trust === "trusted" ? ["Its bytes are new, and need a review."] : []),
+    ...dependants.map((other) => `${other.name} still asks for ${name}.`),
+    ...copies.map(({ dir }) => `The copy in ${dir} is still called ${name}.`),
+  ];
+}
