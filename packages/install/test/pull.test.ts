@@ -373,6 +373,27 @@ describe("a lock that two branches changed", () => {
     expect([Object.keys(me.lock()), me.text("a")]).toEqual([["a", "b", "c", "d"], changed("one")]);
   });
 
+  test("does not move a disable to the skill that took the other's place", async () => {
+    const replace = async (it) => {
+      await remove("a")(it);
+      await add("b")(it);
+    };
+    const me = await merged(replace, (it) => done(planDisable(["a"], it.options)), {
+      start: ["a"],
+    });
+    await expect(me.restore()).rejects.toMatchObject({ code: "lock-conflict" });
+  });
+
+  test("settles a merge that git took for clean, and that has one skill twice", async () => {
+    const me = await merged(add("c"), add("d"));
+    const twice = me.git("show", "HEAD:.skillberth/lock.json").replace('"b": {', '"a": {');
+    me.save({ ".skillberth/lock.json": twice });
+    await me.restore();
+    expect(Object.keys(JSON.parse(lockText(me)).skills)).toEqual(["a", "b", "c", "d"]);
+    write(me.cwd, { ".skillberth/lock.json": `${twice} ` });
+    await expect(me.restore()).rejects.toMatchObject({ code: "lock-corrupt" });
+  });
+
   test("does not drop a pin for the other side's removal", async () => {
     const me = await merged((it) => done(planPin(["b"], {}, it.options)), remove("b"));
     await expect(me.restore()).rejects.toMatchObject({ code: "lock-conflict" });

@@ -124,7 +124,7 @@ export function backupsOf(clone: Clone, { name }: SkillModel): Backup[] {
 }
 
 export function newestBackupOf(clone: Clone, skill: SkillModel): Backup | undefined {
-  return backupsOf(clone, skill).find(({ action }) => action !== "disable");
+  return backupsOf(clone, skill).find(({ action }) => !action.startsWith("disable"));
 }
 
 export function savedIn(clone: Clone, skill: SkillModel, { folder, saved }: Backup) {

@@ -188,13 +188,18 @@ export function mergeEntry(sides: Sides<Entry | null>): Entry | null | typeof CO
 }
 
 /** A committed folder, as a careful person settles it. */
-export function mergeFolder(sides: Sides<Content | null>, prefer: Side): Content | null {
+export function mergeFolder(
+  sides: Sides<Content | null>,
+  prefer: Side,
+  locked: Entry | null,
+): Content | null {
   const whole = mergeValue(sides);
   if (whole !== CONFLICT) return whole;
   if (!sides.local || !sides.incoming) return sides[prefer];
   const version = mergeValue(pick(sides, (it) => it?.version));
+  const chosen = [sides.local, sides.incoming].find((it) => it.version === locked?.version);
   return {
-    version: (version === CONFLICT ? sides[prefer]?.version : version) as number,
+    version: (version === CONFLICT ? (chosen ?? sides[prefer])?.version : version) as number,
     edits: mergeSet(pick(sides, (it) => it?.edits ?? [])),
   };
 }

@@ -7,7 +7,7 @@ import { DEFAULT_LIMITS } from "@skillberth/schema";
 import { Placements, readFound } from "@skillberth/standing";
 import { expect } from "vitest";
 import { check } from "./checks.js";
-import { restore } from "./commands.js";
+import { entryOf, restore } from "./commands.js";
 import { union, writeContent } from "./content.js";
 import {
   CONFLICT,
@@ -52,6 +52,10 @@ export async function pull(clone: Clone, prefer: Side) {
   settleFolders(clone);
   const lock = fs.readFileSync(join(clone.project, ".skillberth/lock.json"), "utf8");
   const hasMarkers = lock.includes("<<<<<<<");
+  if (conflicts.length > 0 && !hasMarkers && believeGit(clone)) {
+    commit(clone);
+    return "real conflict, hidden by git";
+  }
   if (conflicts.length > 0) {
     const refusal = await planRestore(clone.options).catch((error) => error);
     expect(refusal.code, `a real conflict in ${lock}`).toBe("lock-conflict");
@@ -62,6 +66,20 @@ export async function pull(clone: Clone, prefer: Side) {
   }
   commit(clone);
   return conflicts.length > 0 ? "real conflict" : hasMarkers ? "markers" : "merge";
+}
+
+/** The limit in docs/lock.md: git can merge one skill's agents into another's entry, and say nothing. */
+function believeGit(clone: Clone): boolean {
+  const text = fs.readFileSync(join(clone.project, ".skillberth/lock.json"), "utf8");
+  const { skills } = JSON.parse(text);
+  const hasNameTwice = text.match(/"digest"/g)?.length !== Object.keys(skills).length;
+  if (hasNameTwice) return false;
+  for (const skill of clone.skills) {
+    const entry = entryOf(skills[skill.name]);
+    if (entry && skill.entry) skill.entry = { ...skill.entry, agents: entry.agents };
+    else skill.entry = entry;
+  }
+  return true;
 }
 
 /** Git follows renames from one skill to another, and leaves half a folder where one side removed it. */
@@ -116,7 +134,7 @@ function mergeSkill(clone: Clone, skill: SkillModel, prefer: Side): boolean {
 
   for (const agent of clone.world.committed) {
     const folders = pick(sides, (side) => side.folders[agent]);
-    skill.folders[agent] = mergeFolder(folders, prefer);
+    skill.folders[agent] = mergeFolder(folders, prefer, skill.entry);
   }
   return entry === CONFLICT;
 }

@@ -70,8 +70,8 @@ export function planEnable(names: readonly string[], options: PlanOptions): Prom
 function checkLock({ scope, placements }: Planner, frozen = false): void {
   const path = lockPath(scope);
   if (frozen && placements.conflicted) {
-    const hint = advise`Settle them with ${next("install-locked", { scope })}, and commit the lock.`;
-    throw unsafe("lock-corrupt", `${path} holds git's conflict markers.`, hint);
+    const hint = advise`Settle it with ${next("install-locked", { scope })}, and commit the lock.`;
+    throw unsafe("lock-corrupt", `${path} holds a merge conflict.`, hint);
   }
   // A branch from before the first install has no lock, and wants none of the folders.
   if (existsSync(path) || (!frozen && placements.unwanted().size > 0)) return;

@@ -69,6 +69,9 @@ export function canonical(entry: LockEntry): LockEntry {
   const { kind, location, path, ref, resolved, tag } = entry.source;
   const requires = Object.entries(entry.requires ?? {});
   return {
+    // Next to the entry's name, where git's merge by lines cannot move them to a neighbour.
+    disabled: entry.disabled,
+    pinned: entry.pinned,
     name: entry.name,
     folder: entry.folder,
     source: { kind, location, path, ref, resolved, tag },
@@ -80,8 +83,6 @@ export function canonical(entry: LockEntry): LockEntry {
     agents: entry.agents.toSorted(),
     targets: entry.targets.toSorted(),
     mode: entry.mode,
-    pinned: entry.pinned,
-    disabled: entry.disabled,
     allOf: entry.allOf,
     set: entry.set,
   };

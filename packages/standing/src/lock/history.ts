@@ -8,6 +8,8 @@ const FILE = "./lock.json";
 /** How far back a folder with no receipt is traced. */
 const MAX_COMMITS = 50;
 
+type MergeSides = Record<"base" | "local" | "incoming", Lock>;
+
 /** What git knows of a scope's lock. Outside a repository it knows nothing. */
 export class LockHistory {
   readonly #git: Git;
@@ -30,7 +32,7 @@ export class LockHistory {
   }
 
   /** The three sides of a merge, rebase or stash that has stopped at the lock. */
-  merging(): { base: Lock; local: Lock; incoming: Lock } | null {
+  merging(): MergeSides | null {
     const stages = this.#git.read([1, 2, 3].map((stage) => `:${stage}:${FILE}`));
     const [base, local, incoming] = stages.map(soundLock);
     // There is no first stage when both branches made the file.
@@ -44,12 +46,27 @@ export class LockHistory {
 
   /** The ancestor of a merge whose markers were staged, or even committed. */
   lastMergeBase(): Lock | null {
-    const baseOf = (commits: readonly string[]): string | undefined =>
-      this.#git.words(["merge-base", ...commits])[0];
+    const [base] = this.#lastMerge();
+    return base === undefined ? null : (this.#at(base) ?? new Map());
+  }
+
+  /** The sides of the merge that git took for clean, if `text` is still what it made of them. */
+  mergedInto(text: string): MergeSides | null {
+    const staged = this.#git.read([`:${FILE}`])[0]?.toString();
+    if (staged?.replaceAll("\r", "") !== text.replaceAll("\r", "")) return null;
+    const [base, local, incoming] = this.#lastMerge().map((commit) => this.#at(commit));
+    return local && incoming ? { base: base ?? new Map(), local, incoming } : null;
+  }
+
+  /** The ancestor and the two sides of the merge under way, or of the one that last changed the lock. */
+  #lastMerge(): string[] {
+    const withBase = (sides: readonly string[]): string[] | null => {
+      const [base] = sides.length === 2 ? this.#git.words(["merge-base", ...sides]) : [];
+      return base === undefined ? null : [base, ...sides];
+    };
     const lastParents = (): string[] =>
       this.#git.words(["rev-list", "-1", "--parents", "HEAD", "--", FILE]).slice(1);
-    const commit = baseOf(["HEAD", "MERGE_HEAD"]) ?? baseOf(lastParents());
-    return commit === undefined ? null : (this.#at(commit) ?? new Map());
+    return withBase(["HEAD", "MERGE_HEAD"]) ?? withBase(lastParents()) ?? [];
   }
 
   #at(commit: string): Lock | null {

@@ -1,4 +1,4 @@
-// Reads a lock that git left with conflict markers.
+// Reads a lock that git's merge by lines left unreadable: with markers, or with one skill twice.
 import {
   advise,
   type ConflictSides,
@@ -31,17 +31,19 @@ export function settleConflict(
   bytes: Uint8Array,
   { env, prefer }: LockOptions,
 ): Omit<LockFile, "conflicted"> | null {
-  const marked = conflictSides(decodeText(bytes).text);
-  if (!marked) return null;
+  const { text } = decodeText(bytes);
+  const marked = conflictSides(text);
   const history = new LockHistory(scope, env);
   // The index has each side whole. In the file, git may have lined one entry up with another.
-  const sides = history.merging() ?? sidesInFile(marked, history);
+  const sides = marked
+    ? (history.merging() ?? sidesInFile(marked, history))
+    : history.mergedInto(text);
   if (!sides) return null;
 
   const { lock, conflicts } = mergeLocks({ ...sides, base: sides.base ?? new Map() }, prefer);
   const open: string[] = [];
   for (const name of conflicts) {
-    const chosen = agreedOn(name, marked);
+    const chosen = marked ? agreedOn(name, marked) : undefined;
     // Lining one entry up with another, git can itself leave the two sides alike.
     const isSettledByHand = chosen !== undefined && differsFromGits(name, chosen, history);
     if (!isSettledByHand) open.push(name);
