@@ -20,6 +20,7 @@ const RUNNABLE = DEFINITIONS.filter(({ load }) => load);
 
 /** For each command, arguments with which it has real work to do in the project below. */
 const WORK: Record<string, string> = {
+  init: "",
   create: "fresh",
   validate: "--fix",
   migrate: "--author Team",

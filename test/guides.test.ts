@@ -43,6 +43,9 @@ function machine() {
     "skills/changelog/SKILL.md": skillMd("changelog"),
   });
   commit(join(hub, "anthropics", "skills.git"), { "skills/pdf/SKILL.md": skillMd("pdf") });
+  commit(join(hub, "acme", "plugins.git"), {
+    "plugins/writing/skills/changelog/SKILL.md": skillMd("changelog"),
+  });
   const program = (path: string) => ({
     executable: `#!/bin/sh\nexec "${process.execPath}" "${path}" "$@"\n`,
   });
@@ -101,6 +104,7 @@ describe.runIf(process.platform !== "win32")("the manual's commands work as writ
 
   test("an author", () => {
     const printed = machine().follow("docs/guides/author.md");
+    expect(printed).toContain("changelog@0.1.0");
     expect(printed).toContain("release-notes: edited");
     expect(printed).toContain("style-check@0.1.1");
   });

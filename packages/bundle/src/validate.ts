@@ -41,6 +41,7 @@ export interface ValidateOptions extends Pick<TreeOptions, "limits"> {
   profile?: Profile;
   /** Stands in for the entry file's content, to judge an edit before it is saved. */
   entryBytes?: Buffer;
+  mayLackHeader?: SkillToValidate["mayLackHeader"];
 }
 
 /**
@@ -53,13 +54,13 @@ export function validateAt(
   options: ValidateOptions,
 ): Validation {
   const { folder, entry: path } = location;
-  const { folderName, profile, limits } = options;
+  const { folderName, profile, limits, mayLackHeader } = options;
   const exists = (target: string): boolean => "kind" in resolvePath(source, below(folder, target));
   let skill: SkillToValidate | undefined;
 
   try {
     const bytes = options.entryBytes ?? readEntry(source, below(folder, path), { limits });
-    skill = { folderName, entry: { path, bytes }, exists, limits };
+    skill = { folderName, entry: { path, bytes }, exists, limits, mayLackHeader };
     const selection =
       path.toLowerCase() === "skill.md"
         ? selectFiles(source, folder, { limits, outsideLinks: "omit" })

@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { homedir } from "node:os";
 import { relative } from "node:path";
-import { createFiles, planRepository } from "@skillberth/scaffold";
+import { fileURLToPath } from "node:url";
+import { createFiles, originOfProgram, planRepository } from "@skillberth/scaffold";
 import { messageOf, SkillberthError } from "@skillberth/schema";
 import { openWorkspace } from "@skillberth/workspace";
 import { Command, CommanderError, Option } from "commander";
@@ -9,6 +10,7 @@ import { version } from "../package.json";
 import type { Answers } from "./questions.js";
 
 interface Flags extends Answers {
+  from?: string;
   portable?: boolean;
   yes?: boolean;
   json?: boolean;
@@ -34,6 +36,10 @@ const program = new Command("create-skillberth")
     "--registry <registry>",
     "where to publish, such as npm:@team; default: a branch of the repository",
   )
+  .option(
+    "--from <source>",
+    "where the repository gets Skillberth: a tarball, a git URL or a range; default: where this program came from",
+  )
   .option("--portable", "write the first skill's header in the spelling that uploads accept")
   .option("-y, --yes", "take the defaults without asking")
   .option("--json", "print one JSON document")
@@ -42,7 +48,7 @@ const program = new Command("create-skillberth")
   .configureOutput({ outputError: () => {} });
 
 async function create(): Promise<void> {
-  const { yes, json, dryRun = false, portable, ...flags } = program.parse().opts<Flags>();
+  const { yes, json, dryRun = false, portable, from, ...flags } = program.parse().opts<Flags>();
   const given = { ...flags, folder: program.args[0] };
   const asks = process.stdin.isTTY && process.stdout.isTTY && !yes && !json;
   const { folder, ...answers } = asks ? await (await import("./questions.js")).ask(given) : given;
@@ -50,7 +56,8 @@ async function create(): Promise<void> {
     throw usage("A folder is needed, as in `npm create skillberth my-skills`.");
 
   const workspace = openWorkspace({ cwd: process.cwd(), home: homedir(), env: process.env });
-  const plan = planRepository(workspace, { ...answers, folder, portable, range: `^${version}` });
+  const range = from ?? originOfProgram(fileURLToPath(import.meta.url), version, workspace);
+  const plan = planRepository(workspace, { ...answers, folder, portable, range });
   if (!dryRun) createFiles(plan);
 
   const files = plan.files.map(({ path }) => path);
@@ -58,6 +65,9 @@ async function create(): Promise<void> {
   const lines = [
     `${dryRun ? "Would create" : "Created"} a skill repository in ${place}:`,
     ...files.map((path) => `  ${path}`),
+    ...(range.startsWith("git+file:")
+      ? [`It gets Skillberth from ${range}, which CI cannot reach; --from names another source.`]
+      : []),
     ...(dryRun ? [] : ["In that folder, run `git init`, `npm install` and `npm run check`."]),
   ];
   print(process.stdout, json ? [JSON.stringify({ path: plan.folder, files, dryRun })] : lines);

@@ -13,7 +13,7 @@ import { isNote } from "./entry.js";
 import { type Facts, readFacts } from "./facts.js";
 import { clutterRules } from "./reach.js";
 import { findRoots, type Root } from "./roots.js";
-import { look, type Place, type Skipped, walkRoot } from "./walk.js";
+import { look, type Place, type Skipped, type WalkOptions, walkRoot } from "./walk.js";
 
 /** Where to look, for callers that have no workspace. One of the two folders is enough. */
 export interface Folders {
@@ -86,8 +86,8 @@ export function discoverSkills(
     const facts = factsFor(places, root);
     places.forEach((place, index) => {
       const skill = toSkill(place, facts[index] as Facts, root);
-      // At the top of a library, Markdown without a header is more likely a slip than a note.
-      if (isNote(place, skill.diagnostics) && place.trail.length > 1) return;
+      // At the top of `skills/`, Markdown without a header is more likely a slip than a note.
+      if (isNote(place, skill.diagnostics) && (place.trail.length > 1 || root.search?.self)) return;
       if (size) skill.size = sizeOf(skill);
       const competes = !skill.broken && !root.elsewhere;
       const winner = competes ? winners.get(skill.name) : undefined;
@@ -109,10 +109,11 @@ export function listPlaces(workspace: Workspace): Place[] {
   return [...new Map(places.map((place) => [place.entry, place])).values()];
 }
 
-function shapesIn({ kind }: Root): { flat: boolean; self: boolean } {
+function shapesIn({ kind, search }: Root): WalkOptions {
   return {
     flat: kind === "library" || kind === "custom",
     self: kind === "plugin" || kind === "custom",
+    ...search,
   };
 }
 

@@ -61,7 +61,8 @@ export function readEntry(place: Place, maxBytes = DEFAULT_LIMITS.headerBytes): 
   }
 
   const cut = bytes.length === maxBytes;
-  const reading = readHeader(cut ? withoutSplitCharacter(bytes) : bytes, { file });
+  const impliedName = mayLackHeader(place) ? shortNameOf(place) : undefined;
+  const reading = readHeader(cut ? withoutSplitCharacter(bytes) : bytes, { file, impliedName });
   const diagnostics = reading.diagnostics.map((diagnostic) =>
     cut && diagnostic.code === "header-unclosed"
       ? diagnose(
@@ -80,7 +81,11 @@ export function nameAt(place: Place, { name }: Pick<Header, "name">): string {
 }
 
 /** The header's type, else the one that its folder in a library stands for. */
-export function typeAt({ trail }: Place, { type }: Pick<Header, "type">): SkillType {
+export function typeAt(
+  { trail, type: configured }: Place,
+  header: Pick<Header, "type">,
+): SkillType {
+  const type = header.type ?? configured ?? null;
   if (type !== null || trail.length < 2) return type ?? "skill";
   const match = Object.entries(TYPE_FOLDERS).find(([, folder]) => folder === trail[0]);
   return (match?.[0] as SkillType | undefined) ?? "skill";
@@ -93,9 +98,13 @@ export function shortNameOf({ trail, path }: Pick<Place, "trail" | "path">): str
 
 /** Whether a flat file is plain Markdown that only happens to lie among skills. */
 export function isNote(place: Place, diagnostics: readonly Pick<Diagnostic, "code">[]): boolean {
-  if (!place.flat || place.trail[0] === TYPE_FOLDERS.workflow) return false;
+  if (!place.flat || mayLackHeader(place) || place.trail[0] === TYPE_FOLDERS.workflow) return false;
   const has = (code: string): boolean => diagnostics.some((fault) => fault.code === code);
   return has("header-missing") || (has("name-missing") && has("description-missing"));
+}
+
+function mayLackHeader(place: Place): boolean {
+  return place.flat && (place.mayLackHeader || place.trail.at(-2) === TYPE_FOLDERS.workflow);
 }
 
 function placeFaults(place: Place, { header, locate }: HeaderReading): Diagnostic[] {

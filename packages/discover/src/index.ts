@@ -1,3 +1,4 @@
+export { type Proposal, proposeLibrary } from "./adopt/propose.js";
 /** @internal */
 export { claudeSettings } from "./agents/claude-settings.js";
 export { type SkillAtPath, type SkillsAtPath, skillsAtPath } from "./at-path.js";
@@ -26,12 +27,15 @@ export { HARNESSES } from "./harness/table.js";
 /** @internal */
 export { isFolderAgent } from "./harness/unlisted.js";
 export {
+  carrierOf,
   findOwnSkill,
+  listArchived,
   listOwnPaths,
   listOwnSkills,
   type OwnSkill,
   requireOwnSkill,
 } from "./own.js";
+export { type OwnFolder, OwnFolders } from "./own-folders.js";
 export type { InstalledPlugin } from "./plugins.js";
 /** @internal */
 export { installedPlugins } from "./plugins.js";

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import {
   advise,
   closestMatch,
@@ -9,11 +10,12 @@ import {
   SkillberthError,
   type SkillType,
 } from "@skillberth/schema";
-import { type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
+import { contains, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { isNote, nameAt, readEntry, shortNameOf, typeAt } from "./entry.js";
+import { type OwnFolder, OwnFolders } from "./own-folders.js";
 import { type Place, walkRoot } from "./walk.js";
 
-/** A skill in a scope's `skills/` folder. Lying there does not prove who wrote it. */
+/** A skill in a scope's library. Lying there does not prove who wrote it. */
 export interface OwnSkill {
   name: string;
   type: SkillType;
@@ -36,8 +38,8 @@ export function listOwnSkills(scope: Scope): OwnSkill[] {
 
 /** The paths of those skills, by folder name, found without reading a folder's header. */
 export function listOwnPaths(scope: Scope): string[] {
-  return walkRoot(scope.skillsDir, { flat: true })
-    .places.filter((place) => !place.flat || !isNote(place, readEntry(place).diagnostics))
+  return placesIn(new OwnFolders(scope))
+    .filter((place) => !place.flat || !isNote(place, readEntry(place).diagnostics))
     .sort((left, right) => compareText(shortNameOf(left), shortNameOf(right)))
     .map(({ path }) => path);
 }
@@ -72,16 +74,52 @@ export function requireOwnSkill(
   throw new SkillberthError({
     kind: "usage",
     code: "skill-not-found",
-    message: `There is no skill called "${name}" in ${scopes.map(({ skillsDir }) => skillsDir).join(" or ")}.`,
+    message: `There is no skill called "${name}" in ${scopes.map(describeLibrary).join(" or ")}.`,
     hint: near
       ? `Did you mean ${near}?`
       : advise`${next("list")} shows every skill and where it lies.`,
   });
 }
 
-/** Strongest first. A broken skill claims no name, so those come last. */
-function readLibrary(scope: Scope): { place: Place; skill: OwnSkill }[] {
-  const found = walkRoot(scope.skillsDir, { flat: true }).places.flatMap((place) => {
+/**
+ * The skill that one is only a part of: it lies inside that one, and under a name that a skill by
+ * itself could not be published with.
+ */
+export function carrierOf(skill: OwnSkill, all: readonly OwnSkill[]): OwnSkill | undefined {
+  if (skill.name === basename(skill.path).normalize("NFC")) return undefined;
+  return all.find((other) => other !== skill && contains(other.path, skill.path));
+}
+
+/** The skills that were put away from one of a library's folders. */
+export function listArchived(own: OwnFolders, folder: OwnFolder): OwnSkill[] {
+  const archive = own.archiveOf(folder);
+  const before = (path: string): string => folder.path + path.slice(archive.length);
+  const annotate = (path: string): Partial<Place> =>
+    own.searchOf(folder).annotate?.(before(path)) ?? {};
+  const { places } = walkRoot(archive, { flat: true, annotate });
+  return readLibrary(own.scope, places)
+    .map(({ skill }) => skill)
+    .sort((left, right) => compareText(left.name, right.name));
+}
+
+/** @internal One folder may lie within another, and a skill is met once. */
+export function placesIn(own: OwnFolders): Place[] {
+  const entries = new Set<string>();
+  return own.folders
+    .flatMap((folder) => walkRoot(folder.path, own.searchOf(folder)).places)
+    .filter(({ entry }) => !entries.has(entry) && entries.add(entry));
+}
+
+function describeLibrary(scope: Scope): string {
+  return new OwnFolders(scope).isConfigured ? `the library of ${scope.root}` : scope.skillsDir;
+}
+
+/** @internal Strongest first. A broken skill claims no name, so those come last. */
+export function readLibrary(
+  scope: Scope,
+  places: readonly Place[] = placesIn(new OwnFolders(scope)),
+): { place: Place; skill: OwnSkill }[] {
+  const found = places.flatMap((place) => {
     const { header, diagnostics } = readEntry(place);
     if (isNote(place, diagnostics)) return [];
     const { path, entry, flat } = place;

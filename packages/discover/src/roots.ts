@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { contains, type Scope, type Workspace } from "@skillberth/workspace";
+import { messageOf } from "@skillberth/schema";
+import { contains, portableRelative, type Scope, type Workspace } from "@skillberth/workspace";
 import { claudePlugins } from "./agents/claude-plugins.js";
 import { CODEX_BUNDLED_FOLDER } from "./agents/codex.js";
 import { agentOf } from "./agents/index.js";
@@ -9,14 +10,15 @@ import type { Harness } from "./harness/harness.js";
 import { expandFolder, foldersUpward, typedPath } from "./harness/paths.js";
 import { HARNESSES } from "./harness/table.js";
 import { folderAgentsOf } from "./harness/unlisted.js";
+import { isAgentHome, OwnFolders } from "./own-folders.js";
 import { foldersBelow } from "./subfolders.js";
-import { realOrSame, type Skipped } from "./walk.js";
+import { realOrSame, type Skipped, type WalkOptions } from "./walk.js";
 
 /** A folder that is searched for skills. */
 export interface Root {
   path: string;
   scope: Scope["kind"];
-  /** `library` is our own `skills/`; `custom` comes from SKILLBERTH_SKILLS_DIRS. */
+  /** `library` is a folder of own skills; `custom` comes from SKILLBERTH_SKILLS_DIRS. */
   kind: "library" | "harness" | "plugin" | "bundled" | "custom";
   /** `name@marketplace`, for a plugin's folder. */
   plugin: string | null;
@@ -24,6 +26,8 @@ export interface Root {
   disabled: string | null;
   /** True when only an agent that is started in another folder of the project reads it. */
   elsewhere?: boolean;
+  /** @internal How the configuration wants a library's folder searched. */
+  search?: WalkOptions;
 }
 
 /**
@@ -54,7 +58,7 @@ export function findRoots(
         return [...foldersReadBy(harness, workspace, scope), ...configured];
       };
 
-      add("library", [scope.skillsDir]);
+      roots.push(...libraryRoots(scope, skipped));
       const harnesses = [...HARNESSES, ...folderAgentsOf(scope)];
       add("harness", new Set(harnesses.flatMap(foldersOf).filter((path) => !left.has(path))));
       for (const { key, folders, disabled } of plugins.filter((it) => it.scope === scope.kind)) {
@@ -70,10 +74,34 @@ export function findRoots(
     }
   }
 
-  const seen = new Set<string>();
-  return roots.filter(
-    (root) => existsSync(root.path) && !seen.has(identityOf(root)) && seen.add(identityOf(root)),
-  );
+  const distinct = new Map<string, Root>();
+  for (const root of roots.filter(({ path }) => existsSync(path))) {
+    const first = distinct.get(identityOf(root));
+    if (!first) distinct.set(identityOf(root), root);
+    // An agent that reads a library's folder also loads what the configuration leaves out of it.
+    else if (first.search && root.kind !== "library") first.search.admits = undefined;
+  }
+  return [...distinct.values()];
+}
+
+/** An own skill in an agent's folder is found there, so that the agent's view has it. */
+function libraryRoots(scope: Scope, skipped: Skipped[]): Root[] {
+  let own: OwnFolders;
+  try {
+    own = new OwnFolders(scope);
+  } catch (error) {
+    skipped.push({ path: scope.stateDir, reason: messageOf(error) });
+    own = new OwnFolders(scope, {});
+  }
+  skipped.push(...own.refused);
+  const isAgents = (path: string): boolean =>
+    portableRelative(scope.libraryRoot, path).split("/").some(isAgentHome);
+  return own.folders
+    .filter(({ path }) => !isAgents(path))
+    .map((folder) => ({
+      ...{ path: folder.path, scope: scope.kind, kind: "library", plugin: null, disabled: null },
+      ...(own.isConfigured && { search: own.searchOf(folder) }),
+    }));
 }
 
 /** One folder is often reached by several names, as when .claude/skills links to .agents/skills. */

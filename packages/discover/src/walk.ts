@@ -2,7 +2,13 @@
 import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { sep } from "node:path";
 import { entryNameAmong, omissionReason, SUPPORT_FOLDERS } from "@skillberth/bundle";
-import { compareText, DEFAULT_LIMITS, isMissing, messageOf } from "@skillberth/schema";
+import {
+  compareText,
+  DEFAULT_LIMITS,
+  isMissing,
+  messageOf,
+  type SkillType,
+} from "@skillberth/schema";
 import { ARCHIVE_FOLDER, STATE_FOLDER, TEMPLATES_FOLDER } from "@skillberth/workspace";
 
 /** A place where a skill lies. Nothing in it has been read. */
@@ -24,6 +30,10 @@ export interface Place {
   inSkill?: boolean;
   /** Whether it lies in an archive, a dependency, a cache or another skill's support folder. */
   inClutter?: boolean;
+  /** The type that the configuration gives to skills there. */
+  type?: SkillType;
+  /** Whether the configuration says that plain Markdown there is a skill. */
+  mayLackHeader?: boolean;
 }
 
 /** Where a folder lies below its root. */
@@ -42,6 +52,10 @@ export interface WalkOptions {
   self?: boolean;
   /** Asked of each folder of clutter. Without it none is entered. */
   entersClutter?: ((folder: Position) => boolean) | undefined;
+  /** Asked of each folder, and of each `.md` file that could be a skill. Without it all count. */
+  admits?: ((path: string, isFile: boolean) => boolean) | undefined;
+  /** What the configuration says of a place. */
+  annotate?(path: string): Pick<Place, "type" | "mayLackHeader">;
 }
 
 const CLUTTER: ReadonlySet<string> = new Set([
@@ -153,7 +167,7 @@ class Walk {
   }
 
   #search(step: Step, real: string): void {
-    const { flat = false, self = false, entersClutter } = this.#options;
+    const { flat = false, self = false, entersClutter, admits } = this.#options;
     const { path: folder, trail } = step;
     const entries = list(folder);
     if (entries instanceof Error) {
@@ -183,7 +197,7 @@ class Walk {
       const linked = entry.isSymbolicLink();
       const path = folder + sep + name;
       if (flat && !inSkill && !holdsClutter && !entry.isDirectory() && name.endsWith(".md")) {
-        if (name === entryName || isFolderNote(name)) continue;
+        if (name === entryName || isFolderNote(name) || admits?.(path, true) === false) continue;
         const file = { ...step, path, trail: [...trail, name.slice(0, -3)] };
         this.#add(file, path, linked ? "entry" : null);
       } else if (linked || entry.isDirectory()) {
@@ -193,7 +207,7 @@ class Walk {
           // A link inside a skill is there to bring in its resources.
           (linked && inSkill) ||
           (flat && trail.length === 0 && name === TEMPLATES_FOLDER);
-        if (inClutter && !entersClutter) continue;
+        if ((inClutter && !entersClutter) || admits?.(path, false) === false) continue;
         const next = { path, trail: [...trail, name], inSkill, inClutter, above: real, linked };
         if (inClutter) {
           if (entersClutter?.(next)) this.#clutter.push(next);
@@ -207,7 +221,8 @@ class Walk {
     const stats = look(entry);
     const [stamp, changed] = stats instanceof Error ? [null, 0] : [stampOf(stats), stats.ctimeMs];
     const flat = path === entry;
-    this.places.push({ path, entry, flat, trail, link, stamp, changed, inSkill, inClutter });
+    const place = { path, entry, flat, trail, link, stamp, changed, inSkill, inClutter };
+    this.places.push(Object.assign(place, this.#options.annotate?.(path)));
   }
 }
 

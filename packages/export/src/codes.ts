@@ -25,6 +25,10 @@ const CODES = {
     advise`Replace the link with a copy, list it in .skillignore, or name a wider folder with ${WIDER_ROOT}.`,
   ],
   "file-stand-in": ["error", "Fetch the real file, or list it in .skillignore."],
+  "key-disabled": [
+    "warning",
+    "Uploads allow only the specification's keys. Check that the skill is safe without it.",
+  ],
   "reference-broken": ["warning", "Correct the path, or add the file."],
   "reference-not-gathered": [
     "warning",

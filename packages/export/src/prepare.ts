@@ -26,6 +26,7 @@ import {
   hasErrors,
   type Limits,
   SkillberthError,
+  type SkillType,
   validateSkill,
 } from "@skillberth/schema";
 import { contains, portableRelative, realPath } from "@skillberth/workspace";
@@ -125,7 +126,7 @@ export async function planExport(path: string, options: ExportOptions): Promise<
   const manifest: Manifest = {
     ...createManifest(
       name,
-      { ...header, type: header.type ?? (collection.folder === null ? "workflow" : null) },
+      { ...header, type: header.type ?? typeByPlace(collection, skill) },
       tree,
     ),
     gathered: describeGathered(collection),
@@ -154,6 +155,12 @@ export function missingDependencies(path: string, options: ExportOptions): Diagn
   collection.addOwn(isEarlierExport);
   addDependencies(collection, entryOf(collection, path));
   return collection.diagnostics.filter(({ code }) => code === "dependency-missing");
+}
+
+function typeByPlace({ library, folder }: Collection, skill: string): SkillType | null {
+  const { type = "skill" } = library.own.holding(skill) ?? {};
+  if (type !== "skill") return type;
+  return folder === null ? "workflow" : null;
 }
 
 /** The skill's real folder or file. A SKILL.md stands for its folder. */

@@ -12,6 +12,7 @@ import {
   type SkillFile,
   type SkillTree,
 } from "@skillberth/bundle";
+import { OwnFolders } from "@skillberth/discover";
 import {
   advise,
   closestMatch,
@@ -104,17 +105,18 @@ function stemOf(name: string): string {
 }
 
 /** The tool of that name, or a usage error that names the nearest. */
-export function requireTool({ toolsDir }: Scope, name: string): GeneralTool {
-  const tool = readTool(toolsDir, name);
+export function requireTool(scope: Scope, name: string): GeneralTool {
+  const folders = new OwnFolders(scope).tools;
+  const [tool] = folders.flatMap((folder) => readTool(folder, name) ?? []);
   if (tool) return tool;
   const near = closestMatch(
     name,
-    listTools(toolsDir).map((other) => other.name),
+    folders.flatMap(listTools).map((other) => other.name),
   );
   throw new SkillberthError({
     kind: "usage",
     code: "tool-not-found",
-    message: `There is no tool called "${name}" in ${toolsDir}.`,
+    message: `There is no tool called "${name}" in ${folders.join(" or ")}.`,
     hint: near
       ? `Did you mean ${near}?`
       : advise`Make one with ${next("create", { type: "tool" })}.`,

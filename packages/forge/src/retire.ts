@@ -1,11 +1,10 @@
 import { join } from "node:path";
-import { findOwnSkill } from "@skillberth/discover";
+import { findOwnSkill, type OwnFolder, OwnFolders } from "@skillberth/discover";
 import type { Move, Skill } from "@skillberth/library";
 import { markdownText } from "@skillberth/scaffold";
 import { advise, next, usage, wordHint } from "@skillberth/schema";
 import { notOwn, requireOwned } from "@skillberth/standing";
 import {
-  ARCHIVE_FOLDER,
   authorOf,
   portableRelative,
   type Scope,
@@ -61,15 +60,16 @@ export function retireSkill(workspace: Workspace, request: RetireRequest): Promi
       successor,
       scored_by: request.scoredBy ?? authorOf(workspace, scope),
     });
-    const archive = join(scope.skillsDir, ARCHIVE_FOLDER);
-    const tombstoneFor = ({ to }: Move): string =>
-      tombstoneOf(entry, portableRelative(archive, to));
+    const own = new OwnFolders(scope);
+    const archiveOf = ({ from }: Move): string => own.archiveOf(own.holding(from) as OwnFolder);
+    const tombstoneFor = (move: Move): string =>
+      tombstoneOf(entry, portableRelative(archiveOf(move), move.to));
 
     const move = await library.archive(request.name, {
       global: scope.kind === "user",
       alongside(transaction, move) {
         appendEntry(transaction, scope, entry);
-        appendLine(transaction, join(archive, TOMBSTONES), tombstoneFor(move));
+        appendLine(transaction, join(archiveOf(move), TOMBSTONES), tombstoneFor(move));
       },
     });
     const others = catalogue.skills.filter((other) => other.entry !== file);

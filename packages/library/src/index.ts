@@ -1,3 +1,9 @@
+export {
+  type AdoptedSkill,
+  type Adoption,
+  type AdoptRequest,
+  adoptRepository,
+} from "./author/adopt.js";
 export { chooseExports, type ExportChoice } from "./author/export.js";
 export {
   type MigratedSkill,

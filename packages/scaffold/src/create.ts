@@ -7,7 +7,7 @@ import {
   type SkillFile,
   validateTree,
 } from "@skillberth/bundle";
-import { listOwnSkills } from "@skillberth/discover";
+import { listOwnSkills, OwnFolders } from "@skillberth/discover";
 import {
   closestMatch,
   type Diagnostic,
@@ -19,14 +19,7 @@ import {
   usage,
   writeHeader,
 } from "@skillberth/schema";
-import {
-  authorOf,
-  placeOf,
-  type Scope,
-  scopeFor,
-  scopesOf,
-  type Workspace,
-} from "@skillberth/workspace";
+import { authorOf, type Scope, scopeFor, scopesOf, type Workspace } from "@skillberth/workspace";
 import { alreadyExists, badTemplate } from "./failures.js";
 import { bodyOf, templateFields } from "./header.js";
 import { type InputValue, resolveInputs } from "./inputs.js";
@@ -95,7 +88,10 @@ export function planSkill(workspace: Workspace, request: CreateRequest): CreateP
   const known = { name, type, templates: template.folders };
 
   if (isModuleType(type)) {
-    const folder = type === "tool" ? scope.toolsDir : join(scope.stateDir, `${type}s`);
+    const folder =
+      type === "tool"
+        ? (new OwnFolders(scope).tools[0] as string)
+        : join(scope.stateDir, `${type}s`);
     const description = view.description || `The ${name} ${type}.`;
     const { files } = createTree(renderFiles(template, { ...view, description }));
     const main = files.find(({ path }) => path.startsWith(`${name}.`));
@@ -110,7 +106,7 @@ export function planSkill(workspace: Workspace, request: CreateRequest): CreateP
     return { ...known, path: join(folder, main.path), folder, files, diagnostics: [] };
   }
 
-  const path = placeOf(scope, type, name);
+  const path = new OwnFolders(scope).placeFor(type, name);
   const namesake = listOwnSkills(scope).find((skill) => skill.name === name);
   if (namesake) {
     throw alreadyExists(

@@ -1,8 +1,16 @@
 import { basename, join, resolve } from "node:path";
 import { createFile, createTree } from "@skillberth/bundle";
 import { suggestName, usage } from "@skillberth/schema";
-import { portableRelative, projectAt, type Workspace } from "@skillberth/workspace";
+import {
+  Git,
+  portableRelative,
+  projectAt,
+  readIfPresent,
+  type Scope,
+  type Workspace,
+} from "@skillberth/workspace";
 import { planSkill } from "./create.js";
+import { type Distribution, distributionOf, hasCredential } from "./distribution.js";
 import { resolveInputs } from "./inputs.js";
 import { type FilePlan, refuseExisting } from "./plan.js";
 import { renderFiles } from "./render.js";
@@ -10,7 +18,7 @@ import { loadTemplate } from "./template.js";
 
 export interface RepositoryRequest {
   folder: string;
-  /** The range of Skillberth that it depends on. */
+  /** Where it gets Skillberth: a range of versions, a tarball or a git URL. */
   range: string;
   description?: string;
   author?: string;
@@ -33,7 +41,7 @@ export function planRepository(workspace: Workspace, request: RepositoryRequest)
       "Name a new folder.",
     );
   }
-  if (/:\/\/[^/]*[^/:]:[^/]*@/.test(registry)) {
+  if (hasCredential(registry)) {
     throw usage(
       "registry-credential",
       "The registry's address holds a credential, which would be committed.",
@@ -41,14 +49,20 @@ export function planRepository(workspace: Workspace, request: RepositoryRequest)
     );
   }
   const author = request.author?.trim() ?? "";
+  const distribution = distributionOf(workspace, range);
   const template = loadTemplate("repository", [workspace.user]);
   const files = renderFiles(template, {
     ...resolveInputs(template.inputs, { ci, registry: registry.trim() }),
+    branch: "main",
+    install: `npm install${scriptsFlag(distribution)}`,
+    check: "npm run check",
+    release: "npm run release",
+    rehearse: "npm run release -- --dry-run",
     // Only the private package.json has this name; the folder keeps the one that was typed.
     name: suggestName(basename(folder), { ascii: true }) ?? "skills",
     description: request.description?.trim() || "A library of Agent Skills.",
     author,
-    range,
+    range: distribution.dependency,
   });
 
   const first = planSkill(
@@ -59,7 +73,55 @@ export function planRepository(workspace: Workspace, request: RepositoryRequest)
   const moved = first.files.map(({ path, bytes, executable }) =>
     createFile(`${place}/${path}`, bytes, executable),
   );
-  const tree = createTree([...files, ...moved]);
+  const tree = createTree([...files, ...distribution.files, ...moved]);
   refuseExisting(tree.files.map(({ path }) => join(folder, path)));
   return { folder, files: tree.files };
+}
+
+export interface CiRequest {
+  /** `github`, `gitlab` or `both`. */
+  host: string;
+  /** Where CI gets Skillberth: a range of versions, a tarball or a git URL. */
+  from: string;
+  /** Without one, CI publishes to a branch called `registry`. */
+  registry?: string | undefined;
+}
+
+const CI_FILES = ["github.yml", "gitlab.yml", "publish.sh"];
+
+/** The CI files for a repository that exists. They leave its `package.json`, if it has one, alone. */
+export function planCi(workspace: Workspace, { root }: Scope, request: CiRequest): FilePlan {
+  const { host, from, registry = "" } = request;
+  const distribution = distributionOf(workspace, from);
+  const whole = loadTemplate("repository", [workspace.user]);
+  const template = {
+    ...whole,
+    files: new Map([...whole.files].filter(([name]) => CI_FILES.includes(name))),
+  };
+  const release = registry ? "skillberth publish" : "sh .ci/publish.sh";
+  const rendered = renderFiles(template, {
+    ...resolveInputs(template.inputs, { ci: host, registry }),
+    branch: mainBranchOf(new Git(root, workspace.env)),
+    install: [
+      `npm install --prefix /tmp/skillberth${scriptsFlag(distribution)} '${distribution.argument}'`,
+      "ln -s /tmp/skillberth/node_modules/.bin/skillberth /usr/local/bin/skillberth",
+    ].join(" && "),
+    check: "skillberth validate",
+    release,
+    rehearse: `${release} --dry-run`,
+  });
+  const files = [...rendered, ...distribution.files].filter(
+    ({ path, bytes }) => !readIfPresent(join(root, path))?.equals(bytes),
+  );
+  refuseExisting(files.map(({ path }) => join(root, path)));
+  return { folder: root, files };
+}
+
+function mainBranchOf(git: Git): string {
+  const [ofOrigin] = git.words(["symbolic-ref", "--short", "refs/remotes/origin/HEAD"]);
+  return ofOrigin?.replace(/^origin\//, "") ?? git.words(["branch", "--show-current"])[0] ?? "main";
+}
+
+function scriptsFlag({ needsBuild }: Distribution): string {
+  return needsBuild ? "" : " --ignore-scripts";
 }

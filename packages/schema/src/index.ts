@@ -36,8 +36,9 @@ export {
   systemCode,
 } from "./errors.js";
 export { expected, unsafe, usage } from "./failures.js";
+export { withImpliedHeader } from "./header/implied.js";
 export { parseJsonCollection, toList } from "./header/lists.js";
-export { type MigrationDefaults, migrateHeader } from "./header/migrate.js";
+export { agentKeysMovedBy, type MigrationDefaults, migrateHeader } from "./header/migrate.js";
 export {
   type Dependencies,
   type Header,

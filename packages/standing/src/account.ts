@@ -4,6 +4,7 @@ import {
   type InstalledPlugin,
   installedPlugins,
   listOwnPaths,
+  type OwnFolders,
   type Skipped,
 } from "@skillberth/discover";
 import {
@@ -32,7 +33,7 @@ import { type Folder, placeResolver } from "./folders.js";
 import { readForeignOrigins } from "./foreign-lock.js";
 import type { LockEntry } from "./lock/entry.js";
 import { lockPath } from "./lock/format.js";
-import { type Ownership, ownershipIn } from "./ownership.js";
+import { librariesOf, type Ownership, ownershipIn } from "./ownership.js";
 import { Placements } from "./placements.js";
 import { PluginStanding } from "./plugin.js";
 import { Standing } from "./standing.js";
@@ -60,6 +61,8 @@ export class Account {
   readonly skipped: Skipped[] = [];
   /** Whose own skill the folder or one file at a path is. */
   readonly ownershipOf: (path: string) => Ownership;
+  /** @internal Where each scope's own skills lie. */
+  readonly libraries: readonly OwnFolders[];
   /** @internal */
   readonly placeOf = placeResolver();
   readonly #policy: Policy | SkillberthError;
@@ -79,7 +82,8 @@ export class Account {
     this.#policy = policy;
     this.limits = loadConfig(workspace).limits;
     this.scopes = scopesOf(workspace).map((scope) => new Placements(workspace, scope));
-    const ownershipOf = ownershipIn(workspace, this.scopes);
+    this.libraries = librariesOf(workspace);
+    const ownershipOf = ownershipIn(workspace, this.scopes, this.libraries);
     this.ownershipOf = (path) => {
       try {
         return ownershipOf(path);
@@ -196,6 +200,11 @@ export class Account {
       this.#foreign.get(scope) ?? readForeignOrigins(this.workspace, scope, this.skipped);
     this.#foreign.set(scope, origins);
     return origins.get(name) ?? null;
+  }
+
+  /** @internal Whether a path lies in a library, whoever wrote what is there. */
+  isInLibrary(path: string): boolean {
+    return this.libraries.some((library) => library.holding(path) !== null);
   }
 
   /** @internal The folder of that name in a scope's library. */

@@ -1,4 +1,4 @@
-// What changes a skill in `skills/`, or vouches for it, takes only an own one.
+// What changes a skill in a library, or vouches for it, takes only an own one.
 import { type OwnSkill, requireOwnSkill } from "@skillberth/discover";
 import { advise, blank, next, SkillberthError } from "@skillberth/schema";
 import type { Scope, Workspace } from "@skillberth/workspace";
@@ -7,7 +7,7 @@ import { ownershipOf } from "./ownership.js";
 /** @internal Why a batch leaves such a skill out. */
 export const NOT_OWN = "it was installed, cloned or linked from outside";
 
-/** @internal The skill of that name in `skills/`. Throws if there is none, or it is not own. */
+/** @internal The skill of that name in a library. Throws if there is none, or it is not own. */
 export function requireOwned(
   workspace: Workspace,
   name: string,

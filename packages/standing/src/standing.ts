@@ -21,6 +21,7 @@ import {
   portableRelative,
   realPath,
   type Scope,
+  scopeFor,
 } from "@skillberth/workspace";
 import type { Account } from "./account.js";
 import { adviceOn } from "./advice.js";
@@ -114,8 +115,12 @@ export class Standing {
     if (this.within) return this.within.source;
     if (this.entry) return this.entry.source;
     if (this.own) {
-      const library = libraryOf(this.#account.workspace, this.own) as string;
-      const path = `skills/${portableRelative(library, realPath(this.path))}`;
+      const { workspace } = this.#account;
+      const real = realPath(this.path);
+      const path =
+        this.own === "user"
+          ? `skills/${portableRelative(libraryOf(workspace, this.own) as string, real)}`
+          : portableRelative(scopeFor(workspace).root, real);
       return { kind: "own", location: this.own, path };
     }
     if (root?.kind === "plugin" || root?.kind === "bundled") {
@@ -220,7 +225,7 @@ export class Standing {
   }
 
   #marks(): string[] {
-    const { workspace } = this.#account;
+    const { libraries } = this.#account;
     const [real, claimed] = [realPath(this.path), this.#claimed()];
     const farEnd = real === this.path ? [] : [real];
     const lockedFolder = claimed?.kind === "folder" ? [folderOf(claimed)] : [];
@@ -228,11 +233,17 @@ export class Standing {
     return [
       // The same files may come to lie elsewhere, with the link following them.
       ...farEnd.map((folder) => join(folder, ENTRY_FILE)),
-      ...[...sources].flatMap((folder) => ownershipMarksOf(workspace, folder)),
+      ...[...sources].flatMap((folder) => ownershipMarksOf(libraries, folder)),
       ...(this.own ? [] : enclosingMarksOf(this.#folder)),
-      ...(this.state === "unmanaged" ? [join(this.scope.skillsDir, this.name, ENTRY_FILE)] : []),
+      ...(this.state === "unmanaged" ? this.#ownEntries() : []),
       ...this.#account.pluginsOver(this.#folder).flatMap((plugin) => plugin.grounds()),
     ];
+  }
+
+  /** Where an own skill of this name could appear, of which this would then be a copy. */
+  #ownEntries(): string[] {
+    const library = this.#account.libraries.find(({ scope }) => scope.kind === this.scope.kind);
+    return library?.folders.map(({ path }) => join(path, this.name, ENTRY_FILE)) ?? [];
   }
 
   #judge(): Judgement {
@@ -266,7 +277,7 @@ export class Standing {
   #place(): Origin | null {
     if (this.entry) return null;
     const real = realPath(this.path);
-    const isSource = real !== this.path || contains(realPath(this.scope.skillsDir), real);
+    const isSource = real !== this.path || this.#account.isInLibrary(real);
     return isSource ? folderOrigin(real) : null;
   }
 

@@ -8,7 +8,7 @@ import {
   type Skipped,
   viewOf,
 } from "@skillberth/discover";
-import { contains, realPath, type Workspace } from "@skillberth/workspace";
+import type { Workspace } from "@skillberth/workspace";
 import { type Account, openAccount } from "./account.js";
 import { agentsInUse } from "./agents.js";
 import { type Folder, folderAt } from "./folders.js";
@@ -35,13 +35,12 @@ export async function survey(account: Account): Promise<Survey> {
   const discovery = discoverSkills(workspace, { everywhere: true });
   const views = agentsInUse(workspace).map((agent) => viewOf(agent, workspace, discovery));
   const seenBy = agentsByEntry(await Promise.all(views));
-  const libraries = account.scopes.map(({ scope }) => realPath(scope.skillsDir));
 
   const folders = new Map<string, SurveyedFolder>();
   const add = (folder: Folder, agents: string[]): void => {
     const path = account.placeOf(folder.path);
     const all = [...new Set([...(folders.get(path)?.agents ?? []), ...agents])];
-    const isShelved = all.length === 0 && libraries.some((library) => contains(library, path));
+    const isShelved = all.length === 0 && account.isInLibrary(path);
     const first = folders.get(path) ?? folder;
     folders.set(path, { ...first, name: basename(path, ".md"), agents: all, isShelved });
   };

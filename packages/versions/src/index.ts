@@ -14,6 +14,7 @@ export {
 export {
   bumpVersion,
   compareVersions,
+  completeVersion,
   isRange,
   isSemver,
   type Release,

@@ -44,7 +44,7 @@ export function satisfiesRange(
   range: string,
   { includePrerelease = false } = {},
 ): boolean {
-  const semantic = toSemver(version);
+  const semantic = completeVersion(version);
   return semantic === null
     ? validRange(range) === "*"
     : satisfies(semantic, range, { includePrerelease });
@@ -52,11 +52,12 @@ export function satisfiesRange(
 
 /** The next semantic version, counting from 0.0.0 when there is none. Null if it is no number. */
 export function bumpVersion(version: string | null, release: Release): string | null {
-  const semantic = version === null ? "0.0.0" : toSemver(version);
+  const semantic = version === null ? "0.0.0" : completeVersion(version);
   return semantic && increment(semantic, release);
 }
 
-function toSemver(text: string | null): string | null {
+/** The semantic version that text such as `1.0` or `v2` stands for. Null if it is no number. */
+export function completeVersion(text: string | null): string | null {
   const parsed = parse(text);
   if (!parsed) return null;
   const [major, minor = 0n, patch = 0n] = parsed.numbers;

@@ -1,14 +1,26 @@
 import { join } from "node:path";
-import { DEFAULT_LIMITS, type DocumentFormat, type Limits } from "@skillberth/schema";
+import {
+  DEFAULT_LIMITS,
+  type DocumentFormat,
+  type Limits,
+  type SkillType,
+  unsafe,
+} from "@skillberth/schema";
 import { readDocument } from "./files.js";
 import type { Mute } from "./mutes.js";
 import { type Scope, scopeFor, type Workspace } from "./workspace.js";
+
+/** Patterns, from a project's top, for the folders of its own skills by type, and of its tools. */
+export type LibraryConfig = Partial<
+  Record<`${Exclude<SkillType, "os">}s` | "os" | "tools", string[]>
+>;
 
 /** `config.json` as it is stored. */
 interface StoredConfig {
   formatVersion?: 1;
   agents?: string[];
   author?: string;
+  library?: LibraryConfig;
   registry?: string;
   registries?: Record<string, string>;
   publish?: { profile?: string };
@@ -50,7 +62,7 @@ export function loadConfig(workspace: Workspace, scope: Scope = scopeFor(workspa
     limits: { ...DEFAULT_LIMITS },
   };
   for (const layer of scope.kind === "user" ? [scope] : [workspace.user, scope]) {
-    const stored = readDocument(CONFIG_FORMAT, join(layer.stateDir, "config.json")) ?? {};
+    const stored = readStoredConfig(layer);
     const base = layer.libraryRoot;
     config.agents = stored.agents ?? config.agents;
     config.author = stored.author ?? config.author;
@@ -66,4 +78,28 @@ export function loadConfig(workspace: Workspace, scope: Scope = scopeFor(workspa
     Object.assign(config.limits, stored.limits);
   }
   return config;
+}
+
+/** Only a project has one: the user's library lies beside the cache, so it stays in `skills/`. */
+export function loadLibraryConfig(scope: Scope): LibraryConfig {
+  return scope.kind === "user" ? {} : (readStoredConfig(scope).library ?? {});
+}
+
+export function libraryKeyOf(type: SkillType): keyof LibraryConfig {
+  return type === "os" ? type : `${type}s`;
+}
+
+/** One scope's file by itself; empty where there is none. */
+export function readStoredConfig(scope: Scope): StoredConfig {
+  const stored = readDocument(CONFIG_FORMAT, configPath(scope)) ?? {};
+  if (scope.kind === "project" || !stored.library) return stored;
+  throw unsafe(
+    "config-corrupt",
+    `${configPath(scope)} has the key "library", which only a project's configuration takes.`,
+    "Move it to the project's .skillberth/config.json.",
+  );
+}
+
+export function configPath({ stateDir }: Scope): string {
+  return join(stateDir, "config.json");
 }

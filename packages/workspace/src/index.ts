@@ -1,6 +1,14 @@
 export { type Checkout, checkoutOf, keptFolder, scopeKey } from "./checkout/checkout.js";
 export type { Budgets } from "./config.js";
-export { type Config, loadConfig } from "./config.js";
+export {
+  type Config,
+  configPath,
+  type LibraryConfig,
+  libraryKeyOf,
+  loadConfig,
+  loadLibraryConfig,
+  readStoredConfig,
+} from "./config.js";
 export { readDocument, readIfPresent, writeAtomically, writeDocument } from "./files.js";
 /** @internal */
 export { Git } from "./git.js";

@@ -1,6 +1,7 @@
-import { posix } from "node:path";
+import { join, posix } from "node:path";
 import {
   below,
+  createFile,
   describeOmission,
   ENTRY_FILE,
   enforceLimit,
@@ -10,7 +11,7 @@ import {
   type SkillFile,
   selectFiles,
 } from "@skillberth/bundle";
-import { compareText, type Diagnostic, type Limits } from "@skillberth/schema";
+import { compareText, type Diagnostic, type Limits, withImpliedHeader } from "@skillberth/schema";
 import { type ExportCode, note } from "../codes.js";
 import { foldersAbove, parentOf, wayBetween } from "../scan/reference.js";
 import { IGNORED_BY_GIT } from "./ignored.js";
@@ -64,9 +65,12 @@ export class Collection {
     readonly limits: Limits,
   ) {
     this.folder = library.locate(path)?.kind === "folder" ? path : null;
-    this.toolsFolder = foldersAbove(path)
+    const besideSkills = foldersAbove(path)
       .filter((folder) => folder === "" || library.locate(below(folder, "skills")))
-      .map((folder) => library.locate(below(folder, "tools")))
+      .map((folder) => below(folder, "tools"));
+    const configured = library.configured("tools", path).map((folder) => folder.path);
+    this.toolsFolder = (configured.length > 0 ? configured : besideSkills)
+      .map(library.locate)
       .find(
         (found) =>
           found?.kind === "folder" && !library.entryOf(found.path) && !isWithin(found.path, path),
@@ -91,9 +95,16 @@ export class Collection {
 
   /** Takes the skill's own files. */
   addOwn(isOutput: (file: SkillFile) => boolean): void {
-    if (this.folder === null)
-      this.add(this.library.read(this.path), ENTRY_FILE, { kind: null, isCore: true });
+    if (this.folder === null) this.add(this.#oneFile(), ENTRY_FILE, { kind: null, isCore: true });
     else this.addFolder(this.folder, "", { kind: null, isCore: true }, isOutput);
+  }
+
+  /** Agents load no SKILL.md without a header, so the copy of a plain workflow gets one. */
+  #oneFile(): SkillFile {
+    const { library, path } = this;
+    const file = library.read(path);
+    if (!library.own.mayLackHeader(join(library.own.scope.root, path))) return file;
+    return createFile(path, withImpliedHeader(file.bytes, posix.parse(path).name), file.executable);
   }
 
   /** Takes a folder's files, less those that are never exported, each of which is reported. */

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { below, isWithin } from "@skillberth/bundle";
 import { closestMatch, type Header, isMarkdown, isRecord, readHeader } from "@skillberth/schema";
-import { TYPE_FOLDERS } from "@skillberth/workspace";
+import { ARCHIVE_FOLDER, TYPE_FOLDERS } from "@skillberth/workspace";
 import { note } from "../codes.js";
-import { foldersAbove, parentOf } from "../scan/reference.js";
+import { foldersAbove, parentOf, wayBetween } from "../scan/reference.js";
 import { entriesNamed } from "../tools.js";
 import type { Collection, Entry } from "./collection.js";
 
@@ -74,8 +74,18 @@ function hasOwn(collection: Collection, declarer: Entry, kind: Kind, name: strin
     ...(isSkill ? [parentOf(declarer.from)] : []),
     ...(folder === null ? [] : [folder]),
   ];
+  // A tool of the skill's own beats a general one of that name, in whichever folder it lies.
+  const shelvesOf = (skill: string): string[] => {
+    const inside = collection.entries.filter(
+      ({ from }) => kind === "tool" && isWithin(skill, from),
+    );
+    const deeper = inside
+      .filter(({ from }) => isCode(from, name))
+      .map(({ from }) => wayBetween(skill, parentOf(from)));
+    return [...OWN_FOLDERS[kind], ...deeper];
+  };
   return skills.some((skill) =>
-    OWN_FOLDERS[kind].some((shelf) =>
+    shelvesOf(skill).some((shelf) =>
       entriesNamed(library.source, below(skill, shelf), name).some((path) => {
         // A page about a tool is not the tool.
         const isKind =
@@ -93,22 +103,36 @@ function hasOwn(collection: Collection, declarer: Entry, kind: Kind, name: strin
   );
 }
 
+/** Whether a file is the script that a tool's name stands for, and not a page or a data file. */
+function isCode(path: string, name: string): boolean {
+  const { base, name: stem, ext } = posix.parse(path);
+  return base === name || (stem === name && /^\.(?:py|[cm]?[jt]s|sh|ps1|go|rb)$/.test(ext));
+}
+
 /** The dependency's files, or why there are none. */
 function addDependency(collection: Collection, kind: Kind, name: string): Entry[] | string {
   const { library } = collection;
   const shelves = shelvesFor(collection, kind);
   const isKind = (path: string): boolean =>
     kind !== "tool" || !isMarkdown(path) || isMarkdown(name);
-  const paths = shelves
-    .map((shelf) => entriesNamed(library.source, shelf, name).filter(isKind))
-    .find((named) => named.length > 0);
+  const among = (folders: readonly string[]): string[][] =>
+    folders
+      .map((shelf) => entriesNamed(library.source, shelf, name).filter(isKind))
+      .filter((named) => named.length > 0);
+  const [direct] = among(shelves);
+  const grouped = direct ? [] : among(groupsIn(collection, shelves, kind));
+  if (grouped.length > 1) {
+    return `${grouped.map(([path]) => path).join(" and ")} have that name; put the folder's name before it`;
+  }
+  const paths = direct ?? grouped[0];
   if (!paths) {
     const names = shelves.slice(0, 1).flatMap((shelf) => library.source.list(shelf));
     const near = closestMatch(
       name,
       names.map((entry) => posix.parse(entry.name).name),
     );
-    const where = kind === "tool" ? "tools/" : `skills/${TYPE_FOLDERS[kind]}/`;
+    const usual = kind === "tool" ? "tools/" : `skills/${TYPE_FOLDERS[kind]}/`;
+    const where = library.own.isConfigured && shelves[0] ? `${shelves[0]}/` : usual;
     return `neither the skill nor ${where} has it${near ? ` (did you mean "${near}"?)` : ""}`;
   }
 
@@ -135,14 +159,28 @@ function addDependency(collection: Collection, kind: Kind, name: string): Entry[
   return added;
 }
 
+/** Tools, and the modules of services, may be sorted into folders. */
+function groupsIn({ library, path }: Collection, shelves: readonly string[], kind: Kind): string[] {
+  const ofServices = library.configured("skills", path).filter(({ type }) => type === "service");
+  const folders =
+    kind === "tool" ? shelves : kind === "service" ? ofServices.map((one) => one.path) : [];
+  return folders.flatMap((folder) =>
+    library.source
+      .list(folder)
+      .filter((entry) => entry.kind === "folder" && entry.name !== ARCHIVE_FOLDER)
+      .map(({ name }) => below(folder, name)),
+  );
+}
+
 /** The library's folders that hold dependencies of a kind, the usual one first. */
 function shelvesFor({ library, path, toolsFolder }: Collection, kind: Kind): string[] {
   const isFolder = (folder: string): boolean => library.locate(folder)?.kind === "folder";
   if (kind === "tool") {
-    if (toolsFolder === undefined) return [];
-    const groups = library.source.list(toolsFolder).filter((entry) => entry.kind === "folder");
-    return [toolsFolder, ...groups.map(({ name }) => below(toolsFolder, name))];
+    const others = library.configured("tools", path).map((folder) => folder.path);
+    return [...new Set([toolsFolder ?? [], others].flat())];
   }
+  const configured = library.configured("skills", path);
+  const ofKind = configured.filter(({ type }) => type === kind);
   // Any skill can serve another, so the other types' folders are tried too. The last are BACH's.
   const names = [
     TYPE_FOLDERS[kind],
@@ -153,5 +191,6 @@ function shelvesFor({ library, path, toolsFolder }: Collection, kind: Kind): str
   const shelves = foldersAbove(path).flatMap((folder) =>
     names.map((name) => posix.join(folder, "skills", name)),
   );
-  return [...new Set(shelves)].filter(isFolder);
+  const [first, last] = [ofKind, configured].map((folders) => folders.map((one) => one.path));
+  return [...new Set([first, shelves, last].flatMap((paths) => paths ?? []))].filter(isFolder);
 }

@@ -7,13 +7,15 @@ import {
   entryNameAmong,
   type FileSource,
   folderSource,
+  isWithin,
   omissionReason,
   type Resolution,
   resolvePath,
   type SkillFile,
 } from "@skillberth/bundle";
+import { OwnFolders } from "@skillberth/discover";
 import { type Header, readHeader } from "@skillberth/schema";
-import { STATE_FOLDER } from "@skillberth/workspace";
+import { portableRelative, projectAt, STATE_FOLDER } from "@skillberth/workspace";
 import { foldersAbove, parentOf } from "../scan/reference.js";
 import { IGNORE_FILE, IgnoreLists } from "./ignored.js";
 import type { Located } from "./resolve.js";
@@ -28,6 +30,8 @@ type Kind = ReturnType<FileSource["kindOf"]>;
  */
 export class LibraryFiles {
   readonly source: FileSource;
+  /** Where the project at the root keeps its skills and tools. */
+  readonly own: OwnFolders;
   readonly #root: string;
   readonly #ignored: IgnoreLists;
   readonly #resolutions = new Map<string, Resolution>();
@@ -36,6 +40,7 @@ export class LibraryFiles {
 
   constructor(root: string) {
     this.#root = root;
+    this.own = new OwnFolders(projectAt(root));
     this.source = withListings(folderSource(root));
     this.#ignored = new IgnoreLists(root, (path) => {
       const file = this.locate(path);
@@ -54,6 +59,21 @@ export class LibraryFiles {
     const found = this.#resolve(path);
     if (!("problem" in found) || found.problem !== "outside-link") return false;
     return existsSync(join(this.#root, path));
+  }
+
+  /** The folders that the configuration names, those that share most of their path with `near` first. */
+  configured(what: "skills" | "tools", near: string): { path: string; type: string }[] {
+    const { folders, tools, config } = this.own;
+    const named =
+      what === "skills"
+        ? folders.filter(({ configured }) => configured)
+        : (config.tools ? tools : []).map((path) => ({ path, type: "tool" }));
+    const above = foldersAbove(near);
+    const distance = (path: string): number => above.findIndex((one) => isWithin(one, path));
+    return named
+      .map(({ path, type }) => ({ path: portableRelative(this.#root, path), type }))
+      .filter(({ path }) => this.locate(path)?.kind === "folder")
+      .sort((left, right) => distance(left.path) - distance(right.path));
   }
 
   read(path: string): SkillFile {

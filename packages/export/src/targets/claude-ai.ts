@@ -6,8 +6,14 @@ import {
   type SkillFile,
   writeZip,
 } from "@skillberth/bundle";
-import { fixHeader, hasErrors, migrateHeader, validateSkill } from "@skillberth/schema";
-import { ExportError } from "../codes.js";
+import {
+  agentKeysMovedBy,
+  fixHeader,
+  hasErrors,
+  migrateHeader,
+  validateSkill,
+} from "@skillberth/schema";
+import { ExportError, note } from "../codes.js";
 import { safeFolderName } from "../readme.js";
 import type { Target } from "./target.js";
 
@@ -28,6 +34,15 @@ export const claudeAiTarget: Target = {
     );
     // The export's own proof has reported the links already.
     const diagnostics = judged.diagnostics.filter(({ code }) => code !== "link-broken");
+    for (const key of agentKeysMovedBy(skill.header, "spec")) {
+      diagnostics.push(
+        note(
+          "key-disabled",
+          `"${key}" is text under metadata in this ZIP, where no agent acts on it.`,
+          ENTRY_FILE,
+        ),
+      );
+    }
     if (hasErrors(diagnostics))
       throw new ExportError(skill.name, "uploaded to claude.ai", diagnostics);
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describeOmission, ENTRY_FILE, entryFileOf, type SkillTree } from "@skillberth/bundle";
 import type { OwnSkill } from "@skillberth/discover";
+import { OwnFolders } from "@skillberth/discover";
 import {
   advise,
   type Diagnostic,
@@ -24,7 +25,7 @@ import {
   type FileChange,
   type Release,
 } from "@skillberth/versions";
-import { placeOf, type Workspace } from "@skillberth/workspace";
+import type { Workspace } from "@skillberth/workspace";
 import { evidenceDrift } from "../evidence/evidence.js";
 import { notMet } from "../failures.js";
 import { type LedgerEntry, lifeOf, readLedger, runsAmong } from "../ledger.js";
@@ -115,7 +116,7 @@ function reviewNew(workspace: Workspace, draft: Draft, tree: SkillTree): Review 
   const { name, scope, grounds } = draft;
   const { description, triggerPhrases, type: declared, version } = headerOf(tree);
   const type = declared === null || declared === "workflow" ? "skill" : declared;
-  const target = placeOf(scope, type, name);
+  const target = new OwnFolders(scope).placeFor(type, name);
   const diagnostics = [...validateFor(tree, name, target, "standard"), ...checkForged(tree)];
   // The description may have been written only now, and the library may have grown.
   const about = [description, ...triggerPhrases].join(" ");

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { entryFileOf, type SkillTree } from "@skillberth/bundle";
+import { OwnFolders } from "@skillberth/discover";
 import { isMissing } from "@skillberth/schema";
 import { isFolderName, readOccupant } from "@skillberth/standing";
-import { realPath } from "@skillberth/workspace";
 import type { Planner } from "../plan/planner.js";
 
 /** A name in the agents' folders that the lock does not have. */
@@ -32,12 +32,12 @@ export function listUnmanaged(
     const folder = planner.targets.folderOf(id);
     if (folder && !targets.has(folder)) targets.set(folder, id);
   }
-  const library = realPath(planner.scope.skillsDir);
+  const library = new OwnFolders(planner.scope);
   const found = new Map<string, Unmanaged>();
   for (const [folder, target] of targets) {
     for (const name of namesIn(folder)) {
       if (planner.buildsOf(planner.spell(name)).length > 0 || name.startsWith(".")) continue;
-      if (folder === library && !installedByOthers.has(name)) continue;
+      if (library.holding(join(folder, name)) && !installedByOthers.has(name)) continue;
       if (!found.has(name)) found.set(name, { name, places: [] });
       found.get(name)?.places.push({ path: join(folder, name), target });
     }

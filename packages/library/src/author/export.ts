@@ -1,6 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { findOwnSkill, listOwnPaths, requireOwnSkill, type Skipped } from "@skillberth/discover";
+import {
+  findOwnSkill,
+  listOwnPaths,
+  OwnFolders,
+  requireOwnSkill,
+  type Skipped,
+} from "@skillberth/discover";
 import { contains, scopeFor, scopesOf, type Workspace } from "@skillberth/workspace";
 import { type Naming, skillsNamedBy } from "./named.js";
 
@@ -21,8 +27,9 @@ export async function chooseExports(
 
   const { NOT_OWN, notOwn, ownershipIn } = await import("@skillberth/standing");
   const ownershipOf = ownershipIn(workspace);
+  const libraries = scopesOf(workspace).map((scope) => new OwnFolders(scope));
   const isStranger = (path: string): boolean =>
-    scopesOf(workspace).some(({ skillsDir }) => contains(skillsDir, path)) && !ownershipOf(path);
+    libraries.some((library) => library.holding(path)) && !ownershipOf(path);
   const strangers = new Set(paths.filter(isStranger));
   // A link is seen only in the path as it was typed.
   const typed = (choice.paths ?? []).map((word) => resolve(workspace.cwd, word));

@@ -1,33 +1,36 @@
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import { readEntry } from "@skillberth/bundle";
-import type { SkillAtPath, Skipped } from "@skillberth/discover";
+import type { Skipped } from "@skillberth/discover";
 import {
+  agentKeysMovedBy,
   type Diagnostic,
   decodeText,
   type Limits,
   type MigrationDefaults,
   migrateHeader,
-  SKILL_TYPES,
+  readHeader,
   SkillberthError,
-  type SkillType,
   type Spelling,
   validateSkill,
+  withImpliedHeader,
 } from "@skillberth/schema";
 import { notOwn } from "@skillberth/standing";
 import { diffText, type Hunk } from "@skillberth/versions";
+import { authorOf, loadConfig, type Transaction, type Workspace } from "@skillberth/workspace";
 import {
-  authorOf,
-  loadConfig,
-  type Transaction,
-  TYPE_FOLDERS,
-  type Workspace,
-} from "@skillberth/workspace";
-import { changeNamed, type Naming, skillsNamedBy, strangersAmong } from "./named.js";
+  changeNamed,
+  type NamedSkill,
+  type Naming,
+  skillsNamedBy,
+  strangersAmong,
+} from "./named.js";
 
 export interface MigrateRequest extends Naming {
   to: Spelling;
   /** For headers that name none. */
   author?: string;
+  /** Keys to move although an agent acts on them where they stand. */
+  move?: readonly string[];
   dryRun?: boolean;
 }
 
@@ -37,6 +40,8 @@ export interface MigratedSkill {
   folder: string;
   status: "migrated" | "unchanged" | "failed";
   hunks: Hunk[];
+  /** The keys that stayed, because an agent acts on them only where they stand. */
+  kept: string[];
   /** What still keeps the header from passing as what it was converted to. */
   diagnostics: Diagnostic[];
 }
@@ -53,7 +58,7 @@ export async function migrateSkills(
   workspace: Workspace,
   request: MigrateRequest,
 ): Promise<Migration> {
-  const { to, author, dryRun } = request;
+  const { author, dryRun } = request;
   const { limits } = loadConfig(workspace);
   const named = await skillsNamedBy(workspace, request);
   const strangers = await strangersAmong(workspace, named.skills);
@@ -68,7 +73,7 @@ export async function migrateSkills(
   };
   const skills = await changeNamed({ workspace, dryRun }, chosen, (transaction) =>
     chosen.map((skill) =>
-      migrate(skill, to, { ...defaults, type: typeByPlace(skill) }, limits, transaction),
+      migrate(skill, request, { ...defaults, type: skill.type }, limits, transaction),
     ),
   );
   const failures = skills.filter(({ status }) => status === "failed").length;
@@ -86,8 +91,8 @@ function incomplete(count: number): SkillberthError {
 }
 
 function migrate(
-  skill: SkillAtPath,
-  to: Spelling,
+  skill: NamedSkill,
+  { to, move = [] }: MigrateRequest,
   defaults: MigrationDefaults,
   limits: Limits,
   transaction: Transaction | null,
@@ -105,7 +110,11 @@ function migrate(
       });
     }
     const before = readEntry(source, `${location.folder}/${location.entry}`, { limits });
-    const bytes = migrateHeader(before, to, defaults);
+    const headed = skill.mayLackHeader ? withImpliedHeader(before, skill.folderName ?? "") : before;
+    const kept = agentKeysMovedBy(readHeader(headed).header, to).filter(
+      (key) => !move.includes(key),
+    );
+    const bytes = migrateHeader(headed, to, defaults, kept);
     const changed = !bytes.equals(before);
     if (changed) transaction?.writeFile(file, bytes);
 
@@ -118,7 +127,11 @@ function migrate(
       ...place,
       status: changed ? "migrated" : "unchanged",
       hunks: diffText(decodeText(before).text, decodeText(bytes).text),
-      diagnostics: diagnostics.filter(({ severity }) => severity === "error"),
+      kept,
+      // The only unknown keys left are those that were kept.
+      diagnostics: diagnostics.filter(
+        ({ severity, code }) => severity === "error" && code !== "key-unknown",
+      ),
     };
   } catch (error) {
     if (!(error instanceof SkillberthError)) throw error;
@@ -126,11 +139,8 @@ function migrate(
       ...place,
       status: "failed",
       hunks: [],
+      kept: [],
       diagnostics: [error.toDiagnostic(location.entry)],
     };
   }
-}
-
-function typeByPlace({ path }: SkillAtPath): SkillType {
-  return SKILL_TYPES.find((type) => TYPE_FOLDERS[type] === basename(dirname(path))) ?? "skill";
 }

@@ -1,13 +1,19 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { findOwnSkill, type SkillAtPath, type Skipped, skillsAtPath } from "@skillberth/discover";
-import { advise, next, SkillberthError } from "@skillberth/schema";
+import {
+  findOwnSkill,
+  listOwnPaths,
+  OwnFolders,
+  type SkillAtPath,
+  type Skipped,
+  skillsAtPath,
+} from "@skillberth/discover";
+import { advise, isMarkdown, next, SkillberthError, type SkillType } from "@skillberth/schema";
 import {
   contains,
   loadConfig,
   type Previewable,
   realPath,
-  scopeFor,
   scopesOf,
   transact,
   transactAt,
@@ -24,6 +30,9 @@ export interface Naming {
 export interface NamedSkill extends SkillAtPath {
   /** It was reached as one of a library's skills, and not by its own path. */
   takenForOwn: boolean;
+  /** What it is if its header does not say. */
+  type: SkillType;
+  mayLackHeader: boolean;
 }
 
 /** The skills below the paths or names that an author gave. Throws if there is none. */
@@ -32,10 +41,14 @@ export async function skillsNamedBy(
   { paths = [], onSkip }: Naming,
 ): Promise<{ skills: NamedSkill[]; skipped: Skipped[] }> {
   const { limits } = loadConfig(workspace);
-  const { skillsDir } = scopeFor(workspace);
-  const given = paths.length > 0 ? paths : [existsSync(skillsDir) ? skillsDir : workspace.cwd];
-  const libraries = scopesOf(workspace).map((scope) => realPath(scope.skillsDir));
-  const isInLibrary = (path: string): boolean => libraries.some((one) => contains(one, path));
+  const libraries = scopesOf(workspace).map((scope) => new OwnFolders(scope));
+  const [nearest] = libraries as [OwnFolders];
+  const libraryAt = (path: string): OwnFolders | undefined =>
+    libraries.find((one) => one.holding(path));
+  const whole = paths.length > 0 ? [] : nearest.folders.map(({ path }) => path).filter(existsSync);
+  const given = [paths, whole].find(({ length }) => length > 0) ?? [workspace.cwd];
+  // Only the configuration tells a one-file skill from any other page in a tree.
+  const files = nearest.isConfigured ? listOwnPaths(nearest.scope).filter(isMarkdown) : [];
   const skills = new Map<string, NamedSkill>();
   const skipped: Skipped[] = [];
   const empty: string[] = [];
@@ -44,12 +57,23 @@ export async function skillsNamedBy(
     const typed = resolve(workspace.cwd, word);
     const byName = existsSync(typed) ? null : findOwnSkill(workspace, word);
     const path = byName?.path ?? typed;
-    const found = await skillsAtPath(path, limits);
     const real = realPath(path);
+    const found = await skillsAtPath(path, limits);
+    for (const file of files.filter((one) => contains(real, one))) {
+      found.skills.push(...(await skillsAtPath(file, limits)).skills);
+    }
     for (const skill of found.skills) {
+      const isLeftOut = contains(real, skill.path) && !libraryAt(skill.path);
+      if (given === whole && isLeftOut) continue;
       // A skill that is linked into the library is found under its real path, outside it.
-      const isSweptUp = !contains(skill.path, real) && [real, skill.path].some(isInLibrary);
-      skills.set(skill.path, { ...skill, takenForOwn: byName !== null || isSweptUp });
+      const isSweptUp = !contains(skill.path, real) && [real, skill.path].some(libraryAt);
+      const library = libraryAt(skill.path) ?? nearest;
+      skills.set(skill.path, {
+        ...skill,
+        takenForOwn: byName !== null || isSweptUp || (given === whole && nearest.isConfigured),
+        type: library.typeAt(skill.path),
+        mayLackHeader: library.mayLackHeader(skill.path),
+      });
     }
     skipped.push(...found.skipped);
     if (found.skills.length === 0) empty.push(path);
@@ -90,9 +114,9 @@ export async function changeNamed<T>(
   stage: Previewable<T>,
 ): Promise<T> {
   if (dryRun) return stage(null);
-  const scope = scopesOf(workspace).find(({ skillsDir }) => {
-    const library = realPath(skillsDir);
-    return skills.some(({ path }) => contains(library, path));
+  const scope = scopesOf(workspace).find((one) => {
+    const library = new OwnFolders(one);
+    return skills.some(({ path }) => library.holding(path));
   });
   return scope ? transact(workspace, scope, stage) : transactAt(workspace, workspace.cwd, stage);
 }

@@ -124,16 +124,16 @@ export async function validateSkills(
 }
 
 function judge(
-  { source, location, folderName }: SkillAtPath,
+  { source, location, folderName, mayLackHeader }: NamedSkill,
   judging: Judging,
   entryBytes?: Buffer,
 ): Validation {
-  return validateAt(source, location, { ...judging, folderName, entryBytes });
+  return validateAt(source, location, { ...judging, folderName, entryBytes, mayLackHeader });
 }
 
 /** Stages the repairs, and returns how the skill will stand. */
 function repair(
-  skill: SkillAtPath,
+  skill: NamedSkill,
   before: Validation,
   judging: Judging,
   transaction: Transaction | null,

@@ -96,9 +96,10 @@ export class Indexer {
   }
 
   /** The release is in it because another release may read the same file differently. */
-  #stampOf({ entry, stamp }: Place): string | null {
+  #stampOf({ entry, stamp, type = "skill", mayLackHeader }: Place): string | null {
     const overlay = this.annotations.overlayOf(entry);
-    return stamp && `${version}:${stamp}${overlay ? JSON.stringify(overlay) : ""}`;
+    const configured = type === "skill" ? "" : `:${type}:${mayLackHeader}`;
+    return stamp && `${version}:${stamp}${configured}${overlay ? JSON.stringify(overlay) : ""}`;
   }
 
   #read(place: Place, root: Root, stored: Row | undefined): Row {

@@ -1,9 +1,16 @@
-// `skills/_archive/` mirrors `skills/`, so a skill's place in it says where it goes back to.
+// Each folder of own skills is mirrored in its `_archive/`, so a skill's place in it says where it goes back to.
 // A second skill archived from one place gets ~2 after its name, a third ~3.
 import { join, relative } from "node:path";
-import { listOwnSkills, type OwnSkill, requireOwnSkill } from "@skillberth/discover";
 import {
-  ARCHIVE_FOLDER,
+  listArchived,
+  listOwnSkills,
+  type OwnFolder,
+  OwnFolders,
+  type OwnSkill,
+  requireOwnSkill,
+} from "@skillberth/discover";
+import { unsafe } from "@skillberth/schema";
+import {
   contains,
   isPresent,
   type Scope,
@@ -55,38 +62,42 @@ export async function archiveSkill(
 
 /** What each archived skill's restoring would do, the latest of each name first. */
 export function listArchive(workspace: Workspace, options: ScopeOption): Move[] {
-  return scopesFor(workspace, options).flatMap((scope) =>
-    archivedIn(scope)
-      .sort((left, right) => copyNumber(right) - copyNumber(left))
-      .map(({ name, path }) => ({
-        name: name.replace(COPY_NUMBER, ""),
-        scope: scope.kind,
-        from: path,
-        to: join(scope.skillsDir, relative(archiveOf(scope), path).replace(COPY_NUMBER, "")),
-      })),
-  );
+  return scopesFor(workspace, options).flatMap((scope) => {
+    const own = new OwnFolders(scope);
+    return own.folders.flatMap((folder) =>
+      listArchived(own, folder)
+        .sort((left, right) => copyNumber(right) - copyNumber(left))
+        .map(({ name, path }) => ({
+          name: name.replace(COPY_NUMBER, ""),
+          scope: scope.kind,
+          from: path,
+          to: join(folder.path, relative(own.archiveOf(folder), path).replace(COPY_NUMBER, "")),
+        })),
+    );
+  });
 }
 
 function freePlaceFor({ path, flat, scope }: OwnSkill): string {
-  const stem = join(archiveOf(scope), relative(scope.skillsDir, flat ? path.slice(0, -3) : path));
+  const own = new OwnFolders(scope);
+  const folder = own.holding(path) as OwnFolder;
+  if (folder.path === path) {
+    throw unsafe(
+      "no-archive",
+      `${path} is named by itself in config.json, so it has no folder of skills to be archived in.`,
+      'Take it out of "library" there, and move or delete it yourself.',
+    );
+  }
+  const stem = join(own.archiveOf(folder), relative(folder.path, flat ? path.slice(0, -3) : path));
   const numbered = (copy: number): string =>
     `${stem}${copy > 1 ? `~${copy}` : ""}${flat ? ".md" : ""}`;
 
   // After the highest number, not in the first gap, so that the highest is always the latest.
-  const taken = archivedIn(scope).filter(
+  const taken = listArchived(own, folder).filter(
     (old) => old.path.replace(COPY_NUMBER, "") === numbered(1),
   );
   let copy = Math.max(0, ...taken.map(copyNumber)) + 1;
   while (isPresent(numbered(copy))) copy++;
   return numbered(copy);
-}
-
-function archiveOf({ skillsDir }: Scope): string {
-  return join(skillsDir, ARCHIVE_FOLDER);
-}
-
-function archivedIn(scope: Scope): OwnSkill[] {
-  return listOwnSkills({ ...scope, skillsDir: archiveOf(scope) });
 }
 
 function copyNumber({ path }: OwnSkill): number {

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ENTRY_FILE, omissionReason, pathProblem, sha256 } from "@skillberth/bundle";
-import { listOwnSkills, type OwnSkill } from "@skillberth/discover";
+import { listOwnSkills, OwnFolders, type OwnSkill } from "@skillberth/discover";
 import {
   type Diagnostic,
   decodeText,
@@ -16,7 +16,6 @@ import {
 import {
   contains,
   loadConfig,
-  placeOf,
   readIfPresent,
   realPath,
   scopeFor,
@@ -110,7 +109,8 @@ function newTarget(
   }
   const scope = scopeFor(workspace, global);
   const type = readHeader(content).header.type ?? "skill";
-  const path = placeOf(scope, type, name);
+  const library = new OwnFolders(scope);
+  const path = library.placeFor(type, name);
   const isCategory = listOwnSkills(scope).some(
     (other) => other.path !== path && contains(path, other.path),
   );
@@ -119,7 +119,7 @@ function newTarget(
   }
   const flat = type === "workflow";
   const entry = flat ? path : join(path, ENTRY_FILE);
-  if (!contains(realPath(scope.skillsDir), realPath(entry))) {
+  if (!library.holding(realPath(entry))) {
     throw usage(
       "name-taken",
       `${path} is a link out of the library.`,

@@ -1,9 +1,11 @@
 // Which own skills get a new version. `bump.ts` works out what that does to their files.
-import { listOwnSkills, type OwnSkill } from "@skillberth/discover";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { carrierOf, listOwnSkills, type OwnSkill } from "@skillberth/discover";
 import { requireTool } from "@skillberth/export";
 import { expected, type SkillberthError } from "@skillberth/schema";
 import { NOT_OWN, ownershipIn, requireOwned } from "@skillberth/standing";
-import { bumpVersion, type Release } from "@skillberth/versions";
+import { bumpVersion, isSemver, type Release } from "@skillberth/versions";
 import {
   type Scope,
   scopeFor,
@@ -12,7 +14,15 @@ import {
   type Workspace,
 } from "@skillberth/workspace";
 import type { SourceOptions } from "../sources/source.js";
-import { type Bump, type BumpOptions, planBump, planToolBump, stageBump } from "./bump.js";
+import {
+  type Bump,
+  type BumpOptions,
+  type PlannedBump,
+  planBump,
+  planFirstVersion,
+  planToolBump,
+  stageBump,
+} from "./bump.js";
 
 export interface OwnBumpOptions extends BumpOptions {
   workspace: Workspace;
@@ -22,15 +32,18 @@ export interface OwnBumpOptions extends BumpOptions {
   notes?: readonly string[];
 }
 
-interface BatchOptions extends OwnBumpOptions {
-  release: Release;
+interface BatchOptions extends Omit<OwnBumpOptions, "release"> {
+  /** Without it a semantic version gets a patch, and any other skill its first version. */
+  release?: Release | undefined;
 }
 
 export interface BumpReport {
   skills: Bump[];
   /** One that fails does not hold back the others. */
   failed: { name: string; error: SkillberthError }[];
-  /** What lies in `skills/` and is not own. */
+  /** The bumped skills that carry a publisher's signature, which no longer fits their files. */
+  staleSignatures: string[];
+  /** What lies in the library and is not own. */
   skipped: { name: string; path: string; reason: string }[];
 }
 
@@ -72,10 +85,14 @@ export async function bumpChanged(
 ): Promise<ChangedBumpReport> {
   const { workspace, scope = scopeFor(workspace) } = options;
   const { own, skipped } = sortOut(options);
-  let round = await compareWithReleases(own, options);
+  let round = await compareWithReleases(
+    own.filter((skill) => !carrierOf(skill, own)),
+    options,
+  );
   const { registry, known } = round;
   const skills: Bump[] = [];
   const failed: BumpReport["failed"] = [];
+  const staleSignatures: string[] = [];
   while (round.changed.length > 0) {
     const { changed } = round;
     const done = await transactOrPreview(options, scope, (transaction) =>
@@ -83,14 +100,22 @@ export async function bumpChanged(
     );
     skills.push(...done.skills);
     failed.push(...done.failed);
+    staleSignatures.push(...done.staleSignatures);
     if (options.dryRun) break;
     // A service or workflow travels inside the skills that use it, so its bump changes them too.
     round = await compareWithReleases(round.others, options);
   }
-  return { registry, known, skills, failed: [...failed, ...round.failed], skipped };
+  return {
+    registry,
+    known,
+    skills,
+    failed: [...failed, ...round.failed],
+    staleSignatures,
+    skipped,
+  };
 }
 
-function sortOut({ workspace, scope = scopeFor(workspace) }: OwnBumpOptions): {
+function sortOut({ workspace, scope = scopeFor(workspace) }: BatchOptions): {
   own: OwnSkill[];
   skipped: BumpReport["skipped"];
 } {
@@ -109,20 +134,38 @@ function stageEach(
   skills: readonly OwnSkill[],
   options: BatchOptions,
 ): Omit<BumpReport, "skipped"> {
-  const { workspace, release, notes } = options;
-  const now = workspace.now();
+  const now = options.workspace.now();
   const bumps: Bump[] = [];
   const failed: BumpReport["failed"] = [];
   for (const skill of skills) {
-    const isUsable = bumpVersion(skill.header.version, release) !== null;
-    const next = isUsable ? release : (bumpVersion(null, release) as string);
     try {
-      bumps.push(stageBump(transaction, planBump(skill, { release: next, notes, now })));
+      bumps.push(stageBump(transaction, planInBatch(skill, options, now)));
     } catch (error) {
       failed.push({ name: skill.name, error: expected(error) });
     }
   }
-  return { skills: bumps, failed };
+  const signed = skills.filter(({ path }) => existsSync(join(path, "skill.oms.sig")));
+  const staleSignatures = bumps.filter(({ file }) => signed.some(({ entry }) => entry === file));
+  return { skills: bumps, failed, staleSignatures: staleSignatures.map(({ name }) => name) };
+}
+
+function planInBatch(
+  skill: OwnSkill,
+  { release, notes = [] }: BatchOptions,
+  now: Date,
+): PlannedBump {
+  const { version } = skill.header;
+  if (release === undefined && !isSemver(version)) {
+    const first = planFirstVersion(skill);
+    return notes.length === 0 ? first : planBump(skill, { release: first.bump.to, notes, now });
+  }
+  const step = release ?? "patch";
+  const isNumber = bumpVersion(version, step) !== null;
+  return planBump(skill, {
+    release: isNumber ? step : (bumpVersion(null, step) as string),
+    notes,
+    now,
+  });
 }
 
 interface Round extends Pick<ChangedBumpReport, "registry" | "known" | "failed"> {

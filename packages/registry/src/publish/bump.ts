@@ -2,8 +2,16 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { OwnSkill } from "@skillberth/discover";
 import { type GeneralTool, toolVersion } from "@skillberth/export";
-import { advise, decodeText, editHeader, encodeText, next, usage } from "@skillberth/schema";
-import { bumpVersion, compareVersions, isSemver } from "@skillberth/versions";
+import {
+  advise,
+  decodeText,
+  editHeader,
+  encodeText,
+  next,
+  usage,
+  withImpliedHeader,
+} from "@skillberth/schema";
+import { bumpVersion, compareVersions, completeVersion, isSemver } from "@skillberth/versions";
 import { readIfPresent, type Transaction, transactSync } from "@skillberth/workspace";
 import { addEntry, changelogPath } from "./changelog.js";
 
@@ -28,6 +36,8 @@ export interface PlannedBump {
   bump: Bump;
   files: { path: string; bytes: Buffer }[];
 }
+
+const FIRST_VERSION = "0.1.0";
 
 type SkillBumpOptions = BumpOptions & { notes?: readonly string[]; now: Date };
 
@@ -59,7 +69,7 @@ export function planBump(
   const to = nextVersion(name, header.version, release);
   const date = now.toISOString().slice(0, 10);
   const set = { version: to, ...(header.updated !== null && { updated: date }) };
-  const edited = editHeader(readFileSync(file), { set });
+  const edited = editHeader(headedBytesOf(skill), { set, mend: false });
   const path = changelogPath(skill);
   const written = notes.filter((note) => note.trim() !== "");
   const changelog = addEntry(readIfPresent(path), { version: to, date, notes: written });
@@ -68,6 +78,29 @@ export function planBump(
     bump: { name, from: header.version, to, file, changelog: changelog && path },
     files: [...(changelog ? [{ path, bytes: changelog }] : []), { path: file, bytes: edited }],
   };
+}
+
+/** Gives a skill that has no semantic version its first, and changes nothing else. `1.0` is completed. */
+export function planFirstVersion(skill: OwnSkill): PlannedBump {
+  const { name, header, entry: file } = skill;
+  const to = completeVersion(header.version) ?? FIRST_VERSION;
+  return {
+    bump: { name, from: header.version, to, file, changelog: null },
+    files: [
+      {
+        path: file,
+        bytes: editHeader(headedBytesOf(skill), { set: { version: to }, mend: false }),
+      },
+    ],
+  };
+}
+
+/** A workflow in plain Markdown needs a header to hold its version. */
+function headedBytesOf({ entry, name, diagnostics }: OwnSkill): Buffer {
+  const bytes = readFileSync(entry);
+  return diagnostics.some(({ code }) => code === "header-implied")
+    ? withImpliedHeader(bytes, name)
+    : bytes;
 }
 
 /** Raises the version that a general tool states near its top. */

@@ -24,6 +24,8 @@ export interface Remarks {
 interface Line {
   text: string;
   ending: string;
+  /** As it was before reading mended it. Absent once it is edited. */
+  original?: string | undefined;
 }
 
 /** Line indexes; `end` is exclusive. */
@@ -58,7 +60,11 @@ export class HeaderEditor {
     this.#ending = /\r\n$|[\r\n]$/.exec(parts.opening)?.[0] ?? "\n";
     const texts = source.split("\n");
     const endings = parts.yaml.match(/\r\n?|\n/g) ?? [];
-    this.#lines = endings.map((ending, index) => ({ text: texts[index] ?? "", ending }));
+    const originals = toLineFeeds(parts.yaml).split("\n");
+    this.#lines = endings.map((ending, index) => {
+      const [text = "", original] = [texts[index], originals[index]];
+      return { text, ending, original: original === text ? undefined : original };
+    });
   }
 
   /** The header as it now stands, every scalar as text. */
@@ -79,6 +85,7 @@ export class HeaderEditor {
 
   /** Replaces a value where it stands. A new key goes before `before`, or else last. */
   set(path: KeyPath, value: unknown, options: { remarks?: Remarks; before?: string } = {}): void {
+    if (typeof value === "string" && !options.remarks && this.#setWithinLine(path, value)) return;
     const key = path.at(-1) as string;
     const parent = path.length === 2 ? this.#openMap(path[0]) : null;
     const siblings = this.#entries(parent);
@@ -140,17 +147,52 @@ export class HeaderEditor {
     return isMap(value) && value.flow === true;
   }
 
+  /** Writes a top-level map in braces as a block. */
+  unfold(key: string): void {
+    this.#openMap(key);
+  }
+
   renameKey(from: string, to: string): void {
     const line = this.#lines[this.#entries(null).find(({ key }) => key === from)?.start ?? -1];
     if (line) line.text = line.text.replace(from, () => to);
   }
 
-  /** The whole file, stored the way it came. */
-  toBytes(): Buffer {
+  /** The whole file, stored the way it came. Without `mend`, lines keep the faults that they had. */
+  toBytes({ mend = true }: { mend?: boolean } = {}): Buffer {
     const faults = parseYaml(this.#source()).errors;
     if (faults.length > 0 || !isRecord(this.raw)) throw uneditable("its YAML is too unusual");
-    const yaml = this.#lines.map(({ text, ending }) => text + ending).join("");
+    const yaml = this.#lines
+      .map(({ text, ending, original }) => (mend ? text : (original ?? text)) + ending)
+      .join("");
     return encodeText({ ...this.#stored, text: joinFrontmatter({ ...this.#parts, yaml }) });
+  }
+
+  /** Keeps a value's quotes and the rest of its line, and a map in braces in them. False if it cannot. */
+  #setWithinLine(path: KeyPath, value: string): boolean {
+    const source = this.#source();
+    const document = parseYaml(source);
+    const holder = path.length === 2 ? document.get(path[0], true) : document.contents;
+    if (!isMap(holder) || (holder.flow && path.length === 1) || !/^[\w.+-]+$/.test(value))
+      return false;
+    const key = path.at(-1) as string;
+    const node = holder.get(key, true);
+    const quoted = JSON.stringify(value);
+    let edit: { from: number; to: number; text: string } | undefined;
+    if (isScalar(node) && node.range && node.value !== null && !node.type?.startsWith("BLOCK")) {
+      const [from, to] = node.range;
+      const mark = /^["']/.exec(source.slice(from, to))?.[0];
+      // Whether a bare value needs quotes is for `renderEntry` to say.
+      if (mark || holder.flow) edit = { from, to, text: mark ? mark + value + mark : quoted };
+    } else if (holder.flow && holder.range && holder.items.length > 0 && !holder.has(key)) {
+      const from = holder.range[0] + 1;
+      const entry = `${JSON.stringify(key)}: ${quoted},`;
+      edit = { from, to: from, text: /\s/.test(source.charAt(from)) ? ` ${entry}` : `${entry} ` };
+    }
+    if (!edit || source.slice(edit.from, edit.to).includes("\n")) return false;
+    const at = source.slice(0, edit.from).split("\n").length - 1;
+    const edited = source.slice(0, edit.from) + edit.text + source.slice(edit.to);
+    this.#splice(at, at + 1, edited.split("\n").slice(at, at + 1));
+    return true;
   }
 
   #source(): string {

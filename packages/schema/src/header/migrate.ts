@@ -1,15 +1,18 @@
+import { AGENT_KEYS } from "./agent-keys.js";
 import { HeaderEditor, type Remarks } from "./editor.js";
 import { parseJsonCollection, toToolList } from "./lists.js";
 import {
+  type Header,
   isRecord,
   PORTABLE_DEPENDENCY_PREFIX,
+  REQUIRED_STANDARD_KEYS,
   type SkillType,
   SPEC_KEYS,
   type Spelling,
   STANDARD_KEYS,
 } from "./model.js";
 import { DEPENDENCY_LISTS, fromPortable, toPortable } from "./portable.js";
-import { declaredDependencies } from "./to-model.js";
+import { declaredDependencies, toModel } from "./to-model.js";
 
 /** What to write where version 2 needs a fact that the header lacks. Without one, it stays out. */
 export interface MigrationDefaults {
@@ -24,26 +27,42 @@ export interface MigrationDefaults {
  * Converts a SKILL.md to another version or spelling, keeping comments, order, line endings and
  * body. No fact is dropped.
  *
- * - `standard` lifts version 2's keys out of `metadata`, and fills in the missing ones.
+ * - `standard` lifts the keys that version 2 needs out of `metadata`, and fills in the missing ones.
  * - `portable` fills them in too, and moves them under `metadata`. Other keys stay.
  * - `spec` fills in nothing, and moves every key beyond the specification's six.
+ *
+ * The keys in `keep` stay as they are; see `agentKeysMovedBy`.
  */
 export function migrateHeader(
   content: Uint8Array,
   to: Spelling,
   defaults: MigrationDefaults = {},
+  keep: readonly string[] = [],
 ): Buffer {
   const editor = new HeaderEditor(content);
   if (to === "standard") {
     lift(editor);
   } else {
-    lower(editor, (key) =>
-      to === "spec" ? !SPEC_KEYS.includes(key) : STANDARD_KEYS.includes(key),
-    );
+    lower(editor, (key) => goesUnderMetadata(key, to) && !keep.includes(key));
   }
-  if (to === "spec") flattenToStrings(editor);
+  if (to === "spec") flattenToStrings(editor, keep);
   else fill(editor, to, defaults);
   return editor.toBytes();
+}
+
+/** The keys of a header that an agent acts on, and would not once it is migrated. */
+export function agentKeysMovedBy({ raw }: Pick<Header, "raw">, to: Spelling): string[] {
+  const flattened = Object.entries(to === "spec" ? metadataOf(raw) : {})
+    .filter(([, value]) => typeof value !== "string")
+    .map(([key]) => `metadata.${key}`);
+  const moved = Object.keys(raw).filter((key) => goesUnderMetadata(key, to));
+  return [...moved, ...flattened].filter((key) => AGENT_KEYS.includes(key));
+}
+
+function goesUnderMetadata(key: string, to: Spelling): boolean {
+  return to === "spec"
+    ? !SPEC_KEYS.includes(key)
+    : to === "portable" && STANDARD_KEYS.includes(key);
 }
 
 function metadataOf(fields: Record<string, unknown>): Record<string, unknown> {
@@ -55,9 +74,12 @@ function lift(editor: HeaderEditor): void {
   const keys = Object.keys(metadataOf(written));
   const owner = (key: string): string =>
     key.startsWith(PORTABLE_DEPENDENCY_PREFIX) ? "dependencies" : key;
+  // Outside the portable spelling, an author chose to keep tags and the like under `metadata`.
+  const lifted =
+    toModel(written, {}).spelling === "portable" ? STANDARD_KEYS : REQUIRED_STANDARD_KEYS;
 
   for (const key of new Set(keys.map(owner))) {
-    if (!STANDARD_KEYS.includes(key) || key in written) continue;
+    if (!lifted.includes(key) || key in written) continue;
     const whole = metadataOf(written)[key];
     const value = key === "dependencies" ? (whole ?? declaredDependencies(written)) : whole;
     const from = whole === undefined ? keys.filter((name) => owner(name) === key) : [key];
@@ -95,14 +117,17 @@ function mapMetadata(editor: HeaderEditor): void {
   editor.set(["metadata"], isRecord(parsed) ? parsed : { value: metadata });
 }
 
-function flattenToStrings(editor: HeaderEditor): void {
+function flattenToStrings(editor: HeaderEditor, keep: readonly string[]): void {
   mapMetadata(editor);
   const { written, raw } = editor;
   if (Object.keys(metadataOf(written)).length === 0) editor.remove(["metadata"]);
+  // The reference validator refuses braces, and OpenClaw reads its settings only in them.
+  const mustUnfold = editor.isFlow("metadata") && !keep.some((key) => key.startsWith("metadata."));
+  if (mustUnfold) editor.unfold("metadata");
   for (const [key, value] of Object.entries(metadataOf(raw))) {
+    if (keep.includes(`metadata.${key}`)) continue;
     const kept = faithful(key, metadataOf(written)[key], value);
-    // Strings are written again too when `metadata` is in braces, which the validator refuses.
-    if (typeof value === "string" && !editor.isFlow("metadata")) continue;
+    if (typeof value === "string") continue;
     editor.set(
       ["metadata", key],
       typeof kept === "object" && key === "dependencies"
@@ -149,10 +174,11 @@ function fill(editor: HeaderEditor, to: Spelling, defaults: MigrationDefaults): 
   }
 
   const declared = declaredDependencies(written);
+  if (Object.keys(declared).length > 0) return;
   if (to === "standard" && (written.dependencies ?? null) === null) {
     editor.set(["dependencies"], {}, { before: "metadata" });
   }
-  for (const kind of DEPENDENCY_LISTS.filter((name) => !(name in declared))) {
+  for (const kind of DEPENDENCY_LISTS) {
     if (to === "portable") editor.set(["metadata", PORTABLE_DEPENDENCY_PREFIX + kind], "");
     else if (isRecord(written.dependencies ?? {})) editor.set(["dependencies", kind], []);
   }

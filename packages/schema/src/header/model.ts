@@ -81,9 +81,15 @@ export const STANDARD_KEYS: readonly string[] = [
 /** In the portable spelling `dependencies.tools` and its siblings are flat keys of `metadata`. */
 export const PORTABLE_DEPENDENCY_PREFIX = "dependencies.";
 
+const TYPE_SYNONYMS: ReadonlyMap<string, SkillType> = new Map([
+  ["partners", "partner"],
+  ["protocol", "workflow"],
+]);
+
+/** A compound such as `boss-agent` is a kind of its last word. */
 export function toSkillType(text: string | null): SkillType | null {
-  const word = text?.trim().toLowerCase();
-  return word === "partners" ? "partner" : (SKILL_TYPES.find((type) => type === word) ?? null);
+  const word = /^(?:\p{L}+-)*(\p{L}+)$/u.exec(text?.trim().toLowerCase() ?? "")?.[1] ?? "";
+  return TYPE_SYNONYMS.get(word) ?? SKILL_TYPES.find((type) => type === word) ?? null;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

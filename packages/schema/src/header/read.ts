@@ -6,6 +6,7 @@ import { decodeText } from "../text.js";
 import { diagnose, type HeaderCode } from "../validate/codes.js";
 import { type Report, reportEncoding, unseenIn, whyNoHeader } from "./causes.js";
 import { countLineBreaks, splitFrontmatter, toLineFeeds } from "./frontmatter.js";
+import { impliedFields } from "./implied.js";
 import { type Header, isRecord } from "./model.js";
 import { toModel } from "./to-model.js";
 import { type ParsedYaml, parseHeaderYaml, toWrittenText } from "./yaml.js";
@@ -14,6 +15,8 @@ export interface ReadOptions {
   /** The name to put in diagnostics. Default `SKILL.md`. */
   file?: string;
   maxHeaderBytes?: number;
+  /** For a one-file workflow: its name if it has no header. Its title is then its description. */
+  impliedName?: string | undefined;
 }
 
 export interface HeaderReading {
@@ -44,14 +47,23 @@ export function readHeader(content: Uint8Array | string, options: ReadOptions = 
 
   const decoded = decodeText(typeof content === "string" ? Buffer.from(content) : content);
   reportEncoding(decoded, report);
-  const unread = (code: HeaderCode, message: string): HeaderReading => {
+  const unread = (code: HeaderCode, message: string, written = {}): HeaderReading => {
     report(code, message);
-    const header = toModel({}, {});
-    return { header, written: {}, body: decoded.text, bodyLine: 1, diagnostics, locate: () => TOP };
+    const header = toModel(written, written);
+    return { header, written, body: decoded.text, bodyLine: 1, diagnostics, locate: () => TOP };
   };
 
   const parts = splitFrontmatter(decoded.text);
-  if (parts === "missing") return unread("header-missing", whyNoHeader(decoded.text));
+  if (parts === "missing") {
+    const implied = options.impliedName && impliedFields(decoded.text, options.impliedName);
+    return implied
+      ? unread(
+          "header-implied",
+          "It has no header, so its file's name and its title stand in.",
+          implied,
+        )
+      : unread("header-missing", whyNoHeader(decoded.text));
+  }
   if (parts === "unclosed") return unread("header-unclosed", "The header has no closing --- line.");
   const size = Buffer.byteLength(parts.yaml);
   if (size > maxHeaderBytes) {

@@ -16,6 +16,8 @@ export type HeaderFields = Record<string, unknown>;
 export interface HeaderChanges {
   set?: HeaderFields;
   remove?: readonly string[];
+  /** Whether faults that reading gets past, such as a missing quote, are repaired too. Default true. */
+  mend?: boolean;
 }
 
 /** A new header with both fences. Any text comes back from `readHeader` exactly as given. */
@@ -40,7 +42,10 @@ export function writeHeader(fields: HeaderFields, spelling: Spelling = "standard
  * stay. A standard key goes where this file keeps such keys, so a header that uploads accept
  * stays one. `metadata` is merged key by key.
  */
-export function editHeader(content: Uint8Array, { set = {}, remove = [] }: HeaderChanges): Buffer {
+export function editHeader(
+  content: Uint8Array,
+  { set = {}, remove = [], mend }: HeaderChanges,
+): Buffer {
   const editor = new HeaderEditor(content);
   const { written } = editor;
   const metadata = isRecord(written.metadata) ? written.metadata : {};
@@ -75,5 +80,5 @@ export function editHeader(content: Uint8Array, { set = {}, remove = [] }: Heade
       if (!entries.some(([kept]) => kept === name)) editor.remove(["metadata", name]);
     }
   }
-  return editor.toBytes();
+  return editor.toBytes({ mend });
 }

@@ -1,6 +1,7 @@
 import { isCollection, isNode, visit } from "yaml";
 import { type Position, positionsIn } from "../diagnostic.js";
 import { checkAgainstSchema } from "../documents/check.js";
+import { CLAUDE_CODE_KEYS, CLAUDE_CODE_SWITCHES } from "../header/agent-keys.js";
 import { countLineBreaks, splitFrontmatter, toLineFeeds } from "../header/frontmatter.js";
 import { isRecord, SPEC_KEYS, STANDARD_KEYS } from "../header/model.js";
 import { DEPENDENCY_LISTS, fromPortable, LIST_KEYS } from "../header/portable.js";
@@ -25,13 +26,6 @@ const MAX_DESCRIPTION = 1024;
 /** Claude Code lists `description` and `when_to_use` together, cut at this length. */
 const CLAUDE_CODE_LISTING = 1536;
 const ADVISED_LINES = 500;
-const CLAUDE_CODE_SWITCHES = ["disable-model-invocation", "user-invocable", "background"];
-const CLAUDE_CODE_KEYS = [
-  ...CLAUDE_CODE_SWITCHES,
-  ..."when_to_use argument-hint arguments disallowed-tools model effort context agent hooks paths shell".split(
-    " ",
-  ),
-];
 /** JSON Schema's words, as a header's author knows them. */
 const WORDS: Record<string, string> = {
   NOT: "not",

@@ -32,6 +32,7 @@ export const CODES = {
   "file-name-case": entry([W, W, E, E, E], advise`Rename it to SKILL.md; ${FIX} does.`),
   "skill-unreadable": entry([E, E, E, E, E], "Repair or remove the file that the message names."),
   "header-missing": entry([E, E, E, E, E], "Start the file with ---, a name, a description and --- again."),
+  "header-implied": entry([W, E, E, E, E], advise`Give it a header whose description says when to use it; ${next("migrate")} starts one.`),
   "header-unclosed": entry([E, E, E, E, E], "Add a line of three hyphens below the last key."),
   "header-ends-in-dots": entry([W, E, E, E, E], "Put --- in their place."),
   "header-too-large": entry([E, E, E, E, E], "Move long text into the body, or raise limits.headerBytes."),

@@ -19,6 +19,8 @@ export interface SkillToValidate {
   /** Whether a path relative to the skill, which is not among `files`, exists around it. */
   exists?(path: string): boolean;
   limits?: Limits;
+  /** It is a one-file workflow, whose name and title may stand for a header. */
+  mayLackHeader?: boolean | undefined;
 }
 
 export interface Validation {
@@ -30,7 +32,12 @@ export interface Validation {
 export function validateSkill(skill: SkillToValidate, profile: Profile = "lenient"): Validation {
   const { folderName, entry, exists, limits = DEFAULT_LIMITS } = skill;
   const file = entry.path;
-  const reading = readHeader(entry.bytes, { file, maxHeaderBytes: limits.headerBytes });
+  const impliedName = (skill.mayLackHeader && folderName) || undefined;
+  const reading = readHeader(entry.bytes, {
+    file,
+    maxHeaderBytes: limits.headerBytes,
+    impliedName,
+  });
   const found = [...reading.diagnostics];
 
   if (file !== "SKILL.md" && file.toLowerCase() === "skill.md") {

@@ -29,8 +29,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   // A batch has no name, so the first word is the release.
   const given = isBatch ? input.name : input.release;
   checkFlags(input, given);
-  const release = given ?? "patch";
-  return isBatch ? runBatch(input, release, context) : runOne(input, release, context);
+  return isBatch ? runBatch(input, given, context) : runOne(input, given ?? "patch", context);
 }
 
 function checkFlags({ all, changed, registry, tool, message }: Input, release?: string): void {
@@ -77,9 +76,13 @@ async function runOne(input: Input, release: string, context: Context): Promise<
   };
 }
 
-async function runBatch(input: Input, release: string, context: Context): Promise<Outcome> {
+async function runBatch(
+  input: Input,
+  release: string | undefined,
+  context: Context,
+): Promise<Outcome> {
   const { workspace, dryRun, interactive } = context;
-  if (input.tool || input.release !== undefined || !isRelease(release)) {
+  if (input.tool || input.release !== undefined || (release !== undefined && !isRelease(release))) {
     const flag = input.all ? "--all" : "--changed";
     throw misuse(
       `${flag} finds the skills itself, and takes only major, minor or patch.`,
@@ -107,6 +110,12 @@ function describeBatch(report: BumpReport, which: string, context: Context): Out
   }
   for (const { name, error } of failed) {
     context.warn(oneLine(`${name} was not bumped: ${error.message}`));
+  }
+  if (report.staleSignatures.length > 0) {
+    const count = plural(report.staleSignatures.length, "skill");
+    context.warn(
+      `A new version does not fit the skill.oms.sig of ${count}. Sign again before publishing.`,
+    );
   }
   const rows = skills.map((bump) => [oneLine(bump.name), oneLine(stepOf(bump))]);
   return {

@@ -10,12 +10,20 @@ interface Input {
   paths: string[];
   to: Spelling;
   author?: string;
+  move?: string[];
 }
 
-export async function run({ paths, to, author }: Input, context: Context): Promise<Outcome> {
+export async function run({ paths, to, author, move }: Input, context: Context): Promise<Outcome> {
   const { workspace, dryRun } = context;
-  const request = { ...namingOf(paths, context), to, author, dryRun };
+  const request = { ...namingOf(paths, context), to, author, move, dryRun };
   const { skills, skipped, error } = await migrateSkills(workspace, request);
+  for (const { path, kept } of skills.filter((skill) => skill.kept.length > 0)) {
+    context.warn(
+      oneLine(
+        `${context.display(path)} keeps ${kept.join(", ")}, which agents act on only there, so it is not wholly ${to}. To move that too, give --move ${kept.join(" ")}.`,
+      ),
+    );
+  }
   const count = (status: MigratedSkill["status"]): number =>
     skills.filter((skill) => skill.status === status).length;
   return {

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { listOwnSkills, requireOwnSkill } from "@skillberth/discover";
+import { carrierOf, listOwnSkills, requireOwnSkill } from "@skillberth/discover";
 import { isSigningKeySet, loadSigningKey } from "@skillberth/export";
 import { type Publication, publishSkills } from "@skillberth/registry";
 import { type Profile, SkillberthError } from "@skillberth/schema";
@@ -43,7 +43,18 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   );
   const all = names.length > 0 ? [] : listOwnSkills(scope);
   const own = new Set(all.filter(({ path }) => ownershipOf(path)));
-  const chosen = [...named, ...own];
+  const carried = [...own].flatMap((skill) => {
+    const carrier = carrierOf(skill, [...own]);
+    return carrier ? { name: skill.name, path: skill.path, inside: carrier.name } : [];
+  });
+  for (const { path, inside } of carried) {
+    context.warn(
+      oneLine(
+        `${context.display(path)} is not named after its folder, so it goes only as a part of ${inside}.`,
+      ),
+    );
+  }
+  const chosen = [...named, ...own].filter(({ path }) => !carried.some((one) => one.path === path));
   const skipped = all.filter((skill) => !own.has(skill)).map(({ name, path }) => ({ name, path }));
   for (const { path } of skipped) {
     context.warn(
@@ -51,7 +62,9 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     );
   }
   if (chosen.length === 0) {
-    context.warn(`There are no own skills in ${context.display(scope.skillsDir)} to publish.`);
+    context.warn(
+      `There are no own skills in ${context.display(scope.skillsDir)} to publish. If they lie elsewhere, run \`skillberth init\`.`,
+    );
   }
 
   const progress = context.progress("Publishing", chosen.length);
@@ -101,6 +114,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
       signer: key?.publicKey ?? null,
       skills,
       skipped,
+      carried,
       indexError,
       warnings: idle,
     },

@@ -11,7 +11,7 @@ export const HEADER_COMMANDS: CommandDefinition[] = [
       {
         syntax: "[paths...]",
         description:
-          "skills by path or name, trees of them, or archives; by default the project's skills/",
+          "skills by path or name, trees of them, or archives; by default the project's own skills",
       },
     ],
     options: [
@@ -46,11 +46,13 @@ export const HEADER_COMMANDS: CommandDefinition[] = [
   {
     name: "migrate",
     summary: "Convert headers between versions and spellings",
-    details: "Comments, key order, line endings and the body are kept, and no fact is dropped.",
+    details:
+      "Comments, key order, line endings and the body are kept, and no fact is dropped. A key that an agent acts on, such as disable-model-invocation, stays where it is.",
     arguments: [
       {
         syntax: "[paths...]",
-        description: "skills by path or name, or trees of them; by default the project's skills/",
+        description:
+          "skills by path or name, or trees of them; by default the project's own skills",
       },
     ],
     options: [
@@ -62,6 +64,10 @@ export const HEADER_COMMANDS: CommandDefinition[] = [
         default: "standard",
       },
       { flags: "--author <name>", description: "for headers that name none" },
+      {
+        flags: "--move <keys...>",
+        description: "move these too, although agents then ignore them",
+      },
     ],
     examples: [
       "migrate --author 'Platform team'",

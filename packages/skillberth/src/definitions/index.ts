@@ -26,7 +26,18 @@ export const GROUPS: { title: string; commands: CommandDefinition[] }[] = [
 
 /** The first screen of help: enough to take a skill from its author to an agent, and back. */
 export const EVERYDAY: ReadonlySet<string> = new Set([
-  ...["create", "validate", "export", "publish", "vet", "review", "approve", "audit", "guard"],
+  ...[
+    "init",
+    "create",
+    "validate",
+    "export",
+    "publish",
+    "vet",
+    "review",
+    "approve",
+    "audit",
+    "guard",
+  ],
   ...["install", "update", "remove", "list", "doctor", "restore", "board"],
 ]);
 

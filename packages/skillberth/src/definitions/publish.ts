@@ -68,7 +68,7 @@ export const PUBLISH_COMMANDS: CommandDefinition[] = [
     name: "bump",
     summary: "Raise a skill's version and write its changelog entry",
     details:
-      "It also dates the header's `updated`. Notes under an Unreleased heading in CHANGELOG.md become part of the entry. With --changed it bumps every own skill whose version is published with other content, as after a change to a shared tool. A skill that was installed, cloned or linked into skills/ is never bumped.",
+      "It also dates the header's `updated`. Notes under an Unreleased heading in CHANGELOG.md become part of the entry. With --changed it bumps every own skill whose version is published with other content, as after a change to a shared tool. A skill that was installed, cloned or linked into the library is never bumped.",
     arguments: [
       { syntax: "[name]", description: "an own skill; left out with --changed or --all" },
       { syntax: "[release]", description: "patch (the default), minor, major, or a version" },
@@ -76,7 +76,10 @@ export const PUBLISH_COMMANDS: CommandDefinition[] = [
     options: [
       { flags: "-m, --message <notes...>", description: "what changed; each is one list item" },
       { flags: "--changed", description: "every skill that differs from its release" },
-      { flags: "--all", description: "every own skill; one with no usable version gets its first" },
+      {
+        flags: "--all",
+        description: "every own skill; one with no version gets 0.1.0, and 1.0 becomes 1.0.0",
+      },
       REGISTRY,
       TOOL,
       GLOBAL,

@@ -3,6 +3,32 @@ import { GLOBAL } from "./options.js";
 
 export const SCAFFOLD_COMMANDS: CommandDefinition[] = [
   {
+    name: "init",
+    summary: "Adopt the skills of an existing repository where they lie",
+    details:
+      "Says what it found and what it left out, and writes the folders of own skills and shared tools to .skillberth/config.json. It moves no file. A repeat keeps what is configured and adds what is new.",
+    arguments: [
+      {
+        syntax: "[paths...]",
+        description: "adopt only the skills below these, even ones that would be left out",
+      },
+    ],
+    options: [
+      {
+        flags: "--ci <host>",
+        description: "also write a workflow that checks and publishes",
+        choices: ["github", "gitlab", "both"],
+      },
+      {
+        flags: "--from <source>",
+        description:
+          "where CI gets Skillberth: a tarball, a git URL or a range; default: where this program came from",
+      },
+    ],
+    examples: ["init --dry-run", "init .claude/skills/deploy", "init --ci github"],
+    load: () => import("../commands/init.js"),
+  },
+  {
     name: "create",
     summary: "Start a skill, tool, handler or hook from a template",
     details: "A folder in skills/_templates/ overrides the built-in template of the same name.",

@@ -34,7 +34,7 @@ export class Premises {
         [placements.wantedAt(top) ?? placements.lock.get(basename(top)), placements.recordAt(top)],
         // Apart from the other rules, so that one new review has only its own skill read again.
         reviewsBehind(account, { digests })?.facts,
-        this.#ownershipOf(dirname(path)),
+        this.#ownershipAt(path),
         account.foreignOriginOf(placements.scope, basename(top)),
       ]),
     );
@@ -47,8 +47,12 @@ export class Premises {
     return dirname(top) === real ? top : path;
   }
 
-  #ownershipOf(parent: string): string {
-    const owner = this.#parents.get(parent) ?? String(this.#account.ownershipOf(parent));
+  /** Most skills share their parent's, but the configuration may name or leave out a single one. */
+  #ownershipAt(path: string): string {
+    const account = this.#account;
+    if (!account.isInLibrary(path)) return "null";
+    const parent = account.isInLibrary(dirname(path)) ? dirname(path) : path;
+    const owner = this.#parents.get(parent) ?? String(account.ownershipOf(parent));
     this.#parents.set(parent, owner);
     return owner;
   }

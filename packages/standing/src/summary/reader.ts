@@ -2,11 +2,12 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { expected } from "@skillberth/schema";
 import { policyPaths } from "@skillberth/trust";
-import { contains, realPath, type Workspace } from "@skillberth/workspace";
+import type { Workspace } from "@skillberth/workspace";
 import { type Account, openAccount } from "../account.js";
 import type { Folder } from "../folders.js";
 import { foreignLockPaths } from "../foreign-lock.js";
 import { lockPath } from "../lock/format.js";
+import { foldersUpTo } from "../marks.js";
 import { receiptPath } from "../receipt.js";
 import type { Standing } from "../standing.js";
 import { treePath } from "../store.js";
@@ -171,9 +172,8 @@ function basisOf(account: Account, paths: readonly string[], readAt: number): Ba
     receiptPath(workspace, scope),
     join(scope.stateDir, "config.json"),
     ...foreignLockPaths(workspace, scope),
-    ...cloneMarksIn(realPath(scope.skillsDir), paths),
   ]);
-  const files = [...policyPaths(account.policy), ...ofScopes];
+  const files = [...policyPaths(account.policy), ...ofScopes, ...cloneMarksIn(account, paths)];
   if (!areSettled(files, readAt)) return null;
 
   const layers = account.policy.layers.filter(({ file }) => !file.includes("://"));
@@ -184,10 +184,7 @@ function basisOf(account: Account, paths: readonly string[], readAt: number): Ba
 }
 
 /** Where a repository above an own skill would show. One in its own folder changes its stamp. */
-function cloneMarksIn(library: string, paths: readonly string[]): string[] {
-  const folders = new Set<string>();
-  for (const parent of new Set(paths.map(dirname))) {
-    for (let above = parent; contains(library, above); above = dirname(above)) folders.add(above);
-  }
+function cloneMarksIn({ libraries }: Account, paths: readonly string[]): string[] {
+  const folders = new Set(paths.flatMap((path) => foldersUpTo(libraries, path).slice(1)));
   return [...folders].map((folder) => join(folder, ".git"));
 }
