@@ -42,6 +42,13 @@ const CODES = {
   ],
   "file-not-scanned": ["warning", "Check by hand that it uses nothing outside the skill."],
   "name-clash": ["warning", "Rename one of them."],
+  "skill-not-in-set": ["warning", "Export both together, or tell users to install it."],
+  "plugin-parts-left-out": ["warning", "Publish the plugin itself if the skill relies on them."],
+  "plugin-renamed": ["warning", "Nothing, or rename it at its source."],
+  "key-beyond-spec": [
+    "warning",
+    "It stays, since agents act on it. A client that holds strictly to the specification skips this skill.",
+  ],
   "file-left-out": ["info", "Nothing, unless the skill needs it."],
   "own-tool-wins": ["info", "Rename one of them if the general tool was meant."],
 } satisfies Record<string, [Severity, Hint]>;

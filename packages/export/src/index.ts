@@ -1,4 +1,6 @@
 export { ExportError } from "./codes.js";
+/** @internal */
+export { isSetTarget } from "./export-set.js";
 export { exportSkills } from "./export-skills.js";
 export {
   createSigningKey,

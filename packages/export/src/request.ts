@@ -5,7 +5,14 @@ import type { SigningKey } from "./keys.js";
 export interface ExportRequest {
   /** Skill folders and one-file workflows. */
   paths: readonly string[];
-  target?: "bundle" | "dir" | "claude-ai" | "agent" | "claude-plugin";
+  target?:
+    | "bundle"
+    | "dir"
+    | "claude-ai"
+    | "agent"
+    | "claude-plugin"
+    | "agent-plugin"
+    | "marketplace";
   /** The file or folder to write. */
   output?: string;
   /** The folder to write into, under the usual names. Used when there is no `output`. */

@@ -14,6 +14,7 @@ import { agentsInUse, lockPath, openAccount, type State } from "@skillberth/stan
 import type { TrustClass } from "@skillberth/trust";
 import type { Catalogue } from "./catalogue/catalogue.js";
 import { readCatalogue } from "./catalogue/read.js";
+import type { Lacks } from "./needs/lacks.js";
 import type { Shelf } from "./shelf.js";
 import { qualifiedName, type Skill } from "./skill.js";
 import { listArchive } from "./write/archive.js";
@@ -33,6 +34,8 @@ export interface Explanation {
   }[];
   /** The nearest name, when nothing has this one. */
   suggestion: string | null;
+  /** What the skills of that name need, and this machine does not have. */
+  lacks: Lacks;
   skipped: Skipped[];
 }
 
@@ -50,10 +53,15 @@ export interface Checkup {
   broken: Skill[];
   /** Folders that are not what the lock wants, are banned, or have fallen behind their own skill. */
   astray: Skill[];
+  /** What the own skills and those that these agents see need, and this machine does not have. */
+  lacks: Lacks;
   skipped: Skipped[];
   /** What is wrong with the database, or null. */
   database: string | null;
 }
+
+/** Finding what a skill needs reads all its files. */
+const MAX_READ_UNASKED = 500;
 
 /** Without ids: the configured agents and those that are detected. */
 export async function readViews(
@@ -131,10 +139,15 @@ export async function explain(
           name,
           catalogue.skills.map((skill) => skill.name),
         );
-  return { name, agents, copies, suggestion, skipped };
+  const lacks = await lacksOf(shelf, namesakes);
+  return { name, agents, copies, suggestion, lacks, skipped };
 }
 
-export async function checkUp(shelf: Shelf, ids: readonly string[]): Promise<Checkup> {
+export async function checkUp(
+  shelf: Shelf,
+  ids: readonly string[],
+  { needs = false } = {},
+): Promise<Checkup> {
   const { catalogue, views, skipped } = await readViews(shelf, ids);
   const originals = new Map(catalogue.skills.map(({ entry, copyOf }) => [entry, copyOf ?? entry]));
 
@@ -159,7 +172,24 @@ export async function checkUp(shelf: Shelf, ids: readonly string[]): Promise<Che
   const judged = new Set(views.flatMap(({ sightings }) => sightings.map(({ path }) => path)));
   const broken = catalogue.skills.filter((skill) => skill.broken && !judged.has(skill.entry));
   const astray = catalogue.list({ absent: true }).filter(isAstray);
-  return { agents, broken, astray, skipped, database: shelf.store.problem };
+  const loaded = new Set(agents.flatMap(({ seen }) => seen.map(({ path }) => originals.get(path))));
+  const inUse = catalogue.skills.filter(
+    ({ entry, distribution }) =>
+      distribution === "own" || (loaded.has(entry) && distribution !== "bundled"),
+  );
+  const unchecked = [
+    `What ${inUse.length} skills need of this machine was not checked, as that takes a while; --needs does it.`,
+  ];
+  const lacks =
+    needs || inUse.length <= MAX_READ_UNASKED
+      ? await lacksOf(shelf, inUse)
+      : { skills: [], unchecked };
+  return { agents, broken, astray, lacks, skipped, database: shelf.store.problem };
+}
+
+/** Loaded on need, since it brings export and vetting with it. */
+async function lacksOf({ workspace }: Shelf, skills: readonly Skill[]): Promise<Lacks> {
+  return (await import("./needs/lacks.js")).findLacks(workspace, skills);
 }
 
 function isAstray({ state, trust, behind }: Skill): boolean {

@@ -121,8 +121,11 @@ export class Library {
     return (await import("./explain.js")).explain(this.#shelf, name, agents);
   }
 
-  async doctor(agents: readonly string[] = []): Promise<Checkup> {
-    return (await import("./explain.js")).checkUp(this.#shelf, agents);
+  async doctor(
+    agents: readonly string[] = [],
+    options: { needs?: boolean } = {},
+  ): Promise<Checkup> {
+    return (await import("./explain.js")).checkUp(this.#shelf, agents, options);
   }
 
   async save(request: SaveRequest): Promise<SaveResult> {

@@ -8,16 +8,20 @@ import { closestMatch } from "../suggest.js";
 import type { LinkContext } from "./check-links.js";
 import { diagnose } from "./codes.js";
 
-const FILE_PATH =
-  /(?<![^\s`"'(=@])(\$\{?CLAUDE_SKILL_DIR\}?"?\/|\{baseDir\}\/)?((?:[\p{L}\p{N}_.-]{1,100}\/){0,12}[\p{L}\p{N}_-][\p{L}\p{N}_.-]{0,100}\.[a-z]\w{0,7})(?=$|[\s`"'),:;#])/gu;
+const SKILL_FOLDER = "(?:scripts|references?|assets|templates|examples|resources)/";
+const ANCHOR = String.raw`\$\{?CLAUDE_SKILL_DIR\}?"?/|\{baseDir\}/`;
+const NAME = String.raw`[\w.\u00c0-\u1fff\u3040-\ud7ff-]{1,100}`;
+const FILE_PATH = new RegExp(
+  String.raw`(?<![^\s\x60"'(=@])(?:(${ANCHOR})|(?:\./)?(?=${SKILL_FOLDER}))((?:${NAME}/){0,12}${NAME}\.[a-z]\w{0,7})(?=$|[\s\x60"'),:;#])`,
+  "g",
+);
 /** What is the skill's own even where it has no such folder. */
 const BY_CONVENTION =
   /^(?:scripts\/[^/]+\.(?:py|[cm]?[jt]s|sh|bash|ps1|rb|pl|r|go)|references?\/[^/]+|assets\/[^/]+\.(?:docx|xlsx|pptx|pdf|md|txt|tex|csv))$/i;
-const SKILL_FOLDER = /^(?:scripts|references?|assets|templates|examples|resources)$/;
 const PLACEHOLDER = /(?:^|[/_.-])(?:foo|bar|xxx+|your|my|example|name|filename|[A-Z])(?=[/_.-])/;
 /** Words before a path that make it one to be written, or an illustration. */
 const MAKING =
-  /\b(?:creat|generat|writ|sav|output|produc|add|scaffold|renam|remov|delet)(?:e[sd]?|s|ing|ed|ten)?\b|\b(?:e\.g|for example|such as|like|touch|tee)\b|\bExamples\W{0,2}:|(?:\s>>?|\s-o|--out\w*)[\s=]*["']?$/i;
+  /\b(?:creat|generat|writ|sav|output|produc|add|scaffold|renam|remov|delet)(?:e[sd]?|s|ing|ed|ten)?\b|\b(?:e\.g|for example|such as|like|touch|tee)\b|\bExamples?\W{0,2}:|(?:\s>>?|\s-o|--out\w*)[\s=]*["']?$/i;
 /** One of these after such a word turns it back, as in "To write the form, run". */
 const USING =
   /\b(?:run|running|execute|call|use|using|with|via|from|see|read|python3?|node|bash|sh)\b/i;
@@ -37,7 +41,7 @@ export function checkMentions(
   const isMeant = (path: string): boolean => {
     const [folder = ""] = path.split("/");
     if (PLACEHOLDER.test(path)) return false;
-    return (folders.has(folder) && SKILL_FOLDER.test(folder)) || BY_CONVENTION.test(path);
+    return folders.has(folder) || BY_CONVENTION.test(path);
   };
   const isElsewhere = (path: string): boolean =>
     paths.some((other) => other.endsWith(`/${path}`)) ||
@@ -45,7 +49,6 @@ export function checkMentions(
 
   const missing = [...body.matchAll(FILE_PATH)].flatMap(
     ({ 0: whole, 1: anchor, 2: written = "", index }) => {
-      if (!anchor && !written.includes("/")) return [];
       const path = posix.normalize(written).normalize("NFC");
       if (has.has(path) || !(anchor || isMeant(path)) || exists?.(path)) return [];
       if (declared.includes(posix.parse(path).name) || (!anchor && isElsewhere(path))) return [];

@@ -4,6 +4,7 @@ import type { Checkup, Explanation, Library } from "@skillberth/library";
 import { advise, next, wordHint } from "@skillberth/schema";
 import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
+import { lackLines } from "../cli/lack-lines.js";
 import { summaryOf, warnOfSkipped, withLibrary, withShortPaths } from "../cli/library.js";
 import { sightingLines, withoutSkill } from "../cli/sightings.js";
 import { stateWord, trustWord } from "../cli/standing.js";
@@ -15,25 +16,26 @@ const NAMES_SHOWN = 8;
 interface Input {
   name?: string;
   agent?: string[];
+  needs?: boolean;
 }
 
 type Answer = Explanation["agents"][number];
 
 /** `why <name>` is another spelling of `doctor <name>`. */
-export function run({ name, agent }: Input, context: Context): Promise<Outcome> {
+export function run({ name, agent, needs }: Input, context: Context): Promise<Outcome> {
   return withLibrary(context, (library) =>
     name === undefined
-      ? checkAll(library, agent, context)
+      ? checkAll(library, { agent, needs }, context)
       : explainOne(library, name, agent, context),
   );
 }
 
 async function checkAll(
   library: Library,
-  agent: Input["agent"],
+  { agent, needs }: Input,
   context: Context,
 ): Promise<Outcome> {
-  const checkup = await library.doctor(agent);
+  const checkup = await library.doctor(agent, { needs });
   const { agents, broken, astray, skipped } = checkup;
   warnOfSkipped(context, skipped);
   const faulty = [...agents.flatMap(({ problems }) => problems), ...skipped].map(
@@ -66,6 +68,7 @@ async function checkAll(
       ...(broken.length > 0 ? [style.bold("Broken skills elsewhere"), ...brokenLines, ""] : []),
       problems === 0 ? "No problems found." : `${plural(problems, "problem")} found.`,
       ...astrayLines(astray, context),
+      ...lackLines(checkup.lacks),
     ],
     problems: problems > 0,
   };
@@ -141,6 +144,7 @@ async function explainOne(
           ? `${oneLine(context.display(dirname(path)))}: ${stateWord(standing.state)}, ${trustWord(standing.trust)}.`
           : [],
       ),
+      ...lackLines(explanation.lacks),
       ...(unknown ? [oneLine(`Nothing called "${name}" was found anywhere.${guess}`)] : []),
     ],
     problems: unknown,

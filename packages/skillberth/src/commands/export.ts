@@ -2,6 +2,7 @@ import {
   type ExportRequest,
   type ExportResult,
   exportSkills,
+  isSetTarget,
   loadSigningKey,
 } from "@skillberth/export";
 import { chooseExports } from "@skillberth/library";
@@ -75,7 +76,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const data = {
     target,
     signer,
-    ...(target === "claude-plugin" && { file: first.file }),
+    ...(isSetTarget(target) && { file: first.file }),
     skills,
     skipped,
   };

@@ -112,9 +112,12 @@ export const LIBRARY_COMMANDS: CommandDefinition[] = [
     name: "doctor",
     summary: "Check what each agent sees, or why it does not see one skill",
     details:
-      "It follows each agent's own rules. Without -a it answers for the configured and the detected agents. Without a name it also counts what the skills cost in tokens, and exit status 1 means that a skill is broken, misplaced or hidden by a different one of its name, or that a folder, a lock or the database cannot be read. With a name, 1 means that nothing has it.",
+      "It follows each agent's own rules. Without -a it answers for the configured and the detected agents. It names the programs, packages and variables that skills need and this machine lacks. Without a name it also counts what the skills cost in tokens, and exit status 1 means that a skill is broken, misplaced or hidden by a different one of its name, or that a folder, a lock or the database cannot be read. With a name, 1 means that nothing has it.",
     arguments: [{ syntax: "[name]", description: "one skill to explain" }],
-    options: [AGENTS],
+    options: [
+      AGENTS,
+      { flags: "--needs", description: "check what skills need even if there are over 500" },
+    ],
     examples: ["doctor", "doctor deploy -a claude-code"],
     load: () => import("../commands/doctor.js"),
   },
