@@ -17,7 +17,7 @@ const SAMPLES: Required<StepOptions> = {
   ...{ agent: "codex", as: AWKWARD, digest: "sha256:0", file: "0", from: AWKWARD, key: "k" },
   ...{ name: AWKWARD, reason: AWKWARD, registry: AWKWARD, skill: AWKWARD, source: AWKWARD },
   ...{ copy: true, noDeps: true, root: "..", evidence: "a", recurs: "3", distinctFrom: "b" },
-  ...{ failure: AWKWARD, step: "2", type: "tool" },
+  ...{ failure: AWKWARD, step: "2", type: "tool", transfer: true },
   ...{ versions: "<1.4.0 || >2" },
 };
 

@@ -29,6 +29,7 @@ export interface Comparison {
   newer: Pick<Release, "version" | "changes">[];
   /** Why the local version was withdrawn, if it was. */
   yanked: string | null;
+  deprecated?: Release["deprecated"];
   /** Why the status is `unknown`. */
   error: SkillberthError | null;
 }
@@ -66,6 +67,7 @@ export async function compareSkill(skill: OwnSkill, options: SourceOptions): Pro
         .filter((one) => central && byVersion(one, central) <= 0)
         .map(({ version, changes }) => ({ version, changes })),
       yanked: baseline?.yanked ?? null,
+      deprecated: baseline?.deprecated,
     };
   });
 }

@@ -36,7 +36,7 @@ export interface VersionRequest {
   cache?: boolean;
 }
 
-export interface VersionCheck extends Pick<Comparison, "status" | "newer" | "yanked" | "error"> {
+export interface VersionCheck extends Pick<Comparison, "status" | "newer" | "yanked" | "deprecated" | "error"> {
   name: string;
   kind: "own" | "installed" | "tool";
   local: string | null;
@@ -121,7 +121,7 @@ export function describeInstalled(
   skill: InstalledStatus,
   { registry }: VersionRequest = {},
 ): VersionCheck {
-  const { name, local, central, status, yanked, error } = skill;
+  const { name, local, central, status, yanked, deprecated, error } = skill;
   const context = stepContext(workspace, scope, registry);
   // A registry that was named and failed is what the user needs to see.
   const source = (error && context.registry) || describeSource(skill.source);
@@ -135,6 +135,7 @@ export function describeInstalled(
     source,
     newer: [],
     yanked,
+    deprecated,
     error,
     catchup,
   };
@@ -146,10 +147,10 @@ function describe(
   found: Comparison,
   catchup: Catchup,
 ): VersionCheck {
-  const { status, registry: source, newer, yanked, error } = found;
+  const { status, registry: source, newer, yanked, deprecated, error } = found;
   const local = found.local.version;
   const central = found.central?.version ?? null;
-  return { name, local, central, status, kind, source, newer, yanked, error, catchup };
+  return { name, local, central, status, kind, source, newer, yanked, deprecated, error, catchup };
 }
 
 function optionsIn(

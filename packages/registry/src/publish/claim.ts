@@ -43,7 +43,7 @@ export function claimName(
   name: string,
   release: Release,
   earlier: readonly Release[],
-  { homes, scope, transfer }: { homes: [Home, ...Home[]]; scope: Scope; transfer?: boolean },
+  { homes, transfer }: { homes: [Home, ...Home[]]; transfer?: boolean },
 ): Claim {
   const holder = holderAfter(earlier);
   const known = holder?.publishedFrom;
@@ -63,7 +63,7 @@ export function claimName(
     throw problem(
       "name-owned",
       `The name ${name} is in other hands: unlike ${holder.version}, this release would be ${change}.`,
-      advise`Publish it from there with that key, or rename your skill. If the name is meant to change hands, use ${next("publish", { subject: name, scope, transfer: true })} with this registry; installers are told.`,
+      advise`Publish it from there with that key, or rename your skill. If the name is meant to change hands, add ${next("repeat", { transfer: true })}; installers are told.`,
     );
   }
   if (change) return { publishedFrom, warning: `${name} changes hands: it is now ${change}.` };

@@ -190,7 +190,7 @@ async function publishOne(
   const signed =
     dryRun && !key ? { ...described, signer: holderAfter(releases)?.signer ?? null } : described;
   const admit = (earlier: readonly Release[]): Claim =>
-    claimName(name, signed, earlier, { homes, scope, transfer });
+    claimName(name, signed, earlier, { homes, transfer });
   const { publishedFrom, warning } = admit(releases);
 
   const { report, decision } = await standing.assess(exported);

@@ -67,7 +67,7 @@ const BAN = ["digest", "file", "key", "name", "versions", "source"] as const;
 /** Every step that a library can advise. A test holds each against the command line's parser. */
 export const ACTIONS = {
   /** The request that failed, once more, with these options added. */
-  repeat: { options: [...AT_SOURCE, ...PLACING, "prefer", "root", ...FORGING, ...REVIEW, "key"] },
+  repeat: { options: [...AT_SOURCE, ...PLACING, "prefer", "root", ...FORGING, ...REVIEW, "transfer", "key"] },
 
   create: { subject: "<name>", options: ["type", "scope"] },
   migrate: { subject: "[path]", options: ["to"] },
@@ -88,7 +88,7 @@ export const ACTIONS = {
   verify: { subject: "<bundle>", options: ["scope"] },
   keygen: { options: [] },
   "show-key": { options: [] },
-  publish: { subject: "[name]", options: ["registry", "scope", "accept", "transfer"] },
+  publish: { subject: "[name]", options: ["registry", "scope", "accept"] },
   bump: { subject: "[name]", options: ["release", "scope"] },
   "bump-tool": { subject: "<name>", options: ["scope"] },
   version: { subject: "<name>", options: ["tool", "registry", "scope"] },

@@ -3,7 +3,7 @@
 import { requireTool } from "@skillberth/export";
 import { checkToolVersion, checkVersion, type VersionCheck } from "@skillberth/library";
 import { commandLine } from "@skillberth/schema";
-import type { VersionStatus } from "@skillberth/versions";
+import { describeDeprecation, type VersionStatus } from "@skillberth/versions";
 import { scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { ownNameOf } from "../cli/own-name.js";
@@ -31,9 +31,10 @@ const LOCAL_SIDE = { own: "as it would be exported", installed: "installed", too
 
 export async function version(input: VersionInput, context: Context): Promise<Outcome> {
   const { catchup, error, ...facts } = await checkNamed(input, context);
-  const { name, kind, status, local, central, source, newer, yanked } = facts;
+  const { name, kind, status, local, central, source, newer, yanked, deprecated } = facts;
   const command = catchup.step ? commandLine(catchup.step) : null;
   if (yanked) context.warn(oneLine(`${name}@${local} was yanked: ${yanked}`));
+  if (deprecated) context.warn(oneLine(`${name}@${local} is ${describeDeprecation(deprecated)}`));
 
   const absent = status === "unknown" ? "?" : status === "unpublished" ? "none" : "no version";
   const sides = [
