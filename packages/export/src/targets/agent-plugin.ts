@@ -6,6 +6,7 @@ import {
   type SkillFile,
 } from "@skillberth/bundle";
 import {
+  agentKeysMovedBy,
   type Diagnostic,
   fixHeader,
   formatDocument,
@@ -31,8 +32,9 @@ export const agentPluginTarget: SetTarget = {
         // That code is about the reference validator's YAML reader, not the specification.
         ({ severity, code }) => severity === "error" && code !== "yaml-unsupported",
       );
+    const kept = agentKeysMovedBy(skill.header, "spec");
     const bytes = hasErrors(faultsOf(original.bytes))
-      ? migrateHeader(fixHeader(original.bytes, folderName), "spec")
+      ? migrateHeader(fixHeader(original.bytes, folderName), "spec", {}, kept)
       : original.bytes;
 
     // What is left of those keys is what agents act on, and moving them would change the skill.

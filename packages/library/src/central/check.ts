@@ -36,7 +36,8 @@ export interface VersionRequest {
   cache?: boolean;
 }
 
-export interface VersionCheck extends Pick<Comparison, "status" | "newer" | "yanked" | "deprecated" | "error"> {
+export interface VersionCheck
+  extends Pick<Comparison, "status" | "newer" | "yanked" | "deprecated" | "error"> {
   name: string;
   kind: "own" | "installed" | "tool";
   local: string | null;

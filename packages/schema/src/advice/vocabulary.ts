@@ -67,7 +67,9 @@ const BAN = ["digest", "file", "key", "name", "versions", "source"] as const;
 /** Every step that a library can advise. A test holds each against the command line's parser. */
 export const ACTIONS = {
   /** The request that failed, once more, with these options added. */
-  repeat: { options: [...AT_SOURCE, ...PLACING, "prefer", "root", ...FORGING, ...REVIEW, "transfer", "key"] },
+  repeat: {
+    options: [...AT_SOURCE, ...PLACING, "prefer", "root", ...FORGING, ...REVIEW, "transfer", "key"],
+  },
 
   create: { subject: "<name>", options: ["type", "scope"] },
   migrate: { subject: "[path]", options: ["to"] },
