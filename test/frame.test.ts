@@ -33,6 +33,7 @@ const WORK: Record<string, string> = {
   "forge audit": "",
   "forge setup": "-a claude-code",
   test: "own",
+  eval: "own -a codex",
   retire: "own --reason Unused",
   export: "own",
   "export-agent": "own",
@@ -109,6 +110,7 @@ async function busyProject() {
   const box = place({
     ...Object.fromEntries(OUTSIDE.map((name) => [`outside/${name}/SKILL.md`, skillMd(name)])),
     "skills/own/SKILL.md": skillMd("own", { header: "version: 1.0.0", body }),
+    "skills/own/evals/evals.json": '[{"prompt": "Do the own job."}]',
     "skills/_archive/old/SKILL.md": skillMd("old"),
     ".claude/skills/hand/SKILL.md": skillMd("hand"),
     ".claude/skills/banned/SKILL.md": skillMd("banned"),

@@ -17,7 +17,7 @@ const SAMPLES: Required<StepOptions> = {
   ...{ agent: "codex", as: AWKWARD, digest: "sha256:0", file: "0", from: AWKWARD, key: "k" },
   ...{ name: AWKWARD, reason: AWKWARD, registry: AWKWARD, skill: AWKWARD, source: AWKWARD },
   ...{ copy: true, noDeps: true, root: "..", evidence: "a", recurs: "3", distinctFrom: "b" },
-  ...{ failure: AWKWARD, step: "2", type: "tool", transfer: true },
+  ...{ failure: AWKWARD, draft: true, step: "2", type: "tool", transfer: true },
   ...{ versions: "<1.4.0 || >2" },
 };
 
@@ -106,7 +106,9 @@ describe("library source", () => {
   test("spells no command", () => {
     expect('"Run `skillberth unpin` first."').toMatch(SPELLED);
     expect('"See `sync --restore`."').toMatch(SPELLED);
-    expect(linesMatching(SPELLED)).toEqual([]);
+    // Vetting's rules speak of the `eval` that languages have.
+    const isCommand = (line: string) => SPELLED.test(line.replaceAll("`eval`", ""));
+    expect(linesMatching(SPELLED).filter(isCommand)).toEqual([]);
   });
 
   test("never says to run a step, which may be worded as a button", () => {

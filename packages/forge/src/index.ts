@@ -11,6 +11,11 @@ export {
 } from "./drafts/parking.js";
 export { type Review, reviewDraft, summarizeReview } from "./drafts/review.js";
 export { type ReviseRequest, reviseSkill } from "./drafts/revise.js";
+export { planEvals, runEvals } from "./evals/index.js";
+export { lackOfPass } from "./evals/pass.js";
+export type { EvalPlan, EvalRequest } from "./evals/plan.js";
+export type { CaseReport, EvalReport, Measures, Spread, Tally } from "./evals/report.js";
+export type { EvalOptions } from "./evals/run.js";
 export type { Host } from "./extend/child.js";
 export type { Cleared, Extension, Operation } from "./extend/consent.js";
 export { type HandlerCall, openHandler, runOperation } from "./extend/handlers.js";

@@ -29,6 +29,7 @@ export interface LedgerEntry {
   outcome?: RunOutcome;
   note?: string;
   successor?: string;
+  evals?: { agent: string; model: string | null; cases: number; repeats: number };
   scored_by: string;
 }
 

@@ -18,3 +18,5 @@ export {
 } from "./plan.js";
 export type { RefusedSkill } from "./refused.js";
 export { type GuardStatus, guardStatus, type HookStatus, noticesOn } from "./status.js";
+/** @internal */
+export { isGuarded, usesOf } from "./uses.js";

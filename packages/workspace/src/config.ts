@@ -25,6 +25,7 @@ interface StoredConfig {
   registries?: Record<string, string>;
   publish?: { profile?: string };
   validate?: Budgets & { mute?: Omit<Mute, "base">[] };
+  requireEvals?: ("publish" | "forge")[];
   network?: { timeoutSeconds?: number; downloadSeconds?: number; retries?: number };
   limits?: Partial<Limits>;
 }
@@ -44,6 +45,7 @@ export interface Config {
   registries: Map<string, { location: string; base: string }>;
   publish: { profile: string };
   validate?: Budgets & { mute: Mute[] };
+  requireEvals?: ("publish" | "forge")[];
   network: { timeoutSeconds: number; downloadSeconds?: number; retries: number };
   limits: Limits;
 }
@@ -74,6 +76,7 @@ export function loadConfig(workspace: Workspace, scope: Scope = scopeFor(workspa
     const mutes = (stored.validate?.mute ?? []).map((mute) => ({ ...mute, base }));
     const mute = [...(config.validate?.mute ?? []), ...mutes];
     if (stored.validate) config.validate = { ...config.validate, ...stored.validate, mute };
+    if (stored.requireEvals) config.requireEvals = stored.requireEvals;
     Object.assign(config.network, stored.network);
     Object.assign(config.limits, stored.limits);
   }

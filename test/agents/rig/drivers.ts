@@ -1,4 +1,6 @@
-// How each real agent is started for one prompt, against a model at `url`.
+// How each real agent is pointed at a model at `url`. How it is started is for `eval` to say.
+import type { HeadlessAgent } from "../../../packages/forge/src/evals/agents/agent.js";
+import { AGENTS } from "../../../packages/forge/src/evals/agents/index.js";
 import { claudeListing, codexListing, type Listed, taggedListing } from "./listings.js";
 import {
   anthropicMessages,
@@ -9,15 +11,12 @@ import {
   type ToolCall,
 } from "./protocols.js";
 
-export interface Driver {
-  /** The harness's id. */
-  id: string;
+export interface Driver extends HeadlessAgent {
   package: string;
-  program: string;
   protocol: Protocol;
   /** The skills that a request names. */
   listing(request: string): Listed[];
-  launch(url: string, prompt: string): { args: string[]; env: Record<string, string> };
+  connect(url: string): { model?: string; args: string[]; env: Record<string, string> };
   /** Settings that it needs, by path below the home folder. They are merged into what is there. */
   settings?: Record<string, object>;
   /** The call by which a model asks for a skill. `entry` is the path of its SKILL.md. */
@@ -25,14 +24,15 @@ export interface Driver {
   shell(command: string): ToolCall;
 }
 
+const headless = (id: string) => AGENTS.find((agent) => agent.id === id) as HeadlessAgent;
+
 const claudeCode: Driver = {
-  id: "claude-code",
+  ...headless("claude-code"),
   package: "@anthropic-ai/claude-code",
-  program: "claude",
   protocol: anthropicMessages,
   listing: claudeListing,
-  launch: (url, prompt) => ({
-    args: ["-p", prompt, "--allowedTools", "Skill,Bash,Read"],
+  connect: (url) => ({
+    args: [],
     env: {
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: "dummy",
@@ -45,20 +45,19 @@ const claudeCode: Driver = {
 };
 
 const codex: Driver = {
-  id: "codex",
+  ...headless("codex"),
   package: "@openai/codex",
-  program: "codex",
   protocol: openAiResponses,
   listing: codexListing,
-  launch(url, prompt) {
+  connect(url) {
     const settings = [
       "model_provider=mock",
       `model_providers.mock={name="mock",base_url="${url}/v1",wire_api="responses"}`,
       "analytics.enabled=false",
       "check_for_update_on_startup=false",
     ];
-    const args = ["exec", "-m", "mock", ...settings.flatMap((one) => ["-c", one]), prompt];
-    return { args, env: {} };
+    const args = settings.flatMap((one) => ["-c", one]);
+    return { model: "mock", args, env: {} };
   },
   // It has no skill tool: the model reads the file.
   useSkill: ({ entry }) => codex.shell(`cat '${entry}'`),
@@ -66,16 +65,13 @@ const codex: Driver = {
 };
 
 const geminiCli: Driver = {
-  id: "gemini-cli",
+  ...headless("gemini-cli"),
   package: "@google/gemini-cli",
-  program: "gemini",
   protocol: geminiContent,
   listing: taggedListing,
-  launch: (url, prompt) => ({
-    args: [
-      ...["-m", "gemini-2.5-pro", "--allowed-tools", "activate_skill,run_shell_command"],
-      ...["-p", prompt],
-    ],
+  connect: (url) => ({
+    model: "gemini-2.5-pro",
+    args: [],
     env: {
       GOOGLE_GEMINI_BASE_URL: url,
       GEMINI_API_KEY: "dummy",
@@ -97,16 +93,16 @@ const geminiCli: Driver = {
 };
 
 const openCode: Driver = {
-  id: "opencode",
+  ...headless("opencode"),
   package: "opencode-ai",
-  program: "opencode",
   protocol: chatCompletions,
   listing: taggedListing,
-  launch(url, prompt) {
+  connect(url) {
     const options = { baseURL: `${url}/v1`, apiKey: "dummy" };
     const mock = { npm: "@ai-sdk/openai-compatible", options, models: { mock: {} } };
     return {
-      args: ["run", "-m", "mock/mock", "--title", "t", prompt],
+      model: "mock/mock",
+      args: [],
       env: {
         OPENCODE_DISABLE_AUTOUPDATE: "1",
         OPENCODE_DISABLE_MODELS_FETCH: "1",
@@ -120,17 +116,16 @@ const openCode: Driver = {
 };
 
 const copilotCli: Driver = {
-  id: "github-copilot",
+  ...headless("github-copilot"),
   package: "@github/copilot",
-  program: "copilot",
   protocol: chatCompletions,
   listing: taggedListing,
-  launch: (url, prompt) => ({
-    args: ["-p", prompt, "--allow-all-tools", "--no-auto-update"],
+  connect: (url) => ({
+    model: "mock",
+    args: [],
     env: {
       COPILOT_OFFLINE: "true",
       COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
-      COPILOT_MODEL: "mock",
       COPILOT_ALLOW_ALL: "true",
     },
   }),

@@ -7,6 +7,12 @@ import type { Protocol, Reply, ServerEvent } from "./protocols.js";
 /** A function runs when its turn comes, so a test can change files in mid-conversation. */
 export type Turn = Reply | (() => Reply | Promise<Reply>);
 
+/** Decides each turn from the text of its request, so it can serve many conversations. */
+export type Responder = (said: string) => Reply;
+
+/** Thrown by a turn, it is sent as an error of the API. */
+export class Rejection extends Error {}
+
 export interface MockModel {
   url: string;
   /** For each request, every string in it, joined by line breaks. */
@@ -17,7 +23,10 @@ export interface MockModel {
 }
 
 /** A model on loopback that plays `script`, one entry a turn, and then says "Done." */
-export async function startMock(protocol: Protocol, script: readonly Turn[]): Promise<MockModel> {
+export async function startMock(
+  protocol: Protocol,
+  script: readonly Turn[] | Responder,
+): Promise<MockModel> {
   const heard: string[] = [];
   const turns: string[] = [];
 
@@ -25,16 +34,25 @@ export async function startMock(protocol: Protocol, script: readonly Turn[]): Pr
     const request = JSON.parse(body);
     const said = stringsIn(request).join("\n");
     heard.push(said);
-    const turn = request.tools?.length > 0 ? script[turns.push(said) - 1] : undefined;
-    const reply = typeof turn === "function" ? await turn() : turn;
+    const isTurn = request.tools?.length > 0 && turns.push(said) > 0;
+    const turn = Array.isArray(script) ? script[turns.length - 1] : script;
+    const reply = isTurn ? await (typeof turn === "function" ? turn(said) : turn) : undefined;
     return protocol(reply ?? "Done.", String(heard.length));
   };
 
   const server = createServer(async (request, response) => {
     if (request.method !== "POST") return void response.writeHead(404).end();
-    const events = await answer(await text(request));
-    response.writeHead(200, { "content-type": "text/event-stream" });
-    response.end(events.map(encode).join(""));
+    try {
+      const events = await answer(await text(request));
+      response.writeHead(200, { "content-type": "text/event-stream" });
+      response.end(events.map(encode).join(""));
+    } catch (error) {
+      if (!(error instanceof Rejection)) throw error;
+      response.writeHead(400, { "content-type": "application/json" });
+      response.end(
+        JSON.stringify({ error: { type: "invalid_request_error", message: error.message } }),
+      );
+    }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

@@ -16,11 +16,19 @@ export interface ServerEvent {
 /** `id` differs for each reply of a conversation. */
 export type Protocol = (reply: Reply, id: string) => ServerEvent[];
 
+/** What every reply claims to have cost. Of the input, `cached` came from a cache. */
+export const USAGE = { input: 100, cached: 40, output: 7 };
+const { input, cached, output } = USAGE;
+
 const typed = (events: { type: string; [key: string]: unknown }[]): ServerEvent[] =>
   events.map((data) => ({ event: data.type, data }));
 
 export const anthropicMessages: Protocol = (reply, id) => {
-  const usage = { input_tokens: 1, output_tokens: 1 };
+  const usage = {
+    input_tokens: input - cached,
+    cache_read_input_tokens: cached,
+    output_tokens: output,
+  };
   const message = { id: `msg_${id}`, type: "message", role: "assistant", model: "mock" };
   const isText = typeof reply === "string";
   const block = isText
@@ -49,9 +57,15 @@ export const openAiResponses: Protocol = (reply, id) => {
           name: reply.tool,
           arguments: JSON.stringify(reply.input),
         };
+  const usage = {
+    input_tokens: input,
+    input_tokens_details: { cached_tokens: cached },
+    output_tokens: output,
+    total_tokens: input + output,
+  };
   return typed([
     { type: "response.output_item.done", item },
-    { type: "response.completed", response: { id: `resp_${id}` } },
+    { type: "response.completed", response: { id: `resp_${id}`, usage } },
   ]);
 };
 
@@ -66,7 +80,13 @@ export const chatCompletions: Protocol = (reply, id) => {
     typeof reply === "string"
       ? { delta: { role: "assistant", content: reply }, finish_reason: "stop" }
       : { delta: { role: "assistant", tool_calls: [callOf(reply)] }, finish_reason: "tool_calls" };
-  const chunk = { id, object: "chat.completion.chunk", created: 0, model: "mock" };
+  const usage = {
+    prompt_tokens: input,
+    prompt_tokens_details: { cached_tokens: cached },
+    completion_tokens: output,
+    total_tokens: input + output,
+  };
+  const chunk = { id, object: "chat.completion.chunk", created: 0, model: "mock", usage };
   return [{ data: { ...chunk, choices: [{ index: 0, ...choice }] } }, { data: "[DONE]" }];
 };
 
@@ -76,5 +96,11 @@ export const geminiContent: Protocol = (reply) => {
       ? { text: reply }
       : { functionCall: { name: reply.tool, args: reply.input } };
   const content = { role: "model", parts: [part] };
-  return [{ data: { candidates: [{ content, finishReason: "STOP" }] } }];
+  const usageMetadata = {
+    promptTokenCount: input,
+    cachedContentTokenCount: cached,
+    candidatesTokenCount: output,
+    totalTokenCount: input + output,
+  };
+  return [{ data: { candidates: [{ content, finishReason: "STOP" }], usageMetadata } }];
 };

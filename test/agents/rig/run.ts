@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
+import { argsFor, modelArgs } from "../../../packages/forge/src/evals/agents/agent.js";
 import type { Driver } from "./drivers.js";
 import { startMock, type Turn } from "./mock.js";
 
@@ -44,14 +45,17 @@ const TIME_LIMIT = 240_000;
 /** Runs a real agent for one prompt against a scripted model, and keeps what the model was sent. */
 export async function converse(driver: Driver, conversation: Conversation): Promise<Transcript> {
   const { home, prompt = "hello", script = [], args = [], env } = conversation;
-  for (const [path, settings] of Object.entries(driver.settings ?? {})) {
-    mergeInto(join(home, path), settings);
-  }
+  settleIn(driver, home);
   const model = await startMock(driver.protocol, script);
   try {
-    const launch = driver.launch(model.url, prompt);
-    const setting = { ...conversation, env: { ...launch.env, ...env } };
-    const exit = await runProgram(driver, [...launch.args, ...args], setting);
+    const connection = driver.connect(model.url);
+    const setting = { ...conversation, env: { ...connection.env, ...env }, input: prompt };
+    const more = [...modelArgs(connection.model ?? null), ...connection.args, ...args];
+    const exit = await runProgram(
+      driver,
+      argsFor(driver, "work", join(home, "usage.json"), more),
+      setting,
+    );
     const reached = (wanted: string) => model.heard.some((said) => said.includes(wanted));
     return { ...exit, turns: model.turns, reached };
   } finally {
@@ -61,28 +65,37 @@ export async function converse(driver: Driver, conversation: Conversation): Prom
 
 /** Runs an agent's program with no model, as for `claude plugin validate`. */
 export async function runProgram(
-  { program }: Driver,
+  driver: Driver,
   args: string[],
-  { home, cwd, env, path = [] }: Setting,
+  { home, cwd, env, path = [], input }: Setting & { input?: string },
 ): Promise<Exit> {
-  requireIsolation();
   // `npm run` adds this checkout's programs, which a scene without Skillberth must not find.
   const inherited = (process.env.PATH ?? "")
     .split(delimiter)
     .filter((folder) => !folder.endsWith(join("node_modules", ".bin")));
   const PATH = [...path, ...inherited].join(delimiter);
-  const child = spawn(join(installFolder(), "node_modules", ".bin", program), args, {
+  const child = spawn(programFile(driver), args, {
     cwd,
     env: { PATH, HOME: home, PWD: cwd, GIT_CONFIG_NOSYSTEM: "1", ...env },
-    stdio: ["ignore", "pipe", "pipe"],
     timeout: TIME_LIMIT,
   });
+  child.stdin.on("error", () => {}).end(input);
   const [stdout, stderr, [status]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),
     once(child, "close"),
   ]);
   return { status, stdout, stderr };
+}
+
+/** Throws unless the agent would be cut off from the network. */
+export function programFile({ program }: Driver): string {
+  requireIsolation();
+  return join(installFolder(), "node_modules", ".bin", program);
+}
+
+export function settleIn({ settings = {} }: Driver, home: string): void {
+  for (const [path, values] of Object.entries(settings)) mergeInto(join(home, path), values);
 }
 
 export function installedVersion(driver: Driver): string {

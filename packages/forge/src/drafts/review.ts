@@ -25,7 +25,8 @@ import {
   type FileChange,
   type Release,
 } from "@skillberth/versions";
-import type { Workspace } from "@skillberth/workspace";
+import { loadConfig, type Workspace } from "@skillberth/workspace";
+import { lackOfPass } from "../evals/pass.js";
 import { evidenceDrift } from "../evidence/evidence.js";
 import { notMet } from "../failures.js";
 import { type LedgerEntry, lifeOf, readLedger, runsAmong } from "../ledger.js";
@@ -64,8 +65,18 @@ const RUNS_TO_CHECK = 3;
 const REWRITE_SHARE = 1 / 3;
 const SMALL_CHANGE_LINES = 3;
 
-export function reviewDraft(workspace: Workspace, draft: Draft): Review {
-  return reviewTree(workspace, draft, readDraft(workspace, draft));
+/** `requireEvals` asks for a pass also where the configuration does not. */
+export function reviewDraft(
+  workspace: Workspace,
+  draft: Draft,
+  { requireEvals = false } = {},
+): Review {
+  const review = reviewTree(workspace, draft, readDraft(workspace, draft));
+  const { name, scope } = draft;
+  if (requireEvals || loadConfig(workspace, scope).requireEvals?.includes("forge")) {
+    review.obstacle ??= lackOfPass(scope, { name, digest: review.tree.digest, draft: true });
+  }
+  return review;
 }
 
 export function reviewTree(workspace: Workspace, draft: Draft, tree: SkillTree): Review {

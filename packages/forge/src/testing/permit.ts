@@ -9,6 +9,9 @@ export interface Permitted {
   version: string | null;
   /** An own skill as it would be exported; any other as it lies. */
   tree: SkillTree;
+  /** Its folder as it lies, with whatever export leaves out. */
+  source: SkillTree;
+  dir: string;
   trust: TrustClass;
   /** The library that it was written in, whose ledger gets the result. */
   owner: Scope | null;
@@ -32,5 +35,6 @@ export async function permitTest(
   const { decision } = await inspection.assess(exported ?? undefined);
   if (!decision.allowed) throw refusalOf(decision);
   const { tree } = exported ?? inspection;
-  return { name: skill.name, version: skill.version, tree, trust: decision.class, owner };
+  const { name, version, dir } = skill;
+  return { name, version, tree, source: inspection.tree, dir, trust: decision.class, owner };
 }

@@ -1,25 +1,15 @@
-import { spawn, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type SkillTree, writeFiles } from "@skillberth/bundle";
 import { systemCode, unsafe } from "@skillberth/schema";
 import type { Environment } from "@skillberth/workspace";
 import type { Check, Language } from "../profile/verification.js";
+import { type Ending, inScratch, type RunLimits, supervise } from "./supervise.js";
 
-export interface CheckRun {
+export interface CheckRun extends Ending {
   passed: boolean;
-  /** Null when it was ended from outside. */
-  status: number | null;
-  timedOut: boolean;
   /** The end of what it printed. */
   output: string;
-}
-
-export interface RunLimits {
-  timeoutSeconds: number;
-  /** Ends the check and all that it started. */
-  signal?: AbortSignal;
 }
 
 const WINDOWS = process.platform === "win32";
@@ -33,18 +23,16 @@ const INTERPRETERS: Record<Language, { command: [string, ...string[]]; ending: s
 /** All that a check gets of the user's environment: what it takes to find and start programs. */
 const INHERITED = /^(PATH|PATHEXT|SystemRoot|ComSpec)$/i;
 const MAX_OUTPUT = 16_000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs a check in a fresh copy of a skill. This is no sandbox. */
-export async function runCheck(
+export function runCheck(
   tree: SkillTree,
   name: string,
   check: Check,
   env: Environment,
   limits: RunLimits,
 ): Promise<CheckRun> {
-  const scratch = mkdtempSync(join(tmpdir(), "skillberth-test-"));
-  try {
+  return inScratch(async (scratch) => {
     const [folder, home] = [join(scratch, "skills", name), join(scratch, "home")];
     writeFiles(tree.files, folder);
     mkdirSync(home);
@@ -61,76 +49,25 @@ export async function runCheck(
       SKILL_DIR: folder,
       CLAUDE_SKILL_DIR: folder,
     };
-    return await supervise([...command, script], folder, bare, limits);
-  } finally {
-    try {
-      rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
-    } catch {
-      // A check may leave read-only folders. They are temporary, and must not cost its result.
-    }
-  }
-}
-
-function supervise(
-  [program, ...args]: [string, ...string[]],
-  cwd: string,
-  env: Environment,
-  { timeoutSeconds, signal }: RunLimits,
-): Promise<CheckRun> {
-  return new Promise((resolve, reject) => {
-    // In a process group of its own, so that whatever it starts can be ended with it.
-    const child = spawn(program, args, {
-      cwd,
-      env,
-      stdio: ["ignore", "pipe", "pipe"],
-      detached: !WINDOWS,
-    });
-    const streams = [child.stdout, child.stderr];
     let output = "";
-    let timedOut = false;
-    for (const stream of streams) {
-      stream.setEncoding("utf8").on("data", (text) => {
-        output = (output + text).slice(-MAX_OUTPUT);
+    const onOutput = (text: string): void => {
+      output = (output + text).slice(-MAX_OUTPUT);
+    };
+    try {
+      const ending = await supervise([...command, script], {
+        cwd: folder,
+        env: bare,
+        onOutput,
+        ...limits,
       });
-    }
-    const end = (): void => endGroup(child.pid);
-    const timer = setTimeout(
-      () => {
-        timedOut = true;
-        end();
-      },
-      Math.min(timeoutSeconds * 1000, MAX_TIMER_MS),
-    );
-    signal?.addEventListener("abort", end);
-
-    child.on("error", (error) => {
-      const missing = unsafe(
+      return { passed: ending.status === 0 && !ending.timedOut, ...ending, output };
+    } catch (error) {
+      if (systemCode(error) !== "ENOENT") throw error;
+      throw unsafe(
         "test-cannot-run",
-        `The verification test needs ${program}, which is not on the PATH.`,
+        `The verification test needs ${command[0]}, which is not on the PATH.`,
         "Install it. A test that could not run is no pass.",
       );
-      reject(systemCode(error) === "ENOENT" ? missing : error);
-    });
-    child.on("exit", () => {
-      clearTimeout(timer);
-      if (!WINDOWS) end();
-      // A process that left the group may hold the pipes open for ever.
-      setTimeout(() => streams.map((stream) => stream.destroy()), 1000).unref();
-    });
-    child.on("close", (status) => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", end);
-      resolve({ passed: status === 0 && !timedOut, status, timedOut, output });
-    });
+    }
   });
-}
-
-function endGroup(pid: number | undefined): void {
-  if (pid === undefined) return;
-  try {
-    if (WINDOWS) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
-    else process.kill(-pid, "SIGKILL");
-  } catch {
-    // Nothing of it is left.
-  }
 }

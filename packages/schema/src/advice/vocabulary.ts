@@ -17,6 +17,7 @@ export interface StepOptions {
   copy?: boolean;
   digest?: StepValue;
   distinctFrom?: StepValue;
+  draft?: boolean;
   dryRun?: boolean;
   evidence?: StepValue;
   failure?: StepValue;
@@ -75,6 +76,7 @@ export const ACTIONS = {
   migrate: { subject: "[path]", options: ["to"] },
   validate: { subject: "[path]", options: ["fix"] },
   test: { subject: "<name>", options: [] },
+  eval: { subject: "<name>", options: ["file", "draft"] },
   retire: { subject: "<name>", options: [] },
   unarchive: { subject: "<name>", options: ["scope"] },
   "list-archive": { options: ["scope"] },

@@ -1,23 +1,26 @@
 import { type CheckRun, NO_SANDBOX, type TestOptions } from "@skillberth/forge";
 import type { Context } from "./command.js";
 
-/** A test has a process group of its own, which Ctrl-C would otherwise leave running. */
-export async function supervised<T>(
-  context: Context,
-  test: (options: TestOptions) => Promise<T>,
-): Promise<T> {
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** For work that starts process groups of its own, which Ctrl-C would otherwise leave running. */
+export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const interrupt = new AbortController();
   const stop = (signal: NodeJS.Signals): void => interrupt.abort(signal);
-  const onStart = (): void => {
-    context.note(NO_SANDBOX);
-    process.once("SIGINT", stop).once("SIGTERM", stop);
-  };
+  for (const signal of SIGNALS) process.once(signal, stop);
   try {
-    return await test({ signal: interrupt.signal, dryRun: context.dryRun, onStart });
+    return await work(interrupt.signal);
   } finally {
-    process.off("SIGINT", stop).off("SIGTERM", stop);
+    for (const signal of SIGNALS) process.off(signal, stop);
     if (interrupt.signal.aborted) process.kill(process.pid, interrupt.signal.reason);
   }
+}
+
+export function supervised<T>(
+  { dryRun, note }: Context,
+  test: (options: TestOptions) => Promise<T>,
+): Promise<T> {
+  return interruptible((signal) => test({ signal, dryRun, onStart: () => note(NO_SANDBOX) }));
 }
 
 export function outcomeOf({ passed, timedOut, status }: CheckRun): string {

@@ -18,6 +18,7 @@ interface Input {
   profile?: Profile | "forge";
   test?: boolean;
   timeout?: number;
+  requireEvals?: boolean;
   sign?: boolean;
   key?: string;
   accept?: string[];
@@ -32,6 +33,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const config = loadConfig(workspace, scope);
   const profile = input.profile ?? (config.publish.profile as Profile | "forge");
   const forged = profile === "forge";
+  const evals = input.requireEvals || config.requireEvals?.includes("publish");
   const ownershipOf = ownershipIn(workspace);
   const signs = input.sign || input.key !== undefined || isSigningKeySet(workspace);
   const key = signs
@@ -77,9 +79,13 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     interactive,
     profile: forged ? "standard" : profile,
     async check(prepared) {
-      if (!forged && !test) return;
+      if (!forged && !test && !evals) return;
       const { checkRelease } = await import("./forge/release-check.js");
-      await checkRelease(prepared, { forged, test, timeout }, context);
+      await checkRelease(
+        prepared,
+        { forged, test, timeout, passedIn: evals ? scope : null },
+        context,
+      );
     },
     key,
     accept,

@@ -1,5 +1,5 @@
 import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
-import { AGENTS, GLOBAL } from "./options.js";
+import { AGENTS, GLOBAL, OUTPUT, REQUIRE_EVALS } from "./options.js";
 
 const NAME = { syntax: "<name>", description: "one of your own skills" };
 const DRAFT = { syntax: "[name]", description: "the draft; not needed when there is only one" };
@@ -68,7 +68,7 @@ const SUBCOMMANDS: CommandDefinition[] = [
     name: "commit",
     summary: "Show a draft and, once confirmed, write it into the library",
     arguments: [DRAFT],
-    options: [SCORED_BY],
+    options: [SCORED_BY, REQUIRE_EVALS],
     examples: ["forge commit rotate-certs"],
     load: () => import("../commands/forge/commit.js"),
   },
@@ -137,6 +137,59 @@ export const FORGE_COMMANDS: CommandDefinition[] = [
     ],
     examples: ["test rotate-certs --timeout 10"],
     load: () => import("../commands/test.js"),
+  },
+  {
+    name: "eval",
+    summary: "Run a skill's evals through your own agent, with the skill and without it",
+    details:
+      "Each case in evals/evals.json is run in a scratch project, and only for a gold or trusted skill. It is no sandbox, and your agent's account pays; --dry-run says how many runs it takes. Finished runs are kept, so the same command resumes. Exits 1 on a failed case, and 4 if the agent could not be run.",
+    arguments: [
+      { syntax: "<name>", description: "an own or installed skill" },
+      { syntax: "[agent-args...]", description: "after --, further arguments for the agent" },
+    ],
+    options: [
+      {
+        flags: "-a, --agent <id>",
+        description:
+          "claude-code, codex, gemini-cli, opencode or github-copilot; default: one that is installed",
+      },
+      { flags: "--model <model>", description: "default: the agent's own choice" },
+      { flags: "--case <ids...>", description: "run only these cases" },
+      { flags: "--file <path>", description: "another file of cases, by its path in the skill" },
+      {
+        flags: "--repeats <count>",
+        description: "how often each case is run",
+        integer: true,
+        default: "3",
+      },
+      { flags: "--no-baseline", description: "leave out the runs without the skill" },
+      {
+        flags: "--jobs <count>",
+        description: "how many agents run at once",
+        integer: true,
+        default: "1",
+      },
+      {
+        flags: "--timeout <seconds>",
+        description: "the time limit of each run",
+        integer: true,
+        default: "600",
+      },
+      { flags: "--fresh", description: "make every run again, though it was kept" },
+      { flags: "--draft", description: "run the parked draft of that name" },
+      {
+        flags: "--format <format>",
+        description: "default: by the extension of --output, else text",
+        choices: ["text", "json", "junit", "html"],
+      },
+      OUTPUT,
+    ],
+    examples: [
+      "eval release-notes --dry-run",
+      "eval release-notes -a codex --repeats 5 -o evals.html",
+      "eval release-notes --case 2 --no-baseline -- --max-budget-usd 1",
+    ],
+    load: () => import("../commands/eval.js"),
   },
   {
     name: "retire",

@@ -44,6 +44,16 @@ export const OFFLINE: OptionDefinition = {
   description: "use only what is cached",
 };
 
+export const OUTPUT: OptionDefinition = {
+  flags: "-o, --output <file>",
+  description: "write the report to a file",
+};
+
+export const REQUIRE_EVALS: OptionDefinition = {
+  flags: "--require-evals",
+  description: "take only bytes that have passed `eval`",
+};
+
 /** For a command that checks something, with any formats that it has of its own. */
 export function reportOptions(...formats: string[]): OptionDefinition[] {
   return [
@@ -52,6 +62,6 @@ export function reportOptions(...formats: string[]): OptionDefinition[] {
       description: "default: by the extension of --output, else text",
       choices: ["text", "json", "sarif", "github", ...formats],
     },
-    { flags: "-o, --output <file>", description: "write the report to a file" },
+    OUTPUT,
   ];
 }

@@ -1,5 +1,5 @@
 import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
-import { GLOBAL, REGISTRY } from "./options.js";
+import { GLOBAL, REGISTRY, REQUIRE_EVALS } from "./options.js";
 
 const TOOL: OptionDefinition = {
   flags: "--tool",
@@ -31,6 +31,7 @@ export const PUBLISH_COMMANDS: CommandDefinition[] = [
         description: "the time limit of each test; default 60",
         integer: true,
       },
+      REQUIRE_EVALS,
       {
         flags: "--accept <rules...>",
         description: "publish this once despite these blocking findings",

@@ -32,6 +32,7 @@ const BY_ENDING: [RegExp, string][] = [
   [/\.sarif$/i, "sarif"],
   [/\.md$/i, "markdown"],
   [/\.html?$/i, "html"],
+  [/\.xml$/i, "junit"],
 ];
 
 /** Call it before the work, so that wrong usage costs nothing. */

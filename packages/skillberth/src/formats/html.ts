@@ -20,6 +20,9 @@ ins, del { text-decoration: none } ins { background: #2da44e33 } del { backgroun
 const COLOURS = new Map(
   Object.entries({
     pass: "pass",
+    passed: "pass",
+    incomplete: "review",
+    failed: "block",
     accepted: "pass",
     review: "review",
     notice: "review",
@@ -57,6 +60,7 @@ function render(block: Block): string {
   if ("line" in block) return `<p>${block.line.map(inline).join("")}</p>`;
   const title = block.title ? `<h2>${block.title}</h2>` : "";
   if ("diff" in block) return `${title}<pre>${block.diff.map(diffLine).join("\n")}</pre>`;
+  if ("text" in block) return `${title}<pre>${escaped(block.text)}</pre>`;
   const row = (tag: string, cells: readonly Cell[]): string =>
     `<tr>${cells.map((cell) => `<${tag}>${inline(cell)}</${tag}>`).join("")}</tr>`;
   return `${title}<table>\n${[row("th", block.columns), ...block.rows.map((cells) => row("td", cells))].join("\n")}\n</table>`;

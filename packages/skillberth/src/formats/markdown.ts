@@ -12,11 +12,8 @@ export function toMarkdown({ title, summary, caveat, sections }: Page): string {
 function render(block: Block): string[] {
   if ("line" in block) return [block.line.map(inline).join("")];
   const title = block.title ? [`**${block.title}**`] : [];
-  if ("diff" in block) {
-    const text = block.diff.join("\n");
-    const fence = ticksFor(text, 3);
-    return [...title, `${fence}diff\n${text}\n${fence}`];
-  }
+  if ("diff" in block) return [...title, fenced(block.diff.join("\n"), "diff")];
+  if ("text" in block) return [...title, fenced(block.text, "text")];
   // A pipe ends a cell even inside code, and whether a backslash stops it depends on the renderer.
   const row = (cells: readonly Cell[]): string =>
     `| ${cells.map((cell) => inline(cell).replaceAll("|", "∣")).join(" | ")} |`;
@@ -24,6 +21,11 @@ function render(block: Block): string[] {
     ...title,
     [block.columns, block.columns.map(() => "---"), ...block.rows].map(row).join("\n"),
   ];
+}
+
+function fenced(text: string, language: string): string {
+  const fence = ticksFor(text, 3);
+  return `${fence}${language}\n${text}\n${fence}`;
 }
 
 function inline(cell: Cell): string {

@@ -7,7 +7,9 @@ export type Cell = string | { outside: string };
 export type Block =
   | { line: Cell[] }
   | { title: string; columns: string[]; rows: Cell[][] }
-  | { title: string; diff: string[] };
+  | { title: string; diff: string[] }
+  /** Outside text whose lines are kept. */
+  | { title: string; text: string };
 
 export interface Section {
   /** A verdict, or the like. */

@@ -8,12 +8,13 @@ import { reviewLines } from "./wording.js";
 interface Input {
   name?: string;
   scoredBy?: string;
+  requireEvals?: boolean;
 }
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
   const { workspace, dryRun, yes } = context;
   const draft = requireDraft(workspace, input.name);
-  const review = reviewDraft(workspace, draft);
+  const review = reviewDraft(workspace, draft, input);
   const { type, version, obstacle, revision } = review;
   const shown = reviewLines(review, context);
   const data = { ...summarizeReview(review), committed: false, dryRun };

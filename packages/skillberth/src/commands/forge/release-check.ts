@@ -1,14 +1,23 @@
 import type { SkillTree } from "@skillberth/bundle";
-import { checkForged, testTree } from "@skillberth/forge";
+import { checkForged, lackOfPass, testTree } from "@skillberth/forge";
 import { SkillberthError } from "@skillberth/schema";
+import type { Scope } from "@skillberth/workspace";
 import type { Context } from "../../cli/command.js";
 import { oneLine } from "../../cli/terminal.js";
 import { outcomeOf, supervised } from "../../cli/testing.js";
 
-/** What `publish --profile forge` and `publish --test` ask of the bytes about to be released. */
+interface Demands {
+  forged: boolean;
+  test?: boolean;
+  timeout?: number;
+  /** The scope whose ledger must show a pass of the evals. */
+  passedIn: Scope | null;
+}
+
+/** What `--profile forge`, `--require-evals` and `--test` ask of the bytes about to be released. */
 export async function checkRelease(
   { name, tree }: { name: string; tree: SkillTree },
-  wanted: { forged: boolean; test?: boolean; timeout?: number },
+  wanted: Demands,
   context: Context,
 ): Promise<void> {
   const fault = wanted.forged && checkForged(tree).find(({ severity }) => severity === "error");
@@ -21,6 +30,8 @@ export async function checkRelease(
       hint: fault.remedy,
     });
   }
+  const lack = wanted.passedIn && lackOfPass(wanted.passedIn, { name, digest: tree.digest });
+  if (lack) throw lack;
   if (!wanted.test) return;
 
   const { run } = await supervised(context, (options) =>
