@@ -1,4 +1,4 @@
-// node bench/board.mjs [--size 10000] [--folder REAL_SKILLS] [--runs 3]
+// node bench/board.mjs [--size 10000] [--folder REAL_SKILLS] [--runs 3] [--files 2000]
 // Times the board in Chromium, and exits 1 if a figure misses its target.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -8,17 +8,18 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { launchChromium } from "../test/support/chromium.mjs";
-import { layOut } from "./skills.mjs";
+import { layOut, layOutLarge } from "./skills.mjs";
 
 const { values: options } = parseArgs({
   options: {
     size: { type: "string", default: "10000" },
     runs: { type: "string", default: "3" },
+    files: { type: "string", default: "2000" },
     folder: { type: "string" },
   },
 });
 const CLI = fileURLToPath(new URL("../bin/skillberth.js", import.meta.url));
-const TARGETS = { screen: 2000, search: 100 };
+const TARGETS = { screen: 2000, search: 100, review: 2000 };
 // Typed a letter at a time. The generated skills share few words, so most of these match them all.
 const QUERIES = ["deploy", "review the database", "invoice-42", "nothing matches this"];
 
@@ -39,7 +40,8 @@ function timeKeystroke(text) {
   });
 }
 
-async function visit(browser, { cwd, home }) {
+/** Starts the board, and hands `use` a new tab. */
+async function withBoard(browser, { cwd, home }, use) {
   const page = await browser.newPage();
   const started = performance.now();
   const child = spawn(process.execPath, [CLI, "board", "--port", "0"], {
@@ -48,27 +50,17 @@ async function visit(browser, { cwd, home }) {
     stdio: ["ignore", "pipe", "ignore"],
   });
   const ended = once(child, "close");
-  try {
-    const [url] = await once(child.stdout, "data");
-    const firstScreen = async (address) => {
-      await page.goto(address, { waitUntil: "commit", timeout: 0 });
-      await page.waitForFunction(() => document.querySelector(".skills .name"), null, {
-        timeout: 0,
-      });
-    };
-    await firstScreen(String(url).trim());
-    const fromCommand = performance.now() - started;
-
-    // At once, while the board is still reading every skill's files in the background.
-    const searches = [];
-    for (const query of QUERIES) {
-      for (let length = 1; length <= query.length; length++) {
-        searches.push(await page.evaluate(timeKeystroke, query.slice(0, length)));
-      }
-    }
+  const shows = (selector) =>
+    page.waitForFunction((it) => document.querySelector(it) !== null, selector, { timeout: 0 });
+  const open = async (address, selector) => {
     const opened = performance.now();
-    await firstScreen(String(url).trim());
-    return { fromCommand, fromOpening: performance.now() - opened, searches };
+    await page.goto(address, { waitUntil: "commit", timeout: 0 });
+    await shows(selector);
+    return performance.now() - opened;
+  };
+  try {
+    const url = String((await once(child.stdout, "data"))[0]).trim();
+    return await use({ page, url, open, shows, elapsed: () => performance.now() - started });
   } finally {
     await page.close();
     child.kill();
@@ -76,16 +68,48 @@ async function visit(browser, { cwd, home }) {
   }
 }
 
-const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-bench-")));
-const place = { cwd: join(scratch, "project"), home: join(scratch, "home") };
-const browser = await launchChromium();
-try {
+async function visitLibrary({ page, url, open, shows, elapsed }) {
+  await open(url, ".skills .name");
+  const fromCommand = elapsed();
+  await shows(".skills .trust");
+  const untilTrust = elapsed();
+
+  const searches = [];
+  for (const query of QUERIES) {
+    for (let length = 1; length <= query.length; length++) {
+      searches.push(await page.evaluate(timeKeystroke, query.slice(0, length)));
+    }
+  }
+  return { fromCommand, untilTrust, searches, fromOpening: await open(url, ".skills .name") };
+}
+
+/** Until the findings, the index and the first file's text are on the screen. */
+async function visitReview({ url, open }) {
+  await open(url, ".empty");
+  const address = new URL("/review/source?source=./large", url).href;
+  return { unvetted: await open(address, ".diff"), vetted: await open(address, ".diff") };
+}
+
+function placeIn(folder) {
+  const place = { cwd: join(folder, "project"), home: join(folder, "home") };
   fs.mkdirSync(join(place.cwd, ".skillberth"), { recursive: true });
   fs.mkdirSync(place.home);
+  return place;
+}
+
+const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-bench-")));
+const browser = await launchChromium();
+try {
+  const reviewer = placeIn(join(scratch, "review"));
+  layOutLarge(join(reviewer.cwd, "large"), Number(options.files));
+  const review = await withBoard(browser, reviewer, visitReview);
+
+  const place = placeIn(join(scratch, "library"));
   const { files } = layOut(join(place.cwd, "skills"), Number(options.size), options.folder);
-  const cold = await visit(browser, place);
+  const visit = () => withBoard(browser, place, visitLibrary);
+  const cold = await visit();
   const warm = [];
-  while (warm.length < Number(options.runs)) warm.push(await visit(browser, place));
+  while (warm.length < Number(options.runs)) warm.push(await visit());
 
   const at = (share, times) =>
     times.toSorted((a, b) => a - b)[Math.floor(share * (times.length - 1))];
@@ -107,7 +131,10 @@ try {
       ),
       TARGETS.screen,
     ],
-    ["First screen, with the index still to build", cold.fromCommand],
+    ["First screen, with the index still to build", cold.fromCommand, TARGETS.screen],
+    ["The same, until trust and search are there", cold.untilTrust],
+    [`Review of ${options.files} files, never vetted`, review.unvetted, TARGETS.review],
+    ["The same, vetted before", review.vetted, TARGETS.review],
     [`Search, median of ${searches.length} keystrokes`, at(0.5, searches), TARGETS.search],
     ["Search, 95th percentile", at(0.95, searches), TARGETS.search],
     ["Search, slowest", at(1, searches)],

@@ -94,6 +94,16 @@ function* generatedSkills(count) {
   for (let index = 0; index < count; index++) yield generatedSkill(index);
 }
 
+/** One skill with this many files, which are those of the generated skills. */
+export function layOutLarge(destination, count) {
+  const files = [generatedSkill(1).files[0]];
+  for (let index = 0; files.length < count; index++) {
+    const more = generatedSkill(index).files.slice(1);
+    files.push(...more.map((file) => ({ ...file, path: `part-${index}/${file.path}` })));
+  }
+  writeFiles(files.slice(0, count), destination);
+}
+
 export function layOut(destination, count, folder) {
   const totals = { files: 0, bytes: 0 };
   for (const { name, files } of folder ? realSkills(folder, count) : generatedSkills(count)) {

@@ -142,6 +142,26 @@ export function truth() {
     expect(review.accepted.map(({ file }) => file).sort()).toEqual(files.sort());
   });
 
+  test("bytes that change under a reviewer are shown afresh, and nothing is approved", async () => {
+    const box = scene(vendor("tug", "first\n"));
+    const page = await box.open(sourcePage("./vendor/tug"));
+    await press(page, "Approve");
+    box.add(vendor("tug", "swapped\n"));
+    await page.getByLabel("Reason").fill("Read it");
+    await confirm(page);
+    await shown(page, "has changed since it was shown");
+    await shown(card(page, "The open file"), "swapped");
+    expect([await page.locator("dialog").count(), box.has(".skillberth/reviews")]).toEqual([
+      0,
+      false,
+    ]);
+
+    box.add({ ".skillberth/sources.json": '{"untrusted": "rewrite-only"}' });
+    await page.reload();
+    await act(page, "Rewrite");
+    await page.locator(".cm-content", { hasText: "name: tug" }).waitFor();
+  });
+
   test("each skill of a source says whether it is approved, banned or installed", async () => {
     const box = scene({
       ...vendor("barge", PROSE),
@@ -173,6 +193,7 @@ export function truth() {
     await box.approve("./vendor/tug");
     const page = await box.open("/review/update?name=tug");
 
+    await shown(page, "2 files changed");
     await act(page, "Update");
     await refused(page, "changed both here and at its source");
     const sides = await page.locator(".dispute pre").allTextContents();

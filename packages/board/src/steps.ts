@@ -75,6 +75,13 @@ export const STEPS = {
       field: { name: "reason", label: "Reason" },
       danger: true,
     }),
+  rewrite: ({ name, scope }: Named, source: string): Step =>
+    asking("Rewrite", {
+      title: "Write your own in its place?",
+      text: "An own skill is started from a template, with none of the original's text. The original goes to quarantine, to read from.",
+      path: "/review/rewrite",
+      body: { source, name, scope },
+    }),
   unquarantine: (id: string, name: string): Step =>
     asking("Put back", {
       title: `Put ${name} back?`,
@@ -127,6 +134,7 @@ export function buttonFor({ action, subject, options }: NextStep): Step | null {
   if (typeof subject !== "string" || from || registry) return null;
 
   const named = { name: subject, scope };
+  const within = { name: typeof skill === "string" ? skill : "", scope };
   switch (action) {
     case "remove":
     case "enable":
@@ -139,10 +147,10 @@ export function buttonFor({ action, subject, options }: NextStep): Step | null {
     case "update":
       return link("Review the update", reviewPath({ ...named, kind: "update" }));
     case "vet":
-    case "review": {
-      const name = typeof skill === "string" ? skill : "";
-      return link("Read and vet", reviewPath({ kind: "source", scope, source: subject, name }));
-    }
+    case "review":
+      return link("Read and vet", reviewPath({ ...within, kind: "source", source: subject }));
+    case "rewrite":
+      return STEPS.rewrite(within, subject);
     default:
       return null;
   }

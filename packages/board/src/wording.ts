@@ -29,6 +29,7 @@ export const CONTROLS: Partial<Record<NextAction, Control>> = {
   retire: (on) => `“Archive” on ${on} page`,
   "list-archive": () => "the “Archive” page",
   unarchive: () => "“Restore” on the “Archive” page",
+  undelete: () => "“Restore” on the “Archive” page",
   vet: () => "“Read and vet” on the “Review” page",
   install: () => "“Install” on the “Review” page",
   update: () => "“Update” on the “Review” page",

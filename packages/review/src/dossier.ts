@@ -1,8 +1,10 @@
 // All that a reviewer is shown of one set of bytes, wherever they were read from.
 import type { PluginComponent, SkillTree } from "@skillberth/bundle";
 import { expected, type SkillberthError } from "@skillberth/schema";
+import { emptyTree, getTree, type LockEntry } from "@skillberth/standing";
 import {
   type BanMatch,
+  classify,
   type Decision,
   findBan,
   openReviewer,
@@ -42,23 +44,24 @@ export interface Dossier {
 }
 
 export interface DossierOptions {
-  /** The installed version is trusted as it lies, so permitted bytes may be compared with it. */
-  isInstalledTrusted?: boolean;
+  /** The lock's entry for this skill. `isTrusted` says that those bytes are so where they lie. */
+  installed?: { entry: LockEntry; isTrusted: boolean };
 }
 
 /** @internal */
 export async function compileDossier(
   { subject, decision, options }: Examined,
-  { isInstalledTrusted }: DossierOptions = {},
+  { installed }: DossierOptions = {},
 ): Promise<Dossier> {
   const site = new Site(options);
   try {
     const policy = await site.policy();
     const report = weighReport(policy, decision, subject.report, options.workspace.now());
+    // What needs no review is best seen against the version in use, if that can be relied on.
+    const isSound =
+      installed && (installed.isTrusted || isApproved(policy, subject, installed.entry, options));
     const compare =
-      decision.allowed && isInstalledTrusted
-        ? createComparer({ ...options, policy })
-        : await site.comparer();
+      decision.allowed && isSound ? createComparer({ ...options, policy }) : await site.comparer();
     const comparison = await compare(subject);
     return {
       policy,
@@ -71,6 +74,17 @@ export async function compileDossier(
   } finally {
     await site.close();
   }
+}
+
+function isApproved(
+  policy: Policy,
+  { name }: Subject,
+  { digest, version }: LockEntry,
+  { workspace }: Options,
+): boolean {
+  const tree = getTree(workspace, digest) ?? emptyTree(digest);
+  const bytes = { name, version, tree, origin: null, signer: null, own: null };
+  return classify(policy, bytes, workspace.now()) === "trusted";
 }
 
 /** The findings that accepting these rules records. @internal */

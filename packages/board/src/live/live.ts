@@ -131,6 +131,8 @@ export class LiveLibrary {
   /** Requests share the first reading, which is the slow one. If it fails, they meet the fault themselves. */
   async #watch(): Promise<() => void> {
     const since = await this.refresh().catch(() => undefined);
+    // The page that has waited for this is about to ask for its rows.
+    this.pace.noteRequest();
     const paused = (): boolean => this.pace.isBusy;
     return this.library.watch((catalogue) => this.#adopt(catalogue), { since, paused });
   }
@@ -149,6 +151,7 @@ export class LiveLibrary {
   }
 
   async #goRound(): Promise<void> {
+    await this.#watching;
     const started = performance.now();
     this.#nextRound = Number.POSITIVE_INFINITY;
     const steps = {

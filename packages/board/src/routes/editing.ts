@@ -14,6 +14,9 @@ import { scopeIn } from "./acting.js";
 import { bytesLike, editorText, inspect } from "./files.js";
 import { download, skillIn } from "./skill.js";
 
+/** An export's warnings travel in a header, beside its bytes. */
+const [WARNINGS_TOLD, WARNING_LENGTH] = [10, 400];
+
 export function editingRoutes(live: LiveLibrary): Hono {
   return new Hono()
     .post("/skills/:id/validate", async (c) =>
@@ -113,6 +116,9 @@ async function exportBundle(live: LiveLibrary, skill: Skill, c: Context): Promis
     },
   ]);
   const notes = prepared.diagnostics.filter(({ severity }) => severity !== "info");
-  c.header("Skillberth-Warnings", String(notes.length));
+  const told = notes.slice(0, WARNINGS_TOLD).map(({ message }) => message.slice(0, WARNING_LENGTH));
+  const untold =
+    notes.length > told.length ? [`There are ${notes.length - told.length} more.`] : [];
+  c.header("Skillberth-Warnings", encodeURIComponent(JSON.stringify([...told, ...untold])));
   return download(c, bytes, file);
 }

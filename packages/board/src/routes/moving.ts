@@ -28,14 +28,16 @@ export function movingRoutes(live: LiveLibrary): Hono {
 
 async function archiveOf({ library, workspace }: LiveLibrary): Promise<Archive> {
   const { project } = workspace;
+  const [archived, deleted] = [await library.archived(), await library.deleted()];
   const moved = listQuarantine(workspace).filter(
     ({ from, scope }) => from && (scope === "user" || (project && contains(project.root, from))),
   );
   return {
-    archived: (await library.archived()).map(({ name, scope, from }) => ({
-      name,
-      scope,
-      place: displayPath(workspace, from),
+    archived: [...archived, ...deleted].map((move) => ({
+      name: move.name,
+      scope: move.scope,
+      place: displayPath(workspace, deleted.includes(move) ? move.to : move.from),
+      wasDeleted: deleted.includes(move),
     })),
     quarantined: moved.map(({ id, name, from, reason, date }) => ({
       ...{ id, name, reason, date },

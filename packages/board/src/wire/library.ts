@@ -200,7 +200,7 @@ export interface Merge {
 }
 
 export interface Archive {
-  archived: { name: string; scope: ScopeKind; place: string }[];
+  archived: { name: string; scope: ScopeKind; place: string; wasDeleted: boolean }[];
   quarantined: {
     id: string;
     name: string;

@@ -107,6 +107,10 @@ export interface Group {
   approvable: boolean;
   /** The rules that found something. */
   rules: string[];
+  /** The kinds of capability that any of them has. */
+  abilities: string[];
+  /** Whether some file of one of them was not read in full. */
+  hasGaps: boolean;
   /** The first one's findings that an approval would accept. The others have the same code. */
   toAccept: Finding[];
   skills: Waiting[];

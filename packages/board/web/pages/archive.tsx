@@ -17,7 +17,7 @@ export function ArchivePage({ summary }: { summary: Summary }): VNode {
     <>
       <PageHead
         title="Archive"
-        lead="Skills that were put out of agents' sight. Nothing here is deleted."
+        lead="Skills that were put out of agents' sight. Each can be brought back."
       />
       <Loaded from={shelved}>
         {({ archived: skills, quarantined }) =>
@@ -27,7 +27,7 @@ export function ArchivePage({ summary }: { summary: Summary }): VNode {
             </Empty>
           ) : (
             <ul class="card rows roomy">
-              {skills.map(({ name, scope, place }, index) => {
+              {skills.map(({ name, scope, place, wasDeleted }, index) => {
                 // Restoring takes the latest of a name, which is listed first.
                 const isLatest =
                   skills.findIndex((one) => one.name === name && one.scope === scope) === index;
@@ -41,6 +41,7 @@ export function ArchivePage({ summary }: { summary: Summary }): VNode {
                         <Plain text={place} />
                       </small>
                     </div>
+                    {wasDeleted && <Badge tone="warn">Deleted, with a snapshot</Badge>}
                     {isLatest && !summary.readOnly && (
                       <ActionButton
                         icon={ArchiveRestore}

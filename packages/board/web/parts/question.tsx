@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Done } from "../../src/wire.js";
-import { api } from "../core/api.js";
+import { api, problemOf } from "../core/api.js";
 import { navigate } from "../core/router.js";
 import { Store, useStore } from "../core/store.js";
 import { moveDrafts } from "../editor/draft.js";
@@ -14,7 +14,12 @@ export const acts = new Store(0);
 
 /** Has the server do something, and goes on as it says. */
 export async function act(path: string, body: object): Promise<void> {
-  const done = await api<Done>(path, body);
+  const done = await api<Done>(path, body).catch((error): Done => {
+    const { code, message, hint } = problemOf(error);
+    if (code !== "digest-mismatch") throw error;
+    // The dialog must not stay open over bytes that nobody has read yet.
+    return { message, warnings: [hint] };
+  });
   report(done);
   if (done.moved) moveDrafts(done.moved);
   if (done.href) navigate(done.href);

@@ -1,10 +1,11 @@
 import { type Plan, planInstall, planRestore, planUpdate } from "@skillberth/install";
-import { type Approval, approveSkill, blockSkills } from "@skillberth/review";
+import { type Approval, approveSkill, blockSkills, rewriteSource } from "@skillberth/review";
 import { describeShortfall, loadPolicy, type ReviewRequest } from "@skillberth/trust";
 import type { Input } from "../../http/input.js";
 import type { LiveLibrary } from "../../live/live.js";
 import { displayPath } from "../../live/rows.js";
-import type { Done } from "../../wire.js";
+import { type Done, skillPath } from "../../wire.js";
+import { scopeIn } from "../acting.js";
 import { carryOut } from "../lock.js";
 import { changedSinceShown, type Reading, skillsNamed } from "./subject.js";
 
@@ -50,6 +51,21 @@ export async function block({ subject, shareable, options }: Reading, input: Inp
   return {
     message: `Blocked ${subject.name} in ${displayPath(options.workspace, file)}.`,
     warnings,
+  };
+}
+
+export async function rewrite(live: LiveLibrary, input: Input): Promise<Done> {
+  const { workspace } = live;
+  const options = {
+    workspace,
+    scope: scopeIn(live, input),
+    skills: skillsNamed(input.text("name")),
+  };
+  const { name, reference, remaining } = await rewriteSource(input.text("source"), options);
+  return {
+    message: `Started ${name}. The original lies in ${displayPath(workspace, reference.path)}.`,
+    warnings: remaining.map((path) => `Agents still read ${path}.`),
+    href: skillPath(name, "files"),
   };
 }
 

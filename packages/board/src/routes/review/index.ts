@@ -4,7 +4,7 @@ import type { LiveLibrary } from "../../live/live.js";
 import type { Done } from "../../wire.js";
 import { writing } from "../acting.js";
 import { download } from "../skill.js";
-import { apply, approve, block } from "./decide.js";
+import { apply, approve, block, rewrite } from "./decide.js";
 import { Desk, type Held } from "./desk.js";
 import { assessOffers, listOffers } from "./offers.js";
 import { approveGroup, blockGroup, queueOf } from "./queue.js";
@@ -29,5 +29,6 @@ export function reviewRoutes(live: LiveLibrary): Hono {
     .get("/review/:key/bytes", (c) => download(c, held(c).bytesOf(c.req.query("path") ?? "")))
     .post("/review/approve", deciding(approve))
     .post("/review/block", deciding(block))
+    .post("/review/rewrite", writing(live, rewrite))
     .post("/review/apply", writing(live, apply));
 }

@@ -74,12 +74,19 @@ async function onChosen<T>(
 
 function groupOf(live: LiveLibrary, items: Waiting[]): Group {
   const [{ why, report, approvable, accept }] = items as [Waiting];
+  const reports = items.map((item) => item.report);
   const flagged = report.findings.filter(({ severity }) => severity !== "note");
   return {
     why,
     verdict: report.verdict,
     approvable,
     rules: [...new Set(flagged.map(({ rule }) => rule))],
+    abilities: [
+      ...new Set(reports.flatMap(({ capabilities }) => capabilities.map(({ kind }) => kind))),
+    ],
+    hasGaps: reports.some(({ coverage }) =>
+      coverage.some(({ state }) => state === "partial" || state === "opaque"),
+    ),
     toAccept: items.length > 1 ? findingsUnder(report, accept) : [],
     skills: items.map((item) => ({
       name: item.name,

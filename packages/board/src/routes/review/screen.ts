@@ -2,7 +2,7 @@
 import { describeOmission, loadedFrom, sha256 } from "@skillberth/bundle";
 import { detectHarnesses, HARNESSES } from "@skillberth/discover";
 import { listBackups } from "@skillberth/install";
-import type { Skill } from "@skillberth/library";
+import { pathOf, type Skill } from "@skillberth/library";
 import { compileDossier, type Dossier, type Options } from "@skillberth/review";
 import { SkillberthError } from "@skillberth/schema";
 import {
@@ -12,20 +12,25 @@ import {
   listInstalled,
   Targets,
 } from "@skillberth/standing";
+import { type Decision, refusalOf } from "@skillberth/trust";
 import { loadConfig, withoutSecrets } from "@skillberth/workspace";
 import type { LiveLibrary } from "../../live/live.js";
-import { displayPath, withShortPaths } from "../../live/rows.js";
+import { displayPath, Rows, withShortPaths } from "../../live/rows.js";
 import { STEPS } from "../../steps.js";
-import type { Finding, Notice, Review } from "../../wire.js";
+import type { Finding, Notice, Review, Step } from "../../wire.js";
+import { problemOf } from "../../wording.js";
 import { banNotice, decisionFor, revocationOf } from "../rulings.js";
 import { type Desk, Held } from "./desk.js";
 import type { Reading } from "./subject.js";
 
 export async function reviewOf(live: LiveLibrary, desk: Desk, reading: Reading): Promise<Review> {
   const { subject, decision, options, components = [] } = reading;
-  const { skills } = await live.catalogue();
+  const rows = await Rows.of(live);
+  const { skills } = rows.catalogue;
   const locked = lockedFor(reading);
-  const dossier = await compileDossier(reading, { isInstalledTrusted: isTrusted(locked, skills) });
+  const dossier = await compileDossier(reading, {
+    installed: locked && { entry: locked.entry, isTrusted: isTrusted(locked, skills) },
+  });
   const { report, comparison, reviewer } = dossier;
 
   const held = new Held(reading, comparison?.files ?? null);
@@ -59,14 +64,18 @@ export async function reviewOf(live: LiveLibrary, desk: Desk, reading: Reading):
       reviewer instanceof SkillberthError
         ? null
         : { name: reviewer.reviewer, key: reviewer.fingerprint ?? null },
-    mayApprove: decision.allowed || decision.approvable,
+    mayApprove: wouldGain(decision),
     files: held.index(),
     lockedAs: locked?.name ?? null,
     backups: backupsOf(options, locked),
     notices: noticesOn(live, reading, dossier),
     steps: [
       ...revocationOf(subject.name, decision.digest, decision.approvals),
-      ...(locked ? [STEPS.remove({ name: locked.name, scope: options.scope.kind })] : []),
+      ...removalOf(
+        rows,
+        reading,
+        reading.kind === "source" && placement === "absent" ? undefined : locked,
+      ),
     ],
     warnings: warningsOn(reading, dossier).map((text) => withShortPaths(live.workspace, text)),
   };
@@ -147,11 +156,25 @@ function backupsOf({ workspace, scope }: Options, locked?: InstalledSkill): Revi
     }));
 }
 
+/** Whether one more review would change anything. */
+function wouldGain({ allowed, approvable, review }: Decision): boolean {
+  if (!allowed) return approvable;
+  return !review || review.expires !== undefined || review.dependencyOf !== undefined;
+}
+
+function removalOf(rows: Rows, { kind, name, options }: Reading, locked?: InstalledSkill): Step[] {
+  if (locked) return [STEPS.remove({ name: locked.name, scope: options.scope.kind })];
+  const skill = kind === "folder" && rows.catalogue.skills.find((one) => pathOf(one) === name);
+  return skill && skill.distribution === "unmanaged"
+    ? [STEPS.quarantine(rows.idOf(skill), skill.name)]
+    : [];
+}
+
 function noticesOn({ workspace }: LiveLibrary, { decision }: Reading, { ban }: Dossier): Notice[] {
   if (ban) return [banNotice(workspace, ban)];
   if (decision.allowed || decision.approvable) return [];
-  const detail = withShortPaths(workspace, decision.reason);
-  return [{ tone: "bad", message: "Policy refuses it.", detail, steps: [] }];
+  const { message, hint, steps = [] } = problemOf(refusalOf(decision));
+  return [{ tone: "bad", message: withShortPaths(workspace, message), detail: hint, steps }];
 }
 
 function warningsOn({ warnings, subject, shareable }: Reading, { comparison }: Dossier): string[] {

@@ -51,7 +51,7 @@ export function changedSinceShown(name: string): SkillberthError {
     kind: "refused",
     code: "digest-mismatch",
     message: `${name || "The skill"} has changed since it was shown, so nothing was done.`,
-    hint: "Read it again, and review what is there now.",
+    hint: "Review what is there now.",
   });
 }
 

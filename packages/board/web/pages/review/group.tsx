@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Group, Listed, Why } from "../../../src/wire.js";
 import { useStore } from "../../core/store.js";
-import { count, type Tone } from "../../core/words.js";
+import { CAPABILITY_WORDS, count, type Tone } from "../../core/words.js";
 import { Badge, Severity } from "../../parts/badges.js";
 import { useCapped } from "../../parts/capped.js";
 import { Choice, Dialog } from "../../parts/dialog.js";
@@ -71,7 +71,7 @@ export function WaitingGroup({ group }: { group: Group }): VNode {
         <div class="actions">
           <h3>{count(skills.length, "skill")}</h3>
           <p class="grow faint">
-            <Plain text={rules.length > 0 ? `each with ${rules.join(", ")}` : "with no finding"} />
+            <Plain text={likenessOf(group)} />
           </p>
           {badges}
           {mayAct && button("Block", "wary")}
@@ -80,7 +80,11 @@ export function WaitingGroup({ group }: { group: Group }): VNode {
       )}
       <ul class="rows roomy linked">
         {shown.map((skill) => (
-          <Entry key={skill.digest} of={skill} note={skill.shortfall}>
+          <Entry
+            key={skill.digest}
+            of={skill}
+            note={[isOne && rules.join(", "), skill.shortfall].filter(Boolean).join(" · ")}
+          >
             {isOne && badges}
           </Entry>
         ))}
@@ -89,6 +93,15 @@ export function WaitingGroup({ group }: { group: Group }): VNode {
       {open && <Decide {...open} onClose={() => setOpen(null)} />}
     </div>
   );
+}
+
+function likenessOf({ rules, abilities, hasGaps }: Group): string {
+  if (rules.length > 0) return `each with ${rules.join(", ")}`;
+  const words = Object.entries(CAPABILITY_WORDS).filter(([kind]) => abilities.includes(kind));
+  const facts = [...(hasGaps ? ["Not fully read"] : []), ...words.map(([, word]) => word)];
+  return facts.length > 0
+    ? `with no finding. Among them: ${facts.join(", ")}`
+    : "with no finding and no capability";
 }
 
 function Decide(props: { verb: "Approve" | "Block"; group: Group; onClose(): void }): VNode {

@@ -6,7 +6,7 @@ import { request, saveDownload } from "../../core/api.js";
 import { openSkill } from "../../core/pulse.js";
 import { type Resource, useResource, useTitle } from "../../core/resource.js";
 import { skillPath, useRoute } from "../../core/router.js";
-import { capitalised, count, DISTRIBUTION_WORDS, SEVERITY_TONES } from "../../core/words.js";
+import { capitalised, DISTRIBUTION_WORDS, SEVERITY_TONES } from "../../core/words.js";
 import { Badge, Severity, StateBadge, Trust } from "../../parts/badges.js";
 import { Choice, Dialog } from "../../parts/dialog.js";
 import { FileDiffs } from "../../parts/diff.js";
@@ -155,11 +155,12 @@ function ArchiveDialog({ skill, onClose }: { skill: Detail; onClose(): void }): 
 
 async function exportBundle({ id, name }: Detail): Promise<Done> {
   const response = await request(skillPath(id, "export"), {});
-  const warned = Number(response.headers.get("Skillberth-Warnings"));
-  const warning = `There ${warned === 1 ? "was" : "were"} ${count(warned, "warning")}, which \`skillberth export --dry-run\` lists in a terminal.`;
+  const warnings = JSON.parse(
+    decodeURIComponent(response.headers.get("Skillberth-Warnings") ?? "[]"),
+  );
   return {
     message: `Exported ${await saveDownload(response, `${name}.zip`)}.`,
-    warnings: warned > 0 ? [warning] : [],
+    warnings,
   };
 }
 
