@@ -98,15 +98,13 @@ export function planCi(workspace: Workspace, { root }: Scope, request: CiRequest
     ...whole,
     files: new Map([...whole.files].filter(([name]) => CI_FILES.includes(name))),
   };
-  const release = registry ? "skillberth publish" : "sh .ci/publish.sh";
+  const inputs = resolveInputs(template.inputs, { ci: host, registry });
+  const release = registry ? inputs.publish : "sh .ci/publish.sh";
   const rendered = renderFiles(template, {
-    ...resolveInputs(template.inputs, { ci: host, registry }),
+    ...inputs,
     branch: mainBranchOf(new Git(root, workspace.env)),
-    install: [
-      `npm install --prefix /tmp/skillberth${scriptsFlag(distribution)} '${distribution.argument}'`,
-      "ln -s /tmp/skillberth/node_modules/.bin/skillberth /usr/local/bin/skillberth",
-    ].join(" && "),
-    check: "skillberth validate",
+    install: `npm install --global${scriptsFlag(distribution)} '${distribution.argument}'`,
+    check: inputs.validate,
     release,
     rehearse: `${release} --dry-run`,
   });
