@@ -35,7 +35,7 @@ export {
   type OwnSkill,
   requireOwnSkill,
 } from "./own.js";
-export { type OwnFolder, OwnFolders } from "./own-folders.js";
+export { isAgentHome, type OwnFolder, OwnFolders } from "./own-folders.js";
 export type { InstalledPlugin } from "./plugins.js";
 /** @internal */
 export { installedPlugins } from "./plugins.js";

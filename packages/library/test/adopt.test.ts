@@ -66,6 +66,16 @@ test.each([
   expect(skills).toHaveLength(count);
 });
 
+test("a repository that is one skill ships none of the skills installed in it", async () => {
+  const { workspace, project } = place({
+    "SKILL.md": skillMd("solo"),
+    ...skills(".claude/skills/theirs"),
+  });
+  await adoptRepository(workspace);
+  const { tree } = await prepareExport(project, exportOptionsFor(workspace, project));
+  expect(tree.files.map(({ path }) => path)).toEqual(["SKILL.md"]);
+});
+
 test("no pattern makes others' skills own", () => {
   const others = [
     ...[".claude/skills/copied", "app/.agents/skills/copied", "node_modules/x/skills/dep"],

@@ -13,7 +13,7 @@ import {
   resolvePath,
   type SkillFile,
 } from "@skillberth/bundle";
-import { OwnFolders } from "@skillberth/discover";
+import { isAgentHome, OwnFolders } from "@skillberth/discover";
 import { type Header, readHeader } from "@skillberth/schema";
 import { portableRelative, projectAt, STATE_FOLDER } from "@skillberth/workspace";
 import { foldersAbove, parentOf } from "../scan/reference.js";
@@ -126,6 +126,8 @@ export class LibraryFiles {
     if (names.at(-1) === IGNORE_FILE) return "the list of files to leave out";
     if (names.at(-1) === STATE_FOLDER || names.at(-2) === STATE_FOLDER)
       return "Skillberth's own data";
+    // A repository that is itself a skill must not ship the skills that are installed in it.
+    if (isFolder && isAgentHome(path) && this.own.holding(this.#root)) return "an agent's folder";
     return this.#ignored.reasonFor(path, isFolder, skill);
   }
 
