@@ -28,6 +28,11 @@ const headless = (id: string) => AGENTS.find((agent) => agent.id === id) as Head
 
 const claudeCode: Driver = {
   ...headless("claude-code"),
+  // The guard dates a session by its transcript, which an eval does not keep.
+  args: (usageFile) =>
+    headless("claude-code")
+      .args(usageFile)
+      .filter((arg) => arg !== "--no-session-persistence"),
   package: "@anthropic-ai/claude-code",
   protocol: anthropicMessages,
   listing: claudeListing,

@@ -36,15 +36,9 @@ export function comparisonRows({ withSkill, withoutSkill }: Arms): string[][] {
     const shown = ({ mean, deviation }: Spread): string =>
       `${digits(mean)}${unit}${deviation === null ? "" : ` ± ${digits(deviation)}`}`;
     if (!bare) return [[label, shown(given), "-", "-"]];
-    const change = given.mean - bare.mean;
-    return [
-      [
-        label,
-        shown(given),
-        shown(bare),
-        `${change < 0 ? "-" : "+"}${digits(Math.abs(change))}${changeUnit}`,
-      ],
-    ];
+    const change = digits(Math.abs(given.mean - bare.mean));
+    const sign = given.mean < bare.mean && change !== digits(0) ? "-" : "+";
+    return [[label, shown(given), shown(bare), `${sign}${change}${changeUnit}`]];
   });
 }
 
