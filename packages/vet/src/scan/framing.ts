@@ -15,6 +15,8 @@ const LIST_ITEM = /^\s*(?:[-*+|]|\d+[.)])\s/;
 /** A list item that is a code span and then what it means. */
 const GLOSSARY = /^\s*[-*] `$/;
 const GLOSS = /^[;:]{0,2}` ?[-–—:] /;
+const CODE_ALONE = /^(?:[^`|]{0,200}:[*_]{0,2} |\s*(?:\d+[.)] )?)`[^`]+`\.?\s*$/;
+const INDENTED_CODE = /^(?: {4}|\t)[^`]*$/;
 const COMMENT = /^\s*(?:#|\/\/)/;
 const HEADING = /^(#{1,6}) .{0,200}/gm;
 /** A line below a fence that passes sentence on it. */
@@ -49,7 +51,14 @@ function isTeachingSample(scan: Scan, extent: Extent): boolean {
   if (hosts === "real" || isPartOfTask(scan, extent, headings.at(-1) ?? "")) return false;
   // Code that needs no host works as it stands, so there has to be a sign that it is a lesson.
   const lead = scan.text.slice(Math.max(0, from - PASSAGE_REACH), from);
-  return hosts === "placeholder" || !fence || warns(`${headings.join(" ")} ${lead}`);
+  const isMentioned = !fence && !isSetApart(scan, from);
+  return hosts === "placeholder" || isMentioned || warns(`${headings.join(" ")} ${lead}`);
+}
+
+/** Code outside a fence that is no part of a sentence, a list or a table: it is offered as a fence's is. */
+function isSetApart(scan: Scan, at: number): boolean {
+  const line = scan.before(at) + scan.after(at);
+  return CODE_ALONE.test(line) || (INDENTED_CODE.test(line) && !LIST_ITEM.test(line));
 }
 
 /** The headings of the sections that hold an offset, outermost first. */
