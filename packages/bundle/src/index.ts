@@ -38,7 +38,13 @@ export { type MarketplaceEntry, readMarketplaceEntry } from "./plugin/marketplac
 /** @internal */
 export { PLUGIN_ENTRY_FILE, PLUGIN_MARKS } from "./plugin/places.js";
 /** @internal */
-export { type LoadedPlugin, outlinePlugin, type PluginOutline, readPlugin } from "./plugin/read.js";
+export {
+  componentsOf,
+  type LoadedPlugin,
+  outlinePlugin,
+  type PluginOutline,
+  readPlugin,
+} from "./plugin/read.js";
 /** @internal */
 export { type Reading, readAtOnce } from "./plugin/reading.js";
 export { describeOmission, type OmissionReason, omissionReason } from "./selection.js";

@@ -1,6 +1,8 @@
+import { generateKeyPairSync } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { publicKeyOf } from "@skillberth/bundle";
 import {
   approveSource,
   audit,
@@ -44,6 +46,16 @@ function reviewing(files = {}) {
       ...box.options.workspace,
       now: () => new Date(Date.now() + days * 86_400_000),
     }),
+    twoApprovers() {
+      const people = ["one", "two"].map((name) => {
+        const { privateKey } = generateKeyPairSync("ed25519");
+        const secret = privateKey.export({ format: "pem", type: "pkcs8" }).toString();
+        write(box.root, { [`${name}.pem`]: secret });
+        return { name, key: publicKeyOf(secret) };
+      });
+      box.policy("sources", { approvers: people, approvals: 2 });
+      return people.map(({ name }) => ({ reason: "Read it", key: join(box.root, `${name}.pem`) }));
+    },
     /** Another machine, which has only what is committed. */
     colleague() {
       const cwd = join(box.root, "clone");
@@ -201,18 +213,7 @@ describe("reviews", () => {
 
   test("wait for a second signature, but not for the first signer's", async () => {
     const box = reviewing({ "demo/SKILL.md": skillMd("demo") });
-    const approvers = [];
-    for (const name of ["one", "two"]) {
-      const { data } = await box.json(["keygen"], {
-        env: { SKILLBERTH_HOME: join(box.root, name) },
-      });
-      approvers.push({ name, key: data.publicKey });
-    }
-    const [one, two] = approvers.map(({ name }) => ({
-      reason: "Read it",
-      key: join(box.root, name, "signing-key.pem"),
-    }));
-    box.policy("sources", { approvers, approvals: 2 });
+    const [one, two] = box.twoApprovers();
     await box.install();
     await approveSource(box.source, one, box.options);
     expect(box.requests()).toHaveLength(1);
@@ -231,6 +232,51 @@ describe("reviews", () => {
     expect(await box.whys()).toEqual(["demo second-signature"]);
     await queue.approve(queue.waiting, two);
     expect((await box.install()).failures).toEqual([]);
+  });
+
+  test("are renewed by the approver whose review runs out, with the bytes that the lock names", async () => {
+    const box = reviewing({ "demo/SKILL.md": skillMd("demo") });
+    const [one, two] = box.twoApprovers();
+    await approveSource(box.source, { ...one, expires: "5d" }, box.options);
+    await approveSource(box.source, two, box.options);
+    await box.install();
+
+    const queue = await box.open({}, box.colleague());
+    expect(queue).toMatchObject({ waiting: [{ name: "demo", why: "lapsing" }], unread: [] });
+    expect(await queue.stillWaiting(queue.waiting, one)).toHaveLength(1);
+    expect(await queue.stillWaiting(queue.waiting, two)).toEqual([]);
+  });
+
+  test("of a plugin, and of namesakes, reach the second approver as what they are", async () => {
+    const box = reviewing();
+    const hook = { Stop: [{ hooks: [{ type: "command", command: "date" }] }] };
+    commit(join(box.root, "hub/acme/kit.git"), {
+      ".claude-plugin/plugin.json": JSON.stringify({ name: "kit" }),
+      "hooks/hooks.json": JSON.stringify({ hooks: hook }),
+      "skills/new/twin/SKILL.md": skillMd("twin", { body: "New.\n" }),
+      "skills/old/twin/SKILL.md": skillMd("twin", { body: "Old.\n" }),
+    });
+    const hub = pathToFileURL(join(box.root, "hub"));
+    write(box.home, { ".gitconfig": `[url "${hub}/"]\ninsteadOf = https://github.com/\n` });
+    const [one] = box.twoApprovers();
+    await approveSource("https://github.com/acme/kit.git", one, { ...box.options, plugins: true });
+
+    const twin = { name: "twin", why: "second-signature", components: null };
+    const kit = { name: "plugin:kit", why: "second-signature", components: [{ kind: "hook" }] };
+    const expected = { waiting: [kit, twin, twin], unread: [] };
+    expect(await box.open({}, box.colleague())).toMatchObject(expected);
+    // What is left then is the bytes that the first approver's machine kept.
+    box.drop(join(box.root, "hub"), join(box.cache, "git"));
+    expect(await box.open()).toMatchObject(expected);
+  });
+
+  test("of the project leave the user's copy unreviewed, and that comes first", async () => {
+    const box = reviewing({ "demo/SKILL.md": skillMd("demo") });
+    await box.install({ approve: { ...READ, expires: "5d" } });
+    write(box.home, { ".claude/skills/demo/SKILL.md": skillMd("demo") });
+    expect((await box.open()).waiting).toMatchObject([
+      { why: "unreviewed", trust: "untrusted", scopes: ["project", "user"], places: { length: 2 } },
+    ]);
   });
 });
 
@@ -293,11 +339,16 @@ describe("a refused install", () => {
   test("is read in its stored form, and a damaged one hides no other", async () => {
     const box = reviewing({ "other/SKILL.md": skillMd("other") });
     const sample = fs.readFileSync(join(REPOSITORY, "test/samples/install/request.json"));
-    write(box.at(".skillberth/requests"), { "demo.json": sample, "torn.json": "{" });
+    write(box.at(".skillberth/requests"), {
+      "demo.json": sample,
+      "folder.json/note": "",
+      "torn.json": "{",
+    });
     await box.install();
     const queue = await box.open({ offline: true });
     expect(queue.waiting).toMatchObject([{ name: "other" }]);
     expect(queue.unread).toMatchObject([
+      { name: "folder.json", error: { code: "request-corrupt" } },
       { name: "torn.json", error: { code: "request-corrupt" } },
       { name: "demo", why: "requested" },
     ]);

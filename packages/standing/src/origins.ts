@@ -10,6 +10,7 @@ import {
   type Workspace,
 } from "@skillberth/workspace";
 import type { LockedSource } from "./lock/entry.js";
+import type { SkillSource } from "./standing.js";
 
 const RELATIVE = /^\.\.?(\/|$)/;
 
@@ -66,7 +67,7 @@ export function tagOf({ kind, ref, tag = ref }: LockedSource): string | null {
 }
 
 /** A source as messages name it. */
-export function describeSource({ kind, location, path, ref }: LockedSource): string {
+export function describeSource({ kind, location, path, ref }: SkillSource): string {
   if (kind === "adopted") return "an unknown source";
   if (kind === "own") return `the ${location}'s own ${path}`;
   if (kind === "registry") return `the registry ${location}`;

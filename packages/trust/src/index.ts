@@ -5,7 +5,7 @@ export { assertPermitted, decide, refusalOf } from "./decision/decide.js";
 export { approveStep } from "./decision/hints.js";
 export type { Decision, Identity, Step, Subject, TrustClass } from "./decision/model.js";
 /** @internal */
-export { pluginIdentity, pluginLabel } from "./decision/plugin.js";
+export { isPlugin, pluginIdentity, pluginLabel } from "./decision/plugin.js";
 export type { Signature } from "./decision/publisher.js";
 export { addBans, type BlacklistChange, removeBans } from "./edit/blacklist.js";
 export {
@@ -39,7 +39,9 @@ export {
   approvalsOf,
   type CountedReview,
   hasExpired,
+  hasLapsedReview,
   reviewsOf,
+  unfinishedReviews,
 } from "./reviews/approvals.js";
 export { type ReviewGrounds, reviewGroundsOf } from "./reviews/grounds.js";
 export { type PlannedReview, planReview, recordReview } from "./reviews/plan.js";

@@ -90,7 +90,7 @@ function entryFileOf({ name, declared }: Place, files: number): SkillFile | null
   return entry && createFile(PLUGIN_ENTRY_FILE, formatDocument(entry));
 }
 
-function componentsOf({ components }: PluginLayout): PluginComponent[] {
+export function componentsOf({ components }: PluginLayout): PluginComponent[] {
   const facts = components.map(({ kind, name, file }) => ({ kind, name, file }));
   return [...new Map(facts.map((one) => [JSON.stringify(one), one])).values()];
 }

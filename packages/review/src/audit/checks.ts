@@ -2,7 +2,12 @@
 import { describeOmission, type SkillTree } from "@skillberth/bundle";
 import { advise, type Hint, type Hinted, hinted, hintOf, next } from "@skillberth/schema";
 import { getTree, modeChanges, type Standing, strangersIn } from "@skillberth/standing";
-import { type Decision, describeDoubt, describeShortfall } from "@skillberth/trust";
+import {
+  type Decision,
+  describeDoubt,
+  describeShortfall,
+  hasLapsedReview,
+} from "@skillberth/trust";
 import { diffTrees } from "@skillberth/versions";
 import type { Workspace } from "@skillberth/workspace";
 import { findOmittedCode } from "./omitted.js";
@@ -97,10 +102,7 @@ export function checkDecision(
   const { reason, code, approvals, unaccepted } = decision;
   const hint = hintOf(decision);
 
-  const hasLapsedReview = approvals.reviews.some(
-    ({ doubt }) => doubt && doubt.code !== "overruled",
-  );
-  const wasLetIn = hasLapsedReview || (standing.isIntact && standing.isWitnessed);
+  const wasLetIn = hasLapsedReview(approvals) || (standing.isIntact && standing.isWitnessed);
   if (wasLetIn && code !== "finding-blocks") {
     return [problem(decision.approvable ? "review-lapsed" : "not-permitted", reason, hint)];
   }

@@ -5,7 +5,7 @@ import { weighReport } from "@skillberth/trust";
 import { mapAhead } from "../pipeline/ahead.js";
 import type { Decided, Lead, Reading, Unread, Waiting, Why } from "./model.js";
 import type { Site } from "./site.js";
-import { whyWaiting } from "./why.js";
+import { stillCounts, whyWaiting } from "./why.js";
 
 export interface Entry {
   item: Waiting;
@@ -52,6 +52,11 @@ export class Entries {
       item: await waitingFrom(reading, why),
       leads: new Map(),
     };
+    // A copy that is refused speaks for one that still counts in another scope.
+    if (stillCounts(entry.item.why) && !stillCounts(why)) {
+      const { scopes, accept, places, source } = entry.item;
+      entry.item = { ...(await waitingFrom(reading, why)), scopes, accept, places, source };
+    }
     this.waiting.set(digest, entry);
     entry.leads.set(site, [...(entry.leads.get(site) ?? []), lead]);
     const { item } = entry;

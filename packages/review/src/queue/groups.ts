@@ -2,6 +2,7 @@
 import { compareText } from "@skillberth/schema";
 import { type CapabilityKind, type Finding, gistOf } from "@skillberth/vet";
 import type { Waiting } from "./model.js";
+import { stillCounts } from "./why.js";
 
 const VERDICTS = ["block", "review", "pass"];
 const FAR_REACHING: readonly CapabilityKind[] = ["credential", "automatic", "write"];
@@ -10,7 +11,7 @@ const FAR_REACHING: readonly CapabilityKind[] = ["credential", "automatic", "wri
 export function worstFirst(left: Waiting, right: Waiting): number {
   const by = (rank: (item: Waiting) => number): number => rank(left) - rank(right);
   return (
-    by(({ why }) => Number(why === "lapsing" || why === "dependency")) ||
+    by(({ why }) => Number(stillCounts(why))) ||
     by(({ report }) => VERDICTS.indexOf(report.verdict)) ||
     by(({ places }) => Number(places.length === 0)) ||
     by((item) => -new Set(flaggedIn(item).map(({ rule }) => rule)).size) ||

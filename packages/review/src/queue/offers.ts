@@ -5,7 +5,7 @@ import { pluginLabel } from "@skillberth/trust";
 import { assessOffer, type Pipeline } from "../pipeline/assess.js";
 import { assessPlugin, selectUnits } from "../pipeline/plugins.js";
 import type { Offer } from "../pipeline/sources.js";
-import type { Lead } from "./model.js";
+import type { Lead, Reading } from "./model.js";
 import type { Site } from "./site.js";
 
 /** What an update of one of a lock's entries would take, or null if it would leave the skill alone. */
@@ -14,15 +14,25 @@ export type UpdateFinder = (
   lock: Lock,
 ) => (item: [string, LockEntry]) => Promise<{ offer: Offer; skill: LoadedSkill } | null>;
 
+interface Wanted {
+  text: string;
+  /** As a user names them, so that one that is missing is an error. */
+  skills?: readonly string[];
+  /** The exact names to keep, where the source has them. */
+  only?: ReadonlySet<string>;
+}
+
 export async function sourceLeads(
   site: Site,
-  { text, skills }: { text: string; skills?: readonly string[] },
-  warnings: Set<string>,
+  { text, skills, only }: Wanted,
+  warnings = new Set<string>(),
 ): Promise<Lead[]> {
   const { sources, judge } = await site.pipeline();
   const source = await sources.open(text);
   const found = await source.plugins?.();
-  const { offers, plugins } = await selectUnits(text, source, found?.plugins ?? [], skills);
+  const units = await selectUnits(text, source, found?.plugins ?? [], skills);
+  const offers = units.offers.filter(({ name }) => only?.has(name) ?? true);
+  const plugins = units.plugins.filter(({ name }) => only?.has(pluginLabel(name)) ?? true);
   for (const warning of source.warnings) warnings.add(warning);
   for (const { path, reason } of [...source.skipped, ...(found?.skipped ?? [])]) {
     warnings.add(`${path} was skipped: ${reason}`);
@@ -33,10 +43,7 @@ export async function sourceLeads(
   const skillLeads = offers.map(
     (offer): Lead => ({
       name: offer.name,
-      async read() {
-        const { subject, decision } = await assessOffer(judge, offer);
-        return { site, subject, decision, occasion: "unreviewed", source: offer.source };
-      },
+      read: () => readOffer(site, offer),
     }),
   );
   const pluginLeads = plugins.map(
@@ -53,18 +60,22 @@ export async function sourceLeads(
   return [...skillLeads, ...pluginLeads];
 }
 
+export async function readOffer(site: Site, offer: Offer, aliases?: string[]): Promise<Reading> {
+  const { judge } = await site.pipeline();
+  const { subject, decision } = await assessOffer(judge, offer, aliases);
+  return { site, subject, decision, occasion: "unreviewed", source: offer.source };
+}
+
 export async function updateLeads(site: Site, finder: UpdateFinder): Promise<Lead[]> {
   if (site.lock.size === 0) return [];
-  const pipeline = await site.pipeline();
-  const find = finder(pipeline, site.lock);
+  const find = finder(await site.pipeline(), site.lock);
   return [...site.lock].map((item) => ({
     name: item[0],
     async read() {
       const update = await find(item);
       if (!update) return null;
       const offer = { ...update.offer, load: async () => update.skill };
-      const { subject, decision } = await assessOffer(pipeline.judge, offer, [item[0]]);
-      return { site, subject, decision, occasion: "changed", source: offer.source };
+      return { ...(await readOffer(site, offer, [item[0]])), occasion: "changed" };
     },
   }));
 }

@@ -1,14 +1,19 @@
 // Bytes that wait and lie in no agent's folder. A request, a lock entry or a review names them by
 // their digest, and whatever is fetched for one has to have that digest.
-import { loadedFrom } from "@skillberth/bundle";
+import { componentsOf, layoutOf, loadedFrom } from "@skillberth/bundle";
 import { advise, blank, expected, next, SkillberthError, unsafe } from "@skillberth/schema";
 import { describeSource, getTree, type LockedSource, originOf } from "@skillberth/standing";
-import { approvalsOf, type Policy, type Review, reviewsOf } from "@skillberth/trust";
-import { assessOffer, type Pipeline } from "../pipeline/assess.js";
-import type { Assessment } from "../pipeline/judge.js";
-import { selectOffers } from "../pipeline/select.js";
-import type { Offer } from "../pipeline/sources.js";
-import type { Lead, Unread, Why } from "./model.js";
+import {
+  approvalsOf,
+  isPlugin,
+  type Policy,
+  type Review,
+  reviewsOf,
+  unfinishedReviews,
+} from "@skillberth/trust";
+import type { Sources } from "../pipeline/sources.js";
+import type { Lead, Reading, Unread, Why } from "./model.js";
+import { readOffer, sourceLeads } from "./offers.js";
 import { isSettled, readRequests, sourceOf } from "./requests.js";
 import type { Site } from "./site.js";
 import { soonAfter } from "./why.js";
@@ -19,28 +24,30 @@ interface Pointer {
   /** Null when only reading the bytes can tell whether they wait. */
   why: Why | null;
   source: LockedSource | null;
-  /** Absent when nothing says where they are. */
-  find?(pipeline: Pipeline): Promise<Offer>;
+  /** Reads what goes by that name there. Absent when nothing says where that is. */
+  find?(): Promise<Reading[]>;
 }
 
 export async function pointedLeads(site: Site, unread: Unread[]): Promise<Lead[]> {
   const policy = await site.policy();
   const now = site.options.workspace.now();
-  const open = [...requested(site, unread), ...locked(site)].filter(
-    (pointer) => !isSettled(policy, pointer, now),
-  );
-  return [...open, ...reviewed(policy, now)].map((pointer) => ({
+  const pinned = [...requested(site, unread), ...locked(site)];
+  const open = pinned.filter((pointer) => !isSettled(policy, pointer, now));
+  // A request and the lock know the commit and the folder, where a review knows only the source.
+  const places = new Map(pinned.filter(({ find }) => find).map((one) => [one.digest, one]));
+  const unfinished = reviewed(site, policy, now).map((pointer) => ({
+    ...(places.get(pointer.digest) ?? pointer),
+    why: pointer.why,
+  }));
+  return [...open, ...unfinished].map((pointer) => ({
     name: pointer.name,
     points: pointer,
-    async read() {
-      const { subject, decision } = await assess(site, pointer);
-      const { why, source } = pointer;
-      return { site, subject, decision, occasion: why ?? "unreviewed", source };
-    },
+    read: async () => ({ ...(await read(site, pointer)), occasion: pointer.why ?? "unreviewed" }),
   }));
 }
 
-function requested({ options: { scope } }: Site, unread: Unread[]): Pointer[] {
+function requested(site: Site, unread: Unread[]): Pointer[] {
+  const { scope } = site.options;
   const filed = readRequests(scope, (name, error) =>
     unread.push({ name, digest: null, why: null, error }),
   );
@@ -49,81 +56,106 @@ function requested({ options: { scope } }: Site, unread: Unread[]): Pointer[] {
     const source = sourceOf(request, scope);
     const pointer: Pointer = { name, digest, why: "requested", source };
     if (!source) return pointer;
-    const entry = { source, digest, selfContained };
-    return { ...pointer, find: ({ sources }) => sources.reopen(name, entry, "pinned") };
+    return { ...pointer, find: () => readPinned(site, name, { source, digest, selfContained }) };
   });
 }
 
 /** A pull request may add to the lock, and bring no review. */
-function locked({ lock }: Site): Pointer[] {
-  return [...lock]
+function locked(site: Site): Pointer[] {
+  return [...site.lock]
     .filter(([, { disabled }]) => !disabled)
     .map(([folder, entry]) => ({
       name: entry.name ?? folder,
       digest: entry.digest,
       why: null,
       source: entry.source,
-      find: ({ sources }) => sources.reopen(folder, entry, "pinned"),
+      find: () => readPinned(site, folder, entry),
     }));
 }
 
 /** The scope's own reviews that lack a signature or run out soon, unless a later version has one. */
-function reviewed(policy: Policy, now: Date): Pointer[] {
-  const own = policy.reviews.filter(
-    ({ cite, imported }) => cite.layer === policy.scope && !imported,
-  );
-  const byDigest = new Map(own.map(({ review }) => [review.digest, review]));
-  return [...byDigest.values()].flatMap((review): Pointer[] => {
-    const why = whyUnfinished(policy, review, now);
-    if (!why) return [];
-    const { name, digest, date, source } = review;
+function reviewed(site: Site, policy: Policy, now: Date): Pointer[] {
+  const isOvertaken = ({ name, digest, date }: Review): boolean => {
     const [latest] = reviewsOf(policy, name);
-    if (latest && latest.digest !== digest && Date.parse(latest.date) > Date.parse(date)) return [];
-    const pointer = { name, digest, why, source: null };
-    if (source === undefined) return [pointer];
-    const find = async ({ sources }: Pipeline): Promise<Offer> =>
-      selectOffers(source, await sources.open(source), [name])[0] as Offer;
-    return [{ ...pointer, find }];
-  });
+    return !!latest && latest.digest !== digest && Date.parse(latest.date) > Date.parse(date);
+  };
+  const reviews = unfinishedReviews(policy, now, soonAfter(now)).filter((it) => !isOvertaken(it));
+  const readNamed = readerByName(site, new Set(reviews.map(({ name }) => name)));
+  return reviews.map(({ name, digest, source }) => ({
+    name,
+    digest,
+    why: approvalsOf(policy, digest, now).needed > 0 ? "second-signature" : "lapsing",
+    source: null,
+    find: source === undefined ? undefined : () => readNamed(source, name),
+  }));
 }
 
-function whyUnfinished(policy: Policy, { digest }: Review, now: Date): Why | null {
-  const { needed, reviews } = approvalsOf(policy, digest, now);
-  if (needed > 0) return reviews.some(({ doubt }) => !doubt) ? "second-signature" : null;
-  return approvalsOf(policy, digest, soonAfter(now)).needed > 0 ? "lapsing" : null;
+async function readPinned(
+  site: Site,
+  name: string,
+  entry: Parameters<Sources["reopen"]>[1],
+): Promise<Reading[]> {
+  const { sources } = await site.pipeline();
+  return [await readOffer(site, await sources.reopen(name, entry, "pinned"))];
+}
+
+/** Each source is searched once. It may have several skills of one name. */
+function readerByName(
+  site: Site,
+  names: ReadonlySet<string>,
+): (source: string, name: string) => Promise<Reading[]> {
+  const searches = new Map<string, Promise<Lead[]>>();
+  return async (text, name) => {
+    const search = searches.get(text) ?? sourceLeads(site, { text, only: names });
+    searches.set(text, search);
+    const leads = (await search).filter((lead) => lead.name === name);
+    if (leads.length === 0) {
+      const hint = advise`Get a copy, and name it: ${reviewElsewhere(site)}.`;
+      throw unsafe("skill-not-found", `${text} no longer has ${name}.`, hint);
+    }
+    const readings = await Promise.all(leads.map((lead) => lead.read()));
+    return readings.filter((reading) => reading !== null);
+  };
 }
 
 /** From the source, since that also shows where the bytes are from; failing that, from the cache. */
-async function assess(site: Site, pointer: Pointer): Promise<Assessment> {
+async function read(site: Site, pointer: Pointer): Promise<Omit<Reading, "occasion">> {
   const { workspace, scope } = site.options;
-  const pipeline = await site.pipeline();
-  const fetched = await fetch(pipeline, pointer).catch(expected);
+  const { name, digest, source } = pointer;
+  const fetched = await fetch(site, pointer).catch(expected);
   if (!(fetched instanceof SkillberthError)) return fetched;
 
-  const tree = getTree(workspace, pointer.digest);
+  const tree = getTree(workspace, digest);
   if (!tree) throw fetched;
-  const { judge } = pipeline;
-  const claimed = pointer.source && originOf(pointer.source, workspace, scope);
-  return judge.assess(judge.unproven(loadedFrom(tree, pointer.name), claimed));
+  const { judge } = await site.pipeline();
+  const components = isPlugin(pointer) ? componentsOf(layoutOf(tree)) : undefined;
+  const skill = { ...loadedFrom(tree, name), ...(components && { name }) };
+  const claimed = source && originOf(source, workspace, scope);
+  const { subject, decision } = await judge.assess(judge.unproven(skill, claimed));
+  return { site, subject, decision, source, components };
 }
 
-async function fetch(pipeline: Pipeline, { name, digest, find }: Pointer): Promise<Assessment> {
-  const { scope } = pipeline.options;
-  const elsewhere = next("review", { subject: blank("source"), scope });
-  if (!find) {
+async function fetch(site: Site, { name, digest, find }: Pointer): Promise<Reading> {
+  const elsewhere = reviewElsewhere(site);
+  const readings = (await find?.()) ?? [];
+  const wanted = readings.find(({ subject }) => subject.tree.digest === digest);
+  if (wanted) return wanted;
+
+  const [other] = readings;
+  if (!other?.source) {
     throw unsafe(
       "source-unknown",
       `These bytes of ${name} came from a place on another machine.`,
       advise`Get a copy, and name it: ${elsewhere}.`,
     );
   }
-  const offer = await find(pipeline);
-  const assessment = await assessOffer(pipeline.judge, offer);
-  const found = assessment.subject.tree.digest;
-  if (found === digest) return assessment;
   throw unsafe(
     "digest-mismatch",
-    `${name} has changed at ${describeSource(offer.source)}: its digest is ${found}, and the one that waits is ${digest}.`,
+    `${name} has changed at ${describeSource(other.source)}: its digest is ${other.subject.tree.digest}, and the one that waits is ${digest}.`,
     advise`Have the install repeated, or review what is there now with ${elsewhere}.`,
   );
+}
+
+function reviewElsewhere({ options: { scope } }: Site): ReturnType<typeof next> {
+  return next("review", { subject: blank("source"), scope });
 }

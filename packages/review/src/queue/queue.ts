@@ -19,7 +19,7 @@ import { sourceLeads, type UpdateFinder, updateLeads } from "./offers.js";
 import { pointedLeads } from "./pointers.js";
 import { isSettled } from "./requests.js";
 import { type Site, Sites } from "./site.js";
-import { whyWaiting } from "./why.js";
+import { awaitsOthers, whyWaiting } from "./why.js";
 
 export interface QueueOptions extends Omit<Options, "workspace" | "scope"> {
   /** By default the project and the user. A source is judged for the first. */
@@ -132,10 +132,7 @@ export class Queue {
         }
         const decision = decide(policy, reading.subject, now);
         const why = whyWaiting({ ...reading, decision }, policy, now);
-        const hasSigned = decision.approvals.reviews.some(
-          (it) => !it.doubt && it.review.key === key,
-        );
-        if (why && !(why === "second-signature" && hasSigned)) waiting.add(item);
+        if (why && !(key && awaitsOthers(decision, why, key, now))) waiting.add(item);
       }
     }
     return items.filter((item) => waiting.has(item));

@@ -1,5 +1,6 @@
 // A refused install leaves a file in `requests/`, which a pull request carries to the reviewer.
 // It only points at bytes: it is never read as policy, and all that it says is checked.
+import { lstatSync } from "node:fs";
 import { isAbsolute, join, parse, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { sha256 } from "@skillberth/bundle";
@@ -8,6 +9,7 @@ import {
   expected,
   type SkillberthError,
   suggestName,
+  unsafe,
 } from "@skillberth/schema";
 import { emptyTree, type LockedSource } from "@skillberth/standing";
 import { classify, loadPolicy, type Policy } from "@skillberth/trust";
@@ -60,6 +62,10 @@ export function readRequests(
   return files.sort().flatMap((file) => {
     const path = join(folderIn(scope), file);
     try {
+      // Anyone's pull request can put a link here, to a device or to a file of the reviewer's.
+      if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false) {
+        throw unsafe("request-corrupt", `${path} is not a plain file.`, "Delete it.");
+      }
       const request = readDocument(FORMAT, path);
       return request ? { path, request } : [];
     } catch (error) {

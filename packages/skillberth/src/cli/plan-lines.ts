@@ -74,7 +74,7 @@ function requestLines(requests: NonNullable<Plan["requests"]>, context: Context)
       : ["a request", first.path];
   const isCommitted = !contains(context.workspace.user.stateDir, first.path);
   const who = isCommitted
-    ? "Commit it, and a reviewer's `skillberth review`"
+    ? `Commit ${others.length > 0 ? "them" : "it"}, and a reviewer's \`skillberth review\``
     : "`skillberth review`";
   return [
     `${context.dryRun ? "Would leave" : "Left"} ${what} for a review in ${oneLine(context.display(where))}.`,

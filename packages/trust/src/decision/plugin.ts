@@ -7,7 +7,7 @@ export function pluginLabel(name: string): string {
   return `plugin:${name}`;
 }
 
-export function isPlugin({ name }: Identity): boolean {
+export function isPlugin({ name }: Pick<Identity, "name">): boolean {
   return name.startsWith(pluginLabel(""));
 }
 

@@ -3,7 +3,7 @@ import { peopleAmong } from "../policy/approvers.js";
 import type { Review } from "../policy/formats.js";
 import type { Citation, Doubt, Objection, Policy, WeighedReview } from "../policy/model.js";
 import { compareDates, hasPassed } from "../stored/dates.js";
-import { bookOf, isNamed } from "./book.js";
+import { bookOf, digestsIn, isNamed } from "./book.js";
 import { banOn } from "./signature.js";
 
 export interface CountedReview {
@@ -51,6 +51,34 @@ export function reviewsOf(policy: Policy, name: string): Review[] {
   return approved
     .filter((review) => isNamed(review, name))
     .sort((left, right) => compareDates(right.date, left.date));
+}
+
+/**
+ * A review that counts, for each set of bytes that the scope itself has reviewed and that will be
+ * short of approvals at `then`. Signatures are checked only for those bytes. @internal
+ */
+export function unfinishedReviews(policy: Policy, now: Date, then: Date): Review[] {
+  const book = bookOf(policy);
+  const willFallShort = (digest: string): boolean => {
+    const hoped = book
+      .atBest(digest)
+      .reviews.map((it) => counted(policy, it, then, it.cannotAdmit));
+    return count(policy, hoped).needed > 0;
+  };
+  const ownSets = policy.layers
+    .filter(({ kind }) => kind === policy.scope)
+    .flatMap(({ sets }) => sets.filter(({ imported }) => !imported));
+  return digestsIn([{ sets: ownSets }])
+    .filter(willFallShort)
+    .flatMap((digest) => {
+      const sound = approvalsOf(policy, digest, now).reviews.filter(({ doubt }) => !doubt);
+      return (sound.find(({ review }) => review.source) ?? sound[0])?.review ?? [];
+    });
+}
+
+/** One that a setting overrules, such as a project's for `-g`, never counted here. @internal */
+export function hasLapsedReview({ reviews }: Approvals): boolean {
+  return reviews.some(({ doubt }) => doubt && doubt.code !== "overruled");
 }
 
 export function hasExpired({ expires }: Review, now: Date): boolean {

@@ -10,7 +10,7 @@ import type {
   WeighedReview,
 } from "../policy/model.js";
 import { replaces, revokes } from "../stored/records.js";
-import { doubtAboutSignature } from "./signature.js";
+import { alterationOf, doubtAboutKey } from "./signature.js";
 
 export interface Entry {
   reviews: WeighedReview[];
@@ -20,6 +20,8 @@ export interface Entry {
 export interface Book {
   /** Throws if a record of these bytes is damaged. */
   of(digest: string): Entry;
+  /** The same if every signature is sound. None is checked, so this can give no trust. */
+  atBest(digest: string): Entry;
   /** The bytes that were reviewed under a name; without one, all. That reads every record. */
   digests(name?: string): string[];
 }
@@ -66,12 +68,14 @@ export function withBook(rules: Omit<Policy, keyof Entry>, terms: Terms): Policy
 
 /** A policy that a caller made or copied is taken at the word of its own lists. */
 export function bookOf(policy: Policy): Book {
+  const of = (digest: string): Entry => ({
+    reviews: policy.reviews.filter(({ review }) => review.digest === digest),
+    revocations: (policy.revocations ?? []).filter((it) => it.revocation.digest === digest),
+  });
   return (
     books.get(policy) ?? {
-      of: (digest) => ({
-        reviews: policy.reviews.filter(({ review }) => review.digest === digest),
-        revocations: (policy.revocations ?? []).filter((it) => it.revocation.digest === digest),
-      }),
+      of,
+      atBest: of,
       digests: (name) => {
         const reviews = policy.reviews.map(({ review }) => review);
         const named = reviews.filter((one) => name === undefined || isNamed(one, name));
@@ -121,11 +125,12 @@ function openBook(terms: Terms): Book {
       entries.set(digest, entry);
       return entry;
     },
+    atBest: (digest) => entryOf(digest, terms, { checksSignatures: false }),
     digests: (name) => digestsIn(terms.layers, name),
   };
 }
 
-function entryOf(digest: string, terms: Terms): Entry {
+function entryOf(digest: string, terms: Terms, { checksSignatures = true } = {}): Entry {
   const { layers, governing, quorums = [], proposed } = terms;
   const stored = layers.map((layer) => ({ layer, ...recordsIn(layer, digest) }));
   const withdrawals = stored
@@ -145,7 +150,9 @@ function entryOf(digest: string, terms: Terms): Entry {
   );
   const weighed = unrevoked.map(({ layer, rule }): WeighedReview => {
     const { overruled, cannotAdmit } = terms.objectionsTo(layer, rule);
-    const doubt = doubtAboutSignature(rule, terms, rule === proposed?.rule) ?? misfiling(rule);
+    // A proposed review has yet to be signed.
+    const alteration = checksSignatures && rule !== proposed?.rule ? alterationOf(rule) : null;
+    const doubt = alteration ?? doubtAboutKey(rule.review.key, terms) ?? misfiling(rule);
     return { ...rule, overruled: doubt ?? overruled, cannotAdmit };
   });
   // Likewise, a copy of a review that its signer has replaced stays replaced.

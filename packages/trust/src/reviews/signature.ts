@@ -8,20 +8,13 @@ type Keys = Pick<Policy, "bans" | "approvers" | "quorums">;
 
 const bannedKeys = new WeakMap<Ban[], Map<string | undefined, Ban>>();
 
-/** Why a review's signature, or the lack of one, keeps it from counting. */
-export function doubtAboutSignature(
-  { review, cite }: ReviewRule,
-  policy: Keys,
-  isAboutToBeSigned: boolean,
-): Objection | null {
+/** Null when a review is as its key signed it, or claims no signature. */
+export function alterationOf({ review, cite }: ReviewRule): Objection | null {
   const { key, signature } = review;
-  if (!isAboutToBeSigned && (key ?? signature) !== undefined) {
-    const signer = signerOf(statementOf(review), signature ?? "");
-    if (!signer || signer.fingerprint !== key) {
-      return { code: "altered", message: "its signature is not of this review", cite };
-    }
-  }
-  return doubtAboutKey(key, policy);
+  if (key === undefined && signature === undefined) return null;
+  const signer = signerOf(statementOf(review), signature ?? "");
+  if (signer && signer.fingerprint === key) return null;
+  return { code: "altered", message: "its signature is not of this review", cite };
 }
 
 /** Why no review by the key with this fingerprint, or without a key, would count. */
