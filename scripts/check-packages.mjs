@@ -67,11 +67,11 @@ async function lint({ name, tarball }) {
     pack: { tarball: new Uint8Array(bytes).buffer },
     level: "warning",
   });
-  // The hook holds the text of an ES module, OpenCode's plugin, and publint takes it for one.
-  const isHookAsModule = ({ code, args }) =>
-    code === "FILE_INVALID_EXPLICIT_FORMAT" && args.actualFilePath === "/dist/hook.cjs";
+  // The program holds the text of ES modules, such as OpenCode's plugin, and publint takes it for one.
+  const isTextAsModule = ({ code, args }) =>
+    code === "FILE_INVALID_FORMAT" && /^\/dist\/(hook|program)\.js$/.test(args.actualFilePath);
   assert.deepEqual(
-    messages.filter((one) => !isHookAsModule(one)).map((one) => formatMessage(one, pkg)),
+    messages.filter((one) => !isTextAsModule(one)).map((one) => formatMessage(one, pkg)),
     [],
   );
   const { types, problems = [] } = await checkPackage(createPackageFromTarballData(bytes));

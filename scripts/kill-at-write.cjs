@@ -16,6 +16,9 @@ const CHANGES = [
   "writeFile",
 ];
 
+// The program's own code cache would add to the count in some runs only.
+process.env.NODE_DISABLE_COMPILE_CACHE = "1";
+
 let writes = 0;
 for (const name of CHANGES.map((change) => `${change}Sync`)) {
   const real = fs[name];

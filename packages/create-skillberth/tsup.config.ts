@@ -1,10 +1,26 @@
 import { cpSync, rmSync } from "node:fs";
+import { resolve } from "node:path";
 import { defineConfig } from "tsup";
-import commandLine from "../skillberth/tsup.config.js";
+import { directImports } from "../skillberth/scripts/direct-imports.mjs";
 
+// Like the command line, it carries the packages that it needs inside it.
 export default defineConfig({
-  ...commandLine,
   entry: { "create-skillberth": "src/create-skillberth.ts" },
+  format: "esm",
+  target: "node20",
+  splitting: true,
+  clean: true,
+  removeNodeProtocol: false,
+  esbuildPlugins: [directImports(resolve(".."))],
+  noExternal: [/^(?!libsql$|@aws-sdk\/)/],
+  external: ["libsql", "@aws-sdk/client-s3"],
+  banner: {
+    js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);',
+  },
+  esbuildOptions(options) {
+    // jsonc-parser's main file is UMD, which cannot be bundled.
+    options.mainFields = ["module", "main"];
+  },
   async onSuccess() {
     rmSync("assets", { recursive: true, force: true });
     cpSync("../scaffold/assets", "assets", { recursive: true });

@@ -24,7 +24,7 @@ for (const name of names) {
   );
 }
 
-const sources = {};
+const makers = [];
 for (const name of names) {
   // Standalone code can require ajv's small runtime helpers; bundling inlines them.
   const { outputFiles } = await build({
@@ -34,9 +34,10 @@ for (const name of names) {
     minify: true,
     write: false,
   });
-  sources[name] = outputFiles[0].text;
+  const body = `const module = {};\n${outputFiles[0].text}return module.exports;`;
+  makers.push(`${JSON.stringify(name)}() {\n${body}\n}`);
 }
 writeFileSync(
   new URL("src/documents/validators.js", root),
-  `export default ${JSON.stringify(sources)};\n`,
+  `export default {\n${makers.join(",\n")}\n};\n`,
 );

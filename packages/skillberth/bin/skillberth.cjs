@@ -1,9 +1,11 @@
 #!/usr/bin/env node
-// Scripts ask for the version often. CommonJS can answer before Node's module loader has started.
-if (process.argv.length === 3 && process.argv[2] === "--version") {
+const argv = process.argv.slice(2);
+if (argv.length === 1 && argv[0] === "--version") {
   require("node:fs").writeSync(1, `${require("../package.json").version}\n`);
-} else if (process.argv[2] === "guard" && process.argv[3] === "hook") {
-  require("../dist/hook.cjs");
 } else {
-  import("../dist/skillberth.js");
+  const { keepCompiledCode, load } = require("../dist/load.js");
+  const isHook = argv[0] === "guard" && argv[1] === "hook";
+  keepCompiledCode(isHook ? [`hook ${argv[2]} ${argv[3]}`] : argv);
+  if (isHook) load("./hook.js");
+  else load("./program.js").commandLine();
 }

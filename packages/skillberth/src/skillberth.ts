@@ -1,3 +1,7 @@
 import { main } from "./cli/main.js";
 
-process.exitCode = await main(process.argv.slice(2));
+// A command that waits for something that can no longer happen has not succeeded.
+process.exitCode = 4;
+main(process.argv.slice(2)).then((status) => {
+  process.exitCode = status;
+});

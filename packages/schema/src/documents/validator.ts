@@ -1,5 +1,4 @@
-import { compileFunction } from "node:vm";
-import sources from "./validators.js";
+import makers from "./validators.js";
 
 /** An error as ajv reports it. */
 export interface SchemaViolation {
@@ -14,14 +13,12 @@ type Validator = ((value: unknown) => boolean) & { errors?: SchemaViolation[] | 
 
 const loaded = new Map<string, Validator>();
 
-/** Validators are kept as text until needed: parsing all of them would slow every command's start. */
 export function validatorFor(schema: string): Validator {
   let validator = loaded.get(schema);
   if (!validator) {
-    if (!Object.hasOwn(sources, schema)) throw new TypeError(`There is no schema called ${schema}`);
-    const module = { exports: {} };
-    compileFunction(sources[schema] as string, ["module"])(module);
-    validator = module.exports as Validator;
+    const make = Object.hasOwn(makers, schema) ? makers[schema] : undefined;
+    if (!make) throw new TypeError(`There is no schema called ${schema}`);
+    validator = make() as Validator;
     loaded.set(schema, validator);
   }
   return validator;

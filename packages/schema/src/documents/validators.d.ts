@@ -1,3 +1,3 @@
-/** Written by scripts/compile-validators.mjs: for each schema, its validator as CommonJS source. */
-declare const sources: Record<string, string>;
-export default sources;
+/** Written by scripts/compile-validators.mjs: for each schema, a function that makes its validator. */
+declare const makers: Record<string, () => unknown>;
+export default makers;

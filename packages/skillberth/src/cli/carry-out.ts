@@ -15,7 +15,7 @@ import { cosignedLines, errorOf, planLines, reviewLines, warningsOf } from "./pl
 import type { Progress } from "./progress.js";
 import { confirm } from "./prompts.js";
 import { plural } from "./terminal.js";
-import { keepHeapTight } from "./tuning.js";
+import { tuneForBatch } from "./tuning.js";
 
 export interface PlanFlags {
   global?: boolean;
@@ -123,7 +123,7 @@ function questionOn(plan: Plan, question: Manner["question"], context: Context):
 function counter(context: Context, label: string): (name: string, total: number) => void {
   let progress: Progress | undefined;
   return (name, total) => {
-    if (!progress) keepHeapTight(total);
+    if (!progress) tuneForBatch(total);
     progress ??= context.progress(label, total);
     progress.step(name);
   };

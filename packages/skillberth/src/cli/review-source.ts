@@ -4,6 +4,7 @@ import { scopeFor } from "@skillberth/workspace";
 import type { Context } from "./command.js";
 import type { Progress } from "./progress.js";
 import { oneLine, plural } from "./terminal.js";
+import { tuneForBatch } from "./tuning.js";
 
 export interface SourceInput {
   skill?: string[];
@@ -28,6 +29,7 @@ export function readingOptions(
       const skipped = source.skipped.map(({ path, reason }) => `${path} was skipped: ${reason}.`);
       warnings.push(...source.warnings, ...skipped);
       for (const warning of warnings) context.warn(oneLine(warning));
+      tuneForBatch(source.total);
       progress = context.progress("Vetting", source.total);
     },
     onProgress: (name) => progress?.step(name),

@@ -1,19 +1,14 @@
 // V8's flags hold for the whole process, so a program may set them and a library may not. Each is
-// set as late as it can be: from then on Node compiles its own modules afresh, at 30 ms a command.
-import { subscribe } from "node:diagnostics_channel";
+// set as late as it can be: from then on V8 takes no cached code, ours or Node's.
+import { channel, subscribe } from "node:diagnostics_channel";
 
-/**
- * Vetting and export have hundreds of warm functions and few hot ones. Left alone, Node 20 spends a
- * third of a large batch optimising them all, once for each thread, on the cores that the threads
- * need, and most of that on inlining. Later versions have a cheap middle tier, and no such flag.
- */
-export function optimiseOnlyHotCode(): void {
-  if (process.versions.v8.startsWith("11.3."))
-    setFlags("--interrupt-budget=500000", "--no-turbo-inlining");
-}
-
-/** What is kept of a large batch is most of the heap, which V8 would let grow fourfold. */
-export function keepHeapTight(skills: number): void {
+export function tuneForBatch(skills: number): void {
+  // Vetting and export have hundreds of warm functions and few hot ones. Left alone, Node 20 spends
+  // a third of a large batch optimising them all, once for each thread, on the cores that the
+  // threads need. Later versions have a cheap middle tier, and no such flag.
+  if (skills >= 20 && process.versions.v8.startsWith("11.3."))
+    setFlags("--interrupt-budget=500000");
+  // What is kept of a large batch is most of the heap, which V8 would let grow fourfold.
   if (skills >= 500) setFlags("--heap-growing-percent=25");
 }
 
@@ -25,6 +20,7 @@ export function leaveGrammarsUnoptimised(): void {
 }
 
 function setFlags(...flags: string[]): void {
+  channel("skillberth:flags:changing").publish({});
   const v8 = process.getBuiltinModule("node:v8");
   for (const flag of flags) v8.setFlagsFromString(flag);
 }

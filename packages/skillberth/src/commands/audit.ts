@@ -7,6 +7,7 @@ import { toText } from "../audit-formats/text.js";
 import type { Context, Outcome } from "../cli/command.js";
 import type { Progress } from "../cli/progress.js";
 import { oneLine, style } from "../cli/terminal.js";
+import { tuneForBatch } from "../cli/tuning.js";
 import { deliver, destinationOf, type ReportInput } from "../formats/deliver.js";
 import { toAnnotations } from "../formats/github.js";
 import { toHtml } from "../formats/html.js";
@@ -66,6 +67,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     vetOwn: destination.format === "cyclonedx",
     scopes: global ? [workspace.user] : undefined,
     onProgress(name, total) {
+      if (!progress) tuneForBatch(total);
       progress ??= context.progress("Auditing", total);
       progress.step(name);
     },

@@ -12,7 +12,7 @@ import type { Context, Outcome } from "../cli/command.js";
 import { batchLines, exportLines } from "../cli/export-report.js";
 import { misuse } from "../cli/misuse.js";
 import { plural } from "../cli/terminal.js";
-import { keepHeapTight, optimiseOnlyHotCode } from "../cli/tuning.js";
+import { tuneForBatch } from "../cli/tuning.js";
 
 export interface Input extends Pick<ExportRequest, "output" | "root" | "strict" | "overwrite"> {
   skills: string[];
@@ -25,7 +25,6 @@ export interface Input extends Pick<ExportRequest, "output" | "root" | "strict" 
 }
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
-  optimiseOnlyHotCode();
   const { workspace, dryRun } = context;
   const { target, strict, overwrite } = input;
   const key =
@@ -50,7 +49,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     plugin: { name: input.pluginName, version: input.pluginVersion },
   };
 
-  keepHeapTight(paths.length);
+  tuneForBatch(paths.length);
   const results: ExportResult[] = [];
   const progress = context.progress("Exporting", paths.length);
   for await (const result of exportSkills(workspace, request)) {

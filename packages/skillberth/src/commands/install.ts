@@ -10,7 +10,6 @@ import type { Context, Outcome } from "../cli/command.js";
 import { misuse } from "../cli/misuse.js";
 import { chooseMany, unlessCancelled } from "../cli/prompts.js";
 import { oneLine, plural, style, table } from "../cli/terminal.js";
-import { optimiseOnlyHotCode } from "../cli/tuning.js";
 
 interface Input extends PlanFlags {
   source?: string;
@@ -28,7 +27,6 @@ interface Input extends PlanFlags {
 }
 
 export function run(typed: Input, context: Context): Promise<Outcome> {
-  optimiseOnlyHotCode();
   const input = withSourceFound(typed);
   const { source } = input;
   if (source === undefined) return restore(input, context);

@@ -3,7 +3,7 @@ import { hasErrors, type Profile } from "@skillberth/schema";
 import { namingOf } from "../cli/authored.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { oneLine } from "../cli/terminal.js";
-import { keepHeapTight } from "../cli/tuning.js";
+import { tuneForBatch } from "../cli/tuning.js";
 import { deliver, destinationOf, type ReportInput } from "../formats/deliver.js";
 import { toAnnotations } from "../formats/github.js";
 import { toSarif } from "../formats/sarif.js";
@@ -38,7 +38,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     bodyBudget,
     dryRun: context.dryRun,
     onStart(count) {
-      keepHeapTight(count);
+      tuneForBatch(count);
       progress = context.progress("Validating", count);
     },
     onProgress: ({ name }) => progress?.step(name ?? ""),

@@ -15,7 +15,6 @@ import type { Context, Outcome } from "../cli/command.js";
 import { splitPlugins } from "../cli/plugin-lines.js";
 import { batchError, readingOptions, type SourceInput } from "../cli/review-source.js";
 import { oneLine } from "../cli/terminal.js";
-import { optimiseOnlyHotCode } from "../cli/tuning.js";
 import { deliver, destinationOf, type ReportInput } from "../formats/deliver.js";
 import { toAnnotations } from "../formats/github.js";
 import { toHtml } from "../formats/html.js";
@@ -50,7 +49,6 @@ const FAILING = {
 } as const;
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
-  optimiseOnlyHotCode();
   const destination = destinationOf(input, FORMATS, context);
   const vetted = await vetSources(input, context);
   const { skills, unread } = vetted;
