@@ -1,21 +1,22 @@
-// npm run bench:guard -- [--size 1000] [--folder REAL_SKILLS] [--runs 41]
+// npm run bench:guard -- [--size 1000] [--folder REAL_SKILLS] [--runs 21] [--node A,B]
 // Times the very command lines that `guard install` writes, each run in turn with `node -e 0`.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { againstTarget, CLI, nodesNamed, printHead, printRow } from "./measure.mjs";
 import { layOut } from "./skills.mjs";
 
 const text = (fallback) => ({ type: "string", ...(fallback && { default: fallback }) });
 const { values: options } = parseArgs({
-  options: { size: text("1000"), runs: text("41"), folder: text(), keep: { type: "boolean" } },
+  options: { size: text("1000"), runs: text("21"), folder: text(), node: text(), keep: { type: "boolean" } },
 });
-const CLI = fileURLToPath(new URL("../bin/skillberth.js", import.meta.url));
+const TARGET = 3;
+const nodes = nodesNamed(options.node);
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-bench-")));
 const [cwd, home, library] = ["project", "home", "library"].map((name) => join(scratch, name));
-const env = { HOME: home, PATH: [dirname(process.execPath), process.env.PATH].join(delimiter) };
+const envFor = (node) => ({ HOME: home, PATH: [dirname(node), process.env.PATH].join(delimiter) });
 
 const FILES = {
   "claude-code": ".claude/settings.json",
@@ -34,11 +35,11 @@ function setUp() {
   layOut(library, Number(options.size), options.folder && resolve(options.folder));
   fs.writeFileSync(join(cwd, ".skillberth/sources.json"), JSON.stringify({ sources: [library] }));
   const ours = (...args) =>
-    spawnSync(process.execPath, [CLI, ...args], { cwd, env, stdio: "ignore" });
+    spawnSync(process.execPath, [CLI, ...args], { cwd, env: envFor(process.execPath), stdio: "ignore" });
   ours("install", library, "-s", "*", "-a", "claude-code", "codex", "-y");
   ours("guard", "install", "-a", "*");
   const installed = fs.readdirSync(join(cwd, ".agents/skills"));
-  console.log(`${installed.length} skills, Node ${process.version}\n`);
+  console.log(`${installed.length} skills\n`);
   return installed[installed.length >> 1];
 }
 
@@ -47,33 +48,35 @@ function lineOf(agent, gate) {
   return lines.map((line) => JSON.parse(line)).find((line) => line.includes(` ${agent} ${gate}`));
 }
 
-function timed(program, args, input) {
+function timed(node, [program, ...args], input) {
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd, env, input });
+  const { status, stdout, stderr } = spawnSync(program, args, { cwd, env: envFor(node), input });
   if (status !== 0 || stdout.length > 0) throw new Error(`It was refused: ${stdout}${stderr}`);
   return performance.now() - start;
 }
 
-function compare(title, agent, gate, input, { runs = Number(options.runs), before } = {}) {
-  const hook = () => timed("sh", ["-c", lineOf(agent, gate)], JSON.stringify({ cwd, ...input }));
-  for (let warmUp = 0; warmUp < 3; warmUp++) hook();
-  const [ours, node] = [[], []];
-  for (let run = 0; run < runs; run++) {
-    before?.();
-    node.push(timed(process.execPath, ["-e", "0"]));
-    ours.push(hook());
-  }
-  const [median, floor] = [ours, node].map((times) => times.sort((a, b) => a - b)[runs >> 1]);
-  console.log(
-    `| ${title} | ${median.toFixed(0)} | ${floor.toFixed(0)} | ${(median / floor).toFixed(2)} |`,
-  );
+function compare(title, agent, gate, input, manner = {}) {
+  const { runs = Number(options.runs), target = TARGET, before } = manner;
+  const cells = nodes.map(({ path }) => {
+    const hook = () => timed(path, ["sh", "-c", lineOf(agent, gate)], JSON.stringify({ cwd, ...input }));
+    for (let warmUp = 0; warmUp < 2; warmUp++) hook();
+    const [ours, node] = [[], []];
+    for (let run = 0; run < runs; run++) {
+      before?.();
+      node.push(timed(path, [path, "-e", "0"]));
+      ours.push(hook());
+    }
+    const [median, floor] = [ours, node].map((times) => times.sort((a, b) => a - b)[runs >> 1]);
+    return `${againstTarget(median / floor, target)} (${median.toFixed(0)} ms)`;
+  });
+  printRow([title, ...cells]);
 }
 
 try {
   const skill = setUp();
   const shell = (command) => ({ tool_name: "Bash", tool_input: { command } });
   const forget = () => fs.rmSync(join(home, ".skillberth/cache/guard"), { recursive: true });
-  console.log("| Call | ms | `node -e 0` | Ratio |\n|---|---|---|---|");
+  printHead(["Call", ...nodes.map(({ title }) => title)]);
   compare(
     "A shell command that names no skill",
     "claude-code",
@@ -91,7 +94,7 @@ try {
   compare("Gemini CLI's skill tool", "gemini-cli", "skill", { tool_input: { name: skill } });
   compare("OpenCode's skill tool", "opencode", "skill", { toolArgs: { name: skill } });
   compare("Copilot's skill tool", "github-copilot", "skill", { toolArgs: { skill } });
-  const first = { runs: 5, before: forget };
+  const first = { runs: 5, target: Number.POSITIVE_INFINITY, before: forget };
   compare(
     "Claude Code, with nothing remembered",
     "claude-code",

@@ -1,4 +1,4 @@
-// npm run bench:limits -- [word]
+// npm run bench:limits -- [--node A,B] [word…]
 // Installs from sources that lie exactly at each default limit and one step over it, and from large
 // damaged ones, with the JavaScript heap capped. A refusal must name its cause and write nothing.
 import assert from "node:assert/strict";
@@ -7,7 +7,7 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 import { createGzip } from "node:zlib";
 import {
   bundleFiles,
@@ -19,9 +19,13 @@ import {
 } from "@skillberth/bundle";
 import { DEFAULT_LIMITS, readHeader } from "@skillberth/schema";
 import tar from "tar-stream";
-import { measure } from "./measure.mjs";
+import { CLI, measure, nodesNamed, printHead, printRow } from "./measure.mjs";
 
-const CLI = fileURLToPath(new URL("../bin/skillberth.js", import.meta.url));
+const { values, positionals: words } = parseArgs({
+  options: { node: { type: "string" } },
+  allowPositionals: true,
+});
+const nodes = nodesNamed(values.node);
 const HEAP_CAP = "--max-old-space-size=256";
 const { skillFiles, skillBytes } = DEFAULT_LIMITS;
 const ZEROS = Buffer.alloc(skillBytes + 1);
@@ -121,12 +125,11 @@ function* damageCases() {
   yield ["bundle unlike its manifest", altered, /differs from its manifest/];
 }
 
-async function attempt(label, make, cause, scratch) {
-  const [source, cwd, home] = ["source", "project", "home"].map((name) => join(scratch, name));
-  for (const folder of [join(cwd, ".skillberth"), home]) fs.mkdirSync(folder, { recursive: true });
-  await make(source);
+function attempt(node, source, cause, scratch) {
+  const [cwd, home] = ["project", "home"].map((name) => fs.mkdtempSync(join(scratch, name)));
+  fs.mkdirSync(join(cwd, ".skillberth"));
   const install = ["install", source, "-s", "demo", "--approve", "--reason", "Made here"];
-  const { seconds, megabytes, stderr } = measure([process.execPath, HEAP_CAP, CLI, ...install], {
+  const { seconds, megabytes, stderr } = measure([node, HEAP_CAP, CLI, ...install], {
     cwd,
     home,
     statuses: [cause ? 4 : 0],
@@ -135,15 +138,18 @@ async function attempt(label, make, cause, scratch) {
     assert.match(stderr, cause);
     assert.deepEqual(fs.readdirSync(cwd, { recursive: true }), [".skillberth"]);
   }
-  return `| ${label} | ${cause ? "refused" : "installed"} | ${seconds.toFixed(2)} | ${megabytes.toFixed(0)} |`;
+  return `${seconds.toFixed(2)} s, ${megabytes.toFixed(0)} MB`;
 }
 
-console.log("| Source | Outcome | Seconds | Peak MB |\n|---|---|---|---|");
+printHead(["Source", "Outcome", ...nodes.map(({ title }) => title)]);
 for (const [label, make, cause] of [...limitCases(), ...damageCases()]) {
-  if (!label.includes(process.argv[2] ?? "")) continue;
+  if (words.length > 0 && !words.some((word) => label.includes(word))) continue;
   const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-limits-")));
   try {
-    console.log(await attempt(label, make, cause, scratch));
+    const source = join(scratch, "source");
+    await make(source);
+    const costs = nodes.map(({ path }) => attempt(path, source, cause, scratch));
+    printRow([label, cause ? "refused" : "installed", ...costs]);
   } catch (error) {
     console.log(`| ${label} | FAILED: ${error.message.slice(-600)} |`);
     process.exitCode = 1;

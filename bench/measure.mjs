@@ -1,12 +1,37 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const PRELOAD = fileURLToPath(new URL("peak-memory.cjs", import.meta.url));
 
-export function isInstalled(program) {
-  return process.env.PATH.split(delimiter).some((folder) => fs.existsSync(join(folder, program)));
+export const CLI = fileURLToPath(new URL("../bin/skillberth.js", import.meta.url));
+
+export function onPath(program) {
+  const places = process.env.PATH.split(delimiter).map((folder) => join(folder, program));
+  return places.find((place) => fs.existsSync(place));
+}
+
+/** The Node programs that `--node A,B` names, or else this one. */
+export function nodesNamed(list = process.execPath) {
+  return list.split(",").map((path) => {
+    const version = execFileSync(path, ["-p", "process.versions.node"], { encoding: "utf8" });
+    return { path, title: `Node ${version.trim()}` };
+  });
+}
+
+export function printRow(cells) {
+  console.log(`| ${cells.join(" | ")} |`);
+}
+
+export function printHead(titles) {
+  printRow(titles);
+  console.log(`|${"---|".repeat(titles.length)}`);
+}
+
+export function againstTarget(ratio, target = Number.POSITIVE_INFINITY) {
+  const text = ratio.toFixed(2);
+  return Number(text) > target ? `**${text}×, missed**` : `${text}×`;
 }
 
 /** Runs one whole process, and throws unless it ends with one of the expected statuses. */

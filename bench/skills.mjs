@@ -91,7 +91,7 @@ function* realSkills(folder, count) {
 }
 
 function* generatedSkills(count) {
-  for (let index = 0; index < count; index++) yield generatedSkill(index);
+  for (let index = 1; index <= count; index++) yield generatedSkill(index);
 }
 
 /** One skill with this many files, which are those of the generated skills. */
