@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { compareText } from "@skillberth/schema";
 import { checkPaths } from "./paths.js";
 import type { OmissionReason } from "./selection.js";
@@ -30,7 +30,7 @@ export interface SkillTree {
 export const ENTRY_FILE = "SKILL.md";
 
 export function sha256(content: Uint8Array | string): string {
-  return createHash("sha256").update(content).digest("hex");
+  return hash("sha256", content);
 }
 
 export function createFile(path: string, content: Buffer | string, executable = false): SkillFile {

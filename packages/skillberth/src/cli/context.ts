@@ -23,7 +23,7 @@ export function createContext({ json = false, yes = false, dryRun = false }: Com
     json,
     yes,
     dryRun,
-    interactive: Boolean(process.stdin.isTTY && process.stderr.isTTY) && !json,
+    interactive: !json && Boolean(process.stderr.isTTY && process.stdin.isTTY),
     resolve: (path) =>
       resolve(
         cwd,

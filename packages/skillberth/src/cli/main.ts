@@ -42,7 +42,8 @@ export async function main(argv: readonly string[]): Promise<number> {
   let program: Command | undefined;
   try {
     const listsAll = asksForAllCommands(argv);
-    program = buildProgram(dispatch, { handler: await handlerNamedIn(argv), listsAll });
+    const handler = await handlerNamedIn(argv);
+    program = buildProgram(dispatch, { handler, listsAll, first: argv[0] });
     await program.parseAsync(listsAll ? ["--help"] : argv, { from: "user" });
     return status;
   } catch (error) {

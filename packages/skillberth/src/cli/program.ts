@@ -27,12 +27,14 @@ interface Extras {
   handler?: CommandDefinition | null;
   /** Help lists every command, not only the everyday ones. */
   listsAll?: boolean;
+  /** The command line's first word. Where that is a command, no other is needed. */
+  first?: string;
 }
 
 /** Turns the definitions into a parser. It throws a CommanderError where commander would exit. */
 export function buildProgram(
   dispatch: Dispatch,
-  { handler, listsAll = false }: Extras = {},
+  { handler, listsAll = false, first = "" }: Extras = {},
 ): Command {
   const program = new Command("skillberth")
     .description(
@@ -46,6 +48,14 @@ export function buildProgram(
     .configureOutput({ outputError: () => {} });
   // Before the command's name they are accepted too, as `git` users expect.
   for (const option of COMMON_OPTIONS) program.addOption(toOption(option));
+
+  const named = GROUPS.flatMap(({ commands }) => commands).find(({ name, aliases = [] }) =>
+    [name, ...aliases].includes(first),
+  );
+  if (named) {
+    addCommand(program, named, dispatch);
+    return program;
+  }
 
   for (const { title, commands } of GROUPS) {
     program.commandsGroup(`${title}:`);

@@ -15,10 +15,10 @@ let showing = false;
 /** Drawn from `step`, not a timer, since long work here is mostly synchronous. */
 export function startProgress(label: string, total?: number): Progress {
   let count = 0;
-  let nextDraw = performance.now() + QUIET_MS;
+  let nextDraw = Date.now() + QUIET_MS;
   const show = (text: string): void => {
-    if (!process.stderr.isTTY || performance.now() < nextDraw) return;
-    nextDraw = performance.now() + REDRAW_MS;
+    if (!process.stderr.isTTY || Date.now() < nextDraw) return;
+    nextDraw = Date.now() + REDRAW_MS;
     const fitted = oneLine(`${label} ${text}`, (process.stderr.columns || 80) - 1);
     process.stderr.write(`\r\x1b[K${forTerminal(fitted, process.stderr)}`);
     showing = true;

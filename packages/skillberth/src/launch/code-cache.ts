@@ -4,9 +4,9 @@
 // Cached code runs unchecked, so it is kept only inside the installed package: whoever can write
 // there can already change the program. No setting moves it. It holds for one very file on one
 // disk, so a cache that arrives by a copy, an archive or a commit is never used.
+import { hash } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { crc32 } from "node:zlib";
 
 export interface CompiledCode {
   bytes: Buffer;
@@ -16,7 +16,7 @@ export interface CompiledCode {
 
 interface Label {
   source: string;
-  checksum: number;
+  checksum: string;
   uses: string[];
 }
 
@@ -43,7 +43,7 @@ export class CodeCache {
       const length = stored.readUInt32LE(stored.length - LENGTH_BYTES);
       const bytes = stored.subarray(0, length);
       const label: Label = JSON.parse(stored.subarray(length, -LENGTH_BYTES).toString());
-      const holds = label.source === this.#source && label.checksum === crc32(bytes);
+      const holds = label.source === this.#source && label.checksum === hash("sha256", bytes);
       return holds ? { bytes, uses: label.uses } : null;
     } catch {
       return null;
@@ -62,7 +62,7 @@ export class CodeCache {
     }
     try {
       const { bytes, uses } = compile();
-      const label: Label = { source: this.#source, checksum: crc32(bytes), uses };
+      const label: Label = { source: this.#source, checksum: hash("sha256", bytes), uses };
       const length = Buffer.alloc(LENGTH_BYTES);
       length.writeUInt32LE(bytes.length);
       fs.appendFileSync(draft, Buffer.concat([bytes, Buffer.from(JSON.stringify(label)), length]));

@@ -9,12 +9,16 @@ import { CodeCache } from "./code-cache.js";
 /** Mistyped commands would otherwise add to them without end. */
 const MAX_USES = 200;
 
+/** Many modules import these of Node's, few commands call them, and each takes milliseconds. */
+const SELDOM_USED = /^node:(child_process|readline|worker_threads|zlib)$/;
+
 const usesCache = !process.env.NODE_DISABLE_COMPILE_CACHE;
 const loaded = new Map<string, { exports: unknown }>();
 const keepers: ((use: string) => void)[] = [];
 
 /** A file beside this one, or else a module of Node's or an installed package. */
 export function load(id: string): unknown {
+  if (SELDOM_USED.test(id)) return onFirstUse(id);
   if (!id.startsWith("./")) return require(id);
   let module = loaded.get(id);
   if (!module) {
@@ -40,6 +44,17 @@ export function keepCompiledCode(argv: readonly string[]): void {
   process.on("exit", keep);
   // V8 takes back only what was saved under the flags that it starts with.
   subscribe("skillberth:flags:changing", () => keep("tuned"));
+}
+
+function onFirstUse(id: string): object {
+  return new Proxy(
+    {},
+    {
+      get: (_, name) => require(id)[name],
+      ownKeys: () => Object.keys(require(id)),
+      getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }),
+    },
+  );
 }
 
 function compile(file: string): Script {

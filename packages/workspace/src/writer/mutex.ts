@@ -35,11 +35,11 @@ export async function withMutex<T>(
     randomBytes(4).toString("hex"),
     machine(),
   ].join("_");
-  const deadline = performance.now() + timeoutMs;
+  const deadline = uptimeMs() + timeoutMs;
 
   for (let attempt = 0; !tryAcquire(folder, ticket); attempt++) {
     if (attempt === 0) onWait?.();
-    if (performance.now() > deadline) {
+    if (uptimeMs() > deadline) {
       throw new SkillberthError({
         kind: "unsafe",
         code: "busy",
@@ -125,4 +125,9 @@ function startOf(pid: number): string {
 
 function machine(): string {
   return hostname().replace(/[^a-z0-9.-]/gi, "-");
+}
+
+/** A steady clock. `performance` is one too, but takes milliseconds to load. */
+function uptimeMs(): number {
+  return process.uptime() * 1000;
 }
