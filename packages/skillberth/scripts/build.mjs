@@ -111,7 +111,9 @@ function buildApart(name, imports) {
   const lines = [...imports.keys()]
     .sort()
     .map((id) => `exports["${id}"] = () => require("apart:${id}");`);
-  return writeBundle(name, lines.join("\n"), [fromImporter]);
+  // web-tree-sitter imports it in a scope that has a `require` of its own, not yet set.
+  const nodeModule = standIn("node-module", /^module$/, () => 'process.getBuiltinModule("module")');
+  return writeBundle(name, lines.join("\n"), [fromImporter, nodeModule]);
 }
 
 /** The hook's slow half stays in the program, and with it all that parses YAML or TOML. */
