@@ -10,7 +10,13 @@ import { layOut } from "./skills.mjs";
 
 const text = (fallback) => ({ type: "string", ...(fallback && { default: fallback }) });
 const { values: options } = parseArgs({
-  options: { size: text("1000"), runs: text("21"), folder: text(), node: text(), keep: { type: "boolean" } },
+  options: {
+    size: text("1000"),
+    runs: text("21"),
+    folder: text(),
+    node: text(),
+    keep: { type: "boolean" },
+  },
 });
 const TARGET = 3;
 const nodes = nodesNamed(options.node);
@@ -35,7 +41,11 @@ function setUp() {
   layOut(library, Number(options.size), options.folder && resolve(options.folder));
   fs.writeFileSync(join(cwd, ".skillberth/sources.json"), JSON.stringify({ sources: [library] }));
   const ours = (...args) =>
-    spawnSync(process.execPath, [CLI, ...args], { cwd, env: envFor(process.execPath), stdio: "ignore" });
+    spawnSync(process.execPath, [CLI, ...args], {
+      cwd,
+      env: envFor(process.execPath),
+      stdio: "ignore",
+    });
   ours("install", library, "-s", "*", "-a", "claude-code", "codex", "-y");
   ours("guard", "install", "-a", "*");
   const installed = fs.readdirSync(join(cwd, ".agents/skills"));
@@ -58,7 +68,8 @@ function timed(node, [program, ...args], input) {
 function compare(title, agent, gate, input, manner = {}) {
   const { runs = Number(options.runs), target = TARGET, before } = manner;
   const cells = nodes.map(({ path }) => {
-    const hook = () => timed(path, ["sh", "-c", lineOf(agent, gate)], JSON.stringify({ cwd, ...input }));
+    const hook = () =>
+      timed(path, ["sh", "-c", lineOf(agent, gate)], JSON.stringify({ cwd, ...input }));
     for (let warmUp = 0; warmUp < 2; warmUp++) hook();
     const [ours, node] = [[], []];
     for (let run = 0; run < runs; run++) {
