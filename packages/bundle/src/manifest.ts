@@ -87,17 +87,8 @@ export function checkAgainstManifest(
   label: string,
 ): SkillTree {
   const listed = new Map(manifest.files.map((file) => [file.path, file]));
-  const present = new Set(tree.files.map(({ path }) => path));
-  const differences = [
-    ...tree.files.flatMap(({ path, sha256, bytes }) => {
-      const expected = listed.get(path);
-      if (!expected) return `${path} is not listed`;
-      return expected.sha256 === sha256 && expected.size === bytes.length
-        ? []
-        : `${path} was changed`;
-    }),
-    ...[...listed.keys()].filter((path) => !present.has(path)).map((path) => `${path} is missing`),
-  ];
+  const found = tree.files.map(({ path, sha256, bytes }) => ({ path, sha256, size: bytes.length }));
+  const differences = differencesFrom(manifest, found);
   if (
     differences.length === 0 &&
     ![tree.digest, digestOf(manifest.files)].every((digest) => digest === manifest.digest)
@@ -111,6 +102,22 @@ export function checkAgainstManifest(
     executable: listed.get(file.path)?.executable === true,
   }));
   return createTree(files, tree.omitted);
+}
+
+export function differencesFrom(
+  manifest: Manifest,
+  found: readonly { path: string; sha256: string; size: number }[],
+): string[] {
+  const listed = new Map(manifest.files.map((file) => [file.path, file]));
+  const present = new Set(found.map(({ path }) => path));
+  return [
+    ...found.flatMap(({ path, sha256, size }) => {
+      const expected = listed.get(path);
+      if (!expected) return `${path} is not listed`;
+      return expected.sha256 === sha256 && expected.size === size ? [] : `${path} was changed`;
+    }),
+    ...[...listed.keys()].filter((path) => !present.has(path)).map((path) => `${path} is missing`),
+  ];
 }
 
 export function manifestMismatch(label: string, differences: readonly string[]): Error {

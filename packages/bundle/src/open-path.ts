@@ -1,7 +1,7 @@
-import { closeSync, openSync, statSync } from "node:fs";
+import { openSync, readFileSync, statSync } from "node:fs";
 import { DEFAULT_LIMITS, isMissing, type Limits, systemCode, unsafe } from "@skillberth/schema";
 import { type OpenedArchive, openPaged } from "./archive/open.js";
-import { onDisk } from "./archive/paged.js";
+import { HELD_BYTES, inMemory, onDisk } from "./archive/paged.js";
 import { enforceLimit } from "./failures.js";
 import { folderSource, unreadable } from "./source/folder.js";
 
@@ -21,9 +21,11 @@ export async function openPath(
       );
     }
     enforceLimit(limits, "archiveBytes", stats.size, path);
-    const descriptor = openSync(path, "r");
-    const opening = openPaged(onDisk(descriptor, stats.size), path, limits);
-    return { ...(await opening.finally(() => closeSync(descriptor))), kind: "archive" };
+    const archive =
+      stats.size > HELD_BYTES
+        ? onDisk(openSync(path, "r"), stats.size)
+        : inMemory(readFileSync(path));
+    return { ...(await openPaged(archive, path, limits)), kind: "archive" };
   } catch (error) {
     if (isMissing(error))
       throw unsafe("source-missing", `${path} does not exist.`, "Check the path.", error);

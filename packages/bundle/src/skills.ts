@@ -7,6 +7,7 @@ import {
   SkillberthError,
   unsafe,
 } from "@skillberth/schema";
+import { HELD_BYTES } from "./archive/paged.js";
 import { enforceLimit } from "./failures.js";
 import {
   MANIFEST_FILE,
@@ -17,6 +18,7 @@ import {
 } from "./layout.js";
 import {
   checkAgainstManifest,
+  differencesFrom,
   type Manifest,
   manifestMismatch,
   parseManifest,
@@ -31,7 +33,7 @@ import {
   type SkillLocation,
   type SkippedPath,
 } from "./source/locate.js";
-import { linkLeaves, readTree, type TreeOptions } from "./source/read-tree.js";
+import { linkLeaves, readTree, selectFiles, type TreeOptions } from "./source/read-tree.js";
 import type { FileSource } from "./source/source.js";
 import { refuseStandIns } from "./stand-ins.js";
 import { createTree, ENTRY_FILE, entryFileOf, type SkillTree, sha256 } from "./tree.js";
@@ -107,6 +109,7 @@ function describe(source: FileSource, location: SkillLocation, options: FindOpti
     const seen = structuredClone(read(seenBytes));
     const seenHash = sha256(seenBytes);
     const load = (): LoadedSkill => {
+      if (packaging === "bundle") refuseLargeMismatch(source, parent, options);
       const tree = withEntryFile(readTree(source, folder, options), entry);
       refuseStandIns(tree.files, folder === "" ? source.label : `${folder} of ${source.label}`);
       // The file may have changed since it was listed; the header must be that of the tree.
@@ -173,12 +176,34 @@ function withEntryFile(tree: SkillTree, entry: string): SkillTree {
   return { ...tree, ...createTree(files, tree.omitted) };
 }
 
+/** A large bundle is first compared one file at a time, so that refusing it costs little memory. */
+function refuseLargeMismatch(source: FileSource, root: string, options: TreeOptions): void {
+  const { files } = selectFiles(source, below(root, SKILL_FOLDER), options);
+  if (files.reduce((total, { size }) => total + size, 0) <= HELD_BYTES) return;
+  const label = labelOf(source, root);
+  const manifest = parseManifest(
+    source.read(below(root, MANIFEST_FILE)),
+    `The manifest of ${label}`,
+  );
+  const found = files.map(({ path, from, size }) => ({
+    path: path.normalize("NFC"),
+    sha256: source.sha256?.(from) ?? sha256(source.read(from)),
+    size,
+  }));
+  const differences = differencesFrom(manifest, found);
+  if (differences.length > 0) throw manifestMismatch(label, differences);
+}
+
+function labelOf(source: FileSource, root: string): string {
+  return root === "" ? source.label : `${root} in ${source.label}`;
+}
+
 function checkBundle(
   source: FileSource,
   root: string,
   skill: Omit<LoadedSkill, "manifest" | "signer" | "seal">,
 ): LoadedSkill {
-  const label = root === "" ? source.label : `${root} in ${source.label}`;
+  const label = labelOf(source, root);
   const manifestBytes = source.read(below(root, MANIFEST_FILE));
   const manifest = parseManifest(manifestBytes, `The manifest of ${label}`);
   const signaturePath = below(root, SIGNATURE_FILE);

@@ -1,15 +1,19 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
-import { DEFAULT_LIMITS } from "@skillberth/schema";
+import { DEFAULT_LIMITS, readHeader } from "@skillberth/schema";
 import { realPath } from "@skillberth/workspace";
 import tar from "tar-stream";
 import { describe, expect, test } from "vitest";
 import { LINK_MODE, type RawEntry, rawZip } from "../../../test/support/raw-zip.js";
 import { git, scratch, skillMd } from "../../../test/support/sandbox.js";
 import {
+  type ArchiveFile,
+  bundleFiles,
   createFile,
+  createManifest,
+  createTree,
   findSkills,
   openArchive,
   openPath,
@@ -214,5 +218,38 @@ test("what is written has the same bytes in any order, a fixed date, and reads b
   expect((await load(zip))[0]?.tree.files).toEqual(files);
   await expect(writeZip([createFile("notes:v1.md", "")])).rejects.toMatchObject({
     code: "path-unsafe",
+  });
+});
+
+describe("an archive too large to hold in memory", () => {
+  const data = Buffer.alloc(33 * 1024 * 1024, ALL_BYTES);
+  const treeOf = (bytes: Buffer) =>
+    createTree([createFile("SKILL.md", skillMd("demo")), createFile("data.bin", bytes)]);
+  const tree = treeOf(data);
+
+  async function loadTar(files: readonly ArchiveFile[], spoil = (bytes: Buffer) => bytes) {
+    const pack = tar.pack();
+    for (const { path, bytes } of files) pack.entry({ name: path }, bytes);
+    pack.finalize();
+    const path = join(scratch(), "large.tar");
+    writeFileSync(path, spoil(await buffer(pack)));
+    return findSkills(await openPath(path)).skills[0].load();
+  }
+
+  test("gives the same tree, and is refused when cut short", async () => {
+    expect((await loadTar(tree.files)).tree.digest).toBe(tree.digest);
+    await expect(loadTar(tree.files, (bytes) => bytes.subarray(0, -5000))).rejects.toThrow(
+      /truncated/,
+    );
+  });
+
+  test("is checked against its manifest, as a tar and as a ZIP", async () => {
+    const manifest = createManifest("demo", readHeader(skillMd("demo")).header, tree);
+    const sound = bundleFiles({ manifest, readme: "", tree });
+    const altered = bundleFiles({ manifest, readme: "", tree: treeOf(Buffer.alloc(data.length)) });
+    expect((await loadTar(sound)).tree.digest).toBe(tree.digest);
+    expect((await load(await writeZip(sound)))[0].tree.digest).toBe(tree.digest);
+    await expect(loadTar(altered)).rejects.toThrow("data.bin was changed");
+    await expect(load(await writeZip(altered))).rejects.toThrow("data.bin was changed");
   });
 });

@@ -2,7 +2,7 @@
 // files is what an install spends its time on, so there are as few as can be.
 import { closeSync, openSync, readSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { createFile, createTree, type SkillTree } from "@skillberth/bundle";
+import { createFile, createTree, type SkillTree, sizeOf } from "@skillberth/bundle";
 import { checkAgainstSchema, isMissing, SkillberthError } from "@skillberth/schema";
 import {
   type Checkout,
@@ -46,6 +46,8 @@ interface Index {
 }
 
 const CHUNK_BYTES = 8192;
+/** Up to this size, a copy in memory costs less than a write for each file. */
+const JOINED_BYTES = 1024 * 1024;
 
 /** Keeps a tree in the user's cache, as a baseline for diffs and for restoring offline. */
 export function putTree(workspace: Workspace, tree: SkillTree): void {
@@ -139,7 +141,7 @@ export function writeStored(folder: string, { tree, arrivals }: StoredTree): voi
     receipts: [...all.values()],
   };
   const parts = [Buffer.from(`${JSON.stringify(index)}\n`), ...tree.files.map((it) => it.bytes)];
-  putStored(folder, tree.digest, Buffer.concat(parts));
+  putStored(folder, tree.digest, sizeOf(tree) > JOINED_BYTES ? parts : Buffer.concat(parts));
 }
 
 function parseIndex(line: string): Index | null {

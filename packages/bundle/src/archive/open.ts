@@ -35,7 +35,7 @@ export function openArchive(
   return openPaged(inMemory(bytes), label, limits);
 }
 
-/** Once this returns, every file's bytes are in memory. */
+/** Once this returns, every file has been checked and can be read. */
 export async function openPaged(
   archive: PagedBytes,
   label: string,

@@ -1,13 +1,15 @@
 import { posix } from "node:path";
+import { Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { type Limits, messageOf, SkillberthError } from "@skillberth/schema";
 import type { Header } from "tar-stream";
 import { damagedArchive, enforceLimit } from "../failures.js";
 import type { ListedFile } from "../source/listed.js";
 import { type ArchiveListing, normaliseEntryName } from "./entries.js";
-import type { PagedBytes } from "./paged.js";
+import { HELD_BYTES, type PagedBytes, piecesOf } from "./paged.js";
+import { keepInMemory, openSpool, type Unpacked } from "./spool.js";
 
-type Visitor = (header: Header, content: AsyncIterable<unknown>) => Promise<void>;
+type Visitor = (header: Header, content: AsyncIterable<Buffer>) => Promise<void>;
 
 /** Generous room for one entry's headers and padding. */
 const OVERHEAD_PER_ENTRY = 2048;
@@ -18,17 +20,17 @@ export function isGzip(bytes: Buffer): boolean {
 
 /**
  * A tar has no directory, so it is read twice. This pass lists and checks it, keeping nothing;
- * `prepare` then brings the contents into memory, after which files can be read.
+ * `prepare` then unpacks the contents, after which files can be read.
  */
 export async function listTar(
-  { bytes: tar, need }: PagedBytes,
+  tar: PagedBytes,
   label: string,
   limits: Limits,
 ): Promise<ArchiveListing> {
-  need(0, tar.length);
   const files: ListedFile[] = [];
   const folders: string[] = [];
-  const contents = new Map<string, Buffer>();
+  const contents = new Map<string, Unpacked>();
+  const seen: string[] = [];
   let total = 0;
 
   await eachEntry(
@@ -38,6 +40,7 @@ export async function listTar(
     async ({ name, type, size = 0, mode = 0, linkname }, content) => {
       const path = normaliseEntryName(name);
       total += size;
+      seen.push(`${size} ${name}`);
       enforceLimit(limits, "archiveEntries", files.length + folders.length + 1, label);
       enforceLimit(limits, "skillBytes", size, `${path} in ${label}`);
       enforceLimit(limits, "archiveBytes", total, label);
@@ -48,26 +51,33 @@ export async function listTar(
         return;
       }
       const isLink = type === "symlink" || type === "link";
-      if (isLink)
-        contents.set(path, Buffer.from(linkTarget(path, linkname ?? "", type === "link")));
+      if (isLink) {
+        const target = Buffer.from(linkTarget(path, linkname ?? "", type === "link"));
+        contents.set(path, { read: () => target });
+      }
       const kind = isLink
         ? "link"
         : type === "file" || type === "contiguous-file"
           ? "file"
           : "special";
-      const read = (): Buffer => contents.get(path) as Buffer;
-      files.push({ path, kind, size, executable: (mode & 0o100) !== 0, read });
+      const unpacked = (): Unpacked => contents.get(path) as Unpacked;
+      const facts = { path, kind, size, executable: (mode & 0o100) !== 0 } as const;
+      files.push({ ...facts, read: () => unpacked().read(), sha256: () => unpacked().sha256?.() });
     },
   );
 
-  const prepare = (): Promise<void> =>
-    eachEntry(tar, label, limits, async ({ name, size = 0 }, content) => {
+  const prepare = async (): Promise<void> => {
+    const keep = total > HELD_BYTES ? openSpool(label) : keepInMemory;
+    const changed = (): Error => damagedArchive(label, "it changed while it was being read");
+    let count = 0;
+    await eachEntry(tar, label, limits, async ({ name, size = 0 }, content) => {
+      if (seen[count++] !== `${size} ${name}`) throw changed();
       const path = normaliseEntryName(name);
-      const bytes = Buffer.alloc(size);
-      let filled = 0;
-      for await (const chunk of content) filled += (chunk as Buffer).copy(bytes, filled);
-      if (!contents.has(path)) contents.set(path, bytes);
+      const unpacked = await keep(content, size);
+      if (!contents.has(path)) contents.set(path, unpacked);
     });
+    if (count !== seen.length) throw changed();
+  };
   return { files, folders, warnings: [], prepare };
 }
 
@@ -78,13 +88,15 @@ function linkTarget(path: string, target: string, hard: boolean): string {
 }
 
 async function eachEntry(
-  tar: Buffer,
+  { bytes, read }: PagedBytes,
   label: string,
   limits: Limits,
   visit: Visitor,
 ): Promise<void> {
   const entries = (await import("tar-stream")).default.extract();
-  const gunzip = isGzip(tar) ? createGunzip({ chunkSize: 256 * 1024 }) : null;
+  const tar = Readable.from(piecesOf(read, 0, bytes.length), { objectMode: false });
+  tar.on("error", (error) => entries.destroy(error));
+  const gunzip = isGzip(bytes) ? createGunzip({ chunkSize: 256 * 1024 }) : null;
   if (gunzip) {
     let unpacked = 0;
     gunzip.on("error", (error) => entries.destroy(error));
@@ -95,9 +107,9 @@ async function eachEntry(
         entries.destroy(new Error("it unpacks to more than the limit"));
       }
     });
-    gunzip.end(tar).pipe(entries);
+    tar.pipe(gunzip).pipe(entries);
   } else {
-    entries.end(tar);
+    tar.pipe(entries);
   }
 
   try {
@@ -106,6 +118,7 @@ async function eachEntry(
     if (error instanceof SkillberthError) throw error;
     throw damagedArchive(label, `it is truncated or damaged (${messageOf(error)})`);
   } finally {
+    tar.destroy();
     gunzip?.destroy();
   }
 }

@@ -1,13 +1,15 @@
 // unzipper parses the central directory and checks next to nothing, so each claim is checked here:
 // the end records, each local header against the directory, that entries tile the file with no
 // gap or overlap, and each file's length and CRC.
+import { createHash } from "node:crypto";
+import { pipeline, Readable } from "node:stream";
 import { crc32, createInflateRaw, inflateRawSync } from "node:zlib";
 import { type Limits, messageOf, unsafe } from "@skillberth/schema";
 import type { File as DirectoryEntry } from "unzipper";
 import { damagedArchive, enforceLimit } from "../failures.js";
 import type { ListedFile } from "../source/listed.js";
 import { type ArchiveListing, normaliseEntryName } from "./entries.js";
-import type { PagedBytes } from "./paged.js";
+import { type PagedBytes, piecesOf } from "./paged.js";
 import { readZipEnd, type ZipEnd } from "./zip-end.js";
 import { decodeZipName } from "./zip-names.js";
 
@@ -26,6 +28,9 @@ interface Member {
   name: string;
   entry: DirectoryEntry;
   data(): Buffer;
+  pieces(): Iterable<Buffer>;
+  /** Known once it has been verified as a stream. */
+  sha256?: string;
 }
 
 export async function listZip(
@@ -58,17 +63,20 @@ export async function listZip(
     if (kind === "link" && size > MAX_LINK_BYTES)
       throw damagedArchive(label, `the link ${name} is too long`);
     const read = (): Buffer => unpack(member, label);
-    listing.files.push({ path: name, kind, size, executable: (mode & 0o100) !== 0, read });
+    listing.files.push({
+      path: name,
+      kind,
+      size,
+      executable: (mode & 0o100) !== 0,
+      read,
+      sha256: () => member.sha256,
+    });
   }
 
   const prepare = async (): Promise<void> => {
     for (const member of members) {
-      const { uncompressedSize, compressionMethod } = member.entry;
-      if (uncompressedSize > STREAM_ABOVE && compressionMethod === METHOD.deflated) {
-        await verifyStreaming(member, label);
-      } else {
-        unpack(member, label);
-      }
+      if (member.entry.uncompressedSize > STREAM_ABOVE) await verifyStreaming(member, label);
+      else unpack(member, label);
     }
   };
   return { ...listing, prepare };
@@ -105,7 +113,7 @@ async function readDirectory(zip: Buffer, end: ZipEnd, label: string): Promise<D
 
 /** Walks the file from its first byte, so that nothing can hide between or across entries. */
 function locateData(
-  { bytes: zip, need }: PagedBytes,
+  { bytes: zip, need, read }: PagedBytes,
   entries: DirectoryEntry[],
   end: ZipEnd,
   label: string,
@@ -139,11 +147,13 @@ function locateData(
     const gap = next - start - entry.compressedSize;
     if (deferred ? !DESCRIPTOR_SIZES.includes(gap) : gap !== 0)
       throw damagedArchive(label, unaccounted);
-    const data = (): Buffer => {
-      need(start, next);
-      return zip.subarray(start, start + entry.compressedSize);
+    const stop = start + entry.compressedSize;
+    return {
+      name,
+      entry,
+      data: () => read(start, stop),
+      pieces: () => piecesOf(read, start, stop),
     };
-    return { name, entry, data };
   });
 }
 
@@ -187,10 +197,18 @@ function unpack(member: Member, label: string): Buffer {
 }
 
 async function verifyStreaming(member: Member, label: string): Promise<void> {
+  const hash = createHash("sha256");
+  const packed = Readable.from(member.pieces(), { objectMode: false });
+  // The loop below meets whatever goes wrong in the pipeline.
+  const content =
+    member.entry.compressionMethod === METHOD.deflated
+      ? pipeline(packed, createInflateRaw({ chunkSize: 1024 * 1024 }), () => {})
+      : packed;
   let length = 0;
   let checksum = 0;
   try {
-    for await (const chunk of createInflateRaw({ chunkSize: 1024 * 1024 }).end(member.data())) {
+    for await (const chunk of content) {
+      hash.update(chunk);
       length += chunk.length;
       checksum = crc32(chunk, checksum);
       if (length > member.entry.uncompressedSize) break;
@@ -199,6 +217,7 @@ async function verifyStreaming(member: Member, label: string): Promise<void> {
     throw cannotInflate(member, label, error);
   }
   checkContent(member, label, length, checksum);
+  member.sha256 = hash.digest("hex");
 }
 
 function checkContent(

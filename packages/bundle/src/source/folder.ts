@@ -8,6 +8,7 @@ import {
   readdirSync,
   readFileSync,
   readlinkSync,
+  readSync,
   realpathSync,
   type Stats,
 } from "node:fs";
@@ -66,8 +67,12 @@ function readRegularFile(path: string): Buffer {
     constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW,
   );
   try {
-    if (!fstatSync(descriptor).isFile()) throw new Error("it is not a regular file");
-    return readFileSync(descriptor);
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    // One byte more shows whether that was all, in one call and without a second look at its size.
+    const bytes = Buffer.allocUnsafe(stats.size + 1);
+    const length = readSync(descriptor, bytes, 0, bytes.length, 0);
+    return length === stats.size ? bytes.subarray(0, length) : readFileSync(descriptor);
   } finally {
     closeSync(descriptor);
   }

@@ -8,6 +8,7 @@ export interface ListedFile {
   size: number;
   executable: boolean;
   read(): Buffer;
+  sha256?(): string | undefined;
 }
 
 /** A source from a flat listing, such as an archive's or a git tree's. Contents are read on need. */
@@ -44,6 +45,7 @@ export function listedSource(
     kindOf: (path) => files.get(path)?.kind ?? (folders.has(path) ? "folder" : null),
     facts: fileAt,
     read: (path) => fileAt(path).read(),
+    sha256: (path) => fileAt(path).sha256?.(),
     readLink: (path) => fileAt(path).read().toString(),
   };
 }

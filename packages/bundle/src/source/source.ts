@@ -26,6 +26,8 @@ export interface FileSource {
   kindOf(path: string): EntryKind | null;
   facts(file: string): FileFacts;
   read(file: string): Buffer;
+  /** A file's hash, where that can be had without holding the file. It serves only to refuse. */
+  sha256?(file: string): string | undefined;
   /** A link's target, relative to the link's folder unless it starts with a slash. */
   readLink(link: string): string;
 }

@@ -18,7 +18,8 @@ import {
 import { dirname, join } from "node:path";
 import { isMissing, systemCode } from "@skillberth/schema";
 
-export type Content = Uint8Array | string;
+/** A list is written part by part, so that large contents are never held twice. */
+export type Content = Uint8Array | string | Uint8Array[];
 
 /** Windows gives these while a virus scanner or an indexer has a file open. */
 const HELD = ["EPERM", "EBUSY"];
@@ -101,7 +102,8 @@ export function writeNewFile(path: string, content: Content, options: FileOption
   const descriptor = openSync(path, "wx");
   try {
     if (options.mode !== undefined) fchmodSync(descriptor, options.mode);
-    writeFileSync(descriptor, content);
+    for (const part of Array.isArray(content) ? content : [content])
+      writeFileSync(descriptor, part);
     if (options.durable ?? true) fsyncSync(descriptor);
   } finally {
     closeSync(descriptor);
