@@ -34,8 +34,8 @@ const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-bench-
 
 /** For each Node, our sample and the rival's. */
 function runRound({ run, rival }) {
-  const shared = rival.shared && rival.run && rival.run();
-  return nodes.map(({ path }) => [run(path), shared || (rival.run && rival.run(path))]);
+  const shared = rival.shared && rival.run?.();
+  return nodes.map(({ path }) => [run(path), shared || rival.run?.(path)]);
 }
 
 function runRounds(task) {

@@ -71,9 +71,9 @@ export function tasksFor(scratch, library, size) {
     // It needs Node 22.20 or later, and takes the one on PATH.
     shared: true,
     run:
-      onPath("skills") &&
-      size <= MOST_FOR_SKILLS_ADD &&
-      (() => measure(add, { ...empty("peer"), memory: false })),
+      onPath("skills") && size <= MOST_FOR_SKILLS_ADD
+        ? () => measure(add, { ...empty("peer"), memory: false })
+        : undefined,
   };
   const openskills = onPath("openskills");
   const openskillsList = {
