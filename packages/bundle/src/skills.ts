@@ -36,7 +36,14 @@ import {
 import { linkLeaves, readTree, selectFiles, type TreeOptions } from "./source/read-tree.js";
 import type { FileSource } from "./source/source.js";
 import { refuseStandIns } from "./stand-ins.js";
-import { createTree, ENTRY_FILE, entryFileOf, type SkillTree, sha256 } from "./tree.js";
+import {
+  createTree,
+  ENTRY_FILE,
+  entryFileOf,
+  type SkillFile,
+  type SkillTree,
+  sha256,
+} from "./tree.js";
 
 /** A skill whose bytes are in memory, and have passed every check that its packaging allows. */
 export interface LoadedSkill {
@@ -80,9 +87,19 @@ export function findSkills(
 /** Wraps a tree that is already in memory. */
 export function loadedFrom(tree: SkillTree, fallbackName: string): LoadedSkill {
   const entry = entryFileOf(tree);
-  const { header, diagnostics } = readHeader(entry?.bytes ?? "", { file: entry?.path });
+  const { header, diagnostics } = entry ? headerIn(entry) : readHeader("");
   const name = header.name?.trim() ?? fallbackName;
   return { name, header, diagnostics, tree, manifest: null, signer: null, seal: null };
+}
+
+const headers = new WeakMap<SkillFile, Pick<LoadedSkill, "header" | "diagnostics">>();
+
+/** An audit asks several times of each tree, and parsing YAML is a quarter of its work. */
+function headerIn(entry: SkillFile): Pick<LoadedSkill, "header" | "diagnostics"> {
+  const { header, diagnostics } =
+    headers.get(entry) ?? readHeader(entry.bytes, { file: entry.path });
+  headers.set(entry, { header, diagnostics });
+  return { header, diagnostics: [...diagnostics] };
 }
 
 function describe(source: FileSource, location: SkillLocation, options: FindOptions): FoundSkill {

@@ -52,8 +52,8 @@ export class SecondThread<Job, Answer> {
   constructor(script: URL, setup: unknown) {
     this.#report = { script, answered: 0, fault: null };
     const data: ThreadData<unknown> = { setup, backlog: this.#backlog };
-    // Newer versions of V8 would let the nursery grow by a hundred megabytes, and gain nothing.
-    const resourceLimits = { maxYoungGenerationSizeMb: 12 };
+    // Room for one script's syntax tree to die young. Newer versions of V8 would take 200 MB.
+    const resourceLimits = { maxYoungGenerationSizeMb: 48 };
     try {
       this.#worker = new Worker(script, { workerData: data, resourceLimits })
         .on("message", (reply: Reply<Answer>) => this.#settle(reply))

@@ -70,11 +70,14 @@ export function scopesOf({ project, user }: Workspace): Scope[] {
   return project ? [project, user] : [user];
 }
 
+/** The system's own is several times faster, but elsewhere it also respells case and drives. */
+const followLinks = process.platform === "linux" ? realpathSync.native : realpathSync;
+
 /** Like `realpath`, for a path whose end need not exist yet. */
 export function realPath(path: string): string {
   const absolute = resolve(path);
   try {
-    return realpathSync(absolute);
+    return followLinks(absolute);
   } catch (error) {
     const parent = dirname(absolute);
     const isAbsent = isMissing(error) || systemCode(error) === "ENAMETOOLONG";

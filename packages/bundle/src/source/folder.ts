@@ -16,9 +16,12 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import { isMissing, messageOf, unsafe } from "@skillberth/schema";
 import type { EntryKind, FileSource } from "./source.js";
 
+/** The system's own is several times faster, but elsewhere it also respells case and drives. */
+const followLinks = process.platform === "linux" ? realpathSync.native : realpathSync;
+
 /** A folder on disk as a source. Links are followed only while they stay below `folder`. */
 export function folderSource(folder: string): FileSource {
-  const root = attempt(folder, (path) => realpathSync(path));
+  const root = attempt(folder, (path) => followLinks(path));
   const at = <T>(path: string, action: (absolute: string) => T): T =>
     attempt(join(root, path), action);
 

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkAgainstSchema, systemCode } from "@skillberth/schema";
 import type { VetReport } from "../report.js";
@@ -17,6 +17,8 @@ export function openReportCache(folder: string): ReportCache {
   return {
     get(digest) {
       try {
+        // Looking first is far cheaper than the error.
+        if (!existsSync(pathOf(digest))) return null;
         const entry = JSON.parse(readFileSync(pathOf(digest), "utf8"));
         const sound = checkAgainstSchema("vet-cache", entry).length === 0;
         return sound && entry.report.digest === digest ? entry.report : null;

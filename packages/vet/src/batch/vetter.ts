@@ -23,6 +23,9 @@ type VettingThread = SecondThread<object, VetReport>;
 /** A thread takes a while to start and warm up, so a small batch is quicker without one. */
 const THREAD_AFTER = { skills: 8, bytes: 1024 * 1024 };
 
+/** A tree is copied to the thread, which for a larger one would double the memory. */
+const MOST_COPIED = 32 * 1024 * 1024;
+
 /** Vets each digest once for each rule set, on two threads when there is much to do. */
 export function createVetter({ cacheDir, dryRun = false, teamRules }: VetterOptions): Vetter {
   const options = { teamRules };
@@ -43,7 +46,8 @@ export function createVetter({ cacheDir, dryRun = false, teamRules }: VetterOpti
       }
       seen.skills++;
       seen.bytes += sizeOf(tree);
-      const answer = thread?.hasRoom ? await handOver(thread, tree) : null;
+      const answer =
+        thread?.hasRoom && sizeOf(tree) <= MOST_COPIED ? await handOver(thread, tree) : null;
       const report = answer ?? (await vetTree(tree, options));
       if (!dryRun) cache?.put(report);
       return report;
