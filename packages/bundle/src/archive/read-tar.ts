@@ -113,7 +113,7 @@ async function eachEntry(
   }
 
   try {
-    for await (const entry of entries) await visit(entry.header, entry);
+    for await (const entry of entries) await visit(entry.header, entry as AsyncIterable<Buffer>);
   } catch (error) {
     if (error instanceof SkillberthError) throw error;
     throw damagedArchive(label, `it is truncated or damaged (${messageOf(error)})`);
