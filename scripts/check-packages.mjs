@@ -1,4 +1,4 @@
-// Proves that what would be published works: every tarball passes publint and
+// Proves that what would be published works: every tarball has the licence and passes publint and
 // are-the-types-wrong, each library runs its README example alone in an empty folder, and the
 // command line does its main job from a tarball and from git. Run it after a build.
 import assert from "node:assert/strict";
@@ -81,6 +81,16 @@ async function lint({ name, tarball }) {
     ({ resolutionKind }) => !["node10", "node16-cjs"].includes(resolutionKind),
   );
   assert.deepEqual(forImporters, []);
+}
+
+/** npm packs no link and nothing from above a package, so each has a copy of the licence. */
+async function checkLicence({ tarball }) {
+  const packed = await run(scratch, "tar", ["-xzOf", tarball, "package/LICENSE"]);
+  assert.equal(
+    packed,
+    fs.readFileSync(join(root, "LICENSE"), "utf8"),
+    "its LICENSE is out of date",
+  );
 }
 
 async function checkLibrary({ name, tarball }, packed) {
@@ -168,6 +178,7 @@ async function checkFromGit() {
 
 async function checkTarball(one, packed) {
   await lint(one);
+  await checkLicence(one);
   if (one.name === "skillberth") return checkCommandLine(one);
   if (one.name.startsWith("@")) return checkLibrary(one, packed);
   return startsRepository(await installAlone(one.name, one.name, `file:${one.tarball}`, []));
