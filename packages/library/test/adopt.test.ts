@@ -45,8 +45,12 @@ test("init writes patterns for the author's skills, names the rest, and moves no
     ...[".claude/skills/copied", "plugins/a/skills/idea", "plugins/b/skills/local", "template"],
     ...["tests/fixtures/odd", "vendor/x/skills/theirs", "z/y/x/skills/one"],
   ]);
-  expect(differing(before, tracked(project))).toEqual([".skillberth/config.json"]);
+  expect(differing(before, tracked(project))).toEqual([
+    ".skillberth/config.json",
+    ".skillberth/schemas/config.schema.json",
+  ]);
   expect(JSON.parse(text(`${project}/.skillberth/config.json`))).toMatchObject({
+    $schema: "./schemas/config.schema.json",
     author: "Team",
     library: { skills: ["plugins/*/skills", "!plugins/b/skills/local"] },
   });

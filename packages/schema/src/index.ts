@@ -27,6 +27,7 @@ export {
 export { checkAgainstSchema, type SchemaProblem } from "./documents/check.js";
 export { type ConflictSides, conflictSides } from "./documents/conflict.js";
 export { type DocumentFormat, formatDocument, parseDocument } from "./documents/document.js";
+export { withSchema } from "./documents/for-editors.js";
 export {
   type Failure,
   type FailureKind,

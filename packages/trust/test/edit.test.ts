@@ -12,7 +12,7 @@ import {
   type Subject,
 } from "@skillberth/trust";
 import { describe, expect, test } from "vitest";
-import { snapshot, write } from "../../../test/support/sandbox.js";
+import { REPOSITORY, snapshot, write } from "../../../test/support/sandbox.js";
 import { blocking, KEY, policies, subject, treeOf } from "./support.js";
 
 function reviewing(layers?: Parameters<typeof policies>[0]) {
@@ -129,6 +129,7 @@ test("sources and keys are stored once, portably and without credentials", async
   expect((await addTrust(below, scope, "git@git.example.com:a/b")).changed).toBe(false);
   expect((await addTrust(below, scope, KEY, { class: "gold" })).changed).toBe(true);
   expect(JSON.parse(text("sources"))).toEqual({
+    $schema: "./schemas/sources.schema.json",
     formatVersion: 1,
     fixed: [],
     sources: ["./vendor", "git.example.com/a/b", "alias:team/repo", "github.com/acme/skills#:x"],
@@ -157,4 +158,41 @@ test("bans are added once and lifted one by one; a corrupt file is left alone", 
     code: "blacklist-corrupt",
   });
   expect(text("blacklist")).toBe("{");
+});
+
+describe("the schema that an editor finds", () => {
+  const published = readFileSync(
+    join(REPOSITORY, "packages/schema/schemas/sources.schema.json"),
+    "utf8",
+  );
+  const afterAdding = async (files: Record<string, string>) => {
+    const { workspace, folders } = policies();
+    write(folders.project, files);
+    await addTrust(workspace, workspace.project, "acme/skills");
+    const read = (name: string) => JSON.parse(readFileSync(join(folders.project, name), "utf8"));
+    return { ...read("sources.json"), read, folder: folders.project };
+  };
+
+  test.each<[string, Record<string, string>]>([
+    ["a new file", {}],
+    ["a file that names none", { "sources.json": '{"formatVersion": 1}' }],
+    [
+      "a file with an earlier release's",
+      {
+        "sources.json": '{"$schema": "./schemas/sources.schema.json"}',
+        "schemas/sources.schema.json": "{}",
+      },
+    ],
+  ])("is this release's, for %s", async (_, files) => {
+    const { $schema, read } = await afterAdding(files);
+    expect(read($schema)).toEqual(JSON.parse(published));
+  });
+
+  test("stays the one that a team chose", async () => {
+    const { $schema, folder } = await afterAdding({
+      "sources.json": '{"$schema": "../ours.json"}',
+    });
+    expect($schema).toBe("../ours.json");
+    expect(existsSync(join(folder, "schemas"))).toBe(false);
+  });
 });

@@ -281,7 +281,7 @@ test("a conflict in sources.json says what to do", async () => {
   expect(await diverge(trust("acme/one"), trust("acme/two"))).toMatch("sources.json");
   await expect(load()).rejects.toMatchObject({
     code: "sources-corrupt",
-    message: expect.stringContaining("line 4 has a merge conflict marker"),
+    message: expect.stringContaining("line 5 has a merge conflict marker"),
     hint: expect.stringContaining("keep the restrictions of both sides"),
   });
 });

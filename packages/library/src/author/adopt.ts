@@ -8,11 +8,10 @@ import {
   type Skipped,
 } from "@skillberth/discover";
 import { type CiRequest, planCi, stageFiles } from "@skillberth/scaffold";
-import { formatDocument, hasErrors, nameProblem, type SkillType, usage } from "@skillberth/schema";
+import { hasErrors, nameProblem, type SkillType, usage, withSchema } from "@skillberth/schema";
 import { NOT_OWN, ownershipIn } from "@skillberth/standing";
 import { isSemver } from "@skillberth/versions";
 import {
-  configPath,
   type LibraryConfig,
   readStoredConfig,
   realPath,
@@ -74,7 +73,11 @@ export async function adoptRepository(
     const plan =
       ci && planCi(workspace, scope, { ...ci, registry: ci.registry ?? stored.registry });
     if (transaction && plan) stageFiles(transaction, plan);
-    if (isChanged) transaction?.writeFile(configPath(scope), Buffer.from(formatDocument(config)));
+    const settings = (isChanged ? withSchema("config", config) : []).map(({ name, text }) => ({
+      path: join(scope.stateDir, name),
+      text,
+    }));
+    for (const { path, text } of settings) transaction?.writeFile(path, text);
 
     const libraries = [new OwnFolders(scope, library)];
     const ownershipOf = ownershipIn(workspace, undefined, libraries);
@@ -86,7 +89,7 @@ export async function adoptRepository(
       unversioned: own.filter(({ header }) => !isSemver(header.version)).length,
       leftOut: [...leftOut, ...strangers.map(({ path }) => ({ path, reason: NOT_OWN }))],
       files: [
-        ...(isChanged ? [configPath(scope)] : []),
+        ...settings.map(({ path }) => path),
         ...(plan?.files.map(({ path }) => join(plan.folder, path)) ?? []),
       ],
     };

@@ -1,4 +1,12 @@
-import { advise, formatDocument, next, parseDocument, SkillberthError } from "@skillberth/schema";
+import { join } from "node:path";
+import {
+  advise,
+  formatDocument,
+  next,
+  parseDocument,
+  SkillberthError,
+  withSchema,
+} from "@skillberth/schema";
 import type { Scope, Workspace } from "@skillberth/workspace";
 import { SOURCES, type StoredKey, type StoredSources } from "../policy/formats.js";
 import { canonicalKey } from "../policy/rules.js";
@@ -107,6 +115,10 @@ function edit<Result>(
     const result = change(document);
     const text = formatDocument(document);
     parseDocument(SOURCES, text, `The new ${path}`);
-    return { files: text === before ? [] : [{ path, text }], result };
+    const files = text === before ? [] : withSchema("sources", document);
+    return {
+      files: files.map(({ name, text }) => ({ path: join(scope.stateDir, name), text })),
+      result,
+    };
   });
 }
