@@ -66,6 +66,8 @@ const WORK: Record<string, string> = {
   remove: "kept",
   update: "kept --approve --reason Read",
   outdated: "",
+  check: "",
+  find: "own --registry registry",
   rollback: "gone",
   pin: "kept",
   unpin: "held",

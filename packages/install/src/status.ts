@@ -1,5 +1,6 @@
 import { loadedFrom } from "@skillberth/bundle";
 import {
+  byFolder,
   isMissingSkill,
   labelOf,
   mapAhead,
@@ -37,7 +38,6 @@ import {
 } from "./central.js";
 import { findAdditions } from "./follow/additions.js";
 import { differenceFrom, readFollowedSets, type SetDifference } from "./follow/sets.js";
-import { byFolder } from "./plan/builds.js";
 import { Demands } from "./plan/demands.js";
 
 export interface InstalledStatus {

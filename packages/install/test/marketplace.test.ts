@@ -6,8 +6,8 @@ import { assessSource } from "@skillberth/review";
 import { expect, test } from "vitest";
 import { commit, git, scratch, skillMd, write } from "../../../test/support/sandbox.js";
 import { filesIn, serve } from "../../../test/support/web.js";
-import { listSource } from "../src/index.js";
-import { codesOf, project, REVIEWED } from "./support.js";
+import { checkSources, listSource, planRemove, planRestore } from "../src/index.js";
+import { codesOf, done, project, REVIEWED } from "./support.js";
 
 const catalogue = (plugins: object[]) => ({
   ".claude-plugin/marketplace.json": JSON.stringify({ name: "shop", plugins }),
@@ -49,6 +49,32 @@ test("remote entries are listed and counted, and none is fetched", async () => {
   expect((await box.install()).warnings.join()).toMatch(/4 plugins .*kit, half, hub, built/);
   expect(Object.keys(box.lock())).toEqual(["local"]);
   await expect(box.install({ skills: ["built"] })).rejects.toThrow(/command would have to be run/);
+});
+
+test("a set names a remote plugin, whose skills come, stay and go with it", async () => {
+  const box = shop();
+  const define = (...skills: string[]) =>
+    write(box.root, {
+      "set.json": JSON.stringify({ name: "team", sources: [{ source: "./source", skills }] }),
+    });
+  const restore = (more = {}) => done(planRestore({ ...box.options, ...more }));
+  define("kit", "local");
+  expect(codesOf(await restore({ sets: ["../set.json"] }))).toEqual({
+    one: "untrusted",
+    two: "untrusted",
+  });
+  await restore(REVIEWED);
+  expect(Object.keys(box.lock())).toEqual(["local", "one", "two"]);
+  expect((await restore()).changes).toEqual([]);
+
+  await done(planRemove(["two"], box.options));
+  expect((await checkSources(box.options)).sets).toEqual([]);
+  define("kit/one", "local");
+  await restore();
+  expect(box.lock().one?.via).toEqual({ source: "./source", name: "kit/one", skills: ["one"] });
+  define("local");
+  await restore();
+  expect(Object.keys(box.lock())).toEqual(["local"]);
 });
 
 test("a chosen entry has the bytes that it pins, and the trust of where they lie", async () => {

@@ -23,6 +23,8 @@ export {
   publishSkills,
 } from "./publish/publish.js";
 export { type Yank, yankRelease } from "./publish/yank.js";
+/** @internal */
+export { relevance } from "./registries/matching.js";
 export type { CatalogEntry, Marks, Release } from "./registries/registry.js";
 export {
   createResolver,

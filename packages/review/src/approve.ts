@@ -54,7 +54,8 @@ export async function approveSource(
   };
 
   const approvals: Approval[] = [];
-  for await (const skill of assessSource(text, { ...options, onOpen })) {
+  const unambiguous = wanted === undefined;
+  for await (const skill of assessSource(text, { ...options, unambiguous, onOpen })) {
     const plugin = skill.plugin && { plugin: skill.plugin };
     if (skill.error) {
       const unread = {

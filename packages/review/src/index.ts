@@ -28,6 +28,21 @@ export type { Assessment, Evidence, JudgeOptions, Permit, Remedy } from "./pipel
 export { withFetch } from "./pipeline/judge.js";
 /** @internal */
 export { withNamed } from "./pipeline/named.js";
+/** @internal */
+export {
+  areBuilds,
+  buildsFor,
+  byFolder,
+  type Copy,
+  collisionOf,
+  differ,
+  lookLikeBuilds,
+  meantAmong,
+  pathsOf,
+  readCopies,
+  SHARED,
+  topOf,
+} from "./pipeline/namesakes.js";
 export type { AssessedPlugin } from "./pipeline/plugins.js";
 /** @internal */
 export { type Published, publishedAmong } from "./pipeline/published.js";
@@ -44,9 +59,11 @@ export { describeWait, refuseTooYoung, waitingNotes } from "./pipeline/waiting.j
 /** @internal */
 export { listQuarantine, moveToQuarantine, type Quarantined } from "./quarantine/quarantine.js";
 export { restoreQuarantined } from "./quarantine/restore.js";
+/** @internal */
+export { consultReviewer } from "./queue/consult.js";
 export { examinePlace } from "./queue/folders.js";
 export { groupWaiting } from "./queue/groups.js";
-export type { Decided, Unread, Waiting, Why } from "./queue/model.js";
+export type { Answer, Decided, Refused, Unread, Waiting, Why } from "./queue/model.js";
 export type { UpdateFinder } from "./queue/offers.js";
 export { openQueue, type Queue, type QueueOptions } from "./queue/queue.js";
 /** @internal */

@@ -23,6 +23,8 @@ interface StoredConfig {
   library?: LibraryConfig;
   registry?: string;
   registries?: Record<string, string>;
+  marketplaces?: string[];
+  sets?: string[];
   publish?: { profile?: string };
   validate?: Budgets & { mute?: Omit<Mute, "base">[] };
   requireEvals?: ("publish" | "forge")[];
@@ -43,6 +45,9 @@ export interface Config {
   /** A relative location is resolved against the `base` of the file that gave it. */
   registry: { location: string; base: string } | null;
   registries: Map<string, { location: string; base: string }>;
+  /** Where `find` looks, besides the registries. The lists of both files count. */
+  marketplaces?: { location: string; base: string }[];
+  sets?: { location: string; base: string }[];
   publish: { profile: string };
   validate?: Budgets & { mute: Mute[] };
   requireEvals?: ("publish" | "forge")[];
@@ -71,6 +76,10 @@ export function loadConfig(workspace: Workspace, scope: Scope = scopeFor(workspa
     if (stored.registry) config.registry = { location: stored.registry, base };
     for (const [name, location] of Object.entries(stored.registries ?? {})) {
       config.registries.set(name, { location, base });
+    }
+    for (const key of ["marketplaces", "sets"] as const) {
+      const listed = stored[key]?.map((location) => ({ location, base }));
+      if (listed) config[key] = [...(config[key] ?? []), ...listed];
     }
     Object.assign(config.publish, stored.publish);
     const mutes = (stored.validate?.mute ?? []).map((mute) => ({ ...mute, base }));

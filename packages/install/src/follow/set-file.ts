@@ -1,7 +1,7 @@
 // A set: a named list of skills from several sources, in a file that many projects follow.
 import { readFileSync } from "node:fs";
 import { dirname, isAbsolute, resolve } from "node:path";
-import { type Options, withFetch } from "@skillberth/review";
+import { labelOf, type Options, withFetch } from "@skillberth/review";
 import {
   type DocumentFormat,
   expected,
@@ -34,6 +34,8 @@ export interface SkillSet {
 export interface SetPart {
   /** A spelling of the source that means the same from any folder. */
   text: string;
+  /** As the set has it, which is the same on every machine. */
+  written: string;
   source: ParsedSource;
   /** Null for all. */
   skills: string[] | null;
@@ -68,7 +70,12 @@ export async function readSet(given: string, base: string, options: Options): Pr
     }
     const named = [...(source.skill ? [source.skill] : []), ...(skills ?? [])];
     const isAll = named.length === 0 || named.includes("*");
-    return { text: isPath ? source.location : text, source, skills: isAll ? null : named };
+    return {
+      text: isPath ? source.location : text,
+      written: labelOf(text),
+      source,
+      skills: isAll ? null : named,
+    };
   });
   return { name, location: isRemote ? label : spelled(label, options), parts };
 }

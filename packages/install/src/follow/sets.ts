@@ -2,6 +2,7 @@
 // asks for; the lock keeps their bytes, and policy decides on each as on any other.
 import { posix } from "node:path";
 import {
+  byFolder,
   labelOf,
   type Offer,
   type Options,
@@ -9,6 +10,7 @@ import {
   publishedAmong,
   selectOffers,
   waitingNotes,
+  withNamed,
 } from "@skillberth/review";
 import { expected, unsafe } from "@skillberth/schema";
 import {
@@ -24,7 +26,7 @@ import {
 import { hasReleases } from "../central.js";
 import type { Following } from "../plan/admit.js";
 import { admitAll } from "../plan/admit-all.js";
-import { besideOf, byFolder } from "../plan/builds.js";
+import { besideOf } from "../plan/builds.js";
 import { planDependencies } from "../plan/dependencies.js";
 import type { Planner, PlanOptions } from "../plan/planner.js";
 import { keepNeeded } from "../plan/remove.js";
@@ -64,6 +66,9 @@ export async function readFollowedSets(
 
 export function differenceFrom(set: SkillSet, lock: Lock, options: Options): SetDifference {
   const members = [...lock].filter(([, entry]) => entry.set === set.location);
+  const isSettled = (name: string): boolean =>
+    isDeclined(lock, [set.location, name]) ||
+    [...lock].some((item) => item[1].set !== undefined && isCalled(item, name));
   const unmet = set.parts.flatMap((part): SetPart[] => {
     const fitting = [...lock].filter(([, it]) => it.set !== undefined && fits(it, part, options));
     if (!part.skills) return fitting.some(([, { allOf }]) => allOf !== undefined) ? [] : [part];
@@ -72,15 +77,16 @@ export function differenceFrom(set: SkillSet, lock: Lock, options: Options): Set
     const skills = part.skills.filter(
       (name) =>
         !isDeclined(lock, [set.location, name]) &&
-        !fitting.some((item) => isCalled(item, name) && isMet(item)),
+        !fitting.some((item) => isCalled(item, name) && isMet(item) && !item[1].via) &&
+        !members.some(([, { via }]) => isVia(via, part, name) && via?.skills.every(isSettled)),
     );
     return skills.length > 0 ? [{ ...part, skills }] : [];
   });
   const isKept = (item: Item): boolean =>
-    set.parts.some(({ skills, source }) =>
-      skills
-        ? skills.some((name) => isCalled(item, name))
-        : liesIn(source, item[1].source, options.workspace, options.scope),
+    set.parts.some((part) =>
+      part.skills
+        ? part.skills.some((name) => isCalled(item, name) || isVia(item[1].via, part, name))
+        : liesIn(part.source, item[1].source, options.workspace, options.scope),
     );
   return { set, unmet, dropped: members.filter((item) => !isKept(item)).map(([name]) => name) };
 }
@@ -134,24 +140,25 @@ async function planSet(
 
   for (const part of unmet) {
     try {
-      const { offers, following } = await offersOf(planner, pipeline, set, part);
-      const fresh: Offer[] = [];
-      for (const namesakes of byFolder(offers)) {
-        const folder = planner.spell(folderNameFor((namesakes[0] as Offer).name));
-        const installed = entriesFor(planner.lock, folder);
-        if (offered.has(folder) || planner.changeOf(folder)) {
-          planner.fail(folder, wantedTwice(folder, set));
-          continue;
+      for (const { offers, following } of await offersOf(planner, pipeline, set, part)) {
+        const fresh: Offer[] = [];
+        for (const namesakes of byFolder(offers)) {
+          const folder = planner.spell(folderNameFor((namesakes[0] as Offer).name));
+          const installed = entriesFor(planner.lock, folder);
+          if (offered.has(folder) || planner.changeOf(folder)) {
+            planner.fail(folder, wantedTwice(folder, set));
+            continue;
+          }
+          offered.add(folder);
+          if (installed.length === 0) fresh.push(...namesakes);
+          for (const item of installed) {
+            const offer = (await besideOf(namesakes, item[1].source.path)) as Offer;
+            offered.add(item[0]);
+            await adjust(planner, pipeline, item, { set, part, offer, following, prefer });
+          }
         }
-        offered.add(folder);
-        if (installed.length === 0) fresh.push(...namesakes);
-        for (const item of installed) {
-          const offer = (await besideOf(namesakes, item[1].source.path)) as Offer;
-          offered.add(item[0]);
-          await adjust(planner, pipeline, item, { set, part, offer, following, prefer });
-        }
+        await admitAll(planner, pipeline, fresh, { ...wish, following }, ALONE);
       }
-      await admitAll(planner, pipeline, fresh, { ...wish, following }, ALONE);
     } catch (error) {
       isComplete = false;
       planner.fail(labelOf(part.text), error);
@@ -168,16 +175,18 @@ async function planSet(
   }
 }
 
+/** The skills that a part names itself, then those of each plugin that it names. */
 async function offersOf(
   { lock, warnings }: Planner,
   { sources }: Pipeline,
   set: SkillSet,
   part: SetPart,
-): Promise<{ offers: Offer[]; following: Following }> {
-  const opened = await sources.open(part.text);
+): Promise<{ offers: Offer[]; following: Following }[]> {
+  const whole = { ...(await sources.open(part.text)), preselected: [] };
+  const opened = await withNamed(whole, part.skills ?? []);
   // What another part of the set names is that part's to say.
   const named = part.skills ? [] : set.parts.flatMap(({ skills }) => skills ?? []);
-  const selected = selectOffers(part.text, { ...opened, preselected: [] }, part.skills ?? []);
+  const selected = selectOffers(part.text, opened, part.skills ?? []);
   const { published } = await publishedAmong(selected);
   // What its authors do not publish can be had only by name.
   const isMeant = (offer: Offer): boolean =>
@@ -188,14 +197,24 @@ async function offersOf(
     .filter(({ name }) => !named.includes(name) && !isDeclined(lock, [set.location, name]));
   warnings.push(...opened.warnings, ...waitingNotes(chosen.filter(({ tooYoung }) => !tooYoung)));
   await opened.prefetch(chosen);
+
   // Typed by hand an exact version is a starting point. In a set it is meant.
-  const offers = chosen.map((offer) =>
+  const held = (offer: Offer): Offer =>
     hasReleases(offer.source)
       ? { ...offer, source: { ...offer.source, ref: part.source.ref } }
-      : offer,
-  );
+      : offer;
   const allOf = part.skills ? undefined : (opened.within ?? "");
-  return { offers, following: { set: set.location, allOf } };
+  const following = { set: set.location, allOf, via: undefined };
+  const indirect = [...(opened.named ?? [])].map(([name, reached]) => {
+    const skills = [...new Set(reached.map((offer) => offer.name))];
+    const via = { source: part.written, name, skills };
+    return {
+      offers: reached.filter((it) => chosen.includes(it)),
+      following: { ...following, via },
+    };
+  });
+  const direct = chosen.filter((it) => !indirect.some(({ offers }) => offers.includes(it)));
+  return [{ offers: direct.map(held), following }, ...indirect];
 }
 
 interface Adjustment extends Pick<PlanOptions, "prefer"> {
@@ -213,7 +232,8 @@ async function adjust(
   { set, part, offer, following, prefer }: Adjustment,
 ): Promise<void> {
   const { workspace, scope } = planner;
-  const isRight = fits(entry, part, planner);
+  const { via } = following;
+  const isRight = via ? isVia(entry.via, part, via.name) : fits(entry, part, planner);
   const isOthers = entry.set !== undefined && entry.set !== set.location;
   const isSameSkill = samePlace(originOf(entry.source, workspace, scope), offer.origin);
   if (isOthers) {
@@ -249,6 +269,10 @@ function fits(
   const subpath = asked.subpath.split("/").slice(rest.length).join("/");
   const ref = asked.ref && [asked.ref, ...asked.subpath.split("/").slice(0, rest.length)].join("/");
   return source.ref === ref && liesIn({ ...asked, subpath }, source, workspace, scope);
+}
+
+function isVia(via: LockEntry["via"], { written }: SetPart, name: string): boolean {
+  return via?.source === written && via.name === name;
 }
 
 function isCalled([key, { folder = key, name = folder, source }]: Item, wanted: string): boolean {

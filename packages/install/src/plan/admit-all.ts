@@ -2,13 +2,14 @@
 import {
   type Assessment,
   assessOffer,
+  byFolder,
   mapAhead,
   type Offer,
   type Pipeline,
 } from "@skillberth/review";
 import { expected } from "@skillberth/schema";
 import { admit, type Wish } from "./admit.js";
-import { type Assignment, assign, byFolder, crossedBuilds, noBuildFor } from "./builds.js";
+import { type Assignment, assign, crossedBuilds, noBuildFor } from "./builds.js";
 import { Leftovers } from "./left-behind.js";
 import type { Planner } from "./planner.js";
 import { reachWarnings } from "./reach.js";

@@ -21,7 +21,7 @@ import { enabled } from "./place.js";
 import type { Planner } from "./planner.js";
 
 /** Says of an entry what it is followed as part of. */
-export type Following = Pick<LockEntry, "allOf" | "set">;
+export type Following = Pick<LockEntry, "allOf" | "set" | "via">;
 
 export interface Wish {
   agents: readonly string[];
@@ -53,8 +53,8 @@ export async function admit(
   try {
     permit = pipeline.judge.permit(assessment, { dependencyOf: wish.requiredBy });
   } catch (error) {
-    // Bytes that are not the ones named by their digest are bytes that nobody asked for.
-    const isWanted = expected(error).code !== "digest-mismatch";
+    // Nobody asks for bytes that their digest does not name, or that they have just turned down.
+    const isWanted = !["digest-mismatch", "review-declined"].includes(expected(error).code);
     if (isWanted && assessment.decision.approvable) planner.request(offer, assessment);
     throw error;
   }
@@ -71,7 +71,7 @@ export async function admit(
     ),
     mode: wish.mode ?? before?.mode ?? "copy",
     pinned: before?.pinned,
-    ...(sameSource && { allOf: before.allOf, set: before.set }),
+    ...(sameSource && { allOf: before.allOf, set: before.set, via: before.via }),
     ...wish.following,
   };
   // A commit that changed only other skills is no reason to touch this entry.

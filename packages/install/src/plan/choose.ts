@@ -1,7 +1,10 @@
 // Which of a source's skills an install is about, and what is said of the others.
 import {
+  byFolder,
   labelOf,
   listNames,
+  lookLikeBuilds,
+  meantAmong,
   noSkills,
   type Offer,
   type OpenedSource,
@@ -13,7 +16,7 @@ import {
   withNamed,
 } from "@skillberth/review";
 import { advise, blank, next, unsafe, usage } from "@skillberth/schema";
-import { byFolder, lookLikeBuilds } from "./builds.js";
+import type { Presence, PresenceOf } from "./presence.js";
 
 export interface OfferedSkill extends Pick<Offer, "name" | "version" | "description"> {
   /** Within the source; "" for a plugin of another source. */
@@ -24,6 +27,10 @@ export interface OfferedSkill extends Pick<Offer, "name" | "version" | "descript
   remote?: Pick<RemotePlugin<unknown>, "source" | "problem">;
   /** Set when "all" leaves it out. */
   withheld?: Withheld;
+  /** Given to `choose`: the source's plugins that it is a skill of. */
+  plugins?: string[];
+  /** Given to `choose`. */
+  presence?: Presence;
 }
 
 export interface Choice {
@@ -51,10 +58,12 @@ export async function chooseOffers(
   text: string,
   opened: OpenedSource,
   { skills = [], choose }: Choice,
+  presenceOf?: PresenceOf,
 ): Promise<{ source: OpenedSource; offers: Offer[]; notes: string[] }> {
   const typed = [...opened.preselected, ...skills];
   const contents = typed.length === 0 || typed.includes("*") ? await contentsOf(opened) : null;
-  const wanted = contents && typed.length === 0 ? await ask(text, opened, contents, choose) : typed;
+  const wanted =
+    contents && typed.length === 0 ? await ask(text, opened, contents, choose, presenceOf) : typed;
 
   const names = wanted.filter((name) => name !== "*");
   const source = await withNamed({ ...opened, preselected: [] }, names);
@@ -92,6 +101,37 @@ export async function listOffers(
   };
 }
 
+/** What there is to choose from: all that is published and listed, or what `names` stand for. */
+export async function offeredIn(
+  text: string,
+  opened: OpenedSource,
+  names: readonly string[] | null,
+  presenceOf: PresenceOf,
+): Promise<OfferedSkill[]> {
+  const { published, remote } = await contentsOf(opened);
+  const all = [...(await choicesIn(opened, published, presenceOf)), ...remote];
+  const wanted = names ?? opened.preselected;
+  if (wanted.length === 0) return all;
+
+  const offered: OfferedSkill[] = [];
+  for (const word of wanted) {
+    const plugin = remote.find(({ name, choice }) => choice === word || name === word);
+    const whole = { ...opened, preselected: [] };
+    if (plugin && !published.some(({ name }) => name === word)) {
+      offered.push(plugin);
+      continue;
+    }
+    const { offers } = await chooseOffers(text, whole, { skills: [word] });
+    const isListed = offers.every((offer) => published.includes(offer));
+    const choices = await choicesIn(opened, offers, presenceOf);
+    const inAll = ({ path }: OfferedSkill): OfferedSkill[] => all.filter((it) => it.path === path);
+    offered.push(
+      ...(isListed ? choices.flatMap(inAll) : choices.map((it) => ({ ...it, choice: word }))),
+    );
+  }
+  return offered;
+}
+
 export function warningsOf({ warnings, skipped }: OpenedSource): string[] {
   return [...warnings, ...skipped.map(({ path, reason }) => `${path} was not searched: ${reason}`)];
 }
@@ -113,12 +153,14 @@ async function ask(
   source: OpenedSource,
   contents: Contents,
   choose: Choice["choose"],
+  presenceOf?: PresenceOf,
 ): Promise<string[]> {
   const { published, remote } = contents;
   const count = byFolder(published).length;
   if (count + remote.length === 0) throw await nothingPublished(text, source, contents);
   if (count === 1 && remote.length === 0) return ["*"];
-  const chosen = (await choose?.([...byFolder(published).flatMap(toChoices), ...remote])) ?? [];
+  const chosen =
+    (await choose?.([...(await choicesIn(source, published, presenceOf)), ...remote])) ?? [];
   if (chosen.length > 0) return chosen;
 
   const holdings = [
@@ -132,13 +174,10 @@ async function ask(
   );
 }
 
-/** A name means the skill that is published under it, if there is one. */
 async function namedOffers(text: string, source: OpenedSource, names: string[]): Promise<Offer[]> {
   const offers: Offer[] = [];
   for (const namesakes of byFolder(selectOffers(text, source, names))) {
-    const { published } =
-      namesakes.length > 1 ? await publishedAmong(namesakes) : { published: [] };
-    offers.push(...(published.length > 0 ? published : namesakes));
+    offers.push(...(await meantAmong(namesakes)));
   }
   return offers;
 }
@@ -180,10 +219,31 @@ async function nothingPublished(
 }
 
 /** The builds of one skill are one choice. */
-function toChoices(namesakes: Offer[]): OfferedSkill[] {
-  const offered = namesakes.map(toOffered);
-  if (namesakes.length === 1 || lookLikeBuilds(namesakes)) return offered.slice(0, 1);
-  return offered.map((it) => ({ ...it, choice: it.path || "." }));
+async function choicesIn(
+  source: OpenedSource,
+  offers: readonly Offer[],
+  presenceOf?: PresenceOf,
+): Promise<OfferedSkill[]> {
+  const found = (await source.plugins?.())?.plugins ?? [];
+  const plugins = found.filter(({ place }) => place !== "skill");
+  const toChoice = (builds: Offer[]): OfferedSkill => {
+    const holders = plugins.filter(({ holds }) => builds.some(({ origin }) => holds(origin.path)));
+    return {
+      ...toOffered(builds[0] as Offer),
+      plugins: [...new Set(holders.map(({ name }) => name))],
+      presence: presenceOf?.(builds),
+    };
+  };
+  return byFolder(offers).flatMap((namesakes) =>
+    namesakes.length === 1 || lookLikeBuilds(namesakes)
+      ? toChoice(namesakes)
+      : namesakes.map((offer) => ({ ...toChoice([offer]), choice: pathWordOf(offer) })),
+  );
+}
+
+/** Without `./`, a folder at the top that is named for its skill would mean the namesakes too. */
+function pathWordOf({ origin: { path } }: Offer): string {
+  return path.includes("/") ? path : `./${path}`.replace(/\/$/, "");
 }
 
 function toOffered({ name, version, description, origin }: Offer): OfferedSkill {

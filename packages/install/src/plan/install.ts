@@ -1,4 +1,6 @@
+import { detectHarnesses } from "@skillberth/discover";
 import {
+  byFolder,
   type Offer,
   type OpenedSource,
   type Options,
@@ -9,15 +11,32 @@ import { usage } from "@skillberth/schema";
 import { isFolderName, type LockEntry } from "@skillberth/standing";
 import type { Following } from "./admit.js";
 import { admitAll } from "./admit-all.js";
-import { byFolder } from "./builds.js";
 import { type Choice, chooseOffers, listOffers, type SourceListing, warningsOf } from "./choose.js";
 import { planDependencies } from "./dependencies.js";
 import type { Plan } from "./model.js";
-import { type PlanOptions, planWith } from "./planner.js";
+import { type Planner, type PlanOptions, planWith } from "./planner.js";
+import { presenceIn } from "./presence.js";
+
+export interface OfferedAgent {
+  id: string;
+  /** Where it would get a skill. */
+  folder: string;
+  /** The lock serves it already, or with an empty lock, it was detected. */
+  inUse: boolean;
+}
+
+interface Selection {
+  opened: OpenedSource;
+  offers: Offer[];
+  agents: string[];
+  warnings: string[];
+}
 
 export interface InstallOptions extends PlanOptions, Choice {
   /** Ids, or `*`. By default the configured agents, else those detected, else `universal`. */
   agents?: readonly string[];
+  /** Picks agents by id, once the skills are chosen, when none is named or configured. */
+  chooseAgents?(offered: OfferedAgent[]): Promise<string[]>;
   /** A folder to install into, for an agent that is not in the table. */
   folder?: string;
   mode?: LockEntry["mode"];
@@ -36,22 +55,12 @@ export interface InstallOptions extends PlanOptions, Choice {
  * it casts doubt on the whole source.
  */
 export function planInstall(text: string, options: InstallOptions): Promise<Plan> {
+  let selection: Selection | undefined;
   return planWith(options, async (planner, pipeline) => {
-    const { sources } = pipeline;
+    selection ??= await select(text, planner, pipeline.sources, options);
+    const { opened, offers, agents, warnings } = selection;
     const { alias, mode } = options;
-    const agents = planner.targets.chooseAgents(
-      planner.agentsNamed(options),
-      sources.config.agents,
-    );
-    const opened = await sources.open(text, options.selfContained);
-    const { source, offers, notes } = await chooseOffers(text, opened, options);
-    if (alias !== undefined) checkAlias(alias, offers);
-    planner.warnings.push(
-      ...warningsOf(source),
-      ...notes,
-      ...waitingNotes(offers.filter((it) => !it.tooYoung)),
-    );
-    await source.prefetch(offers);
+    planner.warnings.push(...warnings);
 
     const wish = { agents, mode, alias, following: followingOf(opened, options) };
     await admitAll(planner, pipeline, offers, wish, {
@@ -67,6 +76,37 @@ export function planInstall(text: string, options: InstallOptions): Promise<Plan
       if (!tooYoung && planner.hasFailed(name)) planner.declined.push([location, name]);
     }
     await planDependencies(planner, pipeline, options);
+  });
+}
+
+async function select(
+  text: string,
+  planner: Planner,
+  sources: Sources,
+  options: InstallOptions,
+): Promise<Selection> {
+  const { alias, chooseAgents } = options;
+  const [named, configured] = [planner.agentsNamed(options), sources.config.agents];
+  const usual = planner.targets.chooseAgents(named, configured);
+  const opened = await sources.open(text, options.selfContained);
+  const presenceOf = options.choose && presenceIn(planner.lock, options);
+  const { source, offers, notes } = await chooseOffers(text, opened, options, presenceOf);
+  if (alias !== undefined) checkAlias(alias, offers);
+
+  const isOpen = chooseAgents && named.length + configured.length === 0;
+  const picked = isOpen ? await chooseAgents(agentsFor(planner)) : [];
+  const agents = picked.length > 0 ? planner.targets.chooseAgents(picked, []) : usual;
+  await source.prefetch(offers);
+  const waiting = waitingNotes(offers.filter((it) => !it.tooYoung));
+  return { opened, offers, agents, warnings: [...warningsOf(source), ...notes, ...waiting] };
+}
+
+function agentsFor({ lock, targets, workspace, scope }: Planner): OfferedAgent[] {
+  const served = [...lock.values()].flatMap(({ agents }) => agents);
+  const inUse = served.length > 0 ? served : detectHarnesses(workspace, scope).map(({ id }) => id);
+  return [...new Set([...targets.chooseAgents(["*"], []), ...inUse])].flatMap((id) => {
+    const folder = targets.folderOf(id);
+    return folder === null ? [] : { id, folder, inUse: inUse.includes(id) };
   });
 }
 

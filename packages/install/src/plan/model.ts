@@ -83,7 +83,8 @@ export interface Unchanged extends Partial<Hinted> {
     | "no-source"
     | "waiting"
     | "deleted"
-    | "declined";
+    | "declined"
+    | "not-chosen";
   message: string;
 }
 

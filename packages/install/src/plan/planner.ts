@@ -1,6 +1,7 @@
 import type { SkillTree } from "@skillberth/bundle";
 import type { Assessment, JudgeOptions, Offer, Options, Permit } from "@skillberth/review";
 import {
+  consultReviewer,
   type InstallRequest,
   openPipeline,
   type Pipeline,
@@ -119,7 +120,7 @@ export class Planner implements Site {
   readonly #receipt = new Map<string, Placed["receipt"]>();
   readonly #prefer: Side | undefined;
   readonly #unchanged = new Map<string, Unchanged>();
-  readonly #failures: Failure[] = [];
+  #failures: Failure[] = [];
   readonly #requests = new Map<string, InstallRequest>();
 
   static async open(
@@ -272,6 +273,20 @@ export class Planner implements Site {
     return this.#failures.some((failure) => failure.name === name);
   }
 
+  failures(): readonly Failure[] {
+    return this.#failures;
+  }
+
+  /** Leaves a skill as if it had not been considered. */
+  passOver(name: string): void {
+    this.withdraw(name);
+    for (const { decision } of this.#failures.filter((it) => it.name === name)) {
+      if (decision) this.#requests.delete(decision.digest);
+    }
+    this.#failures = this.#failures.filter((it) => it.name !== name);
+    this.leave(name, "not-chosen", "not chosen");
+  }
+
   /** Takes a planned change back. */
   withdraw(name: string): void {
     this.#planned.delete(name);
@@ -349,17 +364,23 @@ export class Planner implements Site {
   }
 }
 
-/** Runs a planner that has bytes to judge, and closes what it opened. */
+/**
+ * Runs a planner that has bytes to judge, and closes what it opened. After a reviewer's answers
+ * `fill` runs again, on the sources that are open already.
+ */
 export async function planWith(
   options: PlanOptions,
   fill: (planner: Planner, pipeline: Pipeline) => Promise<void>,
 ): Promise<Plan> {
-  const planner = await Planner.open(options);
+  let planner = await Planner.open(options);
   const pipeline = await openPipeline(options);
   try {
-    planner.warnings.push(...pipeline.judge.policy.warnings);
-    await fill(planner, pipeline);
-    return planner.finish(pipeline.judge);
+    for (;;) {
+      planner.warnings.push(...pipeline.judge.policy.warnings);
+      await fill(planner, pipeline);
+      if (!(await consultReviewer(pipeline))) return planner.finish(pipeline.judge);
+      planner = await Planner.open(options);
+    }
   } finally {
     await pipeline.close();
   }

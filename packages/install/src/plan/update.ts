@@ -26,6 +26,7 @@ import {
 import { planAdditions } from "../follow/additions.js";
 import { planSets } from "../follow/sets.js";
 import { besideOf } from "./builds.js";
+import { narrowingBy, type UpdateChooser } from "./choose-updates.js";
 import { Demands } from "./demands.js";
 import { planDependencies } from "./dependencies.js";
 import type { Plan } from "./model.js";
@@ -49,6 +50,8 @@ export interface UpdateOptions extends PlanOptions {
   allowDowngrade?: boolean;
   /** False leaves dependencies alone, and ignores what other skills need. */
   dependencies?: boolean;
+  /** Picks by name among several changes. Those left out are offered again the next time. */
+  choose?: UpdateChooser;
 }
 
 interface Candidate extends Central {
@@ -58,6 +61,7 @@ interface Candidate extends Central {
 
 /** With no names, every skill in the lock. */
 export function planUpdate(names: readonly string[], options: UpdateOptions): Promise<Plan> {
+  const narrow = options.choose && narrowingBy(options.choose);
   return planWith(options, async (planner, pipeline) => {
     const named = selectEntries(planner.scope, planner.lock, names);
     const selected = selectBySource(named, options.source, options);
@@ -95,6 +99,7 @@ export function planUpdate(names: readonly string[], options: UpdateOptions): Pr
       const followed = selected.map(([name]) => name);
       await planAdditions(planner, pipeline, followed, options);
     }
+    await narrow?.(planner, pipeline);
     for (const item of selected) await warnOfMarks(planner, pipeline, item);
     await planDependencies(planner, pipeline, options);
   });

@@ -7,6 +7,7 @@ import { type Policy, pluginLabel, type WeighedReport } from "@skillberth/trust"
 import type { Origin } from "@skillberth/workspace";
 import { mapAhead } from "./ahead.js";
 import { type Assessment, Judge, type JudgeOptions } from "./judge.js";
+import { unambiguous } from "./namesakes.js";
 import { type AssessedPlugin, assessPlugin, factsOf, identityOf, selectUnits } from "./plugins.js";
 import { type Offer, type Options, Sources } from "./sources.js";
 import { waitingNotes } from "./waiting.js";
@@ -17,6 +18,8 @@ export interface AssessOptions extends Options {
   skills?: readonly string[];
   /** Also yields the source's plugins, after its skills. `skills` names one as `plugin:<name>`. */
   plugins?: boolean;
+  /** @internal A name that different skills share is an error, and does not mean them all. */
+  unambiguous?: boolean;
   /** Passes over a skill before its files are fetched. */
   filter?(skill: { name: string; origin: Origin }): boolean;
   /** Called once, before the first skill. */
@@ -50,7 +53,10 @@ export async function* assessSource(
     const found = options.plugins ? await source.plugins?.() : undefined;
     const selected = await selectUnits(text, source, found?.plugins ?? [], options.skills);
     const { filter = Boolean } = options;
-    const offers = selected.offers.filter(filter);
+    const typed = [...source.preselected, ...(options.skills ?? [])];
+    const isStrict = options.unambiguous && typed.length > 0 && !typed.includes("*");
+    const meant = isStrict ? await unambiguous(selected.offers, typed) : selected.offers;
+    const offers = meant.filter(filter);
     const plugins = selected.plugins.filter(filter);
     const total = offers.length + plugins.length;
     const { policy } = judge;

@@ -3,6 +3,7 @@ import { type LoadedSkill, loadedFrom, type SkillTree } from "@skillberth/bundle
 import {
   advise,
   blank,
+  expected,
   type Hint,
   hinted,
   next,
@@ -30,6 +31,7 @@ import type { VetReport } from "@skillberth/vet";
 import { createVetter, type Vetter } from "@skillberth/vet";
 import type { Config, Origin } from "@skillberth/workspace";
 import { loadConfig } from "@skillberth/workspace";
+import type { Answer, Refused } from "../queue/model.js";
 import type { Options } from "./sources.js";
 
 /** Bytes, with what is known of where they came from. */
@@ -60,6 +62,15 @@ export interface Permit {
 export interface JudgeOptions extends Options {
   /** Record a review of what would otherwise be refused, where policy allows one. */
   approve?: ReviewRequest;
+  /**
+   * Without `approve`: asks about the bytes that a review would let in, and again if those bring
+   * dependencies. An answer is for the digest that is its key. With none, the bytes are refused.
+   */
+  review?(refused: Refused[]): Promise<ReadonlyMap<string, Answer>>;
+}
+
+interface Pending extends Pick<PermitOptions, "dependencyOf"> {
+  assessment: Assessment;
 }
 
 export interface PermitOptions {
@@ -89,7 +100,10 @@ export class Judge {
   readonly cosigned = new Map<string, { review: Review; report: VetReport }>();
   readonly #options: JudgeOptions;
   readonly #vetter: Vetter;
-  readonly #reviewer: Reviewer | SkillberthError | null;
+  /** By digest, as is `#answers`. */
+  readonly #pending = new Map<string, Pending>();
+  readonly #answers = new Map<string, Answer | null>();
+  #reviewer: Reviewer | SkillberthError | null;
 
   static async open(options: JudgeOptions, config: Config): Promise<Judge> {
     const { workspace, scope, approve } = options;
@@ -141,8 +155,12 @@ export class Judge {
   }
 
   /** Throws the refusal, unless the skill is allowed or the caller's review makes it so. */
-  permit({ subject, decision }: Assessment, { dependencyOf, remedy }: PermitOptions = {}): Permit {
-    const { workspace, approve } = this.#options;
+  permit(assessment: Assessment, { dependencyOf, remedy }: PermitOptions = {}): Permit {
+    const { subject, decision } = assessment;
+    const { workspace } = this.#options;
+    const answer = decision.approvable ? this.#answers.get(decision.digest) : null;
+    if (answer === "declined") throw notApproved(subject);
+    const approve: ReviewRequest | undefined = answer ?? this.#options.approve;
     const now = workspace.now();
     // With a digest the caller vouches for exact bytes, so others are refused even when trusted.
     const digest = approve && checkReviewRequest(approve, now).digest;
@@ -150,6 +168,9 @@ export class Judge {
     if (decision.allowed && (vouched || dependencyOf)) return { decision, review: null };
     const reviewer = this.#reviewer;
     if (!approve || !reviewer) {
+      if (answer === undefined && this.#options.review && !this.#options.dryRun) {
+        this.#pending.set(decision.digest, { assessment, dependencyOf });
+      }
       const hint = decision.approvable ? remedy?.(approvalOf(decision)) : undefined;
       throw refusalOf(hint ? { ...decision, ...hinted(hint) } : decision);
     }
@@ -157,7 +178,8 @@ export class Judge {
     if (reviewer instanceof SkillberthError) {
       throw decision.allowed || decision.approvable ? reviewer : refusalOf(decision);
     }
-    const request = { ...approve, ...reviewer.identity, dependencyOf };
+    // A dependency that was shown and answered for has a review of its own.
+    const request = { ...approve, ...reviewer.identity, ...(!answer && { dependencyOf }) };
     const { review, isNew, decision: after } = planReview(this.policy, subject, request, now);
     if (isNew && (!after.allowed || (after.approvals.required ?? 1) > 1)) {
       this.cosigned.set(review.digest, { review, report: subject.report });
@@ -165,6 +187,25 @@ export class Judge {
     if (after.allowed) return { decision: after, review: isNew ? review : null };
     const hint = advise`With your review on record, another approver can use ${next("repeat", approvalOf(after))}.`;
     throw refusalOf({ ...after, ...hinted(hint) });
+  }
+
+  /** What `permit` has refused since the last call, and this person's review would count for. */
+  async takePending(): Promise<Pending[]> {
+    const pending = [...this.#pending.values()];
+    this.#pending.clear();
+    if (pending.length === 0 || this.policy.reviewsFixed) return [];
+    this.#reviewer ??= await openReviewer(this.policy, {}, this.#options).catch(expected);
+    if (this.#reviewer instanceof SkillberthError) return [];
+    const { fingerprint } = this.#reviewer.identity;
+    const isSigned = ({ approvals }: Decision): boolean =>
+      approvals.reviews.some(({ review, doubt }) => !doubt && review.key === fingerprint);
+    return pending.filter(({ assessment }) => !fingerprint || !isSigned(assessment.decision));
+  }
+
+  /** Settles some bytes for the rest of this run. Null leaves them to policy. */
+  hear(digest: string, answer: Answer | null): void {
+    this.#pending.delete(digest);
+    this.#answers.set(digest, answer);
   }
 
   /** Makes the reviews that `permit` planned ready to be saved. */
@@ -176,6 +217,15 @@ export class Judge {
   close(): Promise<void> {
     return this.#vetter.close();
   }
+}
+
+function notApproved({ name }: Subject): SkillberthError {
+  return new SkillberthError({
+    kind: "refused",
+    code: "review-declined",
+    message: `${name} was not approved.`,
+    hint: "Run the command again for another look.",
+  });
 }
 
 function refusal(error: unknown): SkillberthError {

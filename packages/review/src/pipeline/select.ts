@@ -45,10 +45,12 @@ export function finderIn({
     }
     return index;
   });
-  return (name) =>
-    name === ""
-      ? undefined
-      : (named?.get(name) ?? indexes.map((index) => index.get(keyOfTyped(name))).find(Boolean));
+  const [byName, byPath, byFolder] = indexes;
+  return (name) => {
+    const order = name.startsWith("./") ? [byPath, byName, byFolder] : indexes;
+    const found = order.map((index) => index?.get(keyOfTyped(name))).find(Boolean);
+    return name === "" ? undefined : (named?.get(name) ?? found);
+  };
 }
 
 /** A comma separates, as it does between agents, unless it is part of a name. */

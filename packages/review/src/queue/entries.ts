@@ -49,7 +49,7 @@ export class Entries {
     }
 
     const entry: Entry = this.waiting.get(digest) ?? {
-      item: await waitingFrom(reading, why),
+      item: await waitingFrom(site, reading, why),
       leads: new Map(),
     };
     // A copy that is refused speaks for one that still counts in another scope.
@@ -80,8 +80,12 @@ function decidedFrom({ decision }: Reading): Decided {
   return { name, digest, trust, allowed, reason, ...hinted(hintOf(decision)), places: [] };
 }
 
-async function waitingFrom(reading: Reading, why: Why): Promise<Waiting> {
-  const { site, subject, decision, source, components = null } = reading;
+export async function waitingFrom(
+  site: Pick<Site, "options" | "policy" | "comparer">,
+  reading: Omit<Reading, "site">,
+  why: Why,
+): Promise<Waiting> {
+  const { subject, decision, source, components = null } = reading;
   const { name, version, tree } = subject;
   const [compare, now] = [await site.comparer(), site.options.workspace.now()];
   // A copy lets go of the whole files that excerpts and lines are views of.

@@ -22,8 +22,8 @@ export function worstFirst(left: Waiting, right: Waiting): number {
 }
 
 /** Skills that wait for one reason and have the same findings. The order is kept. */
-export function groupWaiting(waiting: readonly Waiting[]): Waiting[][] {
-  const groups = new Map<string, Waiting[]>();
+export function groupWaiting<Item extends Waiting>(waiting: readonly Item[]): Item[][] {
+  const groups = new Map<string, Item[]>();
   for (const item of waiting) {
     const key = likenessOf(item);
     const group = groups.get(key) ?? [];

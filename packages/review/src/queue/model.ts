@@ -4,6 +4,7 @@ import type { SkillSource } from "@skillberth/standing";
 import type {
   Approvals,
   Decision,
+  ReviewRequest,
   Signature,
   Subject,
   TrustClass,
@@ -66,6 +67,16 @@ export interface Waiting {
   /** With the nearest approved bytes. Null when there are none, so that all has to be read. */
   comparison: Comparison | null;
 }
+
+/** Bytes that a plan is about to refuse, and that a review would let in. */
+export interface Refused extends Waiting {
+  tree: SkillTree;
+  /** The skill that needs them, where nobody named them. */
+  dependencyOf?: string;
+}
+
+/** `declined` keeps them out without asking anyone else for a review. */
+export type Answer = Pick<ReviewRequest, "reason" | "accept" | "expires"> | "declined";
 
 /** Bytes that need no decision: they are permitted, or banned. */
 export interface Decided extends Hinted {

@@ -32,7 +32,7 @@ export function awaitsOthers({ approvals }: Decision, why: Why, key: string, now
   return why === "second-signature" && own.length > 0;
 }
 
-function whyRefused({ approvable, approvals, code }: Decision, occasion: Why): Why {
+export function whyRefused({ approvable, approvals, code }: Decision, occasion: Why): Why {
   if (approvable && approvals.needed > 0) {
     if (approvals.reviews.some(({ doubt }) => !doubt)) return "second-signature";
     if (hasLapsedReview(approvals)) return "lapsed";

@@ -1,3 +1,4 @@
+import type { Waiting } from "@skillberth/review";
 import { checkReviewRequest, type ReviewRequest } from "@skillberth/trust";
 import type { Context } from "./command.js";
 import { askText, askYesOrNo } from "./prompts.js";
@@ -6,15 +7,18 @@ import { plural } from "./terminal.js";
 export type Terms = Pick<ReviewRequest, "reason" | "accept" | "expires">;
 
 /**
- * Asks what a review needs, of someone who has been shown the report. `offered` holds the rules
- * that have to be accepted, and the answers to start from. Null if they think better of it.
+ * Asks what a review needs, of someone who has been shown the report. `offered` holds the answers
+ * to start from. Null if they think better of it.
  */
 export async function askApprovalTerms(
   { workspace }: Context,
-  offered: Partial<Terms>,
-  { mustExpire = false } = {},
+  group: readonly Waiting[],
+  offered: Partial<Terms> = {},
 ): Promise<Terms | null> {
-  const { accept = [] } = offered;
+  const accept = [...new Set(group.flatMap((item) => item.accept))];
+  const mustExpire = group.some(({ approvals }) =>
+    approvals.reviews.some((it) => it.review.expires),
+  );
   const rules = `${plural(accept.length, "rule")}: ${accept.join(", ")}`;
   if (
     accept.length > 0 &&

@@ -13,7 +13,7 @@ import { misuse } from "./misuse.js";
 import { planData } from "./plan-data.js";
 import { cosignedLines, errorOf, planLines, reviewLines, warningsOf } from "./plan-lines.js";
 import type { Progress } from "./progress.js";
-import { confirm } from "./prompts.js";
+import { confirm, isConversation, unlessCancelled } from "./prompts.js";
 import { plural } from "./terminal.js";
 import { tuneForBatch } from "./tuning.js";
 
@@ -35,6 +35,8 @@ export interface PlanFlags {
 export interface Manner {
   /** What to ask before applying, if anything. */
   question?(plan: Plan): string | null;
+  /** The plan's reviews were made in a conversation, which has shown what they are about. */
+  consulted?: boolean;
   /** What to say when there is nothing at all to report. */
   nothing?: string;
   /** Has the last word on the outcome, once the plan is applied or previewed. */
@@ -72,20 +74,30 @@ export function optionsFrom(
   };
 }
 
+/** Puts what needs a review to the person at the terminal, unless flags have spoken for them. */
+export function reviewerFor(
+  { approve }: PlanFlags,
+  context: Context,
+  verb: "install" | "update",
+): PlanOptions["review"] {
+  if (approve || context.dryRun || !isConversation(context)) return undefined;
+  return async (refused) => (await import("./review-talk.js")).talkThrough(refused, context, verb);
+}
+
 export async function carryOut(
   context: Context,
   makePlan: () => Promise<Plan>,
-  { question, conclude, nothing = "Nothing to do." }: Manner = {},
+  { question, conclude, consulted = false, nothing = "Nothing to do." }: Manner = {},
 ): Promise<Outcome> {
   for (let attempt = 1; ; attempt++) {
-    const plan = await makePlan();
-    const asked = !context.dryRun && !context.yes && questionOn(plan, question, context);
+    const plan = await unlessCancelled(makePlan());
+    if (!plan) return cancelled();
+    const unseen = consulted ? withoutReviewed(plan) : plan;
+    const asked = !context.dryRun && !context.yes && questionOn(plan, unseen, question, context);
     if (asked) {
       if (!context.json)
-        context.note([...plan.changes.flatMap(reviewLines), ...cosignedLines(plan)].join("\n"));
-      if (!(await confirm(context, asked))) {
-        return { data: { cancelled: true }, text: "Nothing was changed." };
-      }
+        context.note([...unseen.changes.flatMap(reviewLines), ...cosignedLines(unseen)].join("\n"));
+      if (!(await confirm(context, asked))) return cancelled();
     }
     let applied: Applied | null;
     try {
@@ -103,7 +115,7 @@ export async function carryOut(
     const outcome: Outcome = {
       data: { ...planData(plan, applied), warnings },
       text: () => {
-        const lines = planLines(plan, applied, context, { reviewed: Boolean(asked) });
+        const lines = planLines(plan, applied, context, { reviewed: Boolean(asked), consulted });
         return lines.length > 0 || plan.failures.length > 0 ? lines : nothing;
       },
       error: errorOf(plan),
@@ -113,8 +125,25 @@ export async function carryOut(
   }
 }
 
-function questionOn(plan: Plan, question: Manner["question"], context: Context): string | null {
-  const { changes, cosigned = [] } = plan;
+export function cancelled(): Outcome {
+  return { data: { cancelled: true }, text: "Nothing was changed." };
+}
+
+function withoutReviewed(plan: Plan): Plan {
+  return {
+    ...plan,
+    changes: plan.changes.filter(({ content }) => !content?.approves),
+    cosigned: [],
+  };
+}
+
+function questionOn(
+  plan: Plan,
+  unseen: Plan,
+  question: Manner["question"],
+  context: Context,
+): string | null {
+  const { changes, cosigned = [] } = unseen;
   const ofChanges = changes.length > 0 ? question?.(plan) : null;
   const mustAsk = context.interactive && cosigned.length > 0;
   return ofChanges ?? (mustAsk ? `Sign ${plural(cosigned.length, "review")}?` : null);

@@ -15,6 +15,8 @@ export interface CommandDefinition {
   options?: OptionDefinition[];
   /** Whole command lines, without the leading `skillberth`. */
   examples?: string[];
+  /** It always runs as with `--dry-run`. */
+  writesNothing?: boolean;
   subcommands?: CommandDefinition[];
   /** Imports the command's code, which nothing else may do at start-up. */
   load?(): Promise<{ run(input: never, context: Context): Outcome | Promise<Outcome> }>;

@@ -24,7 +24,7 @@ export async function main(argv: readonly string[]): Promise<number> {
 
   let status = 0;
   const dispatch: Dispatch = async (definition, input) => {
-    const context = createContext(input);
+    const context = createContext(definition.writesNothing ? { ...input, dryRun: true } : input);
     const command = await definition.load?.();
     if (!command) return;
     warnOfThreadFaults(context);

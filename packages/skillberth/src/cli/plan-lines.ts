@@ -7,6 +7,7 @@ import { tagOf } from "@skillberth/standing";
 import type { VetReport } from "@skillberth/vet";
 import { contains } from "@skillberth/workspace";
 import type { Context } from "./command.js";
+import { someOf } from "./compact-report.js";
 import { comparisonLines } from "./comparison.js";
 import { diffLines } from "./diff.js";
 import { leftBehindLines } from "./plugin-lines.js";
@@ -30,27 +31,34 @@ const VERBS: Record<Action, [string, string]> = {
 /** Past this, lists of paths and of skills that need nothing become counts. */
 const MAX_LISTED = 5;
 
-/** With `reviewed`, the diffs have been shown already. */
+/** With `reviewed`, the diffs have been shown already; with `consulted`, all about what is approved. */
 export function planLines(
   plan: Plan,
   applied: Applied | null,
   context: Context,
-  { reviewed }: { reviewed: boolean },
+  { reviewed, consulted = false }: { reviewed: boolean; consulted?: boolean },
 ): string[] {
   const { changes, unchanged, failures, settlesLock, cosigned = [], requests = [] } = plan;
   const idle = unchanged.filter(({ reason }) => reason === "current");
-  const listed = unchanged.filter((it) => it.reason !== "current" || idle.length <= MAX_LISTED);
+  const listed = unchanged.filter(
+    ({ reason }) => reason !== "not-chosen" && (reason !== "current" || idle.length <= MAX_LISTED),
+  );
+  const passed = unchanged.filter(({ reason }) => reason === "not-chosen").map(({ name }) => name);
   const settled = applied
     ? `${style.green("Settled")} the merge conflict in the lock. Mark it resolved with \`git add\`.`
     : `${style.green("Would settle")} the merge conflict in the lock.`;
   return [
     ...(settlesLock ? [settled] : []),
-    ...changes.flatMap((change) => [
-      ...(!reviewed && (change.diff || isApprovedAlong(change)) ? reviewLines(change) : []),
-      ...changeLines(change, applied, context),
-    ]),
+    ...changes.flatMap((change) => {
+      const isRead = consulted && change.content?.approves === true;
+      const isNews = !reviewed && !isRead && (change.diff || isApprovedAlong(change));
+      return [
+        ...(isNews ? reviewLines(change) : []),
+        ...changeLines(change, applied, context, isRead),
+      ];
+    }),
     ...leftBehindLines(changes, applied === null),
-    ...(reviewed ? [] : cosignedLines(plan)),
+    ...(reviewed || consulted ? [] : cosignedLines(plan)),
     ...cosigned.map(
       ({ review }) =>
         `${style.green(applied ? "Recorded" : "Would record")} your review of ${oneLine(review.name)}.`,
@@ -60,6 +68,7 @@ export function planLines(
         `${style.bold(oneLine(name))}: ${oneLine(hint ? `${message}. ${hint}` : message)}`,
     ),
     ...(idle.length > MAX_LISTED ? [`${idle.length} skills need no change.`] : []),
+    ...(passed.length > 0 ? [`Not chosen: ${someOf(passed, MAX_LISTED)}`] : []),
     ...byCause(failures).flatMap((alike) => failureLines(alike, failures.length > 1)),
     ...requestLines(requests, context),
   ];
@@ -152,7 +161,12 @@ export function errorOf({ changes, unchanged, failures }: Plan): SkillberthError
   return new SkillberthError({ kind, code, message, hint: `For ${oneLine(first.name)}: ${hint}` });
 }
 
-function changeLines(change: Change, applied: Applied | null, context: Context): string[] {
+function changeLines(
+  change: Change,
+  applied: Applied | null,
+  context: Context,
+  isRead: boolean,
+): string[] {
   const { name, action, content, paths, removed, displaced, merged, requiredBy } = change;
   const shown = (places: readonly string[]): string =>
     places.length > MAX_LISTED
@@ -176,7 +190,7 @@ function changeLines(change: Change, applied: Applied | null, context: Context):
     const shown = content.report.findings.filter(({ rule, severity }) =>
       action === "restore" ? rule.startsWith("signature-") : severity !== "note",
     );
-    lines.push(...findingLines(shown));
+    if (!isRead) lines.push(...findingLines(shown));
     const omitted = action === "import" ? [] : content.omitted;
     lines.push(
       ...omitted.map((it) => `  left out ${oneLine(it.path)}: ${describeOmission(it.reason)}`),
@@ -207,6 +221,8 @@ function changeLines(change: Change, applied: Applied | null, context: Context):
 function failureLines(alike: readonly Failure[], withCause: boolean): string[] {
   const { name, error, diff, conflicts, report } = alike[0] as Failure;
   const names = alike.map((failure) => failure.name).join(", ");
+  // Whoever turned it down has just seen the rest.
+  if (error.code === "review-declined") return withCause ? [oneLine(error.message)] : [];
   const isRefused = error.kind === "refused";
   const heading = `${style.red(isRefused ? "Refused" : "Not done:")} ${style.bold(oneLine(names))}`;
   const blocking = isRefused

@@ -1,19 +1,24 @@
 // Questions for a person at a terminal. But for `confirm`, call them only when `context.interactive`.
 import { SkillberthError } from "@skillberth/schema";
 import type { Context } from "./command.js";
+import { type Item, PickList } from "./pick-list.js";
 import { clearProgress } from "./progress.js";
 import { forTerminal, oneLine } from "./terminal.js";
 
 export interface Choice<Value> {
   value: Value;
   label: string;
-  hint?: string;
 }
 
-/** Ctrl+C or Escape. It is thrown, so that a conversation ends at whichever step it is in. */
-class Cancelled extends Error {}
+/** Ctrl+C, Ctrl+D or Escape. It is thrown, so that a conversation ends at whichever step it is in. */
+export class Cancelled extends Error {}
 
 const output = process.stderr;
+
+/** Whether to ask what no flag has said. `-y` asks for none of that. */
+export function isConversation({ interactive, yes }: Context): boolean {
+  return interactive && !yes;
+}
 
 /** Null if the person left the conversation. */
 export async function unlessCancelled<T>(conversation: Promise<T>): Promise<T | null> {
@@ -76,7 +81,8 @@ export async function chooseKey<Key extends string>(
   choices: readonly Choice<Key>[],
 ): Promise<Key> {
   const { selectKey } = await load();
-  const options = choices.map(shown) as Parameters<typeof selectKey<Key>>[0]["options"];
+  const labelled = choices.map(({ value, label }) => ({ value, label: inert(label) }));
+  const options = labelled as Parameters<typeof selectKey<Key>>[0]["options"];
   for (;;) {
     const key = answered<Key | undefined>(
       await selectKey({ message: inert(question), options, output }),
@@ -85,22 +91,24 @@ export async function chooseKey<Key extends string>(
   }
 }
 
-/** A list that typing searches, by label and hint. */
-export async function chooseMany<Value>(
+/** A list that typing searches. The answer is never empty. */
+export function chooseMany<Value>(
   question: string,
-  choices: readonly Choice<Value>[],
+  items: readonly Item<Value>[],
 ): Promise<Value[]> {
-  const { autocompleteMultiselect } = await load();
-  const texts = choices.map(({ label, hint = "" }) => `${label} ${hint}`.toLowerCase());
-  const picked = await autocompleteMultiselect({
-    message: inert(question),
-    options: choices.map((choice, index) => ({ ...shown(choice), value: index })),
-    filter: (typed, { value }) => texts[value]?.includes(typed.toLowerCase()) ?? false,
-    maxItems: 12,
-    output,
-  });
-  const indexes = new Set(answered<number[]>(picked));
-  return choices.filter((_, index) => indexes.has(index)).map(({ value }) => value);
+  return pickFrom(question, new PickList(items, true));
+}
+
+export async function chooseOne<Value>(
+  question: string,
+  items: readonly Item<Value>[],
+): Promise<Value> {
+  return (await pickFrom(question, new PickList(items, false)))[0] as Value;
+}
+
+async function pickFrom<Value>(question: string, list: PickList<Value>): Promise<Value[]> {
+  const [{ Picker }] = await Promise.all([import("./picker.js"), load()]);
+  return answered<Value[] | undefined>(await new Picker(question, list).prompt()) ?? [];
 }
 
 function answered<T>(answer: T | symbol): T {
@@ -108,19 +116,12 @@ function answered<T>(answer: T | symbol): T {
   return answer;
 }
 
-function shown<Value>({ value, label, hint }: Choice<Value>): Choice<Value> {
-  // The prompt's own frame and brackets take the rest of the row.
-  const room = (output.columns || 80) - label.length - 12;
-  return {
-    value,
-    label: inert(label),
-    hint: hint && room > 8 ? inert(oneLine(hint, room)) : undefined,
-  };
-}
-
-function load(): Promise<typeof import("@clack/prompts")> {
+async function load(): Promise<typeof import("@clack/prompts")> {
   clearProgress();
-  return import("@clack/prompts");
+  const clack = await import("@clack/prompts");
+  // Otherwise Ctrl+D closes the input under a question that goes on waiting.
+  clack.updateSettings({ aliases: { "\x04": "cancel" } });
+  return clack;
 }
 
 function inert(text: string): string {

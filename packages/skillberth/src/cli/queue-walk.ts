@@ -1,24 +1,20 @@
 // Takes a reviewer through the queue, one group at a time. Each decision is written as it is made.
 import { groupWaiting, type Queue, type Waiting } from "@skillberth/review";
-import { expected } from "@skillberth/schema";
 import { describeShortfall, type ReviewRequest } from "@skillberth/trust";
 import { askApprovalTerms } from "./approval-terms.js";
 import type { Context } from "./command.js";
-import { compactReportLines } from "./compact-report.js";
-import { comparisonLines } from "./comparison.js";
 import {
-  askText,
-  askYesOrNo,
-  type Choice,
-  chooseKey,
-  chooseMany,
-  unlessCancelled,
-} from "./prompts.js";
-import { introductionLines } from "./queue-lines.js";
-import { page, show } from "./screen.js";
-import { skillTextLines } from "./skill-text.js";
+  faultLines,
+  GroupReader,
+  keysOf,
+  pickApart,
+  readingKeys,
+  splittingKeys,
+  titleOf,
+} from "./group-reader.js";
+import { askText, askYesOrNo, type Choice, chooseKey, unlessCancelled } from "./prompts.js";
+import { show } from "./screen.js";
 import { oneLine, plural, style } from "./terminal.js";
-import { vetReportLines } from "./vet-report.js";
 
 type Group = readonly Waiting[];
 type Key = "a" | "b" | "r" | "w" | "p" | "o" | "s" | "q";
@@ -27,15 +23,13 @@ type Sequel = Group[] | null;
 
 export type Signing = Partial<Pick<ReviewRequest, "reason" | "expires" | "key" | "reviewer">>;
 
-/** A diff or a skill up to this long is printed with its report, and needs no pager. */
-const PRINTED_LINES = 40;
-
 export class QueueWalk {
   readonly approved = new Set<string>();
   readonly blocked = new Set<string>();
   /** How many times the reviewer approved or blocked. */
   decisions = 0;
   readonly #pending: Group[];
+  readonly #reader: GroupReader<Waiting>;
 
   constructor(
     private readonly queue: Queue,
@@ -43,6 +37,7 @@ export class QueueWalk {
     private readonly signing: Signing,
   ) {
     this.#pending = groupWaiting(queue.waiting);
+    this.#reader = new GroupReader(context, (item) => queue.treeOf(item));
   }
 
   async run(): Promise<void> {
@@ -53,7 +48,7 @@ export class QueueWalk {
     for (let count = 1, next = this.#pending.shift(); next; next = this.#pending.shift()) {
       const group = await this.queue.stillWaiting(next, this.signing);
       if (group.length === 0) continue;
-      await this.#present(group, `${count}/${count + this.#pending.length}`);
+      await this.#reader.present(group, `${count}/${count + this.#pending.length}`);
       let sequel: Sequel = null;
       while (!sequel) {
         const key = await chooseKey(`What about ${titleOf(group)}?`, choicesFor(group));
@@ -65,20 +60,6 @@ export class QueueWalk {
     }
   }
 
-  async #present(group: Group, position: string): Promise<void> {
-    const [first] = group as [Waiting];
-    const material = group.length === 1 ? await this.#materialOf(first) : null;
-    const what = diffOf(first) ? "The diff from approved bytes" : "The whole skill";
-    const long = `${what} is ${plural(material?.length ?? 0, "line")}.`;
-    show([
-      "",
-      `${style.cyan(`[${position}]`)} ${style.bold(titleOf(group))}`,
-      ...introductionLines(group, this.context),
-      ...compactReportLines(group),
-      ...(!material ? [] : material.length <= PRINTED_LINES ? material : [long]),
-    ]);
-  }
-
   async #act(key: Exclude<Key, "q">, group: Group): Promise<Sequel> {
     try {
       switch (key) {
@@ -88,9 +69,10 @@ export class QueueWalk {
           return await this.#block(group);
         case "r":
         case "w":
-          return await this.#read(group, key === "w");
+          await this.#reader.read(group, key === "w");
+          return null;
         case "p":
-          return await pick(group);
+          return await pickApart(group);
         case "o":
           return group.map((item) => [item]);
         case "s":
@@ -102,32 +84,8 @@ export class QueueWalk {
     }
   }
 
-  async #read(group: Group, whole: boolean): Promise<null> {
-    const parts: string[][] = [];
-    for (const item of group) {
-      const heading = `${style.cyan(`══ ${oneLine(item.name)}`)} ${style.dim(item.digest)}`;
-      const material = await this.#materialOf(item, whole);
-      parts.push([heading, ...vetReportLines(item.report), "", ...material, ""]);
-    }
-    page(parts.flat(), this.context.workspace.env);
-    return null;
-  }
-
-  /** What has to be read: the diff from approved bytes, or else all of it. */
-  async #materialOf(item: Waiting, whole = false): Promise<string[]> {
-    const diff = whole ? null : diffOf(item);
-    if (diff) return comparisonLines(diff);
-    return this.queue
-      .treeOf(item)
-      .then((tree) => skillTextLines(tree, item.report.findings), faultLines);
-  }
-
   async #approve(group: Group): Promise<Sequel> {
-    const accept = [...new Set(group.flatMap((item) => item.accept))];
-    const mustExpire = group.some(({ approvals }) =>
-      approvals.reviews.some((it) => it.review.expires),
-    );
-    const terms = await askApprovalTerms(this.context, { ...this.signing, accept }, { mustExpire });
+    const terms = await askApprovalTerms(this.context, group, this.signing);
     if (!terms) return null;
 
     const approvals = await this.queue.approve(group, { ...this.signing, ...terms });
@@ -181,45 +139,13 @@ export class QueueWalk {
 }
 
 function choicesFor(group: Group): Choice<Key>[] {
-  const [first] = group as [Waiting];
-  const [isMany, hasDiff] = [group.length > 1, diffOf(first) !== null];
-  const all = isMany ? ` all ${group.length}` : "";
-  const choices: [Key, string | false][] = [
-    ["r", hasDiff ? "Read the diff" : `Read${all || " all of it"}`],
-    ["w", hasDiff && "Read the whole skill"],
-    ["a", first.approvable && `Approve${all}`],
+  const all = group.length > 1 ? ` all ${group.length}` : "";
+  return keysOf<Key>([
+    ...readingKeys(group),
+    ["a", (group[0] as Waiting).approvable && `Approve${all}`],
     ["b", `Block${all}`],
-    ["p", isMany && "Pick some to decide apart"],
-    ["o", isMany && "Take them one by one"],
+    ...splittingKeys(group),
     ["s", "Skip"],
     ["q", "Quit; what is decided is saved"],
-  ];
-  return choices.flatMap(([value, label]) => (label ? { value, label } : []));
-}
-
-async function pick(group: Group): Promise<Sequel> {
-  const choices = group.map((item) => ({
-    value: item,
-    label: item.name,
-    hint: item.description ?? "",
-  }));
-  const picked = await chooseMany("Which ones?", choices);
-  const rest = group.filter((item) => !picked.includes(item));
-  return picked.length > 0 && rest.length > 0 ? [picked, rest] : null;
-}
-
-function diffOf({ comparison }: Waiting): Waiting["comparison"] {
-  return comparison?.changed && comparison.files ? comparison : null;
-}
-
-function titleOf(group: Group): string {
-  const [{ name, version, components }] = group as [Waiting];
-  if (group.length > 1) return plural(group.length, components ? "plugin" : "skill");
-  return oneLine(version === null ? name : `${name} ${version}`, 60);
-}
-
-/** What goes wrong with one group ends no walk. Anything but an expected failure is thrown on. */
-function faultLines(thrown: unknown): string[] {
-  const { message, hint } = expected(thrown);
-  return [`${style.red("error:")} ${oneLine(message)}`, `${style.cyan("hint:")} ${oneLine(hint)}`];
+  ]);
 }

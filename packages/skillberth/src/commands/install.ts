@@ -1,14 +1,15 @@
 import {
+  type InstallOptions,
   listSource,
-  type OfferedSkill,
   type Plan,
   planInstall,
   planRestore,
 } from "@skillberth/install";
-import { carryOut, optionsFrom, type PlanFlags } from "../cli/carry-out.js";
+import { carryOut, optionsFrom, type PlanFlags, reviewerFor } from "../cli/carry-out.js";
+import { chooseAgents, chooseSkills } from "../cli/choosers.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { misuse } from "../cli/misuse.js";
-import { chooseMany, unlessCancelled } from "../cli/prompts.js";
+import { isConversation } from "../cli/prompts.js";
 import { oneLine, plural, style, table } from "../cli/terminal.js";
 
 interface Input extends PlanFlags {
@@ -37,23 +38,18 @@ export function run(typed: Input, context: Context): Promise<Outcome> {
     throw misuse("--copy and --link exclude each other.", "Drop one of them.");
   if (input.list) return list(source, input, context);
 
-  const choose = async (offered: OfferedSkill[]): Promise<string[]> => {
-    if (context.yes || input.all) return ["*"];
-    if (!context.interactive) return [];
-    const choices = offered.map(({ name, choice, description }) => ({
-      value: choice ?? name,
-      label: choice ?? name,
-      hint: description ?? "",
-    }));
-    return (await unlessCancelled(chooseMany("Which skills?", choices))) ?? [];
-  };
-  const options = {
+  const asks = isConversation(context);
+  const review = reviewerFor(input, context, "install");
+  const takeAll = async (): Promise<string[]> => ["*"];
+  const options: InstallOptions = {
     ...optionsFrom(input, context),
     skills: input.skill,
-    choose,
+    choose: context.yes || input.all ? takeAll : asks ? chooseSkills : undefined,
+    chooseAgents: asks ? (offered) => chooseAgents(offered, context) : undefined,
+    review,
     agents: input.agent ?? (input.all && input.dir === undefined ? ["*"] : []),
     folder: input.dir && context.resolve(input.dir),
-    mode: input.link ? ("link" as const) : input.copy ? ("copy" as const) : undefined,
+    mode: input.link ? "link" : input.copy ? "copy" : undefined,
     alias: input.as,
     follow: input.all || input.skill?.includes("*"),
     selfContained: input.selfContained,
@@ -61,11 +57,14 @@ export function run(typed: Input, context: Context): Promise<Outcome> {
   // Someone at a terminal gets to read what they are about to vouch for.
   const question = ({ changes }: Plan): string | null => {
     const count = changes.filter(({ content }) => content?.approves).length;
-    return context.interactive && count > 0
+    return context.interactive && input.approve && count > 0
       ? `Approve and install ${plural(count, "skill")}?`
       : null;
   };
-  return carryOut(context, () => planInstall(source, options), { question });
+  return carryOut(context, () => planInstall(source, options), {
+    question,
+    consulted: Boolean(review),
+  });
 }
 
 /** `-a` and `-s` take every word after them. No agent or installed skill is spelled like a source. */
@@ -111,8 +110,13 @@ function restore(input: Input, context: Context): Promise<Outcome> {
     sets: set,
     agents: agent,
     folder: dir && context.resolve(dir),
+    // A plain restore chooses nothing, so it has nothing to put to anyone.
+    review: set && reviewerFor(input, context, "install"),
   };
-  return carryOut(context, () => planRestore(options), { nothing: "The lock records no skills." });
+  return carryOut(context, () => planRestore(options), {
+    nothing: "The lock records no skills.",
+    consulted: Boolean(options.review),
+  });
 }
 
 async function list(source: string, input: Input, context: Context): Promise<Outcome> {

@@ -1,10 +1,12 @@
 import { changedPaths, type Plan, planUpdate, type UpdateOptions } from "@skillberth/install";
 import type { openProposal, Proposed } from "@skillberth/registry";
 import { expected } from "@skillberth/schema";
-import { carryOut, optionsFrom, type PlanFlags } from "../cli/carry-out.js";
+import { carryOut, optionsFrom, type PlanFlags, reviewerFor } from "../cli/carry-out.js";
+import { chooseUpdates } from "../cli/choosers.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { misuse } from "../cli/misuse.js";
 import { summaryOf } from "../cli/plan-lines.js";
+import { isConversation } from "../cli/prompts.js";
 import { oneLine } from "../cli/terminal.js";
 import { changeSummary, updateMarkdown } from "../formats/update.js";
 
@@ -29,7 +31,10 @@ const SAID: Record<Proposed["state"], string> = {
 export async function run(input: Input, context: Context): Promise<Outcome> {
   const { names, from, latest, allowDowngrade, source, prune, additions, decline } = input;
   const choices = { from, latest, allowDowngrade, source, prune, additions, decline };
-  const options = { ...optionsFrom(input, context), ...choices };
+  const review = reviewerFor(input, context, "update");
+  const picks = isConversation(context) && names.length === 0 && !context.dryRun;
+  const choose = picks ? chooseUpdates : undefined;
+  const options = { ...optionsFrom(input, context), ...choices, choose, review };
   const proposal = await proposalFor(input, options);
 
   const conclude = async (plan: Plan, outcome: Outcome): Promise<Outcome> => {
@@ -48,6 +53,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   return carryOut(context, () => planUpdate(names, options), {
     question: (plan) => `${summaryOf(plan)}?`,
     nothing: "No skills are installed here.",
+    consulted: Boolean(review),
     conclude,
   });
 }

@@ -35,13 +35,25 @@ const FORMAT: OptionDefinition = {
 const NAMES = [{ syntax: "<names...>", description: "installed skills; '*' is all" }];
 const NAMES_OR_ALL = [{ syntax: "[names...]", description: "installed skills; by default all" }];
 
+const COMPARING: OptionDefinition[] = [
+  GLOBAL,
+  {
+    flags: "--check",
+    description: "exit with status 1 if a skill that is not pinned is behind",
+  },
+  SOURCE,
+  FORMAT,
+  REGISTRY,
+  OFFLINE,
+];
+
 export const INSTALL_COMMANDS: CommandDefinition[] = [
   {
     name: "install",
     aliases: ["add", "i"],
     summary: "Install skills from a source, or restore what the lock records",
     details:
-      "Each skill is vetted and must be permitted by trust policy. Without -a it serves the configured agents, else those it detects, else .agents/skills.",
+      "Each skill is vetted and must be permitted by trust policy. A terminal asks which skills, for which agents, and for any review. Otherwise, without -a, it serves the configured agents, else those it detects, else .agents/skills.",
     arguments: [
       {
         syntax: "[source]",
@@ -81,7 +93,8 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
     name: "remove",
     aliases: ["rm"],
     summary: "Remove installed skills",
-    details: "`rollback` brings a removed skill back. One with local edits needs --overwrite.",
+    details:
+      "With no names a terminal asks. `rollback` brings a removed skill back. One with local edits needs --overwrite.",
     arguments: [{ syntax: "[names...]", description: "installed skills; '*' is all" }],
     options: [
       { ...AGENTS, description: "only for these agents" },
@@ -100,7 +113,7 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
     name: "update",
     summary: "Show what changed at each skill's source, and install it",
     details:
-      "Local edits are merged and added files kept. A conflict leaves the skill as it is. Changed bytes from an untrusted source need a new review.",
+      "Local edits are merged and added files kept. A conflict leaves the skill as it is. Changed bytes from an untrusted source need a new review, which a terminal asks for.",
     arguments: NAMES_OR_ALL,
     options: [
       GLOBAL,
@@ -130,18 +143,43 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
     details:
       "It gives the status that `version` gives, one line a skill, and changes nothing. A source that cannot be reached is unknown, with exit status 4.",
     arguments: NAMES_OR_ALL,
+    options: COMPARING,
+    load: () => import("../commands/outdated.js"),
+  },
+  {
+    name: "check",
+    summary: "Say which skills have updates, and write nothing",
+    details: "It is `outdated`, without even filling the cache.",
+    arguments: NAMES_OR_ALL,
+    options: COMPARING,
+    writesNothing: true,
+    load: () => import("../commands/outdated.js"),
+  },
+  {
+    name: "find",
+    summary: "Search registries, sets and marketplaces for skills to install",
+    details:
+      "It asks those that are configured, and the sets that the lock follows. On a terminal and with no terms, you search a list and go on to install. `search` looks in the skills that are here.",
+    arguments: [
+      { syntax: "[terms...]", description: "words that must all be in a name, tag or description" },
+    ],
     options: [
-      GLOBAL,
       {
-        flags: "--check",
-        description: "exit with status 1 if a skill that is not pinned is behind",
+        flags: "--source <sources...>",
+        description: "search these in place of the configured ones",
       },
-      SOURCE,
-      FORMAT,
       REGISTRY,
+      {
+        flags: "--limit <count>",
+        description: "the most results; 0 for all",
+        integer: true,
+        default: "20",
+      },
+      GLOBAL,
       OFFLINE,
     ],
-    load: () => import("../commands/outdated.js"),
+    examples: ["find", "find pdf forms", "find pdf --source anthropics/skills"],
+    load: () => import("../commands/find.js"),
   },
   {
     name: "rollback",

@@ -37,6 +37,8 @@ export interface LockEntry {
   allOf?: string;
   /** The set that it came with: a URL, or a path from the scope's root. */
   set?: string;
+  /** Where its set names it by another word, such as a plugin's name, and all that this word brought. */
+  via?: { source: string; name: string; skills: string[] };
 }
 
 /** By a set's or source's location, the skills of it that are not wanted. */
@@ -67,6 +69,7 @@ export function sameEntry(left: LockEntry | null, right: LockEntry | null): bool
 
 export function canonical(entry: LockEntry): LockEntry {
   const { kind, location, path, ref, resolved, tag } = entry.source;
+  const { via } = entry;
   const requires = Object.entries(entry.requires ?? {});
   return {
     // Next to the entry's name, where git's merge by lines cannot move them to a neighbour.
@@ -85,6 +88,7 @@ export function canonical(entry: LockEntry): LockEntry {
     mode: entry.mode,
     allOf: entry.allOf,
     set: entry.set,
+    via: via && { source: via.source, name: via.name, skills: via.skills.toSorted(compareText) },
   };
 }
 

@@ -38,27 +38,36 @@ export function fromStoredLock(stored: object, path: string): Lock {
 
 function toLock(skills: StoredLock["skills"], path: string): Lock {
   const lock = new Map(Object.entries(skills));
+  const problem = problemIn(lock);
+  if (!problem) return lock;
+  const upgrade = problem.includes("unknown agent") ? " A newer Skillberth may know it." : "";
+  const hint = `Repair that entry, or restore the file from git.${upgrade}`;
+  throw unsafe("lock-corrupt", `${path} cannot be read: ${problem}.`, hint);
+}
+
+/** The lock as it is stored. The same entries always give the same text. Throws what no reader would take. */
+export function toStoredLock(lock: Lock): StoredLock {
+  const problem = problemIn(lock);
+  if (problem) {
+    const hint = "Nothing was changed. Leave that skill out, or take it from another place.";
+    throw unsafe("lock-entry-invalid", `The lock cannot record this: ${problem}.`, hint);
+  }
+  const entries = [...lock].map(([name, entry]) => [name, canonical(entry)] as const);
+  const { declined } = lock;
+  return { formatVersion: 1, skills: sortedRecord(entries), ...(declined && { declined }) };
+}
+
+/** What the schema cannot say. */
+function problemIn(lock: Lock): string | null {
   const folders = new Set<string>();
   for (const [name, entry] of lock) {
     const problem = folders.has(folderKey(name))
       ? "differs from another skill only in letter case"
       : entryProblem(name, entry);
+    if (problem) return `${JSON.stringify(name)} ${problem}`;
     folders.add(folderKey(name));
-    if (problem) {
-      const message = `${path} cannot be read: ${JSON.stringify(name)} ${problem}.`;
-      const upgrade = problem.includes("unknown agent") ? " A newer Skillberth may know it." : "";
-      const hint = `Repair that entry, or restore the file from git.${upgrade}`;
-      throw unsafe("lock-corrupt", message, hint);
-    }
   }
-  return lock;
-}
-
-/** The lock as it is stored. The same entries always give the same text. */
-export function toStoredLock(lock: Lock): StoredLock {
-  const entries = [...lock].map(([name, entry]) => [name, canonical(entry)] as const);
-  const { declined } = lock;
-  return { formatVersion: 1, skills: sortedRecord(entries), ...(declined && { declined }) };
+  return null;
 }
 
 function entryProblem(

@@ -25,7 +25,7 @@ const GROUPS: readonly (readonly (keyof LockEntry)[])[] = [
   ["pinned"],
   ["disabled"],
   ["allOf"],
-  ["set"],
+  ["set", "via"],
 ];
 
 export function mergeLocks(locks: ThreeWay<Lock>, prefer: Side = "local"): LockMerge {
