@@ -10,10 +10,10 @@ import { shortSource } from "./standing.js";
 
 export const PRESENCE_WORDS = { installed: "installed", "name-taken": "name taken" };
 
-const LOOSE = "Not in a plugin";
 const REMOTE = "Plugins in other sources";
 
 export function chooseSkills(offered: readonly OfferedSkill[]): Promise<string[]> {
+  const loose = offered.some(({ plugins }) => plugins?.length) ? "Not in a plugin" : "Skills";
   const hasGroups = offered.some(({ plugins, remote }) => plugins?.length || remote);
   const items = offered.flatMap((skill): Item<string>[] => {
     const { name, choice, description, plugins = [], presence, remote } = skill;
@@ -25,10 +25,10 @@ export function chooseSkills(offered: readonly OfferedSkill[]): Promise<string[]
       badge: presence && PRESENCE_WORDS[presence],
       disabled: Boolean(remote?.problem),
     };
-    const groups = remote ? [REMOTE] : plugins.length > 0 ? plugins : [LOOSE];
+    const groups = remote ? [REMOTE] : plugins.length > 0 ? plugins : [loose];
     return groups.map((group) => ({ ...item, group: hasGroups ? group : undefined }));
   });
-  return chooseMany("Which skills?", sorted(items, [LOOSE, REMOTE]));
+  return chooseMany("Which skills?", sorted(items, [loose, REMOTE]));
 }
 
 export function chooseAgents(

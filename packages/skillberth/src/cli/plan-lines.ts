@@ -183,9 +183,12 @@ function changeLines(
     const size = formatBytes(content.files.reduce((total, file) => total + file.size, 0));
     const trust = `${content.decision.class}${content.approves ? " by your review" : ""}`;
     const need = requiredBy === null ? "" : `, needed by ${oneLine(requiredBy)}`;
-    lines[0] += style.dim(` (${trust}, ${plural(content.files.length, "file")}, ${size}${need})`);
+    const facts = `${trust}, ${plural(content.files.length, "file")}, ${size}${need}`;
+    // A conversation keeps to the terminal's width.
+    if (isRead) lines.push(`  ${style.dim(facts)}`);
+    else lines[0] += style.dim(` (${facts})`);
     const { signature } = content.decision;
-    if (signature) lines.push(`  signature ${signatureText(signature)}`);
+    if (signature && !isRead) lines.push(`  signature ${signatureText(signature)}`);
     // A restore brings nothing new, but what differs from a signature is always shown.
     const shown = content.report.findings.filter(({ rule, severity }) =>
       action === "restore" ? rule.startsWith("signature-") : severity !== "note",
