@@ -55,7 +55,7 @@ export class Entries {
     // A copy that is refused speaks for one that still counts in another scope.
     if (stillCounts(entry.item.why) && !stillCounts(why)) {
       const { scopes, accept, places, source } = entry.item;
-      entry.item = { ...(await waitingFrom(reading, why)), scopes, accept, places, source };
+      entry.item = { ...(await waitingFrom(site, reading, why)), scopes, accept, places, source };
     }
     this.waiting.set(digest, entry);
     entry.leads.set(site, [...(entry.leads.get(site) ?? []), lead]);
