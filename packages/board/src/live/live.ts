@@ -17,7 +17,7 @@ import { openAccount } from "@skillberth/standing";
 import { scopesOf, type Workspace } from "@skillberth/workspace";
 import { problemOf } from "../wording.js";
 import { Centrals } from "./centrals.js";
-import { Pace } from "./pace.js";
+import { Pace, Turns } from "./pace.js";
 import { LiveQueue } from "./queue.js";
 
 export interface LiveOptions {
@@ -46,6 +46,7 @@ export class LiveLibrary {
   readonly centrals: Centrals;
   readonly queue: LiveQueue;
   readonly pace = new Pace();
+  readonly #writes = new Turns();
   readonly #faults = new Map<string, string[]>();
   readonly #everyCause = new Set<string>();
   readonly #stamps = new Map<string, string>();
@@ -56,7 +57,6 @@ export class LiveLibrary {
   #seen: Catalogue | null = null;
   #round: Promise<void> | null = null;
   #nextRound = 0;
-  #writes: Promise<unknown> = Promise.resolve();
   #closed = false;
 
   constructor(
@@ -101,9 +101,11 @@ export class LiveLibrary {
   /** Runs one change at a time, and then looks at the library again. */
   write<T>(change: () => T | Promise<T>): Promise<T> {
     if (this.options.dryRun) throw readOnly();
-    const done = this.#writes.then(change).finally(() => this.refresh());
-    this.#writes = done.catch(() => {});
-    return done;
+    return this.#writes.take(() =>
+      Promise.resolve()
+        .then(change)
+        .finally(() => this.refresh()),
+    );
   }
 
   /** An open page calls this every second. With no page open, no source or agent is asked. */
@@ -123,7 +125,7 @@ export class LiveLibrary {
     this.#closed = true;
     const stopWatching = await this.#watching;
     stopWatching?.();
-    await Promise.all([this.#writes, this.#round]);
+    await Promise.all([this.#writes.take(() => {}), this.#round]);
     await this.queue.close();
     this.library.close();
   }

@@ -34,3 +34,14 @@ export class Pace {
     await setImmediate();
   }
 }
+
+/** Runs work one piece at a time, whether or not the last one failed. */
+export class Turns {
+  #last: Promise<unknown> = Promise.resolve();
+
+  take<T>(work: () => T | Promise<T>): Promise<T> {
+    const done = this.#last.then(work);
+    this.#last = done.catch(() => {});
+    return done;
+  }
+}

@@ -2,7 +2,7 @@ import { findUpdates } from "@skillberth/install";
 import { type Catalogue, pathOf } from "@skillberth/library";
 import { openQueue, type Queue, type Unread, type Waiting } from "@skillberth/review";
 import type { Workspace } from "@skillberth/workspace";
-import type { Pace } from "./pace.js";
+import { type Pace, Turns } from "./pace.js";
 
 export interface QueueView {
   /** Each with the queue that found it, which is the one to decide on it. */
@@ -11,6 +11,8 @@ export interface QueueView {
   warnings: string[];
   /** Every folder that it looked at. */
   places: Set<string>;
+  /** It has lost what was decided, and has yet to be read again. */
+  isBehind: boolean;
 }
 
 interface Surroundings {
@@ -20,46 +22,51 @@ interface Surroundings {
   onChange(): void;
 }
 
+/** A queue that takes longer than this to read is not waited for a second time. */
+const PATIENCE_MS = 1500;
+
 /** The review queue as this machine gives it, with what the network added when it was last asked. */
 export class LiveQueue {
   view: QueueView | null = null;
-  #local: { queue: Queue; catalogue: Catalogue } | null = null;
+  #local: { queue: Queue; catalogue: Catalogue; took: number } | null = null;
   #fetched: Queue | null = null;
-  #turns: Promise<unknown> = Promise.resolve();
+  /** No queue is closed in another's turn. Readings take their own turns, so as not to hold those up. */
+  readonly #uses = new Turns();
+  readonly #readings = new Turns();
 
   constructor(private readonly surroundings: Surroundings) {}
 
-  /** Gives `use` a view that is no older than the catalogue, and keeps its queues open meanwhile. */
-  with<T>(catalogue: Catalogue, use: (view: QueueView) => T | Promise<T>): Promise<T> {
-    return this.#inTurn(async () => {
-      const view = this.#local?.catalogue === catalogue ? this.view : null;
-      return use(view ?? (await this.#read(catalogue)));
-    });
+  /**
+   * Gives `use` a view that follows every decision, and keeps its queues open meanwhile. A long
+   * queue only loses what was decided, and gets the rest from `readAgain`.
+   */
+  async with<T>(catalogue: Catalogue, use: (view: QueueView) => T | Promise<T>): Promise<T> {
+    const isBehind = (): boolean => this.#local?.catalogue !== catalogue;
+    if (isBehind() && (this.#local?.took ?? 0) < PATIENCE_MS) {
+      await this.#readings.take(async () => isBehind() && this.#read(catalogue));
+    }
+    return this.#uses.take(async () => use(await this.#show(isBehind())));
   }
 
   /** Requests, plugins and sources change without the catalogue. */
-  async readAgain(catalogue: Catalogue): Promise<void> {
-    await this.#inTurn(() => this.#read(catalogue));
+  readAgain(catalogue: Catalogue): Promise<void> {
+    return this.#readings.take(() => this.#read(catalogue));
   }
 
   /** Uses the network. A slow source holds nobody else up. */
   async fetch(catalogue: Catalogue): Promise<void> {
     const fetched = await this.#open(catalogue, { offline: false });
-    await this.#inTurn(async () => {
+    await this.#uses.take(async () => {
       await this.#fetched?.close();
       this.#fetched = fetched;
-      await this.#read(catalogue);
     });
+    await this.readAgain(catalogue);
   }
 
   async close(): Promise<void> {
-    await this.#inTurn(() => Promise.all([this.#local?.queue.close(), this.#fetched?.close()]));
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.#turns.then(work);
-    this.#turns = done.catch(() => {});
-    return done;
+    const closeAll = (): Promise<unknown> =>
+      Promise.all([this.#local?.queue.close(), this.#fetched?.close()]);
+    await this.#readings.take(() => this.#uses.take(closeAll));
   }
 
   #open({ skills }: Catalogue, { offline }: { offline: boolean }): Promise<Queue> {
@@ -69,21 +76,33 @@ export class LiveQueue {
     return openQueue(workspace, { offline, dryRun, cleared, onProgress, updates: findUpdates });
   }
 
-  async #read(catalogue: Catalogue): Promise<QueueView> {
+  async #read(catalogue: Catalogue): Promise<void> {
+    const started = performance.now();
     const queue = await this.#open(catalogue, { offline: true });
-    await this.#local?.queue.close();
-    this.#local = { queue, catalogue };
-    const [before, view] = [this.view, await viewOf(queue, this.#fetched)];
+    const took = performance.now() - started;
+    await this.#uses.take(async () => {
+      await this.#local?.queue.close();
+      this.#local = { queue, catalogue, took };
+      await this.#show(false);
+    });
+  }
+
+  async #show(isBehind: boolean): Promise<QueueView> {
+    const [before, view] = [
+      this.view,
+      await viewOf(this.#local?.queue as Queue, this.#fetched, isBehind),
+    ];
     this.view = view;
     if (!before || gistOf(before) !== gistOf(view)) this.surroundings.onChange();
     return view;
   }
 }
 
-async function viewOf(local: Queue, fetched: Queue | null): Promise<QueueView> {
+async function viewOf(local: Queue, fetched: Queue | null, isBehind: boolean): Promise<QueueView> {
   const read = [...local.waiting, ...local.decided];
   const known = new Set(read.map(({ digest }) => digest));
-  const waiting = new Map(local.waiting.map((item) => [item, local]));
+  const open = isBehind ? await local.unanswered() : local.waiting;
+  const waiting = new Map(open.map((item) => [item, local]));
   for (const item of (await fetched?.unanswered()) ?? []) {
     const isRemote = item.places.length === 0 && !known.has(item.digest);
     if (isRemote) waiting.set(item, fetched as Queue);
@@ -101,13 +120,14 @@ async function viewOf(local: Queue, fetched: Queue | null): Promise<QueueView> {
     return failure ?? (one.digest === null || reached.has(one.digest) ? [] : one);
   });
   const places = new Set(read.flatMap((one) => one.places));
-  return { waiting, unread, warnings: [...local.warnings], places };
+  return { waiting, unread, warnings: [...local.warnings], places, isBehind };
 }
 
-function gistOf({ waiting, unread, warnings }: QueueView): string {
+function gistOf({ waiting, unread, warnings, isBehind }: QueueView): string {
   return JSON.stringify([
     [...waiting.keys()].map(({ digest, why, approvals }) => [digest, why, approvals.needed]),
     unread.map(({ error }) => error.message),
     warnings,
+    isBehind,
   ]);
 }

@@ -122,6 +122,8 @@ export interface Queue {
   ready: (Listed & { why: "missing" | "stale" | "behind" })[];
   unread: { name: string; problem: Problem }[];
   warnings: string[];
+  /** What was decided has left it, and anything new is still being looked for. */
+  isBehind: boolean;
   checkedAt: string | null;
 }
 

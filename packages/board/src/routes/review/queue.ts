@@ -20,7 +20,10 @@ import { changedSinceShown } from "./subject.js";
 
 export async function queueOf(live: LiveLibrary): Promise<Queue> {
   const { workspace, centrals, queue } = live;
-  const { waiting, unread, warnings } = await queue.with(await live.catalogue(), (view) => view);
+  const { waiting, unread, warnings, isBehind } = await queue.with(
+    await live.catalogue(),
+    (view) => view,
+  );
   const groups = groupWaiting([...waiting.keys()]).map((group) => groupOf(live, group));
   const awaited = new Set(
     groups.flatMap(({ skills }) => skills.map(({ subject }) => keyOf(subject))),
@@ -34,6 +37,7 @@ export async function queueOf(live: LiveLibrary): Promise<Queue> {
       .filter(({ subject }) => !awaited.has(keyOf(subject))),
     unread: unread.map(({ name, error }) => ({ name, problem: problemOf(error) })),
     warnings: warnings.map((warning) => withShortPaths(workspace, warning)),
+    isBehind,
     checkedAt: centrals.checkedAt,
   };
 }

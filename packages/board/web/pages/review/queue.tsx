@@ -47,15 +47,18 @@ export function QueuePage({ summary }: { summary: Summary }): VNode {
   );
 }
 
-function Lists({ groups, ready, unread, warnings, checkedAt }: Queue): VNode {
+function Lists({ groups, ready, unread, warnings, isBehind, checkedAt }: Queue): VNode {
   const checked = checkedAt
     ? `Checked on ${moment(checkedAt)}`
     : "Sources on the network have not been asked";
   return (
     <>
       <Warnings of={warnings} />
-      <Card title="Waiting" aside={<span class="faint">{checked}</span>}>
-        {groups.length === 0 && (
+      <Card
+        title="Waiting"
+        aside={<span class="faint">{isBehind ? "Reading it again…" : checked}</span>}
+      >
+        {groups.length === 0 && !isBehind && (
           <p class="padded faint">
             Nothing waits. Bytes appear here when an agent, the lock, an update or a refused install
             has some that nobody has approved.
