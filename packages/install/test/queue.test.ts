@@ -318,6 +318,15 @@ describe("a refused install", () => {
     expect(box.requests()).toEqual([]);
   });
 
+  test("whose source is gone says how it is withdrawn", async () => {
+    const box = reviewing({ "demo/SKILL.md": skillMd("demo") });
+    await box.install();
+    box.drop(box.source);
+    expect((await box.open({}, box.colleague())).unread).toMatchObject([
+      { error: { code: "source-missing", hint: expect.stringMatching(/delete .*demo-.*json/) } },
+    ]);
+  });
+
   test("ends when its bytes are installed after all", async () => {
     const box = reviewing({ "demo/SKILL.md": skillMd("demo") });
     await box.install();

@@ -51,13 +51,24 @@ function requested(site: Site, unread: Unread[]): Pointer[] {
   const filed = readRequests(scope, (name, error) =>
     unread.push({ name, digest: null, why: null, error }),
   );
-  return filed.map(({ request }) => {
+  return filed.map(({ path, request }) => {
     const { name, digest, selfContained } = request;
     const source = sourceOf(request, scope);
     const pointer: Pointer = { name, digest, why: "requested", source };
     if (!source) return pointer;
-    return { ...pointer, find: () => readPinned(site, name, { source, digest, selfContained }) };
+    const find = (): Promise<Reading[]> =>
+      readPinned(site, name, { source, digest, selfContained }).catch((error) => {
+        throw asOfRequest(expected(error), path);
+      });
+    return { ...pointer, find };
   });
+}
+
+/** The advice that comes with a source that is gone is meant for a lock entry. */
+function asOfRequest(error: SkillberthError, path: string): SkillberthError {
+  if (error.code !== "source-missing" && error.code !== "source-invalid") return error;
+  const hint = `Have the install repeated, or delete ${path} to withdraw the request.`;
+  return unsafe(error.code, error.message, hint);
 }
 
 /** A pull request may add to the lock, and bring no review. */
