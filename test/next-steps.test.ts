@@ -12,7 +12,15 @@ const AWKWARD = "it's $(a) `b` c";
 
 const SAMPLES: Required<StepOptions> = {
   ...{ scope: "user", accept: ["one", AWKWARD], prefer: "local", release: "minor", to: "2" },
-  ...{ all: true, approve: true, dryRun: true, fix: true, frozen: true, overwrite: true },
+  ...{
+    all: true,
+    approve: true,
+    dryRun: true,
+    fix: true,
+    fixNames: true,
+    frozen: true,
+    overwrite: true,
+  },
   ...{ sign: true, strict: true, tool: true, latest: true, allowDowngrade: true, managed: true },
   ...{ agent: "codex", as: AWKWARD, digest: "sha256:0", file: "0", from: AWKWARD, key: "k" },
   ...{ name: AWKWARD, reason: AWKWARD, registry: AWKWARD, skill: AWKWARD, source: AWKWARD },

@@ -29,9 +29,11 @@ export { isFolderAgent } from "./harness/unlisted.js";
 export {
   carrierOf,
   findOwnSkill,
+  folderNameOf,
   listArchived,
   listOwnPaths,
   listOwnSkills,
+  nameToTake,
   type OwnSkill,
   requireOwnSkill,
 } from "./own.js";

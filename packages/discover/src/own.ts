@@ -6,6 +6,7 @@ import {
   type Diagnostic,
   type Header,
   hasErrors,
+  nameProblem,
   next,
   SkillberthError,
   type SkillType,
@@ -88,6 +89,20 @@ export function requireOwnSkill(
 export function carrierOf(skill: OwnSkill, all: readonly OwnSkill[]): OwnSkill | undefined {
   if (skill.name === basename(skill.path).normalize("NFC")) return undefined;
   return all.find((other) => other !== skill && contains(other.path, skill.path));
+}
+
+/** The name of its folder or file, if that is not its name yet, is valid, and is free to take. */
+export function nameToTake(skill: OwnSkill, all: readonly OwnSkill[]): string | null {
+  const name = folderNameOf(skill);
+  if (name === skill.name || nameProblem(name) || carrierOf(skill, all)) return null;
+  const claims = (other: OwnSkill): boolean =>
+    other.name === name || (folderNameOf(other) === name && !carrierOf(other, all));
+  return all.some((other) => other !== skill && claims(other)) ? null : name;
+}
+
+/** The name that it has to have, to be published. */
+export function folderNameOf({ path, flat }: OwnSkill): string {
+  return (flat ? basename(path).replace(/\.md$/i, "") : basename(path)).normalize("NFC");
 }
 
 /** The skills that were put away from one of a library's folders. */

@@ -43,6 +43,21 @@ describe("Python", () => {
   };
   const use = "import outer\nprint(outer.word)\n";
 
+  test.each([{}, { "skills/__init__.py": "", "skills/demo/__init__.py": "" }])(
+    "own modules are found by their name from above the folder, with %j",
+    async (packages) => {
+      const script =
+        "import sys\nfrom pathlib import Path\nsys.path.insert(0, str(Path(__file__).parents[3]))\nfrom skills.demo.top import word\nprint(word)\n";
+      await expectToRun("python3", "run.py", script, {
+        ...packages,
+        "skills/demo/top.py": "from .low import word\n",
+        "skills/demo/low.py":
+          'from pathlib import Path\nword = (Path(__file__).parent / "word.txt").read_text()\n',
+        "skills/demo/word.txt": "deep",
+      });
+    },
+  );
+
   test.each([
     `import sys\nfrom pathlib import Path\nsys.path.insert(0, str(Path(__file__).resolve().parents[3] / "tools"))\n${use}`,
     `import os, sys\nsys.path.append(os.path.join(\n    os.path.dirname(__file__),  # up\n    '..', '..', '..', 'tools'))\n${use}`,

@@ -70,6 +70,32 @@ test.each([
   expect(skills).toHaveLength(count);
 });
 
+test("a misnamed skill takes its folder's name, where that is valid and free", async () => {
+  const { workspace, project } = place({
+    "p/a/skills/oauth/SKILL.md": skillMd("Acme OAuth"),
+    "p/a/skills/oauth/web/SKILL.md": skillMd("oauth/web"),
+    "p/a/skills/under_score/SKILL.md": skillMd("kept"),
+    "p/a/skills/held/SKILL.md": skillMd("a-held"),
+    "p/a/skills/both/SKILL.md": skillMd("a-both"),
+    "p/b/skills/both/SKILL.md": skillMd("b-both"),
+    ...skills("p/b/skills/held"),
+  });
+  expect((await adoptRepository(workspace)).misnamed).toBe(1);
+  const before = tracked(project);
+  await validateSkills(workspace, { fix: true });
+  await validateSkills(workspace, { fixNames: true, dryRun: true });
+  await validateSkills(workspace, { fixNames: true, paths: ["p/a/skills/held"] });
+  expect(tracked(project)).toEqual(before);
+
+  const report = await validateSkills(workspace, { fixNames: true });
+  expect(report.skills.flatMap(({ formerName }) => formerName ?? [])).toEqual(["Acme OAuth"]);
+  expect(differing(before, tracked(project))).toEqual(["p/a/skills/oauth/SKILL.md"]);
+  expect(text(`${project}/p/a/skills/oauth/SKILL.md`)).toBe(
+    skillMd("Acme OAuth").replace("name: Acme OAuth", "name: oauth"),
+  );
+  expect((await adoptRepository(workspace)).misnamed).toBe(0);
+});
+
 test("a repository that is one skill ships none of the skills installed in it", async () => {
   const { workspace, project } = place({
     "SKILL.md": skillMd("solo"),
@@ -216,4 +242,14 @@ test.each([
   expect(JSON.parse(file("package.json")).devDependencies.skillberth).toBe(dependency);
   expect(file(".gitlab-ci.yml").includes("--ignore-scripts")).toBe(ignoresScripts);
   expect(file(".ci/skillberth.tgz")).toBe(range === "built.tgz" ? "bytes" : undefined);
+});
+
+test("migrate leaves what Hermes asks its user for", async () => {
+  const acted = "prerequisites:\n  env_vars: [KEY]\nrequired_credential_files:\n  - token.json";
+  const { workspace } = place({ "skills/one/SKILL.md": skillMd("one", { header: acted }) });
+  const [skill] = (await migrateSkills(workspace, { to: "spec" })).skills;
+  expect(skill).toMatchObject({
+    status: "unchanged",
+    kept: ["prerequisites", "required_credential_files"],
+  });
 });

@@ -189,6 +189,15 @@ export class Collection {
     return this.add(file, this.#free(renamed(place), path), arrival);
   }
 
+  /** A second copy, at the path that the file has in the library, unless that place is taken. */
+  addTwin({ file, from }: Entry): Entry | undefined {
+    const place = below(GATHERED_FOLDER, from).normalize("NFC");
+    const known = this.at(place);
+    if (known) return known.from === from ? known : undefined;
+    if (!this.places.isFree(place)) return undefined;
+    return this.add({ ...file, path: from }, place, { kind: "import", isCore: false });
+  }
+
   /** `file.path` is where it lies in the library. */
   add(file: SkillFile, place: string, arrival: Arrival): Entry {
     const path = place.normalize("NFC");

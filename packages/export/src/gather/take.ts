@@ -1,7 +1,7 @@
 import { below, type GatheredFile, isWithin, selectFiles } from "@skillberth/bundle";
 import { SkillberthError } from "@skillberth/schema";
 import { foldersAbove, isFirm, type Reference } from "../scan/reference.js";
-import type { Arrival, Collection, Entry } from "./collection.js";
+import { type Arrival, type Collection, type Entry, GATHERED_FOLDER } from "./collection.js";
 import { IGNORED_BY_GIT } from "./ignored.js";
 import type { Referent } from "./resolve.js";
 
@@ -34,8 +34,25 @@ export function take(
       (added.refused === IGNORED_BY_GIT && !isFirm(reference));
     return { refused: added.refused, isError: !isUsers || reference.kind === "link" };
   }
-  if (added.kind !== null && added !== entry) added.neededBy.add(entry.file.path);
-  return { place: added.file.path };
+  const copy = (needsTwin(entry, reference, target, added) && collection.addTwin(added)) || added;
+  if (copy.kind !== null && copy !== entry) copy.neededBy.add(entry.file.path);
+  return { place: copy.file.path };
+}
+
+/**
+ * Python finds `app.services.mail.send` only below folders of those names, which the files of the
+ * skill `mail`, and of its dependencies, leave behind. So such a module is also copied to its old
+ * path, and with it those that it imports as its neighbours.
+ */
+function needsTwin(entry: Entry, reference: Reference, target: Referent, copy: Entry): boolean {
+  const isFoundAt = (path: string): boolean => `/${path}`.endsWith(`/${target.candidate}`);
+  if (reference.kind === "module") return isFoundAt(copy.from) && !isFoundAt(copy.file.path);
+  return isPythonImport(reference) && entry.file.path === below(GATHERED_FOLDER, entry.from);
+}
+
+/** One such as `from . import x`, which has no path that could be respelled. */
+function isPythonImport({ kind, from, to }: Reference): boolean {
+  return kind === "import" && from === to;
 }
 
 /** A link to a folder that is a skill, or too much to copy, means the page that is shown for it. */
@@ -70,9 +87,8 @@ function takeFolder(
   const place = collection.placeFor(folder);
   const isOwn = collection.isOwn(folder);
   const isAbove = !isOwn && isWithin(folder, collection.path);
-  const isPythonPackage = kind === "import" && reference.from === reference.to;
   if (kind === "search") return { place };
-  if (kind === "waypoint" || isPythonPackage) return isAbove ? null : { place };
+  if (kind === "waypoint" || isPythonImport(reference)) return isAbove ? null : { place };
   // In a command, `..` is mostly about the user's folders.
   if (kind === "mention" && isAbove) return null;
   // A script that finds its own folder is not asking for all that lies there.

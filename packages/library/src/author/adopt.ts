@@ -1,7 +1,9 @@
 // `init`: takes the skills of an existing repository as own where they lie. It moves no file.
-import { basename, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import {
   carrierOf,
+  folderNameOf,
+  nameToTake,
   OwnFolders,
   type OwnSkill,
   proposeLibrary,
@@ -40,6 +42,8 @@ export interface Adoption {
   skills: AdoptedSkill[];
   /** How many have no semantic version. */
   unversioned: number;
+  /** How many only need the name of their folder, which validation can give them. */
+  misnamed: number;
   leftOut: Skipped[];
   /** The files that were written, or would be. */
   files: string[];
@@ -87,6 +91,7 @@ export async function adoptRepository(
       library,
       skills: own.map((skill) => summarise(skill, own)),
       unversioned: own.filter(({ header }) => !isSemver(header.version)).length,
+      misnamed: own.filter((skill) => nameToTake(skill, own)).length,
       leftOut: [...leftOut, ...strangers.map(({ path }) => ({ path, reason: NOT_OWN }))],
       files: [
         ...settings.map(({ path }) => path),
@@ -107,14 +112,11 @@ function summarise(skill: OwnSkill, all: readonly OwnSkill[]): AdoptedSkill {
   };
 }
 
-function obstacleTo(
-  { name, path, flat, diagnostics }: OwnSkill,
-  all: readonly OwnSkill[],
-): string | null {
+function obstacleTo(skill: OwnSkill, all: readonly OwnSkill[]): string | null {
+  const { name, path, diagnostics } = skill;
   if (hasErrors(diagnostics)) return "its header cannot be used";
   if (nameProblem(name)) return "its name is not lower-case letters, digits and hyphens";
-  if (name !== basename(path, flat ? ".md" : "").normalize("NFC"))
-    return "its name differs from its folder's or file's";
+  if (name !== folderNameOf(skill)) return "its name differs from its folder's or file's";
   return all.some((other) => other.name === name && other.path !== path)
     ? "another skill has its name"
     : null;

@@ -1,8 +1,10 @@
 import { dirname, join } from "node:path";
 import { ENTRY_FILE, readEntry, validateAt } from "@skillberth/bundle";
-import type { SkillAtPath, Skipped } from "@skillberth/discover";
+import { listOwnSkills, nameToTake, type SkillAtPath, type Skipped } from "@skillberth/discover";
 import {
   type Diagnostic,
+  editHeader,
+  expected,
   fixHeader,
   gradeFor,
   type Limits,
@@ -35,6 +37,8 @@ export interface ValidateRequest extends Naming, Budgets {
   check?(skill: SkillAtPath, limits: Limits): Diagnostic[];
   /** Make the repairs that cannot change the meaning. */
   fix?: boolean;
+  /** Give each own skill the name of its folder, where that is valid and free. */
+  fixNames?: boolean;
   dryRun?: boolean;
   onStart?(count: number): void;
   onProgress?(skill: ValidatedSkill): void;
@@ -52,6 +56,8 @@ export interface ValidatedSkill {
   muted?: (Diagnostic & { reason: string })[];
   /** With `fix`: the codes of the diagnostics that it ended. */
   fixed?: string[];
+  /** With `fixNames`: what it was called. */
+  formerName?: string;
 }
 
 export interface ValidateReport {
@@ -74,20 +80,25 @@ export async function validateSkills(
   workspace: Workspace,
   request: ValidateRequest = {},
 ): Promise<ValidateReport> {
-  const { profile = "lenient", check, fix, dryRun } = request;
+  const { profile = "lenient", check, fix, fixNames, dryRun } = request;
+  const repairs = fix || fixNames;
   const { limits, validate: configured } = loadConfig(workspace);
   const judging = { profile, limits };
   const { skills, skipped } = await skillsNamedBy(workspace, request);
   request.onStart?.(skills.length);
   const copied = await checkRewrites(skills, judging.limits);
-  const strangers = fix ? await strangersAmong(workspace, skills) : null;
+  const strangers = repairs ? await strangersAmong(workspace, skills) : null;
+  const newNames = fixNames ? await namesToTake(workspace) : null;
   const members = new Map<string, Member>();
 
   const validateOne = (skill: NamedSkill, transaction: Transaction | null): ValidatedSkill => {
     const { path, file } = skill;
     const before = judge(skill, judging);
-    const mayRepair = fix && !strangers?.has(skill);
-    const after = mayRepair ? repair(skill, before, judging, transaction) : before;
+    const newName = newNames?.get(path);
+    const mayRepair = (fix || newName) && !strangers?.has(skill);
+    const after = mayRepair
+      ? repair(skill, before, { fix, newName }, judging, transaction)
+      : before;
     const { name, description, version } = after.header;
     const diagnostics = [
       ...after.diagnostics,
@@ -99,10 +110,17 @@ export async function validateSkills(
     // These strings are views of whole files' text, which a copy lets go of.
     const result = structuredClone({ path, folder, name, description, version, diagnostics });
     request.onProgress?.(result);
-    return fix ? { ...result, fixed: codesEnded(before, after) } : result;
+    const formerName = newName && before.header.name !== name && before.header.name;
+    return {
+      ...result,
+      ...(repairs && { fixed: codesEnded(before, after) }),
+      ...(formerName && { formerName }),
+    };
   };
-  const results = await changeNamed({ workspace, dryRun: dryRun || !fix }, skills, (transaction) =>
-    skills.map((skill) => validateOne(skill, transaction)),
+  const results = await changeNamed(
+    { workspace, dryRun: dryRun || !repairs },
+    skills,
+    (transaction) => skills.map((skill) => validateOne(skill, transaction)),
   );
 
   const isWholeLibrary = !request.paths?.length;
@@ -123,6 +141,13 @@ export async function validateSkills(
   return { skills: results, skipped, leftAlone, listingTokens, warnings };
 }
 
+/** By the skills' paths. All own skills count, since one that was not named may hold a name. */
+async function namesToTake(workspace: Workspace): Promise<Map<string, string | undefined>> {
+  const ownershipOf = (await import("@skillberth/standing")).ownershipIn(workspace);
+  const own = listOwnSkills(scopeFor(workspace)).filter(({ path }) => ownershipOf(path));
+  return new Map(own.map((skill) => [skill.path, nameToTake(skill, own) ?? undefined]));
+}
+
 function judge(
   { source, location, folderName, mayLackHeader }: NamedSkill,
   judging: Judging,
@@ -135,6 +160,7 @@ function judge(
 function repair(
   skill: NamedSkill,
   before: Validation,
+  { fix, newName }: { fix?: boolean; newName?: string },
   judging: Judging,
   transaction: Transaction | null,
 ): Validation {
@@ -147,15 +173,27 @@ function repair(
     return before;
 
   const original = readEntry(source, `${location.folder}/${location.entry}`, judging);
-  const repaired = fixHeader(original, folderName);
+  const fixed = fix ? fixHeader(original, folderName) : original;
+  const repaired = newName ? withName(fixed, newName) : fixed;
   // Where both spellings exist, renaming would replace the other file.
   const misnamed =
+    fix &&
     codes.includes("file-name-case") &&
     !source.list(location.folder).some(({ name }) => name === ENTRY_FILE);
   if (!repaired.equals(original)) transaction?.writeFile(file, repaired);
   if (misnamed) transaction?.move(file, join(dirname(file), ENTRY_FILE));
   const entry = misnamed ? ENTRY_FILE : location.entry;
   return judge({ ...skill, location: { ...location, entry } }, judging, repaired);
+}
+
+/** A header that cannot be edited stays, and validation goes on reporting it. */
+function withName(content: Buffer, name: string): Buffer {
+  try {
+    return editHeader(content, { set: { name } });
+  } catch (error) {
+    expected(error);
+    return content;
+  }
 }
 
 function codesEnded(before: Validation, after: Validation): string[] {

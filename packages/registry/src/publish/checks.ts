@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import { ENTRY_FILE, validateTree } from "@skillberth/bundle";
-import type { OwnSkill } from "@skillberth/discover";
+import { folderNameOf, type OwnSkill } from "@skillberth/discover";
 import type { PreparedExport } from "@skillberth/export";
 import {
   advise,
@@ -17,6 +17,8 @@ import {
 import { checkRewrite, type Decision, refusalOf } from "@skillberth/trust";
 import { isSemver } from "@skillberth/versions";
 import { type Mute, muteFor } from "@skillberth/workspace";
+
+const RENAME = advise`Give the skill its folder's name with ${next("validate", { fixNames: true })}, or rename both.`;
 
 export function problem(code: string, message: string, hint: Hint): SkillberthError {
   return new SkillberthError({ kind: "problems", code, message, hint });
@@ -66,12 +68,14 @@ export function checkFitness(
   }
   const fault = nameProblem(name) ?? (name === name.normalize("NFC") ? null : "is not in NFC");
   if (fault) {
-    const hint = `Rename the skill and its folder to ${suggestName(name) ?? "a valid name"}.`;
+    const hint = nameProblem(folderNameOf(skill))
+      ? `Rename the skill and its folder to ${suggestName(name) ?? "a valid name"}.`
+      : RENAME;
     throw problem("name-invalid", `The name "${name}" ${fault}.`, hint);
   }
   if (name !== folderNameOf(skill)) {
     const message = `${name} lies in ${skill.flat ? "a file" : "a folder"} called ${folderNameOf(skill)}.`;
-    throw problem("name-mismatch", message, "Rename one of them, so that they are the same.");
+    throw problem("name-mismatch", message, RENAME);
   }
   if (isSemver(version)) return version;
   throw problem(
@@ -95,8 +99,4 @@ export function checkDecision(decision: Decision, accepted: readonly string[]): 
     `Vetting blocks ${decision.name}: ${rules.join(", ")}.`,
     advise`Mend the flagged code. If it is harmless, accept it with ${approve}, or for this release alone with ${next("repeat", { accept: rules })}.`,
   );
-}
-
-function folderNameOf({ path, flat }: OwnSkill): string {
-  return (flat ? basename(path).replace(/\.md$/i, "") : basename(path)).normalize("NFC");
 }

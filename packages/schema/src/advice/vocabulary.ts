@@ -23,6 +23,7 @@ export interface StepOptions {
   failure?: StepValue;
   file?: StepValue;
   fix?: boolean;
+  fixNames?: boolean;
   from?: StepValue;
   frozen?: boolean;
   key?: StepValue;
@@ -74,7 +75,7 @@ export const ACTIONS = {
 
   create: { subject: "<name>", options: ["type", "scope"] },
   migrate: { subject: "[path]", options: ["to"] },
-  validate: { subject: "[path]", options: ["fix"] },
+  validate: { subject: "[path]", options: ["fix", "fixNames"] },
   test: { subject: "<name>", options: [] },
   eval: { subject: "<name>", options: ["file", "draft"] },
   retire: { subject: "<name>", options: [] },

@@ -68,10 +68,16 @@ function byReason(title: string, items: Adoption["leftOut"], { display }: Contex
   ]);
 }
 
-function nextSteps({ skills, leftOut, unversioned }: Adoption): string[] {
+function nextSteps({ skills, leftOut, unversioned, misnamed }: Adoption): string[] {
   const adopt =
     leftOut.length > 0 ? ["To adopt a skill that was left out: `skillberth init <path>`."] : [];
   if (skills.length === 0) return [...adopt, "Start one with `skillberth create <name>`."];
   const bump = `${unversioned} of ${skills.length} need a version, which \`skillberth bump --all\` gives.`;
-  return [...adopt, ...(unversioned > 0 ? [bump] : []), "Check them with `skillberth validate`."];
+  const rename = `${misnamed} can take the name of their folder, with \`skillberth validate --fix-names\`.`;
+  return [
+    ...adopt,
+    ...(misnamed > 0 ? [rename] : []),
+    ...(unversioned > 0 ? [bump] : []),
+    "Check them with `skillberth validate`.",
+  ];
 }

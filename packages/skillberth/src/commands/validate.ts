@@ -19,13 +19,14 @@ interface Input extends ReportInput<keyof typeof FORMATS> {
   paths: string[];
   profile: Profile | "forge";
   fix?: boolean;
+  fixNames?: boolean;
   full?: boolean;
   listingBudget?: number;
   bodyBudget?: number;
 }
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
-  const { paths, profile, fix, listingBudget, bodyBudget } = input;
+  const { paths, profile, fix, fixNames, listingBudget, bodyBudget } = input;
   const destination = destinationOf(input, FORMATS, context);
   let progress: ReturnType<Context["progress"]> | undefined;
   const report = await validateSkills(context.workspace, {
@@ -34,6 +35,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     profile: profile === "forge" ? "standard" : profile,
     check: profile === "forge" ? (await import("@skillberth/forge")).checkForgedAt : undefined,
     fix,
+    fixNames,
     listingBudget,
     bodyBudget,
     dryRun: context.dryRun,
@@ -50,7 +52,14 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   for (const warning of warnings) context.warn(oneLine(warning));
   const summary = summaryOf(skills, profile);
   const outcome = {
-    data: { profile, skills, skipped, listingTokens, warnings, ...(fix && { leftAlone }) },
+    data: {
+      profile,
+      skills,
+      skipped,
+      listingTokens,
+      warnings,
+      ...((fix || fixNames) && { leftAlone }),
+    },
     text: () => [...validationLines(skills, input.full === true, context), summary],
     summary,
     problems: skills.some(({ diagnostics }) => hasErrors(diagnostics)),

@@ -23,6 +23,10 @@ export const HEADER_COMMANDS: CommandDefinition[] = [
       },
       { flags: "--fix", description: "make the repairs that cannot change the meaning" },
       {
+        flags: "--fix-names",
+        description: "give each own skill the name of its folder, where that is valid and free",
+      },
+      {
         flags: "--listing-budget <tokens>",
         description: "fail if all names and descriptions together take more",
         integer: true,

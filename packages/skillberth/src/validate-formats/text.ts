@@ -54,9 +54,13 @@ function groupLines(group: readonly Repeat[], isWhole: boolean, { display }: Con
   ];
 }
 
-function repairLines({ path, fixed = [] }: ValidatedSkill, { display, dryRun }: Context): string[] {
+function repairLines(skill: ValidatedSkill, { display, dryRun }: Context): string[] {
+  const { path, name, formerName, fixed = [] } = skill;
+  const renaming = formerName ? oneLine(`: ${formerName} becomes ${name}`) : "";
   const verb = style.green(dryRun ? "would fix" : "fixed");
-  return fixed.length > 0 ? [`${oneLine(display(path))} ${verb} ${fixed.join(", ")}`] : [];
+  return fixed.length > 0
+    ? [`${oneLine(display(path))} ${verb} ${fixed.join(", ")}${renaming}`]
+    : [];
 }
 
 function mutedLines({ folder, muted = [] }: ValidatedSkill, { display }: Context): string[] {
