@@ -29,10 +29,10 @@ export { isFolderAgent } from "./harness/unlisted.js";
 export {
   carrierOf,
   findOwnSkill,
-  folderNameOf,
   listArchived,
   listOwnPaths,
   listOwnSkills,
+  nameByPlace,
   nameToTake,
   type OwnSkill,
   requireOwnSkill,

@@ -93,15 +93,15 @@ export function carrierOf(skill: OwnSkill, all: readonly OwnSkill[]): OwnSkill |
 
 /** The name of its folder or file, if that is not its name yet, is valid, and is free to take. */
 export function nameToTake(skill: OwnSkill, all: readonly OwnSkill[]): string | null {
-  const name = folderNameOf(skill);
+  const name = nameByPlace(skill);
   if (name === skill.name || nameProblem(name) || carrierOf(skill, all)) return null;
   const claims = (other: OwnSkill): boolean =>
-    other.name === name || (folderNameOf(other) === name && !carrierOf(other, all));
+    other.name === name || (nameByPlace(other) === name && !carrierOf(other, all));
   return all.some((other) => other !== skill && claims(other)) ? null : name;
 }
 
 /** The name that it has to have, to be published. */
-export function folderNameOf({ path, flat }: OwnSkill): string {
+export function nameByPlace({ path, flat }: OwnSkill): string {
   return (flat ? basename(path).replace(/\.md$/i, "") : basename(path)).normalize("NFC");
 }
 

@@ -37,6 +37,20 @@ test("a tracked file stays, and so does one that .skillignore asks for", async (
   expect(tree.files.map(({ path }) => path)).toEqual(["SKILL.md", "dist/a/b.js", "lib/kept.py"]);
 });
 
+test("the lists of the repository count for a library deep in a linked work tree", async () => {
+  const [clone, top] = [scratch(), join(scratch(), "tree")];
+  commit(clone, { ".gitignore": "*.local\n/a/team/skills/demo/b\n/skills/demo/c" });
+  write(clone, { ".git/info/exclude": "notes.txt" });
+  git(clone, "worktree", "add", "--quiet", top);
+  const names = ["a.local", "b", "c", "notes.txt"];
+  const root = write(join(top, "a/team"), {
+    ...demo(),
+    ...Object.fromEntries(names.map((name) => [`skills/demo/${name}`, ""])),
+  });
+  const { tree } = await planExport(join(root, "skills/demo"), { root });
+  expect(tree.files.map(({ path }) => path)).toEqual(["SKILL.md", "c"]);
+});
+
 test("a skill in an ignored folder keeps its files, but for its own list", async () => {
   const { paths } = await exported({
     ...demo(),

@@ -13,7 +13,14 @@ import {
 } from "@skillberth/review";
 import { openWorkspace, type Workspace } from "@skillberth/workspace";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { commit, REPOSITORY, skillMd, snapshot, write } from "../../../test/support/sandbox.js";
+import {
+  commit,
+  git,
+  REPOSITORY,
+  skillMd,
+  snapshot,
+  write,
+} from "../../../test/support/sandbox.js";
 import { findUpdates, planInstall } from "../src/index.js";
 import { project, REVIEWED, versioned } from "./support.js";
 
@@ -281,6 +288,14 @@ describe("reviews", () => {
 });
 
 describe("a refused install", () => {
+  test("from a range of tags reaches the reviewer", async () => {
+    const box = reviewing();
+    commit(box.source, { "demo/SKILL.md": skillMd("demo") });
+    git(box.source, "tag", "v1.2.0");
+    await box.install({}, `${pathToFileURL(box.source).href}#^1`);
+    expect(await box.whys({}, box.colleague())).toEqual(["demo requested"]);
+  });
+
   test("reaches a reviewer on another machine, with the very bytes, and ends with the answer", async () => {
     const box = reviewing();
     commit(box.source, { "demo/SKILL.md": skillMd("demo") });

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import lock from "../schemas/lock.schema.json";
+import request from "../schemas/request.schema.json";
 import { parseDocument } from "../src/index.js";
 
 const read = (content: string | Buffer) =>
@@ -27,4 +29,13 @@ test.each([
   expect(() => read(content)).toThrow(
     expect.objectContaining({ code, message: expect.stringMatching(message) }),
   );
+});
+
+test("a request can hold every source that a lock can", () => {
+  const [asked, locked] = [
+    request.properties.source.properties,
+    lock.definitions.source.properties,
+  ];
+  expect(Object.keys(asked)).toEqual(Object.keys(locked));
+  expect(asked.kind.enum).toEqual(locked.kind.enum);
 });

@@ -2,7 +2,7 @@
 import { join, resolve } from "node:path";
 import {
   carrierOf,
-  folderNameOf,
+  nameByPlace,
   nameToTake,
   OwnFolders,
   type OwnSkill,
@@ -116,7 +116,7 @@ function obstacleTo(skill: OwnSkill, all: readonly OwnSkill[]): string | null {
   const { name, path, diagnostics } = skill;
   if (hasErrors(diagnostics)) return "its header cannot be used";
   if (nameProblem(name)) return "its name is not lower-case letters, digits and hyphens";
-  if (name !== folderNameOf(skill)) return "its name differs from its folder's or file's";
+  if (name !== nameByPlace(skill)) return "its name differs from its folder's or file's";
   return all.some((other) => other.name === name && other.path !== path)
     ? "another skill has its name"
     : null;

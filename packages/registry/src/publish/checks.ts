@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import { ENTRY_FILE, validateTree } from "@skillberth/bundle";
-import { folderNameOf, type OwnSkill } from "@skillberth/discover";
+import { nameByPlace, type OwnSkill } from "@skillberth/discover";
 import type { PreparedExport } from "@skillberth/export";
 import {
   advise,
@@ -32,7 +32,7 @@ export function diagnoseExport(
   mutes: readonly Mute[],
 ): Diagnostic[] {
   const diagnostics = [
-    ...validateTree(prepared.tree, folderNameOf(skill), profile).diagnostics,
+    ...validateTree(prepared.tree, nameByPlace(skill), profile).diagnostics,
     ...checkRewrite(prepared.tree),
   ];
   const key = ({ code, file, message }: Diagnostic): string => `${code} ${file} ${message}`;
@@ -68,13 +68,13 @@ export function checkFitness(
   }
   const fault = nameProblem(name) ?? (name === name.normalize("NFC") ? null : "is not in NFC");
   if (fault) {
-    const hint = nameProblem(folderNameOf(skill))
+    const hint = nameProblem(nameByPlace(skill))
       ? `Rename the skill and its folder to ${suggestName(name) ?? "a valid name"}.`
       : RENAME;
     throw problem("name-invalid", `The name "${name}" ${fault}.`, hint);
   }
-  if (name !== folderNameOf(skill)) {
-    const message = `${name} lies in ${skill.flat ? "a file" : "a folder"} called ${folderNameOf(skill)}.`;
+  if (name !== nameByPlace(skill)) {
+    const message = `${name} lies in ${skill.flat ? "a file" : "a folder"} called ${nameByPlace(skill)}.`;
     throw problem("name-mismatch", message, RENAME);
   }
   if (isSemver(version)) return version;

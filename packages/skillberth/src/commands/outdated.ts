@@ -124,11 +124,9 @@ function isBehind({ status }: InstalledStatus): boolean {
 /** What the row's status does not say, and the step that `version` would give. */
 function remarkOn(skill: InstalledStatus, { catchup }: VersionCheck, scope: Scope): string {
   const { name, error, deleted, movedTag, waiting } = skill;
-  if (deleted && error) {
-    const it = { subject: name, scope };
-    const ways = [next("remove", it), next("pin", it)].map(quoted).join(" or ");
-    return `deleted upstream; ${skill.pinned ? "pinned" : ways}`;
-  }
+  const it = { subject: name, scope };
+  const ways = [next("remove", it), next("pin", it)].map(quoted).join(" or ");
+  if (deleted && error) return `deleted upstream; ${skill.pinned ? "pinned" : ways}`;
   if (error) return error.message;
   if (skill.disabled) return skill.yanked ? `disabled; ${yankNote(skill)}` : "disabled";
   const step = skill.missing ? next("install-locked", { scope }) : catchup.step;
@@ -136,7 +134,7 @@ function remarkOn(skill: InstalledStatus, { catchup }: VersionCheck, scope: Scop
     movedTag && describeMove(movedTag).replace(/^T(.*)\.$/, "t$1"),
     factOf(skill),
     skill.deprecated && describeDeprecation(skill.deprecated),
-    deleted && "deleted upstream in the highest tag",
+    deleted && `deleted upstream in the highest tag${skill.pinned ? "" : `; ${ways}`}`,
     waiting && describeWait(waiting),
   ];
   return [...facts, step && quoted(step)].filter(Boolean).join("; ");
