@@ -43,6 +43,20 @@ describe("Python", () => {
   };
   const use = "import outer\nprint(outer.word)\n";
 
+  test("of two packages with one name, the one put in front last is imported", async () => {
+    const front = (folder: string) =>
+      `sys.path.insert(0, str(Path(__file__).parents[3] / "${folder}"))\n`;
+    const start = "import sys\nfrom pathlib import Path\n";
+    const script = `${start}import first\n${front("b")}from core.low import word\nprint(word)\n`;
+    await expectToRun("python3", "run.py", script, {
+      "skills/demo/scripts/other.py": start + front("a"),
+      "a/first.py": "def later():\n    import core\n",
+      "a/core/__init__.py": "",
+      "b/core/__init__.py": "",
+      "b/core/low.py": 'word = "deep"\n',
+    });
+  });
+
   test.each([{}, { "skills/__init__.py": "", "skills/demo/__init__.py": "" }])(
     "own modules are found by their name from above the folder, with %j",
     async (packages) => {
@@ -50,7 +64,8 @@ describe("Python", () => {
         "import sys\nfrom pathlib import Path\nsys.path.insert(0, str(Path(__file__).parents[3]))\nfrom skills.demo.top import word\nprint(word)\n";
       await expectToRun("python3", "run.py", script, {
         ...packages,
-        "skills/demo/top.py": "from .low import word\n",
+        "skills/demo/top.py": "from skills.demo.middle import word\n",
+        "skills/demo/middle.py": "from .low import word\n",
         "skills/demo/low.py":
           'from pathlib import Path\nword = (Path(__file__).parent / "word.txt").read_text()\n',
         "skills/demo/word.txt": "deep",

@@ -25,7 +25,18 @@ export async function proveFile(
     const reached = new Set(
       [...distinct.values()].map((one) => places.resolve(one, file.path, search)?.path),
     );
-    lost = promises.filter(({ place }) => !reached.has(place));
+    // Where two folders have a module of one name, the last that was put in front counts.
+    const reachesLatest = (place: string): boolean =>
+      references.some((one) => {
+        if (one.kind !== "module") return false;
+        const before = references.filter(({ from }) => from < one.from);
+        const latestFirst = before.toSorted((left, right) => right.from - left.from);
+        return (
+          places.resolve(one, file.path, places.searchFolders(latestFirst, file.path))?.path ===
+          place
+        );
+      });
+    lost = promises.filter(({ place }) => !reached.has(place) && !reachesLatest(place));
     return lost.length === 0;
   };
   if (file !== entry.file) await scans.confirm(file, keepsAll);

@@ -82,9 +82,16 @@ export function rewriteFile(collection: Collection, followed: Followed): Rewritt
   const search = [...searched, ...places.searchFolders(scan.references, here)];
 
   const edits = new Map<string, Edit>();
+  // A second copy's own folder gets respelled, and with that every path that is built on it.
+  const isTwin = entry.kind === "import" && collection.isOwn(entry.from);
   for (const { reference, target, place } of promises) {
-    if (places.resolve(reference, here, search)?.path === place) continue;
-    const [fromFile, fromSkill] = [wayBetween(parentOf(here), place), place || "."];
+    const isModule = reference.kind === "module";
+    const arrives = places.resolve(reference, here, search)?.path === place;
+    if (arrives && (isModule || !isTwin)) continue;
+    const fromFile = isModule
+      ? wayToModule(here, place, target.candidate)
+      : wayBetween(parentOf(here), place);
+    const fromSkill = place || ".";
     // Such a path is tried from the file's folder first, where `./`, for one, always leads somewhere.
     const nearer = places.locate(below(parentOf(here), fromSkill));
     const unanchored = nearer && nearer.path !== place ? fromFile : fromSkill;
@@ -100,6 +107,13 @@ export function rewriteFile(collection: Collection, followed: Followed): Rewritt
   const decoded = decodeText(entry.file.bytes);
   const bytes = encodeText({ ...decoded, text: applyEdits(decoded.text, [...edits.values()]) });
   return { file: createFile(here, bytes, entry.file.executable), followed, promises };
+}
+
+/** It leads through the folder above the module's packages, even from a file within them. */
+function wayToModule(here: string, place: string, module: string): string {
+  if (!`/${place}`.endsWith(`/${module}`)) return wayBetween(parentOf(here), place);
+  const top = place.slice(0, -module.length).replace(/\/$/, "");
+  return `${wayBetween(parentOf(here), top)}/${module}`;
 }
 
 /** A folder that is only passed through has a place only if something was gathered from it. */
