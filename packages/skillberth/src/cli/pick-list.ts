@@ -22,6 +22,7 @@ export class PickList<Value> {
   /** Null while nothing is searched for. */
   matches: number | null = null;
   readonly #ticked: Set<Value>;
+  readonly #unticked = new Set<Value>();
 
   constructor(
     private readonly picks: readonly Item<Value>[],
@@ -59,7 +60,11 @@ export class PickList<Value> {
   toggle(): void {
     const values = this.#valuesOf(this.rows[this.cursor]);
     const isFull = values.every((value) => this.#ticked.has(value));
-    for (const value of values) this.#ticked[isFull ? "delete" : "add"](value);
+    const [from, to] = isFull ? [this.#ticked, this.#unticked] : [this.#unticked, this.#ticked];
+    for (const value of values) {
+      from.delete(value);
+      to.add(value);
+    }
   }
 
   isTicked(row: Row<Value>): boolean {
@@ -67,10 +72,12 @@ export class PickList<Value> {
     return values.length > 0 && values.every((value) => this.#ticked.has(value));
   }
 
-  /** What is ticked, or else what is under the cursor. */
+  /** What is ticked, or else what is under the cursor, unless its tick was taken off. */
   chosen(): Item<Value>[] {
-    const values =
-      this.#ticked.size > 0 ? this.#ticked : new Set(this.#valuesOf(this.rows[this.cursor]));
+    const pointed = this.#valuesOf(this.rows[this.cursor]).filter(
+      (value) => !this.#unticked.has(value),
+    );
+    const values = this.#ticked.size > 0 ? this.#ticked : new Set(pointed);
     return distinct(this.picks.filter(({ value }) => values.has(value)));
   }
 
