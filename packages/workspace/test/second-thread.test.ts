@@ -30,7 +30,7 @@ async function start(setup = "good") {
   const outfile = join(scratch(), "worker.mjs");
   await build({
     stdin: { contents: WORKER, resolveDir: REPOSITORY },
-    alias: { "@skillberth/schema": "./packages/schema/src/index.ts" },
+    tsconfig: "tsconfig.json",
     absWorkingDir: REPOSITORY,
     banner: { js: "const require = process.getBuiltinModule;" },
     mainFields: ["module", "main"],
