@@ -22,8 +22,8 @@ const ROWS = {
   list: { title: "`list`, once indexed", targets: { 1000: 1 } },
   search: { title: "`search`, once indexed", targets: {} },
 };
-/** A task gets at least three runs, and more for as long as they fit in this time. */
-const SECONDS_FOR_MORE_RUNS = 6;
+/** Quick tasks are repeated for this long, and the others three times, unless one round is long. */
+const SECONDS = { repeating: 6, longRound: 16 };
 
 const text = { type: "string" };
 const { values: options } = parseArgs({
@@ -40,16 +40,19 @@ function runRound({ run, rival }) {
 
 function runRounds(task) {
   const rounds = [];
-  const until = performance.now() + SECONDS_FOR_MORE_RUNS * 1000;
-  const wantsMore = () =>
-    options.runs
-      ? rounds.length < Number(options.runs)
-      : rounds.length < 3 || rounds.length % 2 === 0 || performance.now() < until;
+  const start = performance.now();
+  const wantsMore = () => {
+    if (options.runs) return rounds.length < Number(options.runs);
+    const seconds = (performance.now() - start) / 1000;
+    if (rounds.length === 1) return seconds < SECONDS.longRound;
+    return rounds.length % 2 === 0 || seconds < SECONDS.repeating;
+  };
   while (wantsMore()) rounds.push(runRound(task));
   return rounds;
 }
 
 function compare({ title, targets }, task, size, megabytes) {
+  task.prepare?.(nodes[0].path);
   const rounds = runRounds(task);
   const cells = nodes.map((_, at) => {
     const ours = summarise(rounds.map((round) => round[at][0]));
@@ -64,12 +67,13 @@ function compare({ title, targets }, task, size, megabytes) {
     task.rival.run ? `\`${task.rival.name}\`` : `(\`${task.rival.name}\` was not run)`,
     targets[size] ? `${targets[size]}×` : "",
     ...cells,
+    rounds.length,
   ]);
 }
 
 try {
   console.log(`${cpus().length} × ${cpus()[0].model}\n`);
-  printHead(["Task", "Skills", "Against", "Target", ...nodes.map(({ title }) => title)]);
+  printHead(["Task", "Skills", "Against", "Target", ...nodes.map(({ title }) => title), "Runs"]);
   for (const size of options.sizes?.split(",").map(Number) ?? [1, 100, 500, 1000]) {
     const rows = Object.entries(ROWS).filter(
       ([name, { targets }]) =>

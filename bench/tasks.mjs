@@ -24,7 +24,7 @@ export function fresh(folder) {
 
 /**
  * `run` and `rival.run` each time one process with the given Node. A rival that is `shared` does
- * not depend on which, and one that is not installed has no `run`.
+ * not depend on which, and one that is not installed has no `run`. `prepare` is not timed.
  */
 export function tasksFor(scratch, library, size) {
   const skills = join(library, "skills");
@@ -50,9 +50,9 @@ export function tasksFor(scratch, library, size) {
     if (project) return project;
     project = empty("installed");
     install(node, project);
-    ours(node, ["list"], project);
     return project;
   };
+  const listed = (node) => ours(node, ["list"], installed(node));
   const restore = (node) => {
     fs.rmSync(join(installed(node).cwd, ".claude"), { recursive: true });
     spawnSync("sync");
@@ -97,13 +97,30 @@ export function tasksFor(scratch, library, size) {
     },
     vet: { run: (node) => ours(node, ["vet", library], empty("own"), [0, 1]), rival: hashing },
     install: { run: (node) => install(node, empty("own")), rival: skillsAdd },
-    restore: { run: restore, rival: shell("cp -r + sha256sum", `cp -r "$1" copy; ${HASH}`) },
+    restore: {
+      prepare: installed,
+      run: restore,
+      rival: shell("cp -r + sha256sum", `cp -r "$1" copy; ${HASH}`),
+    },
     unchanged: {
+      prepare: installed,
       run: (node) => ours(node, ["install", "--frozen"], installed(node)),
       rival: hashing,
     },
-    audit: { run: (node) => ours(node, ["audit"], installed(node), [0, 1]), rival: hashing },
-    list: { run: (node) => ours(node, ["list"], briefly(node)), rival: openskillsList },
-    search: { run: (node) => ours(node, ["search", "review"], briefly(node)), rival: bareNode },
+    audit: {
+      prepare: installed,
+      run: (node) => ours(node, ["audit"], installed(node), [0, 1]),
+      rival: hashing,
+    },
+    list: {
+      prepare: listed,
+      run: (node) => ours(node, ["list"], briefly(node)),
+      rival: openskillsList,
+    },
+    search: {
+      prepare: listed,
+      run: (node) => ours(node, ["search", "review"], briefly(node)),
+      rival: bareNode,
+    },
   };
 }

@@ -18,7 +18,7 @@ function installed() {
       recursive: true,
     });
   }
-  const cache = join(project, ".cache", `program.js-${process.version}-${process.arch}`);
+  const cache = join(project, ".cache", `program-common-${process.version}-${process.arch}`);
   const help = (env = {}) =>
     execFileSync(process.execPath, [join(project, "bin/skillberth.cjs"), "--help"], {
       env: { HOME: home, ...env },

@@ -5,7 +5,7 @@ const MOST_AHEAD = 96;
 /** Past this many bytes of buffers in the process, items are taken one at a time. */
 const CROWDED = 192 * 1024 * 1024;
 /** Asking can take a millisecond, and little can be read in this time. */
-const LOOK_EVERY_MS = 25;
+const LOOK_EVERY_MS = 75;
 
 interface Begun<Result> {
   settled: Promise<void>;

@@ -28,8 +28,8 @@ export class CodeCache {
   readonly #owner: number;
 
   /** `file` lies in the package's `dist/`, and `stats` describe the very bytes that were read. */
-  constructor(file: string, { ino, size, ctimeNs, uid }: fs.BigIntStats) {
-    const name = `${basename(file)}-${process.version}-${process.arch}`;
+  constructor(file: string, group: string, { ino, size, ctimeNs, uid }: fs.BigIntStats) {
+    const name = `${basename(file, ".js")}-${group}-${process.version}-${process.arch}`;
     this.#path = join(dirname(file), "..", ".cache", name);
     this.#source = `${ino} ${size} ${ctimeNs}`;
     this.#owner = Number(uid);

@@ -12,6 +12,10 @@ const MAX_USES = 200;
 /** Many modules import these of Node's, few commands call them, and each takes milliseconds. */
 const SELDOM_USED = /^node:(child_process|readline|worker_threads|zlib)$/;
 
+/** A cache is read whole, so the commands that people wait for most have one of their own. */
+const OWN_CACHE = /^(install|list|hook)\b/;
+
+let group = "common";
 const usesCache = !process.env.NODE_DISABLE_COMPILE_CACHE;
 const loaded = new Map<string, { exports: unknown }>();
 const keepers: ((use: string) => void)[] = [];
@@ -36,6 +40,7 @@ export function load(id: string): unknown {
  */
 export function keepCompiledCode(argv: readonly string[]): void {
   const command = argv.includes("--help") ? "help" : argv.find((word) => !word.startsWith("-"));
+  group = OWN_CACHE.exec(command ?? "")?.[1] ?? group;
   let isKept = false;
   const keep = (ending: number | string): void => {
     if (!isKept) for (const keeper of keepers) keeper(`${command?.slice(0, 40)} ${ending}`);
@@ -59,7 +64,7 @@ function onFirstUse(id: string): object {
 
 function compile(file: string): Script {
   const descriptor = fs.openSync(file, "r");
-  const cache = new CodeCache(file, fs.fstatSync(descriptor, { bigint: true }));
+  const cache = new CodeCache(file, group, fs.fstatSync(descriptor, { bigint: true }));
   // The build leaves only ASCII, which is much the quickest to decode.
   const source = fs.readFileSync(descriptor).toString("latin1");
   fs.closeSync(descriptor);
