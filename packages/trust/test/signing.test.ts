@@ -142,6 +142,19 @@ test("a key that only an agent holds signs, given as git gives it", async () => 
   expect((await box.judge(skill)).class).toBe("trusted");
 });
 
+test("a key that was written out from a secret says what is wrong with its file", async () => {
+  const approver = sshApprover("Security");
+  const box = under(approver);
+  const hint = () => box.approveIn({}, approver.file).catch((error) => error.hint);
+  if (process.platform !== "win32") {
+    fs.chmodSync(approver.file, 0o644);
+    expect(await hint()).toContain("chmod 600");
+    fs.chmodSync(approver.file, 0o600);
+  }
+  fs.writeFileSync(approver.file, fs.readFileSync(approver.file, "utf8").trimEnd());
+  expect(await hint()).toContain("final newline");
+});
+
 test("a key that cannot sign records nothing, and says why", async () => {
   const locked = sshApprover("Security", "-N", "a passphrase", "-a", "1");
   const box = under(locked);

@@ -84,10 +84,19 @@ async function run(
     throw failed(`it could not be started (${messageOf(error)})`, hint);
   });
   if (status === 0) return output;
-  throw failed(
-    complaint.trim().split("\n").at(-1) || `it ended with status ${status}`,
-    "A key with a passphrase needs a terminal, or an agent that holds it (ssh-add). A hardware key must be plugged in.",
-  );
+  const cause = complaint.trim().split("\n").at(-1) || `it ended with status ${status}`;
+  throw failed(cause, remedyFor(complaint));
+}
+
+/** The first two befall a key that a CI job writes out from a secret. */
+function remedyFor(complaint: string): string {
+  if (/too open|bad permissions/.test(complaint)) {
+    return "Let only its owner read the key's file (chmod 600).";
+  }
+  if (/No private key|Couldn't load|invalid format|error in libcrypto/.test(complaint)) {
+    return "Have an agent hold the key (ssh-add), or save its file as OpenSSH wrote it: with LF line ends, a final newline and no added spaces.";
+  }
+  return "A key with a passphrase needs a terminal, or an agent that holds it (ssh-add). A hardware key must be plugged in.";
 }
 
 function failed(cause: string, hint: Hint): SkillberthError {
