@@ -118,9 +118,19 @@ describe("a skill that I disabled and a teammate enabled", () => {
 
 test("a removal against a change is a conflict, even where git lined it up with the next entry", async () => {
   const { clone, release } = team({ skills: ["a", "b"] });
+  // Release 0.1 wrote `disabled` last, which is what leads git astray.
+  const disableLast = async (it, names: string[]) => {
+    await disable(it, names);
+    const lock = JSON.parse(fs.readFileSync(it.at(LOCK), "utf8"));
+    for (const name of names) {
+      const { disabled, ...rest } = lock.skills[name];
+      lock.skills[name] = { ...rest, disabled };
+    }
+    fs.writeFileSync(it.at(LOCK), `${JSON.stringify(lock, null, 2)}\n`);
+  };
   const me = clone("me");
   await me.install(["a", "b"]);
-  await disable(me, ["b"]);
+  await disableLast(me, ["b"]);
   me.push();
   const them = clone("them");
   await done(planRemove(["a"], me.options));
@@ -132,7 +142,7 @@ test("a removal against a change is a conflict, even where git lined it up with 
     await done(planEnable(["b"], it.options));
     await it.update();
   }
-  await disable(them, ["a", "b"]);
+  await disableLast(them, ["a", "b"]);
   them.push();
   me.save();
   expect(() => me.pull()).toThrow();
