@@ -130,6 +130,17 @@ describe.each(DRIVERS)("$id", (driver) => {
     expect([EDIT, bodyOf("banned")].filter(run.reached)).toEqual([]);
   });
 
+  test.runIf(id === "claude-code")("nor does a session that keeps no transcript", async () => {
+    const { use, talk, run: cli } = await scene(driver);
+    const restore = () => cli(["install", "--overwrite", "-y"]).then(() => use("edited"));
+    const run = await talk({
+      args: ["--no-session-persistence"],
+      script: [use("edited"), restore],
+    });
+    expect(run.turns[2]).toContain("restart the agent");
+    expect(run.reached(EDIT)).toBe(false);
+  });
+
   test("a hook that only warns lets a skill through, and records it", async () => {
     const { use, talk, workspace } = await scene(driver, { mode: "warn" });
     expect((await talk({ script: [use("copied")] })).reached(bodyOf("copied"))).toBe(true);

@@ -203,6 +203,22 @@ describe("what is remembered", () => {
       null,
     ]);
   });
+
+  test("a session with no transcript is taken to be as young as its first call", async () => {
+    const { use, add, pathOf } = await project({});
+    const entry = ".claude/skills/good/SKILL.md";
+    const reviewed = fs.readFileSync(pathOf(entry));
+    const ask = (id: string) => use("good", { session_id: id, transcript_path: pathOf("~/none") });
+    expect(await ask("before")).toBeNull();
+    await pause(20);
+    add({ [entry]: "Edited" });
+    for (const id of ["before", "after"]) expect(await ask(id)).toMatch(/nobody has reviewed/);
+    add({ [entry]: reviewed });
+    expect(await ask("before")).toBeNull();
+    expect(await ask("after")).toMatch(/restart/);
+    fs.rmSync(pathOf(".claude/skills/good"), { recursive: true });
+    expect(await ask("after")).toMatch(/restart/);
+  });
 });
 
 test("a command is refused if it reads or runs a file of a refused skill, and only then", async () => {

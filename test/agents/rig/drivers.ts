@@ -28,7 +28,7 @@ const headless = (id: string) => AGENTS.find((agent) => agent.id === id) as Head
 
 const claudeCode: Driver = {
   ...headless("claude-code"),
-  // The guard dates a session by its transcript, which an eval does not keep.
+  // Most sessions keep a transcript, which an eval does not.
   args: (usageFile) =>
     headless("claude-code")
       .args(usageFile)

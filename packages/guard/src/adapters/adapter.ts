@@ -21,7 +21,8 @@ export interface Call {
 
 export interface Session {
   id: string;
-  startedAt: number;
+  /** Missing where the agent leaves no sign of it. */
+  startedAt?: number;
 }
 
 /** Something that keeps an agent from running a hook, in silence. */

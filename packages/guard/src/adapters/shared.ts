@@ -30,9 +30,9 @@ export function claudeRefusal(reason: string, gate: Gate): object {
   };
 }
 
-/** A session is as old as its transcript. */
+/** A session is as old as its transcript, if it keeps one. */
 export function sessionOf(input: Input): Session | undefined {
   const [id, transcript] = [input.session_id, input.transcript_path].map(optionalText);
   const stats = transcript ? statSync(transcript, { throwIfNoEntry: false }) : undefined;
-  return id && stats ? { id, startedAt: stats.birthtimeMs || stats.mtimeMs } : undefined;
+  return id ? { id, startedAt: stats && (stats.birthtimeMs || stats.mtimeMs) } : undefined;
 }

@@ -18,23 +18,33 @@ interface Held {
   text: string | null;
 }
 
+interface Kept {
+  skills: Held[];
+  /** Dates a session that the agent does not date. */
+  firstSeenAt: number;
+}
+
 /** The skills that one session of such an agent was refused. */
 export class HeldTexts {
-  readonly #memory: Memory<{ skills: Held[] }>;
-  #skills: Held[];
+  readonly #memory: Memory<Kept>;
+  readonly #kept: Kept;
+  /** Never earlier than the start that it stands for: too late a date only refuses more. */
+  readonly #startedAt: number;
 
-  constructor(
-    workspace: Workspace,
-    private readonly session: Session,
-  ) {
-    this.#memory = new Memory(workspace, "held", [session.id]);
-    this.#skills = this.#memory.recall()?.skills ?? [];
+  constructor(workspace: Workspace, { id, startedAt }: Session) {
+    this.#memory = new Memory(workspace, "held", [id]);
+    const kept = this.#memory.recall();
+    this.#kept = kept ?? { skills: [], firstSeenAt: Date.now() };
+    this.#startedAt = startedAt ?? kept?.firstSeenAt ?? Number.POSITIVE_INFINITY;
+    if (!kept && startedAt === undefined) this.#memory.keep(this.#kept);
   }
 
   /** Whether a name that now lacks this folder, or any, had a refused one. */
   outlives(name: string, targets: readonly Target[]): boolean {
     const isGone = ({ path }: Held): boolean => !targets.some((target) => target.path === path);
-    return this.#skills.some((held) => held.names.includes(name.toLowerCase()) && isGone(held));
+    return this.#kept.skills.some(
+      (held) => held.names.includes(name.toLowerCase()) && isGone(held),
+    );
   }
 
   /** Notes a refusal, and refuses other bytes in the place of a text that was refused. */
@@ -42,7 +52,7 @@ export class HeldTexts {
     const { path } = target;
     const entry = path.endsWith(ENTRY_FILE) ? path : join(path, ENTRY_FILE);
     const text = (): string => sha256(readFileSync(entry));
-    const held = this.#skills.find((one) => one.path === path);
+    const held = this.#kept.skills.find((one) => one.path === path);
 
     if (verdict.allowed) {
       if (!held?.text || held.text === text()) return verdict;
@@ -51,9 +61,9 @@ export class HeldTexts {
     }
     if (held || verdict.digest === null) return verdict;
     const names = [asked, verdict.name, basename(path)].map((name) => name.toLowerCase());
-    const isAsOld = statSync(entry).ctimeMs <= this.session.startedAt;
-    this.#skills = [...this.#skills, { path, names, text: isAsOld ? text() : null }];
-    this.#memory.keep({ skills: this.#skills });
+    const isAsOld = statSync(entry).ctimeMs <= this.#startedAt;
+    this.#kept.skills.push({ path, names, text: isAsOld ? text() : null });
+    this.#memory.keep(this.#kept);
     return verdict;
   }
 }
