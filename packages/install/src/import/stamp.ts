@@ -11,7 +11,7 @@ type Fields = Record<string, unknown>;
 
 const STAMP_KEY = /^(github-(repo(-id)?|ref|tree-sha|path|pinned|owner|sha)|local-path)$/;
 /** With the blank lines after it, which that installer drops. */
-const HEADER = /^\uFEFF?\s*---\r?\n(?:.*\r?\n)*?---[ \t]*(?:\r?\n|$)[\r\n]*/;
+const HEADER = /^\s*---\r?\n(?:.*\r?\n)*?---[ \t]*(?:\r?\n|$)[\r\n]*/;
 
 /** What the header claims, as if another installer's lock had it. Null if it names no source. */
 export function readStamp(tree: SkillTree, workspace: Workspace): ForeignEntry | null {

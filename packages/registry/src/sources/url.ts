@@ -54,7 +54,7 @@ export async function openDownload(
 ): Promise<OpenedArchive> {
   if (archiveKind(bytes)) return openArchive(bytes, url, { limits });
   refuseStandIns([{ path: posix.basename(url), bytes }], posix.dirname(url));
-  const opening = decodeText(bytes.subarray(0, 1024)).text.replace(/^\uFEFF?\s*/, "");
+  const opening = decodeText(bytes.subarray(0, 1024)).text.trimStart();
   if (!opening.startsWith("---")) {
     throw unsafe(
       "download-unrecognised",
