@@ -108,3 +108,23 @@ export function mutateText(random, text) {
     ? pick(random, TOKENS) + text
     : mutateBytes(random, Buffer.from(text)).toString();
 }
+
+/** What opens, closes, nests or continues something in one of the languages. */
+const SYNTAX = [
+  ..."()[]{}\"'`\\$#@*-+~!.,:;=<>|&%\n\t ",
+  ...['"""', 'f"{', "$(", "${", "<<A\n", "\\\n", "\n  ", "\r", "\f", "\0", "😀", "\\U99999999"],
+  ...["lambda:", "not ", "await ", "if a else ", "a.", "a=", "a+", "()", "[0]", "\n```", "> "],
+];
+
+/** Also moves pieces about, and repeats one until nesting or a long chain would fill the stack. */
+export function mutateCode(random, original) {
+  let text = original;
+  for (let round = random(4); round >= 0; round--) {
+    const [at, from] = [random(text.length), random(text.length)];
+    const piece = random(2) === 0 ? pick(random, SYNTAX) : text.slice(from, from + 1 + random(24));
+    const times = random(25) === 0 ? pick(random, [30, 300, 5000]) : 1;
+    const resume = pick(random, [at, at, at, at + random(16), text.indexOf("\n", at) + 1]);
+    text = text.slice(0, at) + piece.repeat(times) + text.slice(Math.max(at, resume));
+  }
+  return random(10) === 0 ? text.slice(0, random(text.length)) : text;
+}

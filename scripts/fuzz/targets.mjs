@@ -3,21 +3,19 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
-import {
-  createFile,
-  findSkills,
-  listedSource,
-  openArchive,
-  writeFiles,
-  writeZip,
-} from "@skillberth/bundle";
+import { createFile, findSkills, openArchive, writeFiles, writeZip } from "@skillberth/bundle";
 import { listOwnSkills } from "@skillberth/discover";
 import { applyPlan, lockPath, planInstall, planRestore } from "@skillberth/install";
 import { publishSkills, resolveSource, searchRegistry } from "@skillberth/registry";
 import { fixHeader, migrateHeader, PROFILES, validateSkill } from "@skillberth/schema";
 import { loadConfig, openWorkspace } from "@skillberth/workspace";
 import tar from "tar-stream";
+import { codeTargets } from "./code.mjs";
+import { documentTargets, sourceOf } from "./documents.mjs";
 import { mutateBytes, mutateJson, mutateText, pick } from "./mutate.mjs";
+import { signatureTargets } from "./signatures.mjs";
+
+export { SkillberthError } from "@skillberth/schema";
 
 const HEADER = `---
 name: demo # a comment
@@ -43,7 +41,7 @@ const BURIED = "a/b/c/d/e/f/g/h";
 const INDEX = ".well-known/agent-skills/index.json";
 
 /** Makes one sound specimen of each format, and a function that reads a mutation of it. */
-export async function openTargets(scratch) {
+export async function openTargets({ scratch, keys, samples }) {
   const root = join(scratch, BURIED);
   const [project, home, registry, target] = ["project", "home", "registry", "target"].map((name) =>
     join(root, name),
@@ -117,13 +115,7 @@ export async function openTargets(scratch) {
         createFile("manifest.json", mutateJson(random, manifest)),
         ...FILES.map((file) => ({ ...file, path: file.path.replace("demo", "skill") })),
       ];
-      const listing = files.map((file) => ({
-        ...file,
-        kind: "file",
-        size: file.bytes.length,
-        read: () => file.bytes,
-      }));
-      return unpack(findSkills(listedSource({ label: "case", name: "case" }, listing)).skills);
+      return unpack(findSkills(sourceOf(files)).skills);
     },
     lock: (random) =>
       withMutated(random, lockPath(scope), async () => {
@@ -147,6 +139,9 @@ export async function openTargets(scratch) {
       served = { [`/${INDEX}`]: mutated, [`/${plain}`]: stored(plain) };
       return unpackSource(`well-known+${site}`, { offline: false });
     },
+    ...(await codeTargets()),
+    ...signatureTargets(keys),
+    ...documentTargets(options, samples),
   };
 
   const expected = new Set([
