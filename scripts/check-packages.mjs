@@ -1,6 +1,7 @@
 // Proves that what would be published works: every tarball has the licence and passes publint and
 // are-the-types-wrong, each library runs its README example alone in an empty folder, and the
-// command line does its main job from a tarball and from git. Run it after a build.
+// command line does its main job, the demo and the guard's hook from a tarball and from git.
+// Run it after a build.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import fs from "node:fs";
@@ -19,9 +20,9 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-packages-")));
 const readJson = (...path) => JSON.parse(fs.readFileSync(join(...path), "utf8"));
 
-async function run(cwd, command, args, env = process.env) {
+async function run(cwd, command, args, env = process.env, input = "") {
   const running = promisify(execFile)(command, args, { cwd, env, ...BOUNDS });
-  running.child.stdin.end();
+  running.child.stdin.end(input);
   return (await running).stdout;
 }
 
@@ -125,6 +126,27 @@ async function doMainJob({ folder, env }) {
   await skillberth("load", "hello");
   assert.ok((await skillberth("list")).skills.some(({ loads }) => loads === 1));
   await servesBoard(bin, folder, env);
+  await guards(folder, env);
+  const demo = await run(folder, process.execPath, [join(root, "scripts", "demo.mjs"), bin], env);
+  assert.match(demo, /The demo is complete/);
+}
+
+/** Runs the line in Claude Code's settings as it would, for an approved skill and a copied one. */
+async function guards(folder, env) {
+  const { hooks } = readJson(folder, ".claude", "settings.json");
+  const [{ command }] = hooks.PreToolUse.find(({ matcher }) => matcher === "Skill").hooks;
+  const answerOn = (skill) => {
+    const input = JSON.stringify({ cwd: folder, tool_name: "Skill", tool_input: { skill } });
+    return run(folder, "sh", ["-c", command], { ...env, CLAUDE_PROJECT_DIR: folder }, input);
+  };
+  const copied = join(folder, ".claude", "skills", "copied");
+  fs.mkdirSync(copied);
+  fs.writeFileSync(join(copied, "SKILL.md"), "---\nname: copied\ndescription: Unread.\n---\n");
+
+  assert.equal(await answerOn("hello"), "");
+  const refusal = JSON.parse(await answerOn("copied")).hookSpecificOutput;
+  assert.equal(refusal.permissionDecision, "deny");
+  assert.match(refusal.permissionDecisionReason, /copied because nobody has reviewed/);
 }
 
 async function servesBoard(bin, cwd, env) {
@@ -153,20 +175,24 @@ async function startsRepository({ folder, env }) {
   assert.equal(readJson(folder, "team-skills/.skillberth/config.json").publish.profile, "standard");
 }
 
-async function checkCommandLine({ name, tarball }) {
-  const installed = await installAlone(name, name, `file:${tarball}`, []);
-  const modules = join(installed.folder, "node_modules");
+function checkSize({ folder }) {
+  const modules = join(folder, "node_modules");
   const bytes = fs
     .readdirSync(modules, { recursive: true })
     .reduce((sum, path) => sum + fs.lstatSync(join(modules, path)).size, 0);
   assert.ok(bytes < MAX_INSTALLED_BYTES, `it installs ${bytes} bytes`);
+  return `${(bytes / 1e6).toFixed(1)} MB installed`;
+}
+
+async function checkCommandLine({ name, tarball }) {
+  const installed = await installAlone(name, name, `file:${tarball}`, []);
   const locked = Object.entries(readJson(installed.folder, "package-lock.json").packages);
   assert.deepEqual(
     locked.filter(([, entry]) => entry.hasInstallScript),
     [],
   );
   await doMainJob(installed);
-  return `${(bytes / 1e6).toFixed(1)} MB installed`;
+  return checkSize(installed);
 }
 
 async function checkFromGit() {
@@ -174,6 +200,7 @@ async function checkFromGit() {
   const installed = await installAlone("git", name, `git+${pathToFileURL(root)}`, []);
   await doMainJob(installed);
   await startsRepository(installed);
+  return checkSize(installed);
 }
 
 async function checkTarball(one, packed) {

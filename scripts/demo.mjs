@@ -1,11 +1,13 @@
 // Takes the skills in examples/ from their author to an agent, in a folder that is removed again.
+// An argument names the program to run in place of this checkout's.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
+const program = resolve(process.argv[2] ?? join(root, "bin", "skillberth.js"));
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-demo-")));
 const [author, user, home] = ["author", "user", "home"].map((name) => join(scratch, name));
 const { PATH, SystemRoot, TERM } = process.env;
@@ -20,7 +22,7 @@ function skillberth(cwd, args, expected = 0) {
     `$ skillberth ${args.map((word) => (word.includes(" ") ? `"${word}"` : word)).join(" ")}`,
   );
   const stdio = ["ignore", "inherit", "inherit"];
-  const { status } = spawnSync(process.execPath, [join(root, "bin", "skillberth.js"), ...args], {
+  const { status } = spawnSync(process.execPath, [program, ...args], {
     cwd,
     env,
     stdio,
