@@ -350,6 +350,16 @@ describe("a refused install", () => {
     expect(box.requests()).toEqual([]);
   });
 
+  test("that outlived its approval ends when that is repeated", async () => {
+    const box = reviewing({ "demo/SKILL.md": skillMd("demo") });
+    await box.install();
+    const [request] = box.requests();
+    await approveSource(box.source, READ, box.options);
+    write(box.at(".skillberth/requests"), { "demo.json": JSON.stringify(request) });
+    const [again] = await approveSource(box.source, READ, box.options);
+    expect([again.status, box.requests()]).toEqual(["unchanged", []]);
+  });
+
   test("names no path through the home folder, and is then read from the cache", async () => {
     const box = reviewing();
     await box.install({}, write(join(box.home, "Downloads/demo"), { "SKILL.md": skillMd("demo") }));

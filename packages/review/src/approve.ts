@@ -135,10 +135,12 @@ export function approverFor(
     },
     async record(approvals) {
       const added = approvals.filter(({ status }) => status === "approved");
-      if (dryRun || added.length === 0) return;
-      const reviews = await (await reviewer()).sign(added.flatMap(({ review }) => review ?? []));
-      await saveReviews(scope, reviews, { workspace });
-      for (const [index, approval] of added.entries()) approval.review = reviews[index] as Review;
+      if (!dryRun && added.length > 0) {
+        const reviews = await (await reviewer()).sign(added.flatMap(({ review }) => review ?? []));
+        await saveReviews(scope, reviews, { workspace });
+        for (const [index, approval] of added.entries()) approval.review = reviews[index] as Review;
+      }
+      // Also with nothing new: a kill may have come between an earlier review and this step.
       await dropSettledRequests(options);
     },
   };
