@@ -25,7 +25,7 @@ const CLI = fileURLToPath(new URL("../bin/skillberth.js", import.meta.url));
 const KILLER = fileURLToPath(new URL("kill-at-write.cjs", import.meta.url));
 const FIXED_DATE = new Date().toISOString();
 
-const INSTALLED_SKILL = /^project\/\.(claude|agents)\/skills\/[^/]+/;
+const INSTALLED_SKILL = /^project\/(\.(claude|agents)\/skills|vendor)\/[^/]+/;
 const OWN_SKILL = /^project\/skills\/(_archive\/)?[^/]+/;
 const QUARANTINE_ID = /^home\/\.skillberth\/quarantine\/[^/]+/;
 /** Files that a command may write at any time: they hold nothing of what it was asked to do. */

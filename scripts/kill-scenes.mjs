@@ -2,6 +2,7 @@
 // write (null deletes), or a function from paths to either. Paths are relative to the project.
 // `status` is what the command exits with, where that is not 0. A `stepwise` command writes whole
 // files in a safe order with no journal, so only running it again finishes it.
+import { generateKeyPairSync } from "node:crypto";
 
 const NAMES = ["alpha", "beta"];
 const REASON = ["--reason", "For the run"];
@@ -34,6 +35,29 @@ const OUTSIDE = [skill("../outside/stranger")];
 const APPROVE = ["approve", "../outside/stranger", ...REASON];
 const BLOCK = ["block", "../outside/stranger", ...REASON];
 
+const { publicKey, privateKey } = generateKeyPairSync("ed25519");
+const APPROVER = { name: "Security", key: `ed25519:${publicKey.export({ format: "jwk" }).x}` };
+const UNDER_APPROVERS = {
+  "../key.pem": privateKey.export({ format: "pem", type: "pkcs8" }),
+  ".skillberth/sources.json": JSON.stringify({ approvers: [APPROVER] }),
+};
+const KEY = ["--key", "../key.pem"];
+const ASK = ["install", "../outside/stranger"];
+
+const PLUGIN = {
+  ...skill("../outside/kit/skills/stranger"),
+  "../outside/kit/.claude-plugin/plugin.json": JSON.stringify({ name: "kit" }),
+  "../outside/kit/commands/greet.md": "Greet the user.\n",
+};
+
+const setOf = (...skills) => ({
+  "../set.json": JSON.stringify({ name: "team", sources: [{ source: "./source", skills }] }),
+});
+const FOLLOW_SET = ["install", "--set", "../set.json", "-a", "claude-code", "codex"];
+
+const SETTINGS = { ".claude/settings.json": '{ "model": "mine" }\n' };
+const GUARD = ["guard", "install", "-a", "claude-code", "codex", "opencode"];
+
 const OWN = [skillsIn("skills")];
 const PUBLISH = ["publish", ...REGISTRY];
 const EXPORT_FOLDER = ["export", "alpha", "--target", "dir", "-o", "../out/alpha"];
@@ -62,6 +86,27 @@ export const SCENES = {
     run: ["install", "../outside/stranger", "--approve", ...REASON],
   },
   "install (restore)": { given: [...EDITED, { ".agents": null }], run: ["install"] },
+  "install (refused)": { given: OUTSIDE, run: ASK, status: 3 },
+  "install --key": {
+    given: [...OUTSIDE, UNDER_APPROVERS],
+    run: [...ASK, "--approve", ...KEY, ...REASON],
+  },
+  "install (a request)": {
+    given: [...OUTSIDE, ASK],
+    run: [...ASK, "--approve", ...REASON],
+    stepwise: true,
+  },
+  "install --dir": { given: OFFERED, run: ["install", "../source", "-s", "*", "--dir", "vendor"] },
+  "install --set": { given: [...OFFERED, setOf(...NAMES)], run: FOLLOW_SET },
+  "install (a changed set)": {
+    given: [...OFFERED, setOf("alpha"), FOLLOW_SET, setOf("beta")],
+    run: ["install"],
+  },
+  "update --prune": {
+    given: [...OFFERED, INSTALL, { "../source/beta": null }, skill("../source/gamma")],
+    run: ["update", "--prune"],
+  },
+  "remove --source": { given: [...OFFERED, INSTALL], run: ["remove", "--source", "../source"] },
   update: { given: BEHIND, run: ["update"] },
   rollback: { given: [...BEHIND, ["update"]], run: ["rollback", "alpha"] },
   remove: { given: EDITED, run: ["remove", ...NAMES, "--overwrite"] },
@@ -72,11 +117,21 @@ export const SCENES = {
   import: { given: [skillsIn(".claude/skills")], run: ["import", "--approve", ...REASON] },
 
   approve: { given: OUTSIDE, run: APPROVE },
+  "approve --key": { given: [...OUTSIDE, UNDER_APPROVERS], run: [...APPROVE, ...KEY] },
+  "approve (a request)": { given: [...OUTSIDE, ASK], run: APPROVE, stepwise: true },
+  "approve (a plugin)": { given: [PLUGIN], run: ["approve", "../outside/kit", ...REASON] },
   block: { given: OUTSIDE, run: BLOCK },
   unblock: { given: [...OUTSIDE, BLOCK], run: ["unblock", "../outside/stranger"] },
   "trust add": { given: OUTSIDE, run: ["trust", "add", "../outside"] },
   "trust remove": { given: OFFERED, run: ["trust", "remove", "../source"] },
   "trust revoke": { given: [...OUTSIDE, APPROVE], run: ["trust", "revoke", "stranger"] },
+  "trust export": { given: [...OUTSIDE, APPROVE], run: ["trust", "export"] },
+  "guard install": { given: [SETTINGS], run: GUARD },
+  "guard install --switch-off": {
+    given: [SETTINGS, skill(".claude/skills/stranger")],
+    run: [...GUARD, "--switch-off"],
+  },
+  "guard remove": { given: [SETTINGS, GUARD], run: ["guard", "remove"] },
   "audit --quarantine": { given: EDITED, run: QUARANTINE, status: 1 },
   "audit --restore": { given: [...EDITED, QUARANTINE], run: ["audit", "--restore", "alpha"] },
   rewrite: {
@@ -90,8 +145,10 @@ export const SCENES = {
   },
   keygen: { given: [], run: ["keygen"] },
 
+  init: { given: [skillsIn("catalog")], run: ["init", "--ci", "both", "--from", "^1.0.0"] },
   create: { given: [], run: ["create", "fresh", "--description", "Does a new job."] },
   bump: { given: OWN, run: ["bump", "alpha", "minor", "-m", "More"] },
+  "bump --all": { given: OWN, run: ["bump", "--all", "-m", "More"] },
   migrate: { given: OWN, run: ["migrate", "--author", "Team"] },
   "validate --fix": {
     given: [{ "skills/loose/skill.md": "---\nname: loose\ndescription: Note: a job.\n---\n" }],
@@ -124,6 +181,15 @@ export const SCENES = {
   "export over a folder": {
     given: [...OWN, EXPORT_FOLDER, skillsIn("skills", "2.0.0")],
     run: EXPORT_FOLDER,
+  },
+  "export a marketplace": {
+    given: OWN,
+    run: ["export", "--all", "--target", "marketplace", "-o", "../out"],
+  },
+  deprecate: {
+    given: [...OWN, PUBLISH],
+    run: ["deprecate", "alpha", "-m", "Superseded", "--successor", "beta", ...REGISTRY],
+    stepwise: true,
   },
   publish: { given: OWN, run: PUBLISH, stepwise: true },
   yank: {
