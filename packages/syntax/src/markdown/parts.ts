@@ -18,7 +18,8 @@ export interface MarkdownParts {
   html: Span[];
 }
 
-const markdownParser = parser.configure([Table]);
+// Emphasis bears on none of the parts, and can nest until the stack is full.
+const markdownParser = parser.configure([Table, { remove: ["Emphasis"] }]);
 const HTML_TARGET = /<(a|img|source|video|audio)\b[^<>]{0,500}?\s(?:href|src)=(["'])([^"'<>]+)\2/gi;
 
 /** At least the links at these ascending offsets. */
@@ -51,7 +52,7 @@ export function scanMarkdown(
   // The parser splits only at LF. Swapping each CR for one character keeps every offset.
   const source = markdown.replaceAll("\r\n", " \n").replaceAll("\r", "\n");
 
-  reader.parse(source).iterate({
+  treeOf(reader, source).iterate({
     enter(cursor): boolean {
       const { name, from, to } = cursor;
       if (name === "URL") {
@@ -86,6 +87,16 @@ export function scanMarkdown(
     },
   });
   return parts;
+}
+
+function treeOf(reader: typeof parser, source: string): ReturnType<typeof parser.parse> {
+  try {
+    return reader.parse(source);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    // Images are nested too deeply. Read as links, they cannot nest.
+    return reader.parse(source.replaceAll("![", " ["));
+  }
 }
 
 /**
