@@ -350,7 +350,7 @@ describe("a refused install", () => {
     expect(box.requests()).toEqual([]);
   });
 
-  test("that outlived its approval ends when that is repeated", async () => {
+  test("that outlived its approval or install ends when that is repeated", async () => {
     const box = reviewing({ "demo/SKILL.md": skillMd("demo") });
     await box.install();
     const [request] = box.requests();
@@ -358,6 +358,11 @@ describe("a refused install", () => {
     write(box.at(".skillberth/requests"), { "demo.json": JSON.stringify(request) });
     const [again] = await approveSource(box.source, READ, box.options);
     expect([again.status, box.requests()]).toEqual(["unchanged", []]);
+
+    await box.install();
+    write(box.at(".skillberth/requests"), { "demo.json": JSON.stringify(request) });
+    await box.install();
+    expect(box.requests()).toEqual([]);
   });
 
   test("names no path through the home folder, and is then read from the cache", async () => {

@@ -99,6 +99,7 @@ export async function admit(
     { warnings, merged: edits.merged, requiredBy: wish.requiredBy },
   );
   warnings.push(...kept.map((path) => `${path} has local edits, and was left as it is.`));
+  planner.answer(after.digest);
   planner.leave(name, "current", "already installed");
   return name;
 }

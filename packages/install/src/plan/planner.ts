@@ -122,6 +122,7 @@ export class Planner implements Site {
   readonly #unchanged = new Map<string, Unchanged>();
   #failures: Failure[] = [];
   readonly #requests = new Map<string, InstallRequest>();
+  readonly #answered = new Set<string>();
 
   static async open(
     options: Options & Pick<PlanOptions, "overwrite" | "prefer">,
@@ -269,6 +270,11 @@ export class Planner implements Site {
     if (!request.source) this.#trees.hold(tree, []);
   }
 
+  /** Ends any request for bytes that were let in, even if they are in place already. */
+  answer(digest: string): void {
+    this.#answered.add(digest);
+  }
+
   hasFailed(name: string): boolean {
     return this.#failures.some((failure) => failure.name === name);
   }
@@ -301,11 +307,12 @@ export class Planner implements Site {
     const cosigned = [...(judge?.cosigned.values() ?? [])].filter(
       ({ review }) => !admitted.has(review.digest),
     );
-    const installed = new Set(
-      planned.flatMap(({ step: { action, after } }) =>
+    const installed = new Set([
+      ...this.#answered,
+      ...planned.flatMap(({ step: { action, after } }) =>
         after && action !== "restore" ? after.digest : [],
       ),
-    );
+    ]);
     const requests = planRequests(scope, [...this.#requests.values()], installed);
     const plan: Plan = {
       scope,
