@@ -1,4 +1,5 @@
 // Mutated code in every language that `syntax` reads. Vetting must report on all of it.
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the specimens are code
 import assert from "node:assert/strict";
 import { createFile, createTree } from "@skillberth/bundle";
 import { factsOf, languageOfFile, loadReader, scanMarkdown } from "@skillberth/syntax";
@@ -109,6 +110,56 @@ const CODE_IN_JSON = {
   "package.json": JSON.stringify({ scripts: { postinstall: "node a.js && npm run b", b: "ls" } }),
 };
 
+/** Sound code that nests, chains or doubles, as `start«opening«middle«closing«end`. */
+const GROWTH = {
+  "run.py": [
+    ...["(«1«)", "[«1«]", "f(«1«)", "{1:«1«}", "-«1«", "not «1«", "lambda:«1«", "a if b else «1«"],
+    ...["«a«.b", "«a«()", "«a«[0]", "«'a'«+'a'", "2**«1«", "«a« or a", "y=«1«", "await «a«"],
+    ...["«'a'«.replace('a','aa')", "f'{«a«}'", "[«a« for a in 'ab']", "«'ab'«*99"],
+  ]
+    .map((shape) => `x=«${shape}«\nexec(x)`)
+    .concat(
+      ...["x+x", "[x,x]", "{1:x,2:x}", "f'{x}{x}'", "x if a else x+'b'", "x.join([x,x])"].map(
+        (value) => `x='ab'\n«x=${value}\n«exec(x)««`,
+      ),
+      "if a:pass\n«elif a:pass\n«««",
+      "f=print\n«def f(a,g=f):return g(a)+g(a)\n«f(1)««",
+      "class A:pass\n«class A(A,A):pass\n«A().b()««",
+    ),
+  "run.sh": [
+    ...[
+      "echo «$(«a«)«",
+      'echo «"${a:-«b«}"«',
+      "«( «a« )«",
+      "«{ «a«; }«",
+      "«a | «a««",
+      "«a && «a««",
+    ],
+    ...["«if a; then «a«; fi«", "«eval «a««", "«sudo «a««", "echo «{a,b}«««", "echo $((«(«1«)«))"],
+    ...['x=ab\n«x="$x$x"\n«eval $x««', "«for a in b c; do «$a«; done«", "[[ «! «a«« ]]"],
+    'x=(a)\n«x=("${x[@]}" "${x[@]}")\n«${x[@]}««',
+  ],
+  "run.js": [
+    ...["x=«(«1«)«", "x=«[«1«]«", "x=««a«.b()«", "x=«()=>«1««", "x=«`${«a«}`«", "x=««'a'«+'a'«"],
+    ...["x='ab';«x+=x;«eval(x)««", "x=[1];«x=[...x,...x];«eval(x)««", "«if(a);else «a««"],
+  ],
+  "run.ps1": ["«(«1«)«", '«"$(«a«)"«', "«a | «a««", "$x='a'\n«$x=$x+$x\n«iex $x««", "«iex «a««"],
+  "run.go": ["(«1«)", "«a«.b()", "func(){«a«}"].map((it) => `package main\nfunc main(){«${it}«}`),
+  Makefile: [
+    ...["a:\n\t«$(«a«)«", "X:=ab\n«X:=$(X)$(X)\n«a:\n\t$(X)««", "X=a\n«X+=$(X)\n«a:\n\t$(X)««"],
+    ...["a:\n\t«$(foreach a,b c,«$(a)«)«", "a:\n\t«$(shell «a«)«", "«ifdef A\n««endif\n«"],
+  ],
+  "SKILL.md": [
+    "«> «a««",
+    "«- «a««",
+    "«[«a«](b)«",
+    "«*a «a«*«",
+    "«<a «««",
+    "«`a``«««",
+    "«![«a«](b)«",
+  ],
+};
+
 export async function codeTargets() {
   const read = await loadReader();
   const vet = async (path, content) => {
@@ -119,21 +170,25 @@ export async function codeTargets() {
   // Vetting may put a failure down as a gap, so the reader is also called directly.
   const readAndVet = (path, content) => {
     const language = languageOfFile(path);
-    factsOf(language, read(language, content.toString()));
+    if (language) factsOf(language, read(language, content.toString()));
+    else scanMarkdown(content);
     return vet(path, content);
   };
   const anyOf = (specimens, mutate) => (random) => {
     const [path, text] = pick(random, Object.entries(specimens));
     return readAndVet(path, mutate(random, text));
   };
+  const shapes = Object.entries(GROWTH).flatMap(([path, all]) => all.map((one) => [path, one]));
   return {
     python: anyOf({ "run.py": PYTHON }, mutateCode),
     "other code": anyOf(OTHER_CODE, mutateCode),
     "code in JSON": anyOf(CODE_IN_JSON, mutateJson),
-    markdown(random) {
-      const text = mutateCode(random, MARKDOWN);
-      scanMarkdown(text);
-      return vet("SKILL.md", text);
+    markdown: anyOf({ "SKILL.md": MARKDOWN }, mutateCode),
+    growth(random) {
+      const [path, shape] = pick(random, shapes);
+      const [start, opening, middle, closing, end] = shape.split("«");
+      const times = pick(random, [40, 300, 5000]);
+      return readAndVet(path, start + opening.repeat(times) + middle + closing.repeat(times) + end);
     },
   };
 }
