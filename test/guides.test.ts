@@ -51,7 +51,6 @@ function machine() {
   });
   write(box.root, {
     "bin/skillberth": program(CLI),
-    "bin/create-skillberth": program(join(REPOSITORY, "bin", "create-skillberth.js")),
     "home/.gitconfig": `[url "${pathToFileURL(hub)}/"]\ninsteadOf = https://github.com/\n[user]\nname = Test\nemail = test@example.com\n`,
   });
   const env = { ...box.env, PATH: join(box.root, "bin") + delimiter + box.env.PATH };
@@ -97,9 +96,7 @@ describe.runIf(process.platform !== "win32")("the manual's commands work as writ
     const { follow, project } = machine();
     follow("README.md");
     const installed = Object.keys(snapshot(join(project, ".claude/skills")));
-    expect(installed).toEqual(
-      expect.arrayContaining(["hello/SKILL.md", "pdf/SKILL.md", "deploy/SKILL.md"]),
-    );
+    expect(installed).toEqual(expect.arrayContaining(["pdf/SKILL.md", "deploy/SKILL.md"]));
   });
 
   test("an author", () => {
@@ -111,11 +108,19 @@ describe.runIf(process.platform !== "win32")("the manual's commands work as writ
 
   test("a reviewer", () => {
     const { follow, project } = machine();
-    expect(follow("docs/guides/reviewer.md")).toMatch(/contacts.*status\.example\.com/);
+    expect(follow("docs/guides/review.md")).toMatch(/contacts.*status\.example\.com/);
     expect(snapshot(join(project, ".claude/skills"))).toEqual({});
   });
 
-  test("a team-mate", () => {
+  test("an administrator", () => {
+    const { follow, project } = machine();
+    const printed = follow("docs/guides/administer.md");
+    expect(printed).toContain("Approved deploy as Security");
+    expect(printed).toContain("Leaks cluster names");
+    expect(snapshot(join(project, ".claude/skills"))).toEqual({});
+  });
+
+  test("a user", () => {
     const { follow, project } = machine();
     const entry = {
       source: "acme/skills",
@@ -128,7 +133,7 @@ describe.runIf(process.platform !== "win32")("the manual's commands work as writ
       ...under(".agents/skills/deploy", DEPLOY),
       "skills-lock.json": JSON.stringify({ version: 1, skills: { deploy: entry } }),
     });
-    expect(follow("docs/guides/team-mate.md")).toContain("deploy: diverged");
+    expect(follow("docs/guides/use.md")).toMatch(/deploy .* diverged/);
     expect(snapshot(join(project, ".agents/skills/deploy"))).toEqual({
       ...DEPLOY,
       "SKILL.md": `${DEPLOY["SKILL.md"]}Always deploy to staging first.\n`,

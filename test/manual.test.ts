@@ -40,7 +40,7 @@ function commandSection(command: CommandDefinition, parent = ""): string[] {
     aliases.length > 0 ? ` Also spelled ${aliases.map((alias) => `\`${alias}\``).join(", ")}.` : "";
   return [
     `### ${name}`,
-    cell(`${command.summary}. ${command.details ?? ""}`.trim()) + also,
+    cell(`${command.summary.replace(/(?<!\?)$/, ".")} ${command.details ?? ""}`.trim()) + also,
     ...(rows.length > 0
       ? [["| Argument or option | Meaning |", "|---|---|", ...rows].join("\n")]
       : []),
@@ -64,28 +64,60 @@ test("the command reference is what the definitions say", () => {
   expectGenerated("commands.md", [common.join("\n"), ...groups].join("\n\n"));
 });
 
-test("no link in the manual is broken", () => {
-  const pages = execFileSync(
-    "git",
-    ["ls-files", "README.md", "CONTRIBUTING.md", "docs/*.md", "packages/*/README.md"],
-    { cwd: REPOSITORY, encoding: "utf8" },
+const read = (...path: string[]) => readFileSync(join(REPOSITORY, ...path), "utf8");
+
+/** As GitHub makes them of a page's headings. */
+function anchorsOf(page: string) {
+  const headings = read(page)
+    .replace(/^```.*?^```/gms, "")
+    .matchAll(/^#+ (.*)/gm);
+  return [...headings].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
   );
-  const broken = pages
+}
+
+const linksIn = (page: string) =>
+  scanMarkdown(read(page)).links.flatMap(({ text }) => {
+    const path = localPathOf(text);
+    if (!path && !text.startsWith("#")) return [];
+    return { text, file: path ? join(dirname(page), path) : page, anchor: text.split("#")[1] };
+  });
+
+const filesLike = (...patterns: string[]) =>
+  execFileSync("git", ["ls-files", ...patterns], { cwd: REPOSITORY, encoding: "utf8" })
     .trim()
-    .split("\n")
-    .flatMap((page) =>
-      scanMarkdown(readFileSync(join(REPOSITORY, page), "utf8"))
-        .links.flatMap(({ text }) => localPathOf(text) ?? [])
-        .filter((path) => !existsSync(join(REPOSITORY, dirname(page), path)))
-        .map((path) => `${page}: ${path}`),
-    );
+    .split("\n");
+
+test("no link in the manual is broken", () => {
+  const pages = filesLike("CONTRIBUTING.md", "docs/*.md", "README.md", "*/README.md", ":!test");
+  const broken = pages.flatMap((page) =>
+    linksIn(page)
+      .filter(
+        ({ file, anchor }) =>
+          !existsSync(join(REPOSITORY, file)) || (anchor && !anchorsOf(file).includes(anchor)),
+      )
+      .map(({ text }) => `${page}: ${text}`),
+  );
   expect(broken).toEqual([]);
 });
 
+test("the README leads to every page", () => {
+  const linked = linksIn("README.md").map(({ file }) => file);
+  expect(filesLike("docs/*.md").filter((page) => !linked.includes(join(page)))).toEqual([]);
+});
+
+test("the policy's page has every key of sources.json", () => {
+  const { properties } = JSON.parse(read("packages/schema/schemas/sources.schema.json"));
+  const page = read("docs/policy.md");
+  const missing = Object.keys(properties).filter((key) => !new RegExp(`\`${key}[\`.]`).test(page));
+  expect(missing).toEqual(["$schema", "formatVersion"]);
+});
+
 test("the configuration reference lists every key", () => {
-  const schema = JSON.parse(
-    readFileSync(join(REPOSITORY, "packages/schema/schemas/config.schema.json"), "utf8"),
-  );
+  const schema = JSON.parse(read("packages/schema/schemas/config.schema.json"));
   const rows = (properties: object, prefix = ""): string[] =>
     Object.entries(properties).flatMap(([key, { description, properties: inner }]) => {
       if (inner) return rows(inner, `${prefix}${key}.`);
