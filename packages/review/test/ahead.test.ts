@@ -22,5 +22,5 @@ test("stays within bounds behind a slow item, and yields each result in its turn
   expect(results).toEqual(items.map((item) => (item === 7 ? "Seven." : item)));
   // Fewer are begun while other tests' buffers crowd this process.
   expect(seen.mostRunning).toBeLessThanOrEqual(24);
-  expect(seen.begunBehindSlow).toBeLessThanOrEqual(96);
+  expect(seen.begunBehindSlow).toBeLessThanOrEqual(64);
 });

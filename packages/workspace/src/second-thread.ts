@@ -53,7 +53,7 @@ export class SecondThread<Job, Answer> {
     this.#report = { script, answered: 0, fault: null };
     const data: ThreadData<unknown> = { setup, backlog: this.#backlog };
     // Room for one script's syntax tree to die young. Newer versions of V8 would take 200 MB.
-    const resourceLimits = { maxYoungGenerationSizeMb: 48 };
+    const resourceLimits = { maxYoungGenerationSizeMb: 24 };
     try {
       this.#worker = new Worker(script, { workerData: data, resourceLimits })
         .on("message", (reply: Reply<Answer>) => this.#settle(reply))

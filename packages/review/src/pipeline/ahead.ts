@@ -1,7 +1,7 @@
 /** Enough to keep the vetter's threads and the network busy. */
 const MOST_AT_ONCE = 24;
 /** Results wait for their turn, so that one slow item does not idle the other thread. */
-const MOST_AHEAD = 96;
+const MOST_AHEAD = 64;
 /** Past this many bytes of buffers in the process, items are taken one at a time. */
 const CROWDED = 192 * 1024 * 1024;
 /** Asking can take a millisecond, and little can be read in this time. */
