@@ -120,7 +120,8 @@ export function unknownAt(extent: Extent, parts: Node[] = []): Node {
 
 /** The one of some ordered, separate extents that holds an offset. */
 export function extentAt<T extends Extent>(extents: readonly T[], at: number): T | undefined {
-  let [low, high] = [0, extents.length - 1];
+  let low = 0;
+  let high = extents.length - 1;
   while (low <= high) {
     const middle = (low + high) >> 1;
     const extent = extents[middle] as T;

@@ -21,6 +21,7 @@ export class Evaluator {
       uncalled: new Set(),
       answered: 0,
       nesting: 0,
+      summary: null,
       journal: null,
     };
   }

@@ -1,6 +1,6 @@
 import type { Listener, Unit } from "../facts.js";
 import type { Extent } from "../form.js";
-import { either, NOTHING, type Value } from "../values.js";
+import { either, type Mark, NOTHING, type Value } from "../values.js";
 
 export interface Arguments {
   args: Value[];
@@ -10,6 +10,17 @@ export interface Arguments {
   sites?: readonly Extent[];
   /** Nothing was seen to make this call, so any argument may be given. */
   isUnknown?: boolean;
+}
+
+/** What decides whether a function is read again for a call. */
+export interface Summary {
+  given: Arguments;
+  values: Value[];
+  marks: readonly Mark[];
+  /** Costly, so worked out only when it is needed. */
+  signature: string | undefined;
+  hasFunction: boolean;
+  isTelling: boolean;
 }
 
 export type Callable = (given: Arguments, caller: Frame) => Value;
@@ -25,6 +36,8 @@ export interface Run {
   /** How many facts the listener has answered. A function within which it grows does something. */
   answered: number;
   nesting: number;
+  /** Of the latest call. */
+  summary: Summary | null;
   /** The values that variables had before the innermost block that may not run. */
   journal: { scope: Scope; name: string; before: Value }[] | null;
 }

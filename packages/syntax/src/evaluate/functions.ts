@@ -20,6 +20,7 @@ import {
   type Frame,
   frameFor,
   Scope,
+  type Summary,
   setVariable,
 } from "./frame.js";
 import { bind, GETTER, setMember } from "./members.js";
@@ -66,26 +67,26 @@ export function followed(body: Extent, frame: Frame, enter: Callable, isScript =
   let latest = UNKNOWN;
 
   const giveUp = (marks: readonly Mark[], isLoss: boolean): Value => {
-    if (isLoss) run.listener.limit?.({ ...body, unit });
+    if (isLoss) run.listener.limit?.({ from: body.from, to: body.to, unit });
     const rough = latest.name ? UNKNOWN.with({ name: latest.name }) : UNKNOWN;
     return withMarks(rough, isScript ? latest.marks : marks);
   };
 
   const callable: Callable = (given, caller) => {
-    const values = [...given.args, caller.input];
-    for (const value of given.named.values()) values.push(value);
-    const marks = marksOf(values);
+    const summary = summaryOf(given, caller);
+    const { values, marks } = summary;
     if (history.compared > MAX_COMPARED) return giveUp(marks, history.isBusy);
-    const signature = run.followsCalls ? values.map((value) => signatureOf(value)).join("\n") : "";
+    summary.signature ??= run.followsCalls ? signatureOfAll(values) : "";
+    const { signature } = summary;
     history.compared += signature.length + 50;
-    const hasFunction = run.followsCalls && values.some((value) => value.callable && !value.fields);
+    const hasFunction = run.followsCalls && summary.hasFunction;
     const known = hasFunction ? undefined : results.get(signature);
     const isBare = run.followsCalls && history.isBusy && !isScript && values.length === 1;
     if (known && !(isBare && history.visits[0] < BARE_VISITS)) return known;
     if (history.isRunning) return unknown(marks);
     if (run.nesting > MAX_NESTING) return giveUp(marks, true);
 
-    const kind = history.isBusy || values.some(isTelling) ? "busy" : "idle";
+    const kind = history.isBusy || summary.isTelling ? "busy" : "idle";
     const bySize = Math.max(MIN_VISITS[kind], ALLOWANCE[kind] / (body.to - body.from + 50));
     const isOptional = isScript && marks.length === 0;
     if (history.visits[marks.length > 0 ? 1 : 0]++ >= (isOptional ? SCRIPT_VISITS : bySize))
@@ -93,9 +94,13 @@ export function followed(body: Extent, frame: Frame, enter: Callable, isScript =
 
     run.uncalled.delete(visit);
     const { answered, journal } = run;
-    [history.isRunning, run.journal] = [true, null];
+    history.isRunning = true;
+    run.journal = null;
     latest = enter(run.followsCalls ? given : unknownArguments(body), caller);
-    [history.isRunning, run.journal] = [false, journal];
+    history.isRunning = false;
+    run.journal = journal;
+    // The body may have marked what it was given.
+    run.summary = null;
     history.isBusy ||= run.answered > answered;
     results.set(signature, latest);
     return latest;
@@ -105,6 +110,26 @@ export function followed(body: Extent, frame: Frame, enter: Callable, isScript =
   };
   if (history.visits[0] + history.visits[1] === 0) run.uncalled.add(visit);
   return callable;
+}
+
+/** A method may be any of a hundred overrides, which are all called with the same arguments. */
+function summaryOf(given: Arguments, { run, input }: Frame): Summary {
+  if (run.summary?.given === given) return run.summary;
+  const values = [...given.args, input];
+  for (const value of given.named.values()) values.push(value);
+  run.summary = {
+    given,
+    values,
+    marks: marksOf(values),
+    signature: undefined,
+    hasFunction: values.some(({ callable, fields }) => callable && !fields),
+    isTelling: values.some(isTelling),
+  };
+  return run.summary;
+}
+
+function signatureOfAll(values: readonly Value[]): string {
+  return values.map((value) => signatureOf(value)).join("\n");
 }
 
 /** It could make a function that has done nothing so far do something. */

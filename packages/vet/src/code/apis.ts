@@ -6,7 +6,7 @@ const HTTP = String.raw`(?:requests|httpx|aiohttp|urllib3|curl_cffi\.requests|ax
 const FS = String.raw`(?:fs|fs-extra|graceful-fs|Deno)(?:\.promises)?`;
 const PROCESS = String.raw`(?:child_process\.)`;
 
-/** The first match wins. Each pattern must match the whole name. */
+/** The first match wins. Each pattern must match the whole name, and capture nothing. */
 // biome-ignore format: a table
 const APIS = [
   ["download", String.raw`.*\b(?:urlretrieve|wget\.download|download_url_to_file|webclient\.downloadfile)`],
@@ -55,14 +55,16 @@ const APIS = [
 
 export type Api = (typeof APIS)[number][0];
 
-let patterns: [Api, RegExp][] | undefined;
+/** All the patterns as one, with a group for each. */
+let anyApi: RegExp | undefined;
 const known = new Map<string, Api | null>();
 
 export function apiOf(name: string): Api | null {
   let api = known.get(name);
   if (api !== undefined) return api;
-  patterns ??= APIS.map(([one, source]) => [one, new RegExp(`^(?:${source})$`)]);
-  api = patterns.find(([, pattern]) => pattern.test(name))?.[0] ?? null;
+  anyApi ??= new RegExp(`^(?:${APIS.map(([, source]) => `(${source})`).join("|")})$`);
+  const groups = anyApi.exec(name);
+  api = (groups && APIS[groups.indexOf(name, 1) - 1]?.[0]) ?? null;
   if (known.size > 50_000) known.clear();
   // Through a buffer, or the name would keep the file that it was cut from in memory.
   known.set(Buffer.from(name).toString(), api);

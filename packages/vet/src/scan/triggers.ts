@@ -11,6 +11,8 @@ export interface Detector {
 /** Long enough to be part of a token or of encoded text. */
 const LONG_WORD = 13;
 
+const HASH = { factor: 131, mask: 0x3fffffff };
+
 /** Letters and digits to lower case; 0 for all else. */
 const FOLDED = new Uint8Array(1 << 16);
 for (const letter of "abcdefghijklmnopqrstuvwxyz0123456789") {
@@ -52,7 +54,7 @@ export function compileDetectors(detectors: readonly Detector[]): (scan: Scan) =
   const forLongWords: number[] = [];
   detectors.forEach(({ words }, index) => {
     for (const word of new Set(words.split(" "))) {
-      const hash = [...word].reduce((sum, letter) => mix(sum, letter.charCodeAt(0)), 0);
+      const hash = hashOf(word);
       if (word === "*") forLongWords.push(index);
       else byHash.set(hash, [...(byHash.get(hash) ?? []), index]);
       occupied[hash & 0xffff] = 1;
@@ -94,18 +96,22 @@ function looksRandom(text: string, from: number, to: number): boolean {
   return count * 5 >= to - from;
 }
 
-function mix(hash: number, code: number): number {
-  return (Math.imul(hash, 131) + code) & 0x3fffffff;
+function hashOf(word: string): number {
+  let hash = 0;
+  for (const letter of word)
+    hash = (Math.imul(hash, HASH.factor) + letter.charCodeAt(0)) & HASH.mask;
+  return hash;
 }
 
 /**
  * The hot loop: lists the words in UNITS that may be wanted, as end, length and hash in HITS.
- * It touches only typed arrays, and masks in place of branching at the end of every word.
+ * It touches only typed arrays, calls nothing, and masks in place of branching at the end of every word.
  */
 function findWords(count: number, occupied: Uint8Array): number {
   const units = UNITS;
   const folding = FOLDED;
   const hits = HITS;
+  const { factor, mask } = HASH;
   let hash = WORD[0] as number;
   let length = WORD[1] as number;
   let found = 0;
@@ -118,7 +124,7 @@ function findWords(count: number, occupied: Uint8Array): number {
       hits[found++] = length;
       hits[found++] = hash;
     }
-    hash = mix(hash, folded) & inWord;
+    hash = (Math.imul(hash, factor) + folded) & mask & inWord;
     length = (length + 1) & inWord;
   }
   WORD[0] = hash;

@@ -111,7 +111,8 @@ export class Tokens {
   #word(from: number): void {
     const { text } = this;
     const end = this.within.to;
-    let [to, highest] = [from, 0];
+    let to = from;
+    let highest = 0;
     for (let code = text.charCodeAt(to); to < end && isWordCharacter(code); ) {
       highest |= code;
       code = text.charCodeAt(++to);
