@@ -7,7 +7,10 @@ import { directImports } from "./direct-imports.mjs";
 /** Every way into the program. Each runs only the modules that it needs. */
 const PROGRAM = `
   export const commandLine = () => require("./src/skillberth.ts");
-  export const vetWorker = () => require("../vet/src/batch/worker.ts");
+  export const vetWorker = () => {
+    require("./src/cli/tuning.ts").leaveGrammarsUnoptimised();
+    require("../vet/src/batch/worker.ts");
+  };
   export const exportWorker = () => require("../export/src/worker.ts");
   export const afresh = () => require("../guard/src/hook/afresh.ts");`;
 

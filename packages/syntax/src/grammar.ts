@@ -46,10 +46,10 @@ export function fieldOf(node: Syntax, field: string): Syntax | undefined {
 }
 
 export async function loadTreeSitter(): Promise<Parse> {
-  // The program's last chance to tell V8 how to compile them: see the README.
-  channel("skillberth:grammars:loading").publish({});
   const { Language, Parser } = await import("web-tree-sitter");
   await Parser.init({ wasmBinary: wasm("web-tree-sitter") });
+  // The program's last chance to tell V8 how to compile grammars: see the README.
+  channel("skillberth:grammars:loading").publish({});
 
   const parsers = new Map<string, Parser>();
   return (grammar, text, within) => {

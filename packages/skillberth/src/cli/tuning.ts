@@ -5,14 +5,17 @@ import { channel, subscribe } from "node:diagnostics_channel";
 export function tuneForBatch(skills: number): void {
   // Vetting and export have hundreds of warm functions and few hot ones. Left alone, Node 20 spends
   // a third of a large batch optimising them all, once for each thread, on the cores that the
-  // threads need. Later versions have a cheap middle tier, and no such flag.
+  // threads need, and most of that on inlining. Later versions have a cheap middle tier.
   if (skills >= 20 && process.versions.v8.startsWith("11.3."))
-    setFlags("--interrupt-budget=500000");
+    setFlags("--interrupt-budget=500000", "--no-turbo-inlining");
   // What is kept of a large batch is most of the heap, which V8 would let grow fourfold.
   if (skills >= 500) setFlags("--heap-growing-percent=25");
 }
 
-/** Optimising a large grammar can cost V8 a second and half a gigabyte, which few runs win back. */
+/**
+ * Optimising a large grammar can cost V8 a second and half a gigabyte, which few runs win back.
+ * Each thread calls this, since either may be the first to load one.
+ */
 export function leaveGrammarsUnoptimised(): void {
   subscribe("skillberth:grammars:loading", () =>
     setFlags("--liftoff-only", "--no-wasm-dynamic-tiering", "--no-wasm-tier-up"),
