@@ -110,6 +110,20 @@ it("splits a collection into shards, and gives the same reports on two threads",
   });
 });
 
+it("keeps one second thread for all its sources", async () => {
+  const body = `${"Some ordinary words.\n".repeat(7000)}\n${PIPED_INSTALLER}\n`;
+  const files = Array.from({ length: 12 }, (_, index) => [
+    `${index < 10 ? "large" : "small"}/s${index}/SKILL.md`,
+    skillMd(`s${index}`, { body }),
+  ]);
+  const { json } = sandbox(Object.fromEntries(files));
+  const { data, stderr } = await json(["vet", "./large", "./small"], { env: SPYING });
+  // It starts after eight skills, and takes both of a source that is too small for one.
+  expect(stderr.match(/^answered .*/gm)).toEqual(["answered 4"]);
+  expect(new Set(data.skills.map(({ findings }) => JSON.stringify(findings))).size).toBe(1);
+  expect(data.skills).toHaveLength(12);
+});
+
 it("warns when its second thread cannot start, and still vets every skill", async () => {
   const body = "Some ordinary words.\n".repeat(7000);
   const files = Array.from({ length: 10 }, (_, index) => [

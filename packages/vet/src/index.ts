@@ -1,4 +1,5 @@
 export { shardFilter } from "./batch/shard.js";
+export { VettingThread } from "./batch/thread.js";
 export { createVetter, type Vetter, type VetterOptions } from "./batch/vetter.js";
 export { type CapabilityDiff, diffCapabilities } from "./capabilities.js";
 export { foldedInto, gistOf } from "./gist.js";

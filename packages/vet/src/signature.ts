@@ -1,6 +1,8 @@
-import { type Mismatch, publisherSignaturesIn, type SkillTree } from "@skillberth/bundle";
+import type { Mismatch, PublisherSignature, SkillTree } from "@skillberth/bundle";
 import type { Collector } from "./collector.js";
 import type { RuleId } from "./rules.js";
+
+export type CheckedSignature = Omit<PublisherSignature, "chain">;
 
 const MESSAGES: Record<Mismatch["change"], string> = {
   changed: "Has changed since its publisher signed it.",
@@ -10,8 +12,11 @@ const MESSAGES: Record<Mismatch["change"], string> = {
 };
 
 /** Whoever signed: what a signature is worth is for the policy to say. */
-export function flagSignatures(collector: Collector, tree: SkillTree): void {
-  const signatures = publisherSignaturesIn(tree);
+export function flagSignatures(
+  collector: Collector,
+  tree: SkillTree,
+  signatures: readonly CheckedSignature[],
+): void {
   if (signatures.length === 0) return;
   const hashes = new Map(tree.files.map(({ path, sha256 }) => [path, `sha256:${sha256}`]));
   const flag = (rule: RuleId, file: string, message?: string): void =>

@@ -1,10 +1,10 @@
-import { type SkillTree, sha256 } from "@skillberth/bundle";
+import { publisherSignaturesIn, type SkillTree, sha256 } from "@skillberth/bundle";
 import { withReader } from "@skillberth/syntax";
 import { version } from "../package.json";
 import { isLocal } from "./flow/hosts.js";
 import type { TeamRule, Verdict, VetReport } from "./report.js";
 import { RULES } from "./rules.js";
-import { flagSignatures } from "./signature.js";
+import { type CheckedSignature, flagSignatures } from "./signature.js";
 import { Reading } from "./skill/reading.js";
 import { compileTeamRules } from "./team-rules.js";
 
@@ -21,18 +21,24 @@ export function ruleSetId({ teamRules = [] }: VetOptions = {}): string {
  * Reads every file of a skill and runs none. The report depends only on what the digest covers,
  * paths and bytes, so modes and omitted files play no part.
  */
-export async function vetTree(
-  tree: SkillTree,
-  { teamRules = [] }: VetOptions = {},
-): Promise<VetReport> {
-  const matchTeamRules = await compileTeamRules(teamRules);
-  return withReader((reader) => reportOn(tree, new Reading(tree, reader, matchTeamRules)));
+export async function vetTree(tree: SkillTree, options: VetOptions = {}): Promise<VetReport> {
+  return vetChecked(tree, publisherSignaturesIn(tree), options);
 }
 
-function reportOn(tree: SkillTree, reading: Reading): VetReport {
-  const { collector } = reading;
+/** `vetTree`, for a tree whose signatures are verified already. */
+export async function vetChecked(
+  tree: SkillTree,
+  signatures: readonly CheckedSignature[],
+  { teamRules = [] }: VetOptions,
+): Promise<VetReport> {
+  const matchTeamRules = await compileTeamRules(teamRules);
+  return withReader((reader) => reportOn(new Reading(tree, reader, matchTeamRules), signatures));
+}
+
+function reportOn(reading: Reading, signatures: readonly CheckedSignature[]): VetReport {
+  const { tree, collector } = reading;
   const coverage = reading.readAll();
-  flagSignatures(collector, tree);
+  flagSignatures(collector, tree, signatures);
 
   const capabilities = collector.capabilities();
   const contacted = capabilities.find(

@@ -28,7 +28,7 @@ import {
   type Subject,
 } from "@skillberth/trust";
 import type { VetReport } from "@skillberth/vet";
-import { createVetter, type Vetter } from "@skillberth/vet";
+import { createVetter, type Vetter, type VettingThread } from "@skillberth/vet";
 import type { Config, Origin } from "@skillberth/workspace";
 import { loadConfig } from "@skillberth/workspace";
 import type { Answer, Refused } from "../queue/model.js";
@@ -62,6 +62,8 @@ export interface Permit {
 export interface JudgeOptions extends Options {
   /** Record a review of what would otherwise be refused, where policy allows one. */
   approve?: ReviewRequest;
+  /** Kept warm over several sources by the caller, who closes it. */
+  thread?: VettingThread;
   /**
    * Without `approve`: asks about the bytes that a review would let in, and again if those bring
    * dependencies. An answer is for the digest that is its key. With none, the bytes are refused.
@@ -122,7 +124,8 @@ export class Judge {
     const cacheDir = join(options.workspace.user.stateDir, "cache");
     this.#options = options;
     this.#reviewer = reviewer;
-    this.#vetter = createVetter({ cacheDir, dryRun: options.dryRun, teamRules: policy.teamRules });
+    const { dryRun, thread } = options;
+    this.#vetter = createVetter({ cacheDir, dryRun, thread, teamRules: policy.teamRules });
   }
 
   vet(tree: SkillTree): Promise<VetReport> {

@@ -8,13 +8,14 @@ import {
 } from "@skillberth/review";
 import { advise, SkillberthError, wordHint } from "@skillberth/schema";
 import { approveStep, type Policy } from "@skillberth/trust";
-import { gapsIn, shardFilter } from "@skillberth/vet";
+import { gapsIn, shardFilter, VettingThread } from "@skillberth/vet";
 import { contains, type Origin } from "@skillberth/workspace";
 import { unusedWarnings } from "../cli/acceptances.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { splitPlugins } from "../cli/plugin-lines.js";
 import { batchError, readingOptions, type SourceInput } from "../cli/review-source.js";
 import { oneLine } from "../cli/terminal.js";
+import { tuneForBatch } from "../cli/tuning.js";
 import { deliver, destinationOf, type ReportInput } from "../formats/deliver.js";
 import { toAnnotations } from "../formats/github.js";
 import { toHtml } from "../formats/html.js";
@@ -50,7 +51,10 @@ const FAILING = {
 
 export async function run(input: Input, context: Context): Promise<Outcome> {
   const destination = destinationOf(input, FORMATS, context);
-  const vetted = await vetSources(input, context);
+  // Many sources of one skill each are a batch too.
+  tuneForBatch(input.sources.length);
+  const thread = new VettingThread();
+  const vetted = await vetSources(input, context, thread).finally(() => thread.close());
   const { skills, unread } = vetted;
   const fails = (skill: VettedSkill): boolean =>
     failingRules(skill, vetted).length > 0 || (input.failOn === "gap" && hasOpenGap(skill));
@@ -76,7 +80,7 @@ function hasOpenGap({ coverage, findings }: VettedSkill): boolean {
   return gapsIn(coverage).some(({ file }) => !excused.some((finding) => finding.file === file));
 }
 
-async function vetSources(input: Input, context: Context): Promise<VetRun> {
+async function vetSources(input: Input, context: Context, thread: VettingThread): Promise<VetRun> {
   const { full = false, failOn } = input;
   const run: VetRun = { skills: [], unread: [], warnings: [], full, failing: FAILING[failOn] };
   const inShard = input.shard === undefined ? () => true : shardFilter(input.shard);
@@ -87,6 +91,7 @@ async function vetSources(input: Input, context: Context): Promise<VetRun> {
     try {
       const assessed = assessSource(source, {
         ...options,
+        thread,
         plugins: true,
         // A source that is one skill has no path within it.
         filter: ({ name, origin }) => inShard(`${origin.path}/${name}`),

@@ -1,9 +1,14 @@
 // The entry point of the vetting thread. It is built as vet-worker.js, beside the code that starts it.
-import type { SkillTree } from "@skillberth/bundle";
+import { isDeepStrictEqual } from "node:util";
 import { answerJobs, asBuffer } from "@skillberth/workspace";
-import { type VetOptions, vetTree } from "../vet.js";
+import { type VetOptions, vetChecked } from "../vet.js";
+import type { VettingJob } from "./thread.js";
 
-answerJobs((options: VetOptions) => (tree: SkillTree) => {
+/** Each job brings a copy, and team rules are compiled once for each list. */
+let kept: VetOptions = {};
+
+answerJobs(() => ({ tree, options, signatures }: VettingJob) => {
+  if (!isDeepStrictEqual(options, kept)) kept = options;
   const files = tree.files.map((file) => ({ ...file, bytes: asBuffer(file.bytes) }));
-  return vetTree({ ...tree, files }, options);
+  return vetChecked({ ...tree, files }, signatures, kept);
 });
