@@ -2,6 +2,9 @@ import { cpSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig } from "tsup";
 import { directImports } from "../skillberth/scripts/direct-imports.mjs";
+import { collectNotices } from "../skillberth/scripts/notices.mjs";
+
+const notices = collectNotices();
 
 // Like the command line, it carries the packages that it needs inside it.
 export default defineConfig({
@@ -11,7 +14,7 @@ export default defineConfig({
   splitting: true,
   clean: true,
   removeNodeProtocol: false,
-  esbuildPlugins: [directImports(resolve(".."))],
+  esbuildPlugins: [directImports(resolve("..")), notices.plugin],
   noExternal: [/^(?!libsql$|@aws-sdk\/)/],
   external: ["libsql", "@aws-sdk/client-s3"],
   banner: {
@@ -22,6 +25,7 @@ export default defineConfig({
     options.mainFields = ["module", "main"];
   },
   async onSuccess() {
+    notices.write("dist/LICENSES.md");
     rmSync("assets", { recursive: true, force: true });
     cpSync("../scaffold/assets", "assets", { recursive: true });
   },

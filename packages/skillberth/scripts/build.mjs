@@ -3,6 +3,9 @@ import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } fro
 import { resolve } from "node:path";
 import { build } from "esbuild";
 import { directImports } from "./direct-imports.mjs";
+import { collectNotices } from "./notices.mjs";
+
+const notices = collectNotices();
 
 /** Every way into the program. Each runs only the modules that it needs. */
 const PROGRAM = `
@@ -55,7 +58,7 @@ async function writeBundle(name, contents, plugins = []) {
     minifyWhitespace: true,
     // A stack trace should still lead to a place.
     lineLimit: 200,
-    plugins,
+    plugins: [...plugins, notices.plugin],
     write: false,
   });
   writeFileSync(`dist/${name}.js`, `${OPENING}\n${inAscii(outputFiles[0].text)}})\n`);
@@ -148,3 +151,4 @@ for (const folder of ["dist", "assets", ".cache"]) rmSync(folder, { recursive: t
 mkdirSync("dist");
 await Promise.all([buildProgram(), buildHook(), buildLaunchers()]);
 copyAssets();
+notices.write("dist/LICENSES.md");
