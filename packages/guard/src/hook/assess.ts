@@ -63,6 +63,7 @@ function verdictOf(decision: Decision, standing: Standing, target: Target): Verd
   const { kind, plugin } = target.root;
   const isBuiltIn = kind === "bundled" && !decision.allowed && decision.class !== "blacklisted";
   const allowed = decision.allowed || isBuiltIn;
+  const edited = !allowed && standing.state === "edited" ? " It was edited since its install." : "";
   return {
     name: plugin ? `${plugin.replace(/@[^@]*$/, "")}:${decision.name}` : decision.name,
     path: target.path,
@@ -71,7 +72,7 @@ function verdictOf(decision: Decision, standing: Standing, target: Target): Verd
     trust: decision.class,
     allowed,
     code: allowed ? null : decision.code,
-    reason: isBuiltIn ? `${decision.name} is built into its agent.` : decision.reason,
+    reason: isBuiltIn ? `${decision.name} is built into its agent.` : decision.reason + edited,
     hint: allowed ? "" : decision.hint,
     message: allowed ? null : sentenceOnRefusal(target, standing, decision),
   };
