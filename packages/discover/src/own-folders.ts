@@ -150,13 +150,14 @@ export class OwnFolders {
   /** Whether a `!` pattern leaves the path out. */
   excludes(path: string): boolean {
     if (this.#exclusions.length === 0) return false;
-    const within = portableRelative(this.scope.root, path);
+    const within = portableRelative(this.scope.root, path).normalize("NFC");
     return within !== "" && this.#exclusions.some((matches) => matches(within));
   }
 
   #expand(patterns: readonly string[] = []): string[] {
     return patterns.flatMap((pattern) => {
       const parts = pattern
+        .normalize("NFC")
         .replace(/^!/, "")
         .split("/")
         .filter((part) => part !== "" && part !== ".");
@@ -167,7 +168,7 @@ export class OwnFolders {
       }
       const isExact = !parts.some(isGlob);
       const paths = isExact
-        ? [join(this.scope.root, ...parts)]
+        ? [parts.reduce(asOnDisk, this.scope.root)]
         : foldersMatching(this.scope.root, parts);
       return paths.filter((path) => this.#mayBeNamed(path, isExact));
     });
@@ -205,17 +206,23 @@ function isInstalledInto(name: string): boolean {
   return isAgentHome(name) || name === STATE_FOLDER || omissionReason(name) !== null;
 }
 
+/** A configuration is shared between systems, which store an accent in one character or in two. */
+function asOnDisk(folder: string, name: string): string {
+  const paths = [name, name.normalize("NFD")].map((spelling) => join(folder, spelling));
+  return paths.find(existsSync) ?? join(folder, name);
+}
+
 /** A wildcard stands for no link, hidden folder, dependency, template or vendored copy. */
 export function foldersMatching(folder: string, [part, ...rest]: readonly string[]): string[] {
   if (part === undefined) return existsSync(folder) ? [folder] : [];
-  if (!isGlob(part)) return foldersMatching(join(folder, part), rest);
+  if (!isGlob(part)) return foldersMatching(asOnDisk(folder, part), rest);
   const entries = list(folder);
   const matches = picomatch(part);
   const below = (entries instanceof Error ? [] : entries)
     .filter((entry) => entry.isDirectory())
     .map(({ name }) => name)
     .filter((name) => !isClutter(name, false) && !isVendored(name) && name !== TEMPLATES_FOLDER)
-    .filter((name) => matches(name))
+    .filter((name) => matches(name.normalize("NFC")))
     .sort(compareText)
     .map((name) => join(folder, name));
   if (part !== "**") return below.flatMap((path) => foldersMatching(path, rest));

@@ -253,3 +253,15 @@ test("migrate leaves what Hermes asks its user for", async () => {
     kept: ["prerequisites", "required_credential_files"],
   });
 });
+
+test.each([
+  ["NFC", "NFD"],
+  ["NFD", "NFC"],
+])("patterns in %s find folders in %s", (typed, stored) => {
+  const folders = ["café/one", "thé/b/two", "thé/é/three"].map((path) => path.normalize(stored));
+  const { workspace } = place({
+    ...skills(...folders),
+    ...configured({ skills: ["café", "*é/*", "!thé/é"].map((one) => one.normalize(typed)) }),
+  });
+  expect(listOwnSkills(workspace.project).map(({ name }) => name)).toEqual(["one", "two"]);
+});
