@@ -149,11 +149,17 @@ function questionOn(
   return ofChanges ?? (mustAsk ? `Sign ${plural(cosigned.length, "review")}?` : null);
 }
 
-function counter(context: Context, label: string): (name: string, total: number) => void {
+/** Each source of a set, and each pass after a review, is a batch with a count of its own. */
+export function counter(
+  context: Pick<Context, "progress">,
+  label: string,
+): (name: string, total: number) => void {
   let progress: Progress | undefined;
+  let left = 0;
   return (name, total) => {
     if (!progress) tuneForBatch(total);
-    progress ??= context.progress(label, total);
+    if (!progress || left === 0) [progress, left] = [context.progress(label, total), total];
+    left--;
     progress.step(name);
   };
 }
