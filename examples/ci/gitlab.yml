@@ -8,7 +8,7 @@ variables:
 .skills-restore:
   image: node:22
   before_script:
-    - npm install --global "$SKILLBERTH_PACKAGE"
+    - npm install --global --install-links "$SKILLBERTH_PACKAGE"
     - skillberth install --frozen
 
 skills-audit:
@@ -24,7 +24,7 @@ skills-update:
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule"
   before_script:
-    - npm install --global "$SKILLBERTH_PACKAGE"
+    - npm install --global --install-links "$SKILLBERTH_PACKAGE"
   script:
     - skillberth update -y --branch "$SKILLBERTH_BRANCH" --pull-request
   # Some updates wait for a review. The log shows them.

@@ -265,3 +265,11 @@ test.each([
   });
   expect(listOwnSkills(workspace.project).map(({ name }) => name)).toEqual(["one", "two"]);
 });
+
+test("CI that gets Skillberth from git installs a copy, and no link to npm's clone", async () => {
+  const { workspace, pathOf } = place(skills("skills/one"));
+  await adoptRepository(workspace, { ci: { host: "gitlab", from: "github:acme/skillberth" } });
+  expect(text(pathOf(".gitlab-ci.yml"))).toContain(
+    "npm install --global --install-links 'github:acme/skillberth'",
+  );
+});

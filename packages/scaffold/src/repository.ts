@@ -100,10 +100,12 @@ export function planCi(workspace: Workspace, { root }: Scope, request: CiRequest
   };
   const inputs = resolveInputs(template.inputs, { ci: host, registry });
   const release = registry ? inputs.publish : "sh .ci/publish.sh";
+  // From git, npm would otherwise link to a clone that it then deletes.
+  const flag = distribution.needsBuild ? "--install-links" : "--ignore-scripts";
   const rendered = renderFiles(template, {
     ...inputs,
     branch: mainBranchOf(new Git(root, workspace.env)),
-    install: `npm install --global${scriptsFlag(distribution)} '${distribution.argument}'`,
+    install: `npm install --global ${flag} '${distribution.argument}'`,
     check: inputs.validate,
     release,
     rehearse: `${release} --dry-run`,
