@@ -175,6 +175,7 @@ async function startsRepository({ folder, env }) {
   assert.equal(readJson(folder, "team-skills/.skillberth/config.json").publish.profile, "standard");
 }
 
+/** Before any use, which adds the code cache. */
 function checkSize({ folder }) {
   const modules = join(folder, "node_modules");
   const bytes = fs
@@ -191,16 +192,18 @@ async function checkCommandLine({ name, tarball }) {
     locked.filter(([, entry]) => entry.hasInstallScript),
     [],
   );
+  const size = checkSize(installed);
   await doMainJob(installed);
-  return checkSize(installed);
+  return size;
 }
 
 async function checkFromGit() {
   const { name } = readJson(root, "package.json");
   const installed = await installAlone("git", name, `git+${pathToFileURL(root)}`, []);
+  const size = checkSize(installed);
   await doMainJob(installed);
   await startsRepository(installed);
-  return checkSize(installed);
+  return size;
 }
 
 async function checkTarball(one, packed) {
