@@ -101,7 +101,8 @@ async function supervise() {
         if (current[0] === seen) reject(new Error(`Case ${seen} does not end.`));
         seen = current[0];
       }, HANG_MS).unref();
-      worker.once("message", resolve).once("error", reject);
+      worker.once("message", resolve);
+      worker.once("error", (cause) => reject(new Error(`Case ${current[0]} failed.`, { cause })));
     });
     console.table(tally);
     if (Object.values(tally).some(({ failed }) => failed > 0)) process.exitCode = 1;
