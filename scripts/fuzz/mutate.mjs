@@ -98,7 +98,11 @@ export function mutateJson(random, original) {
     () => delete holder[key],
     () => Object.assign(holder, { [key]: pick(random, VALUES) }),
     () => Object.assign(holder, { [key]: mutateText(random, String(value)) }),
-    () => Object.defineProperty(holder, mutateText(random, key), { value, enumerable: true }),
+    // A list is given no new key, since a large number would pad it with millions of items.
+    () =>
+      Array.isArray(holder)
+        ? holder.push(value)
+        : Object.defineProperty(holder, mutateText(random, key), { value, enumerable: true }),
   ])();
   return Buffer.from(JSON.stringify(document));
 }
