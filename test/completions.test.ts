@@ -11,7 +11,7 @@ test.runIf(process.platform !== "win32")("bash completes commands, flags and cho
     }).trim();
   };
   expect(complete("val")).toBe("validate");
-  expect(complete("validate", "skills", "--fi")).toBe("--fix");
+  expect(complete("validate", "skills", "--prof")).toBe("--profile");
   expect(complete("validate", "--profile", "claude")).toBe("claude-code claude-ai");
   expect(complete("validate", "")).toBe("");
 });
