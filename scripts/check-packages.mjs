@@ -22,7 +22,8 @@ const readJson = (...path) => JSON.parse(fs.readFileSync(join(...path), "utf8"))
 
 async function run(cwd, command, args, env = process.env, input = "") {
   const running = promisify(execFile)(command, args, { cwd, env, ...BOUNDS });
-  running.child.stdin.end(input);
+  // A quick program may have ended before its input is written; its exit status tells the rest.
+  running.child.stdin.on("error", () => {}).end(input);
   return (await running).stdout;
 }
 
