@@ -1,13 +1,12 @@
-import { ChevronRight } from "lucide";
 import type { VNode } from "preact";
 import type { Agents, Guard, Plugin } from "../../src/wire.js";
 import { useResource, useTitle } from "../core/resource.js";
 import { count, moment, type Tone } from "../core/words.js";
 import { Badge, Trust } from "../parts/badges.js";
-import { Icon } from "../parts/icon.js";
 import { Card, Loaded, PageHead, Warnings } from "../parts/states.js";
 import { Steps } from "../parts/steps.js";
 import { Message, Plain } from "../parts/text.js";
+import { ReviewRow } from "./review/row.js";
 import { reviewPath } from "./review/subject.js";
 
 const GUARD_WORDS: Record<Guard["state"], [string, Tone]> = {
@@ -108,20 +107,13 @@ function PluginRow({
     ([kind, all]) => `${kind}: ${all.length}`,
   );
   return (
-    <li>
-      <div class="grow">
-        <a href={reviewPath(subject)}>
-          <Plain text={name} />
-        </a>{" "}
-        <span class="version">
-          <Plain text={version ?? ""} />
-        </span>
-        <small>
-          <Plain text={[agent, scope, ...kinds, note].filter(Boolean).join(" · ")} />
-        </small>
-      </div>
+    <ReviewRow
+      name={name}
+      version={version}
+      href={reviewPath(subject)}
+      details={[agent, scope, ...kinds, note]}
+    >
       <Trust of={trust} />
-      <Icon of={ChevronRight} />
-    </li>
+    </ReviewRow>
   );
 }

@@ -1,4 +1,3 @@
-import { ChevronRight } from "lucide";
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Group, Listed, Why } from "../../../src/wire.js";
@@ -7,11 +6,11 @@ import { CAPABILITY_WORDS, count, type Tone } from "../../core/words.js";
 import { Badge, Severity } from "../../parts/badges.js";
 import { useCapped } from "../../parts/capped.js";
 import { Choice, Dialog } from "../../parts/dialog.js";
-import { Icon } from "../../parts/icon.js";
 import { act } from "../../parts/question.js";
 import { isReadOnly } from "../../parts/steps.js";
 import { Plain } from "../../parts/text.js";
 import { ApprovalFields, fieldsOf, Reason } from "./forms.js";
+import { ReviewRow } from "./row.js";
 import { allowNetwork, reviewPath } from "./subject.js";
 
 const WHYS: Record<Why, [string, Tone]> = {
@@ -29,21 +28,15 @@ const WHYS: Record<Why, [string, Tone]> = {
 export function Entry(props: { of: Listed; note?: string; children?: ComponentChildren }): VNode {
   const { name, version, from, subject } = props.of;
   return (
-    <li>
-      <div class="grow">
-        <a href={reviewPath(subject)} onClick={() => allowNetwork(subject)}>
-          <Plain text={name} />
-        </a>{" "}
-        <span class="version">
-          <Plain text={version ?? ""} />
-        </span>
-        <small>
-          <Plain text={[subject.scope, from, props.note].filter(Boolean).join(" · ")} />
-        </small>
-      </div>
+    <ReviewRow
+      name={name}
+      version={version}
+      href={reviewPath(subject)}
+      onOpen={() => allowNetwork(subject)}
+      details={[subject.scope, from, props.note]}
+    >
       {props.children}
-      <Icon of={ChevronRight} />
-    </li>
+    </ReviewRow>
   );
 }
 
