@@ -3,12 +3,11 @@ import type { Environment, Scope } from "@skillberth/workspace";
 import { Git } from "@skillberth/workspace";
 import type { Lock, LockEntry } from "./entry.js";
 import { parseLock } from "./format.js";
+import type { ThreeWay } from "./merge.js";
 
 const FILE = "./lock.json";
 /** How far back a folder with no receipt is traced. */
 const MAX_COMMITS = 50;
-
-type MergeSides = Record<"base" | "local" | "incoming", Lock>;
 
 /** What git knows of a scope's lock. Outside a repository it knows nothing. */
 export class LockHistory {
@@ -32,7 +31,7 @@ export class LockHistory {
   }
 
   /** The three sides of a merge, rebase or stash that has stopped at the lock. */
-  merging(): MergeSides | null {
+  merging(): ThreeWay<Lock> | null {
     const stages = this.#git.read([1, 2, 3].map((stage) => `:${stage}:${FILE}`));
     const [base, local, incoming] = stages.map(soundLock);
     // There is no first stage when both branches made the file.
@@ -51,7 +50,7 @@ export class LockHistory {
   }
 
   /** The sides of the merge that git took for clean, if `text` is still what it made of them. */
-  mergedInto(text: string): MergeSides | null {
+  mergedInto(text: string): ThreeWay<Lock> | null {
     const staged = this.#git.read([`:${FILE}`])[0]?.toString();
     if (staged?.replaceAll("\r", "") !== text.replaceAll("\r", "")) return null;
     const [base, local, incoming] = this.#lastMerge().map((commit) => this.#at(commit));

@@ -6,7 +6,7 @@ import { CONTENT_KEYS, canonical, type Lock, type LockEntry, sameEntry } from ".
 
 export type Side = "local" | "incoming";
 
-interface ThreeWay<T> {
+export interface ThreeWay<T> {
   base: T;
   local: T;
   incoming: T;
