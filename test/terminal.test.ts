@@ -125,6 +125,17 @@ describe.runIf(process.platform !== "win32")("on a terminal", { timeout: 120_000
     );
   });
 
+  test("Ctrl+C in the pager comes back to the question", async () => {
+    const box = shop();
+    const env = { PAGER: "echo Paging now; exec sleep 100" };
+    const args = ["add", box.source, "-s", "apple", "-a", "claude-code"];
+    const terminal = inTerminal(box, args, { env });
+    await terminal.answer(MENU, "r");
+    await terminal.answer("Paging now", KEYS.ctrlC);
+    await terminal.answer(MENU, KEYS.ctrlC);
+    expect({ status: await terminal.exit(), kept: box.kept(".") }).toEqual({ status: 0, kept: [] });
+  });
+
   test("-y asks nothing and grants no trust", async () => {
     const box = shop();
     const { status } = await converse(box, ["add", box.source, "-s", "apple", "-y"], []);
