@@ -111,7 +111,7 @@ test("the README leads to every page", () => {
 
 test("the policy's page has every key of sources.json", () => {
   const { properties } = JSON.parse(read("packages/schema/schemas/sources.schema.json"));
-  const page = read("docs/policy.md");
+  const page = read("docs/reference/policy.md");
   const missing = Object.keys(properties).filter((key) => !new RegExp(`\`${key}[\`.]`).test(page));
   expect(missing).toEqual(["$schema", "formatVersion"]);
 });

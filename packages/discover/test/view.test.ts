@@ -160,5 +160,5 @@ test("the manual's table of harnesses is the code's", () => {
     return `| \`${id}\` | ${folders(project)} | ${folders(user)} | ${rules} |`;
   });
   const head = ["| Id | Project | User | Depth | Same name |", "|---|---|---|---|---|"];
-  expectGenerated("discovery.md", [...head, ...rows].join("\n"));
+  expectGenerated("agents.md", [...head, ...rows].join("\n"));
 });
