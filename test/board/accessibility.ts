@@ -45,7 +45,6 @@ export function accessibility() {
     });
 
     const page: Page = await box.open();
-    await page.emulateMedia({ reducedMotion: "reduce" });
     await page.evaluate(axe.source);
     const found: string[] = [];
     const check = async (ready: string) => {

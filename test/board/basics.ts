@@ -67,7 +67,7 @@ export function basics() {
     await eventually(() => names(page)).toContain("latecomer");
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
 
-    const stranger = await openTab(new URL("/skills/pilot", box.url()).href);
+    const stranger = await openTab(new URL("/skills/pilot", box.url()).href, { apart: true });
     await shown(stranger, "This board needs its token");
     await (await stranger.context().newPage()).goto(box.url());
     await stranger.bringToFront();

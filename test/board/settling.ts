@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { keygenApprover } from "../support/approvers.js";
-import { eventually } from "../support/browser.js";
+import { eventually, visit } from "../support/browser.js";
 import { git, skillMd } from "../support/sandbox.js";
 import {
   act,
@@ -80,20 +80,20 @@ export function settling() {
     await page.getByRole("heading", { name: "atlas", level: 1 }).waitFor();
     expect(box.read("skills/_experts/atlas/SKILL.md")).toMatch(/name: atlas.*The other/s);
 
-    await page.goto("/skills/chart");
+    await visit(page, "/skills/chart");
     await shown(page, "lies in old-chart");
     await act(page, "Rename");
     await shown(page, "Renamed it to chart");
     expect(box.read("skills/chart/SKILL.md")).toBe(skillMd("chart"));
 
-    await page.goto("/skills/pilot");
+    await visit(page, "/skills/pilot");
     await press(page, "Archive");
     await shown(page, "from .claude/skills/pilot");
     await confirm(page);
     await shown(page, "Removed pilot");
     expect([box.has("skills/pilot"), box.has(".claude/skills/pilot")]).toEqual([false, false]);
 
-    await page.goto("/skills/drifter");
+    await visit(page, "/skills/drifter");
     await act(page, "Move to quarantine", "Nobody knows it");
     await shown(page, "In quarantine");
     expect(box.has(".claude/skills/drifter")).toBe(false);

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { loadPolicy, revokeReviews } from "@skillberth/trust";
 import { expect, test } from "vitest";
-import { eventually } from "../support/browser.js";
+import { eventually, visit } from "../support/browser.js";
 import { skillMd } from "../support/sandbox.js";
 import {
   act,
@@ -47,9 +47,9 @@ export function truth() {
     await shown(page, "they are in place");
 
     me.add({ [copy]: skillMd("tug", { body: "new\nmine\n" }) });
-    await page.goto("/review/locked?name=tug");
+    await visit(page, "/review/locked?name=tug");
     await shown(page, "the copy on disk has been edited");
-    await page.goto("/skills/tug");
+    await visit(page, "/skills/tug");
     await eventually(byline).toMatch(/Untrusted.*Edited/s);
     await follow(page, "See the edit");
     await page.locator("ins", { hasText: "mine" }).waitFor();
@@ -91,9 +91,9 @@ export function truth() {
     await shown(page, "No review is recorded");
     await eventually(() => page.locator(".sidebar .waiting").innerText()).toBe("2");
 
-    await page.goto("/skills/barge");
+    await visit(page, "/skills/barge");
     await shown(page, "Banned: It sinks");
-    await page.goto(sourcePage("./vendor/lighter"));
+    await visit(page, sourcePage("./vendor/lighter"));
     await shown(page, "it is a copy of barge");
     await act(page, "Unblock");
     await shown(page, "Refused until someone approves");
@@ -115,7 +115,7 @@ export function truth() {
     await shown(page, "Never changed");
 
     await revokeReviews(box.options.scope, "tug");
-    await page.goto("/review/update?name=tug");
+    await visit(page, "/review/update?name=tug");
     await page.getByRole("heading", { name: "2 files" }).waitFor();
     await shown(card(page, "The open file"), "first");
   });
@@ -225,7 +225,7 @@ export function truth() {
     await eventually(async () => (await names(page)).sort()).toEqual(["pilot", "tug"]);
     await go(page, "Overview");
     await shown(item(card(page, "Incomplete"), "captain"), "needs stowaway");
-    await page.goto("/skills/merged/files");
+    await visit(page, "/skills/merged/files");
     await shown(page.getByRole("list", { name: "Validation" }), /conflict/i);
     expect(await page.getByText("Valid by").count()).toBe(0);
   });

@@ -6,7 +6,10 @@ import type { sandbox } from "./sandbox.js";
 
 type Sandbox = ReturnType<typeof sandbox>;
 
+const VIEWPORT = { width: 1280, height: 720 };
+
 let browser: Browser;
+let sharedTab: Page;
 
 /** Skipped, aloud, without Chromium. With SKILLBERTH_SKIP_NOTHING set, that fails instead. */
 export function inBrowser(title: string, tests: () => void) {
@@ -15,6 +18,7 @@ export function inBrowser(title: string, tests: () => void) {
   describe.skipIf(isSkipped)(title, () => {
     beforeAll(async () => {
       browser = await launchChromium();
+      sharedTab = await browser.newPage({ viewport: VIEWPORT });
     });
     afterAll(() => browser?.close());
     tests();
@@ -33,25 +37,42 @@ export async function serve({ start }: Sandbox, ...args: string[]) {
   return { url: String(printed).trim(), child, ended };
 }
 
-/** A new tab. The test fails on any script error, policy violation or request to another origin. */
-export async function openTab(url: string): Promise<Page> {
-  const context = await browser.newContext({ baseURL: new URL(url).origin });
+/**
+ * The tab that all tests share, since opening one costs more than most tests do. With `apart` it
+ * is a new one, with storage of its own. The test fails on any script error, policy violation or
+ * request to another origin.
+ */
+export async function openTab(url: string, { apart = false } = {}): Promise<Page> {
+  const page = apart ? await (await browser.newContext()).newPage() : sharedTab;
   const faults: string[] = [];
-  context.setDefaultTimeout(60_000);
-  context.on("weberror", (error) => faults.push(String(error.error())));
-  context.on("console", (message) => {
+  page.setDefaultTimeout(60_000);
+  page.on("pageerror", (error) => faults.push(String(error)));
+  page.on("console", (message) => {
     if (/Content.Security.Policy|Trusted/i.test(message.text())) faults.push(message.text());
   });
-  context.on("request", (request) => {
+  page.on("request", (request) => {
     if (new URL(request.url()).origin !== new URL(url).origin) faults.push(request.url());
   });
   onTestFinished(async () => {
-    await context.close();
-    expect(faults).toEqual([]);
+    const found = [...faults];
+    await (apart ? page.context().close() : clear(page));
+    expect(found).toEqual([]);
   });
-  const page = await context.newPage();
   await page.goto(url);
   return page;
+}
+
+/** A later board may get the same port, and with it the storage. */
+async function clear(page: Page) {
+  await page.evaluate("localStorage.clear(), sessionStorage.clear()");
+  await visit(page, "/static/nothing");
+  for (const event of ["pageerror", "console", "request"]) page.removeAllListeners(event);
+  await page.setViewportSize(VIEWPORT);
+}
+
+/** Loads another address of the board that is open. */
+export function visit(page: Page, path: string) {
+  return page.goto(new URL(path, page.url()).href);
 }
 
 /** For what follows the disk, and so takes a moment. */
