@@ -350,6 +350,15 @@ describe("a refused install", () => {
     expect(box.requests()).toEqual([]);
   });
 
+  test("stays when an approved install is taken back for want of a dependency", async () => {
+    const box = reviewing({
+      "demo/SKILL.md": versioned("demo", "1.0.0", { needs: { gone: "*" } }),
+    });
+    await box.install();
+    expect((await box.install(REVIEWED)).changes).toEqual([]);
+    expect(await box.whys()).toEqual(["demo requested"]);
+  });
+
   test("that outlived its approval or install ends when that is repeated", async () => {
     const box = reviewing({ "demo/SKILL.md": skillMd("demo") });
     await box.install();

@@ -22,7 +22,7 @@ import {
   transact,
 } from "@skillberth/workspace";
 import type { Plan } from "../plan/model.js";
-import { type Work, workOf } from "../plan/planner.js";
+import { type Work, workOf } from "../plan/work.js";
 import { type Staged, stage } from "./stage.js";
 
 export interface ApplyOptions {

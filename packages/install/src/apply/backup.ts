@@ -15,7 +15,7 @@ import {
 } from "../backups.js";
 import type { PlannedWrite, SpotChange } from "../plan/model.js";
 import { enabled } from "../plan/place.js";
-import type { Work } from "../plan/planner.js";
+import type { Work } from "../plan/work.js";
 
 export interface OpenBackup {
   staged: string;

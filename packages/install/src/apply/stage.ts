@@ -6,7 +6,7 @@ import { advise, next, systemCode, unsafe } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import { isPresent, nearestPresent, realPath, type Transaction } from "@skillberth/workspace";
 import type { Filling, PlannedWrite, SpotChange } from "../plan/model.js";
-import type { Work } from "../plan/planner.js";
+import type { Work } from "../plan/work.js";
 import { openBackup, tidyBackups } from "./backup.js";
 
 export interface Staged {

@@ -55,7 +55,7 @@ export async function admit(
   } catch (error) {
     // Nobody asks for bytes that their digest does not name, or that they have just turned down.
     const isWanted = !["digest-mismatch", "review-declined"].includes(expected(error).code);
-    if (isWanted && assessment.decision.approvable) planner.request(offer, assessment);
+    if (isWanted && assessment.decision.approvable) planner.requests.leave(offer, assessment);
     throw error;
   }
   const sameSource =
@@ -99,7 +99,7 @@ export async function admit(
     { warnings, merged: edits.merged, requiredBy: wish.requiredBy },
   );
   warnings.push(...kept.map((path) => `${path} has local edits, and was left as it is.`));
-  planner.answer(after.digest);
+  planner.requests.answer(name, after.digest);
   planner.leave(name, "current", "already installed");
   return name;
 }

@@ -18,8 +18,9 @@ import {
 import type { Backup } from "../backups.js";
 import { withExecutables } from "./held-trees.js";
 import type { ReceiptLine } from "./model.js";
+import type { Permitted } from "./permitted.js";
 import type { Saved } from "./place.js";
-import type { Permitted, Planner } from "./planner.js";
+import type { Planner } from "./planner.js";
 
 export type Recalled = Pick<Permitted, "assessment" | "from" | "arrivals">;
 

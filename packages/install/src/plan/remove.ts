@@ -1,4 +1,5 @@
 // Remove, disable and pin put no new bytes in place, so they work even when policy cannot be read.
+
 import { lstatSync } from "node:fs";
 import type { Options } from "@skillberth/review";
 import { openPipeline } from "@skillberth/review";
@@ -14,7 +15,8 @@ import {
 } from "@skillberth/standing";
 import { Demands } from "./demands.js";
 import type { Plan } from "./model.js";
-import { type Permitted, Planner, type PlanOptions } from "./planner.js";
+import type { Permitted } from "./permitted.js";
+import { Planner, type PlanOptions } from "./planner.js";
 import { recall } from "./recall.js";
 
 export interface RemoveOptions extends PlanOptions {

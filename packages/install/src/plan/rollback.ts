@@ -5,7 +5,8 @@ import { type Backup, listBackups, PUT_BACK } from "../backups.js";
 import { Demands } from "./demands.js";
 import { EditCarrier } from "./edits.js";
 import type { Plan } from "./model.js";
-import { type Permitted, type Planner, type PlanOptions, planWith } from "./planner.js";
+import type { Permitted } from "./permitted.js";
+import { type Planner, type PlanOptions, planWith } from "./planner.js";
 import { nearbyOf, permitRecalled, recall, savedIn } from "./recall.js";
 
 export interface RollbackOptions extends PlanOptions {

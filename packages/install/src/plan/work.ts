@@ -1,0 +1,40 @@
+import type { RequestChanges } from "@skillberth/review";
+import type { LockEntry, Refusal, Side } from "@skillberth/standing";
+import type { Review } from "@skillberth/trust";
+import type { Scope, Workspace } from "@skillberth/workspace";
+import type { HeldTrees } from "./held-trees.js";
+import type { Plan, PlannedWrite, ReceiptLine } from "./model.js";
+
+/** What `applyPlan` needs, kept where no caller can make or change it. */
+export interface Work {
+  workspace: Workspace;
+  scope: Scope;
+  dryRun: boolean;
+  steps: PlannedWrite[];
+  /** The lock's entries as the plan saw them, for each skill that it considered. */
+  seen: Map<string, LockEntry | null>;
+  /** What the receipt says afterwards, also of folders that need no change. */
+  receipt: Map<string, ReceiptLine>;
+  prefer: Side | undefined;
+  settlesLock: boolean;
+  /** Skills of followed sources that are not to be offered again. */
+  declined: Refusal[];
+  /** Signs the new reviews. It is put off until now, since it may ask for a passphrase or a touch. */
+  reviews(): Promise<Review[]>;
+  trees: HeldTrees;
+  requests: RequestChanges;
+}
+
+const works = new WeakMap<Plan, Work>();
+
+export function workOf(plan: Plan): Work {
+  const work = works.get(plan);
+  if (!work || work.dryRun) throw new TypeError("This is not a plan that can be applied");
+  return work;
+}
+
+/** Makes a plan one that can be applied. */
+export function withWork(plan: Plan, work: Work): Plan {
+  works.set(plan, work);
+  return plan;
+}
