@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import type { DiscoveredSkill, Root } from "@skillberth/discover";
-import { realPath, type Scope } from "@skillberth/workspace";
+import { contains, realPath, type Scope } from "@skillberth/workspace";
 
 /** A place where an agent or a library has a skill, or where the lock says that it should. */
 export interface Folder {
@@ -32,4 +32,14 @@ export function placeResolver(): (path: string) => string {
     realFolders.set(parent, real);
     return real === parent ? path : join(real, basename(path));
   };
+}
+
+/** Nearest first, up to its root. None for a folder that lies directly in that. */
+export function foldersAbove({ root, path }: Folder): string[] {
+  if (!root || dirname(path) === root.path) return [];
+  const folders: string[] = [];
+  for (let above = dirname(path); contains(root.path, above); above = dirname(above)) {
+    folders.push(above);
+  }
+  return folders;
 }

@@ -1,10 +1,11 @@
 // Files beyond a skill's own whose coming or going changes what it is. A kept answer watches them.
+
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ENTRY_FILE } from "@skillberth/bundle";
 import type { OwnFolders } from "@skillberth/discover";
 import { contains, realPath } from "@skillberth/workspace";
-import type { Folder } from "./folders.js";
+import { type Folder, foldersAbove } from "./folders.js";
 
 /** What decides whether the folder at a real path is own. None, if it lies in no library. */
 export function ownershipMarksOf(libraries: readonly OwnFolders[], real: string): string[] {
@@ -34,11 +35,6 @@ export function foldersUpTo(libraries: readonly OwnFolders[], real: string): str
 }
 
 /** The entry files of the skills that could lie around a folder. */
-export function enclosingMarksOf({ root, path }: Folder): string[] {
-  if (!root || dirname(path) === root.path) return [];
-  const marks: string[] = [];
-  for (let above = dirname(path); contains(root.path, above); above = dirname(above)) {
-    marks.push(join(above, ENTRY_FILE));
-  }
-  return marks;
+export function enclosingMarksOf(folder: Folder): string[] {
+  return foldersAbove(folder).map((above) => join(above, ENTRY_FILE));
 }
