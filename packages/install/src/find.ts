@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { labelOf, mapAhead, type Options, Sources } from "@skillberth/review";
 import { compareText, expected, type SkillberthError } from "@skillberth/schema";
-import { type Lock, readLock } from "@skillberth/standing";
+import { type Lock, readLockFile, setsAmong } from "@skillberth/standing";
 import { readSet } from "./follow/set-file.js";
 import { type OfferedSkill, offeredIn, warningsOf } from "./plan/choose.js";
 import { presenceIn } from "./plan/presence.js";
@@ -74,13 +74,16 @@ class Search {
   readonly warnings: string[] = [];
   readonly sources: Sources;
   readonly #lock: Lock;
+  readonly #followed: string[];
 
   constructor(
     private readonly term: string,
     private readonly options: FindOptions,
   ) {
     this.sources = new Sources({ ...options, registry: undefined });
-    this.#lock = readLock(options.scope);
+    const { lock, sets } = readLockFile(options.scope);
+    this.#lock = lock;
+    this.#followed = setsAmong(sets.keys(), lock.values());
   }
 
   catalogues(): Catalogue[] {
@@ -90,9 +93,7 @@ class Search {
       return registry === undefined ? named : [this.#registry(registry), ...named];
     }
     const { registry: usual, registries, marketplaces = [], sets = [] } = this.sources.config;
-    const followed = [...this.#lock.values()].flatMap(({ set }) =>
-      set === undefined ? [] : { location: set, base: scope.root },
-    );
+    const followed = this.#followed.map((location) => ({ location, base: scope.root }));
     const allSets = new Map([...sets, ...followed].map((set) => [spelled(set), set]));
     // With none configured, a publish goes to the user's own folder.
     const hasDefault = usual

@@ -16,9 +16,10 @@ import {
   type LockEntry,
   type LockedSource,
   listInstalled,
-  readLock,
+  readLockFile,
   selectBySource,
   selectEntries,
+  setsAmong,
   tagOf,
 } from "@skillberth/standing";
 import { loadPolicy } from "@skillberth/trust";
@@ -115,9 +116,10 @@ export function checkSources(options: StatusOptions): Promise<SourcesStatus> {
 async function check(options: StatusOptions, isWhole: boolean): Promise<SourcesStatus> {
   const { workspace, scope, names = [] } = options;
   const installed = new Map(listInstalled(workspace, scope).map((skill) => [skill.name, skill]));
-  const lock = readLock(scope);
-  const entries = selectBySource(selectEntries(scope, lock, names), options.source, options);
-  const demands = new Demands(lock);
+  const document = readLockFile(scope);
+  const named = selectEntries(scope, document.lock, names);
+  const { entries, sets } = selectBySource(document, named, options.source, options);
+  const demands = new Demands(document.lock);
   const sources = new Sources(options);
   const result: SourcesStatus = { skills: [], added: [], sets: [], warnings: [] };
   try {
@@ -145,15 +147,16 @@ async function check(options: StatusOptions, isWhole: boolean): Promise<SourcesS
       result.skills.push(statusOf(installed.get(name) as InstalledSkill, sight));
     }
     const followed = isWhole ? entries.map(([, entry]) => entry) : [];
-    const { gained, errors } = await findAdditions(sources, lock, followed, "newest");
+    const { gained, errors } = await findAdditions(sources, document, followed, "newest");
     result.added = gained.flatMap(({ fellow, offers }) =>
       byFolder(offers).map(([first]) => toAdded(first as Offer, fellow)),
     );
     for (const [location, { message }] of errors) {
       result.warnings.push(`Whether ${location} has new skills is not known: ${message}`);
     }
-    const sets = await readFollowedSets(followed, options, result.warnings);
-    result.sets = sets.flatMap((set) => toChanged(differenceFrom(set, lock, options)));
+    const locations = isWhole ? setsAmong(sets, followed) : [];
+    const read = await readFollowedSets(locations, options, result.warnings);
+    result.sets = read.flatMap((set) => toChanged(differenceFrom(set, document, options)));
     return result;
   } finally {
     await sources.close();

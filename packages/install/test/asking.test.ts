@@ -1,6 +1,6 @@
 // What a plan asks of a person while it is made, and what is never chosen for them.
 import { type Answer, approveSource, type Refused } from "@skillberth/review";
-import { toStoredLock } from "@skillberth/standing";
+import { EMPTY_LOCK, toStoredLock } from "@skillberth/standing";
 import { expect, test } from "vitest";
 import { keygenApprover } from "../../../test/support/approvers.js";
 import { skillMd, snapshot, tracked, write } from "../../../test/support/sandbox.js";
@@ -97,7 +97,9 @@ test("an entry that the lock's reader would refuse is not written", async () => 
   await box.install();
   const entry = box.lock().x as LockEntry;
   for (const fault of [{ targets: [] }, { agents: ["nobody"] }, { folder: "../x" }]) {
-    expect(() => toStoredLock(new Map([["x", { ...entry, ...fault }]]))).toThrow(/cannot record/);
+    expect(() =>
+      toStoredLock({ ...EMPTY_LOCK, lock: new Map([["x", { ...entry, ...fault }]]) }),
+    ).toThrow(/cannot record/);
   }
 
   const odd = write(`${box.source}/a\tb`, { "SKILL.md": skillMd("odd") });

@@ -1,17 +1,11 @@
 import fs from "node:fs";
 import { join } from "node:path";
+import { readLockFile } from "@skillberth/standing";
 import { parseVersionTag } from "@skillberth/versions";
 import { describe, expect, test } from "vitest";
 import { skillMd, write } from "../../../test/support/sandbox.js";
 import { mergeLocks } from "../../standing/src/lock/merge.js";
-import {
-  checkSources,
-  type Plan,
-  planImport,
-  planRemove,
-  planRestore,
-  readLock,
-} from "../src/index.js";
+import { checkSources, type Plan, planImport, planRemove, planRestore } from "../src/index.js";
 import { codesOf, done, project } from "./support.js";
 import { upstream } from "./upstream.js";
 
@@ -175,18 +169,20 @@ describe("the whole source", () => {
     await add();
     await done(planRemove(["b"], options));
     await update();
-    expect([Object.keys(lock()), readLock(options.scope).declined]).toEqual([
+    expect([Object.keys(lock()), readLockFile(options.scope).declined]).toEqual([
       ["a"],
-      { [repo.url]: ["b"] },
+      [[repo.url, "b"]],
     ]);
 
-    const base = readLock(options.scope);
-    const declining = (...names: string[]) =>
-      Object.assign(new Map(base), { declined: { [repo.url]: names } });
+    const base = readLockFile(options.scope);
+    const declining = (...names: string[]) => ({
+      ...base,
+      declined: names.map((name) => [repo.url, name] as const),
+    });
     const merged = mergeLocks({ base, local: declining("b", "c"), incoming: declining("d") });
-    expect(merged.lock).toHaveProperty("declined", { [repo.url]: ["c", "d"] });
+    expect(merged.declined).toEqual(declining("c", "d").declined);
     await add("", ["b"]);
-    expect(readLock(options.scope).declined).toBeUndefined();
+    expect(readLockFile(options.scope).declined).toEqual([]);
   });
 
   test("skills are selected by source, in any spelling", async () => {

@@ -1,7 +1,9 @@
 import { join } from "node:path";
+import { readLockFile } from "@skillberth/standing";
 import { describe, expect, test } from "vitest";
 import { REPOSITORY, skillMd, snapshot, write } from "../../../test/support/sandbox.js";
 import { serve } from "../../../test/support/web.js";
+import { mergeLocks } from "../../standing/src/lock/merge.js";
 import { readSet } from "../src/follow/set-file.js";
 import { audit, checkSources, planRemove, planRestore, type RestoreOptions } from "../src/index.js";
 import { codesOf, done, project } from "./support.js";
@@ -79,6 +81,47 @@ describe("a set", () => {
     define({ source: `${repo.url}#^1`, skills: ["a", "c"] });
     expect(codesOf(await restore())).toEqual({ b: "local-edits" });
     expect(tags().map(([name]) => name)).toEqual(["a", "b"]);
+  });
+
+  test.each([
+    ["are all refused", ["local"]],
+    ["are yet to come", []],
+  ])("whose skills %s is followed all the same, until it is removed", async (_, skills) => {
+    const { define, restore, update, policy, source, lock, options } = team();
+    const part = (name: string) => ({ source: "./source", skills: [name] });
+    const followed = () => [...readLockFile(options.scope).sets];
+    const remove = (names: string[], set?: string) =>
+      done(planRemove(names, { ...options, source: set }));
+    policy("sources", {});
+    define(...skills.map(part));
+    await restore({ sets: ["../set.json"], agents: ["codex"] });
+    expect([lock(), followed()]).toEqual([{}, [["../set.json", { agents: ["codex"] }]]]);
+
+    policy("sources", { sources: [source] });
+    define(part("local"));
+    expect((await checkSources(options)).sets).toMatchObject([{ wanted: ["local"] }]);
+    await restore();
+    expect(lock()).toMatchObject({ local: { set: "../set.json", agents: ["codex"] } });
+
+    await remove(["local"]);
+    define(part("local"), part("spare"));
+    await update({ source: "../set.json" });
+    expect(Object.keys(lock())).toEqual(["spare"]);
+
+    await remove(["spare"]);
+    const { warnings } = await remove(["*"], "../set.json");
+    expect(warnings).toEqual([expect.stringContaining("no longer followed")]);
+    expect(readLockFile(options.scope)).toMatchObject({ sets: new Map(), declined: [] });
+  });
+
+  test("that one branch follows and another gives up, each stays so in a merge", () => {
+    const following = (...sets: string[]) => ({
+      lock: new Map(),
+      sets: new Map(sets.map((set) => [set, { agents: ["codex"] }])),
+      declined: [],
+    });
+    const sides = { base: following("a"), local: following("a", "b"), incoming: following("c") };
+    expect(mergeLocks(sides).sets).toEqual(following("b", "c").sets);
   });
 
   test("gives no trust, and from the web cannot name a path", async () => {

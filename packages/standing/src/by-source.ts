@@ -12,11 +12,18 @@ import {
   type Workspace,
   withoutSecrets,
 } from "@skillberth/workspace";
+import { type LockDocument, setsAmong } from "./lock/document.js";
 import type { LockEntry, LockedSource } from "./lock/entry.js";
 import { lockPath } from "./lock/format.js";
 import { folderOf, originOf } from "./origins.js";
 
-type Sourced = Pick<LockEntry, "source" | "set">;
+type Sourced = Partial<Pick<LockEntry, "source" | "set">>;
+
+export interface Selected {
+  entries: [string, LockEntry][];
+  /** The followed sets that were asked for, with or without an entry. */
+  sets: string[];
+}
 
 /** `text` is a source, a folder in one, a configured registry's name, or a set. */
 export function sourceFilter(
@@ -33,7 +40,7 @@ export function sourceFilter(
   const isAtRef = ({ ref }: LockedSource): boolean => !parsed.ref || parsed.ref === ref;
   return ({ source, set }) =>
     (set !== undefined && isSet(set)) ||
-    (liesIn(parsed, source, workspace, scope) && isAtRef(source));
+    (source !== undefined && liesIn(parsed, source, workspace, scope) && isAtRef(source));
 }
 
 /** Whether a locked source is the parsed one or lies within it, at whatever revision. */
@@ -52,19 +59,30 @@ export function liesIn(
   return (isSame || parsed.location === origin.location) && isBelow;
 }
 
-/** Those of the entries that came from `text`. It is an error if there is none. */
+/** What `text` names among these entries and the lock's sets. It is an error if there is nothing. */
 export function selectBySource(
+  { sets, lock }: LockDocument,
   entries: readonly [string, LockEntry][],
   text: string | undefined,
   { workspace, scope }: { workspace: Workspace; scope: Scope },
-): [string, LockEntry][] {
-  if (text === undefined) return [...entries];
+): Selected {
+  const followed = setsAmong(sets.keys(), lock.values());
+  if (text === undefined) return { entries: [...entries], sets: followed };
   const isWanted = sourceFilter(text, workspace, scope);
-  const selected = entries.filter(([, entry]) => isWanted(entry));
-  if (selected.length > 0) return selected;
-  const known = new Set(
-    entries.flatMap(([, { set, source }]) => [set ?? [], source.location].flat()),
-  );
+  const selected = {
+    entries: entries.filter(([, entry]) => isWanted(entry)),
+    sets: followed.filter((set) => isWanted({ set })),
+  };
+  // A set that has no skill among them is meant only where no skill was named.
+  const isUnnamed = entries.length === lock.size;
+  if (selected.entries.length > 0 || (isUnnamed && selected.sets.length > 0)) return selected;
+  const known = new Set([
+    ...setsAmong(
+      isUnnamed ? followed : [],
+      entries.map(([, entry]) => entry),
+    ),
+    ...entries.map(([, { source }]) => source.location),
+  ]);
   throw usage(
     "not-installed",
     `No such skill in ${lockPath(scope)} came from ${URL.canParse(text) ? withoutSecrets(text) : text}.`,

@@ -19,20 +19,29 @@ export { type InstalledCopy, type InstalledSkill, listInstalled } from "./instal
 /** @internal */
 export { withEndingsOf } from "./line-endings.js";
 /** @internal */
-export { followedBy, isDeclined, type Refusal, refusalsIn, withDeclined } from "./lock/declined.js";
+export {
+  EMPTY_LOCK,
+  type FollowedSet,
+  followedBy,
+  isDeclined,
+  type LockDocument,
+  type Refusal,
+  setsAmong,
+} from "./lock/document.js";
 /** @internal */
 export {
   agentOfTarget,
   entriesFor,
   type Lock,
   type LockEntry,
+  type LockedPlugin,
   type LockedSource,
   ownTarget,
   sameEntry,
   withContentOf,
 } from "./lock/entry.js";
 export { fromStoredLock, LOCK_FORMAT, lockPath, toStoredLock } from "./lock/format.js";
-export { readLock, selectEntries } from "./lock/lock.js";
+export { readLock, readLockFile, selectEntries } from "./lock/lock.js";
 export type { Side } from "./lock/merge.js";
 /** @internal */
 export { folderKey, folderNameFor, isFolderName } from "./names.js";
@@ -53,7 +62,14 @@ export { libraryOf, type Ownership, ownershipIn, ownershipOf } from "./ownership
 export { type Placement, Placements, STATES, type State } from "./placements.js";
 export type { PluginStanding } from "./plugin.js";
 /** @internal */
-export { emptyTree, type Provenance, provenanceOf, routesOf, signerAmong } from "./provenance.js";
+export {
+  emptyTree,
+  type Provenance,
+  pluginsOf,
+  provenanceOf,
+  routesOf,
+  signerAmong,
+} from "./provenance.js";
 /** @internal */
 export { PLACED_FORMAT, writeReceipt } from "./receipt.js";
 export type { Assessed, SkillSource, Standing } from "./standing.js";

@@ -6,6 +6,7 @@ import type { SkillTree } from "@skillberth/bundle";
 import { isFolderAgent } from "@skillberth/discover";
 import { isPresent, realPath, type Scope, type Workspace } from "@skillberth/workspace";
 import { asDigested, modeChanges, strangersIn } from "./found.js";
+import type { LockDocument } from "./lock/document.js";
 import { type Lock, type LockEntry, sameEntry } from "./lock/entry.js";
 import { type LockOptions, readLockFile } from "./lock/lock.js";
 import { isFolderName } from "./names.js";
@@ -41,6 +42,7 @@ type Filled = Pick<Placement, "placed" | "intact">;
 /** One scope's lock and receipt, as they were when it was made. */
 export class Placements {
   readonly lock: Lock;
+  readonly document: LockDocument;
   /** The lock's file holds conflict markers, which `lock` has settled. */
   readonly conflicted: boolean;
   readonly disabled: readonly [string, LockEntry][];
@@ -59,6 +61,7 @@ export class Placements {
   ) {
     const file = readLockFile(scope, { env: workspace.env, prefer });
     this.lock = file.lock;
+    this.document = file;
     this.conflicted = file.conflicted;
     this.disabled = [...file.lock].filter(([, entry]) => entry.disabled);
     this.warnings = file.warnings;

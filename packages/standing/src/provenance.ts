@@ -1,7 +1,7 @@
 // Where bytes came from. A lock only claims that, which is enough for a ban to hold. Trust needs a
 // route that this machine saw for itself.
 import { loadedFrom, type SkillTree } from "@skillberth/bundle";
-import type { Identity } from "@skillberth/trust";
+import { type Identity, pluginIdentity } from "@skillberth/trust";
 import { type Origin, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { asDigested } from "./found.js";
 import type { LockEntry } from "./lock/entry.js";
@@ -53,8 +53,11 @@ export function provenanceOf(
   const trees = locked === tree.digest ? [tree] : [tree, stored?.tree ?? emptyTree(locked)];
   const origins = seen.length > 0 ? seen.map(({ origin }) => origin) : [claimed];
   const signers = [...new Set([null, ...arrivals.map(({ signer }) => signer)])];
+  const plugins = managed ? pluginsOf(managed.entry, claimed) : [];
   const identities = trees.flatMap((one) =>
-    origins.flatMap((origin) => signers.map((signer) => ({ ...found, tree: one, origin, signer }))),
+    origins.flatMap((origin) =>
+      signers.map((signer) => ({ ...found, tree: one, origin, signer, plugins })),
+    ),
   );
 
   const intact = asDigested(workspace, tree, locked);
@@ -66,6 +69,13 @@ export function provenanceOf(
     proven: { ...found, tree: intact ?? tree, ...(routes[0] ?? NO_ROUTE) },
     routes,
   };
+}
+
+/** The plugins that a lock says a skill was taken out of, as bans know them. */
+export function pluginsOf({ plugins = [] }: LockEntry, claimed: Origin | null): Identity[] {
+  return plugins.map(({ name, version = null, digest = "" }) =>
+    pluginIdentity({ name, version, origin: claimed }, emptyTree(digest)),
+  );
 }
 
 export const NO_ROUTE: Route = { origin: null, signer: null, own: null };

@@ -6,10 +6,8 @@ import {
   markOf,
   Placements,
   readOccupant,
-  refusalsIn,
   sameEntry,
   toStoredLock,
-  withDeclined,
   writeReceipt,
 } from "@skillberth/standing";
 import { type Review, reviewFiles, saveReviews } from "@skillberth/trust";
@@ -56,7 +54,7 @@ export async function applyPlan(plan: Plan, options: ApplyOptions = {}): Promise
 async function change(work: Work, options: ApplyOptions): Promise<Applied> {
   const { workspace, scope, steps, trees } = work;
   const reviews = await work.reviews();
-  if (steps.length === 0 && !work.settlesLock && work.declined.length === 0) {
+  if (steps.length === 0 && !work.settlesLock && work.following.isEmpty) {
     await saveReviews(scope, reviews, { workspace });
     return confirm(work, options);
   }
@@ -124,9 +122,9 @@ function stageAll(
   const coming = steps.flatMap(({ after }) => after?.digest ?? []);
   noteInUse(transaction, work.workspace, scope, coming);
   const changed = steps.some(({ name, before }) => !sameEntry(before, lock.get(name) ?? null));
-  withDeclined(lock, [...refusalsIn(placements.lock), ...work.declined]);
-  if (changed || placements.conflicted || work.declined.length > 0) {
-    transaction.writeDocument(LOCK_FORMAT, lockPath(scope), toStoredLock(lock));
+  if (changed || placements.conflicted || !work.following.isEmpty) {
+    const document = work.following.appliedTo({ ...placements.document, lock });
+    transaction.writeDocument(LOCK_FORMAT, lockPath(scope), toStoredLock(document));
   }
   for (const { path, text } of reviewFiles(scope, reviews)) transaction.writeFile(path, text);
   return skills;

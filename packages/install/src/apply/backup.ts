@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { formatDocument } from "@skillberth/schema";
-import { arrivalsOf, getTree, toStoredLock } from "@skillberth/standing";
+import { arrivalsOf, EMPTY_LOCK, getTree, toStoredLock } from "@skillberth/standing";
 import { holdStored, readDocument, type Transaction } from "@skillberth/workspace";
 import {
   BACKUP_FILE,
@@ -47,7 +47,7 @@ export function openBackup(
     action,
     date: workspace.now().toISOString(),
     root: scope.root,
-    lock: toStoredLock(new Map(entry ? [[name, entry]] : [])),
+    lock: toStoredLock({ ...EMPTY_LOCK, lock: new Map(entry ? [[name, entry]] : []) }),
     saved: saved.map(({ path }) => path),
     placed: Object.fromEntries(placed),
     precious: precious || isOnlyCopy,

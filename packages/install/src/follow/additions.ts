@@ -13,7 +13,7 @@ import {
   describeSource,
   followedBy,
   isDeclined,
-  type Lock,
+  type LockDocument,
   type LockEntry,
 } from "@skillberth/standing";
 import { parseVersionTag } from "@skillberth/versions";
@@ -31,7 +31,7 @@ export interface Gained {
 /** Lists each source that one of `entries` follows whole. A set's are never taken past its range. */
 export async function findAdditions(
   sources: Sources,
-  lock: Lock,
+  document: LockDocument,
   entries: readonly LockEntry[],
   revision: "latest" | "newest",
 ): Promise<{ gained: Gained[]; errors: [location: string, error: SkillberthError][] }> {
@@ -58,7 +58,7 @@ export async function findAdditions(
       if (!isDeleted(error)) found.errors.push([fellow.source.location, error]);
     } else if (result.value?.offers.length) {
       const { published } = await publishedAmong(result.value.offers);
-      const offers = published.filter((it) => isNew(it, fellow, lock) && !seen.has(it.name));
+      const offers = published.filter((it) => isNew(it, fellow, document) && !seen.has(it.name));
       for (const { name } of offers) seen.add(name);
       if (offers.length > 0) found.gained.push({ fellow, offers, prefetch: result.value.prefetch });
     }
@@ -73,23 +73,24 @@ export async function planAdditions(
   names: readonly string[],
   { decline = [], latest }: { decline?: readonly string[]; latest?: boolean },
 ): Promise<void> {
-  const lock = Object.assign(planner.outcome(), { declined: planner.lock.declined });
+  const lock = planner.outcome();
+  const document = { ...planner.placements.document, lock };
   // The skill that was pruned may have been a source's last, and its successor is still wanted.
   const pruned = (name: string): LockEntry[] =>
     [planner.lock.get(name) ?? []].flat().filter(({ set }) => set === undefined);
   const entries = names.flatMap((name) => lock.get(name) ?? pruned(name));
   const revision = latest ? "newest" : "latest";
-  const { gained, errors } = await findAdditions(pipeline.sources, lock, entries, revision);
+  const { gained, errors } = await findAdditions(pipeline.sources, document, entries, revision);
   for (const [location, { message }] of errors) {
     planner.warnings.push(`Whether ${location} has new skills is not known: ${message}`);
   }
-  checkDeclined(decline, gained, lock);
+  checkDeclined(decline, gained, document);
 
   for (const { fellow, offers, prefetch } of gained) {
     const wanted: Offer[] = [];
     for (const offer of offers.filter(({ name }) => !planner.hasFailed(name))) {
       if (decline.includes(offer.name)) {
-        planner.declined.push([followedBy(fellow) as string, offer.name]);
+        planner.following.decline(followedBy(fellow) as string, offer.name);
         planner.leave(offer.name, "declined", "declined, and will not be offered again");
       } else if (lock.has(planner.spell(offer.name))) {
         planner.warnings.push(
@@ -112,7 +113,7 @@ export async function planAdditions(
   }
 }
 
-function isNew({ name, source }: Offer, fellow: LockEntry, lock: Lock): boolean {
+function isNew({ name, source }: Offer, fellow: LockEntry, document: LockDocument): boolean {
   const isIt = ([folder, entry]: [string, LockEntry]): boolean => {
     const isNamesake = (entry.name ?? folder) === name;
     // A set may take one skill from another source than the rest.
@@ -121,7 +122,9 @@ function isNew({ name, source }: Offer, fellow: LockEntry, lock: Lock): boolean 
       entry.source.location === source.location && (isNamesake || entry.source.path === source.path)
     );
   };
-  return ![...lock].some(isIt) && !isDeclined(lock, [followedBy(fellow) as string, name]);
+  return (
+    ![...document.lock].some(isIt) && !isDeclined(document, [followedBy(fellow) as string, name])
+  );
 }
 
 /** One skill's own tags say nothing of where the others are. */
@@ -130,9 +133,13 @@ function withoutOwnTag(entry: LockEntry): LockEntry {
   return isOwn ? { ...entry, source: { ...entry.source, tag: undefined } } : entry;
 }
 
-function checkDeclined(decline: readonly string[], gained: readonly Gained[], lock: Lock): void {
+function checkDeclined(
+  decline: readonly string[],
+  gained: readonly Gained[],
+  { declined }: LockDocument,
+): void {
   const names = gained.flatMap(({ offers }) => offers.map(({ name }) => name));
-  const known = [...names, ...Object.values(lock.declined ?? {}).flat()];
+  const known = [...names, ...declined.map(([, name]) => name)];
   const stray = decline.find((name) => !known.includes(name));
   if (stray === undefined) return;
   const hint = names.length > 0 ? `These are: ${names.join(", ")}.` : "There is none at present.";

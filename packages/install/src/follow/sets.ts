@@ -17,11 +17,12 @@ import {
   entriesFor,
   folderNameFor,
   isDeclined,
-  type Lock,
+  type LockDocument,
   type LockEntry,
   liesIn,
   originOf,
   samePlace,
+  setsAmong,
 } from "@skillberth/standing";
 import { hasReleases } from "../central.js";
 import type { Following } from "../plan/admit.js";
@@ -47,14 +48,14 @@ type Item = [string, LockEntry];
 /** A damaged skill does not keep the rest of a set out. */
 const ALONE = { damage: "fail" } as const;
 
-/** The sets that `entries` came with. One that cannot be read is a warning, and changes nothing. */
+/** A set that cannot be read is a warning, and changes nothing. */
 export async function readFollowedSets(
-  entries: Iterable<LockEntry>,
+  locations: readonly string[],
   options: Options,
   warnings: string[],
 ): Promise<SkillSet[]> {
   const sets: SkillSet[] = [];
-  for (const location of new Set([...entries].flatMap(({ set }) => set ?? []))) {
+  for (const location of locations) {
     try {
       sets.push({ ...(await readSet(location, options.scope.root, options)), location });
     } catch (error) {
@@ -64,10 +65,15 @@ export async function readFollowedSets(
   return sets;
 }
 
-export function differenceFrom(set: SkillSet, lock: Lock, options: Options): SetDifference {
+export function differenceFrom(
+  set: SkillSet,
+  document: LockDocument,
+  options: Options,
+): SetDifference {
+  const { lock } = document;
   const members = [...lock].filter(([, entry]) => entry.set === set.location);
   const isSettled = (name: string): boolean =>
-    isDeclined(lock, [set.location, name]) ||
+    isDeclined(document, [set.location, name]) ||
     [...lock].some((item) => item[1].set !== undefined && isCalled(item, name));
   const unmet = set.parts.flatMap((part): SetPart[] => {
     const fitting = [...lock].filter(([, it]) => it.set !== undefined && fits(it, part, options));
@@ -76,7 +82,7 @@ export function differenceFrom(set: SkillSet, lock: Lock, options: Options): Set
       item[1].set !== set.location || item[1].allOf === undefined;
     const skills = part.skills.filter(
       (name) =>
-        !isDeclined(lock, [set.location, name]) &&
+        !isDeclined(document, [set.location, name]) &&
         !fitting.some((item) => isCalled(item, name) && isMet(item) && !item[1].via) &&
         !members.some(([, { via }]) => isVia(via, part, name) && via?.skills.every(isSettled)),
     );
@@ -98,17 +104,17 @@ export interface SetOptions extends PlanOptions {
   dependencies?: boolean;
 }
 
-/** The sets that are named, and those that the `members` came with. */
+/** The sets that are named, and those at the `locations`: by default all that the lock follows. */
 export async function planSets(
   planner: Planner,
   pipeline: Pipeline,
   options: SetOptions,
-  members: Iterable<LockEntry> = planner.lock.values(),
+  locations = setsAmong(planner.placements.document.sets.keys(), planner.lock.values()),
 ): Promise<void> {
   const named = await Promise.all(
     [...new Set(options.sets)].map((given) => readSet(given, options.workspace.cwd, options)),
   );
-  const others = [...members].filter(({ set }) => !named.some(({ location }) => location === set));
+  const others = locations.filter((set) => !named.some(({ location }) => location === set));
   const followed = await readFollowedSets(others, options, planner.warnings);
   if (named.length + followed.length === 0) return;
 
@@ -128,13 +134,19 @@ async function planSet(
   set: SkillSet,
   { agents = [], prefer }: Pick<PlanOptions, "prefer"> & { agents?: readonly string[] },
 ): Promise<void> {
-  const { unmet, dropped } = differenceFrom(set, planner.lock, pipeline.options);
+  const { document } = planner.placements;
+  const { unmet, dropped } = differenceFrom(set, document, pipeline.options);
   const members = [...planner.lock.values()].filter((entry) => entry.set === set.location);
-  const named = agents.length > 0 ? agents : members.flatMap((entry) => entry.agents);
+  const recorded = document.sets.get(set.location)?.agents;
+  const served = members.length > 0 ? members.flatMap((entry) => entry.agents) : (recorded ?? []);
+  const named = agents.length > 0 ? agents : served;
   const wish = {
     agents: planner.targets.chooseAgents(named, pipeline.sources.config.agents),
     mode: members[0]?.mode,
   };
+  if (recorded?.join() !== wish.agents.toSorted().join()) {
+    planner.following.follow(set.location, wish.agents);
+  }
   const offered = new Set<string>();
   let isComplete = true;
 
@@ -177,7 +189,7 @@ async function planSet(
 
 /** The skills that a part names itself, then those of each plugin that it names. */
 async function offersOf(
-  { lock, warnings }: Planner,
+  { placements, warnings }: Planner,
   { sources }: Pipeline,
   set: SkillSet,
   part: SetPart,
@@ -194,7 +206,9 @@ async function offersOf(
     (part.skills !== null && !published.some(({ name }) => name === offer.name));
   const chosen = selected
     .filter(isMeant)
-    .filter(({ name }) => !named.includes(name) && !isDeclined(lock, [set.location, name]));
+    .filter(
+      ({ name }) => !named.includes(name) && !isDeclined(placements.document, [set.location, name]),
+    );
   warnings.push(...opened.warnings, ...waitingNotes(chosen.filter(({ tooYoung }) => !tooYoung)));
   await opened.prefetch(chosen);
 

@@ -84,9 +84,10 @@ async function adopt(
   const stamp = readStamp(first.tree, planner.workspace);
   const entry = stamp && isStampedHere(planner, stamp, locked) ? stamp : locked;
   const { newest, baseline } = entry ? await trace(pipeline, name, entry, first, warnings) : {};
-  const claimed = (baseline?.offer ?? newest)?.origin ?? claimedOrigin(planner, name, entry);
+  const offer = baseline?.offer ?? newest;
+  const claimed = offer?.origin ?? claimedOrigin(planner, name, entry);
   const evidence = baseline
-    ? { skill: baseline.skill, origin: baseline.offer.origin, own: baseline.offer.own }
+    ? await judge.evidenceOf(baseline.offer, baseline.skill)
     : judge.unproven(loadedFrom(first.tree, name), claimed);
   const assessment = await judge.assess(evidence, [name]);
   const { tree } = assessment.skill;
@@ -108,6 +109,7 @@ async function adopt(
   const followed = entry === stamp && !stamp?.pinned ? withLaterReleases(source) : source;
   const after: LockEntry = {
     ...entryFor(name, { source: followed, selfContained: false }, assessment),
+    plugins: offer ? await judge.plugins.recordsOf(offer) : undefined,
     agents: [...new Set(targets.map(agentOfTarget))],
     targets,
     mode: "copy",

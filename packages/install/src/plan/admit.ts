@@ -64,6 +64,7 @@ export async function admit(
 
   const after: LockEntry = {
     ...entryFor(name, offer, assessment),
+    plugins: await pipeline.judge.plugins.recordsOf(offer),
     folder: name === folder ? undefined : folder,
     ...planner.targets.serving(
       wish.agents,
@@ -75,8 +76,10 @@ export async function admit(
     ...wish.following,
   };
   // A commit that changed only other skills is no reason to touch this entry.
-  if (before && sameBytes && sameSource && before.source.ref === after.source.ref) {
+  const isSame = sameBytes && sameSource && before.source.ref === after.source.ref;
+  if (isSame && !pipeline.judge.plugins.areBanned(before, origin)) {
     after.source = before.source;
+    after.plugins = before.plugins;
   }
   checkApart(planner, name, after, offer);
   checkBesideBuilds(planner, name, after);

@@ -73,7 +73,7 @@ export function planInstall(text: string, options: InstallOptions): Promise<Plan
       tooYoung,
     } of wish.following ? offers : []) {
       // It has been offered now, so it is not new. One that only has to wait will be.
-      if (!tooYoung && planner.hasFailed(name)) planner.declined.push([location, name]);
+      if (!tooYoung && planner.hasFailed(name)) planner.following.decline(location, name);
     }
     await planDependencies(planner, pipeline, options);
   });

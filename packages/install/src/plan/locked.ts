@@ -22,7 +22,7 @@ export async function assessLocked(
     if (revision === "pinned") return (await recall(planner, pipeline, item)).assessment;
     const range = rangeFor(...item, new Demands(planner.lock));
     const { offer, skill } = await newestOf(pipeline.sources, options, item, range);
-    return await pipeline.judge.assess({ skill, origin: offer.origin, own: offer.own }, [item[0]]);
+    return await pipeline.judge.assess(await pipeline.judge.evidenceOf(offer, skill), [item[0]]);
   } finally {
     await pipeline.close();
   }

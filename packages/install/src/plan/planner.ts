@@ -6,7 +6,6 @@ import {
   type Lock,
   type LockEntry,
   Placements,
-  type Refusal,
   type Side,
   sameEntry,
   storeFolder,
@@ -22,6 +21,7 @@ import {
   type Scope,
   type Workspace,
 } from "@skillberth/workspace";
+import { FollowingChanges } from "../follow/changes.js";
 import { changeFor, type Extras, type Transition } from "./change.js";
 import { HeldTrees } from "./held-trees.js";
 import type { Change, Failure, Plan, PlannedWrite, Unchanged } from "./model.js";
@@ -51,7 +51,7 @@ export class Planner implements Site {
   readonly overwrite: boolean;
   readonly settle: PlanOptions["settle"];
   readonly warnings: string[] = [];
-  readonly declined: Refusal[] = [];
+  readonly following = new FollowingChanges();
   readonly requests: PlannedRequests;
   readonly #dryRun: boolean;
   readonly #trees: HeldTrees;
@@ -229,7 +229,7 @@ export class Planner implements Site {
       seen: new Map(considered.map(({ name }) => [name, this.lock.get(name) ?? null])),
       receipt: new Map([...this.#receipt.values()].flatMap((lines) => [...lines])),
       prefer: this.#prefer,
-      declined: this.declined,
+      following: this.following,
       settlesLock: this.placements.conflicted,
       reviews: sign,
       trees: this.#trees,

@@ -8,6 +8,7 @@ import {
   describeSource,
   type LockEntry,
   originOf,
+  pluginsOf,
   readOccupant,
   routesOf,
   type StoredTree,
@@ -37,8 +38,10 @@ export async function recall(
   [name, entry]: readonly [string, LockEntry],
   nearby?: Nearby,
 ): Promise<Recalled> {
-  const assess = (evidence: Evidence): Promise<Assessment> =>
-    pipeline.judge.assess(evidence, [name]);
+  const { workspace, scope } = planner;
+  const locked = entry.plugins ? pluginsOf(entry, originOf(entry.source, workspace, scope)) : [];
+  const assess = ({ plugins = [], ...evidence }: Evidence): Promise<Assessment> =>
+    pipeline.judge.assess({ ...evidence, plugins: [...plugins, ...locked] }, [name]);
   const found = findLocally(planner, name, entry, nearby);
   const local = found && {
     assessment: await assess(evidenceFor(planner, pipeline, [name, entry], found)),
@@ -158,18 +161,15 @@ function lazilyLoaded(tree: SkillTree, name: string, signer: string | null): Loa
 }
 
 async function fetchLocked(
-  { sources, options }: Pipeline,
+  { sources, judge, options }: Pipeline,
   name: string,
   entry: LockEntry,
 ): Promise<Evidence> {
-  const { load, origin, own } = await sources.reopen(name, entry, "pinned");
-  const skill = await load();
+  const offer = await sources.reopen(name, entry, "pinned");
+  const skill = await offer.load();
   if (skill.tree.digest === entry.digest) {
-    return {
-      skill: { ...skill, tree: withExecutables(skill.tree, entry.executable) },
-      origin,
-      own,
-    };
+    const tree = withExecutables(skill.tree, entry.executable);
+    return judge.evidenceOf(offer, { ...skill, tree });
   }
   throw unsafe(
     "digest-mismatch",

@@ -12,6 +12,7 @@ import {
   type LockEntry,
   selectBySource,
   selectEntries,
+  setsAmong,
 } from "@skillberth/standing";
 import { Demands } from "./demands.js";
 import type { Plan } from "./model.js";
@@ -49,7 +50,8 @@ export async function planRemove(names: readonly string[], options: RemoveOption
   const isDone = names.length > 0 && locked.length === 0;
 
   const entries = isDone ? [] : selectEntries(planner.scope, planner.lock, locked);
-  for (const [name, before] of selectBySource(entries, options.source, options)) {
+  const selected = selectBySource(planner.placements.document, entries, options.source, options);
+  for (const [name, before] of selected.entries) {
     const agents = before.agents.filter((id) => dropped !== null && !dropped.includes(id));
     try {
       if (agents.length === 0) await planner.put({ name, action: "remove", before, after: null });
@@ -66,9 +68,26 @@ export async function planRemove(names: readonly string[], options: RemoveOption
   while (options.dependencies !== false && keepNeeded(planner));
   for (const { name, before, after } of planner.changes()) {
     const followed = before && !after && followedBy(before);
-    if (followed) planner.declined.push([followed, before.name ?? name]);
+    if (followed) planner.following.decline(followed, before.name ?? name);
   }
+  if (names.length === 0 || names.includes("*")) unfollow(planner, selected.sets, dropped);
   return planner.finish();
+}
+
+/** A set that still has a skill here is still followed. `dropped` is null for all agents. */
+function unfollow(planner: Planner, sets: readonly string[], dropped: string[] | null): void {
+  const inUse = setsAmong([], planner.outcome().values());
+  const hadSkills = setsAmong([], planner.lock.values());
+  for (const set of sets.filter((it) => !inUse.includes(it))) {
+    const agents = planner.placements.document.sets.get(set)?.agents ?? [];
+    const left = agents.filter((id) => dropped !== null && !dropped.includes(id));
+    if (hadSkills.includes(set)) planner.following.unfollow(set);
+    else if (left.length > 0) planner.following.follow(set, left);
+    else {
+      planner.following.unfollow(set);
+      planner.warnings.push(`The set ${set} had no skill here, and is no longer followed.`);
+    }
+  }
 }
 
 /** Takes skills out of every harness's sight. Their folders wait in a backup, edits and all. */

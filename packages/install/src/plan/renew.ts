@@ -41,7 +41,7 @@ export async function renew(
   { prefer, redirect, requiredBy, ...wish }: Renewal,
 ): Promise<SkillberthError | null> {
   const { judge } = pipeline;
-  const assessment = await judge.assess({ skill, origin: offer.origin, own: offer.own }, [name]);
+  const assessment = await judge.assess(await judge.evidenceOf(offer, skill), [name]);
   const moved = skill.tree.digest !== before.digest;
   // The diff is of what happens to the folders here, which a pull may have left behind the lock.
   const placed = moved ? planner.placements.lastPlaced(name, before) : before;
@@ -64,11 +64,13 @@ export async function renew(
   );
 
   // A commit that changed only other skills is no reason to touch this entry.
-  const isNews = moved || redirect || isElsewhere || offer.movedTag;
+  const wasBanned = judge.plugins.areBanned(before, offer.origin);
+  const isNews = moved || redirect || isElsewhere || offer.movedTag || wasBanned;
   const from = isNews ? offer : { ...before, selfContained: before.selfContained === true };
   const after = {
     ...before,
     ...entryFor(name, from, assessment),
+    plugins: isNews ? await judge.plugins.recordsOf(offer) : before.plugins,
     ...planner.targets.serving(wish.agents ?? [], before),
     ...wish.following,
   };

@@ -9,6 +9,7 @@ import {
   readOccupant,
   selectBySource,
   selectEntries,
+  setsAmong,
 } from "@skillberth/standing";
 import { compareVersions, describeDeprecation } from "@skillberth/versions";
 import {
@@ -64,7 +65,8 @@ export function planUpdate(names: readonly string[], options: UpdateOptions): Pr
   const narrow = options.choose && narrowingBy(options.choose);
   return planWith(options, async (planner, pipeline) => {
     const named = selectEntries(planner.scope, planner.lock, names);
-    const selected = selectBySource(named, options.source, options);
+    const { document } = planner.placements;
+    const { entries: selected, sets } = selectBySource(document, named, options.source, options);
     if (options.from !== undefined && selected.length !== 1) {
       throw usage("usage", "--from gives one skill a new source.", "Name that one skill.");
     }
@@ -73,8 +75,8 @@ export function planUpdate(names: readonly string[], options: UpdateOptions): Pr
     if (options.decline && !isWhole) {
       throw usage("usage", "--decline is about the new skills of whole sources.", "Name no skill.");
     }
-    const members = isWhole ? selected.map(([, entry]) => entry) : [];
-    await planSets(planner, pipeline, options, members);
+    const members = selected.map(([, entry]) => entry);
+    await planSets(planner, pipeline, options, isWhole ? setsAmong(sets, members) : []);
     const entries = selected
       .filter(([name]) => !planner.changeOf(name) && !planner.hasFailed(name))
       .filter((item) => !isHeld(planner, item, options));

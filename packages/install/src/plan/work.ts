@@ -1,7 +1,8 @@
 import type { RequestChanges } from "@skillberth/review";
-import type { LockEntry, Refusal, Side } from "@skillberth/standing";
+import type { LockEntry, Side } from "@skillberth/standing";
 import type { Review } from "@skillberth/trust";
 import type { Scope, Workspace } from "@skillberth/workspace";
+import type { FollowingChanges } from "../follow/changes.js";
 import type { HeldTrees } from "./held-trees.js";
 import type { Plan, PlannedWrite, ReceiptLine } from "./model.js";
 
@@ -17,8 +18,7 @@ export interface Work {
   receipt: Map<string, ReceiptLine>;
   prefer: Side | undefined;
   settlesLock: boolean;
-  /** Skills of followed sources that are not to be offered again. */
-  declined: Refusal[];
+  following: FollowingChanges;
   /** Signs the new reviews. It is put off until now, since it may ask for a passphrase or a touch. */
   reviews(): Promise<Review[]>;
   trees: HeldTrees;

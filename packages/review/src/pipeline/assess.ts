@@ -8,7 +8,7 @@ import type { Origin } from "@skillberth/workspace";
 import { mapAhead } from "./ahead.js";
 import { type Assessment, Judge, type JudgeOptions } from "./judge.js";
 import { unambiguous } from "./namesakes.js";
-import { type AssessedPlugin, assessPlugin, factsOf, identityOf, selectUnits } from "./plugins.js";
+import { type AssessedPlugin, assessPlugin, factsOf, selectUnits } from "./plugins.js";
 import { type Offer, type Options, Sources } from "./sources.js";
 import { waitingNotes } from "./waiting.js";
 import { weighAssessment } from "./weigh.js";
@@ -124,9 +124,5 @@ export async function assessOffer(
   offer: Offer,
   aliases: string[] = [],
 ): Promise<Assessment> {
-  const { load, origin, own } = offer;
-  const skill = await load();
-  const around = judge.policy.bans.length > 0 ? await offer.plugins?.() : undefined;
-  const plugins = around && (await Promise.all(around.map(identityOf)));
-  return judge.assess({ skill, origin, own, plugins }, aliases);
+  return judge.assess(await judge.evidenceOf(offer, await offer.load()), aliases);
 }

@@ -32,7 +32,8 @@ import { createVetter, type Vetter, type VettingThread } from "@skillberth/vet";
 import type { Config, Origin } from "@skillberth/workspace";
 import { loadConfig } from "@skillberth/workspace";
 import type { Answer, Refused } from "../queue/model.js";
-import type { Options } from "./sources.js";
+import { ParentPlugins } from "./parent-plugins.js";
+import type { Offer, Options } from "./sources.js";
 
 /** Bytes, with what is known of where they came from. */
 export interface Evidence {
@@ -100,6 +101,7 @@ export function withFetch(
 export class Judge {
   /** By digest, the new reviews that are one of several, and so are kept whatever is installed. */
   readonly cosigned = new Map<string, { review: Review; report: VetReport }>();
+  readonly plugins: ParentPlugins;
   readonly #options: JudgeOptions;
   readonly #vetter: Vetter;
   /** By digest, as is `#answers`. */
@@ -122,6 +124,7 @@ export class Judge {
     reviewer: Reviewer | SkillberthError | null,
   ) {
     const cacheDir = join(options.workspace.user.stateDir, "cache");
+    this.plugins = new ParentPlugins(policy);
     this.#options = options;
     this.#reviewer = reviewer;
     const { dryRun, thread } = options;
@@ -140,6 +143,12 @@ export class Judge {
     const subject = { name, aliases, version, tree, origin, signer, own, report, plugins };
     const decision = decide(this.policy, subject, this.#options.workspace.now());
     return { skill, origin, own, subject, report, decision };
+  }
+
+  /** Evidence for bytes that were just read from their source. */
+  async evidenceOf(offer: Offer, skill: LoadedSkill): Promise<Evidence> {
+    const { origin, own } = offer;
+    return { skill, origin, own, plugins: await this.plugins.identitiesOf(offer) };
   }
 
   /** Evidence for bytes whose origin is only claimed. That grants nothing, but a ban on it holds. */

@@ -1,15 +1,9 @@
 // A plugin goes through the pipeline as a skill does: tree, digest, report, decision.
 import { posix } from "node:path";
-import {
-  type LoadedPlugin,
-  loadedFrom,
-  PLUGIN_ENTRY_FILE,
-  type PluginComponent,
-} from "@skillberth/bundle";
+import { loadedFrom, PLUGIN_ENTRY_FILE, type PluginComponent } from "@skillberth/bundle";
 import type { SourcePlugin } from "@skillberth/registry";
-import { expected } from "@skillberth/schema";
-import { emptyTree, folderKey } from "@skillberth/standing";
-import { type Identity, pluginIdentity, pluginLabel } from "@skillberth/trust";
+import { folderKey } from "@skillberth/standing";
+import { pluginIdentity, pluginLabel } from "@skillberth/trust";
 import type { Place, VetReport } from "@skillberth/vet";
 import type { Assessment, Judge } from "./judge.js";
 import { withNamed } from "./named.js";
@@ -106,22 +100,4 @@ export async function assessPlugin(
 function relocated<T extends Partial<Place>>(one: T, { listedAt }: SourcePlugin): T {
   if (one.file !== PLUGIN_ENTRY_FILE || !listedAt) return one;
   return { ...one, file: listedAt.file, ...("line" in one && { line: listedAt.line }) };
-}
-
-const identities = new WeakMap<SourcePlugin, Promise<Identity>>();
-
-/** For the blacklist. A plugin that cannot be read can still be banned by its name or source. */
-export function identityOf(plugin: SourcePlugin): Promise<Identity> {
-  const unread = (error: unknown): Pick<LoadedPlugin, "tree"> => {
-    expected(error);
-    return { tree: emptyTree("") };
-  };
-  const identity =
-    identities.get(plugin) ??
-    plugin
-      .load()
-      .catch(unread)
-      .then(({ tree }) => pluginIdentity(plugin, tree));
-  identities.set(plugin, identity);
-  return identity;
 }

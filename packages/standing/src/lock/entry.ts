@@ -15,12 +15,22 @@ export interface LockedSource {
   tag?: string;
 }
 
+/** A plugin as it was when a skill was taken out of it. */
+export interface LockedPlugin {
+  name: string;
+  version?: string;
+  /** Absent if it was not read. */
+  digest?: string;
+}
+
 export interface LockEntry {
   /** The skill's own name, where its folder has another. */
   name?: string;
   /** Its folder's name, where the key is not: each agent's build of one skill has its own entry. */
   folder?: string;
   source: LockedSource;
+  /** Those that it is a skill of there, so that a ban of one holds on this copy. */
+  plugins?: LockedPlugin[];
   selfContained?: true;
   version: string | null;
   /** Of the bytes as the source gave them. */
@@ -41,16 +51,14 @@ export interface LockEntry {
   via?: { source: string; name: string; skills: string[] };
 }
 
-/** By a set's or source's location, the skills of it that are not wanted. */
-export type Declined = Readonly<Record<string, readonly string[]>>;
-
 /** What is wanted in a scope, by folder name. Anyone can write a lock, so it confers no trust. */
-export type Lock = ReadonlyMap<string, LockEntry> & { readonly declined?: Declined };
+export type Lock = ReadonlyMap<string, LockEntry>;
 
 /** The keys of an entry that say which bytes it stands for, and so change together. */
 export const CONTENT_KEYS = [
   "name",
   "source",
+  "plugins",
   "selfContained",
   "version",
   "digest",
@@ -78,6 +86,9 @@ export function canonical(entry: LockEntry): LockEntry {
     name: entry.name,
     folder: entry.folder,
     source: { kind, location, path, ref, resolved, tag },
+    plugins: entry.plugins?.length
+      ? entry.plugins.map(({ name, version, digest }) => ({ name, version, digest }))
+      : undefined,
     selfContained: entry.selfContained,
     version: entry.version,
     digest: entry.digest,

@@ -3,19 +3,14 @@ import { HARNESSES, isFolderAgent } from "@skillberth/discover";
 import { type DocumentFormat, formatDocument, parseDocument, unsafe } from "@skillberth/schema";
 import type { Scope } from "@skillberth/workspace";
 import { folderKey, isFolderName } from "../names.js";
-import {
-  agentOfTarget,
-  canonical,
-  type Declined,
-  type Lock,
-  type LockEntry,
-  sortedRecord,
-} from "./entry.js";
+import { type FollowedSet, type LockDocument, type Refusal, standingRefusals } from "./document.js";
+import { agentOfTarget, canonical, type Lock, type LockEntry, sortedRecord } from "./entry.js";
 
 interface StoredLock {
   formatVersion: 1;
   skills: Record<string, LockEntry>;
-  declined?: Declined;
+  sets?: Record<string, FollowedSet>;
+  declined?: Record<string, string[]>;
 }
 
 export const LOCK_FORMAT: DocumentFormat<StoredLock> = { name: "lock", version: 1 };
@@ -26,14 +21,20 @@ export function lockPath(scope: Scope): string {
 }
 
 /** Throws on a corrupt or too new one. `path` only names it in that error. */
-export function parseLock(content: Uint8Array | string, path: string): Lock {
-  const { skills, declined } = parseDocument(LOCK_FORMAT, content, path);
-  return Object.assign(toLock(skills, path), declined && { declined });
+export function parseLock(content: Uint8Array | string, path: string): LockDocument {
+  const { skills, sets = {}, declined = {} } = parseDocument(LOCK_FORMAT, content, path);
+  return {
+    lock: toLock(skills, path),
+    sets: new Map(Object.entries(sets)),
+    declined: Object.entries(declined).flatMap(([followed, names]) =>
+      names.map((name): Refusal => [followed, name]),
+    ),
+  };
 }
 
 /** Reads a lock that another document holds. */
 export function fromStoredLock(stored: object, path: string): Lock {
-  return parseLock(formatDocument(stored), path);
+  return parseLock(formatDocument(stored), path).lock;
 }
 
 function toLock(skills: StoredLock["skills"], path: string): Lock {
@@ -46,15 +47,21 @@ function toLock(skills: StoredLock["skills"], path: string): Lock {
 }
 
 /** The lock as it is stored. The same entries always give the same text. Throws what no reader would take. */
-export function toStoredLock(lock: Lock): StoredLock {
+export function toStoredLock(document: LockDocument): StoredLock {
+  const { lock, sets } = document;
   const problem = problemIn(lock);
   if (problem) {
     const hint = "Nothing was changed. Leave that skill out, or take it from another place.";
     throw unsafe("lock-entry-invalid", `The lock cannot record this: ${problem}.`, hint);
   }
   const entries = [...lock].map(([name, entry]) => [name, canonical(entry)] as const);
-  const { declined } = lock;
-  return { formatVersion: 1, skills: sortedRecord(entries), ...(declined && { declined }) };
+  const declined = standingRefusals(document);
+  return {
+    formatVersion: 1,
+    skills: sortedRecord(entries),
+    ...(sets.size > 0 && { sets: sortedRecord([...sets]) }),
+    ...(Object.keys(declined).length > 0 && { declined }),
+  };
 }
 
 /** What the schema cannot say. */

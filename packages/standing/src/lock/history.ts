@@ -1,6 +1,7 @@
 import { expected } from "@skillberth/schema";
 import type { Environment, Scope } from "@skillberth/workspace";
 import { Git } from "@skillberth/workspace";
+import { EMPTY_LOCK, type LockDocument } from "./document.js";
 import type { Lock, LockEntry } from "./entry.js";
 import { parseLock } from "./format.js";
 import type { ThreeWay } from "./merge.js";
@@ -27,15 +28,15 @@ export class LockHistory {
   /** The lock as it was committed along with the last change to a folder. */
   whenLastChanged(folder: string): Lock | null {
     const [commit] = this.#git.words(["rev-list", "-1", "HEAD", "--", `:(literal)${folder}`]);
-    return commit === undefined ? null : this.#at(commit);
+    return commit === undefined ? null : (this.#at(commit)?.lock ?? null);
   }
 
   /** The three sides of a merge, rebase or stash that has stopped at the lock. */
-  merging(): ThreeWay<Lock> | null {
+  merging(): ThreeWay<LockDocument> | null {
     const stages = this.#git.read([1, 2, 3].map((stage) => `:${stage}:${FILE}`));
     const [base, local, incoming] = stages.map(soundLock);
     // There is no first stage when both branches made the file.
-    return local && incoming ? { base: base ?? new Map(), local, incoming } : null;
+    return local && incoming ? { base: base ?? EMPTY_LOCK, local, incoming } : null;
   }
 
   /** The file with its markers as git wrote it. Null before git 2.38. */
@@ -44,17 +45,17 @@ export class LockHistory {
   }
 
   /** The ancestor of a merge whose markers were staged, or even committed. */
-  lastMergeBase(): Lock | null {
+  lastMergeBase(): LockDocument | null {
     const [base] = this.#lastMerge();
-    return base === undefined ? null : (this.#at(base) ?? new Map());
+    return base === undefined ? null : (this.#at(base) ?? EMPTY_LOCK);
   }
 
   /** The sides of the merge that git took for clean, if `text` is still what it made of them. */
-  mergedInto(text: string): ThreeWay<Lock> | null {
+  mergedInto(text: string): ThreeWay<LockDocument> | null {
     const staged = this.#git.read([`:${FILE}`])[0]?.toString();
     if (staged?.replaceAll("\r", "") !== text.replaceAll("\r", "")) return null;
     const [base, local, incoming] = this.#lastMerge().map((commit) => this.#at(commit));
-    return local && incoming ? { base: base ?? new Map(), local, incoming } : null;
+    return local && incoming ? { base: base ?? EMPTY_LOCK, local, incoming } : null;
   }
 
   /** The ancestor and the two sides of the merge under way, or of the one that last changed the lock. */
@@ -68,7 +69,7 @@ export class LockHistory {
     return withBase(["HEAD", "MERGE_HEAD"]) ?? withBase(lastParents()) ?? [];
   }
 
-  #at(commit: string): Lock | null {
+  #at(commit: string): LockDocument | null {
     return soundLock(this.#git.read([`${commit}:${FILE}`])[0]);
   }
 
@@ -78,7 +79,7 @@ export class LockHistory {
     const entries = new Map<string, LockEntry[]>();
     const seen = new Set<string>();
     for (const content of this.#git.read(commits.map((commit) => `${commit}:${FILE}`))) {
-      for (const [name, entry] of soundLock(content) ?? []) {
+      for (const [name, entry] of soundLock(content)?.lock ?? []) {
         const key = [name, entry.digest, entry.mode, ...entry.targets].join("/");
         if (!seen.has(key)) entries.set(name, [...(entries.get(name) ?? []), entry]);
         seen.add(key);
@@ -89,7 +90,7 @@ export class LockHistory {
 }
 
 /** Null for what is no lock, as when a commit holds conflict markers. */
-export function soundLock(content: Uint8Array | string | null | undefined): Lock | null {
+export function soundLock(content: Uint8Array | string | null | undefined): LockDocument | null {
   try {
     return content ? parseLock(content, FILE) : null;
   } catch (error) {

@@ -1,12 +1,12 @@
 import { advise, closestMatch, next, usage } from "@skillberth/schema";
 import { type Environment, readIfPresent, type Scope } from "@skillberth/workspace";
+import { EMPTY_LOCK, type LockDocument } from "./document.js";
 import { entriesFor, type Lock, type LockEntry } from "./entry.js";
 import { lockPath, parseLock } from "./format.js";
 import type { Side } from "./merge.js";
 import { settleConflict } from "./settle.js";
 
-export interface LockFile {
-  lock: Lock;
+export interface LockFile extends LockDocument {
   /** The file still holds git's conflict markers, and `lock` is what both sides come to. */
   conflicted: boolean;
   /** What settling them had to assume or choose. */
@@ -28,9 +28,9 @@ export function readLock(scope: Scope): Lock {
 export function readLockFile(scope: Scope, options: LockOptions = {}): LockFile {
   const path = lockPath(scope);
   const bytes = readIfPresent(path);
-  if (!bytes) return { lock: new Map(), conflicted: false, warnings: [] };
+  if (!bytes) return { ...EMPTY_LOCK, conflicted: false, warnings: [] };
   try {
-    return { lock: parseLock(bytes, path), conflicted: false, warnings: [] };
+    return { ...parseLock(bytes, path), conflicted: false, warnings: [] };
   } catch (error) {
     const settled = settleConflict(scope, bytes, options);
     if (!settled) throw error;

@@ -1,7 +1,7 @@
 // Merges two branches' locks as data. Text will not do: two new entries that sort side by side
 // conflict as lines, though they have nothing to do with each other.
 import { folderKey } from "../names.js";
-import { isDeclined, type Refusal, refusalsIn, withDeclined } from "./declined.js";
+import { isDeclined, type LockDocument, type Refusal } from "./document.js";
 import { CONTENT_KEYS, canonical, type Lock, type LockEntry, sameEntry } from "./entry.js";
 
 export type Side = "local" | "incoming";
@@ -12,7 +12,7 @@ export interface ThreeWay<T> {
   incoming: T;
 }
 
-export interface LockMerge {
+export interface LockMerge extends LockDocument {
   /** Where the sides conflict it has the preferred one. */
   lock: Map<string, LockEntry>;
   conflicts: string[];
@@ -28,8 +28,14 @@ const GROUPS: readonly (readonly (keyof LockEntry)[])[] = [
   ["set", "via"],
 ];
 
-export function mergeLocks(locks: ThreeWay<Lock>, prefer: Side = "local"): LockMerge {
-  const merge: LockMerge = { lock: new Map(), conflicts: [] };
+export function mergeLocks(documents: ThreeWay<LockDocument>, prefer: Side = "local"): LockMerge {
+  const locks = mapSides(documents, ({ lock }) => lock);
+  const merge: LockMerge = {
+    lock: new Map(),
+    sets: mergeSets(documents),
+    declined: mergeDeclined(documents),
+    conflicts: [],
+  };
   for (const name of new Set([...locks.local.keys(), ...locks.incoming.keys()])) {
     const sides = mapSides(locks, (lock) => lock.get(name) ?? null);
     const merged = mergeEntry(sides);
@@ -41,14 +47,20 @@ export function mergeLocks(locks: ThreeWay<Lock>, prefer: Side = "local"): LockM
     merge.lock.delete(name);
     merge.conflicts.push(name);
   }
-  withDeclined(merge.lock, mergeDeclined(locks));
   return merge;
 }
 
-function mergeDeclined({ base, local, incoming }: ThreeWay<Lock>): Refusal[] {
+function mergeSets(documents: ThreeWay<LockDocument>): LockDocument["sets"] {
+  const followed = mergeList(mapSides(documents, ({ sets }) => [...sets.keys()]));
+  const agentsOf = (set: string): string[] =>
+    mergeList(mapSides(documents, ({ sets }) => sets.get(set)?.agents ?? []));
+  return new Map(followed.map((set) => [set, { agents: agentsOf(set).sort() }]));
+}
+
+function mergeDeclined({ base, local, incoming }: ThreeWay<LockDocument>): Refusal[] {
   const isKept = (one: Refusal): boolean =>
     !isDeclined(base, one) || (isDeclined(local, one) && isDeclined(incoming, one));
-  return [...refusalsIn(local), ...refusalsIn(incoming)].filter(isKept);
+  return [...local.declined, ...incoming.declined].filter(isKept);
 }
 
 /** `Demo` from one branch and `demo` from the other would be one folder on many systems. */
@@ -68,8 +80,8 @@ function mergeEntry(sides: ThreeWay<LockEntry | null>): LockEntry | null | "conf
 
   const merged = {
     ...local,
-    agents: mergeList(sides, "agents"),
-    targets: mergeList(sides, "targets"),
+    agents: mergeList(mapSides(sides, (entry) => entry?.agents ?? [])),
+    targets: mergeList(mapSides(sides, (entry) => entry?.targets ?? [])),
   };
   for (const keys of GROUPS) {
     const values = mapSides(sides, (entry) => valuesOf(entry, keys));
@@ -86,13 +98,15 @@ function mergeEntry(sides: ThreeWay<LockEntry | null>): LockEntry | null | "conf
 /** Two people may take the same bytes from one place at different commits. */
 function isSameContent(local: LockEntry, incoming: LockEntry): boolean {
   const unresolved = (entry: LockEntry): string =>
-    valuesOf({ ...entry, source: { ...entry.source, resolved: undefined } }, CONTENT_KEYS);
+    valuesOf(
+      { ...entry, plugins: [], source: { ...entry.source, resolved: undefined } },
+      CONTENT_KEYS,
+    );
   return unresolved(local) === unresolved(incoming);
 }
 
 /** What either side added, less what either took out. */
-function mergeList(sides: ThreeWay<LockEntry | null>, key: "agents" | "targets"): string[] {
-  const { base, local, incoming } = mapSides(sides, (entry) => entry?.[key] ?? []);
+function mergeList({ base, local, incoming }: ThreeWay<readonly string[]>): string[] {
   const isDropped = (id: string): boolean =>
     base.includes(id) && !(local.includes(id) && incoming.includes(id));
   return [...new Set([...local, ...incoming])].filter((id) => !isDropped(id));

@@ -12,7 +12,8 @@ import {
 import type { Scope } from "@skillberth/workspace";
 import { folderKey } from "../names.js";
 import { describeSource } from "../origins.js";
-import { type Lock, type LockEntry, sameEntry } from "./entry.js";
+import { EMPTY_LOCK, type LockDocument } from "./document.js";
+import { type LockEntry, sameEntry } from "./entry.js";
 import { lockPath } from "./format.js";
 import { LockHistory, soundLock } from "./history.js";
 import type { LockFile, LockOptions } from "./lock.js";
@@ -20,9 +21,9 @@ import { mergeLocks, type Side } from "./merge.js";
 
 interface Sides {
   /** Null when the common ancestor is not to be had. */
-  base: Lock | null;
-  local: Lock;
-  incoming: Lock;
+  base: LockDocument | null;
+  local: LockDocument;
+  incoming: LockDocument;
 }
 
 /** Null when the file is no conflict between two sound locks. Throws on a real conflict. */
@@ -40,7 +41,8 @@ export function settleConflict(
     : history.mergedInto(text);
   if (!sides) return null;
 
-  const { lock, conflicts } = mergeLocks({ ...sides, base: sides.base ?? new Map() }, prefer);
+  const { conflicts, ...merged } = mergeLocks({ ...sides, base: sides.base ?? EMPTY_LOCK }, prefer);
+  const { lock } = merged;
   const open: string[] = [];
   for (const name of conflicts) {
     const chosen = marked ? agreedOn(name, marked) : undefined;
@@ -53,12 +55,12 @@ export function settleConflict(
   if (open.length > 0 && !prefer) throw realConflict(scope, open, sides);
 
   const warnings = open.map((name) => `Both branches changed ${name}; the ${prefer} side won.`);
-  return { lock, warnings: [...warnings, ...(sides.base ? [] : assumptions(sides))] };
+  return { ...merged, warnings: [...warnings, ...(sides.base ? [] : assumptions(sides))] };
 }
 
 /** What both sides of the markers have for a name, null being no entry. Undefined if they differ. */
 function agreedOn(name: string, { ours, theirs }: ConflictSides): LockEntry | null | undefined {
-  const [local, incoming] = [soundLock(ours), soundLock(theirs)];
+  const [local, incoming] = [soundLock(ours)?.lock, soundLock(theirs)?.lock];
   if (!local || !incoming) return undefined;
   const entry = local.get(name) ?? null;
   return sameEntry(entry, incoming.get(name) ?? null) ? entry : undefined;
@@ -78,7 +80,7 @@ function sidesInFile({ ours, theirs, base }: ConflictSides, history: LockHistory
   return { local, incoming, base: soundLock(base) ?? history.lastMergeBase() };
 }
 
-function assumptions({ local, incoming }: Sides): string[] {
+function assumptions({ local: { lock: local }, incoming: { lock: incoming } }: Sides): string[] {
   const names = new Set([...local.keys(), ...incoming.keys()]);
   const lone = [...names].filter((name) => local.has(name) !== incoming.has(name));
   if (lone.length === 0) return [];
@@ -88,7 +90,7 @@ function assumptions({ local, incoming }: Sides): string[] {
 }
 
 function realConflict(scope: Scope, names: readonly string[], sides: Sides): SkillberthError {
-  const entryIn = (lock: Lock, name: string): LockEntry | undefined =>
+  const entryIn = ({ lock }: LockDocument, name: string): LockEntry | undefined =>
     [...lock].find(([other]) => folderKey(other) === folderKey(name))?.[1];
   const both = (name: string): string =>
     `${name} (local: ${describe(entryIn(sides.local, name))}; incoming: ${describe(entryIn(sides.incoming, name))})`;
