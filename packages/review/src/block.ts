@@ -19,6 +19,7 @@ import {
   removeBans,
 } from "@skillberth/trust";
 import { loadConfig, realPath, type Scope, type Workspace } from "@skillberth/workspace";
+import { withFetch } from "./pipeline/judge.js";
 import { selectUnits } from "./pipeline/plugins.js";
 import { type Options, Sources } from "./pipeline/sources.js";
 import { dropSettledRequests } from "./queue/requests.js";
@@ -108,9 +109,9 @@ function withCopies(
 
 /** Lifts the bans that the same request would have made. */
 export async function unblockSkills(request: BanRequest, options: BanOptions): Promise<BanChange> {
-  const { workspace, scope, dryRun } = options;
+  const { workspace, scope } = options;
   const { entries, warnings } = await entriesFor(request, options);
-  const change = await removeBans(workspace, scope, entries, { dryRun });
+  const change = await removeBans(workspace, scope, entries, withFetch(options));
   return { ...change, warnings: [...warnings, ...(change.warnings ?? [])] };
 }
 

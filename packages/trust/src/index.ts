@@ -8,6 +8,7 @@ export type { Decision, Identity, Step, Subject, TrustClass } from "./decision/m
 export { isPlugin, pluginIdentity, pluginLabel } from "./decision/plugin.js";
 export type { Signature } from "./decision/publisher.js";
 export { addBans, type BlacklistChange, removeBans } from "./edit/blacklist.js";
+export { warningsOnRevoking } from "./edit/effects.js";
 export {
   type ExportedReviews,
   exportReviews,

@@ -1,5 +1,12 @@
 import { resolve } from "node:path";
-import { addTrust, exportReviews, removeTrust, revokeReviews } from "@skillberth/trust";
+import { withFetch } from "@skillberth/review";
+import {
+  addTrust,
+  exportReviews,
+  removeTrust,
+  revokeReviews,
+  warningsOnRevoking,
+} from "@skillberth/trust";
 import { personAt, scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { oneLine } from "../cli/terminal.js";
@@ -15,9 +22,10 @@ const STILL_INSTALLED = "What is installed stays; `skillberth audit` shows what 
 
 export async function add(input: Input, context: Context): Promise<Outcome> {
   const { workspace, dryRun } = context;
-  const details = { class: input.class, name: input.name, dryRun };
+  const details = { class: input.class, name: input.name, ...withFetch(context) };
   const scope = scopeFor(workspace, input.global);
   const change = await addTrust(workspace, scope, input.sourceOrKey, details);
+  warn(change, context);
   const [what, file] = [
     `the ${change.kind} ${oneLine(change.value)}`,
     context.display(change.file),
@@ -31,22 +39,31 @@ export async function add(input: Input, context: Context): Promise<Outcome> {
 export async function remove(input: Input, context: Context): Promise<Outcome> {
   const { workspace, dryRun } = context;
   const scope = scopeFor(workspace, input.global);
-  const change = await removeTrust(workspace, scope, input.sourceOrKey, { dryRun });
+  const change = await removeTrust(workspace, scope, input.sourceOrKey, withFetch(context));
+  warn(change, context);
   const done = `${dryRun ? "Would remove" : "Removed"} the ${change.kind} ${oneLine(change.value)} from ${context.display(change.file)}.`;
   return { data: { ...change, dryRun }, text: [done, STILL_INSTALLED] };
 }
 
 export async function revoke(
   { nameOrDigest, reason, global }: { nameOrDigest: string; reason?: string; global?: boolean },
-  { workspace, dryRun }: Context,
+  context: Context,
 ): Promise<Outcome> {
+  const { workspace, dryRun } = context;
+  const scope = scopeFor(workspace, global);
   const options = { workspace, dryRun, reason, reviewer: personAt(workspace) ?? undefined };
-  const reviews = await revokeReviews(scopeFor(workspace, global), nameOrDigest, options);
+  const reviews = await revokeReviews(scope, nameOrDigest, options);
+  const warnings = await warningsOnRevoking(reviews, { ...withFetch(context), workspace, scope });
+  warn({ warnings }, context);
   const lines = reviews.map(
     ({ name, digest, reviewer }) =>
       `${dryRun ? "Would revoke" : "Revoked"} the review of ${oneLine(name)} (${digest}) by ${oneLine(reviewer)}.`,
   );
-  return { data: { reviews, dryRun }, text: [...lines, STILL_INSTALLED] };
+  return { data: { reviews, warnings, dryRun }, text: [...lines, STILL_INSTALLED] };
+}
+
+function warn({ warnings = [] }: { warnings?: string[] }, context: Context): void {
+  for (const warning of warnings) context.warn(oneLine(warning));
 }
 
 export async function exportList(

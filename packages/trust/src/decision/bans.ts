@@ -102,7 +102,10 @@ function matchVersion(range: string, version: string | null): string | null {
 }
 
 /** Unlike trust, a ban covers all that lies below it, by whichever route that is reached. */
-function matchSource({ id, gitId, subpath }: SourcePattern, origin: Origin | null): string | null {
+export function matchSource(
+  { id, gitId, subpath }: SourcePattern,
+  origin: Pick<Origin, "id" | "path"> | null,
+): string | null {
   if (!origin) return null;
   const place = placeWithin(origin.id, origin.path);
   const covered = [id, gitId ?? id].some((one) => place.startsWith(placeWithin(one, subpath)));

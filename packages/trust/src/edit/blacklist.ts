@@ -4,18 +4,20 @@ import { readIfPresent, type Scope, type Workspace } from "@skillberth/workspace
 import validRange from "semver/ranges/valid.js";
 import { foldName } from "../decision/bans.js";
 import { BLACKLIST, type BlacklistEntry } from "../policy/formats.js";
+import type { PolicyOptions } from "../policy/reader.js";
 import { CONDITIONS, doubtAbout, invalidRule, normaliseEntry } from "../policy/rules.js";
 import { ATTRIBUTES_FILE, readBlacklist } from "../stored/blacklist.js";
 import { formatBlacklist } from "../stored/blacklist-text.js";
 import { dayOf } from "../stored/dates.js";
 import { type EditOptions, editPolicy, extract, type FileToWrite, policyFile } from "./document.js";
+import { warningsOnUnbanning } from "./effects.js";
 import { sameSource, spellSource } from "./spelling.js";
 
 export interface BlacklistChange {
   file: string;
   /** The entries that were added, or taken out. */
   entries: BlacklistEntry[];
-  /** What was doubtful in the file as it stood. Absent when nothing was. */
+  /** What was doubtful in the file as it stood, and what another layer undoes. Absent when nothing is. */
   warnings?: string[];
 }
 
@@ -54,11 +56,11 @@ export async function addBans(
 }
 
 /** Takes out each entry that has all the conditions of one of `bans`. A name also finds a label. */
-export function removeBans(
+export async function removeBans(
   workspace: Workspace,
   scope: Scope,
   bans: readonly BlacklistEntry[],
-  options: EditOptions & {
+  options: PolicyOptions & {
     /** Only the entries that have no further condition. */
     exact?: boolean;
   } = {},
@@ -75,9 +77,10 @@ export function removeBans(
     (["digest", "file", "key"] as const).every(
       (condition) => rest[condition] === undefined || rest[condition] === entry[condition],
     );
-  return edit(workspace, scope, options, (entries, read) => {
-    const isMeant = options.exact ? isSame : has;
-    const removed = extract(entries, (entry) => wanted.some((ban) => isMeant(read(entry), ban)));
+  const matches = options.exact ? isSame : has;
+  const isMeant = (entry: BlacklistEntry): boolean => wanted.some((ban) => matches(entry, ban));
+  const change = await edit(workspace, scope, options, (entries, read) => {
+    const removed = extract(entries, (entry) => isMeant(read(entry)));
     if (removed.length > 0) return removed;
     throw usage(
       "ban-not-found",
@@ -85,6 +88,10 @@ export function removeBans(
       advise`Use ${next("trust-list")} to see each ban and its layer. The user's are lifted with ${next("repeat", { scope: "user" })}; an organisation's or an enclosing project's only in its own file.`,
     );
   });
+  const others = await warningsOnUnbanning(isMeant, change.file, { ...options, workspace, scope });
+  return others.length > 0
+    ? { ...change, warnings: [...(change.warnings ?? []), ...others] }
+    : change;
 }
 
 function isSame(entry: BlacklistEntry, ban: BlacklistEntry): boolean {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import {
   advise,
+  expected,
   formatDocument,
   next,
   parseDocument,
@@ -9,11 +10,13 @@ import {
 } from "@skillberth/schema";
 import type { Scope, Workspace } from "@skillberth/workspace";
 import { SOURCES, type StoredKey, type StoredSources } from "../policy/formats.js";
+import type { PolicyOptions } from "../policy/reader.js";
 import { canonicalKey } from "../policy/rules.js";
 import { readSources } from "../stored/sources.js";
 import { certificateEntry } from "./certificate.js";
 import { type EditOptions, editPolicy, extract, policyFile } from "./document.js";
-import { sameSource, spellSource } from "./spelling.js";
+import { type Trusted, warningsOnDistrusting, warningsOnTrusting } from "./effects.js";
+import { sameSource, spellSource, typedPattern } from "./spelling.js";
 
 export interface TrustChange {
   kind: "source" | "key";
@@ -21,6 +24,8 @@ export interface TrustChange {
   value: string;
   file: string;
   changed: boolean;
+  /** Where the rest of the policy leaves it without effect. Absent when it does not. */
+  warnings?: string[];
 }
 
 /** Adds a source, or a public key or certificate with its class and name, to the scope's sources.json. */
@@ -28,7 +33,7 @@ export async function addTrust(
   workspace: Workspace,
   scope: Scope,
   sourceOrKey: string,
-  { dryRun, ...details }: Pick<StoredKey, "class" | "name"> & EditOptions = {},
+  details: Pick<StoredKey, "class" | "name"> & PolicyOptions = {},
 ): Promise<TrustChange> {
   const root = certificateEntry(sourceOrKey, workspace);
   const kind = root ? "key" : kindOf(sourceOrKey);
@@ -45,7 +50,7 @@ export async function addTrust(
       ? canonicalKey(root?.key ?? sourceOrKey)
       : spellSource(sourceOrKey, workspace, scope);
 
-  const changed = await edit(workspace, scope, { dryRun }, (document) => {
+  const changed = await edit(workspace, scope, details, (document) => {
     if (kind === "source") {
       const sources = document.sources ?? [];
       if (sources.some((stored) => sameSource(stored, sourceOrKey, workspace, scope))) return false;
@@ -70,14 +75,18 @@ export async function addTrust(
       certificate !== known.certificate
     );
   });
-  return { kind, value, file: policyFile(scope, SOURCES), changed };
+  const trusted =
+    kind === "key" ? { key: value } : { source: typedPattern(sourceOrKey, workspace) };
+  const warnings = await warningsOnTrusting(trusted, { ...details, workspace, scope });
+  const file = policyFile(scope, SOURCES);
+  return { kind, value, file, changed, ...(warnings.length > 0 && { warnings }) };
 }
 
 export async function removeTrust(
   workspace: Workspace,
   scope: Scope,
   sourceOrKey: string,
-  options: EditOptions = {},
+  options: PolicyOptions = {},
 ): Promise<TrustChange> {
   const spelled = certificateEntry(sourceOrKey, workspace)?.key ?? sourceOrKey;
   const kind = kindOf(spelled);
@@ -89,13 +98,30 @@ export async function removeTrust(
           ({ key }) => key,
         ),
   );
-  if (value !== undefined) return { kind, value, file, changed: true };
+  if (value !== undefined) {
+    const trusted =
+      kind === "key" ? { key: canonicalKey(value) } : soundSource(sourceOrKey, workspace);
+    const warnings = trusted
+      ? await warningsOnDistrusting(trusted, { ...options, workspace, scope })
+      : [];
+    return { kind, value, file, changed: true, ...(warnings.length > 0 && { warnings }) };
+  }
   throw new SkillberthError({
     kind: "usage",
     code: `${kind}-not-listed`,
     message: `${file} does not list that ${kind}.`,
     hint: advise`Use ${next("trust-list")} to see each rule and its layer. The user's are removed with ${next("repeat", { scope: "user" })}. "defaultSources": false turns off the built-in sources.`,
   });
+}
+
+/** Null for a rule that no longer parses, which can still be removed. */
+function soundSource(typed: string, workspace: Workspace): Trusted | null {
+  try {
+    return { source: typedPattern(typed, workspace) };
+  } catch (error) {
+    expected(error);
+    return null;
+  }
 }
 
 function kindOf(text: string): TrustChange["kind"] {

@@ -34,7 +34,7 @@ export function sameSource(
 }
 
 /** As for install, what is on disk comes first: `team/two` is then no repository on GitHub. */
-function typedPattern(typed: string, workspace: Workspace): SourcePattern {
+export function typedPattern(typed: string, workspace: Workspace): SourcePattern {
   const path = resolve(workspace.cwd, typed);
   const isOnDisk = typed.trim() !== "" && existsSync(path);
   return sourcePattern(isOnDisk ? path : typed, workspace.cwd, workspace, null);

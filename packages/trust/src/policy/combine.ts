@@ -30,11 +30,7 @@ export function combineLayers(
   warnings: string[] = [],
   proposed?: ReviewRule,
 ): Policy {
-  const user = layers.find(({ kind }) => kind === "user");
-  // For -g, the project and what it extends can only ban.
-  const governing =
-    scope === "user" ? layers.filter((layer) => user && speaksFor(user, layer)) : layers;
-
+  const governing = governingIn({ scope, layers });
   const owners = layers.filter(({ kind }) => kind === "user" || kind === "project");
 
   const settingThat = (at: string, test: (settings: StoredSources) => boolean): Citation | null => {
@@ -48,12 +44,7 @@ export function combineLayers(
     if (!owners.some((owner) => speaksFor(owner, layer))) {
       return { message: "an enclosing project gives no trust unless it is extended", cite: rule };
     }
-    const fixer = governing.find(
-      (other) => other.settings.fixed?.includes(grant) && !speaksFor(other, layer),
-    );
-    return fixer
-      ? { message: `the ${fixer.kind} policy fixes the ${grant}`, cite: cite(fixer, "fixed") }
-      : null;
+    return fixedFor(layer, grant, governing);
   };
   const rewriteOnly = (layer: Layer, imported: boolean): Objection | null => {
     const setter = governing.find(
@@ -134,6 +125,26 @@ export function combineLayers(
     }),
     proposed: proposed && own && { layer: own, rule: proposed },
   });
+}
+
+/** For -g, the project and what it extends can only ban. */
+export function governingIn({ scope, layers }: Pick<Policy, "scope" | "layers">): readonly Layer[] {
+  const user = layers.find(({ kind }) => kind === "user");
+  return scope === "user" ? layers.filter((layer) => user && speaksFor(user, layer)) : layers;
+}
+
+/** The setting, if any, by which another layer leaves this one no such grant. */
+export function fixedFor(
+  layer: Layer,
+  grant: Grant,
+  governing: readonly Layer[],
+): Objection | null {
+  const fixer = governing.find(
+    (other) => other.settings.fixed?.includes(grant) && !speaksFor(other, layer),
+  );
+  return fixer
+    ? { message: `the ${fixer.kind} policy fixes the ${grant}`, cite: cite(fixer, "fixed") }
+    : null;
 }
 
 /** Whether `other` is `layer` itself or one that it extends. */
