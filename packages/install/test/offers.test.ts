@@ -1,4 +1,5 @@
 import { pathToFileURL } from "node:url";
+import { openLibrary } from "@skillberth/library";
 import { describe, expect, it } from "vitest";
 import { commit, git, skillMd, write } from "../../../test/support/sandbox.js";
 import { filesIn, serve } from "../../../test/support/web.js";
@@ -43,6 +44,22 @@ describe("one build for each agent", () => {
     expect(placed(box)).toEqual([first[0], undefined, first[2]]);
     await done(planRemove(["x"], box.options));
     expect([box.lock(), ...placed(box)]).toEqual([{}, undefined, undefined, undefined]);
+  });
+
+  it("is no shadow of another in a list, as a namesake from elsewhere is", async () => {
+    const box = project(at(SHELVES));
+    await box.install({ ...THREE, skills: ["x"] });
+    const listed = async () => {
+      const library = await openLibrary(box.options.workspace);
+      const { skills } = await library.read();
+      await library.close();
+      return skills.map(({ shadowed, buildOf }) =>
+        shadowed ? "shadowed" : buildOf ? "build" : "first",
+      );
+    };
+    expect(await listed()).toEqual(["first", "build", "build"]);
+    write(box.home, { ".claude/skills/x/SKILL.md": built("by hand") });
+    expect(await listed()).toEqual(["first", "build", "build", "shadowed"]);
   });
 
   it.each([

@@ -18,6 +18,8 @@ export interface Skill extends DiscoveredSkill {
   source: SkillSource | null;
   /** The entry file of the skill that it is one more copy of. Such a copy is not `shadowed`. */
   copyOf: string | null;
+  /** The entry file of the skill that it is another agent's build of. That is not `shadowed` either. */
+  buildOf: string | null;
   /** It was installed from an own skill, which has changed since. */
   behind: boolean;
   /** When the index first met it, as an ISO time. */
@@ -27,8 +29,8 @@ export interface Skill extends DiscoveredSkill {
 }
 
 /** Whether it is the skill that its name stands for. */
-export function isWinner({ broken, shadowed, copyOf }: Skill): boolean {
-  return !broken && !shadowed && copyOf === null;
+export function isWinner({ broken, shadowed, copyOf, buildOf }: Skill): boolean {
+  return !broken && !shadowed && copyOf === null && buildOf === null;
 }
 
 /** A lock or an agent keeps track of the others by their names. */

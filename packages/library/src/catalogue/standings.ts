@@ -1,7 +1,7 @@
 // Gives each skill that discovery found its standing, and adds those that only a lock knows of.
 import { dirname, join } from "node:path";
 import { ENTRY_FILE } from "@skillberth/bundle";
-import type { Root } from "@skillberth/discover";
+import { folderNameOf, type Root } from "@skillberth/discover";
 import { expected } from "@skillberth/schema";
 import {
   type AbsentFolder,
@@ -23,6 +23,7 @@ export const NO_STANDING = {
   trust: null,
   source: null,
   copyOf: null,
+  buildOf: null,
   behind: false,
 } as const;
 
@@ -48,7 +49,8 @@ export async function attachStandings(
     const hasSameBytes = skill.digest !== null && skill.digest === winner.digest;
     const isInstalledFromIt =
       original?.path === placeOf(pathOf(winner)) && skill.state !== "edited";
-    if (hasSameBytes || isInstalledFromIt) markAsCopy(skill, winner);
+    if (hasSameBytes || isInstalledFromIt) markAs("copyOf", skill, winner);
+    else if (areBuilds(skill, winner)) markAs("buildOf", skill, winner);
   }
 
   // With SKILLBERTH_SKILLS_DIRS the agents' folders are not searched, so nothing there is absent.
@@ -89,9 +91,20 @@ function distributionOf({ state, source }: Summary): Distribution {
   return state === "own" || state === "unmanaged" ? state : "installed";
 }
 
+/** Only for an agent's build does one lock fill folders of one name from two places of a source. */
+function areBuilds(left: Skill, right: Skill): boolean {
+  return (
+    [left, right].every(({ distribution }) => distribution === "installed") &&
+    left.scope === right.scope &&
+    folderNameOf(left) === folderNameOf(right) &&
+    left.source?.location === right.source?.location &&
+    left.source?.path !== right.source?.path
+  );
+}
+
 /** One skill in several places hides nothing from anyone. */
-function markAsCopy(skill: Skill, winner: Skill): void {
-  skill.copyOf = winner.entry;
+function markAs(relation: "copyOf" | "buildOf", skill: Skill, winner: Skill): void {
+  skill[relation] = winner.entry;
   skill.shadowed = false;
   skill.shadowedBy = null;
   skill.reason = null;

@@ -29,13 +29,24 @@ export async function withLibrary(
 export function summaryOf(skill: Skill): object {
   const { name, description, version, type, dir, entry, scope, root, plugin, distribution } = skill;
   const { active, category, tags, broken, shadowed, shadowedBy, reason, warnings } = skill;
-  const { diagnostics, loads, lastLoad, size, state, digest, trust, source, copyOf, behind } =
-    skill;
+  const {
+    diagnostics,
+    loads,
+    lastLoad,
+    size,
+    state,
+    digest,
+    trust,
+    source,
+    copyOf,
+    buildOf,
+    behind,
+  } = skill;
   // biome-ignore format: one line a key would make a page of it
   return {
     name, description, version, type, dir, entry, scope, root, plugin, distribution, active,
     category, tags, broken, shadowed, shadowedBy, reason, warnings, diagnostics, loads, lastLoad,
-    size, state, digest, trust, source, copyOf, behind,
+    size, state, digest, trust, source, copyOf, buildOf, behind,
   };
 }
 

@@ -107,6 +107,8 @@ function remark(skill: Skill, context: Context): string {
   if (behind) return style.yellow(oneLine(`behind its own skill ${source?.path}; update it`));
   if (shadowedBy) return style.yellow(oneLine(`shadowed by ${context.display(shadowedBy)}`));
   if (copyOf) return style.dim(oneLine(`a copy of ${context.display(dirname(copyOf))}`));
+  if (skill.buildOf)
+    return style.dim(oneLine(`another build of ${context.display(dirname(skill.buildOf))}`));
   if (!active) return style.dim("inactive");
   return oneLine(description?.slice(0, 2 * DESCRIPTION_WIDTH) ?? "", DESCRIPTION_WIDTH);
 }
