@@ -11,7 +11,8 @@ function judge(body: string, others: Record<string, string> = {}) {
     bytes: Buffer.from(text),
     size: text.length,
   }));
-  const { diagnostics } = validateSkill({ folderName: "demo", entry, files });
+  const exists = (path: string) => path === "../figure-maker/scripts/draw.py";
+  const { diagnostics } = validateSkill({ folderName: "demo", entry, files, exists });
   return diagnostics.map(({ code, file, line }) => `${code} ${file}:${line}`);
 }
 
@@ -23,6 +24,10 @@ test.each([
   "Start from `assets/letter.docx`.",
   "Start from `templates/deep/b.html`.",
   "Run `$CLAUDE_SKILL_DIR/fill.py`.",
+  "Run this skill's `scripts/fill.py`.",
+  "Do not edit the form, but run `scripts/fill.py`.",
+  "Run `scripts/fill.py`, which is `$SKILL_DIR/scripts/fill.py`.",
+  "Unlike pdf-reader, this needs `scripts/fill.py`.",
 ])("%s names a file that is missing", (body) => {
   expect(judge(body, { "templates/a.html": "" })).toEqual(["file-missing SKILL.md:5"]);
 });
@@ -38,6 +43,15 @@ test.each([
   "Run `scripts/there.py > references/out.md`.",
   "Run `scripts/<name>.py`, `scripts/*.py` or `$REPO/scripts/x.py`.",
   "Prose may mention scripts/fill.py freely.",
+  "See the build skill's `references/schema.md`.",
+  "If the router is installed, prefer its `scripts/health.py`.",
+  "The checkout\nmust contain `scripts/train.py`,\n`scripts/infer.py` and `scripts/tune.py`.",
+  "Afterwards, save the result to\n`references/out.md`.",
+  "Take the path that is given (e.g. `~/run.sh`, `scripts/demo.sh`).",
+  "Do **not** use `scripts/profile.sh` here.",
+  "A `references/schema.md` file would be helpful.",
+  "Run `scripts/list.py`:\n\n    $TOOLKIT/scripts/list.py --all",
+  "Use the figure-maker skill.\n\n```sh\npython scripts/draw.py\n```",
 ])("%s names none", (body) => {
   expect(judge(body, { "scripts/there.py": "" })).toEqual([]);
 });

@@ -25,6 +25,18 @@ const MAKING =
 /** One of these after such a word turns it back, as in "To write the form, run". */
 const USING =
   /\b(?:run|running|execute|call|use|using|with|via|from|see|read|python3?|node|bash|sh)\b/i;
+/** Words just before a path that give it another owner, or rule it out. */
+const DISOWNING =
+  /(?:(?<!\bthis skill|\bthe skill|\blet|\bhere|\bthat|\bit)['’]s|\b(?:its|their|your))\s+(?:own\s+)?[`*]*$/i;
+/** Anywhere before it in its sentence: what the user has to bring, or must leave alone. */
+const NOT_OURS =
+  /\bmust (?:contain|have|include|provide)\b|\b(?:do(?:es)? \W*not\W*|don['’]t|never) (?:use|run|call|edit|modify)\b[^,:]*$/i;
+const HYPOTHETICAL = /^`[^.\n]{0,80}\b(?:would|could|might) (?:be|hold|contain)\b/;
+const OTHER_ROOT =
+  /\$(?!\{?\w*SKILL_(?:DIR|ROOT|PATH|HOME)\b|\{?\w*PLUGIN_ROOT)(?:\{[^}\s]+\}|\w+)"?$/;
+const SKILL_NAME = /\b[a-z0-9]{1,40}(?:(?:-[a-z0-9]{1,40}){1,8}\b|(?=\W{1,3}skill\b))/g;
+/** How much text before a path may name the neighbouring skill that it belongs to. */
+const NEARBY = 1200;
 /** How far above a skill its plugin's or repository's folder may lie. */
 const SURROUNDINGS = ["..", "../..", "../../..", "../../../.."];
 
@@ -47,6 +59,15 @@ export function checkMentions(
     paths.some((other) => other.endsWith(`/${path}`)) ||
     SURROUNDINGS.some((folder) => exists?.(`${folder}/${path}`));
 
+  /** The text also gives it in full, below a folder that is not the skill. */
+  const isSpelledOut = (path: string): boolean =>
+    body
+      .split(`/${path}`)
+      .slice(0, -1)
+      .some((before) => OTHER_ROOT.test(before.slice(-120)));
+  const isNeighbours = (path: string, before: string): boolean =>
+    [...new Set(before.match(SKILL_NAME))].some((name) => exists?.(`../${name}/${path}`));
+
   const missing = [...body.matchAll(FILE_PATH)].flatMap(
     ({ 0: whole, 1: anchor, 2: written = "", index }) => {
       const path = posix.normalize(written).normalize("NFC");
@@ -54,13 +75,22 @@ export function checkMentions(
       if (declared.includes(posix.parse(path).name) || (!anchor && isElsewhere(path))) return [];
       // The text of a link is judged with the link.
       if (body.startsWith("`](", index + whole.length)) return [];
-      return { path, index, isMade: isToBeMade(body.slice(Math.max(index - 160, 0), index)) };
+      const before = body.slice(Math.max(index - NEARBY, 0), index);
+      const sentence = lastSentenceOf(before.slice(-240));
+      const after = body.slice(index + whole.length, index + whole.length + 120);
+      const isOthers = (): boolean =>
+        DISOWNING.test(sentence) ||
+        NOT_OURS.test(sentence) ||
+        HYPOTHETICAL.test(after) ||
+        isSpelledOut(path) ||
+        isNeighbours(path, before);
+      return { path, index, isExcused: isToBeMade(sentence) || (!anchor && isOthers()) };
     },
   );
   if (missing.length === 0) return [];
 
   const code = [...fencesIn(body), ...scanMarkdown(body, (text) => text.includes("`")).codeSpans];
-  const settled = new Set(missing.filter(({ isMade }) => isMade).map(({ path }) => path));
+  const settled = new Set(missing.filter(({ isExcused }) => isExcused).map(({ path }) => path));
   const positionAt = positionsIn(body);
   return missing.flatMap(({ path, index }) => {
     if (settled.has(path) || !code.some(({ from, to }) => from <= index && index < to)) return [];
@@ -74,8 +104,15 @@ export function checkMentions(
   });
 }
 
-function isToBeMade(before: string): boolean {
-  const sentence = before.split(/\n|(?<!e\.g)[.;] /).at(-1) ?? "";
+/** Prose may be wrapped, so a line that ends in a word or a comma goes on, unless an item follows. */
+function lastSentenceOf(text: string): string {
+  const unwrapped = text.replace(/(?<=^[^#`\n].*[a-z,]|`,)\r?\n[ \t]*(?=[a-z]|`(?!`))/gm, " ");
+  return unwrapped.split(/\n|(?<!e\.g)[.;] /).at(-1) ?? "";
+}
+
+function isToBeMade(sentence: string): boolean {
   const [, ...afterMaking] = sentence.split(MAKING);
-  return afterMaking.length > 0 && !USING.test(afterMaking.at(-1) ?? "");
+  // A word in another path, as in `run.sh`, is no verb.
+  const words = afterMaking.at(-1)?.replace(/`[^`\s]+`/g, "");
+  return words !== undefined && !USING.test(words);
 }
