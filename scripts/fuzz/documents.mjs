@@ -1,7 +1,7 @@
 // Mutated sets, requests, policies, plugins, marketplaces and evals. No source that one of them
 // names is opened, since a mutation could name any folder or host.
 import fs from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import {
   createFile,
   createTree,
@@ -14,6 +14,7 @@ import {
 import { unsafe } from "@skillberth/schema";
 import { approvalsOf, loadPolicy } from "@skillberth/trust";
 import { vetTree } from "@skillberth/vet";
+import { loadConfig } from "@skillberth/workspace";
 import { readEvals } from "../../packages/forge/src/evals/read/suite.js";
 import { readSet } from "../../packages/install/src/follow/set-file.js";
 import { planRequests, readRequests } from "../../packages/review/src/queue/requests.js";
@@ -70,6 +71,7 @@ const MARKETPLACE = {
     ],
   },
 };
+const SETTINGS = ["authoring/config.json", "blacklist.json", "reviews.json"];
 const EVALS = {
   skill_name: "demo",
   evals: [
@@ -123,6 +125,14 @@ export function documentTargets(options, samples) {
     "signed review"(random) {
       const name = pick(random, Object.keys(signed));
       return withFiles({ ...signed, [name]: mutateJson(random, signed[name]) }, async () => {
+        approvalsOf(await loadPolicy(workspace, scope, options), digest, new Date());
+      });
+    },
+    settings(random) {
+      const path = pick(random, SETTINGS);
+      const content = mutateJson(random, fs.readFileSync(join(samples, path)));
+      return withFiles({ [basename(path)]: content }, async () => {
+        loadConfig(workspace);
         approvalsOf(await loadPolicy(workspace, scope, options), digest, new Date());
       });
     },

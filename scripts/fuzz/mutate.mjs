@@ -80,9 +80,28 @@ export function mutateBytes(random, original) {
   return bytes;
 }
 
+/** How many cases of JSON there are to one with a very long list. `--long` makes it all of them. */
+export const rarity = { ofLongLists: 1000 };
+
+/** Grows one list or object, mostly by small faulty items, and sometimes only a lenient parser reads it. */
+function lengthened(random, document, holders) {
+  const holder = pick(random, holders);
+  const [sound] = Object.values(holder);
+  const [item, count] = pick(random, [
+    ...[null, 0, "x", {}, []].map((value) => [value, 1_000_000]),
+    [{ a: 1 }, 500_000],
+    [sound ?? null, 500],
+  ]);
+  if (Array.isArray(holder)) for (let at = 0; at < count; at++) holder.push(item);
+  else for (let at = 0; at < count / 5; at++) holder[`k${at}`] = item;
+  const text = JSON.stringify(document);
+  return Buffer.from(random(3) === 0 ? text.replace(/}$/, ",}") : text);
+}
+
 /** Mostly keeps the syntax and changes a value, so that cases get past the JSON parser. */
 export function mutateJson(random, original) {
-  if (random(4) === 0) return mutateBytes(random, original);
+  const isLong = random(rarity.ofLongLists) === 0;
+  if (!isLong && random(4) === 0) return mutateBytes(random, original);
   const document = JSON.parse(original);
   const places = [];
   const collect = (holder) => {
@@ -92,13 +111,14 @@ export function mutateJson(random, original) {
     }
   };
   collect(document);
+  if (isLong) return lengthened(random, document, [...new Set(places.map(([holder]) => holder))]);
   const [holder, key] = pick(random, places);
   const value = holder[key];
   pick(random, [
     () => delete holder[key],
     () => Object.assign(holder, { [key]: pick(random, VALUES) }),
     () => Object.assign(holder, { [key]: mutateText(random, String(value)) }),
-    // A list is given no new key, since a large number would pad it with millions of items.
+    // A list is given no new key, since a large number would pad it with billions of items.
     () =>
       Array.isArray(holder)
         ? holder.push(value)

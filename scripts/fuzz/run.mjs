@@ -1,4 +1,4 @@
-// npm run fuzz -- [--cases 100000] [--first 0] [--target NAME]...
+// npm run fuzz -- [--cases 100000] [--first 0] [--long] [--target NAME]...
 // Feeds mutated files of our own making to the readers. A case fails if it throws anything but a
 // SkillberthError, does not end, or writes outside its target. A case's number is its seed.
 import fs from "node:fs";
@@ -40,8 +40,9 @@ async function bundleTargets(folder) {
   return pathToFileURL(outfile).href;
 }
 
-async function runCases({ first, cases, only, folder, program, current }) {
-  const { openTargets, SkillberthError } = await import(program);
+async function runCases({ first, cases, only, long, folder, program, current }) {
+  const { openTargets, rarity, SkillberthError } = await import(program);
+  if (long) rarity.ofLongLists = 1;
   const [scratch, keys] = ["cases", "keys"].map((name) => join(folder, name));
   fs.mkdirSync(keys);
   const samples = join(root, "test", "samples");
@@ -82,6 +83,7 @@ async function supervise() {
   const options = {
     cases: { type: "string", default: "100000" },
     first: { type: "string", default: "0" },
+    long: { type: "boolean" },
     target: { type: "string", multiple: true },
   };
   const { values } = parseArgs({ options });
@@ -90,7 +92,15 @@ async function supervise() {
   const [first, cases] = [values.first, values.cases].map(Number);
   const program = await bundleTargets(scratch);
   const worker = new Worker(new URL(import.meta.url), {
-    workerData: { first, cases, only: values.target, folder: scratch, program, current },
+    workerData: {
+      first,
+      cases,
+      only: values.target,
+      long: values.long,
+      folder: scratch,
+      program,
+      current,
+    },
     resourceLimits: { maxOldGenerationSizeMb: MEMORY_CAP_MB, stackSizeMb: MAIN_THREAD_STACK_MB },
   });
 

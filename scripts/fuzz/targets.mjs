@@ -16,6 +16,7 @@ import { mutateBytes, mutateJson, mutateText, pick } from "./mutate.mjs";
 import { signatureTargets } from "./signatures.mjs";
 
 export { SkillberthError } from "@skillberth/schema";
+export { rarity } from "./mutate.mjs";
 
 const HEADER = `---
 name: demo # a comment

@@ -5,6 +5,7 @@ import Ajv from "ajv";
 import standaloneCode from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
 
+const MAX_ERRORS = 100;
 const root = new URL("../", import.meta.url);
 // `verbose` keeps the schemas at hand, from which a misspelled key gets its suggestion.
 const ajv = new Ajv({
@@ -24,11 +25,33 @@ for (const name of names) {
   );
 }
 
+/**
+ * ajv stops at the first error or at none, and a million of them fill the heap. So wherever one of
+ * its functions counts an error, it is made to return once it has enough. The last is
+ * left out, as it may come from a branch that was only being tried.
+ */
+function givingUp(code) {
+  let name;
+  const limited = code.replace(
+    /function (validate\d+)\(|errors\+\+;|errors = vErrors\.length;/g,
+    (found, declared) => {
+      name = declared ?? name;
+      const giveUp = `if (errors >= ${MAX_ERRORS}) { ${name}.errors = vErrors.slice(0, -1); return false; }`;
+      return declared ? found : found + giveUp;
+    },
+  );
+  if (limited === code) throw new Error("ajv no longer counts errors as givingUp expects");
+  return limited;
+}
+
 const makers = [];
 for (const name of names) {
   // Standalone code can require ajv's small runtime helpers; bundling inlines them.
   const { outputFiles } = await build({
-    stdin: { contents: standaloneCode(ajv, ajv.getSchema(name)), resolveDir: fileURLToPath(root) },
+    stdin: {
+      contents: givingUp(standaloneCode(ajv, ajv.getSchema(name))),
+      resolveDir: fileURLToPath(root),
+    },
     bundle: true,
     format: "cjs",
     minify: true,

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import lock from "../schemas/lock.schema.json";
 import request from "../schemas/request.schema.json";
-import { parseDocument } from "../src/index.js";
+import { checkAgainstSchema, parseDocument } from "../src/index.js";
 
 const read = (content: string | Buffer) =>
   parseDocument({ name: "config", version: 1 }, Buffer.from(content), "config.json");
@@ -29,6 +29,27 @@ test.each([
   expect(() => read(content)).toThrow(
     expect.objectContaining({ code, message: expect.stringMatching(message) }),
   );
+});
+
+const MANY = 5000;
+const keys = (value: unknown) =>
+  Object.fromEntries(Array.from({ length: MANY }, (_, at) => [`k${at}`, value]));
+
+test.each([
+  ["set", { name: "a", sources: Array(MANY).fill({}) }],
+  ["lock", { formatVersion: 1, skills: keys({}) }],
+  ["receipt", { formatVersion: 1, folders: keys(keys(0)) }],
+  ["config", keys(0)],
+])("the problems of a %s are not collected without end", (schema, value) => {
+  const problems = checkAgainstSchema(schema, value);
+  expect(problems.length).toBeGreaterThan(50);
+  expect(problems.length).toBeLessThan(200);
+});
+
+test("a fault is found at the end of a long list, where each item first fails a branch", () => {
+  const check = (last: unknown) =>
+    checkAgainstSchema("receipt", { formatVersion: 1, folders: { ...keys(null), last } });
+  expect([check(null), check(1)[0]?.path]).toEqual([[], ["folders", "last"]]);
 });
 
 test("a request can hold every source that a lock can", () => {

@@ -9,7 +9,10 @@ export interface SchemaProblem {
   message: string;
 }
 
-/** Checks a value against `schemas/<schema>.schema.json`. No problems means that it conforms. */
+/**
+ * Checks a value against `schemas/<schema>.schema.json`. No problems means that it conforms.
+ * It stops looking after about a hundred.
+ */
 export function checkAgainstSchema(schema: string, value: unknown): SchemaProblem[] {
   const validate = validatorFor(schema);
   return validate(value) ? [] : (validate.errors ?? []).map(describe);

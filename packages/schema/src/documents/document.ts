@@ -1,4 +1,4 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { positionsIn } from "../diagnostic.js";
 import { SkillberthError } from "../errors.js";
 import { decodeText } from "../text.js";
@@ -83,32 +83,40 @@ function parseJson(text: string, corrupt: (cause: string) => Error): unknown {
   const marker = /^<{7} /m.exec(text);
   if (marker) throw corrupt(`line ${lineAt(marker.index)} has a merge conflict marker`);
 
-  // JSON.parse keeps the last of two equal keys in silence, which could drop a ban.
-  const toValue = (node: Node): unknown => {
-    const children = node.children ?? [];
-    if (node.type === "array") return children.map(toValue);
-    if (node.type !== "object") return node.value;
-    const entries = new Map<string, unknown>();
-    for (const property of children) {
-      const [key, value] = property.children as [Node, Node];
-      if (entries.has(key.value)) {
-        throw corrupt(`line ${lineAt(key.offset)} repeats the key "${key.value}"`);
-      }
-      entries.set(key.value, toValue(value));
-    }
-    return Object.fromEntries(entries);
+  // Values are built as they are met, since a syntax tree takes a hundred times the text's size.
+  const top: unknown[] = [];
+  const open: { items: unknown[] | Map<string, unknown>; key: string }[] = [];
+  const add = (value: unknown): void => {
+    const { items = top, key = "" } = open.at(-1) ?? {};
+    if (Array.isArray(items)) items.push(value);
+    else items.set(key, value);
+  };
+  const close = (): void => {
+    const items = open.pop()?.items ?? [];
+    add(Array.isArray(items) ? items : Object.fromEntries(items));
+  };
+  const visitor: JSONVisitor = {
+    onObjectBegin: () => void open.push({ items: new Map(), key: "" }),
+    onArrayBegin: () => void open.push({ items: [], key: "" }),
+    onObjectEnd: close,
+    onArrayEnd: close,
+    onLiteralValue: add,
+    onObjectProperty(key, offset) {
+      const object = open.at(-1) as { items: Map<string, unknown>; key: string };
+      // JSON.parse keeps the last of two equal keys in silence, which could drop a ban.
+      if (object.items.has(key)) throw corrupt(`line ${lineAt(offset)} repeats the key "${key}"`);
+      object.key = key;
+    },
+    onError(error, offset) {
+      const fault = printParseErrorCode(error).replace(/\B[A-Z]/g, " $&");
+      throw corrupt(`line ${lineAt(offset)} is not valid JSON (${fault.toLowerCase()})`);
+    },
   };
 
   try {
-    const errors: ParseError[] = [];
     // Comments are refused because rewriting the file would lose them.
-    const tree = parseTree(text, errors, { allowTrailingComma: true, disallowComments: true });
-    const [error] = errors;
-    if (!error) return toValue(tree as Node);
-    const fault = printParseErrorCode(error.error)
-      .replace(/\B[A-Z]/g, " $&")
-      .toLowerCase();
-    throw corrupt(`line ${lineAt(error.offset)} is not valid JSON (${fault})`);
+    visit(text, visitor, { allowTrailingComma: true, disallowComments: true });
+    return top[0];
   } catch (error) {
     throw error instanceof RangeError ? corrupt("it is nested too deeply") : error;
   }

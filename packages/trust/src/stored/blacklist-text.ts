@@ -19,6 +19,9 @@ export interface BlacklistText extends StoredBlacklist {
   spread: Map<BlacklistEntry, Spread>;
 }
 
+/** Mending a merge takes a syntax tree, for which a longer file is too large. */
+const MAX_MENDED_VALUES = 200_000;
+
 /** One entry to a line. */
 export function formatBlacklist({ entries = [], ...head }: StoredBlacklist): string {
   const member = ([key, value]: Member): string => `"${key}": ${JSON.stringify(value)}`;
@@ -47,6 +50,7 @@ function parseSide(text: string, label: string): BlacklistText[] {
   const strictly = (): BlacklistText[] => [
     { entries: [], ...parseDocument(BLACKLIST, text, label), spread: new Map() },
   ];
+  if (text.split(",", MAX_MENDED_VALUES).length === MAX_MENDED_VALUES) return strictly();
   // As a list, so that a second document is only one more missing comma.
   const listed = `[${text}]`;
   const errors: ParseError[] = [];
@@ -90,8 +94,10 @@ function entryNodesOf(root: Node): Node[] {
 }
 
 function repeatedIn({ children = [] }: Node): Node[] {
-  const keys = children.map((property) => property.children?.[0]?.value);
-  return children.filter((_, index) => keys.indexOf(keys[index]) < index);
+  const seen = new Set<unknown>();
+  return children.filter(
+    ({ children: [key] = [] }) => seen.has(key?.value) || !seen.add(key?.value),
+  );
 }
 
 /** Nothing in the format lies deeper, so a list or object here only has to keep its type. */
