@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createFiles, originOfProgram, planRepository } from "@skillberth/scaffold";
-import { messageOf, SkillberthError } from "@skillberth/schema";
+import { messageOf, SkillberthError, unsafe } from "@skillberth/schema";
 import { openWorkspace } from "@skillberth/workspace";
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../package.json";
@@ -83,12 +83,7 @@ function failureOf(thrown: unknown): SkillberthError {
   if (thrown instanceof CommanderError)
     return usage(thrown.message.replace(/^error: /, "").replace("\n", " "));
   const hint = "Check that the folder can be written, then try again.";
-  return new SkillberthError({
-    kind: "unsafe",
-    code: "system-error",
-    message: messageOf(thrown),
-    hint,
-  });
+  return unsafe("system-error", messageOf(thrown), hint);
 }
 
 function print(stream: NodeJS.WriteStream, lines: readonly string[]): void {

@@ -1,6 +1,6 @@
 import { isCancel, select, text } from "@clack/prompts";
 import { checkName } from "@skillberth/scaffold";
-import { SkillberthError } from "@skillberth/schema";
+import { SkillberthError, usage } from "@skillberth/schema";
 
 export interface Answers {
   folder?: string;
@@ -54,10 +54,5 @@ function nameFault(name: string): string | undefined {
 function answered(answer: string | symbol): string {
   if (!isCancel(answer)) return String(answer);
   const hint = "Run it again, with -y to take the defaults.";
-  throw new SkillberthError({
-    kind: "usage",
-    code: "cancelled",
-    message: "Nothing was written.",
-    hint,
-  });
+  throw usage("cancelled", "Nothing was written.", hint);
 }

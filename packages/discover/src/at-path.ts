@@ -8,7 +8,7 @@ import {
   type SkillLocation,
   type SkippedPath,
 } from "@skillberth/bundle";
-import { compareText, isMarkdown, type Limits, SkillberthError } from "@skillberth/schema";
+import { compareText, isMarkdown, type Limits, usage } from "@skillberth/schema";
 import { portableRelative, realPath, TYPE_FOLDERS } from "@skillberth/workspace";
 
 /** A skill below a path that an author named. */
@@ -36,12 +36,7 @@ export async function skillsAtPath(path: string, limits: Limits): Promise<Skills
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) {
     const hint = "Name a skill's folder, or a folder that holds skills.";
-    throw new SkillberthError({
-      kind: "usage",
-      code: "path-missing",
-      message: `${path} does not exist.`,
-      hint,
-    });
+    throw usage("path-missing", `${path} does not exist.`, hint);
   }
   if (stats.isDirectory()) return inFolder(realPath(path), limits);
   if (!isMarkdown(path)) return inArchive(path, limits);

@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import { folderSource, selectFiles } from "@skillberth/bundle";
-import { hasErrors, SkillberthError } from "@skillberth/schema";
+import { hasErrors, SkillberthError, usage } from "@skillberth/schema";
 import {
   type Environment,
   openWorkspace,
@@ -197,12 +197,11 @@ function toWorkspace(where: Workspace | Folders): { workspace: Workspace; scopes
   const { project, home, env = {} } = where;
   const cwd = project || home;
   if (!cwd) {
-    throw new SkillberthError({
-      kind: "usage",
-      code: "nowhere-to-look",
-      message: "Discovery was given neither a project nor a home folder.",
-      hint: "Pass at least one of the two.",
-    });
+    throw usage(
+      "nowhere-to-look",
+      "Discovery was given neither a project nor a home folder.",
+      "Pass at least one of the two.",
+    );
   }
   const opened = openWorkspace({ cwd, home: home || cwd, env });
   // The project is taken as given; nothing above it is looked at.

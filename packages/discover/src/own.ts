@@ -8,8 +8,8 @@ import {
   hasErrors,
   nameProblem,
   next,
-  SkillberthError,
   type SkillType,
+  usage,
 } from "@skillberth/schema";
 import { contains, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { isNote, nameAt, readEntry, shortNameOf, typeAt } from "./entry.js";
@@ -72,14 +72,11 @@ export function requireOwnSkill(
   if (skill) return skill;
   const names = scopes.flatMap(listOwnSkills).map((own) => own.name);
   const near = closestMatch(name, names);
-  throw new SkillberthError({
-    kind: "usage",
-    code: "skill-not-found",
-    message: `There is no skill called "${name}" in ${scopes.map(describeLibrary).join(" or ")}.`,
-    hint: near
-      ? `Did you mean ${near}?`
-      : advise`${next("list")} shows every skill and where it lies.`,
-  });
+  throw usage(
+    "skill-not-found",
+    `There is no skill called "${name}" in ${scopes.map(describeLibrary).join(" or ")}.`,
+    near ? `Did you mean ${near}?` : advise`${next("list")} shows every skill and where it lies.`,
+  );
 }
 
 /**

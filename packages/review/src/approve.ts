@@ -1,5 +1,5 @@
 import type { SkillTree } from "@skillberth/bundle";
-import { advise, expected, next, SkillberthError } from "@skillberth/schema";
+import { advise, expected, next, refused, type SkillberthError } from "@skillberth/schema";
 import { putTree } from "@skillberth/standing";
 import {
   type Approvals,
@@ -147,10 +147,9 @@ export function approverFor(
 }
 
 function noSuchDigest(digest: string): SkillberthError {
-  return new SkillberthError({
-    kind: "refused",
-    code: "digest-mismatch",
-    message: `Nothing in the source has the digest ${digest}.`,
-    hint: advise`These are not the bytes that were read. Read the source again with ${next("vet")}.`,
-  });
+  return refused(
+    "digest-mismatch",
+    `Nothing in the source has the digest ${digest}.`,
+    advise`These are not the bytes that were read. Read the source again with ${next("vet")}.`,
+  );
 }

@@ -36,7 +36,8 @@ export {
   SkillberthError,
   systemCode,
 } from "./errors.js";
-export { expected, unsafe, usage } from "./failures.js";
+/** @internal */
+export { expected, refused, unsafe, usage } from "./failures.js";
 export { withImpliedHeader } from "./header/implied.js";
 export { parseJsonCollection, toList } from "./header/lists.js";
 export { agentKeysMovedBy, type MigrationDefaults, migrateHeader } from "./header/migrate.js";
@@ -53,6 +54,8 @@ export { type HeaderReading, type ReadOptions, readHeader } from "./header/read.
 export { toBoolean } from "./header/to-model.js";
 export { editHeader, type HeaderChanges, type HeaderFields, writeHeader } from "./header/write.js";
 export { DEFAULT_LIMITS, formatBytes, type Limits } from "./limits.js";
+/** @internal */
+export { groupBy, listSome } from "./lists.js";
 export { localPathOf, type MarkdownParts, type Span, scanMarkdown } from "./markdown.js";
 export { nameProblem, suggestName } from "./names.js";
 export { closestMatch } from "./suggest.js";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { closestMatch, SkillberthError } from "@skillberth/schema";
+import { closestMatch, usage } from "@skillberth/schema";
 import { type Scope, scopeFor, type Workspace } from "@skillberth/workspace";
 import type { Harness } from "./harness.js";
 import { expandFolder } from "./paths.js";
@@ -21,12 +21,11 @@ export function findHarness(id: string): Harness {
   if (harness) return harness;
   const ids = HARNESSES.map((candidate) => candidate.id);
   const near = closestMatch(id, ids);
-  throw new SkillberthError({
-    kind: "usage",
-    code: "agent-unknown",
-    message: `There is no agent called "${id}".`,
-    hint: near ? `Did you mean ${near}?` : `The agents are: ${ids.toSorted().join(", ")}.`,
-  });
+  throw usage(
+    "agent-unknown",
+    `There is no agent called "${id}".`,
+    near ? `Did you mean ${near}?` : `The agents are: ${ids.toSorted().join(", ")}.`,
+  );
 }
 
 /** The harnesses that the user has. For a project, also those that have a folder in it. */

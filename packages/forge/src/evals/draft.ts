@@ -1,4 +1,4 @@
-import { hintOf, SkillberthError } from "@skillberth/schema";
+import { hintOf, refused } from "@skillberth/schema";
 import { openAccount } from "@skillberth/standing";
 import type { Workspace } from "@skillberth/workspace";
 import { requireDraft } from "../drafts/parking.js";
@@ -19,10 +19,5 @@ export async function permitDraft(
   const ban = account.standingOf({ path: dir, scope: owner.kind }).banOn({ tree, signer: null });
   await account.close();
   if (!ban) return { name, version, tree, source: tree, dir, trust: "gold", owner };
-  throw new SkillberthError({
-    kind: "refused",
-    code: "blacklisted",
-    message: ban.message,
-    hint: hintOf(ban),
-  });
+  throw refused("blacklisted", ban.message, hintOf(ban));
 }

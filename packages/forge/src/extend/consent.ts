@@ -1,9 +1,10 @@
 // Consent is kept in the user's own folder, with a copy of the bytes that it was given to. Code
 // runs from that copy, so it can import nothing of the project's that was not listed.
+
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { createFile, digestOf, type SkillTree, sha256, writeFiles } from "@skillberth/bundle";
-import { advise, type DocumentFormat, next, SkillberthError } from "@skillberth/schema";
+import { advise, type DocumentFormat, next, refused, unsafe } from "@skillberth/schema";
 import {
   contains,
   isPresent,
@@ -50,12 +51,11 @@ export function consentFolder({ user, home }: Workspace, scope: Scope): string {
     contains(scope.root, user.stateDir) &&
     !contains(scope.root, home)
   ) {
-    throw new SkillberthError({
-      kind: "refused",
-      code: "consent-inside-project",
-      message: `SKILLBERTH_HOME lies inside ${scope.root}, so it cannot hold consent to that project's code.`,
-      hint: "Point SKILLBERTH_HOME at a folder outside the project.",
-    });
+    throw refused(
+      "consent-inside-project",
+      `SKILLBERTH_HOME lies inside ${scope.root}, so it cannot hold consent to that project's code.`,
+      "Point SKILLBERTH_HOME at a folder outside the project.",
+    );
   }
   // By path, unlike all else: a checkout's marker travels with a copy of its folder, and consent must not.
   return join(user.stateDir, "consent", sha256(scope.stateDir).slice(0, 24));
@@ -113,20 +113,19 @@ export function clear(
   const extension = consent?.extensions.find(({ file }) => file === entry.file);
   if (!consent || !extension) {
     const message = `${label} has not been given consent on this machine.`;
-    throw new SkillberthError({ kind: "refused", code: "consent-needed", message, hint });
+    throw refused("consent-needed", message, hint);
   }
   const copy = copyFolder(workspace, scope, consent.digest);
   if (![scope.stateDir, copy].every((folder) => holds(folder, extension.reach, extension.digest))) {
     const message = `${label}, or a file that it can import, has changed since consent was given.`;
-    throw new SkillberthError({ kind: "refused", code: "consent-lapsed", message, hint });
+    throw refused("consent-lapsed", message, hint);
   }
   if (extension.problem !== null) {
-    throw new SkillberthError({
-      kind: "unsafe",
-      code: `${entry.kind}-broken`,
-      message: `${label} is broken: ${extension.problem}`,
-      hint: advise`Mend ${join(scope.stateDir, entry.file)}, then use ${next("reload")}.`,
-    });
+    throw unsafe(
+      `${entry.kind}-broken`,
+      `${label} is broken: ${extension.problem}`,
+      advise`Mend ${join(scope.stateDir, entry.file)}, then use ${next("reload")}.`,
+    );
   }
   return { scope, extension, module: join(copy, entry.file) };
 }

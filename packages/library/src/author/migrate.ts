@@ -11,6 +11,7 @@ import {
   readHeader,
   SkillberthError,
   type Spelling,
+  unsafe,
   validateSkill,
   withImpliedHeader,
 } from "@skillberth/schema";
@@ -82,12 +83,11 @@ export async function migrateSkills(
 }
 
 function incomplete(count: number): SkillberthError {
-  return new SkillberthError({
-    kind: "unsafe",
-    code: "migration-incomplete",
-    message: `${count} ${count === 1 ? "header" : "headers"} could not be migrated safely, and nothing in them changed.`,
-    hint: "Mend what is reported for each, then run the command again.",
-  });
+  return unsafe(
+    "migration-incomplete",
+    `${count} ${count === 1 ? "header" : "headers"} could not be migrated safely, and nothing in them changed.`,
+    "Mend what is reported for each, then run the command again.",
+  );
 }
 
 function migrate(
@@ -102,12 +102,7 @@ function migrate(
   try {
     if (file === null) {
       const message = "A skill inside an archive cannot be changed.";
-      throw new SkillberthError({
-        kind: "unsafe",
-        code: "archive-read-only",
-        message,
-        hint: "Unpack it first.",
-      });
+      throw unsafe("archive-read-only", message, "Unpack it first.");
     }
     const before = readEntry(source, `${location.folder}/${location.entry}`, { limits });
     const headed = skill.mayLackHeader ? withImpliedHeader(before, skill.folderName ?? "") : before;

@@ -12,7 +12,7 @@ import {
   closestMatch,
   compareText,
   next,
-  SkillberthError,
+  type SkillberthError,
   type SkillType,
   usage,
 } from "@skillberth/schema";
@@ -157,14 +157,13 @@ export class Catalogue {
       name,
       this.skills.map((other) => other.name),
     );
-    return new SkillberthError({
-      kind: "usage",
-      code: "skill-not-found",
-      message: `There is no skill called "${name}".`,
-      hint: near
+    return usage(
+      "skill-not-found",
+      `There is no skill called "${name}".`,
+      near
         ? `Did you mean ${near}?`
         : advise`See every skill with ${next("list")}, or find one with ${next("search")}.`,
-    });
+    );
   }
 
   /** Best first, by relevance blended with use. Broken and shadowed skills are left out. */

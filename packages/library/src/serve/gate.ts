@@ -1,5 +1,6 @@
 // Decides whether a skill may be served. It believes nothing in the index: its standing is worked
 // out from one reading of the files, and those same bytes are handed on.
+
 import { basename } from "node:path";
 import { entryFileOf, type SkillTree } from "@skillberth/bundle";
 import {
@@ -10,6 +11,7 @@ import {
   hintOf,
   next,
   readHeader,
+  refused,
   SkillberthError,
 } from "@skillberth/schema";
 import {
@@ -189,5 +191,5 @@ function groupOf({ state, isConfirmed }: FolderStanding): Standing {
 }
 
 function refuse(code: string, message: string, hint: Hint): SkillberthError {
-  return new SkillberthError({ kind: "refused", code, message, hint });
+  return refused(code, message, hint);
 }

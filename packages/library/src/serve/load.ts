@@ -1,5 +1,5 @@
 import { entryFileOf } from "@skillberth/bundle";
-import { hintOf, SkillberthError } from "@skillberth/schema";
+import { hintOf, refused, unsafe } from "@skillberth/schema";
 import type { State } from "@skillberth/standing";
 import type { TrustClass } from "@skillberth/trust";
 import { readCatalogue } from "../catalogue/read.js";
@@ -56,23 +56,21 @@ export async function loadSkill(
   const skill = catalogue.get(name);
   if (skill.broken) {
     const fault = skill.diagnostics.find(({ severity }) => severity === "error");
-    throw new SkillberthError({
-      kind: "unsafe",
-      code: "skill-broken",
-      message: `${skill.entry} cannot be loaded: ${skill.reason}`,
-      hint: fault ? hintOf(fault) : "",
-    });
+    throw unsafe(
+      "skill-broken",
+      `${skill.entry} cannot be loaded: ${skill.reason}`,
+      fault ? hintOf(fault) : "",
+    );
   }
 
   const { tree, reading, state, standing, refusal, classify } = gate.inspect(skill);
   if (refusal) throw refusal;
   if (by === "model" && skill.manualOnly) {
-    throw new SkillberthError({
-      kind: "refused",
-      code: "manual-only",
-      message: `${skill.name} sets disable-model-invocation, so only a person may load it.`,
-      hint: "Ask the user to load it.",
-    });
+    throw refused(
+      "manual-only",
+      `${skill.name} sets disable-model-invocation, so only a person may load it.`,
+      "Ask the user to load it.",
+    );
   }
 
   const entry = entryFileOf(tree);

@@ -4,7 +4,7 @@ import {
   compareText,
   countCharacters,
   next,
-  SkillberthError,
+  usage,
   wordHint,
 } from "@skillberth/schema";
 import type { Skill } from "../skill.js";
@@ -54,12 +54,11 @@ export function menuOf(
   const text = listing || wordHint(advice);
   if (countCharacters(text) <= budget)
     return { text, skills, omitted, ...(!listing && { advice }) };
-  throw new SkillberthError({
-    kind: "usage",
-    code: "budget-too-small",
-    message: `No menu fits in ${budget} characters.`,
-    hint: `Allow at least ${countCharacters(text)}.`,
-  });
+  throw usage(
+    "budget-too-small",
+    `No menu fits in ${budget} characters.`,
+    `Allow at least ${countCharacters(text)}.`,
+  );
 }
 
 export function menuLine(

@@ -9,7 +9,7 @@ import {
   type Skipped,
 } from "@skillberth/discover";
 import { callHash } from "@skillberth/guard";
-import { isMissing, isRecord, messageOf, SkillberthError } from "@skillberth/schema";
+import { isMissing, isRecord, messageOf, unsafe, usage } from "@skillberth/schema";
 import { contains, realPath, type Workspace } from "@skillberth/workspace";
 import type { Catalogue } from "../catalogue/catalogue.js";
 import { readCatalogue } from "../catalogue/read.js";
@@ -72,12 +72,11 @@ export async function importUsage(shelf: Shelf, ids: readonly string[]): Promise
   if (isOfProject && !shelf.dryRun) await markProject(workspace);
   const fresh = store.use((database) => {
     if (!database || (!store.durable && !shelf.dryRun)) {
-      throw new SkillberthError({
-        kind: "unsafe",
-        code: "database-unusable",
-        message: `Nothing was imported, because ${store.file} cannot be written.`,
-        hint: "Mend its permissions, or set SKILLBERTH_HOME to a folder that you can write to.",
-      });
+      throw unsafe(
+        "database-unusable",
+        `Nothing was imported, because ${store.file} cannot be written.`,
+        "Mend its permissions, or set SKILLBERTH_HOME to a folder that you can write to.",
+      );
     }
     return database.transaction(() =>
       found.filter(({ id, agent, skill, at }) => {
@@ -100,12 +99,11 @@ export async function importUsage(shelf: Shelf, ids: readonly string[]): Promise
 }
 
 function noHistory(agent: string): never {
-  throw new SkillberthError({
-    kind: "usage",
-    code: "history-unknown",
-    message: `Skillberth cannot read the history of ${agent}.`,
-    hint: `It reads that of ${Object.keys(HISTORIES).join(" and ")}.`,
-  });
+  throw usage(
+    "history-unknown",
+    `Skillberth cannot read the history of ${agent}.`,
+    `It reads that of ${Object.keys(HISTORIES).join(" and ")}.`,
+  );
 }
 
 function matcher(

@@ -6,7 +6,7 @@ import {
   type HeaderChanges,
   messageOf,
   readHeader,
-  SkillberthError,
+  usage,
 } from "@skillberth/schema";
 import { ownershipOf } from "@skillberth/standing";
 import { scopeFor, transactOrPreview } from "@skillberth/workspace";
@@ -42,12 +42,7 @@ export async function annotateSkill(
   });
   if (problem) {
     const hint = "Give active, category, priority, tags or triggerPhrases, each of its own type.";
-    throw new SkillberthError({
-      kind: "usage",
-      code: "changes-invalid",
-      message: `${problem.message}.`,
-      hint,
-    });
+    throw usage("changes-invalid", `${problem.message}.`, hint);
   }
   const skill = (await readCatalogue(shelf)).get(name);
   if (skill.scope === "project" && !shelf.dryRun) await markProject(shelf.workspace);

@@ -1,4 +1,5 @@
 // An own skill comes back from the archive or, if it was deleted, from its snapshot.
+
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { entryFileOf } from "@skillberth/bundle";
@@ -11,8 +12,9 @@ import {
   compareText,
   expected,
   next,
-  SkillberthError,
+  type SkillberthError,
   unsafe,
+  usage,
 } from "@skillberth/schema";
 import {
   contains,
@@ -135,12 +137,11 @@ function nothingCalled(
     known.map((old) => old.name),
   );
   const guess = near && `Did you mean ${near}?`;
-  return new SkillberthError({
-    kind: "usage",
-    code: "skill-not-found",
-    message: `There is no archived or deleted skill called "${name}".`,
-    hint: otherWay ?? guess ?? advise`See what can be brought back with ${next("list-archive")}.`,
-  });
+  return usage(
+    "skill-not-found",
+    `There is no archived or deleted skill called "${name}".`,
+    otherWay ?? guess ?? advise`See what can be brought back with ${next("list-archive")}.`,
+  );
 }
 
 /** A skill that was moved within the library, or into its archive, was not deleted. */

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { advise, next, SkillberthError } from "@skillberth/schema";
+import { advise, next, SkillberthError, usage } from "@skillberth/schema";
 import { dropRows, type IndexChanges } from "../catalogue/indexer.js";
 import { readCatalogue } from "../catalogue/read.js";
 import { markProject } from "../checkout.js";
@@ -63,12 +63,11 @@ async function settleDeleted(
     (name) => !gone.some((snapshot) => snapshot.name === name),
   );
   if (unknown !== undefined) {
-    throw new SkillberthError({
-      kind: "usage",
-      code: "snapshot-missing",
-      message: `There is no snapshot of a deleted skill called "${unknown}".`,
-      hint: advise`See what was deleted or archived with ${next("list-archive")}.`,
-    });
+    throw usage(
+      "snapshot-missing",
+      `There is no snapshot of a deleted skill called "${unknown}".`,
+      advise`See what was deleted or archived with ${next("list-archive")}.`,
+    );
   }
 
   const settle = async (snapshot: Snapshot): Promise<DeletedSkill["status"]> => {

@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { devNull } from "node:os";
-import { SkillberthError, unsafe } from "@skillberth/schema";
+import { unsafe } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
 import { deadlineFor } from "../deadline.js";
 import type { SourceOptions } from "../sources/source.js";
@@ -207,11 +207,10 @@ function causeIn(stderr: string | null, { source }: Repository): string {
 }
 
 function gitMissing(cause: unknown): Error {
-  return new SkillberthError({
-    kind: "unsafe",
-    code: "git-missing",
-    message: "This source needs git 2.31 or later, and none could be started.",
-    hint: "Install git and put it on the PATH, or name an archive of the repository.",
+  return unsafe(
+    "git-missing",
+    "This source needs git 2.31 or later, and none could be started.",
+    "Install git and put it on the PATH, or name an archive of the repository.",
     cause,
-  });
+  );
 }

@@ -15,7 +15,8 @@ import {
   hintOf,
   next,
   type Profile,
-  SkillberthError,
+  refused,
+  type SkillberthError,
   wordHint,
 } from "@skillberth/schema";
 import { type Account, type Ownership, openAccount } from "@skillberth/standing";
@@ -172,13 +173,7 @@ async function publishOne(
   const signer = key?.publicKey ?? null;
   const exported = { tree, signer, own: options.ownershipOf?.(skill.path) };
   const ban = standing.banOn(exported);
-  if (ban)
-    throw new SkillberthError({
-      kind: "refused",
-      code: "blacklisted",
-      message: ban.message,
-      hint: hintOf(ban),
-    });
+  if (ban) throw refused("blacklisted", ban.message, hintOf(ban));
 
   const releases = await registry.releases(name);
   if (await isPublished(prepared, findRelease(releases, version), result, run)) return "unchanged";

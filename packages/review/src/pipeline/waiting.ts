@@ -1,6 +1,7 @@
 // The waiting time in words. The resolver has already passed over what it could.
+
 import type { Wait } from "@skillberth/registry";
-import { SkillberthError } from "@skillberth/schema";
+import { refused } from "@skillberth/schema";
 import { describeCitation, type Policy, waitingTimeFor } from "@skillberth/trust";
 import type { Offer } from "./sources.js";
 
@@ -22,10 +23,9 @@ export function waitingNotes(offers: readonly Offer[]): string[] {
 export function refuseTooYoung({ name, origin, tooYoung }: Offer, policy: Policy): void {
   const rule = tooYoung && waitingTimeFor(policy, origin.id);
   if (!rule) return;
-  throw new SkillberthError({
-    kind: "refused",
-    code: "release-too-young",
-    message: `${name} at ${describeWait(tooYoung)}, by ${describeCitation(rule.cite)}.`,
-    hint: "Wait, name an older version, or list its source under minimumReleaseAgeExclude in that file.",
-  });
+  throw refused(
+    "release-too-young",
+    `${name} at ${describeWait(tooYoung)}, by ${describeCitation(rule.cite)}.`,
+    "Wait, name an older version, or list its source under minimumReleaseAgeExclude in that file.",
+  );
 }

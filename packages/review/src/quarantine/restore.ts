@@ -1,6 +1,6 @@
 import { existsSync, readlinkSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { advise, hintOf, SkillberthError } from "@skillberth/schema";
+import { advise, hintOf, refused } from "@skillberth/schema";
 import { openAccount } from "@skillberth/standing";
 import { contains, openWorkspace, scopeFor, transact, type Workspace } from "@skillberth/workspace";
 import { withFetch } from "../pipeline/judge.js";
@@ -45,5 +45,5 @@ async function refuseBanned(
   const { ban } = account.standingOf({ path: from, scope }, content);
   if (!ban) return;
   const hint = advise`It stays in quarantine until the ban is lifted. ${hintOf(ban)}`;
-  throw new SkillberthError({ kind: "refused", code: "blacklisted", message: ban.message, hint });
+  throw refused("blacklisted", ban.message, hint);
 }

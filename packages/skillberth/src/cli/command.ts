@@ -44,7 +44,7 @@ export interface Context {
   resolve(path: string): string;
   /** A path as people like to read it: relative to the working folder, or under `~`. */
   display(path: string): string;
-  /** To stderr, at once. With `--json`, put the same fact in the data too. */
+  /** To stderr, at once and on one line. With `--json`, put the same fact in the data too. */
   warn(message: string): void;
   note(message: string): void;
   /** A counter on stderr, shown only on a terminal. */

@@ -3,7 +3,7 @@ import { join, relative, resolve } from "node:path";
 import { contains, openWorkspace } from "@skillberth/workspace";
 import type { Context } from "./command.js";
 import { clearProgress, startProgress } from "./progress.js";
-import { printLines, style } from "./terminal.js";
+import { oneLine, printLines, style } from "./terminal.js";
 
 export interface CommonFlags {
   json?: boolean;
@@ -33,7 +33,7 @@ export function createContext({ json = false, yes = false, dryRun = false }: Com
       if (contains(project?.root ?? cwd, path)) return relative(cwd, path) || ".";
       return contains(home, path) ? join("~", relative(home, path)) : path;
     },
-    warn: (message) => note(`${style.yellow("warning:")} ${message}`),
+    warn: (message) => note(`${style.yellow("warning:")} ${oneLine(message)}`),
     note,
     progress: startProgress,
   };

@@ -21,6 +21,6 @@ export async function releaseGuardSwitches(command: string, context: Context): P
     const names = await (await import("@skillberth/guard")).releaseSwitches(workspace);
     for (const name of names) context.note(oneLine(`${name} is no longer switched off.`));
   } catch (error) {
-    context.warn(oneLine(`The guard's off switches were left as they are: ${messageOf(error)}`));
+    context.warn(`The guard's off switches were left as they are: ${messageOf(error)}`);
   }
 }

@@ -1,7 +1,7 @@
 import { dirname, sep } from "node:path";
 import type { Skipped } from "@skillberth/discover";
 import { type Library, openLibrary, type Skill } from "@skillberth/library";
-import { SKILL_TYPES, SkillberthError, type SkillType, toSkillType } from "@skillberth/schema";
+import { SKILL_TYPES, type SkillType, toSkillType, usage } from "@skillberth/schema";
 import type { Context, Outcome } from "./command.js";
 import { oneLine } from "./terminal.js";
 
@@ -13,7 +13,7 @@ export async function withLibrary(
   const progress = context.progress("Indexing");
   const library = openLibrary(context.workspace, {
     dryRun: context.dryRun,
-    onWarning: (message) => context.warn(oneLine(message)),
+    onWarning: (message) => context.warn(message),
     onIndex: () => progress.step(),
   });
   try {
@@ -52,7 +52,7 @@ export function summaryOf(skill: Skill): object {
 
 export function warnOfSkipped(context: Context, skipped: readonly Skipped[]): void {
   for (const { path, reason } of skipped) {
-    context.warn(oneLine(`Skipped ${context.display(path)}: ${reason}.`));
+    context.warn(`Skipped ${context.display(path)}: ${reason}.`);
   }
 }
 
@@ -61,12 +61,11 @@ export function parseType(text: string | undefined): SkillType | undefined {
   if (text === undefined) return undefined;
   const type = toSkillType(text) ?? toSkillType(text.replace(/s$/i, ""));
   if (type) return type;
-  throw new SkillberthError({
-    kind: "usage",
-    code: "type-unknown",
-    message: `There is no type called "${text}".`,
-    hint: `The types are: ${SKILL_TYPES.join(", ")}.`,
-  });
+  throw usage(
+    "type-unknown",
+    `There is no type called "${text}".`,
+    `The types are: ${SKILL_TYPES.join(", ")}.`,
+  );
 }
 
 /** A library's sentence on one line, with the paths in it as people like to read them. */

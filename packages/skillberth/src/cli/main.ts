@@ -1,7 +1,7 @@
 import { subscribe } from "node:diagnostics_channel";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { SkillberthError, systemCode } from "@skillberth/schema";
+import { type SkillberthError, systemCode } from "@skillberth/schema";
 import type { ThreadReport } from "@skillberth/workspace";
 import { type Command, CommanderError } from "commander";
 import { BUILT_IN_NAMES } from "../definitions/index.js";
@@ -9,6 +9,7 @@ import type { CommandDefinition, Context } from "./command.js";
 import { createContext } from "./context.js";
 import { releaseGuardSwitches } from "./guard-switches.js";
 import { announce } from "./hooks.js";
+import { misuse } from "./misuse.js";
 import { buildProgram, type Dispatch } from "./program.js";
 import { reportFailure, reportOutcome } from "./report.js";
 import { leaveGrammarsUnoptimised } from "./tuning.js";
@@ -104,13 +105,10 @@ function usageError(
     command = command?.commands.find((one) => [one.name(), ...one.aliases()].includes(word));
     if (command) words.push(word);
   }
-  return new SkillberthError({
-    kind: "usage",
-    code: "usage",
-    message:
-      code === "commander.help"
-        ? "A command is needed."
-        : message.replace(/^error: /, "").replace("\n", " "),
-    hint: `See \`${words.join(" ")} --help\`.`,
-  });
+  return misuse(
+    code === "commander.help"
+      ? "A command is needed."
+      : message.replace(/^error: /, "").replace("\n", " "),
+    `See \`${words.join(" ")} --help\`.`,
+  );
 }

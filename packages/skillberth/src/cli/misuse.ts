@@ -1,5 +1,5 @@
-import { SkillberthError } from "@skillberth/schema";
+import { type SkillberthError, usage } from "@skillberth/schema";
 
 export function misuse(message: string, hint: string): SkillberthError {
-  return new SkillberthError({ kind: "usage", code: "usage", message, hint });
+  return usage("usage", message, hint);
 }

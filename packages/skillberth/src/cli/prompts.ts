@@ -1,5 +1,5 @@
 // Questions for a person at a terminal. But for `confirm`, call them only when `context.interactive`.
-import { SkillberthError } from "@skillberth/schema";
+import { SkillberthError, usage } from "@skillberth/schema";
 import type { Context } from "./command.js";
 import { type Item, PickList } from "./pick-list.js";
 import { clearProgress } from "./progress.js";
@@ -34,12 +34,11 @@ export async function unlessCancelled<T>(conversation: Promise<T>): Promise<T | 
 export async function confirm(context: Context, question: string): Promise<boolean> {
   if (context.yes) return true;
   if (!context.interactive) {
-    throw new SkillberthError({
-      kind: "usage",
-      code: "confirmation-needed",
-      message: `${question} There is no terminal to ask on.`,
-      hint: "Add -y to answer yes.",
-    });
+    throw usage(
+      "confirmation-needed",
+      `${question} There is no terminal to ask on.`,
+      "Add -y to answer yes.",
+    );
   }
   return ask(question);
 }

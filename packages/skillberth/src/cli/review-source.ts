@@ -28,7 +28,7 @@ export function readingOptions(
     onOpen(source) {
       const skipped = source.skipped.map(({ path, reason }) => `${path} was skipped: ${reason}.`);
       warnings.push(...source.warnings, ...skipped);
-      for (const warning of warnings) context.warn(oneLine(warning));
+      for (const warning of warnings) context.warn(warning);
       tuneForBatch(source.total);
       progress = context.progress("Vetting", source.total);
     },

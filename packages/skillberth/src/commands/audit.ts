@@ -1,5 +1,5 @@
 import { audit, listQuarantine, restoreQuarantined } from "@skillberth/review";
-import { SkillberthError } from "@skillberth/schema";
+import { usage } from "@skillberth/schema";
 import { auditCheck } from "../audit-formats/check.js";
 import { auditPage } from "../audit-formats/outline.js";
 import { type AuditRun, skippedLines, summaryOf } from "../audit-formats/run.js";
@@ -36,20 +36,18 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const { strict, quarantine, quarantined, restore, global, offline } = input;
   const { workspace, dryRun } = context;
   if ([quarantine, quarantined, restore].filter((flag) => flag !== undefined).length > 1) {
-    throw new SkillberthError({
-      kind: "usage",
-      code: "options-conflict",
-      message: "--quarantine, --quarantined and --restore are three different requests.",
-      hint: "Give one of them.",
-    });
+    throw usage(
+      "options-conflict",
+      "--quarantine, --quarantined and --restore are three different requests.",
+      "Give one of them.",
+    );
   }
   if ((quarantined || restore !== undefined) && (input.format ?? input.output) !== undefined) {
-    throw new SkillberthError({
-      kind: "usage",
-      code: "options-conflict",
-      message: "--format and --output are for an audit's report, and this request makes none.",
-      hint: "Drop them. --json gives the answer as data.",
-    });
+    throw usage(
+      "options-conflict",
+      "--format and --output are for an audit's report, and this request makes none.",
+      "Drop them. --json gives the answer as data.",
+    );
   }
   if (quarantined) return showQuarantine(context);
   if (restore !== undefined) {
@@ -73,7 +71,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     },
   });
   const audited = { ...result, workspace, display: context.display };
-  for (const line of [...result.warnings, ...skippedLines(audited)]) context.warn(oneLine(line));
+  for (const line of [...result.warnings, ...skippedLines(audited)]) context.warn(line);
   const report = {
     data: { ...result, dryRun },
     text: () => toText(audited, dryRun),

@@ -2,14 +2,13 @@ import { type BanRequest, blockSkills, unblockSkills } from "@skillberth/review"
 import { describeBan } from "../cli/citation.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { readingOptions, type SourceInput } from "../cli/review-source.js";
-import { oneLine } from "../cli/terminal.js";
 
 interface Input extends SourceInput, BanRequest {}
 
 export async function block(input: Input, context: Context): Promise<Outcome> {
   const { dryRun } = context;
   const change = await blockSkills(input, { ...readingOptions(input, context), plugins: true });
-  for (const warning of change.warnings) context.warn(oneLine(warning));
+  for (const warning of change.warnings) context.warn(warning);
 
   const file = context.display(change.file);
   const lines = change.entries.map(
@@ -25,7 +24,7 @@ export async function block(input: Input, context: Context): Promise<Outcome> {
 export async function unblock(input: Input, context: Context): Promise<Outcome> {
   const { dryRun } = context;
   const change = await unblockSkills(input, { ...readingOptions(input, context), plugins: true });
-  for (const warning of change.warnings) context.warn(oneLine(warning));
+  for (const warning of change.warnings) context.warn(warning);
   const text = [
     ...change.entries.map(
       (entry) => `${dryRun ? "Would lift" : "Lifted"} the ban on ${describeBan(entry)}.`,

@@ -106,10 +106,10 @@ async function runBatch(
 function describeBatch(report: BumpReport, which: string, context: Context): Outcome {
   const { skills, failed, skipped } = report;
   for (const { path, reason } of skipped) {
-    context.warn(oneLine(`Skipped ${context.display(path)}: ${reason}.`));
+    context.warn(`Skipped ${context.display(path)}: ${reason}.`);
   }
   for (const { name, error } of failed) {
-    context.warn(oneLine(`${name} was not bumped: ${error.message}`));
+    context.warn(`${name} was not bumped: ${error.message}`);
   }
   if (report.staleSignatures.length > 0) {
     const count = plural(report.staleSignatures.length, "skill");

@@ -1,5 +1,5 @@
-import { SkillberthError } from "@skillberth/schema";
 import type { CommandDefinition, OptionDefinition, Outcome } from "../cli/command.js";
+import { misuse } from "../cli/misuse.js";
 import { COMMON_OPTIONS, GROUPS } from "../definitions/index.js";
 
 /** A point in a command line, and what may come next there. */
@@ -14,12 +14,10 @@ const SHELLS: Record<string, (stops: readonly Stop[]) => string[]> = { bash, zsh
 
 export function run({ shell }: { shell: string }): Outcome {
   if (!Object.hasOwn(SHELLS, shell)) {
-    throw new SkillberthError({
-      kind: "usage",
-      code: "usage",
-      message: `There are no completions for ${shell}.`,
-      hint: `Choose one of ${Object.keys(SHELLS).join(", ")}.`,
-    });
+    throw misuse(
+      `There are no completions for ${shell}.`,
+      `Choose one of ${Object.keys(SHELLS).join(", ")}.`,
+    );
   }
   const top = { name: "", summary: "", subcommands: GROUPS.flatMap(({ commands }) => commands) };
   const script = `${SHELLS[shell]?.(stopsOf(top, "")).join("\n")}\n`;

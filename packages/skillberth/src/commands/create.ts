@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type CreatePlan, planSkill, stageFiles } from "@skillberth/scaffold";
-import { SkillberthError } from "@skillberth/schema";
+import { type SkillberthError, usage } from "@skillberth/schema";
 import { scopeFor, transact } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { BUILT_IN_NAMES } from "../definitions/index.js";
@@ -23,12 +23,11 @@ export async function run(
 ): Promise<Outcome> {
   const { workspace, dryRun } = context;
   if (request.type === "handler" && BUILT_IN_NAMES.has(request.name)) {
-    throw new SkillberthError({
-      kind: "usage",
-      code: "name-invalid",
-      message: `${request.name} is a built-in command, which a handler cannot replace.`,
-      hint: `Try my-${request.name}.`,
-    });
+    throw usage(
+      "name-invalid",
+      `${request.name} is a built-in command, which a handler cannot replace.`,
+      `Try my-${request.name}.`,
+    );
   }
   const inputs = toInputs([...set, ...(language ? [`language=${language}`] : [])]);
   const scope = scopeFor(workspace, global);
@@ -54,7 +53,7 @@ export async function run(
 function toInputs(assignments: readonly string[]): Record<string, string> {
   const invalid = (message: string): SkillberthError => {
     const hint = "Write it as in --set scripts=fetch,report, after the name.";
-    return new SkillberthError({ kind: "usage", code: "input-invalid", message, hint });
+    return usage("input-invalid", message, hint);
   };
   const inputs = new Map<string, string>();
   for (const assignment of assignments) {

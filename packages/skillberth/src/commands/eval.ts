@@ -48,7 +48,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const { obstacle, counts } = plan;
   const folder = context.display(plan.skill.dir);
   context.note(plan.diagnostics.flatMap((one) => diagnosticLines(one, folder)).join("\n"));
-  for (const warning of plan.warnings) context.warn(oneLine(warning));
+  for (const warning of plan.warnings) context.warn(warning);
 
   const data = { ...describe(plan), dryRun };
   // Cases can be looked over on a machine that has no agent.
@@ -118,7 +118,7 @@ function forecast(plan: EvalPlan, verb: string): string {
 
 function preview(plan: EvalPlan, data: object, context: Context): Outcome {
   const { obstacle } = plan;
-  if (obstacle) context.warn(oneLine(`${obstacle.message} ${obstacle.hint}`));
+  if (obstacle) context.warn(`${obstacle.message} ${obstacle.hint}`);
   const cases = plan.cases.map(({ id, prompt, inputs, assertions }) => ({
     id,
     prompt,

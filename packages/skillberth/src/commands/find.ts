@@ -1,6 +1,6 @@
 import { type Findings, type FoundSkill, findInCatalogues } from "@skillberth/install";
 import { labelOf } from "@skillberth/review";
-import { commandLine, hintOf, next, SkillberthError, usage } from "@skillberth/schema";
+import { commandLine, hintOf, next, type SkillberthError, unsafe, usage } from "@skillberth/schema";
 import type { Scope } from "@skillberth/workspace";
 import { cancelled, optionsFrom } from "../cli/carry-out.js";
 import { PRESENCE_WORDS } from "../cli/choosers.js";
@@ -30,7 +30,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const misses = found.unread.map(
     ({ catalogue, error }) => `${catalogue} was not searched: ${error.message}`,
   );
-  if (!context.json) for (const text of [...found.warnings, ...misses]) context.warn(oneLine(text));
+  if (!context.json) for (const text of [...found.warnings, ...misses]) context.warn(text);
 
   if (isConversation(context) && input.terms.length === 0 && found.skills.length > 0) {
     const skill = await unlessCancelled(pick(found.skills));
@@ -97,7 +97,5 @@ function badgeOf({ kind, presence }: FoundSkill): string | undefined {
 function errorOf({ unread }: Findings): SkillberthError | undefined {
   const cause = unread[0]?.error;
   const message = `${plural(unread.length, "place")} could not be searched, so skills may be missing.`;
-  return (
-    cause && new SkillberthError({ kind: "unsafe", code: cause.code, message, hint: hintOf(cause) })
-  );
+  return cause && unsafe(cause.code, message, hintOf(cause));
 }

@@ -121,7 +121,7 @@ function restore(input: Input, context: Context): Promise<Outcome> {
 
 async function list(source: string, input: Input, context: Context): Promise<Outcome> {
   const data = await listSource(source, { ...optionsFrom(input, context), skills: input.skill });
-  for (const warning of data.warnings) context.warn(oneLine(warning));
+  for (const warning of data.warnings) context.warn(warning);
   const names = data.skills.map(({ name }) => name);
   const isShared = (name: string): boolean => names.indexOf(name) !== names.lastIndexOf(name);
   const rows = data.skills.map(({ name, path, version, description }) => [

@@ -19,9 +19,7 @@ export async function run({ paths, to, author, move }: Input, context: Context):
   const { skills, skipped, error } = await migrateSkills(workspace, request);
   for (const { path, kept } of skills.filter((skill) => skill.kept.length > 0)) {
     context.warn(
-      oneLine(
-        `${context.display(path)} keeps ${kept.join(", ")}, which agents act on only there, so it is not wholly ${to}. To move that too, give --move ${kept.join(" ")}.`,
-      ),
+      `${context.display(path)} keeps ${kept.join(", ")}, which agents act on only there, so it is not wholly ${to}. To move that too, give --move ${kept.join(" ")}.`,
     );
   }
   const count = (status: MigratedSkill["status"]): number =>

@@ -28,7 +28,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const options = { ...optionsFrom(input, context), source: input.source };
   const found = await checkSources({ ...options, names: input.names });
   const { skills, added, sets, warnings } = found;
-  if (!context.json) for (const warning of warnings) context.warn(oneLine(warning));
+  if (!context.json) for (const warning of warnings) context.warn(warning);
 
   const unknown = skills.filter(({ status }) => status === "unknown");
   const cause = unknown[0]?.error;

@@ -51,9 +51,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   });
   for (const { path, inside } of carried) {
     context.warn(
-      oneLine(
-        `${context.display(path)} is not named after its folder, so it goes only as a part of ${inside}.`,
-      ),
+      `${context.display(path)} is not named after its folder, so it goes only as a part of ${inside}.`,
     );
   }
   const chosen = [...named, ...own].filter(({ path }) => !carried.some((one) => one.path === path));
@@ -99,7 +97,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     ...skill.warnings,
     ...unusedWarnings(skill.name, skill),
   ]);
-  for (const warning of [...warnings, ...idle]) context.warn(oneLine(warning));
+  for (const warning of [...warnings, ...idle]) context.warn(warning);
 
   if (indexError) context.warn(`The indexes of ${registry} are out of date: ${indexError.message}`);
 

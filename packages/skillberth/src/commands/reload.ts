@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { applyReload, type Extension, planReload, type ReloadPlan } from "@skillberth/forge";
 import type { SyncResult } from "@skillberth/library";
-import { SkillberthError } from "@skillberth/schema";
+import { refused, type SkillberthError } from "@skillberth/schema";
 import { scopesOf } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { hostFor } from "../cli/hooks.js";
@@ -133,12 +133,11 @@ function cellsOf({ kind, name, state, offers, problem }: Row): string[] {
 }
 
 function consentNeeded(digests: readonly string[], { approve }: Input): SkillberthError {
-  return new SkillberthError({
-    kind: "refused",
-    code: approve ? "digest-mismatch" : "consent-needed",
-    message: approve
+  return refused(
+    approve ? "digest-mismatch" : "consent-needed",
+    approve
       ? "The handlers and hooks do not have the digest that you gave, so they will not run."
       : "New or changed handlers and hooks will not run until you consent.",
-    hint: `Read them, then run \`skillberth reload --approve --digest ${digests.join(" ")}\`.`,
-  });
+    `Read them, then run \`skillberth reload --approve --digest ${digests.join(" ")}\`.`,
+  );
 }

@@ -13,7 +13,7 @@ export async function run({ name, global }: Input, context: Context): Promise<Ou
   if (name === undefined) return list({ global }, context);
   const { workspace, dryRun } = context;
   const move = await restoreSkill(workspace, { name, global, dryRun });
-  for (const warning of move.warnings) context.warn(oneLine(warning));
+  for (const warning of move.warnings) context.warn(warning);
   const verb = dryRun ? "Would restore" : "Restored";
   return { data: move, text: oneLine(`${verb} ${move.name} to ${context.display(move.to)}.`) };
 }

@@ -17,7 +17,7 @@ async function retire(input: RetireRequest, context: Context, verb: string): Pro
   const retirement = await retireSkill(workspace, { ...input, dryRun });
   const { name, scope, path, warnings } = retirement;
   const undo = wordHint([next("unarchive", { subject: name, scope })]);
-  for (const warning of warnings) context.warn(oneLine(warning));
+  for (const warning of warnings) context.warn(warning);
   return {
     data: { ...retirement, dryRun },
     text: oneLine(`${verb} ${name} to ${context.display(path)}. ${undo} brings it back.`),

@@ -7,7 +7,7 @@ import type { Progress } from "../cli/progress.js";
 import { decidedLines, queueLines, unreadLines } from "../cli/queue-lines.js";
 import type { Signing } from "../cli/queue-walk.js";
 import type { SourceInput } from "../cli/review-source.js";
-import { oneLine, plural } from "../cli/terminal.js";
+import { plural } from "../cli/terminal.js";
 
 interface Input extends SourceInput, Signing {
   source?: string;
@@ -46,7 +46,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     },
   });
   try {
-    for (const warning of queue.warnings) context.warn(oneLine(warning));
+    for (const warning of queue.warnings) context.warn(warning);
     const decided = source === undefined ? [] : decidedLines(queue);
     const isAsking = interactive && process.stdout.isTTY && !(input.list || context.yes || dryRun);
     if (isAsking && queue.waiting.length > 0) {

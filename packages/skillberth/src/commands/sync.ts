@@ -1,7 +1,7 @@
 import type { AnnotateResult, DeletedSkill, SyncOptions } from "@skillberth/library";
-import { SkillberthError } from "@skillberth/schema";
 import type { Context, Outcome } from "../cli/command.js";
 import { withLibrary } from "../cli/library.js";
+import { misuse } from "../cli/misuse.js";
 import { oneLine, plural, style } from "../cli/terminal.js";
 
 interface Input extends Pick<SyncOptions, "prefer"> {
@@ -15,12 +15,10 @@ export function run(
   context: Context,
 ): Promise<Outcome> {
   if (names.length > 0 ? restore === forget : forget) {
-    throw new SkillberthError({
-      kind: "usage",
-      code: "usage",
-      message: "Names go with either --restore or --forget, and --forget needs names.",
-      hint: "See `skillberth sync --help`.",
-    });
+    throw misuse(
+      "Names go with either --restore or --forget, and --forget needs names.",
+      "See `skillberth sync --help`.",
+    );
   }
   return withLibrary(context, async (library) => {
     const result = await library.sync({

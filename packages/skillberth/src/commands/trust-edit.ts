@@ -63,7 +63,7 @@ export async function revoke(
 }
 
 function warn({ warnings = [] }: { warnings?: string[] }, context: Context): void {
-  for (const warning of warnings) context.warn(oneLine(warning));
+  for (const warning of warnings) context.warn(warning);
 }
 
 export async function exportList(

@@ -16,7 +16,7 @@ export async function run(
   const fetch = async (url: string): Promise<Uint8Array> =>
     (await import("@skillberth/registry")).fetchBytes(url, { env: workspace.env, network });
   const policy = await loadPolicy(workspace, scope, { fetch, offline, dryRun });
-  for (const warning of policy.warnings) context.warn(oneLine(warning));
+  for (const warning of policy.warnings) context.warn(warning);
 
   const layers = policy.layers.map(({ kind, file }) => ({ kind, file }));
   return { data: { ...policy, layers }, text: () => describe(policy, context) };

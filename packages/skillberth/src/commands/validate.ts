@@ -2,7 +2,6 @@ import { validateSkills } from "@skillberth/library";
 import { hasErrors, type Profile } from "@skillberth/schema";
 import { namingOf } from "../cli/authored.js";
 import type { Context, Outcome } from "../cli/command.js";
-import { oneLine } from "../cli/terminal.js";
 import { tuneForBatch } from "../cli/tuning.js";
 import { deliver, destinationOf, type ReportInput } from "../formats/deliver.js";
 import { toAnnotations } from "../formats/github.js";
@@ -47,9 +46,9 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   });
   const { skills, skipped, leftAlone, listingTokens, warnings } = report;
   for (const { path, reason } of leftAlone) {
-    context.warn(oneLine(`Nothing is fixed in ${context.display(path)}: ${reason}.`));
+    context.warn(`Nothing is fixed in ${context.display(path)}: ${reason}.`);
   }
-  for (const warning of warnings) context.warn(oneLine(warning));
+  for (const warning of warnings) context.warn(warning);
   const summary = summaryOf(skills, profile);
   const outcome = {
     data: {

@@ -1,5 +1,5 @@
 import { type VerifiedBundle, verifyBundle } from "@skillberth/export";
-import { SkillberthError } from "@skillberth/schema";
+import { refused, type SkillberthError } from "@skillberth/schema";
 import { describeCitation, findBan, loadPolicy, type Policy } from "@skillberth/trust";
 import { loadConfig, scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
@@ -91,8 +91,4 @@ function standingOf(skill: VerifiedBundle, policy: Policy): BundleTrust {
     };
   const sentence = `and signed by the ${rule.class} key ${oneLine(rule.name ?? signer)} (${describeCitation(rule.cite)})`;
   return { status: "known-signer", class: rule.class, sentence };
-}
-
-function refused(code: string, message: string, hint: string): SkillberthError {
-  return new SkillberthError({ kind: "refused", code, message, hint });
 }

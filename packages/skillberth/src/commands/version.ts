@@ -33,8 +33,8 @@ export async function version(input: VersionInput, context: Context): Promise<Ou
   const { catchup, error, ...facts } = await checkNamed(input, context);
   const { name, kind, status, local, central, source, newer, yanked, deprecated } = facts;
   const command = catchup.step ? commandLine(catchup.step) : null;
-  if (yanked) context.warn(oneLine(`${name}@${local} was yanked: ${yanked}`));
-  if (deprecated) context.warn(oneLine(`${name}@${local} is ${describeDeprecation(deprecated)}`));
+  if (yanked) context.warn(`${name}@${local} was yanked: ${yanked}`);
+  if (deprecated) context.warn(`${name}@${local} is ${describeDeprecation(deprecated)}`);
 
   const absent = status === "unknown" ? "?" : status === "unpublished" ? "none" : "no version";
   const sides = [

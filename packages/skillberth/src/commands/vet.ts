@@ -14,7 +14,6 @@ import { unusedWarnings } from "../cli/acceptances.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { splitPlugins } from "../cli/plugin-lines.js";
 import { batchError, readingOptions, type SourceInput } from "../cli/review-source.js";
-import { oneLine } from "../cli/terminal.js";
 import { tuneForBatch } from "../cli/tuning.js";
 import { deliver, destinationOf, type ReportInput } from "../formats/deliver.js";
 import { toAnnotations } from "../formats/github.js";
@@ -110,7 +109,7 @@ async function vetSources(input: Input, context: Context, thread: VettingThread)
         run.skills.push({ ...(await describe(skill, compare, context)), hint });
         for (const warning of unusedWarnings(skill.name, skill.weighed)) {
           warnings.push(warning);
-          context.warn(oneLine(warning));
+          context.warn(warning);
         }
       }
     } catch (error) {

@@ -1,7 +1,8 @@
 // `--format` and `--output`, for every command that writes a report.
-import { SkillberthError } from "@skillberth/schema";
+
 import { writeAtomically } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
+import { misuse } from "../cli/misuse.js";
 import { jsonText, plainText } from "./plain.js";
 
 export interface ReportInput<Format extends string> {
@@ -48,12 +49,10 @@ export function destinationOf<Found, Name extends string>(
   );
   const format = asked ?? implied?.[1] ?? (context.json ? "json" : "text");
   if (context.json && format !== "json" && !file) {
-    throw new SkillberthError({
-      kind: "usage",
-      code: "usage",
-      message: `--json and --format ${format} both ask for stdout.`,
-      hint: "Drop one, or add -o FILE to get both.",
-    });
+    throw misuse(
+      `--json and --format ${format} both ask for stdout.`,
+      "Drop one, or add -o FILE to get both.",
+    );
   }
   return { format, write: formats[format as Name], file };
 }

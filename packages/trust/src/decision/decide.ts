@@ -1,5 +1,12 @@
 import type { SkillTree } from "@skillberth/bundle";
-import { advise, type Hint, hinted, hintOf, SkillberthError } from "@skillberth/schema";
+import {
+  advise,
+  type Hint,
+  hinted,
+  hintOf,
+  refused,
+  type SkillberthError,
+} from "@skillberth/schema";
 import type { Finding } from "@skillberth/vet";
 import type { Scope } from "@skillberth/workspace";
 import { describeCitation, type Policy } from "../policy/model.js";
@@ -114,12 +121,7 @@ export function assertPermitted(decision: Decision, tree: SkillTree, scope: Scop
 
 export function refusalOf(decision: Decision): SkillberthError {
   const { code, reason } = decision;
-  return new SkillberthError({
-    kind: "refused",
-    code: code ?? "untrusted",
-    message: reason,
-    hint: hintOf(decision),
-  });
+  return refused(code ?? "untrusted", reason, hintOf(decision));
 }
 
 function checkSignature(

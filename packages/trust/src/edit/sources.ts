@@ -5,7 +5,7 @@ import {
   formatDocument,
   next,
   parseDocument,
-  SkillberthError,
+  usage,
   withSchema,
 } from "@skillberth/schema";
 import type { Scope, Workspace } from "@skillberth/workspace";
@@ -38,12 +38,11 @@ export async function addTrust(
   const root = certificateEntry(sourceOrKey, workspace);
   const kind = root ? "key" : kindOf(sourceOrKey);
   if (kind === "source" && (details.class ?? details.name) !== undefined) {
-    throw new SkillberthError({
-      kind: "usage",
-      code: "source-has-no-class",
-      message: "Only a key has a class and a name; a source is always of the class trusted.",
-      hint: "Leave them out, or have the skills signed and add the key.",
-    });
+    throw usage(
+      "source-has-no-class",
+      "Only a key has a class and a name; a source is always of the class trusted.",
+      "Leave them out, or have the skills signed and add the key.",
+    );
   }
   const value =
     kind === "key"
@@ -106,12 +105,11 @@ export async function removeTrust(
       : [];
     return { kind, value, file, changed: true, ...(warnings.length > 0 && { warnings }) };
   }
-  throw new SkillberthError({
-    kind: "usage",
-    code: `${kind}-not-listed`,
-    message: `${file} does not list that ${kind}.`,
-    hint: advise`Use ${next("trust-list")} to see each rule and its layer. The user's are removed with ${next("repeat", { scope: "user" })}. "defaultSources": false turns off the built-in sources.`,
-  });
+  throw usage(
+    `${kind}-not-listed`,
+    `${file} does not list that ${kind}.`,
+    advise`Use ${next("trust-list")} to see each rule and its layer. The user's are removed with ${next("repeat", { scope: "user" })}. "defaultSources": false turns off the built-in sources.`,
+  );
 }
 
 /** Null for a rule that no longer parses, which can still be removed. */

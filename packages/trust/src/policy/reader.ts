@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "@skillberth/bundle";
-import { advise, messageOf, next, SkillberthError } from "@skillberth/schema";
+import { advise, messageOf, next, type SkillberthError, unsafe } from "@skillberth/schema";
 import { readIfPresent, type Workspace, writeAtomically } from "@skillberth/workspace";
 
 export interface PolicyOptions {
@@ -74,12 +74,11 @@ export function createReader(workspace: Workspace, options: PolicyOptions): Read
 }
 
 export function unavailable(location: string, namedBy: string, cause: string): SkillberthError {
-  return new SkillberthError({
-    kind: "unsafe",
-    code: "policy-unavailable",
-    message: `The policy at ${location}, named by ${namedBy}, cannot be loaded: ${cause}.`,
-    hint: isUrl(location)
+  return unsafe(
+    "policy-unavailable",
+    `The policy at ${location}, named by ${namedBy}, cannot be loaded: ${cause}.`,
+    isUrl(location)
       ? advise`Use ${next("trust-list")} once while it can be reached, to cache it; or correct the address.`
       : "Correct the path, or restore the file. Nothing is installed under half a policy.",
-  });
+  );
 }

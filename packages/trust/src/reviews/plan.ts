@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { advise, compareText, type Hint, next, SkillberthError } from "@skillberth/schema";
+import { advise, compareText, next, refused, type SkillberthError } from "@skillberth/schema";
 import type { Finding } from "@skillberth/vet";
 import type { Origin, Scope, Workspace } from "@skillberth/workspace";
 import { decide, refusalOf } from "../decision/decide.js";
@@ -178,8 +178,4 @@ function digestMismatch({ name, tree }: Subject, digest: string): SkillberthErro
     `${name} has the digest ${tree.digest}, not ${digest}.`,
     advise`These are not the bytes that were read. Read the source again with ${next("vet")}.`,
   );
-}
-
-function refused(code: string, message: string, hint: Hint): SkillberthError {
-  return new SkillberthError({ kind: "refused", code, message, hint });
 }

@@ -1,5 +1,5 @@
 // Who is reviewing, and with which key. Every way of approving goes through here.
-import { advise, blank, next, SkillberthError } from "@skillberth/schema";
+import { advise, blank, next, refused } from "@skillberth/schema";
 import { personAt, type Workspace } from "@skillberth/workspace";
 import type { Review } from "../policy/formats.js";
 import { describeCitation, type Policy } from "../policy/model.js";
@@ -44,12 +44,11 @@ export function assertMayReview(policy: Policy, fingerprint: string | undefined)
   const doubt = doubtAboutKey(fingerprint, policy);
   if (!doubt) return;
   const named = next("repeat", { key: blank("file") });
-  throw new SkillberthError({
-    kind: "refused",
-    code: fingerprint ? "not-an-approver" : "key-required",
-    message: `Your review would not count, as ${doubt.message} (${describeCitation(doubt.cite)}).`,
-    hint: advise`If you are an approver, name your key with ${named}, or set git's user.signingkey to it. If not, ask one: ${next("trust-list")} shows who they are.`,
-  });
+  throw refused(
+    fingerprint ? "not-an-approver" : "key-required",
+    `Your review would not count, as ${doubt.message} (${describeCitation(doubt.cite)}).`,
+    advise`If you are an approver, name your key with ${named}, or set git's user.signingkey to it. If not, ask one: ${next("trust-list")} shows who they are.`,
+  );
 }
 
 async function signerFor(

@@ -1,4 +1,4 @@
-import { SkillberthError } from "@skillberth/schema";
+import { type SkillberthError, usage } from "@skillberth/schema";
 import type { SourceKind } from "../origin.js";
 
 /** What a typed source means. Its JSON never holds a credential. */
@@ -30,12 +30,11 @@ export function withCredentials(source: ParsedSource, authorised: string): Parse
 
 /** The text itself is not repeated: what cannot be parsed cannot be cleared of credentials. */
 export function invalidSource(cause: string): SkillberthError {
-  return new SkillberthError({
-    kind: "usage",
-    code: "source-invalid",
-    message: `That is not a source: ${cause}.`,
-    hint: "Name a path (./skill), a repository (owner/repo, or a git URL), a web address, npm:<package>, or a skill in a registry.",
-  });
+  return usage(
+    "source-invalid",
+    `That is not a source: ${cause}.`,
+    "Name a path (./skill), a repository (owner/repo, or a git URL), a web address, npm:<package>, or a skill in a registry.",
+  );
 }
 
 /** Refuses what two URL parsers could read differently, since the id must name what is fetched. */

@@ -1,12 +1,13 @@
 // A lock between processes. Lock libraries judge staleness by a heartbeat's age, which a long
 // synchronous install would miss and which makes the next command wait after a crash. Here each
 // contender leaves a ticket named for its process, so a dead one is known at once.
+
 import { randomBytes, randomInt } from "node:crypto";
 import { lstatSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { hostname, uptime } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SkillberthError, systemCode } from "@skillberth/schema";
+import { systemCode, unsafe } from "@skillberth/schema";
 import { remove, removeIfEmpty } from "./disk.js";
 
 export interface MutexOptions {
@@ -40,12 +41,11 @@ export async function withMutex<T>(
   for (let attempt = 0; !tryAcquire(folder, ticket); attempt++) {
     if (attempt === 0) onWait?.();
     if (uptimeMs() > deadline) {
-      throw new SkillberthError({
-        kind: "unsafe",
-        code: "busy",
-        message: `Another Skillberth process still holds ${folder}.`,
-        hint: "Wait for it to end. If none is running on any machine, delete that folder.",
-      });
+      throw unsafe(
+        "busy",
+        `Another Skillberth process still holds ${folder}.`,
+        "Wait for it to end. If none is running on any machine, delete that folder.",
+      );
     }
     await sleep(randomInt(2, 12 + Math.min(attempt, 20) * 5));
   }
@@ -81,7 +81,7 @@ function tryAcquire(folder: string, ticket: string): boolean {
 /** A cloned repository could hold such a link, to have files made and removed somewhere else. */
 function notOurFolder(folder: string): Error {
   const message = `${folder} is a symbolic link, where Skillberth keeps a lock of its own.`;
-  return new SkillberthError({ kind: "unsafe", code: "path-unsafe", message, hint: "Remove it." });
+  return unsafe("path-unsafe", message, "Remove it.");
 }
 
 function release(folder: string, ticket: string): void {

@@ -11,7 +11,7 @@ export async function run(
 ): Promise<Outcome> {
   const { workspace, dryRun } = context;
   const audit = await auditLibrary(workspace, { days, scope: scopeFor(workspace, global), dryRun });
-  for (const warning of audit.warnings) context.warn(oneLine(warning));
+  for (const warning of audit.warnings) context.warn(warning);
 
   const { skills } = audit;
   const proposals = skills

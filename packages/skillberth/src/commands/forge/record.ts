@@ -1,6 +1,6 @@
 import { type RunRequest, recordRun } from "@skillberth/forge";
-import { SkillberthError } from "@skillberth/schema";
 import type { Context, Outcome } from "../../cli/command.js";
+import { misuse } from "../../cli/misuse.js";
 import { oneLine } from "../../cli/terminal.js";
 
 type Input = Omit<RunRequest, "outcome"> & Partial<Pick<RunRequest, "outcome">>;
@@ -9,12 +9,7 @@ export async function run({ outcome, ...input }: Input, context: Context): Promi
   const { workspace, dryRun } = context;
   if (outcome === undefined) {
     const hint = "Add --outcome success or --outcome failure.";
-    throw new SkillberthError({
-      kind: "usage",
-      code: "usage",
-      message: "A run needs its outcome.",
-      hint,
-    });
+    throw misuse("A run needs its outcome.", hint);
   }
   const evidence = input.evidence?.map(context.resolve);
   const entry = await recordRun(workspace, { ...input, outcome, evidence, dryRun });
