@@ -29,27 +29,14 @@ export function overlapping<T extends Topic>(
 ): { skill: T; score: number }[] {
   const own = termsOf(topic);
   const others = library.map(termsOf);
-  const spread = new Map<string, number>();
-  for (const terms of others) {
-    for (const term of terms.keys()) spread.set(term, (spread.get(term) ?? 0) + 1);
-  }
   // A word seen once or never tells the same, or else a small library would favour unseen words.
-  const rarity = (term: string): number => Math.log(2 + others.length / (spread.get(term) ?? 1));
-  const product = (left: Terms, right: Terms): number =>
-    [...left].reduce(
-      (sum, [term, weight]) => sum + weight * (right.get(term) ?? 0) * rarity(term) ** 2,
-      0,
-    );
-
+  const { cosine } = vocabularyOf(others, 1);
   // Until there is a description, the name is all there is to go by.
   const bareName = topic.about.trim() === "" ? wordsOfName(topic) : null;
-  const ownLength = Math.sqrt(product(own, own));
   return library
     .map((skill, index) => {
-      const terms = others[index] as Terms;
-      const shared = product(own, terms);
-      const cosine = shared && shared / (ownLength * Math.sqrt(product(terms, terms)));
-      return { skill, score: shared > 0 && bareName === wordsOfName(skill) ? 1 : cosine };
+      const score = cosine(own, others[index] as Terms);
+      return { skill, score: score > 0 && bareName === wordsOfName(skill) ? 1 : score };
     })
     .filter(({ score }) => score >= SAME_TOPIC)
     .sort((left, right) => right.score - left.score);
@@ -57,28 +44,15 @@ export function overlapping<T extends Topic>(
 
 /** For each topic, the closest of the others by `about` alone, where one is close enough. */
 export function closestPairs(topics: readonly Topic[]): (Closest | null)[] {
-  const stems = topics.map(({ about }) => new Set(stemsIn(about)));
-  const holders = new Map<string, number[]>();
-  for (const [index, own] of stems.entries()) {
-    for (const stem of own) holders.get(stem)?.push(index) ?? holders.set(stem, [index]);
-  }
+  const stems = topics.map(({ about }) => termsOf({ name: "", about }));
   // Here a word that only one skill has must not outweigh those that two share.
-  const weights = new Map(
-    [...holders].map(([stem, { length }]) => [
-      stem,
-      Math.log(2 + topics.length / Math.max(length, 2)) ** 2,
-    ]),
-  );
-  const weigh = (stem: string): number => weights.get(stem) ?? 0;
-  const weightOf = (some: Iterable<string>): number =>
-    [...some].reduce((sum, stem) => sum + weigh(stem), 0);
-  const lengths = stems.map((own) => Math.sqrt(weightOf(own)));
+  const { holders, weigh, cosine } = vocabularyOf(stems, 2);
   const subjects = topics.map(subjectsOf);
   const hasOwnSubject = (one: number, other: number): boolean =>
     subjects[one]?.some((stem) => !stems[other]?.has(stem)) ?? false;
 
   return stems.map((own, index) => {
-    const rarest = [...own].sort((left, right) => weigh(right) - weigh(left));
+    const rarest = [...own.keys()].sort((left, right) => weigh(right) - weigh(left));
     const candidates = new Set<number>();
     for (const stem of rarest) {
       for (const other of holders.get(stem) ?? []) {
@@ -90,12 +64,43 @@ export function closestPairs(topics: readonly Topic[]): (Closest | null)[] {
     for (const other of candidates) {
       if (hasOwnSubject(index, other) && hasOwnSubject(other, index)) continue;
       const shared = rarest.filter((stem) => stems[other]?.has(stem));
-      const score = weightOf(shared) / ((lengths[index] ?? 0) * (lengths[other] ?? 0));
+      const score = cosine(own, stems[other] as Terms);
       if (shared.length >= MIN_SHARED && score > (closest?.score ?? SAME_REQUESTS))
         closest = { other, score };
     }
     return closest;
   });
+}
+
+interface Vocabulary {
+  /** For each word, the positions of those that have it. */
+  holders: Map<string, number[]>;
+  weigh(term: string): number;
+  cosine(left: Terms, right: Terms): number;
+}
+
+/** A word weighs less the more of `library` have it, and no more than one that `fewest` have. */
+function vocabularyOf(library: readonly Terms[], fewest: number): Vocabulary {
+  const holders = new Map<string, number[]>();
+  for (const [index, terms] of library.entries()) {
+    for (const term of terms.keys()) holders.get(term)?.push(index) ?? holders.set(term, [index]);
+  }
+  const weigh = (term: string): number =>
+    Math.log(2 + library.length / Math.max(holders.get(term)?.length ?? 0, fewest)) ** 2;
+  const product = (left: Terms, right: Terms): number => {
+    let sum = 0;
+    for (const [term, count] of left) {
+      if (right.has(term)) sum += count * (right.get(term) as number) * weigh(term);
+    }
+    return sum;
+  };
+  const lengths = new Map(library.map((terms) => [terms, Math.sqrt(product(terms, terms))]));
+  const lengthOf = (terms: Terms): number => lengths.get(terms) ?? Math.sqrt(product(terms, terms));
+  const cosine = (left: Terms, right: Terms): number => {
+    const shared = product(left, right);
+    return shared && shared / (lengthOf(left) * lengthOf(right));
+  };
+  return { holders, weigh, cosine };
 }
 
 /** The proper names in a skill's name. Siblings for iOS and Android share all their other words. */

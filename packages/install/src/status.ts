@@ -147,13 +147,16 @@ async function check(options: StatusOptions, isWhole: boolean): Promise<SourcesS
       result.skills.push(statusOf(installed.get(name) as InstalledSkill, sight));
     }
     const followed = isWhole ? entries.map(([, entry]) => entry) : [];
-    const { gained, errors } = await findAdditions(sources, document, followed, "newest");
+    const { gained, warnings: unknown } = await findAdditions(
+      sources,
+      document,
+      followed,
+      "newest",
+    );
     result.added = gained.flatMap(({ fellow, offers }) =>
       byFolder(offers).map(([first]) => toAdded(first as Offer, fellow)),
     );
-    for (const [location, { message }] of errors) {
-      result.warnings.push(`Whether ${location} has new skills is not known: ${message}`);
-    }
+    result.warnings.push(...unknown);
     const locations = isWhole ? setsAmong(sets, followed) : [];
     const read = await readFollowedSets(locations, options, result.warnings);
     result.sets = read.flatMap((set) => toChanged(differenceFrom(set, document, options)));

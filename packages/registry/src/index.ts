@@ -16,6 +16,8 @@ export {
   type DeprecationRequest,
   deprecateReleases,
 } from "./publish/deprecate.js";
+/** @internal */
+export { sortLibrary } from "./publish/own.js";
 export {
   type Publication,
   type PublishOptions,

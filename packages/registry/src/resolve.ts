@@ -4,6 +4,7 @@ import { expected, unsafe } from "@skillberth/schema";
 import { type Origin, type ParsedSource, parseSource, type Workspace } from "@skillberth/workspace";
 import { hasCode } from "./failures.js";
 import { changesTo, type Mirror, openMirror } from "./git/mirror.js";
+import { tagName } from "./git/revisions.js";
 import { isProtected } from "./http/credentials.js";
 import { MARK_FILE, RELEASES_FOLDER } from "./registries/layout.js";
 import { openRegistry } from "./registries/open.js";
@@ -242,7 +243,7 @@ function standpointOf(
 }
 
 function moveOf({ ref, tag = ref, resolved }: Origin, { refs }: Mirror): SourceSkill["movedTag"] {
-  const name = tag?.replace(/^(refs\/)?tags\//, "");
+  const name = tag && tagName(tag);
   const to = refs.get(`refs/tags/${name}`);
   return name && resolved && to && to !== resolved ? { name, from: resolved, to } : undefined;
 }

@@ -25,7 +25,6 @@ export {
   type Pipeline,
 } from "./pipeline/assess.js";
 export type { Assessment, Evidence, JudgeOptions, Permit, Remedy } from "./pipeline/judge.js";
-export { withFetch } from "./pipeline/judge.js";
 /** @internal */
 export { withNamed } from "./pipeline/named.js";
 /** @internal */
@@ -44,6 +43,7 @@ export {
   topOf,
 } from "./pipeline/namesakes.js";
 export type { AssessedPlugin } from "./pipeline/plugins.js";
+export { withFetch } from "./pipeline/policy-fetch.js";
 /** @internal */
 export { type Published, publishedAmong } from "./pipeline/published.js";
 export { labelOf, listNames, noSkills, selectOffers } from "./pipeline/select.js";

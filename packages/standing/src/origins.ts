@@ -70,6 +70,8 @@ export function tagOf({ kind, ref, tag = ref }: LockedSource): string | null {
 export function describeSource({ kind, location, path, ref }: SkillSource): string {
   if (kind === "adopted") return "an unknown source";
   if (kind === "own") return `the ${location}'s own ${path}`;
+  if (kind === "plugin") return `the plugin ${location}`;
+  if (kind === "bundled") return `bundled with ${location}`;
   if (kind === "registry") return `the registry ${location}`;
   const within = path === "" || path === "skill" ? "" : ` (${path})`;
   return `${location}${ref ? `${kind === "git" ? "#" : "@"}${ref}` : ""}${within}`;

@@ -19,11 +19,13 @@ export {
 export { addTrust, removeTrust, type TrustChange } from "./edit/sources.js";
 export type { BlacklistEntry, Review, Revocation } from "./policy/formats.js";
 export { loadPolicy, policyPaths } from "./policy/load.js";
+/** @internal */
 export {
   type Citation,
   type Doubt,
   describeCitation,
   type Policy,
+  strongestKey,
   waitingTimeFor,
 } from "./policy/model.js";
 export type { PolicyOptions } from "./policy/reader.js";

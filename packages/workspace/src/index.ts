@@ -24,9 +24,11 @@ export { withoutSecrets } from "./spellings/web.js";
 export { noteInUse, pruneStore } from "./store/prune.js";
 /** @internal */
 export { holdStored, putStored, storedDigests, storedPath, storeFolder } from "./store/store.js";
+/** @internal */
 export {
   contains,
   type Environment,
+  expandHome,
   openWorkspace,
   portableRelative,
   projectAt,

@@ -4,7 +4,7 @@ import { parseGitRemote, parseGitShorthand } from "./spellings/git.js";
 import { parseNpm } from "./spellings/npm.js";
 import { invalidSource, type ParsedSource } from "./spellings/parsed.js";
 import { DOWNLOAD_ENDING, parseWebAddress } from "./spellings/web.js";
-import { realPath, type Surroundings } from "./workspace.js";
+import { expandHome, realPath, type Surroundings } from "./workspace.js";
 
 const PATH_START = /^(?:\.{1,2}(?:$|[/\\])|~(?:$|[/\\])|[/\\]|[a-z]:[/\\]|\.[^/\\]+[/\\])/i;
 const NAME_AND_RANGE = /^([\p{L}\p{N}][\p{L}\p{N}._-]*)(?:@(.*))?$/u;
@@ -19,12 +19,7 @@ export function parseSource(typed: string, { cwd, home, env }: Surroundings): Pa
   if (/\p{Cc}/u.test(text)) throw invalidSource("it holds a control character");
 
   if (PATH_START.test(text) || (!text.includes(":") && DOWNLOAD_ENDING.test(text))) {
-    return parsePath(
-      resolve(
-        cwd,
-        text.replace(/^~(?=$|[/\\])/, () => home),
-      ),
-    );
+    return parsePath(resolve(cwd, expandHome(text, home)));
   }
   if (/^npm(:|\+https?:)/i.test(text)) return parseNpm(text);
   if (/^((url|well-known)\+)?https?:\/\//i.test(text)) return parseWebAddress(text);

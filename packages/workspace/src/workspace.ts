@@ -38,7 +38,7 @@ export function openWorkspace({ env, now = () => new Date(), ...given }: Surroun
   const cwd = realPath(given.cwd);
   const home = realPath(given.home);
   // Where the variable comes from a CI file or an MCP client's settings, no shell has expanded ~.
-  const stated = env.SKILLBERTH_HOME?.replace(/^~(?=$|[/\\])/, () => home);
+  const stated = expandHome(env.SKILLBERTH_HOME ?? "", home);
   const userState = realPath(resolve(cwd, stated || join(home, STATE_FOLDER)));
   const user = scope("user", home, userState, userState);
 
@@ -84,6 +84,11 @@ export function realPath(path: string): string {
     if (!isAbsent || parent === absolute) throw error;
     return join(realPath(parent), relative(parent, absolute));
   }
+}
+
+/** A leading `~` as a shell would read it. */
+export function expandHome(path: string, home: string): string {
+  return path.replace(/^~(?=$|[/\\])/, () => home);
 }
 
 /** Whether `path` is `folder` or lies below it, by this platform's rules. Links are not followed. */

@@ -1,4 +1,5 @@
 import { ENTRY_FILE } from "@skillberth/bundle";
+import { listSome } from "@skillberth/schema";
 import type { Agent } from "../agents/agent.js";
 import { CHECKED_AGENTS } from "../agents/index.js";
 import type { Harness } from "../harness/harness.js";
@@ -57,7 +58,7 @@ export function surprisesOf(
     }
     const extras = extrasIn(agent);
     if (extras.length > 0)
-      surprises.push(`${id} will also load what lies inside it: ${some(extras)}.`);
+      surprises.push(`${id} will also load what lies inside it: ${listSome(extras, MAX_NAMED)}.`);
     return surprises;
   });
 }
@@ -72,9 +73,4 @@ function rivalFor(name: string, folder: string, neighbours: Neighbours): string 
 function outcomeIn({ harness, namesakesVary }: Agent): string {
   if (harness.clash === "both-stay") return "will list both";
   return namesakesVary ? "will keep either, from run to run" : "will load only one";
-}
-
-function some(items: readonly string[]): string {
-  const more = items.length - MAX_NAMED;
-  return items.slice(0, MAX_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }

@@ -22,7 +22,7 @@ export interface StoredRun {
   verdicts: (Verdict | null)[];
 }
 
-export const RUN_FORMAT: DocumentFormat<StoredRun> = { name: "eval-run", version: 1 };
+const RUN_FORMAT: DocumentFormat<StoredRun> = { name: "eval-run", version: 1 };
 
 /** The model behind a name changes, so an old run says little. */
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;

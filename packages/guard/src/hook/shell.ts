@@ -1,8 +1,10 @@
 // The files that a tool call would read or run, as far as its words tell. It is a reading, not a
 // proof: a path that a command builds as it runs is beyond it.
+
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join, parse as parsePath, resolve } from "node:path";
 import type { Workspace } from "@skillberth/workspace";
+import { expandHome } from "@skillberth/workspace";
 import picomatch from "picomatch/posix.js";
 import { type ParseEntry, parse } from "shell-quote";
 import type { Input } from "../adapters/adapter.js";
@@ -114,7 +116,7 @@ function tokensOf(script: string): ParseEntry[] {
 /** The paths that exist and that a word stands for, after `~` and wildcards. */
 function expand(word: string, { cwd, home }: Place): string[] {
   if (word === "" || word.length > 4096 || word.includes("\0")) return [];
-  const typed = word.replace(/^~(?=$|\/)/, () => home);
+  const typed = expandHome(word, home);
   const literal = resolve(cwd, typed);
   if (existsSync(literal)) return [literal];
   if (!/[*?[{]/.test(typed)) return [];

@@ -8,7 +8,7 @@ import {
   publishedAmong,
   type Sources,
 } from "@skillberth/review";
-import { expected, type SkillberthError, usage } from "@skillberth/schema";
+import { expected, usage } from "@skillberth/schema";
 import {
   describeSource,
   followedBy,
@@ -34,7 +34,7 @@ export async function findAdditions(
   document: LockDocument,
   entries: readonly LockEntry[],
   revision: "latest" | "newest",
-): Promise<{ gained: Gained[]; errors: [location: string, error: SkillberthError][] }> {
+): Promise<{ gained: Gained[]; warnings: string[] }> {
   const fellows = new Map<string, LockEntry>();
   for (const entry of entries.filter(({ allOf }) => allOf !== undefined)) {
     const key = [followedBy(entry), entry.source.location, entry.source.ref, entry.allOf].join(
@@ -43,7 +43,7 @@ export async function findAdditions(
     const agents = new Set([...(fellows.get(key)?.agents ?? []), ...entry.agents]);
     fellows.set(key, { ...entry, agents: [...agents] });
   }
-  const found: Awaited<ReturnType<typeof findAdditions>> = { gained: [], errors: [] };
+  const found: Awaited<ReturnType<typeof findAdditions>> = { gained: [], warnings: [] };
   const seen = new Set<string>();
 
   const list = (fellow: LockEntry): Promise<OpenedSource | null> =>
@@ -55,7 +55,10 @@ export async function findAdditions(
   for await (const [fellow, result] of mapAhead([...fellows.values()], list)) {
     if (result.status === "rejected") {
       const error = expected(result.reason);
-      if (!isDeleted(error)) found.errors.push([fellow.source.location, error]);
+      if (isDeleted(error)) continue;
+      found.warnings.push(
+        `Whether ${fellow.source.location} has new skills is not known: ${error.message}`,
+      );
     } else if (result.value?.offers.length) {
       const { published } = await publishedAmong(result.value.offers);
       const offers = published.filter((it) => isNew(it, fellow, document) && !seen.has(it.name));
@@ -80,10 +83,13 @@ export async function planAdditions(
     [planner.lock.get(name) ?? []].flat().filter(({ set }) => set === undefined);
   const entries = names.flatMap((name) => lock.get(name) ?? pruned(name));
   const revision = latest ? "newest" : "latest";
-  const { gained, errors } = await findAdditions(pipeline.sources, document, entries, revision);
-  for (const [location, { message }] of errors) {
-    planner.warnings.push(`Whether ${location} has new skills is not known: ${message}`);
-  }
+  const { gained, warnings: unknown } = await findAdditions(
+    pipeline.sources,
+    document,
+    entries,
+    revision,
+  );
+  planner.warnings.push(...unknown);
   checkDeclined(decline, gained, document);
 
   for (const { fellow, offers, prefetch } of gained) {

@@ -1,5 +1,6 @@
 import type { Need } from "@skillberth/discover";
 import type { SkillType } from "@skillberth/schema";
+import { groupBy } from "@skillberth/schema";
 import { isWinner, type Skill } from "../skill.js";
 
 export interface GraphNode {
@@ -63,8 +64,7 @@ export function graphOf(catalogue: { list(): Skill[]; find(name: string): Skill 
 /** With a type, every skill of that type is at the top. Without, those that nothing else names. */
 export function hierarchyOf({ nodes, edges }: Graph, type?: SkillType): HierarchyNode[] {
   const byId = new Map(nodes.map((node) => [node.id, node]));
-  const below = new Map<string, Graph["edges"]>();
-  for (const edge of edges) below.set(edge.from, [...(below.get(edge.from) ?? []), edge]);
+  const below = groupBy(edges, ({ from }) => from);
   const shown = new Set<string>();
   const ancestors = new Set<string>();
 

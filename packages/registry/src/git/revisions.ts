@@ -179,7 +179,7 @@ function isStable(version: string): boolean {
   return satisfiesRange(version, ">=0.0.0");
 }
 
-function tagName(ref: string): string {
+export function tagName(ref: string): string {
   return ref.replace(/^(refs\/)?tags\//, "");
 }
 

@@ -3,6 +3,7 @@ import { devNull } from "node:os";
 import { unsafe } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
 import { deadlineFor } from "../deadline.js";
+import { withoutUserInfo } from "../http/credentials.js";
 import type { SourceOptions } from "../sources/source.js";
 
 /** One cached repository, and the remote that it mirrors. */
@@ -22,13 +23,15 @@ const SETTINGS = [
   "maintenance.auto=false",
   "protocol.ext.allow=never",
 ];
+/** A credential helper that answers with the token in the environment. */
+export const TOKEN_HELPER =
+  '!f() { echo username=x-access-token; echo "password=$SKILLBERTH_GIT_TOKEN"; }; f';
 /** Asked after the user's own helpers. git offers it no host but this one. */
-const GITHUB_TOKEN_HELPER =
-  'credential.https://github.com.helper=!f() { echo username=x-access-token; echo "password=$SKILLBERTH_GIT_TOKEN"; }; f';
+const GITHUB_TOKEN_HELPER = `credential.https://github.com.helper=${TOKEN_HELPER}`;
 /** A repository on disk serves part of itself only when told that it may. */
 const PARTIAL_UPLOADS =
   "remote.origin.uploadpack=git -c uploadpack.allowFilter=true -c uploadpack.allowAnySHA1InWant=true upload-pack";
-const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
+export const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
 const PASSWORD_SECONDS = 120;
 
 interface Watch {
@@ -192,7 +195,7 @@ function remoteFailure(repository: Repository, stderr: string | null, seconds: n
 
 /** git's own words, without progress lines and credentials. */
 function causeIn(stderr: string | null, { source }: Repository): string {
-  const lines = (stderr ?? "")
+  const lines = withoutUserInfo(stderr ?? "")
     .split(/[\r\n]+/)
     .filter((line) => !/^\s*$|\d+% \(|done\.|askpass response/.test(line));
   const end = lines.findIndex((line) => line.startsWith("fatal:"));
@@ -200,8 +203,7 @@ function causeIn(stderr: string | null, { source }: Repository): string {
     .slice(0, end < 0 ? undefined : end + 1)
     .slice(-3)
     .join(" ")
-    .replaceAll("fatal: ", "")
-    .replace(/(?<=:\/\/)[^/\s]*@/g, "");
+    .replaceAll("fatal: ", "");
   const password = source.authorised && new URL(source.authorised).password;
   return (password ? cause.replaceAll(password, "***") : cause) || "git gave no reason.";
 }

@@ -22,6 +22,11 @@ export function authorisationFor(url: URL, env: Environment): string | null {
   return token ? `Bearer ${token}` : null;
 }
 
+/** For what git or npm say, which may repeat a URL whole. */
+export function withoutUserInfo(text: string): string {
+  return text.replace(/(?<=:\/\/)[^/\s]*@/g, "");
+}
+
 /** Whether nobody on the way can read or change the traffic. */
 export function isProtected({ protocol, hostname }: URL): boolean {
   const plain = protocol === "http:" || protocol === "git:";

@@ -7,6 +7,7 @@ import type { Config } from "@skillberth/workspace";
 import { publish } from "libnpmpublish";
 import npmFetch from "npm-registry-fetch";
 import tar from "tar-stream";
+import { withoutUserInfo } from "../http/credentials.js";
 import { LOG_IN, type NpmClient, type Packument } from "./client.js";
 
 /** Some tar readers refuse the epoch itself. */
@@ -76,7 +77,7 @@ async function send(
   try {
     await request(options);
   } catch (error) {
-    const cause = messageOf(error).replace(/(?<=:\/\/)[^/\s]*@/g, "");
+    const cause = withoutUserInfo(messageOf(error));
     const message = `${server} did not take the upload: ${cause}`;
     throw (error as { statusCode?: number }).statusCode === 409
       ? unsafe("upload-conflict", message, "If nobody else is publishing it, bump the version.")

@@ -2,11 +2,9 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { messageOf, unsafe } from "@skillberth/schema";
 import type { Environment } from "@skillberth/workspace";
+import { MAX_OUTPUT_BYTES, TOKEN_HELPER } from "../git/run.js";
+import { withoutUserInfo } from "../http/credentials.js";
 import type { Host } from "./hosts.js";
-
-const TOKEN_HELPER =
-  '!f() { echo username=x-access-token; echo "password=$SKILLBERTH_GIT_TOKEN"; }; f';
-const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
 
 /** git in the user's own repository, with their settings and hooks. */
 export class ProjectGit {
@@ -33,7 +31,7 @@ export class ProjectGit {
       return (await running).stdout.trim();
     } catch (error) {
       const cause = (error as { stderr?: string }).stderr?.trim() || messageOf(error);
-      const message = `git ${args[0]} failed: ${cause.replace(/(?<=:\/\/)[^/\s]*@/g, "")}`;
+      const message = `git ${args[0]} failed: ${withoutUserInfo(cause)}`;
       throw unsafe("git-failed", message, "`git status` shows how far it came.");
     }
   }

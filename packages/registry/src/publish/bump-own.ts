@@ -1,10 +1,11 @@
 // Which own skills get a new version. `bump.ts` works out what that does to their files.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { carrierOf, listOwnSkills, type OwnSkill } from "@skillberth/discover";
+import type { OwnSkill } from "@skillberth/discover";
 import { requireTool } from "@skillberth/export";
 import { expected, type SkillberthError } from "@skillberth/schema";
-import { NOT_OWN, ownershipIn, requireOwned } from "@skillberth/standing";
+import { ownershipIn, requireOwned } from "@skillberth/standing";
 import { bumpVersion, isSemver, type Release } from "@skillberth/versions";
 import {
   type Scope,
@@ -23,6 +24,7 @@ import {
   planToolBump,
   stageBump,
 } from "./bump.js";
+import { type SortedLibrary, sortLibrary } from "./own.js";
 
 export interface OwnBumpOptions extends BumpOptions {
   workspace: Workspace;
@@ -43,8 +45,7 @@ export interface BumpReport {
   failed: { name: string; error: SkillberthError }[];
   /** The bumped skills that carry a publisher's signature, which no longer fits their files. */
   staleSignatures: string[];
-  /** What lies in the library and is not own. */
-  skipped: { name: string; path: string; reason: string }[];
+  skipped: SortedLibrary["skipped"];
 }
 
 export interface ChangedBumpReport extends BumpReport {
@@ -74,7 +75,7 @@ export function bumpNamedTool(name: string, options: OwnBumpOptions): Promise<Bu
 export function bumpAll(options: BatchOptions): Promise<BumpReport> {
   const { workspace, scope = scopeFor(workspace) } = options;
   return transactOrPreview(options, scope, (transaction) => {
-    const { own, skipped } = sortOut(options);
+    const { own, skipped } = sortLibrary(workspace, scope);
     return { ...stageEach(transaction, own, options), skipped };
   });
 }
@@ -84,11 +85,8 @@ export async function bumpChanged(
   options: BatchOptions & SourceOptions,
 ): Promise<ChangedBumpReport> {
   const { workspace, scope = scopeFor(workspace) } = options;
-  const { own, skipped } = sortOut(options);
-  let round = await compareWithReleases(
-    own.filter((skill) => !carrierOf(skill, own)),
-    options,
-  );
+  const { publishable, skipped } = sortLibrary(workspace, scope);
+  let round = await compareWithReleases(publishable, options);
   const { registry, known } = round;
   const skills: Bump[] = [];
   const failed: BumpReport["failed"] = [];
@@ -113,20 +111,6 @@ export async function bumpChanged(
     staleSignatures,
     skipped,
   };
-}
-
-function sortOut({ workspace, scope = scopeFor(workspace) }: BatchOptions): {
-  own: OwnSkill[];
-  skipped: BumpReport["skipped"];
-} {
-  const ownershipOf = ownershipIn(workspace);
-  const own: OwnSkill[] = [];
-  const skipped: BumpReport["skipped"] = [];
-  for (const skill of listOwnSkills(scope)) {
-    if (ownershipOf(skill.path)) own.push(skill);
-    else skipped.push({ name: skill.name, path: skill.path, reason: NOT_OWN });
-  }
-  return { own, skipped };
 }
 
 function stageEach(

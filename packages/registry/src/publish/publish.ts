@@ -13,6 +13,7 @@ import {
   type Diagnostic,
   expected,
   hintOf,
+  listSome,
   next,
   type Profile,
   refused,
@@ -103,20 +104,18 @@ export function publishSkills(
     const cache = new ExportCache();
     let outage: SkillberthError | null = null;
     const results: Publication[] = [];
-    for (const skill of skills) {
-      const result = await attempt(skill, outage ?? clashOf(skill, skills), {
-        options,
-        registry,
-        account,
-        cache,
-        session,
-      });
-      // Asking again for each further skill would only repeat the wait.
-      if (hasCode(result.error, "source-unreachable")) outage = result.error;
-      results.push(result);
-      options.onProgress?.(result);
+    const run = { options, registry, account, cache, session };
+    try {
+      for (const skill of skills) {
+        const result = await attempt(skill, outage ?? clashOf(skill, skills), run);
+        // Asking again for each further skill would only repeat the wait.
+        if (hasCode(result.error, "source-unreachable")) outage = result.error;
+        results.push(result);
+        options.onProgress?.(result);
+      }
+    } finally {
+      await account.close();
     }
-    await account.close();
     const indexError = (await writer?.finish().catch(expected)) ?? null;
     return { registry: registry.location, skills: results, indexError };
   });
@@ -240,10 +239,9 @@ async function isPublished(
     const published = (await loadRelease(registry, name, release, options.config.limits)).tree;
     if (!sameContent(published, tree)) {
       const changed = diffTrees(published, tree).map(({ path }) => path);
-      const more = changed.length - MAX_FILES_SHOWN;
       throw problem(
         "version-exists",
-        `${label} is already published with other content: ${changed.slice(0, MAX_FILES_SHOWN).join(", ")}${more > 0 ? ` and ${more} more` : ""} changed.`,
+        `${label} is already published with other content: ${listSome(changed, MAX_FILES_SHOWN)} changed.`,
         advise`A published version never changes. Use ${bump}, then publish again.`,
       );
     }

@@ -7,7 +7,7 @@ import { byVersion } from "./releases.js";
 type Publisher = Pick<Release, "publishedFrom" | "signer" | "description">;
 
 /** In the order of publishing, in which a fix to an old line comes after higher versions. */
-export function inOrderPublished<T extends Release>(releases: readonly T[]): T[] {
+function inOrderPublished<T extends Release>(releases: readonly T[]): T[] {
   return releases.toSorted((a, b) => compareText(a.published, b.published) || byVersion(a, b));
 }
 

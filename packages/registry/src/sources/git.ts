@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import {
   type FoundSkill,
   findSkills,
+  isWithin,
   type LoadedSkill,
   locateSkills,
   resolvePath,
@@ -43,7 +44,7 @@ export async function listGit(source: ParsedSource, session: Session): Promise<L
   const { id, location } = source;
   const origin = { kind: "git", id, location, ...(ref && { ref }), resolved: commit } as const;
   const unsearched = submodules.filter(
-    (path) => isBelow(within, path) && !skills.some(({ folder }) => isBelow(folder, path)),
+    (path) => isWithin(within, path) && !skills.some(({ folder }) => isWithin(folder, path)),
   );
   const tree = { files, origin: { ...origin, reachable }, limits, withContents };
   const offered = skills.map((found) => ({
@@ -137,8 +138,4 @@ function filesOrNone(opened: OpenedCommit, folder: string, limits: Limits): stri
 function packagingOf(folder: string): string[] {
   if (posix.basename(folder) !== "skill") return [];
   return ["manifest.json", "signature.json"].map((name) => posix.join(folder, "..", name));
-}
-
-function isBelow(folder: string, path: string): boolean {
-  return folder === "" || `${path}/`.startsWith(`${folder}/`);
 }

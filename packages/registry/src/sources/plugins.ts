@@ -1,4 +1,5 @@
 // The plugins of any source that is a tree of files.
+
 import { posix } from "node:path";
 import {
   type FileSource,
@@ -14,7 +15,7 @@ import {
   readPlugin,
   type SkippedPath,
 } from "@skillberth/bundle";
-import { expected, type Limits } from "@skillberth/schema";
+import { expected, type Limits, listSome } from "@skillberth/schema";
 import type { Origin } from "@skillberth/workspace";
 
 /** A plugin that a source holds, or lies in. Only its manifests have been read. */
@@ -69,9 +70,10 @@ export async function searchPlugins(
     source,
   );
   const elsewhere = remote.map(({ file, entries }) => {
-    const names = entries.map(({ name }) => name);
-    const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
-    const listed = names.slice(0, MAX_NAMED).join(", ") + more;
+    const listed = listSome(
+      entries.map(({ name }) => name),
+      MAX_NAMED,
+    );
     return { path: `Part of ${file}`, reason: `it lists plugins of other sources (${listed})` };
   });
   return {

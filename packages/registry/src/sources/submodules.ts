@@ -36,7 +36,7 @@ export function emptySubmodules(source: FileSource, skill: string): string[] {
 }
 
 /** The source's root, and each folder from there to `folder`. */
-export function foldersDownTo(folder: string): string[] {
+function foldersDownTo(folder: string): string[] {
   const names = folder === "" ? [] : folder.split("/");
   return ["", ...names.map((_, index) => names.slice(0, index + 1).join("/"))];
 }

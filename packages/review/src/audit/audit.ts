@@ -14,7 +14,7 @@ import {
 import type { TrustClass } from "@skillberth/trust";
 import { contains, recover, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { mapAhead } from "../pipeline/ahead.js";
-import { withFetch } from "../pipeline/judge.js";
+import { withFetch } from "../pipeline/policy-fetch.js";
 import type { Options } from "../pipeline/sources.js";
 import { moveToQuarantine, type Quarantined } from "../quarantine/quarantine.js";
 import { explainAbsences } from "./absence.js";

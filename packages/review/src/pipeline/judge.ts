@@ -6,12 +6,13 @@ import {
   expected,
   type Hint,
   hinted,
+  hintOf,
   next,
+  refused,
   SkillberthError,
   type StepOptions,
 } from "@skillberth/schema";
 import type { Ownership } from "@skillberth/standing";
-import type { PolicyOptions } from "@skillberth/trust";
 import {
   checkReviewRequest,
   type Decision,
@@ -30,9 +31,9 @@ import {
 import type { VetReport } from "@skillberth/vet";
 import { createVetter, type Vetter, type VettingThread } from "@skillberth/vet";
 import type { Config, Origin } from "@skillberth/workspace";
-import { loadConfig } from "@skillberth/workspace";
 import type { Answer, Refused } from "../queue/model.js";
 import { ParentPlugins } from "./parent-plugins.js";
+import { withFetch } from "./policy-fetch.js";
 import type { Offer, Options } from "./sources.js";
 
 /** Bytes, with what is known of where they came from. */
@@ -86,16 +87,6 @@ export interface PermitOptions {
 export type Remedy = (
   approval: Pick<StepOptions, "approve" | "digest" | "accept" | "reason">,
 ) => Hint;
-
-/** Lets a policy that names a URL be read from there. */
-export function withFetch(
-  { workspace, offline, dryRun }: Pick<Options, "workspace" | "offline" | "dryRun">,
-  { network }: Config = loadConfig(workspace),
-): PolicyOptions {
-  const fetch = async (url: string): Promise<Uint8Array> =>
-    (await import("@skillberth/registry")).fetchBytes(url, { env: workspace.env, network });
-  return { fetch, offline, dryRun };
-}
 
 /** The middle of the pipeline: vets bytes and applies the scope's policy to them. */
 export class Judge {
@@ -163,7 +154,7 @@ export class Judge {
     const skill = loadedFrom(tree, folder);
     const identity = { ...skill, aliases: [folder], version: skill.header.version, origin: null };
     const ban = findBan(this.policy, identity);
-    if (ban) throw new SkillberthError({ ...ban, kind: "refused", code: "blacklisted" });
+    if (ban) throw refused("blacklisted", ban.message, hintOf(ban));
   }
 
   /** Throws the refusal, unless the skill is allowed or the caller's review makes it so. */
@@ -232,12 +223,11 @@ export class Judge {
 }
 
 function notApproved({ name }: Subject): SkillberthError {
-  return new SkillberthError({
-    kind: "refused",
-    code: "review-declined",
-    message: `${name} was not approved.`,
-    hint: "Run the command again for another look.",
-  });
+  return refused(
+    "review-declined",
+    `${name} was not approved.`,
+    "Run the command again for another look.",
+  );
 }
 
 function refusal(error: unknown): SkillberthError {

@@ -1,7 +1,8 @@
 // Several folders of a source can hold a skill of one name. They are copies of one skill, one build
 // of it for each agent, or different skills, and among different skills only the user chooses.
+
 import { HARNESSES, type Harness } from "@skillberth/discover";
-import { advise, blank, type Hint, next, suggestName, unsafe } from "@skillberth/schema";
+import { advise, blank, groupBy, type Hint, next, suggestName, unsafe } from "@skillberth/schema";
 import { folderKey, isFolderName } from "@skillberth/standing";
 import { publishedAmong } from "./published.js";
 import { keyOfTyped } from "./select.js";
@@ -22,13 +23,9 @@ const KNOWN = new Set([...LABELS.values()].flat());
 
 /** The offers that would fill one folder, together. */
 export function byFolder(offers: readonly Offer[]): Offer[][] {
-  const groups = new Map<string, Offer[]>();
-  for (const offer of offers) {
-    const { name } = offer;
-    const key = folderKey(isFolderName(name) ? name : (suggestName(name) ?? name));
-    groups.set(key, [...(groups.get(key) ?? []), offer]);
-  }
-  return [...groups.values()];
+  const folderOf = ({ name }: Offer): string =>
+    folderKey(isFolderName(name) ? name : (suggestName(name) ?? name));
+  return [...groupBy(offers, folderOf).values()];
 }
 
 /** A name means the skill that is published under it, if there is one. */

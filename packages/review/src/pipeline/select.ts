@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { closestMatch, unsafe, usage } from "@skillberth/schema";
+import { closestMatch, groupBy, listSome, unsafe, usage } from "@skillberth/schema";
 import { folderKey } from "@skillberth/standing";
 import { withoutSecrets } from "@skillberth/workspace";
 import type { Offer, OpenedSource } from "./sources.js";
@@ -37,14 +37,7 @@ export function finderIn({
     ({ origin }) => origin.path,
     ({ origin }) => posix.basename(origin.path),
   ];
-  const indexes = keys.map((keyOf) => {
-    const index = new Map<string, Offer[]>();
-    for (const offer of offers) {
-      const key = folderKey(keyOf(offer));
-      index.set(key, [...(index.get(key) ?? []), offer]);
-    }
-    return index;
-  });
+  const indexes = keys.map((keyOf) => groupBy(offers, (offer) => folderKey(keyOf(offer))));
   const [byName, byPath, byFolder] = indexes;
   return (name) => {
     const order = name.startsWith("./") ? [byPath, byName, byFolder] : indexes;
@@ -96,10 +89,7 @@ export function noSkills(text: string, [first]: OpenedSource["skipped"]): Error 
 }
 
 export function listNames(offers: readonly { name: string }[]): string {
-  const names = namesOf(offers);
-  const more = names.length - MAX_NAMES_SHOWN;
-  const shown = names.slice(0, MAX_NAMES_SHOWN).join(", ");
-  return more > 0 ? `${shown} and ${more} more` : shown;
+  return listSome(namesOf(offers), MAX_NAMES_SHOWN);
 }
 
 /** A typed source without the credentials that a URL may hold. */

@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { advise, hintOf, refused } from "@skillberth/schema";
 import { openAccount } from "@skillberth/standing";
 import { contains, openWorkspace, scopeFor, transact, type Workspace } from "@skillberth/workspace";
-import { withFetch } from "../pipeline/judge.js";
+import { withFetch } from "../pipeline/policy-fetch.js";
 import type { Options } from "../pipeline/sources.js";
 import { findQuarantined, type Quarantined, refuseOccupied, stageReturn } from "./quarantine.js";
 

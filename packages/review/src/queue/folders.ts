@@ -1,4 +1,5 @@
 // What lies in agents' folders: the same skills and plugins, and the same standing, that an audit sees.
+
 import { advise, next, usage, wordHint } from "@skillberth/schema";
 import {
   type Account,
@@ -12,7 +13,7 @@ import {
 } from "@skillberth/standing";
 import type { Scope } from "@skillberth/workspace";
 import type { Examined } from "../dossier.js";
-import { withFetch } from "../pipeline/judge.js";
+import { withFetch } from "../pipeline/policy-fetch.js";
 import type { Options } from "../pipeline/sources.js";
 import type { Lead, Reading } from "./model.js";
 import type { Sites } from "./site.js";

@@ -1,5 +1,5 @@
 // The order of the queue, and what in it one decision can settle.
-import { compareText } from "@skillberth/schema";
+import { compareText, groupBy } from "@skillberth/schema";
 import { type CapabilityKind, type Finding, gistOf } from "@skillberth/vet";
 import type { Waiting } from "./model.js";
 import { stillCounts } from "./why.js";
@@ -23,14 +23,7 @@ export function worstFirst(left: Waiting, right: Waiting): number {
 
 /** Skills that wait for one reason and have the same findings. The order is kept. */
 export function groupWaiting<Item extends Waiting>(waiting: readonly Item[]): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of waiting) {
-    const key = likenessOf(item);
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(item);
-  }
-  return [...groups.values()];
+  return [...groupBy(waiting, likenessOf).values()];
 }
 
 function likenessOf(item: Waiting): string {

@@ -1,5 +1,6 @@
 // The queue is a view: it is worked out from folders, locks, requests and reviews, and stores
 // nothing. Each decision is written at once, so there is no session to lose.
+
 import type { SkillTree } from "@skillberth/bundle";
 import { advise, expected, next, SkillberthError, unsafe } from "@skillberth/schema";
 import { type Account, openAccount } from "@skillberth/standing";
@@ -8,7 +9,7 @@ import { recover, type Scope, scopesOf, type Workspace } from "@skillberth/works
 import { type Approval, approverFor } from "../approve.js";
 import { blockRead } from "../block.js";
 import type { Examined } from "../dossier.js";
-import { withFetch } from "../pipeline/judge.js";
+import { withFetch } from "../pipeline/policy-fetch.js";
 import type { Options } from "../pipeline/sources.js";
 import { moveToQuarantine, type Quarantined } from "../quarantine/quarantine.js";
 import { Entries } from "./entries.js";

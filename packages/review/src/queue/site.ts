@@ -5,7 +5,7 @@ import { loadPolicy, type Policy } from "@skillberth/trust";
 import type { Scope, Workspace } from "@skillberth/workspace";
 import { type Comparer, createComparer } from "../compare.js";
 import { openPipeline, type Pipeline } from "../pipeline/assess.js";
-import { withFetch } from "../pipeline/judge.js";
+import { withFetch } from "../pipeline/policy-fetch.js";
 import type { Options } from "../pipeline/sources.js";
 
 /** A scope: its policy judges some bytes, and it keeps the decision on them. */

@@ -26,10 +26,7 @@ export function reviewersOf({ reviews }: Unit): string[] {
 }
 
 export function sourceOf({ source }: Unit): string | null {
-  if (!source) return null;
-  const { kind, location } = source;
-  if (kind === "plugin") return `the plugin ${location}`;
-  return kind === "bundled" ? `bundled with ${location}` : describeSource({ ...source, kind });
+  return source && describeSource(source);
 }
 
 export function commitOf({ source }: Unit): string | undefined {

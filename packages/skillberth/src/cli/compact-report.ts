@@ -33,9 +33,7 @@ export function compactReportLines(skills: readonly Reported[]): string[] {
 }
 
 /** Among several skills, each file is named with its skill. */
-export function mergedReport(
-  skills: readonly Reported[],
-): Pick<VetReport, "findings" | "coverage"> {
+function mergedReport(skills: readonly Reported[]): Pick<VetReport, "findings" | "coverage"> {
   const placed = <T extends Pick<Place, "file">>(name: string, facts: readonly T[]): T[] =>
     facts.map((fact) => (skills.length > 1 ? { ...fact, file: `${name}/${fact.file}` } : fact));
   return {

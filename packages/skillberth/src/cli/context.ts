@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join, relative, resolve } from "node:path";
-import { contains, openWorkspace } from "@skillberth/workspace";
+import { contains, expandHome, openWorkspace } from "@skillberth/workspace";
 import type { Context } from "./command.js";
 import { clearProgress, startProgress } from "./progress.js";
 import { oneLine, printLines, style } from "./terminal.js";
@@ -24,11 +24,7 @@ export function createContext({ json = false, yes = false, dryRun = false }: Com
     yes,
     dryRun,
     interactive: !json && Boolean(process.stderr.isTTY && process.stdin.isTTY),
-    resolve: (path) =>
-      resolve(
-        cwd,
-        path.replace(/^~(?=$|[/\\])/, () => home),
-      ),
+    resolve: (path) => resolve(cwd, expandHome(path, home)),
     display(path) {
       if (contains(project?.root ?? cwd, path)) return relative(cwd, path) || ".";
       return contains(home, path) ? join("~", relative(home, path)) : path;

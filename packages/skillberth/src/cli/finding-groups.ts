@@ -1,3 +1,4 @@
+import { listSome } from "@skillberth/schema";
 import type { WeighedFinding } from "@skillberth/trust";
 import { type Finding, foldedInto, gistOf } from "@skillberth/vet";
 import { remarksOn } from "./acceptances.js";
@@ -31,9 +32,6 @@ export function groupFindings<T extends WeighedFinding>(findings: readonly T[]):
 
 /** Such as "a.md:3, a.md:9, b.md:1 and 4 more". */
 export function placesOf(findings: readonly Finding[]): string {
-  const named = findings
-    .slice(0, PLACES_NAMED)
-    .map((finding) => `${finding.file}:${finding.line}${foldedInto(finding)}`);
-  const more = findings.length - named.length;
-  return named.join(", ") + (more > 0 ? ` and ${more} more` : "");
+  const places = findings.map((one) => `${one.file}:${one.line}${foldedInto(one)}`);
+  return listSome(places, PLACES_NAMED);
 }

@@ -1,4 +1,5 @@
 // What a searchable list holds and has ticked. It knows nothing of terminals.
+import { groupBy } from "@skillberth/schema";
 
 export interface Item<Value> {
   /** One value may stand in several groups. */
@@ -37,7 +38,9 @@ export class PickList<Value> {
     const words = typed.toLowerCase().split(/\s+/).filter(Boolean);
     const found = words.length > 0 ? ranked(this.picks, words) : null;
     this.matches = found?.length ?? null;
-    const groups = found ? new Map([["All matches", found]]) : grouped(this.picks);
+    const groups = found
+      ? new Map([["All matches", found]])
+      : groupBy(this.picks, ({ group = "All" }) => group);
     this.rows = [...groups].flatMap(([heading, picks]) => [
       ...(groups.size > 1 || (this.takesMany && picks.length > 1) ? [{ heading, picks }] : []),
       ...picks.map((pick) => ({ pick })),
@@ -85,17 +88,6 @@ export class PickList<Value> {
     const picks = !row ? [] : "pick" in row ? [row.pick] : this.takesMany ? row.picks : [];
     return picks.filter(({ disabled }) => !disabled).map(({ value }) => value);
   }
-}
-
-function grouped<Value>(picks: readonly Item<Value>[]): Map<string, Item<Value>[]> {
-  const groups = new Map<string, Item<Value>[]>();
-  for (const pick of picks) {
-    const { group = "All" } = pick;
-    const members = groups.get(group) ?? [];
-    groups.set(group, members);
-    members.push(pick);
-  }
-  return groups;
 }
 
 function ranked<Value>(picks: readonly Item<Value>[], words: readonly string[]): Item<Value>[] {

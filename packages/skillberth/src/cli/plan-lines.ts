@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { describeOmission } from "@skillberth/bundle";
 import type { Action, Applied, Change, Failure, Plan, UpdateDiff } from "@skillberth/install";
 import type { Comparison } from "@skillberth/review";
-import { formatBytes, SkillberthError } from "@skillberth/schema";
+import { formatBytes, groupBy, SkillberthError } from "@skillberth/schema";
 import { tagOf } from "@skillberth/standing";
 import type { VetReport } from "@skillberth/vet";
 import { contains } from "@skillberth/workspace";
@@ -93,13 +93,7 @@ function requestLines(requests: NonNullable<Plan["requests"]>, context: Context)
 
 /** A source that is out of reach fails each of its skills in the same words. */
 function byCause(failures: readonly Failure[]): Failure[][] {
-  const groups = new Map<string, Failure[]>();
-  for (const failure of failures) {
-    const group = groups.get(failure.error.message) ?? [];
-    groups.set(failure.error.message, group);
-    group.push(failure);
-  }
-  return [...groups.values()];
+  return [...groupBy(failures, ({ error }) => error.message).values()];
 }
 
 /** What a person should read before agreeing to a change. */

@@ -8,17 +8,13 @@ import { severityWord } from "./vet-report.js";
  * Every file of a skill, with each finding below its line. Nothing is masked, since this is the
  * text that is vouched for. The numbers keep a file's lines from passing for ours.
  */
-export function skillTextLines(
-  tree: SkillTree,
-  findings: readonly Finding[],
-  folder = "",
-): string[] {
+export function skillTextLines(tree: SkillTree, findings: readonly Finding[]): string[] {
   const entry = entryFileOf(tree);
   const files = [...(entry ? [entry] : []), ...tree.files.filter((file) => file !== entry)];
   return files.flatMap(({ path, bytes, executable }) => {
     const isText = !isBinary(bytes);
     const facts = [formatBytes(bytes.length), executable && "executable", !isText && "binary"];
-    const heading = `${style.bold(oneLine(folder + path))} (${facts.filter(Boolean).join(", ")})`;
+    const heading = `${style.bold(oneLine(path))} (${facts.filter(Boolean).join(", ")})`;
     if (!isText) return [heading];
 
     const flagged = findings.filter(({ file, severity }) => file === path && severity !== "note");

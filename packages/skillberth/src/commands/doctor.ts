@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import type { Overflow } from "@skillberth/discover";
 import type { Checkup, Explanation, Library } from "@skillberth/library";
-import { advise, next, wordHint } from "@skillberth/schema";
+import { advise, listSome, next, wordHint } from "@skillberth/schema";
 import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
 import { lackLines } from "../cli/lack-lines.js";
@@ -106,8 +106,7 @@ function agentLines(one: Checkup["agents"][number], context: Context): string[] 
 function overflowLines(overflow: Overflow, context: Context): string[] {
   const { budget, undescribed, unlisted, disable, offSwitch } = overflow;
   const line = (names: readonly string[], words: (count: string) => string): string[] => {
-    const more = names.length - NAMES_SHOWN;
-    const shown = names.slice(0, NAMES_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
+    const shown = listSome(names, NAMES_SHOWN);
     return names.length > 0
       ? [`    ${words(plural(names.length, "skill"))}: ${oneLine(shown)}`]
       : [];

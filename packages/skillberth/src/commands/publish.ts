@@ -1,9 +1,8 @@
 import { dirname } from "node:path";
-import { carrierOf, listOwnSkills, requireOwnSkill } from "@skillberth/discover";
+import { requireOwnSkill } from "@skillberth/discover";
 import { isSigningKeySet, loadSigningKey } from "@skillberth/export";
-import { type Publication, publishSkills } from "@skillberth/registry";
+import { type Publication, publishSkills, sortLibrary } from "@skillberth/registry";
 import { type Profile, SkillberthError } from "@skillberth/schema";
-import { ownershipIn } from "@skillberth/standing";
 import { loadConfig, scopeFor } from "@skillberth/workspace";
 import { unusedWarnings } from "../cli/acceptances.js";
 import type { Context, Outcome } from "../cli/command.js";
@@ -34,7 +33,6 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const profile = input.profile ?? (config.publish.profile as Profile | "forge");
   const forged = profile === "forge";
   const evals = input.requireEvals || config.requireEvals?.includes("publish");
-  const ownershipOf = ownershipIn(workspace);
   const signs = input.sign || input.key !== undefined || isSigningKeySet(workspace);
   const key = signs
     ? loadSigningKey(workspace, input.key && context.resolve(input.key))
@@ -43,19 +41,14 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const named = [...new Set(names.map((typed) => ownNameOf(typed, scope, context)))].map((name) =>
     requireOwnSkill(workspace, name, [scope]),
   );
-  const all = names.length > 0 ? [] : listOwnSkills(scope);
-  const own = new Set(all.filter(({ path }) => ownershipOf(path)));
-  const carried = [...own].flatMap((skill) => {
-    const carrier = carrierOf(skill, [...own]);
-    return carrier ? { name: skill.name, path: skill.path, inside: carrier.name } : [];
-  });
+  const all = names.length > 0 ? null : sortLibrary(workspace, scope);
+  const { publishable: chosen = named, carried = [] } = all ?? {};
   for (const { path, inside } of carried) {
     context.warn(
       `${context.display(path)} is not named after its folder, so it goes only as a part of ${inside}.`,
     );
   }
-  const chosen = [...named, ...own].filter(({ path }) => !carried.some((one) => one.path === path));
-  const skipped = all.filter((skill) => !own.has(skill)).map(({ name, path }) => ({ name, path }));
+  const skipped = (all?.skipped ?? []).map(({ name, path }) => ({ name, path }));
   for (const { path } of skipped) {
     context.warn(
       `${context.display(path)} was installed, cloned or linked here, so it is left out.`,

@@ -1,5 +1,5 @@
 import { formatBytes } from "@skillberth/schema";
-import { describeSource, type SkillSource } from "@skillberth/standing";
+import { describeSource } from "@skillberth/standing";
 import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
 import { withLibrary, withShortPaths } from "../cli/library.js";
@@ -20,7 +20,7 @@ export function run({ name }: { name: string }, context: Context): Promise<Outco
       File: context.display(skill.entry),
       Scope: skill.plugin ? `${skill.scope}, plugin ${skill.plugin}` : skill.scope,
       State: skill.state && `${skill.state}: ${STATE_MEANINGS[skill.state]}`,
-      Source: sourceWords(skill.source),
+      Source: skill.source && describeSource(skill.source),
       Trust: skill.trust,
       Because: decision && withShortPaths(context, decision.reason),
       Verdict: skill.verdict,
@@ -64,11 +64,4 @@ export function run({ name }: { name: string }, context: Context): Promise<Outco
     ];
     return { data: skill, text };
   });
-}
-
-function sourceWords(source: SkillSource | null): string {
-  if (!source) return "";
-  const { kind, location } = source;
-  if (kind === "plugin") return `the plugin ${location}`;
-  return kind === "bundled" ? `bundled with ${location}` : describeSource({ ...source, kind });
 }

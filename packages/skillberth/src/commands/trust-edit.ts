@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { withFetch } from "@skillberth/review";
 import {
   addTrust,
@@ -9,7 +8,7 @@ import {
 } from "@skillberth/trust";
 import { personAt, scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
-import { oneLine } from "../cli/terminal.js";
+import { oneLine, plural } from "../cli/terminal.js";
 
 interface Input {
   sourceOrKey: string;
@@ -71,13 +70,9 @@ export async function exportList(
   context: Context,
 ): Promise<Outcome> {
   const { workspace, dryRun } = context;
-  const file = output === undefined ? undefined : resolve(workspace.cwd, output);
+  const file = output === undefined ? undefined : context.resolve(output);
   const exported = await exportReviews(workspace, scopeFor(workspace, global), { file, dryRun });
-  const { length } = exported.reviews;
-  const [what, where] = [
-    `${length} review${length === 1 ? "" : "s"}`,
-    context.display(exported.file),
-  ];
+  const [what, where] = [plural(exported.reviews.length, "review"), context.display(exported.file)];
   const text = exported.changed
     ? `${dryRun ? "Would write" : "Wrote"} ${what} to ${where}.`
     : `${where} is up to date, with ${what}.`;

@@ -1,3 +1,4 @@
+import { withFetch } from "@skillberth/review";
 import { hasExpired, loadPolicy, type Policy } from "@skillberth/trust";
 import { loadConfig, scopeFor } from "@skillberth/workspace";
 import { citationText, describeBan, policyPlace } from "../cli/citation.js";
@@ -12,10 +13,12 @@ export async function run(
 ): Promise<Outcome> {
   const { workspace, dryRun } = context;
   const scope = scopeFor(workspace, global);
-  const { network } = loadConfig(workspace, scope);
-  const fetch = async (url: string): Promise<Uint8Array> =>
-    (await import("@skillberth/registry")).fetchBytes(url, { env: workspace.env, network });
-  const policy = await loadPolicy(workspace, scope, { fetch, offline, dryRun });
+  const config = loadConfig(workspace, scope);
+  const policy = await loadPolicy(
+    workspace,
+    scope,
+    withFetch({ workspace, offline, dryRun }, config),
+  );
   for (const warning of policy.warnings) context.warn(warning);
 
   const layers = policy.layers.map(({ kind, file }) => ({ kind, file }));

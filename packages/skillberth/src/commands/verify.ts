@@ -1,6 +1,13 @@
 import { type VerifiedBundle, verifyBundle } from "@skillberth/export";
+import { withFetch } from "@skillberth/review";
 import { refused, type SkillberthError } from "@skillberth/schema";
-import { describeCitation, findBan, loadPolicy, type Policy } from "@skillberth/trust";
+import {
+  describeCitation,
+  findBan,
+  loadPolicy,
+  type Policy,
+  strongestKey,
+} from "@skillberth/trust";
 import { loadConfig, scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { oneLine, plural, style } from "../cli/terminal.js";
@@ -26,13 +33,15 @@ export async function run(
 ): Promise<Outcome> {
   const { workspace, dryRun } = context;
   const scope = scopeFor(workspace, global);
-  const { limits, network } = loadConfig(workspace, scope);
+  const config = loadConfig(workspace, scope);
   const file = context.resolve(bundle);
-  const skill = await verifyBundle(file, { limits });
+  const skill = await verifyBundle(file, { limits: config.limits });
 
-  const fetch = async (url: string): Promise<Uint8Array> =>
-    (await import("@skillberth/registry")).fetchBytes(url, { env: workspace.env, network });
-  const policy = await loadPolicy(workspace, scope, { fetch, offline, dryRun });
+  const policy = await loadPolicy(
+    workspace,
+    scope,
+    withFetch({ workspace, offline, dryRun }, config),
+  );
   for (const warning of policy.warnings) context.warn(warning);
   const { sentence, error, ...standing } = standingOf(skill, policy);
 
@@ -81,8 +90,7 @@ function standingOf(skill: VerifiedBundle, policy: Policy): BundleTrust {
   }
   if (signer === null) return { status: "unsigned", class: null, sentence: "and unsigned" };
 
-  const rules = policy.keys.filter(({ key, overruled }) => key === signer && !overruled);
-  const rule = rules.find((one) => one.class === "gold") ?? rules[0];
+  const rule = strongestKey(policy.keys.filter(({ key }) => key === signer));
   if (!rule)
     return {
       status: "unknown-signer",

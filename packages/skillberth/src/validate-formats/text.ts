@@ -1,5 +1,6 @@
 import type { ValidatedSkill } from "@skillberth/library";
 import type { Diagnostic, Severity } from "@skillberth/schema";
+import { groupBy } from "@skillberth/schema";
 import type { Context } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
 import { oneLine, plural, style } from "../cli/terminal.js";
@@ -19,14 +20,10 @@ export function validationLines(
   full: boolean,
   context: Context,
 ): string[] {
-  const groups = new Map<string, Repeat[]>();
-  for (const skill of skills) {
-    for (const diagnostic of skill.diagnostics) {
-      const key = `${diagnostic.severity} ${diagnostic.code} ${diagnostic.remedy}`;
-      const repeat = { diagnostic, skill };
-      groups.get(key)?.push(repeat) ?? groups.set(key, [repeat]);
-    }
-  }
+  const repeats = skills.flatMap((skill) =>
+    skill.diagnostics.map((diagnostic) => ({ diagnostic, skill })),
+  );
+  const groups = groupBy(repeats, ({ diagnostic: it }) => `${it.severity} ${it.code} ${it.remedy}`);
   return [
     ...skills.flatMap((skill) => repairLines(skill, context)),
     ...(full ? skills.flatMap((skill) => mutedLines(skill, context)) : []),

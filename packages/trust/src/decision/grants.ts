@@ -5,6 +5,7 @@ import type { SkillTree } from "@skillberth/bundle";
 import type { Origin } from "@skillberth/workspace";
 import type { Review } from "../policy/formats.js";
 import type { Objection, Policy } from "../policy/model.js";
+import { strongestKey } from "../policy/model.js";
 import { type Approvals, approvalsOf } from "../reviews/approvals.js";
 import { bookOf } from "../reviews/book.js";
 import { describeApproval, describeDoubt, describeShortfall, namesOf } from "../reviews/wording.js";
@@ -61,8 +62,7 @@ export function byKey({ keys }: Policy, { signer, tree }: Claimant, now: Date): 
 function bySigner(keys: Policy["keys"], signer: string | null): Claim {
   if (signer === null) return none("key", "it is not signed");
   const listed = keys.filter(({ key }) => key === signer);
-  const valid = listed.filter(({ overruled }) => !overruled);
-  const rule = valid.find((key) => key.class === "gold") ?? valid[0];
+  const rule = strongestKey(listed);
   if (rule) {
     const message = `it is signed by the ${rule.class} key ${rule.name ? `"${rule.name}"` : signer}`;
     return { class: rule.class, step: step("key", "grant", message, rule.cite) };

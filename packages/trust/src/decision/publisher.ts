@@ -1,5 +1,6 @@
 // What a policy makes of the signature that a publisher put among a skill's files. It is read from
 // the bytes each time, so it holds for them wherever they lie, and ends with the first edit.
+
 import {
   type Certificate,
   hasIssued,
@@ -9,6 +10,7 @@ import {
   type SkillTree,
 } from "@skillberth/bundle";
 import type { Citation, Policy } from "../policy/model.js";
+import { strongestKey } from "../policy/model.js";
 
 type Keys = Policy["keys"];
 
@@ -65,7 +67,7 @@ export function isSignedUnder(key: string, tree: SkillTree, keys: Keys = []): bo
   return completed(ownSignature(tree)?.chain ?? [], keys).some((one) => answersTo(one, key));
 }
 
-export function isCertificateKey(key: string): boolean {
+function isCertificateKey(key: string): boolean {
   return /^(x509|spki):/.test(key);
 }
 
@@ -88,8 +90,7 @@ function judge(
   }
 
   const listed = keys.filter(({ key }) => chain.some((one) => answersTo(one, key)));
-  const valid = listed.filter(({ overruled }) => !overruled);
-  const rule = valid.find((one) => one.class === "gold") ?? valid[0];
+  const rule = strongestKey(listed);
   const anchor = rule && chain.find((one) => answersTo(one, rule.key));
   const relied = anchor ? chain.slice(0, chain.indexOf(anchor) + 1) : chain;
   const lapse = relied.map((one) => lapseOf(one, now)).find(Boolean);

@@ -1,9 +1,10 @@
 // Whose signatures a review needs. Each layer's list has to be satisfied on its own, so that none
 // can loosen another, and a list may only choose among the approvers of its organisation.
+
 import { foldName } from "../decision/bans.js";
 import {
   type Approver,
-  type Citation,
+  cite,
   describeCitation,
   type Layer,
   type Overrulable,
@@ -91,8 +92,4 @@ function doubtsAbout(approvers: Approvers["approvers"], quorums: readonly Quorum
 
 function numberIn({ settings }: Layer): number {
   return settings.approvals ?? 1;
-}
-
-function cite({ kind, file }: Layer, at: string): Citation {
-  return { layer: kind, file, at };
 }

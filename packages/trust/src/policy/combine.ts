@@ -1,5 +1,6 @@
 // Restrictions from all layers add up, and no setting cancels one. Only what gives trust (sources,
 // keys, reviews) can be overruled. That is why no layer can loosen another.
+
 import type { Scope } from "@skillberth/workspace";
 import { withBook } from "../reviews/book.js";
 import { approversAmong } from "./approvers.js";
@@ -13,6 +14,7 @@ import type {
   Policy,
   ReviewRule,
 } from "./model.js";
+import { cite } from "./model.js";
 
 const DEFAULT_SOURCES = [
   "github.com/anthropics/skills",
@@ -150,8 +152,4 @@ export function fixedFor(
 /** Whether `other` is `layer` itself or one that it extends. */
 function speaksFor(layer: Layer, other: Layer): boolean {
   return layer.file === other.file || layer.above.includes(other.file);
-}
-
-function cite({ kind, file }: Layer, at: string): Citation {
-  return { layer: kind, file, at };
 }

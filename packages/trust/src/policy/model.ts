@@ -160,6 +160,16 @@ export function waitingTimeFor({ waitingTimes = [] }: Policy, id: string): Waiti
   return applying.sort((left, right) => right.days - left.days)[0] ?? null;
 }
 
+/** Of the rules that list a signer, the one that gives its class. None, if all are overruled. */
+export function strongestKey(listed: Policy["keys"]): KeyRule | undefined {
+  const valid = listed.filter(({ overruled }) => !overruled);
+  return valid.find((rule) => rule.class === "gold") ?? valid[0];
+}
+
+export function cite({ kind, file }: Layer, at: string): Citation {
+  return { layer: kind, file, at };
+}
+
 export function describeCitation({ layer, file, at }: Citation): string {
   return layer === "built-in" ? "the built-in policy" : `${at} in ${file}`;
 }

@@ -1,7 +1,9 @@
 // Where the layers of a policy are.
+
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import {
+  expandHome,
   projectAt,
   realPath,
   type Scope,
@@ -82,7 +84,7 @@ export function baseOf(file: string): string {
 /** Makes absolute a path or URL that a policy names. */
 export function locate(text: string, base: string, { home }: Workspace, cite: Citation): string {
   if (!isUrl(base) && !/^[a-z][a-z0-9+.-]+:\/\//i.test(text)) {
-    const expanded = text.replace(/^~(?=$|[/\\])/, () => home);
+    const expanded = expandHome(text, home);
     return realPath(resolve(base, expanded));
   }
   const from = isUrl(base) ? base : undefined;

@@ -1,10 +1,11 @@
 // The key that a reviewer signs with.
+
 import { createPrivateKey } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { publicKeyOf } from "@skillberth/bundle";
 import { advise, decodeText, next, type SkillberthError, unsafe, usage } from "@skillberth/schema";
-import { Git, type Workspace } from "@skillberth/workspace";
+import { expandHome, Git, type Workspace } from "@skillberth/workspace";
 import type { Review } from "../policy/formats.js";
 import { statementOf } from "../stored/records.js";
 import { keyInBlob, type PublicKey, readPublicKey } from "./keys.js";
@@ -26,10 +27,7 @@ const USE_A_KEY = advise`Name an OpenSSH key (Ed25519, ECDSA, a security key, or
 /** `file` is a private key, or the `.pub` file of one that lies beside it or in an agent. */
 export async function signerIn(file: string, session: Session): Promise<Signer> {
   const { cwd, home } = session.workspace;
-  const path = resolve(
-    cwd,
-    file.replace(/^~(?=[/\\])/, () => home),
-  );
+  const path = resolve(cwd, expandHome(file, home));
   // Not echoed: what is pasted in place of a path is the key itself.
   if (/\n|-----BEGIN/.test(file)) throw unusable("The key was given as text, not as a file");
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
