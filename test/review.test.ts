@@ -40,6 +40,16 @@ test("without a terminal it only lists, a refused install among the rest", async
 });
 
 describe.runIf(process.platform !== "win32")("on a terminal", () => {
+  test("an approval turns on again what the guard had switched off", async () => {
+    const box = sandbox({ ".claude/skills/hand/SKILL.md": skillMd("hand") });
+    await box.run(["guard", "install", "-a", "claude-code", "--switch-off"]);
+    const walk = inTerminal(box, ["review"]);
+    await walk.answer(MENU, "a");
+    await walk.answer("What did you check?", "Read it", KEYS.enter);
+    expect(await walk.exit()).toBe(0);
+    expect(walk.screen()).toContain("hand is no longer switched off");
+  });
+
   test("the walk can be left and resumed, and ends in a green audit", async () => {
     const box = installedByHand();
     const first = inTerminal(box, ["review"], { env: { PAGER: "sed s/^/paged:/" } });

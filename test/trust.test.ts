@@ -77,6 +77,8 @@ test("a batch is approved skill by skill, and a blocking finding only by its rul
   const first = await json(["approve", many, ...REASON]);
   expect(statuses(first)).toEqual([3, "approved", "refused"]);
   const [, id] = /--accept (\S+)/.exec(first.data.error.hint);
+  const install = ["install", many, "-s", "b", "-a", "codex", "--approve", "--dry-run", ...REASON];
+  expect((await json([...install, "--accept", `other,${id}`])).status).toBe(0);
   const second = await json(["approve", many, "--accept", id, ...REASON]);
   expect(statuses(second)).toEqual([0, "unchanged", "approved"]);
 });

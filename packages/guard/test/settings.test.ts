@@ -176,6 +176,18 @@ test("off switches are set, spare the user's own, and go with the refusal or the
   expect(state()).toEqual(before);
 });
 
+test("an off switch is taken out of a file that was saved with other line endings since", async () => {
+  const config = "~/.codex/config.toml";
+  const { install, remove, read, add } = project({
+    ...skillsAt(".agents/skills/c"),
+    [config]: 'model = "x"\n',
+  });
+  await install({ agents: ["codex"], switchOff: true });
+  add({ [config]: read(config).replaceAll("\n", "\r\n") });
+  await remove();
+  expect(read(config)).toBe('model = "x"\r\n');
+});
+
 test("a policy can require the guard, and a strict audit then checks that it refuses", async () => {
   const { workspace, install, add } = project({
     ".skillberth/sources.json": '{"requireGuard": ["claude-code"]}',

@@ -359,6 +359,13 @@ describe("a refused install", () => {
     expect(await box.whys()).toEqual(["demo requested"]);
   });
 
+  test("is not settled by a ban on other versions", async () => {
+    const box = reviewing({ "demo/SKILL.md": versioned("demo", "3.0.0") });
+    await box.install();
+    await blockSkills({ name: "demo", versions: "<2", reason: "Bad" }, box.options);
+    expect(await box.whys()).toEqual(["demo requested"]);
+  });
+
   test("that outlived its approval or install ends when that is repeated", async () => {
     const box = reviewing({ "demo/SKILL.md": skillMd("demo") });
     await box.install();

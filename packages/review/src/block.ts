@@ -19,8 +19,8 @@ import {
   removeBans,
 } from "@skillberth/trust";
 import { loadConfig, realPath, type Scope, type Workspace } from "@skillberth/workspace";
-import { withFetch } from "./pipeline/judge.js";
 import { selectUnits } from "./pipeline/plugins.js";
+import { withFetch } from "./pipeline/policy-fetch.js";
 import { type Options, Sources } from "./pipeline/sources.js";
 import { dropSettledRequests } from "./queue/requests.js";
 

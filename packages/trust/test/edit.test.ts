@@ -3,6 +3,7 @@ import { join } from "node:path";
 import {
   addBans,
   addTrust,
+  fingerprintOf,
   type ReviewRequest,
   recordReview,
   removeBans,
@@ -158,6 +159,15 @@ test("bans are added once and lifted one by one; a corrupt file is left alone", 
     code: "blacklist-corrupt",
   });
   expect(text("blacklist")).toBe("{");
+});
+
+test("lifting the ban on a fingerprint leaves the other bans", async () => {
+  const { workspace, scope } = policies();
+  const fingerprint = fingerprintOf(subject().tree);
+  await addBans(workspace, scope, [{ name: "other" }, { fingerprint }]);
+  expect((await removeBans(workspace, scope, [{ fingerprint }])).entries).toMatchObject([
+    { fingerprint },
+  ]);
 });
 
 describe("the schema that an editor finds", () => {

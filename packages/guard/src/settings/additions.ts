@@ -40,7 +40,10 @@ export function withAddition(text: Text, addition: Addition): string {
 export function withoutAddition(text: Text, addition: Addition): Text {
   if (text === null || !holds(text, addition)) return text;
   if ("at" in addition) return without(text, pathOf(text, addition) as JSONPath);
-  return text.replace(addition.value, "") || null;
+  const saved = text.includes(addition.value)
+    ? addition.value
+    : addition.value.replaceAll("\n", "\r\n");
+  return text.replace(saved, "") || null;
 }
 
 /** Takes out the hooks of ours, whichever release or mode wrote them. */

@@ -21,6 +21,8 @@ import { soonAfter } from "./why.js";
 interface Pointer {
   name: string;
   digest: string;
+  /** As claimed. Without one, a ban on any version of the name would pass for an answer. */
+  version: string | null;
   /** Null when only reading the bytes can tell whether they wait. */
   why: Why | null;
   source: LockedSource | null;
@@ -52,9 +54,9 @@ function requested(site: Site, unread: Unread[]): Pointer[] {
     unread.push({ name, digest: null, why: null, error }),
   );
   return filed.map(({ path, request }) => {
-    const { name, digest, selfContained } = request;
+    const { name, digest, version, selfContained } = request;
     const source = sourceOf(request, scope);
-    const pointer: Pointer = { name, digest, why: "requested", source };
+    const pointer: Pointer = { name, digest, version, why: "requested", source };
     if (!source) return pointer;
     const find = (): Promise<Reading[]> =>
       readPinned(site, name, { source, digest, selfContained }).catch((error) => {
@@ -78,6 +80,7 @@ function locked(site: Site): Pointer[] {
     .map(([folder, entry]) => ({
       name: entry.name ?? folder,
       digest: entry.digest,
+      version: entry.version,
       why: null,
       source: entry.source,
       find: () => readPinned(site, folder, entry),
@@ -92,9 +95,10 @@ function reviewed(site: Site, policy: Policy, now: Date): Pointer[] {
   };
   const reviews = unfinishedReviews(policy, now, soonAfter(now)).filter((it) => !isOvertaken(it));
   const readNamed = readerByName(site, new Set(reviews.map(({ name }) => name)));
-  return reviews.map(({ name, digest, source }) => ({
+  return reviews.map(({ name, digest, version, source }) => ({
     name,
     digest,
+    version,
     why: approvalsOf(policy, digest, now).needed > 0 ? "second-signature" : "lapsing",
     source: null,
     find: source === undefined ? undefined : () => readNamed(source, name),

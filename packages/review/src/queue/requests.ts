@@ -123,7 +123,7 @@ export async function fileRequests(
 /** Whether some bytes are approved or banned, as far as their digest and name can show. */
 export function isSettled(
   policy: Policy,
-  { name, digest, version = null }: { name: string; digest: string; version?: string | null },
+  { name, digest, version }: Pick<InstallRequest, "name" | "digest" | "version">,
   now: Date,
 ): boolean {
   const bytes = { name, version, tree: emptyTree(digest), origin: null, signer: null, own: null };

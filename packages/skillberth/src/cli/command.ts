@@ -29,6 +29,8 @@ export interface OptionDefinition {
   default?: string;
   /** Takes a whole number, zero or more. */
   integer?: boolean;
+  /** Takes several words, which commas may join too. */
+  list?: boolean;
 }
 
 export interface Context {

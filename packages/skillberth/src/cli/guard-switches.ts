@@ -8,7 +8,7 @@ import { oneLine } from "./terminal.js";
 /** The commands that can settle a refusal. `add` is `trust add`. */
 const SETTLING: ReadonlySet<string> = new Set([
   ...["approve", "unblock", "add", "install", "update", "remove", "rollback", "enable"],
-  ...["import", "audit"],
+  ...["import", "audit", "review", "find"],
 ]);
 
 /** Lets an agent list a skill again as soon as the guard would no longer refuse it. */

@@ -119,10 +119,12 @@ function toOption({
   choices,
   default: fallback,
   integer,
+  list,
 }: OptionDefinition): Option {
   const option = new Option(flags, description);
   if (choices) option.choices(choices);
   if (integer) option.argParser(toInteger);
+  if (list) option.argParser((word, earlier: string[] = []) => [...earlier, ...word.split(",")]);
   if (fallback !== undefined) option.default(integer ? toInteger(fallback) : fallback);
   return option;
 }

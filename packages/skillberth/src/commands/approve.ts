@@ -26,8 +26,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     context.note(reportLines(approval).join("\n"));
     return ask(`Approve these bytes of ${approval.name}?`);
   };
-  const rules = accept.flatMap((list) => list.split(","));
-  const request = { reason, reviewer, digest, accept: rules, expires, key };
+  const request = { reason, reviewer, digest, accept, expires, key };
   const skills = await approveSource(source, request, {
     ...options,
     plugins: true,
@@ -35,7 +34,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   });
 
   const found = skills.flatMap(({ report }) => report?.findings ?? []);
-  for (const rule of rules) {
+  for (const rule of accept) {
     if (found.some((finding) => finding.rule === rule && finding.severity !== "note")) continue;
     warnings.push(`--accept ${rule} matches no finding above a note, and was not recorded.`);
     context.warn(warnings.at(-1) as string);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type CreatePlan, planSkill, stageFiles } from "@skillberth/scaffold";
-import { type SkillberthError, usage } from "@skillberth/schema";
+import { type SkillberthError, shellWord, usage } from "@skillberth/schema";
 import { scopeFor, transact } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { BUILT_IN_NAMES } from "../definitions/index.js";
@@ -70,12 +70,12 @@ function toInputs(assignments: readonly string[]): Record<string, string> {
 function nextStep({ name, type }: CreatePlan, path: string): string {
   switch (type) {
     case "tool":
-      return `Run it with \`${path.endsWith(".py") ? "python3" : "node"} ${path}\`.`;
+      return `Run it with \`${path.endsWith(".py") ? "python3" : "node"} ${shellWord(path)}\`.`;
     case "handler":
       return `Edit it, run \`skillberth reload\`, then \`skillberth ${name} help\`.`;
     case "hook":
       return "Edit it, then run `skillberth reload`.";
     default:
-      return `Edit it, then check it with \`skillberth validate ${path}\`.`;
+      return `Edit it, then check it with \`skillberth validate ${shellWord(path)}\`.`;
   }
 }

@@ -1,4 +1,5 @@
 import { rewriteSource } from "@skillberth/review";
+import { shellWord } from "@skillberth/schema";
 import type { Context, Outcome } from "../cli/command.js";
 import { readingOptions, type SourceInput } from "../cli/review-source.js";
 import { oneLine, plural } from "../cli/terminal.js";
@@ -29,7 +30,9 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     `Its licence: ${oneLine(original.license ?? "none stated")}`,
     ...(dryRun
       ? []
-      : [`Write your own, then check it with \`skillberth validate ${display(path)}\`.`]),
+      : [
+          `Write your own, then check it with \`skillberth validate ${shellWord(display(path))}\`.`,
+        ]),
   ];
   const created = { name: "after_skill_create", payload: { name, type: "skill", path } };
   return { data: { ...rewrite, warnings, dryRun }, text, events: dryRun ? [] : [created] };

@@ -1,4 +1,5 @@
 import type { AnnotateResult, DeletedSkill, SyncOptions } from "@skillberth/library";
+import { shellWord } from "@skillberth/schema";
 import type { Context, Outcome } from "../cli/command.js";
 import { withLibrary } from "../cli/library.js";
 import { misuse } from "../cli/misuse.js";
@@ -58,6 +59,6 @@ function deletedLine(
     `${name} (${context.display(entry)}, snapshot of ${takenAt.slice(0, 10)})`,
   );
   if (status !== "missing") return `${style.green(status)} ${subject}`;
-  const next = error?.message ?? `\`skillberth sync --restore ${name}\` brings it back.`;
+  const next = error?.message ?? `\`skillberth sync --restore ${shellWord(name)}\` brings it back.`;
   return `${style.yellow("deleted")} ${subject}. ${oneLine(next)}`;
 }

@@ -5,7 +5,11 @@ const REVIEW: OptionDefinition[] = [
   { flags: "--approve", description: "record a review of bytes that would be refused" },
   { flags: "--reason <text>", description: "with --approve: what you checked (required)" },
   { flags: "--digest <digest>", description: "with --approve: only the bytes that vet showed" },
-  { flags: "--accept <rules...>", description: "with --approve: accept these rules' findings" },
+  {
+    flags: "--accept <rules...>",
+    list: true,
+    description: "with --approve: accept these rules' findings",
+  },
   { flags: "--expires <when>", description: "with --approve: as YYYY-MM-DD, or days as 90d" },
   { flags: "--key <file>", description: "with --approve: sign the review with this key" },
 ];

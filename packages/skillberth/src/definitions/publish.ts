@@ -34,6 +34,7 @@ export const PUBLISH_COMMANDS: CommandDefinition[] = [
       REQUIRE_EVALS,
       {
         flags: "--accept <rules...>",
+        list: true,
         description: "publish this once despite these blocking findings",
       },
       {

@@ -55,7 +55,11 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
     options: [
       { flags: "--reason <text>", description: "what you checked (required)" },
       { flags: "--digest <digest>", description: "approve only the bytes that vet showed" },
-      { flags: "--accept <rules...>", description: "accept the findings of these rules" },
+      {
+        flags: "--accept <rules...>",
+        list: true,
+        description: "accept the findings of these rules",
+      },
       { flags: "--expires <when>", description: "the last day, as YYYY-MM-DD, or days as 90d" },
       REVIEW_KEY,
       {

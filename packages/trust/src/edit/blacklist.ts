@@ -74,6 +74,8 @@ export async function removeBans(
     (versions === undefined || validRange(versions) === rangeOf(entry)) &&
     (source === undefined ||
       (entry.source !== undefined && sameSource(entry.source, source, workspace, scope))) &&
+    // Beside a digest it only widens the ban, and it changes with the templates.
+    (rest.digest !== undefined || !rest.fingerprint || rest.fingerprint === entry.fingerprint) &&
     (["digest", "file", "key"] as const).every(
       (condition) => rest[condition] === undefined || rest[condition] === entry[condition],
     );

@@ -1,4 +1,5 @@
 import { auditLibrary } from "@skillberth/forge";
+import { shellWord } from "@skillberth/schema";
 import { scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../../cli/command.js";
 import { oneLine, plural, style, table } from "../../cli/terminal.js";
@@ -29,7 +30,7 @@ export async function run(
         ]),
       ),
       `Audited ${plural(skills.length, "skill")}: ${proposals.length} to retire${unknown > 0 ? `, ${unknown} with too little history to tell` : ""}.`,
-      ...proposals.map((name) => `  skillberth retire ${oneLine(name)}`),
+      ...proposals.map((name) => `  skillberth retire ${oneLine(shellWord(name))}`),
     ],
   };
 }

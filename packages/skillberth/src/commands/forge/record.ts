@@ -1,4 +1,5 @@
 import { type RunRequest, recordRun } from "@skillberth/forge";
+import { shellWord } from "@skillberth/schema";
 import type { Context, Outcome } from "../../cli/command.js";
 import { misuse } from "../../cli/misuse.js";
 import { oneLine } from "../../cli/terminal.js";
@@ -19,7 +20,9 @@ export async function run({ outcome, ...input }: Input, context: Context): Promi
     text: [
       `${dryRun ? "Would record" : "Recorded"} a ${outcome} of ${name}.`,
       ...(outcome === "failure"
-        ? [`If the skill was at fault, mend it with \`skillberth forge revise ${name}\`.`]
+        ? [
+            `If the skill was at fault, mend it with \`skillberth forge revise ${shellWord(name)}\`.`,
+          ]
         : []),
     ],
   };
