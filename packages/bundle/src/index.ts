@@ -1,6 +1,7 @@
 export { archiveKind, type OpenedArchive, openArchive } from "./archive/open.js";
 export { type ArchiveFile, writeZip } from "./archive/write-zip.js";
 export { enforceLimit } from "./failures.js";
+export * from "./internal.js";
 export {
   type BundleContent,
   bundleFiles,
@@ -18,41 +19,11 @@ export {
   manifestMismatch,
   type Requirements,
 } from "./manifest.js";
-/** @internal */
-export { type Certificate, hasIssued, readCertificate } from "./oms/certificates.js";
-/** @internal */
-export {
-  type Mismatch,
-  type PublisherSignature,
-  publisherSignaturesIn,
-} from "./oms/signatures.js";
 export { openPath } from "./open-path.js";
 export { below, isWithin, pathProblem } from "./paths.js";
-/** @internal */
-export { type FoundPlugin, findPlugins, type PluginSearch, pluginAtRoot } from "./plugin/find.js";
 export type { PluginComponent } from "./plugin/layout.js";
-/** @internal */
-export { layoutOf, type PluginLayout } from "./plugin/layout.js";
-/** @internal */
-export { type MarketplaceEntry, readMarketplaceEntry } from "./plugin/marketplace.js";
-/** @internal */
-export { PLUGIN_ENTRY_FILE, PLUGIN_MARKS } from "./plugin/places.js";
-/** @internal */
-export {
-  componentsOf,
-  type LoadedPlugin,
-  outlinePlugin,
-  type PluginOutline,
-  readPlugin,
-} from "./plugin/read.js";
-/** @internal */
-export { type Reading, readAtOnce } from "./plugin/reading.js";
 export { describeOmission, type OmissionReason, omissionReason } from "./selection.js";
-export {
-  generateSigningKey,
-  publicKeyOf,
-  type Seal,
-} from "./signature.js";
+export { generateSigningKey, publicKeyOf, type Seal } from "./signature.js";
 export {
   type FindOptions,
   type FoundSkill,
@@ -72,8 +43,6 @@ export {
 } from "./source/locate.js";
 export { readFolder, readTree, selectFiles, type TreeOptions } from "./source/read-tree.js";
 export type { FileSource } from "./source/source.js";
-/** @internal */
-export { type LfsPointer, lfsPointerIn, refuseStandIns, standInsAmong } from "./stand-ins.js";
 export {
   createFile,
   createTree,

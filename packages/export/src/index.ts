@@ -1,19 +1,11 @@
 export { ExportError } from "./codes.js";
-/** @internal */
-export { isSetTarget } from "./export-set.js";
 export { exportSkills } from "./export-skills.js";
-export {
-  createSigningKey,
-  defaultKeyFile,
-  isSigningKeySet,
-  loadSigningKey,
-  type SigningKey,
-} from "./keys.js";
+export * from "./internal.js";
+export { createSigningKey, defaultKeyFile, loadSigningKey, type SigningKey } from "./keys.js";
 export { needsGathering } from "./needs-gathering.js";
 export {
   ExportCache,
   type ExportOptions,
-  missingDependencies,
   type PreparedExport,
   planExport,
   prepareExport,
@@ -21,5 +13,5 @@ export {
 export type { ExportedFile, ExportRequest, ExportResult } from "./request.js";
 export { exportOptionsFor } from "./root.js";
 export { bundleFileName, packBundle } from "./targets/bundle.js";
-export { type GeneralTool, listTools, readTool, requireTool, toolVersion } from "./tools.js";
+export { type GeneralTool, listTools, readTool, toolVersion } from "./tools.js";
 export { type VerifiedBundle, verifyBundle } from "./verify.js";

@@ -53,11 +53,10 @@ export { createVetter, shardFilter, type Vetter, type VetterOptions } from "@ski
 export { recover } from "@skillberth/workspace";
 export { type Applied, type ApplyOptions, applyPlan } from "./apply/apply.js";
 export { type Backup, listBackups } from "./backups.js";
-export { describeMove } from "./central.js";
 export { eventsOf } from "./events.js";
 export { type Findings, type FindOptions, type FoundSkill, findInCatalogues } from "./find.js";
-export { changedPaths } from "./follow/changed-paths.js";
 export { planImport } from "./import/plan.js";
+export * from "./internal.js";
 export type { OfferedSkill, SourceListing } from "./plan/choose.js";
 export type { OfferedUpdate } from "./plan/choose-updates.js";
 export { type InstallOptions, listSource, type OfferedAgent, planInstall } from "./plan/install.js";
@@ -77,4 +76,3 @@ export {
   type SourcesStatus,
 } from "./status.js";
 export { findUpdates } from "./updates.js";
-export { wayBack } from "./ways-back.js";

@@ -23,23 +23,20 @@ export type { Glimpse } from "./catalogue/glimpse.js";
 export type { Graph, GraphNode, HierarchyNode } from "./catalogue/hierarchy.js";
 export type { Match, SearchOptions } from "./catalogue/search.js";
 export {
-  checkOwnVersions,
   checkToolVersion,
   checkVersion,
-  describeInstalled,
   type VersionCheck,
   type VersionRequest,
 } from "./central/check.js";
 export type { Description } from "./describe.js";
 export type { Checkup, Explanation } from "./explain.js";
+export * from "./internal.js";
 export { type Library, type LibraryOptions, openLibrary } from "./library.js";
 export type { Inspection, Standing } from "./serve/gate.js";
 export type { LoadOptions, ServedSkill } from "./serve/load.js";
 export { type Menu, type MenuOptions, menuLine } from "./serve/menu.js";
 export { createSkillTool, type SkillTool } from "./serve/tool.js";
 export type { Distribution, Skill } from "./skill.js";
-/** @internal */
-export { isRenamable, pathOf } from "./skill.js";
 export type { DayOfUse } from "./usage/counts.js";
 export type { UsageImport } from "./usage/import.js";
 export type { AnnotateResult } from "./write/annotate.js";

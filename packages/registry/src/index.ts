@@ -1,6 +1,6 @@
 export { type Comparison, compareSkill, compareTool } from "./compare.js";
 export { fetchBytes, type HttpOptions } from "./http/client.js";
-export { openProposal, type Proposed } from "./proposal/proposal.js";
+export * from "./internal.js";
 export { type Bump, type BumpOptions, bumpSkill, bumpTool } from "./publish/bump.js";
 export {
   type BumpReport,
@@ -16,8 +16,6 @@ export {
   type DeprecationRequest,
   deprecateReleases,
 } from "./publish/deprecate.js";
-/** @internal */
-export { sortLibrary } from "./publish/own.js";
 export {
   type Publication,
   type PublishOptions,
@@ -25,8 +23,6 @@ export {
   publishSkills,
 } from "./publish/publish.js";
 export { type Yank, yankRelease } from "./publish/yank.js";
-/** @internal */
-export { relevance } from "./registries/matching.js";
 export type { CatalogEntry, Marks, Release } from "./registries/registry.js";
 export {
   createResolver,
@@ -36,11 +32,5 @@ export {
   resolveSource,
 } from "./resolve.js";
 export { searchRegistry } from "./search.js";
-/** @internal */
-export type { SourcePlugin, SourcePlugins } from "./sources/plugins.js";
-/** @internal */
-export type { RemotePlugin } from "./sources/remote.js";
 export type { SourceOptions, SourceSkill } from "./sources/source.js";
-/** @internal */
-export type { Withheld } from "./sources/withheld.js";
 export type { Wait } from "./waiting.js";

@@ -1,14 +1,4 @@
-export {
-  type Advice,
-  advise,
-  type Hint,
-  type Hinted,
-  hinted,
-  hintOf,
-  remedied,
-  reworded,
-  wordHint,
-} from "./advice/advice.js";
+export { type Advice, advise, type Hint, type Hinted, hintOf, wordHint } from "./advice/advice.js";
 export { commandLine, shellWord } from "./advice/shell.js";
 export {
   blank,
@@ -25,7 +15,7 @@ export {
   type Severity,
 } from "./diagnostic.js";
 export { checkAgainstSchema, type SchemaProblem } from "./documents/check.js";
-export { type ConflictSides, conflictSides } from "./documents/conflict.js";
+export type { ConflictSides } from "./documents/conflict.js";
 export { type DocumentFormat, formatDocument, parseDocument } from "./documents/document.js";
 export { withSchema } from "./documents/for-editors.js";
 export {
@@ -36,11 +26,8 @@ export {
   SkillberthError,
   systemCode,
 } from "./errors.js";
-/** @internal */
-export { expected, refused, unsafe, usage } from "./failures.js";
-export { withImpliedHeader } from "./header/implied.js";
 export { parseJsonCollection, toList } from "./header/lists.js";
-export { agentKeysMovedBy, type MigrationDefaults, migrateHeader } from "./header/migrate.js";
+export { type MigrationDefaults, migrateHeader } from "./header/migrate.js";
 export {
   type Dependencies,
   type Header,
@@ -53,9 +40,8 @@ export {
 export { type HeaderReading, type ReadOptions, readHeader } from "./header/read.js";
 export { toBoolean } from "./header/to-model.js";
 export { editHeader, type HeaderChanges, type HeaderFields, writeHeader } from "./header/write.js";
+export * from "./internal.js";
 export { DEFAULT_LIMITS, formatBytes, type Limits } from "./limits.js";
-/** @internal */
-export { groupBy, listSome } from "./lists.js";
 export { localPathOf, type MarkdownParts, type Span, scanMarkdown } from "./markdown.js";
 export { nameProblem, suggestName } from "./names.js";
 export { closestMatch } from "./suggest.js";
@@ -68,7 +54,7 @@ export {
   isBinary,
   type TextEncoding,
 } from "./text.js";
-export { checkPortability, isMarkdown } from "./validate/check-files.js";
-export { diagnose, gradeFor, isMutable, PROFILES, type Profile } from "./validate/codes.js";
+export { isMarkdown } from "./validate/check-files.js";
+export { diagnose, PROFILES, type Profile } from "./validate/codes.js";
 export { fixHeader } from "./validate/fix.js";
 export { type SkillToValidate, type Validation, validateSkill } from "./validate/validate.js";

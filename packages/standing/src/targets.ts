@@ -199,7 +199,7 @@ export function agentIds(typed: readonly string[]): string[] {
 }
 
 /** An agent's id as the lock spells it. An unknown one is a usage error. */
-export function agentId(typed: string): string {
+function agentId(typed: string): string {
   return findHarness(typed.trim()).id;
 }
 

@@ -1,6 +1,7 @@
 export { sameContent } from "./content.js";
-export { type Deprecation, describeDeprecation } from "./deprecation.js";
+export type { Deprecation } from "./deprecation.js";
 export { diffText, diffTrees, type FileChange, type Hunk } from "./diff.js";
+export * from "./internal.js";
 export {
   type Conflict,
   type Dispute,

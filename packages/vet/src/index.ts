@@ -1,8 +1,7 @@
 export { shardFilter } from "./batch/shard.js";
-export { VettingThread } from "./batch/thread.js";
 export { createVetter, type Vetter, type VetterOptions } from "./batch/vetter.js";
 export { type CapabilityDiff, diffCapabilities } from "./capabilities.js";
-export { foldedInto, gistOf } from "./gist.js";
+export * from "./internal.js";
 export type {
   Capability,
   CapabilityKind,

@@ -112,6 +112,6 @@ export function readStoredConfig(scope: Scope): StoredConfig {
   );
 }
 
-export function configPath({ stateDir }: Scope): string {
+function configPath({ stateDir }: Scope): string {
   return join(stateDir, "config.json");
 }

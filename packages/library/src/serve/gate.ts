@@ -7,7 +7,6 @@ import {
   advise,
   blank,
   type HeaderReading,
-  type Hint,
   hintOf,
   next,
   readHeader,
@@ -136,12 +135,12 @@ export class Gate {
     const locked = this.#account.disabledAs(name, scope);
     if (!locked) return null;
     const enable = next("enable", { subject: locked.name, scope: locked.scope });
-    return refuse("disabled", `${name} is disabled.`, advise`Bring it back with ${enable}.`);
+    return refused("disabled", `${name} is disabled.`, advise`Bring it back with ${enable}.`);
   }
 
   #refusalOf(skill: Skill, standing: FolderStanding): SkillberthError | null {
     const { ban } = standing;
-    if (ban) return refuse("blacklisted", ban.message, hintOf(ban));
+    if (ban) return refused("blacklisted", ban.message, hintOf(ban));
     return (
       this.#switchedOff(skill) ?? this.#denied(skill, standing) ?? this.#unreviewed(skill, standing)
     );
@@ -156,13 +155,13 @@ export class Gate {
     if (approvalsOf(policy, digest, now, { isOwn: true }).needed === 0) return null;
     const message = `${name} is not approved as it stands, and ${describeCitation(policy.reviewOwnSkills)} asks for that.`;
     const approve = next("approve", { subject: path, scope, digest, reason: blank("reason") });
-    return refuse("untrusted", message, advise`Read it, then ${approve}.`);
+    return refused("untrusted", message, advise`Read it, then ${approve}.`);
   }
 
   #switchedOff({ name, scope, active }: Skill): SkillberthError | null {
     if (active) return this.disabled(name, scope);
     const message = `${name} is disabled: it is marked active: false.`;
-    return refuse("disabled", message, "Remove that mark to use it again.");
+    return refused("disabled", message, "Remove that mark to use it again.");
   }
 
   #denied({ name }: Skill, standing: FolderStanding): SkillberthError | null {
@@ -173,12 +172,12 @@ export class Gate {
       const fact = state === "edited" ? "has changed since it was installed" : `is ${state}`;
       const message = `${name} ${fact}, and ${describeCitation(denyDrifted)} refuses such skills.`;
       const hint = advise`See how it differs from the lock with ${next("audit")}.`;
-      return refuse("drifted", message, hint);
+      return refused("drifted", message, hint);
     }
     if (denyUnmanaged && state !== "own" && !standing.isConfirmed) {
       const message = `Skillberth did not install ${name} on this machine, and ${describeCitation(denyUnmanaged)} refuses such skills.`;
       const hint = advise`Restore what the lock records with ${restore}, and adopt any other skill with ${next("import", { scope })}.`;
-      return refuse("unmanaged", message, hint);
+      return refused("unmanaged", message, hint);
     }
     return null;
   }
@@ -188,8 +187,4 @@ function groupOf({ state, isConfirmed }: FolderStanding): Standing {
   if (state === "own" || state === "unmanaged") return state;
   if (state !== "in-step") return "drifted";
   return isConfirmed ? "installed" : "unmanaged";
-}
-
-function refuse(code: string, message: string, hint: Hint): SkillberthError {
-  return refused(code, message, hint);
 }

@@ -1,20 +1,13 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { pathProblem } from "@skillberth/bundle";
-import {
-  editHeader,
-  nameProblem,
-  readHeader,
-  type SkillberthError,
-  suggestName,
-  usage,
-} from "@skillberth/schema";
+import { editHeader, readHeader, type SkillberthError, usage } from "@skillberth/schema";
 import { isPresent, scopeFor, transactOrPreview } from "@skillberth/workspace";
 import type { Catalogue } from "../catalogue/catalogue.js";
 import { readCatalogue } from "../catalogue/read.js";
 import type { Shelf } from "../shelf.js";
 import { isRenamable, pathOf, type Skill } from "../skill.js";
 import type { Move } from "./archive.js";
+import { checkNewName } from "./shared.js";
 import { dropSnapshots } from "./snapshots.js";
 
 export interface Renaming extends Move {
@@ -58,12 +51,7 @@ function renamable({ skills }: Catalogue, entry: string): Skill {
 }
 
 function checkName({ skills }: Catalogue, skill: Skill, name: string): void {
-  const problem = nameProblem(name) ?? pathProblem(name);
-  if (problem) {
-    const better = suggestName(name);
-    const hint = better && better !== name ? `Use ${better}.` : "Choose another name.";
-    throw usage("name-invalid", `The name ${JSON.stringify(name)} ${problem}.`, hint);
-  }
+  checkNewName(name);
   const holder = name === skill.name ? null : skills.find((other) => other.name === name);
   if (holder) throw taken(`${pathOf(holder)} is called ${name} already.`);
 }

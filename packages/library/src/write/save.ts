@@ -6,10 +6,8 @@ import {
   type Diagnostic,
   decodeText,
   hintOf,
-  nameProblem,
   readHeader,
   type SkillberthError,
-  suggestName,
   usage,
   validateSkill,
 } from "@skillberth/schema";
@@ -24,7 +22,7 @@ import {
   type Workspace,
 } from "@skillberth/workspace";
 import type { Shelf } from "../shelf.js";
-import { findWritable, type ScopeOption, scopeOfName } from "./shared.js";
+import { checkNewName, findWritable, type ScopeOption, scopeOfName } from "./shared.js";
 import { subjectOf, takeSnapshots } from "./snapshots.js";
 
 export interface SaveRequest extends ScopeOption {
@@ -94,12 +92,7 @@ function newTarget(
   workspace: Workspace,
   { name, content, file = ENTRY_FILE, global }: SaveRequest,
 ): Target {
-  const problem = nameProblem(name) ?? pathProblem(name);
-  if (problem) {
-    const better = suggestName(name);
-    const hint = better && better !== name ? `Use ${better}.` : "Choose another name.";
-    throw usage("name-invalid", `The name ${JSON.stringify(name)} ${problem}.`, hint);
-  }
+  checkNewName(name);
   if (file !== ENTRY_FILE) {
     throw usage(
       "skill-not-found",

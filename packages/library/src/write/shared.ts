@@ -1,4 +1,6 @@
+import { pathProblem } from "@skillberth/bundle";
 import { findOwnSkill, type OwnSkill } from "@skillberth/discover";
+import { nameProblem, suggestName, usage } from "@skillberth/schema";
 import { notOwn, ownershipOf } from "@skillberth/standing";
 import { type Scope, scopeFor, scopesOf, type Workspace } from "@skillberth/workspace";
 import { readCatalogue } from "../catalogue/read.js";
@@ -34,4 +36,12 @@ export async function findWritable(
   const other = own ?? (await readCatalogue(shelf)).find(name);
   if (!other || (!own && options.global && other.scope === "project")) return null;
   throw notOwn(other.entry);
+}
+
+export function checkNewName(name: string): void {
+  const problem = nameProblem(name) ?? pathProblem(name);
+  if (!problem) return;
+  const better = suggestName(name);
+  const hint = better && better !== name ? `Use ${better}.` : "Choose another name.";
+  throw usage("name-invalid", `The name ${JSON.stringify(name)} ${problem}.`, hint);
 }

@@ -1,0 +1,5 @@
+// For the other Skillberth packages. None of it is promised to stay.
+
+export { describeMove } from "./central.js";
+export { changedPaths } from "./follow/changed-paths.js";
+export { wayBack } from "./ways-back.js";

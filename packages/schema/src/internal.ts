@@ -1,0 +1,10 @@
+// For the other Skillberth packages. None of it is promised to stay.
+
+export { hinted, remedied, reworded } from "./advice/advice.js";
+export { conflictSides } from "./documents/conflict.js";
+export { expected, refused, unsafe, usage } from "./failures.js";
+export { withImpliedHeader } from "./header/implied.js";
+export { agentKeysMovedBy } from "./header/migrate.js";
+export { groupBy, listSome } from "./lists.js";
+export { checkPortability } from "./validate/check-files.js";
+export { gradeFor, isMutable } from "./validate/codes.js";
