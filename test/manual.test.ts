@@ -1,67 +1,45 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { localPathOf, scanMarkdown, wordHint } from "@skillberth/schema";
+import { localPathOf, scanMarkdown } from "@skillberth/schema";
 import { expect, test } from "vitest";
-import { CODES, PROFILES } from "../packages/schema/src/validate/codes.js";
-import type {
-  CommandDefinition,
-  OptionDefinition,
-} from "../packages/skillberth/src/cli/command.js";
-import { COMMON_OPTIONS, GROUPS } from "../packages/skillberth/src/definitions/index.js";
-import { cell, expectGenerated } from "./support/manual.js";
+import { commandReference } from "./support/manual/commands.js";
+import { fieldsOf } from "./support/manual/fields.js";
+import { expectGenerated } from "./support/manual/markdown.js";
+import * as tables from "./support/manual/tables.js";
 import { REPOSITORY } from "./support/sandbox.js";
 
-test("the header reference lists every diagnostic", () => {
-  const rows = Object.entries(CODES).map(([code, { levels, remedy }]) => {
-    const shown = levels.map((level) => (level === "off" ? "" : level));
-    return `| \`${code}\` | ${shown.join(" | ")} | ${cell(wordHint(remedy))} |`;
-  });
-  const head = [
-    `| Code | ${PROFILES.join(" | ")} | Remedy |`,
-    `|${"---|".repeat(PROFILES.length + 2)}`,
-  ];
-  expectGenerated("header.md", [...head, ...rows].join("\n"));
-});
+const GENERATED = {
+  "agents.md": { known: tables.knownAgents(), assumed: tables.assumedAgents() },
+  "codes.md": {
+    rules: tables.vettingRules(),
+    validation: tables.validationCodes(),
+    forge: tables.forgeCodes(),
+    export: tables.exportCodes(),
+    audit: tables.auditIssues(),
+    queue: tables.queueReasons(),
+  },
+  "commands.md": { commands: commandReference() },
+  "configuration.md": { config: fieldsOf("config") },
+  "formats.md": {
+    manifest: fieldsOf("manifest"),
+    signature: fieldsOf("signature"),
+    lock: fieldsOf("lock", "#/definitions/entry"),
+    review: fieldsOf("reviews", "#/properties/reviews/items"),
+    release: fieldsOf("release"),
+    ledger: fieldsOf("ledger"),
+  },
+  "guard.md": { agents: tables.guardedAgents() },
+  "header.md": { header: fieldsOf("header-v2") },
+  "own-skills.md": { template: fieldsOf("template") },
+  "policy.md": {
+    sources: fieldsOf("sources"),
+    bans: fieldsOf("blacklist", "#/properties/entries/items"),
+  },
+};
 
-function optionRow({ flags, description, choices, default: fallback }: OptionDefinition) {
-  const among = choices ? `: ${choices.map((choice) => `\`${choice}\``).join(", ")}` : "";
-  return `| \`${flags}\` | ${cell(description)}${among}${fallback ? ` (default \`${fallback}\`)` : ""} |`;
-}
-
-function commandSection(command: CommandDefinition, parent = ""): string[] {
-  const { aliases = [], arguments: parameters = [], options = [], examples = [] } = command;
-  const name = `${parent}${command.name}`;
-  const rows = [
-    ...parameters.map(({ syntax, description }) => `| \`${syntax}\` | ${cell(description)} |`),
-    ...options.map(optionRow),
-  ];
-  const also =
-    aliases.length > 0 ? ` Also spelled ${aliases.map((alias) => `\`${alias}\``).join(", ")}.` : "";
-  return [
-    `### ${name}`,
-    cell(`${command.summary.replace(/(?<!\?)$/, ".")} ${command.details ?? ""}`.trim()) + also,
-    ...(rows.length > 0
-      ? [["| Argument or option | Meaning |", "|---|---|", ...rows].join("\n")]
-      : []),
-    ...(examples.length > 0
-      ? [["```sh", ...examples.map((line) => `skillberth ${line}`), "```"].join("\n")]
-      : []),
-    ...(command.subcommands ?? []).flatMap((subcommand) => commandSection(subcommand, `${name} `)),
-  ];
-}
-
-test("the command reference is what the definitions say", () => {
-  const common = [
-    "| Every command takes | Meaning |",
-    "|---|---|",
-    ...COMMON_OPTIONS.map(optionRow),
-  ];
-  const groups = GROUPS.flatMap(({ title, commands }) => [
-    `## ${title}`,
-    ...commands.flatMap((command) => commandSection(command)),
-  ]);
-  expectGenerated("commands.md", [common.join("\n"), ...groups].join("\n\n"));
+test.each(Object.entries(GENERATED))("%s says what the code does", (page, parts) => {
+  expectGenerated(page, parts);
 });
 
 const read = (...path: string[]) => readFileSync(join(REPOSITORY, ...path), "utf8");
@@ -91,9 +69,10 @@ const filesLike = (...patterns: string[]) =>
     .trim()
     .split("\n");
 
+const PAGES = filesLike("CONTRIBUTING.md", "docs/*.md", "README.md", "*/README.md", ":!test");
+
 test("no link in the manual is broken", () => {
-  const pages = filesLike("CONTRIBUTING.md", "docs/*.md", "README.md", "*/README.md", ":!test");
-  const broken = pages.flatMap((page) =>
+  const broken = PAGES.flatMap((page) =>
     linksIn(page)
       .filter(
         ({ file, anchor }) =>
@@ -104,29 +83,17 @@ test("no link in the manual is broken", () => {
   expect(broken).toEqual([]);
 });
 
-test("the README leads to every page", () => {
-  const linked = linksIn("README.md").map(({ file }) => file);
-  expect(filesLike("docs/*.md").filter((page) => !linked.includes(join(page)))).toEqual([]);
-});
-
-test("the policy's page has every key of sources.json", () => {
-  const { properties } = JSON.parse(read("packages/schema/schemas/sources.schema.json"));
-  const page = read("docs/reference/policy.md");
-  const missing = Object.keys(properties).filter((key) => !new RegExp(`\`${key}[\`.]`).test(page));
-  expect(missing).toEqual(["$schema", "formatVersion"]);
-});
-
-test("the configuration reference lists every key", () => {
-  const schema = JSON.parse(read("packages/schema/schemas/config.schema.json"));
-  const rows = (properties: object, prefix = ""): string[] =>
-    Object.entries(properties).flatMap(([key, { description, properties: inner }]) => {
-      if (inner) return rows(inner, `${prefix}${key}.`);
-      return ["$schema", "formatVersion"].includes(key)
-        ? []
-        : `| \`${prefix}${key}\` | ${cell(description)} |`;
-    });
-  expectGenerated(
-    "configuration.md",
-    ["| Key | Meaning |", "|---|---|", ...rows(schema.properties)].join("\n"),
+test("every page that the source, a template or a package names by its path exists", () => {
+  const files = filesLike(".changeset", "packages", "scripts", "templates", ":!*/test/*");
+  const missing = files.flatMap((file) =>
+    [...read(file).matchAll(/(?<![\w/.-])docs\/[\w/-]+\.md/g)]
+      .filter(([path]) => !existsSync(join(REPOSITORY, path)))
+      .map(([path]) => `${file}: ${path}`),
   );
+  expect(missing).toEqual([]);
+});
+
+test("the README or the reference's index leads to every page", () => {
+  const linked = ["README.md", "docs/reference/README.md"].flatMap(linksIn).map(({ file }) => file);
+  expect(filesLike("docs/*.md").filter((page) => !linked.includes(join(page)))).toEqual([]);
 });

@@ -1,7 +1,6 @@
 import { relative } from "node:path";
-import { discoverSkills, findHarness, HARNESSES, viewOf } from "@skillberth/discover";
+import { discoverSkills, findHarness, viewOf } from "@skillberth/discover";
 import { expect, test } from "vitest";
-import { expectGenerated } from "../../../test/support/manual.js";
 import { place } from "../../../test/support/place.js";
 import { skillMd } from "../../../test/support/sandbox.js";
 
@@ -145,20 +144,4 @@ test("Hermes: external folders, and only trusted projects", async () => {
   });
   box.add({ "~/.hermes/config.yaml": `skills:\n  trusted_project_dirs: ['${box.project}']\n` });
   expect(await statuses("hermes-agent", box)).toEqual({ "project/.hermes/skills/x": "seen" });
-});
-
-test("the manual's table of harnesses is the code's", () => {
-  const folders = (list: readonly string[]) => list.map((folder) => `\`${folder}\``).join(", ");
-  const clashes = {
-    project: "Project wins",
-    user: "User wins",
-    "both-stay": "Both stay",
-    unknown: "Not known",
-  };
-  const rows = HARNESSES.map(({ id, project, user, depth, clash, documented }) => {
-    const rules = documented ? `${depth > 6 ? "Any" : depth} | ${clashes[clash]}` : "Assumed | ";
-    return `| \`${id}\` | ${folders(project)} | ${folders(user)} | ${rules} |`;
-  });
-  const head = ["| Id | Project | User | Depth | Same name |", "|---|---|---|---|---|"];
-  expectGenerated("agents.md", [...head, ...rows].join("\n"));
 });

@@ -13,7 +13,7 @@ import {
 
 const WIDER_ROOT = next("repeat", { root: blank("folder") });
 
-const CODES = {
+export const CODES = {
   "dependency-missing": ["error", "Add it to the project, or take it out of `dependencies`."],
   "reference-lost": ["error", "Point it at a file that can be exported, or remove it."],
   "reference-outside-root": [

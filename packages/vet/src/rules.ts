@@ -28,7 +28,7 @@ function category<Id extends string>(name: string, entries: Record<Id, Entry>): 
   return Object.fromEntries(rules);
 }
 
-/** Every built-in rule, by its stable id. docs/reference/rules.md is generated from this table. */
+/** Every built-in rule, by its stable id. docs/reference/codes.md is generated from this table. */
 // biome-ignore format: one rule to two lines reads as a table
 export const RULES = {
   ...category("Override", {

@@ -1,6 +1,5 @@
 import { RULES, type RuleId } from "@skillberth/vet";
 import { describe, expect, it } from "vitest";
-import { expectGenerated } from "../../../test/support/manual.js";
 import { SAMPLES, type Sample } from "./samples.js";
 import { fenced, vet, withBody } from "./support.js";
 
@@ -87,14 +86,4 @@ describe.each(Object.entries(SAMPLES))("%s", (rule, samples) => {
       }
     }
   });
-});
-
-it("has an entry in the manual for every rule", () => {
-  const entries = Object.entries(RULES).map(([id, rule], index, all) => {
-    const { category, severity, mentioned, summary, description } = rule;
-    const heading = all[index - 1]?.[1].category === category ? "" : `## ${category}\n\n`;
-    const lowered = mentioned === severity ? "" : ` (${mentioned} as a mention)`;
-    return `${heading}### ${id}\n\n**${severity}**${lowered}. ${summary}\n\n${description}`;
-  });
-  expectGenerated("rules.md", entries.join("\n\n"));
 });

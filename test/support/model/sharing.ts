@@ -68,7 +68,7 @@ export async function pull(clone: Clone, prefer: Side) {
   return conflicts.length > 0 ? "real conflict" : hasMarkers ? "markers" : "merge";
 }
 
-/** The limit in docs/reference/lock.md: git can merge one skill's agents into another's entry, and say nothing. */
+/** The limit in docs/reference/installing.md: git can merge one skill's agents into another's entry, and say nothing. */
 function believeGit(clone: Clone): boolean {
   const text = fs.readFileSync(join(clone.project, ".skillberth/lock.json"), "utf8");
   const { skills } = JSON.parse(text);

@@ -20,7 +20,7 @@ import {
 import { type Outline, outlineOf, SECTIONS, sectionOf, stepsOf } from "./sections.js";
 import { checksIn } from "./verification.js";
 
-const REMEDIES = {
+export const REMEDIES = {
   "forge-folder-missing": "Put the skill's scripts in scripts/, and its background in references/.",
   "forge-triggers": 'Add "Use when A, or B", or quote what people say to ask for it.',
   "forge-section-missing": `Give it these headings: ${SECTIONS.join(", ")}.`,

@@ -18,7 +18,7 @@ import {
 const LEVELS = { problem: "error", notice: "note" } as const;
 
 // biome-ignore format: one kind to a line reads as a table
-const KINDS: Record<AuditIssue["kind"], [summary: string, remedy: string]> = {
+export const KINDS: Record<AuditIssue["kind"], [summary: string, remedy: string]> = {
   blacklisted: ["Matches a ban.", "Move it out of the agent's reach with `skillberth audit --quarantine`."],
   blocked: ["Has a blocking finding that no review accepts.", "Read the flagged text, then remove the skill or use `skillberth approve --accept`."],
   drift: ["Is not what the lock says.", "See the change with `skillberth diff`, or follow the lock with `skillberth install`."],

@@ -8,7 +8,7 @@ import { shortSource, trustWord } from "./standing.js";
 import { oneLine, plural, style, table } from "./terminal.js";
 import { signatureText, verdictWord } from "./vet-report.js";
 
-const WHY_MEANINGS: Record<Why, string> = {
+export const WHY_MEANINGS: Record<Why, string> = {
   unreviewed: "nobody has approved these bytes",
   edited: "changed since it was installed",
   blocked: "trusted, but for a blocking finding",
