@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { accessibility } from "./board/accessibility.js";
 import { basics } from "./board/basics.js";
+import { buttons } from "./board/buttons.js";
 import { editing } from "./board/editing.js";
 import { largeReviews } from "./board/large.js";
 import { remoteSources } from "./board/remote.js";
@@ -49,6 +50,7 @@ inBrowser("the board", () => {
     truth,
     editing,
     settling,
+    buttons,
     largeReviews,
     remoteSources,
     accessibility,

@@ -26,7 +26,7 @@ const SAMPLES: Required<StepOptions> = {
   ...{ name: AWKWARD, reason: AWKWARD, registry: AWKWARD, skill: AWKWARD, source: AWKWARD },
   ...{ copy: true, noDeps: true, root: "..", evidence: "a", recurs: "3", distinctFrom: "b" },
   ...{ failure: AWKWARD, draft: true, step: "2", type: "tool", transfer: true },
-  ...{ versions: "<1.4.0 || >2" },
+  ...{ versions: "<1.4.0 || >2", selfContained: true, set: "a=b" },
 };
 
 const OTHER_CHOICES = { sync: { prefer: "file" }, migrate: { to: "spec" } };

@@ -18,7 +18,7 @@ export function inBrowser(title: string, tests: () => void) {
   describe.skipIf(isSkipped)(title, () => {
     beforeAll(async () => {
       browser = await launchChromium();
-      sharedTab = await browser.newPage({ viewport: VIEWPORT });
+      sharedTab = await browser.newPage({ viewport: VIEWPORT, reducedMotion: "reduce" });
     });
     afterAll(() => browser?.close());
     tests();

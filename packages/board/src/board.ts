@@ -29,7 +29,8 @@ const MAX_PORT = 65_535;
 /** Serves the board on the loopback address until `close` is called. */
 export async function startBoard(workspace: Workspace, options: BoardOptions = {}): Promise<Board> {
   const assets = readAssets(ASSETS);
-  const server = createServer();
+  // A long reading holds the thread, after which an idle timer would cut a request that has waited.
+  const server = createServer({ keepAliveTimeout: 0 });
   const port = await listen(server, options.port ?? DEFAULT_PORT);
   const token = randomBytes(24).toString("base64url");
   const live = new LiveLibrary(workspace, options);

@@ -229,8 +229,10 @@ describe("editing", () => {
       {},
       { onEvents: (some) => events.push(...some.map(({ name }) => name)) },
     );
-    const { id } = await api("/create", { name: "rounds", type: "workflow", scope: "project" });
-    expect((await send(`/api/skills/${id}/export`, { method: "POST" })).status).toBe(200);
+    await api("/create", { name: "rounds", type: "workflow", scope: "project" });
+    expect((await send("/api/skills/rounds/export", { method: "POST", body: "{}" })).status).toBe(
+      200,
+    );
     expect(events).toEqual(["after_skill_create", "after_export"]);
   });
 });
@@ -289,7 +291,7 @@ describe("reviewing", () => {
     const fields = { ...pending, digest: report.digest, reason: "Read it" };
     expect((await api("/review/apply", fields)).error).toMatchObject({
       code: "untrusted",
-      hint: expect.stringContaining("“Approve” on its review page"),
+      hint: expect.stringContaining("“Read and vet”, then “Approve”"),
     });
     await api("/review/approve", fields);
     expect((await api("/review/apply", fields)).message).toBe("Restored tug.");
@@ -405,7 +407,9 @@ describe("reviewing", () => {
   test("a corrupt lock is reported until it is mended, and the library is still listed", async () => {
     const { api, project } = await board({ ...PILOT, ".skillberth/lock.json": "{" });
     expect((await api("/skills")).rows).toMatchObject([{ name: "pilot", trust: null }]);
-    expect((await api("/summary")).warnings).toEqual([expect.stringContaining("lock.json")]);
+    expect((await api("/summary")).warnings).toMatchObject([
+      { text: expect.stringContaining("lock.json") },
+    ]);
 
     fs.rmSync(join(project, ".skillberth/lock.json"));
     await eventually(async () => (await api("/summary")).warnings).toEqual([]);

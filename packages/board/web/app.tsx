@@ -15,7 +15,7 @@ import {
 } from "lucide";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Glimpse, Summary } from "../src/wire.js";
+import { type Glimpse, SUBJECT_TERMS, type Summary } from "../src/wire.js";
 import { connection } from "./core/api.js";
 import { useKeys } from "./core/keys.js";
 import { useResource } from "./core/resource.js";
@@ -82,6 +82,12 @@ export function App({ glimpse }: { glimpse: Glimpse | null }): VNode {
             are kept.
           </Notice>
         )}
+        {summary.data?.isBehind && (
+          <Notice tone="info">
+            Every skill is being checked against that change. Until then, lists may show trust and
+            status as they were.
+          </Notice>
+        )}
         <Warnings of={summary.data?.warnings ?? []} />
         {summary.data && <UnsavedEdits />}
         {glimpse && summary.key === null && section === "skills" && !id && !location.search ? (
@@ -99,8 +105,9 @@ export function App({ glimpse }: { glimpse: Glimpse | null }): VNode {
 }
 
 /** What tells one page from another. Its tabs, filters and open file do not. */
-function pageOf({ path: [section, id], query: { source, name, scope } }: Route): string {
-  return JSON.stringify([section, id, ...(section === "review" ? [source, name, scope] : [])]);
+function pageOf({ path: [section, id], query }: Route): string {
+  const terms = section === "review" ? ["name", "scope", ...SUBJECT_TERMS] : [];
+  return JSON.stringify([section, id, ...terms.map((term) => query[term])]);
 }
 
 function Page({ summary }: { summary: Summary }): VNode {

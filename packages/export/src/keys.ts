@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { generateSigningKey, publicKeyOf } from "@skillberth/bundle";
-import { advise, decodeText, next, SkillberthError, usage } from "@skillberth/schema";
+import { advise, blank, decodeText, next, SkillberthError, usage } from "@skillberth/schema";
 import { readIfPresent, type Workspace } from "@skillberth/workspace";
 
 export interface SigningKey {
@@ -47,7 +47,7 @@ export function loadSigningKey(workspace: Workspace, file?: string): SigningKey 
       message: variable
         ? `${KEY_VARIABLE} holds neither a PEM key nor the path of one.`
         : `There is no signing key at ${path}.`,
-      hint: advise`Make one with ${next("keygen")}, name one with --key, or put its text in ${KEY_VARIABLE}.`,
+      hint: advise`Make one with ${next("keygen")}, name one with ${next("repeat", { key: blank("file") })}, or put its text in ${KEY_VARIABLE}.`,
     });
   }
   const privateKey = decodeText(bytes).text;
@@ -61,7 +61,7 @@ export function createSigningKey(file: string, { dryRun = false } = {}): Signing
       kind: "unsafe",
       code: "signing-key-exists",
       message: `${file} already exists, and a key that is replaced cannot be brought back.`,
-      hint: advise`Print its public key with ${next("show-key")}, or choose another file with -o.`,
+      hint: advise`Print its public key with ${next("show-key")}, or choose another file.`,
     });
   }
   const key = generateSigningKey();

@@ -71,7 +71,7 @@ function judge(
   });
 
   // A skill that was mended, or brought back from the archive, starts afresh.
-  const start = life.findLastIndex(({ outcome }) => outcome === undefined);
+  const start = life.findLastIndex(({ outcome, formerly }) => !outcome && !formerly);
   const failing = Math.max(
     ...(["run_recorded", "skill_tested"] as const).map((kind) => {
       const first = firstOfFailures(life.slice(start + 1).filter(({ event }) => event === kind));

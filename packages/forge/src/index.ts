@@ -24,6 +24,8 @@ export { applyReload, planReload, type ReloadOptions, type ReloadPlan } from "./
 export { type RunRequest, readHistory, recordRun } from "./history.js";
 export type { Ledger, LedgerEntry } from "./ledger.js";
 export { checkForged, checkForgedAt } from "./profile/check.js";
+export { type ReleaseOptions, type ReleaseReport, releaseSkills } from "./release.js";
+export { renameSkill } from "./rename.js";
 export {
   type Retirement,
   type RetireRequest,

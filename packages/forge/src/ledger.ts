@@ -15,9 +15,12 @@ export interface LedgerEntry {
     | "skill_revised"
     | "skill_tested"
     | "run_recorded"
+    | "skill_renamed"
     | "skill_retired"
     | "skill_restored";
+  /** As the skill is called now, if a later line renames it. */
   name: string;
+  formerly?: string;
   version?: string | null;
   digest?: string;
   previous?: string;
@@ -61,7 +64,15 @@ export function readLedger(scope: Scope): Ledger {
   });
   // A merge of two branches leaves their lines out of order.
   ledger.entries.sort((left, right) => Date.parse(left.time) - Date.parse(right.time));
+  followRenames(ledger.entries);
   return ledger;
+}
+
+function followRenames(entries: readonly LedgerEntry[]): void {
+  for (const [index, { name, formerly }] of entries.entries()) {
+    if (formerly === undefined) continue;
+    for (const entry of lifeOf({ entries: entries.slice(0, index) }, formerly)) entry.name = name;
+  }
 }
 
 export function newEntry(
@@ -82,7 +93,7 @@ export function record(workspace: Workspace, scope: Scope, entry: LedgerEntry): 
 }
 
 /** A skill's entries, without those of an earlier skill that had its name. */
-export function lifeOf({ entries }: Ledger, name: string): LedgerEntry[] {
+export function lifeOf({ entries }: Pick<Ledger, "entries">, name: string): LedgerEntry[] {
   const own = entries.filter((entry) => entry.name === name);
   return own.slice(
     Math.max(

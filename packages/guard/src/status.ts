@@ -41,9 +41,14 @@ export interface GuardStatus {
   fault: string | null;
 }
 
+export interface StatusOptions extends GuardOptions {
+  /** False leaves `refused` empty, which takes a reading of every skill. */
+  judge?: boolean;
+}
+
 export async function guardStatus(
   workspace: Workspace,
-  { agents = [], global, dryRun }: GuardOptions = {},
+  { agents = [], global, dryRun, judge = true }: StatusOptions = {},
 ): Promise<GuardStatus> {
   const asked = agents.length > 0 ? adaptersOf(agents) : null;
   const fault = await faultIn(workspace);
@@ -65,7 +70,7 @@ export async function guardStatus(
   return {
     passed: !fault && counted.length > 0 && counted.every(isGuarded),
     hooks,
-    refused: fault ? [] : await refusedSkills(workspace, adapters, dryRun),
+    refused: fault || !judge ? [] : await refusedSkills(workspace, adapters, dryRun),
     recorded: tallies(workspace),
     fault,
   };

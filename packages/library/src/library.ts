@@ -20,7 +20,7 @@ import { type WatchOptions, watchLibrary } from "./watch.js";
 import type { AnnotateResult } from "./write/annotate.js";
 import type { Changes } from "./write/annotations.js";
 import type { Move, MoveOptions } from "./write/archive.js";
-import type { Renaming } from "./write/rename.js";
+import type { RenameOptions, Renaming } from "./write/rename.js";
 import type { SaveRequest, SaveResult } from "./write/save.js";
 import type { ScopeOption } from "./write/shared.js";
 import type { SyncOptions, SyncResult } from "./write/sync.js";
@@ -138,8 +138,8 @@ export class Library {
   }
 
   /** Renames the header and the folder of an own or unmanaged skill, which is given by its entry file. */
-  async rename(entry: string, name: string): Promise<Renaming> {
-    return (await import("./write/rename.js")).renameSkill(this.#shelf, entry, name);
+  async rename(entry: string, name: string, options: RenameOptions = {}): Promise<Renaming> {
+    return (await import("./write/rename.js")).renameSkill(this.#shelf, entry, name, options);
   }
 
   async archive(name: string, options: MoveOptions = {}): Promise<Move> {

@@ -37,3 +37,19 @@ test.each([
   await expect(library.rename(pathOf(`${folder}/SKILL.md`), name)).rejects.toMatchObject({ code });
   expect(files()).toEqual(before);
 });
+
+test("use follows a rename, but not that of a namesake which never had it", async () => {
+  const { library, pathOf } = shelve({
+    "skills/pilot/SKILL.md": skillMd("pilot"),
+    "skills/twin/SKILL.md": skillMd("pilot", { body: "The other\n" }),
+    ".claude/skills/drifter/SKILL.md": skillMd("drifter"),
+  });
+  await library.load("pilot");
+  await library.annotate("drifter", { category: "sea" });
+  await library.rename(pathOf("skills/twin/SKILL.md"), "twin");
+  await library.rename(pathOf("skills/pilot/SKILL.md"), "guide");
+  await library.rename(pathOf(".claude/skills/drifter/SKILL.md"), "raft");
+  const catalogue = await library.read();
+  expect(["guide", "twin"].map((name) => catalogue.get(name).loads)).toEqual([1, 0]);
+  expect(catalogue.get("raft").category).toBe("sea");
+});

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { createFile, type LoadedSkill, writeFiles } from "@skillberth/bundle";
 import {
+  advise,
+  blank,
   decodeText,
   formatDocument,
   nameProblem,
@@ -119,7 +121,8 @@ async function assessOne(
     const [offer] = offers;
     if (!offer || offers.length > 1) {
       const message = `A rewrite is of one skill, and this source has ${offers.length}.`;
-      throw usage("choose-a-skill", message, `Add -s with one of: ${listNames(offers)}.`);
+      const hint = advise`Add ${next("repeat", { skill: blank("name") })}, with one of: ${listNames(offers)}.`;
+      throw usage("choose-a-skill", message, hint);
     }
     const { policy } = judge;
     const warnings = [...policy.warnings, ...source.warnings];

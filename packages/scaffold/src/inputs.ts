@@ -1,4 +1,4 @@
-import { closestMatch, usage } from "@skillberth/schema";
+import { advise, closestMatch, next, usage } from "@skillberth/schema";
 
 export type InputValue = string | number | boolean | string[];
 
@@ -31,7 +31,7 @@ export function resolveInputs(
 
   const values = Object.entries(declared).map(([name, input]) => {
     const value = Object.hasOwn(given, name) ? given[name] : input.default;
-    const hint = `Add --set ${name}=VALUE, with ${expectation(input)}.`;
+    const hint = advise`Add ${next("repeat", { set: `${name}=VALUE` })}, with ${expectation(input)}.`;
     if (value === undefined) {
       const about = input.description ? ` ${input.description}` : "";
       throw usage("input-missing", `The template needs the input "${name}".${about}`, hint);

@@ -1,11 +1,21 @@
-export { type Advice, advise, type Hint, type Hinted, hintOf, wordHint } from "./advice/advice.js";
+export {
+  type Advice,
+  advise,
+  type Hint,
+  type Hinted,
+  hintOf,
+  onStepWorded,
+  wordHint,
+} from "./advice/advice.js";
 export { commandLine, shellWord } from "./advice/shell.js";
 export {
   blank,
   type NextAction,
   type NextStep,
   next,
+  type RepeatOption,
   type StepOptions,
+  type StepValue,
 } from "./advice/vocabulary.js";
 export {
   type Diagnostic,

@@ -48,7 +48,7 @@ export class Targets {
     const homeless = named.length > 0 ? ids.find((id) => !usable(id)) : undefined;
     if (homeless) {
       const message = `The agent ${homeless} has no folder for a user's skills.`;
-      throw usage("agent-has-no-folder", message, "Install into a project, without -g.");
+      throw usage("agent-has-no-folder", message, "Install it into a project instead.");
     }
     const found =
       ids.length > 0 ? ids : detectHarnesses(this.#workspace, this.#scope).map(({ id }) => id);

@@ -21,7 +21,7 @@ describe.each(Object.entries(GRANTS))("%s", (grant, files) => {
   test("of a project never permit -g; the user's count in both scopes", async () => {
     const inProject = policies({ project: files });
     expect((await inProject.judge(skill)).allowed).toBe(true);
-    expect((await inProject.judge(skill, true)).reason).toContain("never permit -g");
+    expect((await inProject.judge(skill, true)).reason).toContain("never count for the user");
     const { judge } = policies({ user: files });
     expect([(await judge(skill)).allowed, (await judge(skill, true)).allowed]).toEqual([
       true,

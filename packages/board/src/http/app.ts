@@ -5,6 +5,7 @@ import { bodyLimit } from "hono/body-limit";
 import type { LiveLibrary } from "../live/live.js";
 import { withShortPaths } from "../live/rows.js";
 import { agentRoutes } from "../routes/agents.js";
+import { authoringRoutes } from "../routes/authoring.js";
 import { decisionRoutes } from "../routes/decisions.js";
 import { editingRoutes } from "../routes/editing.js";
 import { libraryRoutes } from "../routes/library.js";
@@ -12,7 +13,9 @@ import { lockRoutes } from "../routes/lock.js";
 import { movingRoutes } from "../routes/moving.js";
 import { reviewRoutes } from "../routes/review/index.js";
 import { skillRoutes } from "../routes/skill.js";
-import { problemOf } from "../wording.js";
+import { trustingRoutes } from "../routes/trusting.js";
+import { problemOf } from "../steps/wording.js";
+import { aboutOf } from "./about.js";
 import type { Assets } from "./assets.js";
 import { ownOriginOnly, pagePolicy, refuse, strictHeaders, tokenHoldersOnly } from "./guards.js";
 
@@ -29,10 +32,12 @@ const ROUTES = [
   libraryRoutes,
   skillRoutes,
   editingRoutes,
+  authoringRoutes,
   movingRoutes,
   reviewRoutes,
   lockRoutes,
   decisionRoutes,
+  trustingRoutes,
   agentRoutes,
 ];
 const STATUSES = { usage: 400, refused: 403, unsafe: 409, problems: 422 } as const;
@@ -74,10 +79,10 @@ function createApi(live: LiveLibrary, token: string): Hono {
     const message = "The board has no such operation.";
     return refuse(c, 404, { code: "route-not-found", message, hint: "Reload the page." });
   });
-  api.onError((error, c) => {
+  api.onError(async (error, c) => {
     if (error instanceof SkillberthError) {
       const status = error.code.endsWith("-not-found") ? 404 : STATUSES[error.kind];
-      const problem = problemOf(error);
+      const problem = problemOf(error, await aboutOf(c));
       return refuse(c, status, {
         ...problem,
         message: withShortPaths(live.workspace, problem.message),

@@ -14,7 +14,7 @@ export class Input {
     throw malformed("The body is not a JSON object.");
   }
 
-  private constructor(private readonly fields: Record<string, unknown>) {}
+  private constructor(readonly fields: Readonly<Record<string, unknown>>) {}
 
   text(key: string): string {
     const value = this.fields[key];

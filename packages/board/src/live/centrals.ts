@@ -1,14 +1,26 @@
-import { checkInstalled } from "@skillberth/install";
+import { isDeepStrictEqual } from "node:util";
+import {
+  type AddedSkill,
+  type ChangedSet,
+  checkSources,
+  type SourcesStatus,
+} from "@skillberth/install";
 import {
   type Catalogue,
   checkOwnVersions,
+  describeInstalled,
   type Skill,
   type VersionCheck,
 } from "@skillberth/library";
-import { describeSource, type InstalledSkill, listInstalled } from "@skillberth/standing";
+import {
+  describeSource,
+  type InstalledSkill,
+  listInstalled,
+  readLockFile,
+} from "@skillberth/standing";
 import { loadConfig, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
+import { problemOf } from "../steps/wording.js";
 import type { Central } from "../wire.js";
-import { problemOf } from "../wording.js";
 
 export interface Locked extends InstalledSkill {
   scope: Scope;
@@ -17,13 +29,22 @@ export interface Locked extends InstalledSkill {
   copies: Skill[];
 }
 
+export interface Answer extends Central, Partial<Pick<VersionCheck, "catchup">> {
+  /** The newest is outside the range that a plain update keeps to. */
+  outOfRange: boolean;
+}
+
+type News = Pick<SourcesStatus, "added" | "sets"> & { scope: Scope };
+
 /** Local against central, as last asked. An answer lapses when the local side changes. */
 export class Centrals {
   /** When the user last had the network asked. */
   checkedAt: string | null = null;
   locked: Locked[] = [];
   #byPath = new Map<string, Locked>();
-  readonly #answers = new Map<string, Central>();
+  readonly #answers = new Map<string, Answer>();
+  /** What the network said is kept beside what this machine says. */
+  readonly #news = new Map<string, News>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -59,14 +80,44 @@ export class Centrals {
     );
   }
 
-  ofLocked(locked: Locked): Central | null {
+  ofLocked(locked: Locked): Answer | null {
     return this.#answers.get(lockKey(locked)) ?? null;
   }
 
-  of(skill: Skill): Central | null {
+  of(skill: Skill): Answer | null {
     if (this.#answers.size === 0) return null;
     const locked = this.lockedAs(skill);
     return locked ? this.ofLocked(locked) : (this.#answers.get(ownKey(skill)) ?? null);
+  }
+
+  /** What followed sources have gained, less what was taken or declined since they were asked. */
+  added(): (AddedSkill & { scope: Scope })[] {
+    const open = [...this.#news.values()].flatMap(({ scope, added }) => {
+      if (added.length === 0) return [];
+      const { lock, declined: refusals } = readLockFile(scope);
+      const declined = refusals.map(([, name]) => name);
+      const isOpen = ({ name }: AddedSkill): boolean => !lock.has(name) && !declined.includes(name);
+      return added.filter(isOpen).map((skill) => ({ ...skill, scope }));
+    });
+    return [...new Map(open.map((skill) => [`${skill.scope.kind} ${skill.name}`, skill])).values()];
+  }
+
+  /** The followed sets that a lock is not in step with. */
+  changedSets(): (ChangedSet & { scope: Scope })[] {
+    const all = [...this.#news.values()].flatMap(({ scope, sets }) =>
+      sets.map((set) => ({ ...set, scope })),
+    );
+    return [...new Map(all.map((set) => [`${set.scope.kind} ${set.location}`, set])).values()];
+  }
+
+  forgetSets({ kind }: Scope): void {
+    for (const news of this.#news.values()) if (news.scope.kind === kind) news.sets = [];
+  }
+
+  /** After it was published. */
+  forgetOwn(entry: string): void {
+    for (const key of this.#answers.keys())
+      if (key.startsWith(`${entry} `)) this.#answers.delete(key);
   }
 
   /** Offline, only sources on this machine answer, and the others keep their last answer. */
@@ -76,11 +127,25 @@ export class Centrals {
       const asked = (only ? [only] : this.locked).filter((one) => one.scope === scope);
       const byName = new Map(asked.map((one) => [one.name, one]));
       if (byName.size === 0) continue;
-      const options = { workspace, scope, offline, dryRun, names: [...byName.keys()] };
-      for (const check of await checkInstalled(options)) {
-        if (check.error?.code === "offline") continue;
-        this.#keep(lockKey(byName.get(check.name) as Locked), centralOf(check));
+      const names = only ? [only.name] : [];
+      const { skills, added, sets } = await checkSources({
+        workspace,
+        scope,
+        offline,
+        dryRun,
+        names,
+      });
+      for (const status of skills) {
+        const locked = byName.get(status.name);
+        if (!locked || status.error?.code === "offline") continue;
+        const check = describeInstalled(workspace, scope, status);
+        this.#keep(lockKey(locked), answerOf(check, status.outOfRange));
       }
+      if (only) continue;
+      const [key, news] = [`${scope.kind} ${offline}`, { scope, added, sets }];
+      const before = this.#news.get(key) ?? { scope, added: [], sets: [] };
+      this.#news.set(key, news);
+      if (!isDeepStrictEqual(before, news)) this.onChange();
     }
   }
 
@@ -94,24 +159,25 @@ export class Centrals {
       cache: !dryRun,
     });
     for await (const [{ entry }, check] of checks) {
-      this.#keep(ownKey(byEntry.get(entry) as Skill), centralOf(check));
+      this.#keep(ownKey(byEntry.get(entry) as Skill), answerOf(check));
     }
     return true;
   }
 
-  #keep(key: string, answer: Central): void {
+  #keep(key: string, answer: Answer): void {
     const before = this.#answers.get(key);
     this.#answers.set(key, answer);
     if (JSON.stringify(before) !== JSON.stringify(answer)) this.onChange();
   }
 }
 
-function centralOf({
-  status,
-  central,
-  error,
-}: Pick<VersionCheck, "status" | "central" | "error">): Central {
-  return { status, version: central, problem: error && problemOf(error) };
+function answerOf(
+  check: Pick<VersionCheck, "status" | "central" | "error"> & Partial<VersionCheck>,
+  outOfRange = false,
+): Answer {
+  const { status, central: version, error, yanked = null, deprecated = null, catchup } = check;
+  const problem = error && problemOf(error);
+  return { status, version, problem, yanked, deprecated, catchup, outOfRange };
 }
 
 function lockKey({ scope, name, entry, copies }: Locked): string {

@@ -3,6 +3,8 @@
 
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { folderSource, selectFiles } from "@skillberth/bundle";
 import type { Sighting } from "@skillberth/discover";
 import {
@@ -15,7 +17,8 @@ import {
 import { expected, messageOf, SkillberthError } from "@skillberth/schema";
 import { openAccount } from "@skillberth/standing";
 import { scopesOf, type Workspace } from "@skillberth/workspace";
-import { problemOf } from "../wording.js";
+import { listenForSteps, remarkOf, remarkOn } from "../steps/wording.js";
+import type { Remark } from "../wire.js";
 import { Centrals } from "./centrals.js";
 import { Pace, Turns } from "./pace.js";
 import { LiveQueue } from "./queue.js";
@@ -33,12 +36,15 @@ export type AgentSighting = Pick<Sighting, "status" | "reason"> & { agent: strin
 /** Resting this many times as long as a round took keeps a large library from filling a core. */
 const REST_FACTOR = 15;
 const MIN_REST_MS = 2000;
+const PATIENCE_MS = 1000;
 const GLIMPSED_ROWS = 25;
 /** Fewer skills are read in a moment, index or not. */
 const MIN_GLIMPSED_SKILLS = 500;
 
 export class LiveLibrary {
   revision = 0;
+  /** A change was made, and the catalogue has yet to follow it. */
+  isBehind = false;
   agents: string[] = [];
   /** By entry file. Null until the agents' folders have been judged. */
   sightings: Map<string, AgentSighting[]> | null = null;
@@ -47,7 +53,11 @@ export class LiveLibrary {
   readonly queue: LiveQueue;
   readonly pace = new Pace();
   readonly #writes = new Turns();
-  readonly #faults = new Map<string, string[]>();
+  readonly #refreshes = new Turns();
+  #refreshesOwed = 0;
+  readonly #faults = new Map<string, Remark[]>();
+  readonly #stopListening = listenForSteps();
+  readonly #stop = new AbortController();
   readonly #everyCause = new Set<string>();
   readonly #stamps = new Map<string, string>();
   #glimpse: Glimpse | null;
@@ -57,7 +67,6 @@ export class LiveLibrary {
   #seen: Catalogue | null = null;
   #round: Promise<void> | null = null;
   #nextRound = 0;
-  #closed = false;
 
   constructor(
     readonly workspace: Workspace,
@@ -79,13 +88,18 @@ export class LiveLibrary {
     return this.#glimpse;
   }
 
-  get warnings(): string[] {
+  get stopping(): AbortSignal {
+    return this.#stop.signal;
+  }
+
+  get warnings(): Remark[] {
     // The library keeps its warnings for good, so those about a fault would outlast its mending.
     const causes = [...this.#everyCause];
     const others = this.library.warnings.filter(
       (one) => !causes.some((cause) => one.includes(cause)),
     );
-    return [...new Set([...others, ...[...this.#faults.values()].flat()])];
+    const all = [...others.map((one) => remarkOf(one)), ...[...this.#faults.values()].flat()];
+    return [...new Map(all.map((remark) => [remark.text, remark])).values()];
   }
 
   async catalogue(): Promise<Catalogue> {
@@ -94,17 +108,41 @@ export class LiveLibrary {
     return this.#catalogue ?? this.refresh();
   }
 
-  async refresh(): Promise<Catalogue> {
-    return this.#adopt(await this.library.read());
+  /** One at a time, or each would do the work that the first is about to keep. */
+  refresh(): Promise<Catalogue> {
+    this.#refreshesOwed++;
+    return this.#refreshes.take(async () => {
+      const catalogue = await this.library.read().finally(() => this.#refreshesOwed--);
+      if (this.#refreshesOwed === 0) this.isBehind = false;
+      return this.#adopt(catalogue);
+    });
   }
 
-  /** Runs one change at a time, and then looks at the library again. */
-  write<T>(change: () => T | Promise<T>): Promise<T> {
+  /** For what must not rest on a catalogue that is behind. */
+  async current(): Promise<Catalogue> {
+    await this.#refreshes.take(() => {});
+    return this.catalogue();
+  }
+
+  assertWritable(): void {
     if (this.options.dryRun) throw readOnly();
+  }
+
+  /**
+   * Runs one change at a time, and then looks at the library again. That can take long, as a ban's
+   * look-alikes are sought in the text of every skill, and the answer does not wait for it then.
+   */
+  write<T>(change: () => T | Promise<T>): Promise<T> {
+    this.assertWritable();
     return this.#writes.take(() =>
       Promise.resolve()
         .then(change)
-        .finally(() => this.refresh()),
+        .finally(async () => {
+          await this.queue.noteDecision();
+          const read = this.#attempt("library", () => this.refresh());
+          await Promise.race([read, setTimeout(PATIENCE_MS, null, { ref: false })]);
+          this.isBehind = this.#refreshesOwed > 0;
+        }),
     );
   }
 
@@ -115,17 +153,25 @@ export class LiveLibrary {
       if (stamp !== (this.#stamps.get(open.entry) ?? stamp)) this.#changed();
       this.#stamps.set(open.entry, stamp);
     }
-    if (this.#round || this.#closed || this.#glimpse || performance.now() < this.#nextRound) return;
+    if (
+      this.#round ||
+      this.stopping.aborted ||
+      this.#glimpse ||
+      performance.now() < this.#nextRound
+    )
+      return;
     this.#round = this.#goRound().finally(() => {
       this.#round = null;
     });
   }
 
   async close(): Promise<void> {
-    this.#closed = true;
+    this.#stop.abort();
+    this.#stopListening();
     const stopWatching = await this.#watching;
     stopWatching?.();
     await Promise.all([this.#writes.take(() => {}), this.#round]);
+    await this.#refreshes.take(() => {});
     await this.queue.close();
     this.library.close();
   }
@@ -135,7 +181,7 @@ export class LiveLibrary {
     const since = await this.refresh().catch(() => undefined);
     // The page that has waited for this is about to ask for its rows.
     this.pace.noteRequest();
-    const paused = (): boolean => this.pace.isBusy;
+    const paused = (): boolean => this.pace.isBusy || this.#refreshesOwed > 0;
     return this.library.watch((catalogue) => this.#adopt(catalogue), { since, paused });
   }
 
@@ -164,7 +210,8 @@ export class LiveLibrary {
     };
     for (const [name, step] of Object.entries(steps)) {
       await this.pace.quiet();
-      if (!this.#closed) await this.#attempt(name, step);
+      await this.#refreshes.take(() => {});
+      if (!this.stopping.aborted) await this.#attempt(name, step);
     }
     const rest = Math.max(MIN_REST_MS, (performance.now() - started) * REST_FACTOR);
     // Zero if something changed meanwhile.
@@ -201,17 +248,17 @@ export class LiveLibrary {
 
   /** What a step throws or warns of is shown on the page for as long as it lasts. */
   async #attempt(name: string, step: () => unknown): Promise<void> {
-    let faults: string[];
+    let faults: Remark[];
     try {
-      const warnings = await step();
-      faults = Array.isArray(warnings) ? warnings : [];
-      for (const warning of faults) this.#everyCause.add(warning);
+      const result = await step();
+      const warnings: string[] = Array.isArray(result) ? result : [];
+      for (const warning of warnings) this.#everyCause.add(warning);
+      faults = warnings.map((warning) => remarkOf(warning));
     } catch (error) {
-      const hint = error instanceof SkillberthError ? ` ${problemOf(error).hint}` : "";
       this.#everyCause.add(messageOf(error));
-      faults = [messageOf(error) + hint];
+      faults = [error instanceof SkillberthError ? remarkOn(error) : remarkOf(messageOf(error))];
     }
-    if (faults.join() !== (this.#faults.get(name) ?? []).join()) this.revision++;
+    if (!isDeepStrictEqual(faults, this.#faults.get(name) ?? [])) this.revision++;
     this.#faults.set(name, faults);
   }
 
@@ -247,7 +294,7 @@ function readOnly(): SkillberthError {
   return new SkillberthError({
     kind: "refused",
     code: "read-only",
-    message: "This board was started with --dry-run, so it changes nothing.",
-    hint: "Start it again without that flag.",
+    message: "This board was started as a dry run, so it changes nothing.",
+    hint: "Start it again without that.",
   });
 }

@@ -1,6 +1,7 @@
 import { findUpdates } from "@skillberth/install";
 import { type Catalogue, pathOf } from "@skillberth/library";
 import { openQueue, type Queue, type Unread, type Waiting } from "@skillberth/review";
+import { expected } from "@skillberth/schema";
 import type { Workspace } from "@skillberth/workspace";
 import { type Pace, Turns } from "./pace.js";
 
@@ -28,7 +29,8 @@ const PATIENCE_MS = 1500;
 /** The review queue as this machine gives it, with what the network added when it was last asked. */
 export class LiveQueue {
   view: QueueView | null = null;
-  #local: { queue: Queue; catalogue: Catalogue; took: number } | null = null;
+  #local: { queue: Queue; catalogue: Catalogue; decisions: number; took: number } | null = null;
+  #decisions = 0;
   #fetched: Queue | null = null;
   /** No queue is closed in another's turn. Readings take their own turns, so as not to hold those up. */
   readonly #uses = new Turns();
@@ -41,11 +43,20 @@ export class LiveQueue {
    * queue only loses what was decided, and gets the rest from `readAgain`.
    */
   async with<T>(catalogue: Catalogue, use: (view: QueueView) => T | Promise<T>): Promise<T> {
-    const isBehind = (): boolean => this.#local?.catalogue !== catalogue;
+    const isBehind = (): boolean =>
+      this.#local?.catalogue !== catalogue || this.#local.decisions !== this.#decisions;
     if (isBehind() && (this.#local?.took ?? 0) < PATIENCE_MS) {
       await this.#readings.take(async () => isBehind() && this.#read(catalogue));
     }
     return this.#uses.take(async () => use(await this.#show(isBehind())));
+  }
+
+  /** A long queue loses what was decided now, so that its count is right on every page. */
+  async noteDecision(): Promise<void> {
+    this.#decisions++;
+    if ((this.#local?.took ?? 0) < PATIENCE_MS) return;
+    // A policy that cannot be read is reported by the next reading.
+    await this.#uses.take(() => this.#show(true)).catch(expected);
   }
 
   /** Requests, plugins and sources change without the catalogue. */
@@ -77,13 +88,13 @@ export class LiveQueue {
   }
 
   async #read(catalogue: Catalogue): Promise<void> {
-    const started = performance.now();
+    const [started, decisions] = [performance.now(), this.#decisions];
     const queue = await this.#open(catalogue, { offline: true });
     const took = performance.now() - started;
     await this.#uses.take(async () => {
       await this.#local?.queue.close();
-      this.#local = { queue, catalogue, took };
-      await this.#show(false);
+      this.#local = { queue, catalogue, decisions, took };
+      await this.#show(decisions !== this.#decisions);
     });
   }
 

@@ -4,7 +4,17 @@ import { isLoadable } from "@skillberth/discover";
 import type { Catalogue, GraphNode as LibraryNode, Skill } from "@skillberth/library";
 import { usage } from "@skillberth/schema";
 import { contains, portableRelative, type Workspace } from "@skillberth/workspace";
-import { type Central, CONCERNS, type Concern, type GraphNode, type Row } from "../wire.js";
+import type { About } from "../steps/buttons.js";
+import { remarkOf } from "../steps/wording.js";
+import {
+  type Central,
+  CONCERNS,
+  type Concern,
+  type GraphNode,
+  type Remark,
+  type Row,
+  type Warning,
+} from "../wire.js";
 import { Directory } from "./directory.js";
 import type { AgentSighting, LiveLibrary } from "./live.js";
 
@@ -56,6 +66,9 @@ export class Rows {
       case "stale":
       case "removed":
         return skill.state === concern;
+      case "yanked":
+      case "deprecated":
+        return Boolean(centrals.of(skill)?.[concern]);
       case "incomplete":
         return this.directory.lacksOf(skill).length > 0;
       case "broken":
@@ -132,4 +145,16 @@ export function withShortPaths({ project, home }: Workspace, sentence: string): 
   const text = ` ${sentence}`;
   const local = project ? text.replaceAll(` ${project.root}${sep}`, ` .${sep}`) : text;
   return local.replaceAll(` ${home}${sep}`, ` ~${sep}`).slice(1);
+}
+
+/** Warnings as the page shows them: with short paths, and with buttons for commands. */
+export function remarksOf(
+  workspace: Workspace,
+  warnings: readonly Warning[],
+  about?: About,
+): Remark[] {
+  return warnings.map((warning) => {
+    const { text, steps } = typeof warning === "string" ? remarkOf(warning, about) : warning;
+    return { text: withShortPaths(workspace, text), steps };
+  });
 }

@@ -1,25 +1,33 @@
 // What lies in agents' own settings: the guard's hook, and their plugins.
+import { basename } from "node:path";
 import type { HookStatus } from "@skillberth/guard";
 import { openAccount } from "@skillberth/standing";
 import { scopeFor, type Workspace } from "@skillberth/workspace";
 import { Hono } from "hono";
-import type { Input } from "../http/input.js";
+import { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { displayPath, withShortPaths } from "../live/rows.js";
-import { STEPS } from "../steps.js";
+import { displayPath, remarksOf } from "../live/rows.js";
+import { STEPS } from "../steps/questions.js";
 import type { Agents, Done, Guard, Plugin, Step } from "../wire.js";
 import { scopeIn, writing } from "./acting.js";
+import { download } from "./skill.js";
 
 export function agentRoutes(live: LiveLibrary): Hono {
   return new Hono()
     .get("/agents", async (c) => c.json(await agentsOf(live)))
-    .post("/agents/guard", writing(live, switchGuard));
+    .post("/agents/guard", writing(live, switchGuard))
+    .post("/agents/managed", async (c) => {
+      const { managedSettings } = await import("@skillberth/guard");
+      const [settings] = managedSettings([(await Input.of(c)).text("agent")]);
+      return download(c, Buffer.from(settings?.content ?? ""), basename(settings?.file ?? ""));
+    });
 }
 
 async function agentsOf({ workspace, options: { dryRun } }: LiveLibrary): Promise<Agents> {
   const { GUARDED_AGENTS, guardStatus } = await import("@skillberth/guard");
   const { hooks, recorded, fault } = await guardStatus(workspace, {
     agents: GUARDED_AGENTS,
+    judge: false,
     dryRun,
   });
   const { plugins, warnings } = fault
@@ -35,31 +43,31 @@ async function agentsOf({ workspace, options: { dryRun } }: LiveLibrary): Promis
       last,
     })),
     plugins,
-    warnings: warnings.map((warning) => withShortPaths(workspace, warning)),
+    warnings: remarksOf(workspace, warnings),
   };
 }
 
 function guardOf(workspace: Workspace, hook: HookStatus): Guard {
   const { agent, installed, wouldRun, mode, file, problems, caveat } = hook;
   const faults = problems.map(({ reason, remedy }) => (installed ? `${reason} ${remedy}` : reason));
+  const notes = remarksOf(workspace, [...faults, ...(caveat ? [caveat] : [])]);
   const working = mode === "warn" ? "warns" : "on";
   return {
     agent,
     state: wouldRun ? working : installed ? "faulty" : "off",
     file: file && displayPath(workspace, file),
-    notes: [...faults, ...(caveat ? [caveat] : [])].map((note) => withShortPaths(workspace, note)),
-    steps: switchesOf(workspace, hook),
+    notes: notes.map(({ text }) => text),
+    steps: [...notes.flatMap(({ steps }) => steps), ...switchesOf(workspace, hook)],
   };
 }
 
-function switchesOf(workspace: Workspace, { agent, scope, mode }: HookStatus): Step[] {
+function switchesOf(workspace: Workspace, { agent, scope }: HookStatus): Step[] {
   if (scope === "managed") return [];
   if (scope === null) return [STEPS.guardOn(agent, scopeFor(workspace).kind)];
-  const renewal = mode === null ? [STEPS.guardOn(agent, scope, "Write it anew")] : [];
-  return [...renewal, STEPS.guardOff(agent, scope)];
+  return [STEPS.guardOff(agent, scope)];
 }
 
-async function pluginsOf(workspace: Workspace): Promise<Pick<Agents, "plugins" | "warnings">> {
+async function pluginsOf(workspace: Workspace): Promise<{ plugins: Plugin[]; warnings: string[] }> {
   const account = await openAccount(workspace, { offline: true, dryRun: true });
   const plugins = account.plugins().map(async (plugin): Promise<Plugin> => {
     const { name, version, path, components, fault, installed } = plugin;

@@ -14,6 +14,7 @@ import type { LiveLibrary } from "../live/live.js";
 import type { Decisions, Done } from "../wire.js";
 import { scopeIn, writing } from "./acting.js";
 import { approvalsFor, banFor, idOf, revocationOf, scopeOf } from "./rulings.js";
+import { trustIn } from "./trusting.js";
 
 /** Each costs a check of its signatures. The search finds the others. */
 const APPROVED_SHOWN = 50;
@@ -40,6 +41,7 @@ async function decisionsOf(live: LiveLibrary, text: string): Promise<Decisions> 
     .sort((left, right) => compareText(right.date, left.date));
   const distinct = [...new Map(reviews.map((review) => [review.digest, review])).values()];
   return {
+    ...(await trustIn(workspace, policy)),
     bans: policy.bans.map((ban) => banFor(workspace, ban)).filter(matches),
     approved: distinct.slice(0, APPROVED_SHOWN).map(({ name, version, digest }) => {
       const approvals = approvalsOf(policy, digest, workspace.now());

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { createFile, createTree, validateTree } from "@skillberth/bundle";
 import { findOwnSkill, folderNameOf } from "@skillberth/discover";
 import type { Skill } from "@skillberth/library";
@@ -7,15 +8,18 @@ import { scopeFor } from "@skillberth/workspace";
 import { type Context, Hono } from "hono";
 import { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { Rows } from "../live/rows.js";
-import type { Diagnostic, Saved } from "../wire.js";
-import { withBoardRemedies } from "../wording.js";
-import { scopeIn } from "./acting.js";
+import { displayPath, Rows } from "../live/rows.js";
+import { diagnosticsOf } from "../steps/wording.js";
+import { type Diagnostic, type Done, type Saved, skillPath } from "../wire.js";
+import { answering, scopeIn } from "./acting.js";
 import { bytesLike, editorText, inspect } from "./files.js";
 import { download, skillIn } from "./skill.js";
 
 /** An export's warnings travel in a header, beside its bytes. */
 const [WARNINGS_TOLD, WARNING_LENGTH] = [10, 400];
+
+/** Starts the name of each field that is an input of a template. */
+const INPUT = "input-";
 
 export function editingRoutes(live: LiveLibrary): Hono {
   return new Hono()
@@ -27,7 +31,7 @@ export function editingRoutes(live: LiveLibrary): Hono {
       return c.json(await live.write(() => save(live, skill, input)));
     })
     .post("/skills/:id/export", async (c) => exportBundle(live, await skillIn(live, c), c))
-    .post("/create", async (c) => c.json(await create(live, await Input.of(c))));
+    .post("/create", answering(live, create));
 }
 
 async function validate(live: LiveLibrary, skill: Skill, input: Input): Promise<Diagnostic[]> {
@@ -37,7 +41,10 @@ async function validate(live: LiveLibrary, skill: Skill, input: Input): Promise<
   const edited = createFile(path, bytesLike(before?.bytes, input.text("text")));
   const tree = createTree([...files.filter((file) => file !== before), edited]);
   const profile = input.optionalChoice("profile", PROFILES);
-  return withBoardRemedies(validateTree(tree, folderNameOf(skill), profile).diagnostics);
+  return diagnosticsOf(
+    validateTree(tree, folderNameOf(skill), profile).diagnostics,
+    (await Rows.of(live)).idOf(skill),
+  );
 }
 
 async function save(live: LiveLibrary, skill: Skill, input: Input): Promise<Saved> {
@@ -77,38 +84,45 @@ export function addressOf(
   });
 }
 
-async function create(live: LiveLibrary, input: Input): Promise<{ id: string }> {
+async function create(live: LiveLibrary, input: Input): Promise<Done> {
   const { createSkill } = await import("@skillberth/scaffold");
+  const inputs = Object.keys(input.fields).filter((key) => key.startsWith(INPUT));
   const request = {
     name: input.text("name"),
-    type: input.choice("type", SKILL_TYPES),
+    type: input.choice("type", [...SKILL_TYPES, "tool"]),
     description: input.optionalText("description"),
     template: input.optionalText("template") || undefined,
+    inputs: Object.fromEntries(inputs.map((key) => [key.slice(INPUT.length), input.text(key)])),
     portable: input.flag("portable"),
     scope: scopeIn(live, input),
   };
   const { name, type, path } = await live.write(() => createSkill(live.workspace, request));
   await live.options.onEvents?.([{ name: "after_skill_create", payload: { name, type, path } }]);
-  const rows = await Rows.of(live);
+  const rows = new Rows(live, await live.current());
   const skill = rows.catalogue.skills.find(({ dir, entry }) => dir === path || entry === path);
-  return { id: skill ? rows.idOf(skill) : name };
+  if (skill) return { message: "", warnings: [], href: skillPath(rows.idOf(skill), "files") };
+  return { message: `Made ${displayPath(live.workspace, path)}.`, warnings: [] };
 }
 
 async function exportBundle(live: LiveLibrary, skill: Skill, c: Context): Promise<Response> {
-  const { bundleFileName, exportOptionsFor, packBundle, prepareExport } = await import(
-    "@skillberth/export"
-  );
+  const input = await Input.of(c);
+  const { bundleFileName, exportOptionsFor, loadSigningKey, packBundle, prepareExport } =
+    await import("@skillberth/export");
   const { refusal } = await inspect(live, skill);
   if (refusal?.code === "blacklisted") throw refusal;
   const path = skill.flat ? skill.entry : skill.dir;
   // Only what was written here may gather files from around it.
-  const root = skill.distribution === "own" ? {} : { root: skill.dir };
+  const wider = input.optionalText("root");
+  const root =
+    skill.distribution === "own" ? wider && resolve(live.workspace.cwd, wider) : skill.dir;
+  const keyFile = input.optionalText("key");
+  const key = keyFile || input.flag("sign") ? loadSigningKey(live.workspace, keyFile) : undefined;
   const prepared = await prepareExport(path, {
     ...exportOptionsFor(live.workspace, path),
-    ...root,
+    ...(root && { root }),
   });
   const { name, version, digest } = prepared.manifest;
-  const [file, bytes] = [bundleFileName({ name, version }), await packBundle(prepared)];
+  const [file, bytes] = [bundleFileName({ name, version }), await packBundle(prepared, key)];
   await live.options.onEvents?.([
     {
       name: "after_export",

@@ -1,11 +1,12 @@
 import { basename } from "node:path";
 import { type HierarchyNode, pathOf, type Skill } from "@skillberth/library";
-import { advise, blank, compareText, next, SKILL_TYPES, usage } from "@skillberth/schema";
-import { scopesOf } from "@skillberth/workspace";
+import { advise, compareText, next, SKILL_TYPES, usage } from "@skillberth/schema";
+import { contains, scopesOf } from "@skillberth/workspace";
 import { Hono } from "hono";
-import { Input } from "../http/input.js";
+import type { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { displayPath, Rows, withShortPaths } from "../live/rows.js";
+import { displayPath, Rows, remarksOf } from "../live/rows.js";
+import { remarkOf } from "../steps/wording.js";
 import {
   type Branch,
   CONCERNS,
@@ -17,7 +18,7 @@ import {
   type Overview,
   type Summary,
 } from "../wire.js";
-import { inBoardWords } from "../wording.js";
+import { answering, writing } from "./acting.js";
 
 const PAGE = 50;
 const OVERVIEW_ROWS = 5;
@@ -41,8 +42,8 @@ export function libraryRoutes(live: LiveLibrary): Hono {
     .get("/overview", async (c) => c.json(overviewOf(live, await Rows.of(live))))
     .get("/graph", async (c) => c.json(graphOf(await Rows.of(live))))
     .get("/hierarchy", async (c) => c.json(hierarchyOf(live, await Rows.of(live))))
-    .post("/check", async (c) => c.json(await check(live, (await Input.of(c)).optionalText("id"))))
-    .post("/sync", async (c) => c.json(await live.write(() => sync(live))));
+    .post("/check", answering(live, check))
+    .post("/sync", writing(live, sync));
 }
 
 function glimpseOf({ glimpse }: LiveLibrary): Glimpse | null {
@@ -64,11 +65,12 @@ function summaryOf(live: LiveLibrary, rows: Rows): Summary {
     scopes: scopesOf(workspace).map(({ kind }) => kind),
     types: SKILL_TYPES,
     agents,
+    isBehind: live.isBehind,
     readOnly: options.dryRun === true,
     skills: skills.length,
     concerns: byConcern((concern) => skills.filter((skill) => rows.has(skill, concern)).length),
     pending: live.queue.view?.waiting.size ?? 0,
-    warnings: warnings.map((warning) => withShortPaths(workspace, warning)),
+    warnings: remarksOf(workspace, warnings),
   };
 }
 
@@ -171,7 +173,8 @@ function hierarchyOf({ workspace }: LiveLibrary, rows: Rows): Branch[] {
 }
 
 /** The one request here that may use the network. */
-async function check(live: LiveLibrary, id: string | undefined): Promise<Done> {
+async function check(live: LiveLibrary, input: Input): Promise<Done> {
+  const id = input.optionalText("id");
   const { centrals, workspace } = live;
   const rows = new Rows(live, await live.refresh());
   if (id === undefined) {
@@ -197,23 +200,22 @@ async function check(live: LiveLibrary, id: string | undefined): Promise<Done> {
   return { message: `${skill.name} is ${central.status}.`, warnings };
 }
 
-async function sync({ library }: LiveLibrary): Promise<Done> {
-  const { skills, deleted, headers } = await library.sync();
-  const conflicts = headers.filter(({ status }) => status === "conflict");
-  const settle = next("sync", { prefer: blank("side") });
-  const warnings = [
-    ...deleted.map(
-      ({ name }) =>
-        advise`${name} was deleted. ${next("undelete", { subject: name })} undoes that.`,
-    ),
-    ...conflicts.map(
-      ({ name }) =>
-        advise`A change to ${name} conflicts with its file. Keep "file" or "index" with ${settle}.`,
-    ),
-  ];
+async function sync({ library, workspace }: LiveLibrary, input: Input): Promise<Done> {
+  const prefer = input.optionalChoice("prefer", ["file", "index"]);
+  const { skills, deleted, headers } = await library.sync({ prefer });
+  const [file, index] = [next("sync", { prefer: "file" }), next("sync", { prefer: "index" })];
+  const lost = deleted.map(({ name, entry }) => {
+    const scope = contains(workspace.user.skillsDir, entry) ? "user" : "project";
+    return advise`${name} was deleted. ${next("unarchive", { subject: name, scope })} undoes that.`;
+  });
+  const unwritten = headers.flatMap(({ name, status, changes, reason }) => {
+    const fact = `The change ${JSON.stringify(changes)} is not in the header of ${name}. ${reason ?? ""}`;
+    if (status === "conflict") return [advise`${fact} Use ${file} or ${index}.`];
+    return status === "failed" ? [advise`${fact}`] : [];
+  });
   return {
     message: `The index matches the files of ${skills} skills.`,
-    warnings: warnings.map(inBoardWords),
+    warnings: [...lost, ...unwritten].map((hint) => remarkOf(hint)),
   };
 }
 

@@ -4,6 +4,8 @@ import {
   eventsOf,
   type Plan,
   type PlanOptions,
+  planAddition,
+  planDisable,
   planEnable,
   planImport,
   planPin,
@@ -17,9 +19,9 @@ import type { Dispute } from "@skillberth/versions";
 import { Hono } from "hono";
 import type { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { STEPS } from "../steps.js";
+import { STEPS } from "../steps/questions.js";
+import { DetailedError, remarkOn } from "../steps/wording.js";
 import type { Done, ScopeKind } from "../wire.js";
-import { DetailedError } from "../wording.js";
 import { scopeIn, writing } from "./acting.js";
 
 type Options = PlanOptions & { dependencies?: false; allowDowngrade: boolean };
@@ -31,6 +33,11 @@ const PLANNERS: Readonly<Record<string, Planner>> = {
   adopt: (name, options) => planImport([name], options),
   enable: (name, options) => planEnable([name], options),
   unpin: (name, options) => planPin([name], null, options),
+  pin: (name, options, input) =>
+    planPin([name], { reason: input.optionalText("reason")?.trim() || undefined }, options),
+  disable: (name, options) => planDisable([name], options),
+  decline: (name, options, input) =>
+    planAddition(name, { ...options, decline: true, latest: input.flag("latest") }),
   rollback: (name, options, input) =>
     planRollback(name, { ...options, to: input.optionalInteger("backup") }),
 };
@@ -43,6 +50,8 @@ const PAST: Readonly<Record<string, string>> = {
   remove: "Removed",
   import: "Adopted",
   enable: "Enabled",
+  disable: "Disabled",
+  pin: "Pinned",
   unpin: "Unpinned",
 };
 
@@ -53,10 +62,41 @@ export function lockRoutes(live: LiveLibrary): Hono {
       carryOut(live, input, (options) => plan(input.text("name"), options, input));
     routes.post(`/lock/${operation}`, writing(live, act));
   }
-  return routes;
+  return routes.post("/lock/follow", writing(live, follow));
 }
 
-/** Plans with the answers that the dialog has gathered so far, and applies the plan if it is whole. */
+/** A batch is decided per skill, so one that fails holds no other back. */
+async function follow(live: LiveLibrary, input: Input): Promise<Done> {
+  const options = optionsIn(live, input);
+  const plan = await planRestore({ ...options, frozen: input.flag("frozen") });
+  const { changes, warnings, steps } = await applied(live, plan);
+  live.centrals.forgetSets(options.scope);
+  const failed = plan.failures.map(({ name, error }) =>
+    remarkOn(error, { review: { kind: "locked", scope: options.scope.kind, name } }),
+  );
+  const kept = plan.unchanged.filter(({ reason }) => reason !== "current").map(sentenceOf);
+  const settled = failed.length + kept.length === 0 ? "The folders are as the lock says." : "";
+  return {
+    message: `${changes} ${settled}`.trim() || "Nothing was changed.",
+    warnings: [...failed, ...kept, ...warnings],
+    steps,
+  };
+}
+
+/** With the answers that the dialog has gathered so far. */
+function optionsIn(live: LiveLibrary, input: Input): Options {
+  return {
+    workspace: live.workspace,
+    scope: scopeIn(live, input),
+    registry: input.optionalText("registry")?.trim() || undefined,
+    overwrite: input.flag("overwrite"),
+    allowDowngrade: input.flag("allowDowngrade"),
+    prefer: input.optionalChoice("prefer", ["local", "incoming"]),
+    ...(input.flag("noDeps") && { dependencies: false }),
+  };
+}
+
+/** Applies the plan only if it is whole. */
 export async function carryOut(
   live: LiveLibrary,
   input: Input,
@@ -64,12 +104,7 @@ export async function carryOut(
 ): Promise<Done> {
   const disputes = new Map<string, Dispute>();
   const planned = await plan({
-    workspace: live.workspace,
-    scope: scopeIn(live, input),
-    overwrite: input.flag("overwrite"),
-    allowDowngrade: input.flag("allowDowngrade"),
-    prefer: input.optionalChoice("prefer", ["local", "incoming"]),
-    ...(input.flag("noDeps") && { dependencies: false }),
+    ...optionsIn(live, input),
     settle(dispute) {
       disputes.set(dispute.id, dispute);
       return input.optionalChoice(`settle-${dispute.id}`, ["local", "incoming", "both"]);
@@ -86,7 +121,14 @@ export async function carryOut(
   if (failure) throw failure.error;
   if (planned.changes.length === 0)
     for (const left of planned.unchanged) refuseHeldBack(left, planned.scope.kind);
-  return applied(live, planned);
+  const { changes, ...done } = await applied(live, planned);
+  const left = planned.unchanged.map(sentenceOf);
+  const isGone = planned.changes.some(({ action }) => action === "remove" || action === "disable");
+  return {
+    ...done,
+    message: [changes, ...left].join(" ").trim(),
+    ...(isGone && { href: "/skills" }),
+  };
 }
 
 /** Nothing would happen, and the user asked for something to. */
@@ -103,32 +145,31 @@ function refuseHeldBack(left: Unchanged, scope: ScopeKind): void {
       advise`${overwrite} moves the edits to a backup.`,
     );
   }
-  if (reason === "ahead") {
-    const steps = [{ label: "Downgrade", repeat: { allowDowngrade: "yes" } }];
-    const older = problem(
-      "has a higher version here than at its source",
-      "“Downgrade” takes the source's.",
-    );
-    throw new DetailedError(older, { steps });
-  }
-  if (hint) throw problem(`was left as it is: ${message}`, hintOf({ hint, advice }));
+  if (["ahead", "no-source", "out-of-range", "waiting", "deleted"].includes(reason))
+    throw problem(`was left as it is: ${message}`, hint ? hintOf({ hint, advice }) : "");
 }
 
-async function applied(live: LiveLibrary, plan: Plan): Promise<Done> {
-  const { changes, unchanged, scope } = plan;
+function sentenceOf({ name, reason, message }: Unchanged): string {
+  return reason === "declined" ? `Declined ${name}.` : `${name} was left as it is: ${message}.`;
+}
+
+async function applied(
+  live: LiveLibrary,
+  plan: Plan,
+): Promise<Omit<Done, "message"> & { changes: string }> {
+  const { changes, scope } = plan;
   const outcome = await applyPlan(plan);
   await live.options.onEvents?.(eventsOf(plan));
-  const sentences = [
-    ...changes.map(({ action, name }) => `${PAST[action] ?? "Changed"} ${name}.`),
-    ...unchanged.map(({ name, message }) => `${name} was left as it is: ${message}.`),
-  ];
-  const undoable = changes.filter(
-    ({ action, displaced }) => action === "remove" || displaced.length > 0,
-  );
+  const waysBack = changes.flatMap(({ action, name, displaced }) => {
+    if (action === "disable") return STEPS.enable({ name, scope: scope.kind });
+    return action === "remove" || displaced.length > 0
+      ? STEPS.rollBack({ name, scope: scope.kind })
+      : [];
+  });
   return {
-    message: sentences.join(" "),
+    changes: changes.map(({ action, name }) => `${PAST[action] ?? "Changed"} ${name}.`).join(" "),
     warnings: [plan, ...changes, outcome].flatMap((part) => part.warnings),
-    steps: undoable.map(({ name }) => STEPS.rollBack({ name, scope: scope.kind })),
-    ...(changes.some(({ action }) => action === "remove") && { href: "/skills" }),
+    // Several would all have one label.
+    steps: waysBack.length === 1 ? waysBack : [],
   };
 }

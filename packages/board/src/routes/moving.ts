@@ -9,7 +9,7 @@ import { type Context, Hono } from "hono";
 import type { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
 import { displayPath, Rows } from "../live/rows.js";
-import { STEPS } from "../steps.js";
+import { STEPS } from "../steps/questions.js";
 import { type Archive, type Done, skillPath } from "../wire.js";
 import { scopeIn, writing } from "./acting.js";
 import { addressOf } from "./editing.js";
@@ -108,9 +108,13 @@ async function unquarantine({ workspace }: LiveLibrary, input: Input): Promise<D
 }
 
 async function rename(live: LiveLibrary, input: Input, c: Context): Promise<Done> {
-  const { workspace, library } = live;
-  const { entry } = await skillIn(live, c);
-  const { name, from, to, warnings } = await library.rename(entry, input.text("name").trim());
+  return renameTo(live, (await skillIn(live, c)).entry, input.text("name").trim());
+}
+
+export async function renameTo(live: LiveLibrary, entry: string, name: string): Promise<Done> {
+  const { workspace } = live;
+  const { renameSkill } = await import("@skillberth/forge");
+  const { from, to, warnings } = await renameSkill(workspace, { entry, name });
   const rows = new Rows(live, await live.refresh());
   const renamed = rows.catalogue.skills.find((skill) => pathOf(skill) === to);
   return {

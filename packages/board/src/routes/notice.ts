@@ -3,7 +3,8 @@ import { folderNameOf } from "@skillberth/discover";
 import { type Inspection, isRenamable, pathOf, type Skill } from "@skillberth/library";
 import type { LiveLibrary } from "../live/live.js";
 import type { Rows } from "../live/rows.js";
-import { STEPS } from "../steps.js";
+import { STEPS } from "../steps/questions.js";
+import { remarkOf } from "../steps/wording.js";
 import {
   type Detail,
   type Notice,
@@ -38,6 +39,7 @@ export class Ways {
     const notices = [
       ban && banNotice(this.live.workspace, ban),
       this.#onState(),
+      ...this.#onRelease(),
       this.#onName(),
       this.#onNeeds(),
     ].filter((notice): notice is Notice => Boolean(notice));
@@ -49,6 +51,7 @@ export class Ways {
   #steps(): Step[] {
     const { name, distribution } = this.skill;
     if (distribution === "installed") return [STEPS.remove(this.#named)];
+    if (distribution === "own") return [...this.#rename(), STEPS.publish(this.#id)];
     if (distribution !== "unmanaged") return this.#rename();
     const adopt = this.found.trust === "trusted" ? [STEPS.adopt(this.#named)] : [];
     return [...this.#rename(), ...adopt, STEPS.quarantine(this.#id, name)];
@@ -66,7 +69,8 @@ export class Ways {
       return { label: "Review and restore", subject: { ...this.#named, kind: "locked" } };
     }
     if (this.live.centrals.lockedAs(skill) && rows.has(skill, "outdated")) {
-      return { label: "Review the update", subject: { ...this.#named, kind: "update" } };
+      const latest = this.live.centrals.of(skill)?.outOfRange ? "yes" : undefined;
+      return { label: "Review the update", subject: { ...this.#named, kind: "update", latest } };
     }
     if (state === "own" && trust === "gold") return null;
     return {
@@ -117,6 +121,41 @@ export class Ways {
     return warning(message, "The edits can be merged into that version.", [merge, ...steps]);
   }
 
+  /** What its source or registry said, when that was last asked. */
+  #onRelease(): (Notice | null)[] {
+    const { centrals } = this.live;
+    const answer = centrals.of(this.skill);
+    if (!answer) return [];
+    const { yanked, deprecated, catchup, problem, status } = answer;
+    const source = centrals.lockedAs(this.skill)?.entry.source;
+    const { scope } = this.#named;
+    const successor = deprecated?.successor &&
+      source && {
+        label: `Review ${deprecated.successor}`,
+        href: reviewPath({
+          kind: "source",
+          scope,
+          name: "",
+          source: deprecated.successor,
+          registry: source.location,
+        }),
+      };
+    // The head of the page has the button for an update, and the state has those for edits.
+    const isTold =
+      source && (status === "edited" || (catchup?.step?.action === "update" && status !== "ahead"));
+    const way =
+      catchup?.step && !isTold && remarkOf([catchup.says, " ", catchup.step], { skill: this.#id });
+    const pin = source && catchup?.step?.action === "remove" ? [STEPS.pin(this.#named)] : [];
+    return [
+      yanked ? { ...warning("This release was yanked.", yanked), tone: "bad" } : null,
+      deprecated && warning("It is deprecated.", deprecated.message, successor ? [successor] : []),
+      way
+        ? { tone: "info", message: "", detail: `${way.text}.`, steps: [...pin, ...way.steps] }
+        : null,
+      problem && !way ? warning(problem.message, problem.hint, problem.steps) : null,
+    ];
+  }
+
   #onName(): Notice | null {
     const { name, shadowedBy, broken, reason, state } = this.skill;
     if (state === "missing") return null;
@@ -142,7 +181,7 @@ export class Ways {
   #onNeeds(): Notice | null {
     const lacks = this.rows.directory.lacksOf(this.skill);
     if (lacks.length === 0) return null;
-    const find = { label: "Review a source", href: "/review" };
+    const find = STEPS.read("Review a source", { scope: this.skill.scope, name: lacks[0] ?? "" });
     return warning(`It needs ${lacks.join(", ")}.`, "No such skill is here.", [find]);
   }
 }

@@ -10,7 +10,7 @@ import {
 } from "@skillberth/trust";
 import { type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { displayPath, withShortPaths } from "../live/rows.js";
-import { STEPS } from "../steps.js";
+import { STEPS } from "../steps/questions.js";
 import type * as Wire from "../wire.js";
 
 type Ban = Pick<BanMatch, "entry" | "cite">;

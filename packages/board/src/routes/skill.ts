@@ -1,15 +1,16 @@
 import { basename } from "node:path";
 import { describeOmission, ENTRY_FILE, entryFileOf, validateTree } from "@skillberth/bundle";
 import { folderNameOf } from "@skillberth/discover";
-import type { Inspection, Skill } from "@skillberth/library";
+import { type Inspection, pathOf, type Skill } from "@skillberth/library";
 import { SkillberthError } from "@skillberth/schema";
 import { describeSource, getTree, type LockedSource } from "@skillberth/standing";
 import { diffTrees } from "@skillberth/versions";
 import { type Context, Hono } from "hono";
 import type { LiveLibrary } from "../live/live.js";
 import { displayPath, Rows, withShortPaths } from "../live/rows.js";
+import type { About } from "../steps/buttons.js";
+import { diagnosticsOf, problemOf } from "../steps/wording.js";
 import type { Detail, FileChange, FileContent, GraphNode, History, Vetting } from "../wire.js";
-import { problemOf, withBoardRemedies } from "../wording.js";
 import { editorText, fileIn, inspect } from "./files.js";
 import { Ways } from "./notice.js";
 import { decisionFor } from "./rulings.js";
@@ -61,6 +62,12 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
   const rows = await Rows.of(live);
   const lockedAs = live.centrals.lockedAs(skill)?.name ?? null;
   const short = (text: string): string => withShortPaths(live.workspace, text);
+  const id = rows.idOf(skill);
+  const ownId = skill.distribution === "own" ? id : null;
+  const about: About = {
+    skill: id,
+    review: { kind: "folder", scope: skill.scope, name: pathOf(skill) },
+  };
   const detail: Detail = {
     ...rows.rowOf(skill),
     ...linksOf(rows, skill),
@@ -75,7 +82,7 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
     editable: skill.distribution === "own" && !live.options.dryRun,
     flat: skill.flat,
     facts: { author: null, license: null, tags: skill.tags },
-    diagnostics: withBoardRemedies(skill.diagnostics),
+    diagnostics: diagnosticsOf(skill.diagnostics, ownId),
     sightings: rows
       .sightingsOf(skill)
       .map((one) => ({ ...one, reason: one.reason && short(one.reason) })),
@@ -99,7 +106,8 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
       body: reading.body,
       bodyLine: reading.bodyLine,
       digest: tree.digest,
-      problem: refusal && !ban ? { ...problemOf(refusal), message: short(refusal.message) } : null,
+      problem:
+        refusal && !ban ? { ...problemOf(refusal, about), message: short(refusal.message) } : null,
       facts: { ...detail.facts, author, license },
       files: tree.files.map(({ path, bytes, executable }) => ({
         path,
@@ -107,11 +115,11 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
         executable,
       })),
       omitted: tree.omitted.map(({ path, reason }) => ({ path, reason: describeOmission(reason) })),
-      diagnostics: withBoardRemedies(validateTree(tree, folderNameOf(skill)).diagnostics),
+      diagnostics: diagnosticsOf(validateTree(tree, folderNameOf(skill)).diagnostics, ownId),
     };
   } catch (error) {
     if (!(error instanceof SkillberthError)) throw error;
-    return { ...detail, editable: false, problem: problemOf(error) };
+    return { ...detail, editable: false, problem: problemOf(error, about) };
   }
 }
 

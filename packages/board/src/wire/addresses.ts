@@ -1,4 +1,4 @@
-import type { Subject } from "./review.js";
+import { SUBJECT_TERMS, type Subject } from "./review.js";
 
 type Query = Record<string, string | number | null | undefined>;
 
@@ -15,6 +15,8 @@ export function skillPath(id: string, part = "", query?: Query): string {
   return withQuery(`/skills/${encodeURIComponent(id)}${part && `/${part}`}`, query);
 }
 
-export function reviewPath({ kind, scope, name, source }: Subject, more?: Query): string {
-  return withQuery(`/review/${kind}`, { source, name, scope, ...more });
+export function reviewPath(subject: Subject, more?: Query): string {
+  const { kind, name, scope } = subject;
+  const terms = Object.fromEntries(SUBJECT_TERMS.map((term) => [term, subject[term]]));
+  return withQuery(`/review/${kind}`, { ...terms, name, scope, ...more });
 }

@@ -12,33 +12,42 @@ export interface Hunk {
   lines: string[];
 }
 
-/** A line of text that a step needs from the user. */
+/** A line of text or a tick that a step needs from the user. */
 export interface Field {
   name: string;
   label: string;
   value?: string;
   optional?: boolean;
+  isTick?: boolean;
 }
 
-/** A dialog that posts `body` and its field to a path of the API. */
+/** A dialog that posts `body` and its fields to a path of the API. */
 export interface Question {
   title: string;
   text: string;
   path: string;
-  body: Record<string, string | boolean>;
-  field?: Field;
+  body: Record<string, unknown>;
+  fields?: Field[];
   danger?: boolean;
 }
 
-/** Sends the form that has just failed once more, with these fields added. */
-export interface Repeat {
+export interface Asking {
   label: string;
-  repeat: Record<string, string>;
-  field?: Field;
+  ask: Question;
+  /** Set if it repeats the request that failed. An open form just adds these fields, and those of `ask`. */
+  repeat?: Record<string, string>;
 }
 
 /** A way on, which the page shows as a button. */
-export type Step = { label: string; href: string } | { label: string; ask: Question } | Repeat;
+export type Step = { label: string; href: string } | Asking;
+
+/** A sentence, and the buttons that it names. */
+export interface Remark {
+  text: string;
+  steps: Step[];
+}
+
+export type Warning = string | Remark;
 
 /** A place where local edits and new bytes conflict. */
 export interface Dispute {
@@ -57,9 +66,12 @@ export interface Problem {
 }
 
 export interface Done {
+  /** Empty where `href` or `follow` says it all. */
   message: string;
-  warnings: string[];
+  warnings: Warning[];
   steps?: Step[];
+  /** What has to be asked next. */
+  follow?: Asking;
   /** The page to go on to, where the present one has lost its subject. */
   href?: string;
   /** A skill's place before and after. Unsaved edits follow it. */

@@ -1,4 +1,4 @@
-import type { Hunk, Place, Problem, ScopeKind, Step, TrustClass } from "./common.js";
+import type { Hunk, Place, Problem, Remark, ScopeKind, Step, TrustClass } from "./common.js";
 import type { Subject } from "./review.js";
 
 export type State = "own" | "in-step" | "edited" | "stale" | "missing" | "removed" | "unmanaged";
@@ -6,11 +6,13 @@ export type State = "own" | "in-step" | "edited" | "stale" | "missing" | "remove
 export const CONCERNS = [
   "blacklisted",
   "broken",
+  "yanked",
   "missing",
   "incomplete",
   "stale",
   "removed",
   "outdated",
+  "deprecated",
   "edited",
   "untrusted",
   "shadowed",
@@ -23,6 +25,9 @@ export interface Central {
   status: "current" | "behind" | "ahead" | "edited" | "diverged" | "unpublished" | "unknown";
   version: string | null;
   problem: Problem | null;
+  /** Why the release that is here was withdrawn. */
+  yanked: string | null;
+  deprecated: { message: string; successor?: string } | null;
 }
 
 export interface Row {
@@ -72,10 +77,12 @@ export interface Summary {
   types: readonly string[];
   agents: string[];
   readOnly: boolean;
+  /** Lists have yet to follow the last change. */
+  isBehind: boolean;
   skills: number;
   concerns: Record<Concern, number>;
   pending: number;
-  warnings: string[];
+  warnings: Remark[];
 }
 
 export interface DayOfUse {
@@ -116,11 +123,12 @@ export interface Diagnostic extends Place {
   severity: "error" | "warning" | "info";
   message: string;
   remedy: string;
+  steps: Step[];
   column: number;
 }
 
 export interface Notice {
-  tone: "warn" | "bad";
+  tone: "info" | "warn" | "bad";
   message: string;
   detail: string;
   steps: Step[];
@@ -172,6 +180,7 @@ export interface History {
     time: string;
     event: string;
     version?: string | null;
+    formerly?: string;
     trigger?: string;
     note?: string;
     outcome?: string;

@@ -1,4 +1,4 @@
-import type { ScopeKind, Step, TrustClass } from "./common.js";
+import type { Remark, ScopeKind, Step, TrustClass } from "./common.js";
 import type { Approvals, Component, Subject } from "./review.js";
 
 export interface Ban {
@@ -21,7 +21,21 @@ export interface Approved {
   steps: Step[];
 }
 
+/** A source, a key or an approver. */
+export interface Trusted {
+  name: string;
+  what: string;
+  file: string;
+  /** Why it does not count. */
+  doubt: string | null;
+  steps: Step[];
+}
+
 export interface Decisions {
+  trusted: Trusted[];
+  /** The public half of the user's signing key. */
+  ownKey: string | null;
+  steps: Step[];
   bans: Ban[];
   /** The newest of those that match the search. */
   approved: Approved[];
@@ -53,5 +67,5 @@ export interface Agents {
   /** What guards have refused or warned of in the last 30 days. */
   refusals: { agent: string; name: string; outcome: string; times: number; last: string }[];
   plugins: Plugin[];
-  warnings: string[];
+  warnings: Remark[];
 }

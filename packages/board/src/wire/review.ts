@@ -1,4 +1,4 @@
-import type { Hunk, Place, Problem, ScopeKind, Step, TrustClass } from "./common.js";
+import type { Hunk, Place, Problem, Remark, ScopeKind, Step, TrustClass } from "./common.js";
 import type { FileChange, Notice } from "./library.js";
 
 export type Verdict = "pass" | "review" | "block";
@@ -60,18 +60,37 @@ export interface Vetting {
   };
 }
 
-export const SUBJECT_KINDS = ["source", "update", "locked", "folder", "plugin", "waiting"] as const;
+export const SUBJECT_KINDS = [
+  "source",
+  "update",
+  "locked",
+  "backup",
+  "added",
+  "folder",
+  "plugin",
+  "waiting",
+] as const;
+
+/** What else tells which bytes are meant. Each is the packages' option of that name; `backup` is a number. */
+export const SUBJECT_TERMS = [
+  "source",
+  "registry",
+  "from",
+  "latest",
+  "selfContained",
+  "backup",
+] as const;
 
 /** What is under review. */
-export interface Subject {
+export interface Subject extends Partial<Record<(typeof SUBJECT_TERMS)[number], string>> {
   kind: (typeof SUBJECT_KINDS)[number];
   scope: ScopeKind;
   /**
-   * For a `source`, a name or path within it. For an `update` or the `locked` bytes, a name in the
-   * lock. For a `folder` or `plugin`, its path. For bytes that are only `waiting`, their digest.
+   * For a `source`, a name or path within it. For an `update`, a `backup` or the `locked` bytes, a
+   * name in the lock. For a skill that a followed source has `added`, its name. For a `folder` or
+   * `plugin`, its path. For bytes that are only `waiting`, their digest.
    */
   name: string;
-  source?: string;
   /** Whether the user asked for the network to be used. */
   online?: boolean;
 }
@@ -119,9 +138,11 @@ export interface Group {
 export interface Queue {
   groups: Group[];
   /** Bytes that wait for no decision, and are not in place. */
-  ready: (Listed & { why: "missing" | "stale" | "behind" })[];
+  ready: (Listed & { why: "missing" | "stale" | "behind" | "beyond" })[];
+  /** What followed sources have gained. */
+  added: (Listed & { note: string | null; steps: Step[] })[];
   unread: { name: string; problem: Problem }[];
-  warnings: string[];
+  warnings: Remark[];
   /** What was decided has left it, and anything new is still being looked for. */
   isBehind: boolean;
   checkedAt: string | null;
@@ -144,7 +165,7 @@ export interface Offer {
 
 export interface Offered {
   skills: Offer[];
-  warnings: string[];
+  warnings: Remark[];
 }
 
 /** A line of a review's index. */
@@ -179,7 +200,7 @@ export interface Review extends Vetting {
   /** What agents' folders hold: these bytes, these with edits, or neither. */
   placement: "in-place" | "edited" | "absent";
   /** What puts them in place. Null where there is nothing to do. */
-  verb: "Install" | "Update" | "Restore" | null;
+  verb: "Install" | "Update" | "Restore" | "Roll back" | null;
   /** Those in use first. `usual` are the ones that an install would choose by itself. */
   agents: { id: string; detected: boolean; usual: boolean }[];
   capabilities: { added: Capability[]; removed: Capability[] };
@@ -196,5 +217,5 @@ export interface Review extends Vetting {
   backups: { number: number; action: string; date: string; version: string | null }[];
   notices: Notice[];
   steps: Step[];
-  warnings: string[];
+  warnings: Remark[];
 }

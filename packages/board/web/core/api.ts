@@ -49,6 +49,16 @@ export async function api<T>(path: string, body?: object, method?: string): Prom
   return (await request(path, body, method)).json();
 }
 
+/** Has the server do something. If it answers with a file, that is saved. */
+export async function perform(path: string, body: object): Promise<Done> {
+  const response = await request(path, body);
+  if (!response.headers.has("Content-Disposition")) return response.json();
+  const warnings = JSON.parse(
+    decodeURIComponent(response.headers.get("Skillberth-Warnings") ?? "[]"),
+  );
+  return { message: `Exported ${await saveDownload(response, "download")}.`, warnings };
+}
+
 /** Saves one of a skill's files, which the API has at `source`. */
 export async function downloadFile(source: string, path: string): Promise<Done> {
   const name = await saveDownload(await request(source), path.split("/").at(-1) ?? path);

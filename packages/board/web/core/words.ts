@@ -5,6 +5,8 @@ export type Tone = "good" | "gold" | "warn" | "bad" | "info" | "quiet";
 export const CONCERN_WORDS: Record<Concern, { label: string; tone: Tone; meaning: string }> = {
   blacklisted: { label: "Blacklisted", tone: "bad", meaning: "On disk, and banned by policy." },
   broken: { label: "Broken", tone: "bad", meaning: "Their header cannot be used." },
+  yanked: { label: "Yanked", tone: "bad", meaning: "Their publisher withdrew this release." },
+  deprecated: { label: "Deprecated", tone: "warn", meaning: "Their publisher advises moving on." },
   missing: { label: "Missing", tone: "warn", meaning: "In the lock, and not on disk." },
   incomplete: { label: "Incomplete", tone: "warn", meaning: "They need a skill that is not here." },
   stale: { label: "Stale", tone: "warn", meaning: "The lock wants another version." },

@@ -2,12 +2,11 @@ import { Plus } from "lucide";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Summary } from "../../src/wire.js";
-import { api } from "../core/api.js";
-import { navigate, skillPath } from "../core/router.js";
 import { capitalised } from "../core/words.js";
 import { Choice, Dialog, ScopeField } from "../parts/dialog.js";
 import { Flag } from "../parts/flag.js";
 import { Icon } from "../parts/icon.js";
+import { act } from "../parts/question.js";
 
 export function CreateButton({ summary }: { summary: Summary }): VNode | null {
   const [open, setOpen] = useState(false);
@@ -61,7 +60,6 @@ export function CreateButton({ summary }: { summary: Summary }): VNode | null {
   );
 }
 
-async function create(form: FormData): Promise<void> {
-  const request = { ...Object.fromEntries(form), portable: form.has("portable") };
-  navigate(skillPath((await api<{ id: string }>("/create", request)).id, "files"));
+function create(form: FormData): Promise<void> {
+  return act("/create", Object.fromEntries(form));
 }

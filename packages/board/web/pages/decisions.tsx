@@ -14,7 +14,7 @@ export function DecisionsPage(): VNode {
   useTitle("Decisions");
   return (
     <>
-      <PageHead title="Decisions" lead="What is banned and what is approved, by whom, and why.">
+      <PageHead title="Decisions" lead="What is banned, approved and trusted, by whom, and why.">
         <input
           type="search"
           aria-label="Filter by name"
@@ -26,7 +26,7 @@ export function DecisionsPage(): VNode {
         />
       </PageHead>
       <Loaded from={useResource<Decisions>(withQuery("/decisions", { q }))}>
-        {({ bans, approved, totalApproved }) => (
+        {({ bans, approved, totalApproved, ...trust }) => (
           <>
             <Bans of={bans} />
             <Card
@@ -44,6 +44,7 @@ export function DecisionsPage(): VNode {
                 ))}
               </ul>
             </Card>
+            <Trusted {...trust} />
           </>
         )}
       </Loaded>
@@ -75,6 +76,51 @@ function Bans({ of }: { of: Ban[] }): VNode {
         ))}
       </ul>
       {more}
+    </Card>
+  );
+}
+
+function Trusted({
+  trusted,
+  ownKey,
+  steps,
+}: Pick<Decisions, "trusted" | "ownKey" | "steps">): VNode {
+  return (
+    <Card
+      title="Trusted"
+      aside={
+        <div class="actions">
+          <Steps of={steps} />
+        </div>
+      }
+    >
+      <ul class="rows roomy">
+        {trusted.map(({ name, what, file, doubt, steps }) => (
+          <li key={`${name} ${what} ${file}`}>
+            <div class="grow">
+              <b>
+                <Plain text={name} />
+              </b>
+              <small>
+                <Plain
+                  text={[what, file, doubt && `Does not count: ${doubt}`]
+                    .filter(Boolean)
+                    .join(" · ")}
+                />
+              </small>
+            </div>
+            <Steps of={steps} />
+          </li>
+        ))}
+        {ownKey && (
+          <li>
+            <div class="grow">
+              <b>Your key</b> <code>{ownKey}</code>
+              <small>Give this to those who install your skills, or who list approvers.</small>
+            </div>
+          </li>
+        )}
+      </ul>
     </Card>
   );
 }

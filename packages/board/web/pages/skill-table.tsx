@@ -89,7 +89,9 @@ function SkillRow({ row }: { row: Row }): VNode {
 }
 
 function Status({ row: { state, behind, concerns, central, warnings } }: { row: Row }): VNode {
-  const faults = concerns.filter((one) => ["broken", "incomplete", "shadowed"].includes(one));
+  const faults = concerns.filter((one) =>
+    ["broken", "yanked", "incomplete", "deprecated", "shadowed"].includes(one),
+  );
   // Of an installed skill, the state tells of edits and of being current. Central adds only news.
   const isTold = state !== "own" && ["current", "edited"].includes(central?.status ?? "");
   const badges = [

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Dispute, Field, Repeat } from "../../src/wire.js";
+import type { Asking, Dispute, Field, Step } from "../../src/wire.js";
 import { useAction } from "../core/resource.js";
 import { Disputes } from "./disputes.js";
 import { Failure } from "./states.js";
@@ -23,17 +23,24 @@ export function Dialog({ title, confirm, danger, submit, onClose, children }: Pr
   const { busy, problem, run } = useAction(
     (failed) => failed.disputes && setDisputes(failed.disputes),
   );
-  const repeats = problem?.steps?.filter((step) => "repeat" in step) ?? [];
+  const isRepeat = (step: Step): step is Asking => "repeat" in step;
+  const repeats = problem?.steps?.filter(isRepeat) ?? [];
+  const others = problem?.steps?.filter((step) => !isRepeat(step));
   // What was chosen after one failure still holds after the next.
   const answers = useRef<Record<string, string>>({}).current;
+  const ownFields = useRef<Set<string>>(null);
+  const addedFieldsOf = ({ ask: { fields = [] } }: Asking): Field[] =>
+    fields.filter(({ name }) => !ownFields.current?.has(name));
   const close = (): void => dialog.current?.close();
   useLayoutEffect(() => dialog.current?.showModal(), []);
 
-  const send = (element: HTMLFormElement, chosen?: Repeat): void => {
+  const send = (element: HTMLFormElement, chosen?: Asking): void => {
     const form = new FormData(element);
     Object.assign(answers, chosen?.repeat);
-    for (const { field } of repeats) {
-      if (field && form.get(field.name)) answers[field.name] = `${form.get(field.name)}`;
+    ownFields.current ??= new Set(form.keys());
+    for (const { name } of repeats.flatMap(addedFieldsOf)) {
+      if (form.get(name)) answers[name] = `${form.get(name)}`;
+      else form.delete(name);
     }
     for (const [name, value] of Object.entries(answers)) form.set(name, value);
     void run(() => submit(form).then(close));
@@ -44,6 +51,8 @@ export function Dialog({ title, confirm, danger, submit, onClose, children }: Pr
       class={disputes.length > 0 ? "wide" : ""}
       aria-labelledby={heading}
       onClose={onClose}
+      // A link may lead to the page that lies behind.
+      onClickCapture={({ target }) => (target as Element).closest("a") && close()}
     >
       <form
         class="stack"
@@ -56,10 +65,12 @@ export function Dialog({ title, confirm, danger, submit, onClose, children }: Pr
           <Plain text={title} />
         </h2>
         {children}
-        <Failure problem={problem} />
+        <Failure problem={problem && { ...problem, steps: others }} />
         {repeats.map((step) => (
           <div key={step.label} class="actions retry">
-            {step.field && <TextField {...step.field} optional />}
+            {addedFieldsOf(step).map((field) => (
+              <FormField key={field.name} {...field} optional />
+            ))}
             <button
               type="button"
               class="button"
@@ -83,7 +94,14 @@ export function Dialog({ title, confirm, danger, submit, onClose, children }: Pr
   );
 }
 
-export function TextField({ name, label, value, optional }: Field): VNode {
+export function FormField({ name, label, value, optional, isTick }: Field): VNode {
+  if (isTick) {
+    return (
+      <Choice type="checkbox" name={name} value="yes">
+        {label}
+      </Choice>
+    );
+  }
   return (
     <label class="field">
       {label}

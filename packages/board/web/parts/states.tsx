@@ -1,10 +1,10 @@
 import { CircleAlert, CircleCheck, type IconNode, Info, TriangleAlert } from "lucide";
 import type { ComponentChildren, ComponentType, VNode } from "preact";
-import type { Problem, Notice as Told } from "../../src/wire.js";
+import type { Problem, Notice as Told, Warning } from "../../src/wire.js";
 import { type Resource, useLoaded } from "../core/resource.js";
 import { useCapped } from "./capped.js";
 import { Icon } from "./icon.js";
-import { Steps } from "./steps.js";
+import { Steps, WarningLine } from "./steps.js";
 import { Message, Plain } from "./text.js";
 
 const NOTICE_ICONS = { good: CircleCheck, info: Info, warn: TriangleAlert, bad: CircleAlert };
@@ -23,15 +23,13 @@ export function Notice(props: {
   );
 }
 
-export function Warnings({ of }: { of: readonly string[] }): VNode | null {
+export function Warnings({ of }: { of: readonly Warning[] }): VNode | null {
   const [shown, more] = useCapped(of, 4);
   if (of.length === 0) return null;
   return (
     <Notice tone="warn">
       {shown.map((warning) => (
-        <p key={warning}>
-          <Message text={warning} />
-        </p>
+        <WarningLine key={JSON.stringify(warning)} of={warning} />
       ))}
       {more}
     </Notice>
@@ -40,7 +38,7 @@ export function Warnings({ of }: { of: readonly string[] }): VNode | null {
 
 export function Notices({ of }: { of: readonly Told[] }): VNode {
   const notices = of.map(({ tone, message, detail, steps }) => (
-    <Notice key={message} tone={tone} actions={<Steps of={steps} />}>
+    <Notice key={message + detail} tone={tone} actions={<Steps of={steps} />}>
       <b>
         <Plain text={message} />
       </b>{" "}

@@ -1,35 +1,44 @@
 import type { VNode } from "preact";
-import type { Question, Step } from "../../src/wire.js";
+import type { Asking, Step, Warning } from "../../src/wire.js";
 import { Store, useStore } from "../core/store.js";
+import { Message } from "./text.js";
 
 /** The open question. It is kept apart from its button, which may be gone before it is answered. */
-export const asked = new Store<(Question & { label: string }) | null>(null);
+export const asked = new Store<Asking | null>(null);
 export const isReadOnly = new Store(false);
 
-/** Those that repeat a request are left to the dialog that made it. */
 export function Steps({ of = [] }: { of?: readonly Step[] }): VNode {
   const mayAct = !useStore(isReadOnly);
-  const buttons = of.map((step) => {
-    const { label } = step;
-    if ("href" in step)
-      return (
-        <a key={label} class="button" href={step.href}>
-          {label}
-        </a>
-      );
-    return (
-      "ask" in step &&
+  const buttons = of.map((step) =>
+    "href" in step ? (
+      <a key={step.label} class="button" href={step.href}>
+        {step.label}
+      </a>
+    ) : (
       mayAct && (
         <button
-          key={label}
+          key={step.label}
           type="button"
           class={step.ask.danger ? "button wary" : "button"}
-          onClick={() => asked.set({ ...step.ask, label })}
+          onClick={() => asked.set(step)}
         >
-          {label}
+          {step.label}
         </button>
       )
-    );
-  });
+    ),
+  );
   return <>{buttons}</>;
+}
+
+/** A warning, followed by the buttons that it names. */
+export function WarningLine({ of }: { of: Warning }): VNode {
+  const { text, steps } = typeof of === "string" ? { text: of, steps: [] } : of;
+  return (
+    <p class="remark">
+      <span>
+        <Message text={text} />
+      </span>
+      <Steps of={steps} />
+    </p>
+  );
 }

@@ -1,16 +1,15 @@
 import { type IconNode, X } from "lucide";
 import type { ComponentChildren, VNode } from "preact";
-import type { Done, Problem, Step } from "../../src/wire.js";
+import type { Done, Problem, Step, Warning } from "../../src/wire.js";
 import { useAction } from "../core/resource.js";
 import { Store, useStore } from "../core/store.js";
 import { Icon } from "./icon.js";
 import { Notice } from "./states.js";
-import { Steps } from "./steps.js";
-import { Message } from "./text.js";
+import { Steps, WarningLine } from "./steps.js";
 
 interface Toast {
   tone: "good" | "warn" | "bad";
-  lines: string[];
+  lines: Warning[];
   steps?: Step[];
 }
 
@@ -28,7 +27,8 @@ function dismiss(toast: Toast): void {
 }
 
 export function report({ message, warnings, steps }: Done): void {
-  show({ tone: warnings.length > 0 ? "warn" : "good", lines: [message, ...warnings], steps });
+  const lines = [message, ...warnings].filter(Boolean);
+  if (lines.length > 0) show({ tone: warnings.length > 0 ? "warn" : "good", lines, steps });
 }
 
 function reportProblem({ message, hint, steps }: Problem): void {
@@ -57,6 +57,14 @@ export function ActionButton(props: {
   );
 }
 
+/** Once a step is taken, what offered it would go on telling of a problem that is settled. */
+export function dismissOffering(step: Step): void {
+  const isAbout = (line: Warning): boolean => typeof line !== "string" && line.steps.includes(step);
+  const rest = toasts.value.filter(({ steps }) => !steps?.includes(step));
+  for (const toast of rest) toast.lines = toast.lines.filter((line) => !isAbout(line));
+  toasts.set(rest);
+}
+
 export function Toasts(): VNode {
   return (
     <div class="toasts" aria-live="polite">
@@ -79,9 +87,7 @@ export function Toasts(): VNode {
           }
         >
           {toast.lines.map((line) => (
-            <p key={line}>
-              <Message text={line} />
-            </p>
+            <WarningLine key={JSON.stringify(line)} of={line} />
           ))}
         </Notice>
       ))}

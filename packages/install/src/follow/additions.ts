@@ -8,7 +8,15 @@ import {
   publishedAmong,
   type Sources,
 } from "@skillberth/review";
-import { expected, usage } from "@skillberth/schema";
+import {
+  advise,
+  blank,
+  expected,
+  next,
+  type SkillberthError,
+  usage,
+  wordHint,
+} from "@skillberth/schema";
 import {
   describeSource,
   followedBy,
@@ -34,7 +42,7 @@ export async function findAdditions(
   document: LockDocument,
   entries: readonly LockEntry[],
   revision: "latest" | "newest",
-): Promise<{ gained: Gained[]; warnings: string[] }> {
+): Promise<{ gained: Gained[]; warnings: string[]; firstError?: SkillberthError }> {
   const fellows = new Map<string, LockEntry>();
   for (const entry of entries.filter(({ allOf }) => allOf !== undefined)) {
     const key = [followedBy(entry), entry.source.location, entry.source.ref, entry.allOf].join(
@@ -56,6 +64,7 @@ export async function findAdditions(
     if (result.status === "rejected") {
       const error = expected(result.reason);
       if (isDeleted(error)) continue;
+      found.firstError ??= error;
       found.warnings.push(
         `Whether ${fellow.source.location} has new skills is not known: ${error.message}`,
       );
@@ -74,7 +83,7 @@ export async function planAdditions(
   planner: Planner,
   pipeline: Pipeline,
   names: readonly string[],
-  { decline = [], latest }: { decline?: readonly string[]; latest?: boolean },
+  { decline = [], latest, only }: { decline?: readonly string[]; latest?: boolean; only?: string },
 ): Promise<void> {
   const lock = planner.outcome();
   const document = { ...planner.placements.document, lock };
@@ -92,16 +101,15 @@ export async function planAdditions(
   planner.warnings.push(...unknown);
   checkDeclined(decline, gained, document);
 
+  const isOpen = ({ name }: Offer): boolean => name === (only ?? name) && !planner.hasFailed(name);
   for (const { fellow, offers, prefetch } of gained) {
     const wanted: Offer[] = [];
-    for (const offer of offers.filter(({ name }) => !planner.hasFailed(name))) {
+    for (const offer of offers.filter(isOpen)) {
       if (decline.includes(offer.name)) {
         planner.following.decline(followedBy(fellow) as string, offer.name);
         planner.leave(offer.name, "declined", "declined, and will not be offered again");
       } else if (lock.has(planner.spell(offer.name))) {
-        planner.warnings.push(
-          `${fellow.source.location} has a new skill ${offer.name}, whose name is taken here. Install it with --as, or decline it.`,
-        );
+        planner.warnings.push(nameTaken(offer, fellow));
       } else if (offer.tooYoung) {
         planner.leave(offer.name, "waiting", `new, but ${describeWait(offer.tooYoung)}`);
       } else wanted.push(offer);
@@ -117,6 +125,13 @@ export async function planAdditions(
     };
     await admitAll(planner, pipeline, wanted, wish, { damage: "fail" });
   }
+}
+
+function nameTaken({ name }: Offer, { source }: LockEntry): string {
+  const install = next("install", { subject: source.location, skill: name, as: blank("name") });
+  return wordHint(
+    advise`${source.location} has a new skill ${name}, whose name is taken here. Use ${install}, or decline it.`,
+  );
 }
 
 function isNew({ name, source }: Offer, fellow: LockEntry, document: LockDocument): boolean {

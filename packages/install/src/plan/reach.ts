@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { needsGathering } from "@skillberth/export";
 import type { Assessment, Offer } from "@skillberth/review";
+import { advise, next, wordHint } from "@skillberth/schema";
 
 /**
  * A plain copy of a skill that uses files outside its folder arrives broken. `arriving` names the
@@ -22,5 +23,6 @@ export async function reachWarnings(
   const [file] = await needsGathering(tree, { most: 1, isLeftBehind });
   if (file === undefined) return [];
   const how = origin.kind === "folder" ? "" : ", on a clone of the source,";
-  return [`${file} uses files outside the skill's folder. --self-contained${how} copies them in.`];
+  const gather = advise`${next("repeat", { selfContained: true })}${how} copies them in`;
+  return [`${file} uses files outside the skill's folder. ${wordHint(gather)}.`];
 }

@@ -1,12 +1,12 @@
-import type { Pipeline } from "@skillberth/review";
-import { advise, next, unsafe } from "@skillberth/schema";
+import { type Assessment, openPipeline, type Pipeline } from "@skillberth/review";
+import { advise, next, unsafe, usage } from "@skillberth/schema";
 import { type LockEntry, selectEntries } from "@skillberth/standing";
 import { type Backup, listBackups, PUT_BACK } from "../backups.js";
 import { Demands } from "./demands.js";
 import { EditCarrier } from "./edits.js";
 import type { Plan } from "./model.js";
 import type { Permitted } from "./permitted.js";
-import { type Planner, type PlanOptions, planWith } from "./planner.js";
+import { Planner, type PlanOptions, planWith } from "./planner.js";
 import { nearbyOf, permitRecalled, recall, savedIn } from "./recall.js";
 
 export interface RollbackOptions extends PlanOptions {
@@ -25,6 +25,22 @@ export function planRollback(typed: string, options: RollbackOptions): Promise<P
     for (const name of saved.length > 0 ? saved : [typed])
       await rollBack(planner, pipeline, name, to);
   });
+}
+
+/** Reads, vets and decides on the bytes that a rollback would put in place. */
+export async function assessBackup(typed: string, options: RollbackOptions): Promise<Assessment> {
+  const planner = await Planner.open(options);
+  const { name, backup } = chooseBackup(planner, typed, options.to);
+  if (!backup.entry) {
+    const message = `That backup is of a time before ${name} was installed.`;
+    throw usage("backup-not-locked", message, "A rollback to it needs no review.");
+  }
+  const pipeline = await openPipeline(options);
+  try {
+    return (await recall(planner, pipeline, [name, backup.entry], nearbyOf(backup))).assessment;
+  } finally {
+    await pipeline.close();
+  }
 }
 
 async function rollBack(

@@ -1,7 +1,7 @@
 import { loadedFrom } from "@skillberth/bundle";
 import type { Pipeline } from "@skillberth/review";
 import { describeWait, mapAhead, selectOffers } from "@skillberth/review";
-import { advise, expected, next, usage } from "@skillberth/schema";
+import { advise, blank, expected, next, usage, wordHint } from "@skillberth/schema";
 import type { Spot } from "@skillberth/standing";
 import {
   describeSource,
@@ -60,6 +60,10 @@ interface Candidate extends Central {
   beyond?: string;
 }
 
+const NO_SOURCE = advise`it has no source; name one with ${next("repeat", { from: blank("source") })}`;
+const LATEST = advise`${next("repeat", { latest: true })} takes it`;
+const DOWNGRADE = advise`${next("repeat", { allowDowngrade: true })} takes that`;
+
 /** With no names, every skill in the lock. */
 export function planUpdate(names: readonly string[], options: UpdateOptions): Promise<Plan> {
   const narrow = options.choose && narrowingBy(options.choose);
@@ -84,9 +88,7 @@ export function planUpdate(names: readonly string[], options: UpdateOptions): Pr
     const optionsFor = ([, entry]: [string, LockEntry]): UpdateOptions =>
       unlessUnnamed(options, names, entry);
     const read = (item: [string, LockEntry]): Promise<Candidate> =>
-      options.from === undefined
-        ? newestAllowed(pipeline, item, demands, optionsFor(item))
-        : fromOtherSource(pipeline, item, options.from);
+      candidateFor(pipeline, item, demands, optionsFor(item));
 
     for await (const [item, result] of mapAhead(entries, read)) {
       options.onProgress?.(item[0], entries.length);
@@ -105,6 +107,18 @@ export function planUpdate(names: readonly string[], options: UpdateOptions): Pr
     for (const item of selected) await warnOfMarks(planner, pipeline, item);
     await planDependencies(planner, pipeline, options);
   });
+}
+
+/** The bytes that an update with these options would take. */
+export function candidateFor(
+  pipeline: Pipeline,
+  item: [string, LockEntry],
+  demands: Demands,
+  options: UpdateOptions,
+): Promise<Candidate> {
+  return options.from === undefined
+    ? newestAllowed(pipeline, item, demands, options)
+    : fromOtherSource(pipeline, item, options.from);
 }
 
 function isRedirected({ from, registry }: UpdateOptions): boolean {
@@ -132,7 +146,7 @@ function isHeld(
   const isAdrift = source.kind === "adopted" && (from ?? registry) === undefined;
   if (pinned) planner.leave(name, "pinned", `pinned${pinned.reason ? `: ${pinned.reason}` : ""}`);
   else if (disabled) planner.leave(name, "disabled", "disabled; enable it to update it");
-  else if (isAdrift) planner.leave(name, "no-source", "it has no source; name one with --from");
+  else if (isAdrift) planner.leave(name, "no-source", wordHint(NO_SOURCE));
   return pinned !== undefined || disabled === true || isAdrift;
 }
 
@@ -162,7 +176,7 @@ function describeBeyond(
   { source, set }: LockEntry,
   range: string,
 ): string {
-  const wayOut = set === undefined ? "--latest takes it" : `the set ${set} holds it there`;
+  const wayOut = set === undefined ? wordHint(LATEST) : `the set ${set} holds it there`;
   if (offer.origin.tag) return `${offer.origin.tag} is outside #${source.ref}; ${wayOut}`;
   const whose = range === source.ref ? wayOut : "another skill needs that range";
   return `${skill.header.version} is outside the range ${range}; ${whose}`;
@@ -223,7 +237,7 @@ async function update(
   const higher = mayDrop ? null : higherHere(planner, [name, before], header.version);
   if (higher) {
     const lower = `${describeSource(central.offer.source)} has ${header.version}`;
-    planner.leave(name, "ahead", `${higher} is here, and ${lower}; --allow-downgrade takes that`);
+    planner.leave(name, "ahead", `${higher} is here, and ${lower}; ${wordHint(DOWNGRADE)}`);
     return;
   }
   // With nothing else new, a later commit of the same ref is no reason to touch the entry.

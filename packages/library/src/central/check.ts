@@ -76,7 +76,9 @@ export async function* checkOwnVersions(
   workspace: Workspace,
   isWanted: (skill: OwnSkill) => boolean,
   request: Omit<VersionRequest, "registry"> = {},
-): AsyncGenerator<[OwnSkill, Pick<VersionCheck, "status" | "central" | "error">]> {
+): AsyncGenerator<
+  [OwnSkill, Pick<VersionCheck, "status" | "central" | "error"> & Partial<VersionCheck>]
+> {
   const ownerOf = ownershipIn(workspace);
   for (const scope of scopesOf(workspace)) {
     if (!loadConfig(workspace, scope).registry) continue;

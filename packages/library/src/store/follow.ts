@@ -21,27 +21,34 @@ export function followProject(database: Database, workspace: Workspace): void {
   );
   if (paths.length + roots.length === 0) return;
   database.transaction(() => {
-    for (const path of paths) moveLoads(database, path, key);
+    for (const path of paths) moveLoads(database, { project: path }, { project: key });
     for (const root of roots) moveSkills(database, root, rebaseShared(root));
   });
 }
 
-function moveLoads(database: Database, from: string, to: string): void {
+/** Adds a project's loads, or those of one name in it, to another project's or name's. */
+export function moveLoads(
+  database: Database,
+  from: { project: string; name?: string },
+  to: { project?: string; name?: string },
+): void {
+  const meant = "project = ?1 AND name = coalesce(?2, name)";
+  const target = "coalesce(?3, project), coalesce(?4, name)";
+  const source = [from.project, from.name ?? null];
+  const values = [...source, to.project ?? null, to.name ?? null];
   database.run(
-    `INSERT INTO loads SELECT ?, name, day, load_count, last_load FROM loads WHERE project = ?
+    `INSERT INTO loads SELECT ${target}, day, load_count, last_load FROM loads WHERE ${meant}
      ON CONFLICT DO UPDATE
      SET load_count = load_count + excluded.load_count, last_load = max(last_load, excluded.last_load)`,
-    to,
-    from,
+    ...values,
   );
   database.run(
-    `INSERT INTO agent_loads SELECT ?, name, agent, load_count FROM agent_loads WHERE project = ?
+    `INSERT INTO agent_loads SELECT ${target}, agent, load_count FROM agent_loads WHERE ${meant}
      ON CONFLICT DO UPDATE SET load_count = load_count + excluded.load_count`,
-    to,
-    from,
+    ...values,
   );
   for (const table of ["loads", "agent_loads"]) {
-    database.run(`DELETE FROM ${table} WHERE project = ?`, from);
+    database.run(`DELETE FROM ${table} WHERE ${meant}`, ...source);
   }
 }
 

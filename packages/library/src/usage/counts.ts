@@ -5,7 +5,7 @@ import { markProject, ownKeyOf } from "../checkout.js";
 import type { Shelf } from "../shelf.js";
 import { qualifiedName, type Skill } from "../skill.js";
 import type { Database } from "../store/database.js";
-import { followProject } from "../store/follow.js";
+import { followProject, moveLoads } from "../store/follow.js";
 
 export interface DayOfUse {
   /** YYYY-MM-DD, in UTC. */
@@ -53,6 +53,16 @@ export function addLoad(
   database.run(
     "INSERT INTO agent_loads VALUES (?, ?, ?, 1) ON CONFLICT DO UPDATE SET load_count = load_count + 1",
     ...[project, name, agent],
+  );
+}
+
+/** A shadowed skill has no loads: those of its name stay with the winner. */
+export function renameLoads({ store, workspace, dryRun }: Shelf, skill: Skill, name: string): void {
+  if (dryRun || skill.loads === 0) return;
+  const project = ownerOf(skill, projectOf(workspace));
+  const [from, to] = [qualifiedName(skill), qualifiedName({ ...skill, name })];
+  store.use((database) =>
+    database?.transaction(() => moveLoads(database, { project, name: from }, { name: to })),
   );
 }
 

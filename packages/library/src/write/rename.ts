@@ -1,11 +1,13 @@
 import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { editHeader, readHeader, type SkillberthError, usage } from "@skillberth/schema";
-import { isPresent, scopeFor, transactOrPreview } from "@skillberth/workspace";
+import { isPresent, scopeFor, type Transaction, transactOrPreview } from "@skillberth/workspace";
 import type { Catalogue } from "../catalogue/catalogue.js";
 import { readCatalogue } from "../catalogue/read.js";
 import type { Shelf } from "../shelf.js";
 import { isRenamable, pathOf, type Skill } from "../skill.js";
+import { renameLoads } from "../usage/counts.js";
+import { changeAnnotations } from "./annotations.js";
 import type { Move } from "./archive.js";
 import { checkNewName } from "./shared.js";
 import { dropSnapshots } from "./snapshots.js";
@@ -15,8 +17,18 @@ export interface Renaming extends Move {
   warnings: string[];
 }
 
-/** Gives a skill's header and its folder one name, both or neither. */
-export async function renameSkill(shelf: Shelf, entry: string, name: string): Promise<Renaming> {
+export interface RenameOptions {
+  /** @internal Stages what has to happen together with it, such as a line in the ledger. */
+  alongside?(transaction: Transaction, before: Skill): void;
+}
+
+/** Gives a skill's header and its folder one name, both or neither. Its use and annotations follow. */
+export async function renameSkill(
+  shelf: Shelf,
+  entry: string,
+  name: string,
+  { alongside }: RenameOptions = {},
+): Promise<Renaming> {
   const catalogue = await readCatalogue(shelf);
   const skill = renamable(catalogue, entry);
   const from = pathOf(skill);
@@ -31,11 +43,21 @@ export async function renameSkill(shelf: Shelf, entry: string, name: string): Pr
     const isNamed = readHeader(bytes).header.name === name;
     if (!isNamed) transaction?.writeFile(entry, editHeader(bytes, { set: { name } }));
     if (to !== from) transaction?.move(from, to);
+    if (transaction) alongside?.(transaction, skill);
   });
+  if (name !== skill.name) renameLoads(shelf, skill, name);
+  if (to !== from) await moveAnnotation(shelf, entry, skill.flat ? to : join(to, basename(entry)));
   // Or the old place would pass for a deleted skill.
   if (to !== from && skill.state === "own") await dropSnapshots(shelf, scope, [entry]);
   const warnings = name === skill.name ? [] : looseEnds(catalogue, skill);
   return { name, scope: scope.kind, from, to, warnings };
+}
+
+function moveAnnotation(shelf: Shelf, from: string, to: string): Promise<void> {
+  return changeAnnotations(shelf, async ({ entries }) => {
+    const annotation = entries.get(from);
+    if (annotation) entries.set(to, annotation).delete(from);
+  });
 }
 
 function renamable({ skills }: Catalogue, entry: string): Skill {

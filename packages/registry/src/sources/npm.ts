@@ -1,6 +1,6 @@
 /// <reference path="../npm/libraries.d.ts" />
 import { openArchive } from "@skillberth/bundle";
-import { unsafe, usage } from "@skillberth/schema";
+import { advise, next, unsafe, usage } from "@skillberth/schema";
 import type { ParsedSource } from "@skillberth/workspace";
 import pickManifest from "npm-pick-manifest";
 import {
@@ -29,7 +29,7 @@ export async function listNpm(
     const client = await openNpm(source, session);
     const name = client.target;
     if (/^(@[^/]+)?$/.test(name)) {
-      const hint = `Name a package in it, or a skill with --registry ${location}.`;
+      const hint = advise`Name a package in it, or a skill with ${next("repeat", { registry: location })}.`;
       throw usage("source-invalid", `${location} names no package.`, hint);
     }
     const packument = await client.packument(name);

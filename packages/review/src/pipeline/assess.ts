@@ -18,6 +18,8 @@ export interface AssessOptions extends Options, Pick<JudgeOptions, "thread"> {
   skills?: readonly string[];
   /** Also yields the source's plugins, after its skills. `skills` names one as `plugin:<name>`. */
   plugins?: boolean;
+  /** Read each skill of a folder with what it uses outside its own, as such an install would. */
+  selfContained?: boolean;
   /** @internal A name that different skills share is an error, and does not mean them all. */
   unambiguous?: boolean;
   /** Passes over a skill before its files are fetched. */
@@ -49,7 +51,7 @@ export async function* assessSource(
   const pipeline = await openPipeline(options);
   const { sources, judge, close } = pipeline;
   try {
-    const source = await sources.open(text);
+    const source = await sources.open(text, options.selfContained);
     const found = options.plugins ? await source.plugins?.() : undefined;
     const selected = await selectUnits(text, source, found?.plugins ?? [], options.skills);
     const { filter = Boolean } = options;

@@ -1,3 +1,4 @@
+import { channel } from "node:diagnostics_channel";
 import { commandLine } from "./shell.js";
 import type { NextStep } from "./vocabulary.js";
 
@@ -48,8 +49,22 @@ function capitalised(words: string): string {
   );
 }
 
+const worded = channel("skillberth:step");
+
 function asCommand(step: NextStep): string {
-  return `\`${commandLine(step)}\``;
+  const words = `\`${commandLine(step)}\``;
+  if (worded.hasSubscribers) worded.publish([words, step]);
+  return words;
+}
+
+/**
+ * Warnings and reasons are plain text. A front end that is no terminal learns here which step each
+ * command in them stands for. Returns `stop`.
+ */
+export function onStepWorded(listener: (words: string, step: NextStep) => void): () => void {
+  const pass = (message: unknown): void => listener(...(message as [string, NextStep]));
+  worded.subscribe(pass);
+  return () => void worded.unsubscribe(pass);
 }
 
 /** The fields to spread into whatever carries the hint. */

@@ -39,6 +39,9 @@ export interface StepOptions {
   /** For `bump`: a part to raise, or a version. */
   release?: StepValue;
   root?: StepValue;
+  selfContained?: boolean;
+  /** An input of a template, as `name=value`. */
+  set?: StepValue;
   sign?: boolean;
   /** One skill among several at a source. */
   skill?: StepValue;
@@ -62,7 +65,9 @@ export interface ActionEntry {
 
 const AT_SOURCE = ["skill", "registry", "scope"] as const;
 const REVIEW = ["approve", "digest", "accept", "reason"] as const;
-const PLACING = ["agent", "as", "copy", "noDeps", "overwrite"] as const;
+const PLACING = ["agent", "as", "copy", "noDeps", "overwrite", "selfContained"] as const;
+const UPDATING = ["prefer", "from", "latest", "allowDowngrade"] as const;
+const AUTHORING = ["root", "set", "transfer"] as const;
 const FORGING = ["evidence", "recurs", "distinctFrom", "failure", "step"] as const;
 const BAN = ["digest", "file", "key", "name", "versions", "source"] as const;
 
@@ -70,7 +75,7 @@ const BAN = ["digest", "file", "key", "name", "versions", "source"] as const;
 export const ACTIONS = {
   /** The request that failed, once more, with these options added. */
   repeat: {
-    options: [...AT_SOURCE, ...PLACING, "prefer", "root", ...FORGING, ...REVIEW, "transfer", "key"],
+    options: [...AT_SOURCE, ...PLACING, ...UPDATING, ...AUTHORING, ...FORGING, ...REVIEW, "key"],
   },
 
   create: { subject: "<name>", options: ["type", "scope"] },
@@ -151,6 +156,9 @@ export const ACTIONS = {
 } as const satisfies Record<string, ActionEntry>;
 
 export type NextAction = keyof typeof ACTIONS;
+
+/** What a failed request can be repeated with. */
+export type RepeatOption = (typeof ACTIONS)["repeat"]["options"][number];
 
 /** Something that the user can do next. Each front end has its own words for it. */
 export interface NextStep {

@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import { requireOwnSkill } from "@skillberth/discover";
-import { isSigningKeySet, loadSigningKey } from "@skillberth/export";
-import { type Publication, publishSkills, sortLibrary } from "@skillberth/registry";
+import { releaseSkills } from "@skillberth/forge";
+import { type Publication, sortLibrary } from "@skillberth/registry";
 import { type Profile, SkillberthError } from "@skillberth/schema";
-import { loadConfig, scopeFor } from "@skillberth/workspace";
+import { scopeFor } from "@skillberth/workspace";
 import { unusedWarnings } from "../cli/acceptances.js";
 import type { Context, Outcome } from "../cli/command.js";
 import { diagnosticLines } from "../cli/diagnostics.js";
@@ -29,14 +29,6 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const { workspace, dryRun, interactive } = context;
   const { names, registry: asked, accept, test, timeout } = input;
   const scope = scopeFor(workspace, input.global);
-  const config = loadConfig(workspace, scope);
-  const profile = input.profile ?? (config.publish.profile as Profile | "forge");
-  const forged = profile === "forge";
-  const evals = input.requireEvals || config.requireEvals?.includes("publish");
-  const signs = input.sign || input.key !== undefined || isSigningKeySet(workspace);
-  const key = signs
-    ? loadSigningKey(workspace, input.key && context.resolve(input.key))
-    : undefined;
 
   const named = [...new Set(names.map((typed) => ownNameOf(typed, scope, context)))].map((name) =>
     requireOwnSkill(workspace, name, [scope]),
@@ -61,24 +53,20 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   }
 
   const progress = context.progress("Publishing", chosen.length);
-  const { registry, skills, indexError } = await publishSkills(chosen, {
+  const { registry, skills, indexError, signer } = await releaseSkills(chosen, {
     workspace,
     scope,
-    config,
     registry: asked,
     dryRun,
     interactive,
-    profile: forged ? "standard" : profile,
+    profile: input.profile,
+    requireEvals: input.requireEvals,
+    sign: input.sign,
+    keyFile: input.key && context.resolve(input.key),
     async check(prepared) {
-      if (!forged && !test && !evals) return;
-      const { checkRelease } = await import("./forge/release-check.js");
-      await checkRelease(
-        prepared,
-        { forged, test, timeout, passedIn: evals ? scope : null },
-        context,
-      );
+      if (!test) return;
+      await (await import("./forge/release-test.js")).testRelease(prepared, timeout, context);
     },
-    key,
     accept,
     transfer: input.transfer,
     onProgress: ({ name }) => progress.step(name),
@@ -99,7 +87,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const published = count("published");
   const summary = [
     `${dryRun ? "Would publish" : "Published"} ${plural(published.length, "skill")} to ${registry}`,
-    ...(key && published.length > 0 ? [`signed by ${key.publicKey}`] : []),
+    ...(signer && published.length > 0 ? [`signed by ${signer}`] : []),
     ...(["unchanged", "failed"] as const).flatMap((status) =>
       count(status).length > 0 ? `${count(status).length} ${status}` : [],
     ),
@@ -108,7 +96,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     data: {
       registry,
       dryRun,
-      signer: key?.publicKey ?? null,
+      signer,
       skills,
       skipped,
       carried,

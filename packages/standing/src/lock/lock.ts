@@ -1,4 +1,4 @@
-import { advise, closestMatch, next, usage } from "@skillberth/schema";
+import { advise, closestMatch, next, usage, wordHint } from "@skillberth/schema";
 import { type Environment, readIfPresent, type Scope } from "@skillberth/workspace";
 import { EMPTY_LOCK, type LockDocument } from "./document.js";
 import { entriesFor, type Lock, type LockEntry } from "./entry.js";
@@ -55,12 +55,15 @@ export function selectEntries(
     const renamed = [...lock].filter(([, other]) => other.name === name);
     if (renamed.length === 1) return renamed;
     const near = closestMatch(name, [...lock.keys()]);
-    const elsewhere = scope.kind === "project" ? "Add -g for the user's skills. " : "";
+    const elsewhere =
+      scope.kind === "project"
+        ? advise`Add ${next("repeat", { scope: "user" })} for the user's skills. `
+        : "";
     throw usage(
       "not-installed",
       `"${typed}" is not in ${lockPath(scope)}.`,
       near
-        ? `Did you mean ${near}? ${elsewhere}`.trimEnd()
+        ? `Did you mean ${near}? ${wordHint(elsewhere)}`.trimEnd()
         : advise`${elsewhere}Adopt a skill that was installed another way with ${next("import", { scope })}.`,
     );
   });

@@ -4,7 +4,7 @@ import type { Origin } from "@skillberth/workspace";
 import coerce from "semver/functions/coerce.js";
 import satisfies from "semver/functions/satisfies.js";
 import { type Ban, describeCitation, type Policy, type SourcePattern } from "../policy/model.js";
-import { similarityTo } from "../similarity/fingerprint.js";
+import { asCopyOf } from "../similarity/fingerprint.js";
 import { unblockStep } from "./hints.js";
 import type { Identity } from "./model.js";
 import { isSignedUnder } from "./publisher.js";
@@ -124,8 +124,8 @@ function matchFile(hash: string, { tree }: Identity): string | null {
 
 function matchContent(entry: Ban["entry"], { tree }: Identity): string | null {
   if (tree.digest === entry.digest) return `its digest is ${tree.digest}`;
-  const similarity = entry.fingerprint ? similarityTo(entry.fingerprint, tree) : null;
-  if (!similarity?.isCopy) return null;
+  const similarity = entry.fingerprint ? asCopyOf(entry.fingerprint, tree) : null;
+  if (!similarity) return null;
   const { instructions, files } = similarity;
   // A plugin has no SKILL.md of its own.
   const [share, part] = instructions > 0 ? [instructions, "instructions"] : [files ?? 0, "files"];

@@ -37,7 +37,7 @@ export function byOwnership(policy: Policy, skill: Claimant, now: Date): Claim {
   const [{ reviewOwnSkills }, { own }] = [policy, skill];
   if (own === null) return none("own", "it was not written in an own library");
   if (!isOwnHere(policy, skill)) {
-    return none("own", "it is this project's own, and a project's files never permit -g");
+    return none("own", "it is this project's own, and a project's files never count for the user");
   }
   const written = `it was written in the ${own}'s own library`;
   if (reviewOwnSkills && !byReview(policy, skill, now).class) {

@@ -41,7 +41,7 @@ export function combineLayers(
   };
   const objectionTo = (layer: Layer, grant: Grant, rule = cite(layer, grant)): Objection | null => {
     if (!governing.includes(layer)) {
-      return { message: "a project's files never permit -g", cite: rule };
+      return { message: "a project's files never count for the user", cite: rule };
     }
     if (!owners.some((owner) => speaksFor(owner, layer))) {
       return { message: "an enclosing project gives no trust unless it is extended", cite: rule };

@@ -30,6 +30,8 @@ interface Fingerprint {
   rest: Sketch;
   /** How many runs of SKILL.md were left out of `page`. */
   boilerplate: number;
+  /** Its own, among all that this process has met. */
+  bit: bigint;
 }
 
 const SAMPLE_SIZE = 192;
@@ -46,6 +48,8 @@ const LEGAL_FILE = /^(licen[cs]e|copying|notice|copyright|third[-_]party)/i;
 
 // Each ban is tried on each skill, so neither side's work is done twice.
 const parsed = new Map<string, Fingerprint>();
+/** For each tree, the bits of the fingerprints that it is no copy of. */
+const unlike = new Map<string, bigint>();
 const runsByTree = new WeakMap<SkillTree, { entry: Uint32Array; all: Uint32Array }>();
 
 /** Licence files are left out, and so are runs that occur in `boilerplate`, such as a template. */
@@ -60,6 +64,19 @@ export function fingerprintOf(tree: SkillTree, boilerplate: readonly string[] = 
   const page = own(whole);
   const rest = own(runsOf(textsOf(others)));
   return `sim1:${spell(page)}:${spell(rest)}:${whole.length - page.length}`;
+}
+
+/** Null unless it is a copy. A long-lived process asks of the same bytes again and again. */
+export function asCopyOf(fingerprint: string, tree: SkillTree): Similarity | null {
+  const { bit } = parse(fingerprint);
+  // A tree that was stripped of its linked files keeps its digest.
+  const key = `${tree.digest} ${tree.files.length}`;
+  const known = unlike.get(key) ?? 0n;
+  if (known & bit) return null;
+  const similarity = similarityTo(fingerprint, tree);
+  if (similarity.isCopy) return similarity;
+  unlike.set(key, known | bit);
+  return null;
 }
 
 export function similarityTo(fingerprint: string, tree: SkillTree): Similarity {
@@ -96,7 +113,12 @@ function parse(text: string): Fingerprint {
     const sample = Uint32Array.from({ length }, (_, at) => bytes.readUInt32BE(at * 4));
     return { size: Number(fields[index]), sample };
   };
-  const fingerprint = { page: sketchAt(1), rest: sketchAt(3), boilerplate: Number(fields[5]) };
+  const fingerprint = {
+    page: sketchAt(1),
+    rest: sketchAt(3),
+    boilerplate: Number(fields[5]),
+    bit: 1n << BigInt(parsed.size),
+  };
   parsed.set(text, fingerprint);
   return fingerprint;
 }

@@ -1,4 +1,11 @@
-import { type Plan, planInstall, planRestore, planUpdate } from "@skillberth/install";
+import {
+  type Plan,
+  planAddition,
+  planInstall,
+  planRestore,
+  planRollback,
+  planUpdate,
+} from "@skillberth/install";
 import { type Approval, approveSkill, blockSkills, rewriteSource } from "@skillberth/review";
 import { describeShortfall, loadPolicy, type ReviewRequest } from "@skillberth/trust";
 import type { Input } from "../../http/input.js";
@@ -7,7 +14,7 @@ import { displayPath } from "../../live/rows.js";
 import { type Done, skillPath } from "../../wire.js";
 import { scopeIn } from "../acting.js";
 import { carryOut } from "../lock.js";
-import { changedSinceShown, type Reading, skillsNamed } from "./subject.js";
+import { changedSinceShown, type Reading, skillsNamed, termsIn } from "./subject.js";
 
 export function reviewRequestIn(input: Input): ReviewRequest {
   return {
@@ -59,6 +66,7 @@ export async function rewrite(live: LiveLibrary, input: Input): Promise<Done> {
   const options = {
     workspace,
     scope: scopeIn(live, input),
+    registry: input.optionalText("registry"),
     skills: skillsNamed(input.text("name")),
   };
   const { name, reference, remaining } = await rewriteSource(input.text("source"), options);
@@ -69,10 +77,10 @@ export async function rewrite(live: LiveLibrary, input: Input): Promise<Done> {
   };
 }
 
-/** Installs, updates or restores. It grants no trust: an approval has to come first. */
+/** Installs, updates, restores or rolls back. It grants no trust: an approval has to come first. */
 export function apply(live: LiveLibrary, input: Input): Promise<Done> {
   const [name, digest] = [input.text("name"), input.text("digest")];
-  const kind = input.choice("kind", ["source", "update", "locked"]);
+  const kind = input.choice("kind", ["source", "update", "locked", "backup", "added"]);
   const asShown = (plan: Plan): Plan => {
     const isOther = plan.changes.some(
       ({ requiredBy, after }) => !requiredBy && after?.digest !== digest,
@@ -80,12 +88,17 @@ export function apply(live: LiveLibrary, input: Input): Promise<Done> {
     if (isOther) throw changedSinceShown(name);
     return plan;
   };
-  return carryOut(live, input, async (options) => {
+  return carryOut(live, input, async (answers) => {
+    const options = { ...answers, ...termsIn(input) };
+    if (kind === "added") return asShown(await planAddition(name, options));
+    if (kind === "backup") return asShown(await planRollback(name, options));
     if (kind === "update") return asShown(await planUpdate([name], options));
     if (kind === "locked") return asShown(await planRestore({ ...options, skills: [name] }));
+    const agent = input.optionalText("agent");
     const choice = {
       skills: skillsNamed(name),
-      agents: input.someOf("agents", "Tick at least one agent."),
+      agents: agent ? [agent] : input.someOf("agents", "Tick at least one agent."),
+      mode: input.flag("copy") ? ("copy" as const) : undefined,
       alias: input.optionalText("as") || undefined,
     };
     return asShown(await planInstall(input.text("source"), { ...options, ...choice }));

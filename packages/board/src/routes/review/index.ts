@@ -1,7 +1,8 @@
 import { type Context, Hono } from "hono";
+import { subjectIn } from "../../http/about.js";
 import { Input } from "../../http/input.js";
 import type { LiveLibrary } from "../../live/live.js";
-import type { Done } from "../../wire.js";
+import { type Done, reviewPath } from "../../wire.js";
 import { writing } from "../acting.js";
 import { download } from "../skill.js";
 import { apply, approve, block, rewrite } from "./decide.js";
@@ -20,6 +21,9 @@ export function reviewRoutes(live: LiveLibrary): Hono {
     .get("/review", async (c) => c.json(await queueOf(live)))
     .post("/review/group/approve", writing(live, approveGroup))
     .post("/review/group/block", writing(live, blockGroup))
+    .post("/review/open", async (c) =>
+      c.json<Done>({ message: "", warnings: [], href: reviewPath(subjectIn(await Input.of(c))) }),
+    )
     .post("/review/list", async (c) => c.json(await listOffers(live, await Input.of(c))))
     .post("/review/assess", async (c) => c.json(await assessOffers(live, await Input.of(c))))
     .post("/review/read", async (c) =>

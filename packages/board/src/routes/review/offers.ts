@@ -4,8 +4,9 @@ import { listSource } from "@skillberth/install";
 import { type AssessedSkill, assessSource } from "@skillberth/review";
 import type { Input } from "../../http/input.js";
 import type { LiveLibrary } from "../../live/live.js";
+import { remarksOf } from "../../live/rows.js";
+import { problemOf } from "../../steps/wording.js";
 import type { Offer, Offered } from "../../wire.js";
-import { problemOf } from "../../wording.js";
 import { optionsIn } from "./subject.js";
 
 export async function listOffers(live: LiveLibrary, input: Input): Promise<Offered> {
@@ -14,7 +15,7 @@ export async function listOffers(live: LiveLibrary, input: Input): Promise<Offer
     optionsIn(live, input),
   );
   // Here each skill is picked by hand, which is naming it.
-  return { skills: [...skills, ...withheld], warnings };
+  return { skills: [...skills, ...withheld], warnings: remarksOf(live.workspace, warnings) };
 }
 
 export async function assessOffers(live: LiveLibrary, input: Input): Promise<Offered> {
@@ -49,7 +50,7 @@ export async function assessOffers(live: LiveLibrary, input: Input): Promise<Off
     plugins: true,
     onOpen({ warnings, skipped }) {
       const unsearched = skipped.map(({ path, reason }) => `${path} was not searched: ${reason}`);
-      offered.warnings = [...warnings, ...unsearched];
+      offered.warnings = remarksOf(live.workspace, [...warnings, ...unsearched]);
     },
   });
   for await (const unit of units) {

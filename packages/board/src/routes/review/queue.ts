@@ -1,5 +1,7 @@
 // The Review page: the packages' queue, with an address for each thing in it.
+import type { AddedSkill, ChangedSet } from "@skillberth/install";
 import {
+  describeWait,
   findingsUnder,
   groupWaiting,
   type Queue as Opened,
@@ -7,14 +9,15 @@ import {
 } from "@skillberth/review";
 import { describeSource, type LockedSource } from "@skillberth/standing";
 import { describeShortfall } from "@skillberth/trust";
-import { contains } from "@skillberth/workspace";
+import { contains, type Scope } from "@skillberth/workspace";
 import type { Input } from "../../http/input.js";
 import type { Locked } from "../../live/centrals.js";
 import type { LiveLibrary } from "../../live/live.js";
 import type { QueueView } from "../../live/queue.js";
-import { displayPath, withShortPaths } from "../../live/rows.js";
-import type { Done, Group, Queue, Subject } from "../../wire.js";
-import { problemOf } from "../../wording.js";
+import { displayPath, remarksOf } from "../../live/rows.js";
+import { STEPS } from "../../steps/questions.js";
+import { problemOf } from "../../steps/wording.js";
+import type { Done, Group, Queue, Remark, Subject } from "../../wire.js";
 import { reportOn, reviewRequestIn } from "./decide.js";
 import { changedSinceShown } from "./subject.js";
 
@@ -35,8 +38,15 @@ export async function queueOf(live: LiveLibrary): Promise<Queue> {
       .filter(({ entry }) => !digests.has(entry.digest))
       .flatMap((locked) => readyIn(live, locked))
       .filter(({ subject }) => !awaited.has(keyOf(subject))),
-    unread: unread.map(({ name, error }) => ({ name, problem: problemOf(error) })),
-    warnings: warnings.map((warning) => withShortPaths(workspace, warning)),
+    unread: unread.map(({ name, error }) => {
+      const scope = centrals.locked.find((one) => one.name === name)?.scope.kind;
+      return {
+        name,
+        problem: problemOf(error, scope && { review: { kind: "locked", scope, name } }),
+      };
+    }),
+    added: centrals.added().map(addedOf),
+    warnings: remarksOf(workspace, [...warnings, ...centrals.changedSets().map(remarkOnSet)]),
     isBehind,
     checkedAt: centrals.checkedAt,
   };
@@ -137,9 +147,31 @@ function readyIn({ centrals }: LiveLibrary, locked: Locked): Queue["ready"] {
     .map(({ state }) => state)
     .find((state) => state === "missing" || state === "stale");
   if (why) return [{ ...listed, why, subject: { ...subject, kind: "locked" } }];
-  const status = centrals.ofLocked(locked)?.status;
+  const { status, outOfRange } = centrals.ofLocked(locked) ?? {};
   const isBehind = (status === "behind" || status === "diverged") && !entry.pinned;
-  return isBehind ? [{ ...listed, why: "behind", subject: { ...subject, kind: "update" } }] : [];
+  if (!isBehind || (outOfRange && entry.set !== undefined)) return [];
+  const update = { ...subject, kind: "update", latest: outOfRange ? "yes" : undefined } as const;
+  return [{ ...listed, why: outOfRange ? "beyond" : "behind", subject: update }];
+}
+
+function addedOf(skill: AddedSkill & { scope: Scope }): Queue["added"][number] {
+  const { name, version, source, outOfRange, waiting } = skill;
+  const named = { name, scope: skill.scope.kind };
+  return {
+    ...{ name, version, from: describeSource(source) },
+    subject: { ...named, kind: "added", latest: outOfRange ? "yes" : undefined },
+    note: waiting ? describeWait(waiting) : null,
+    steps: [STEPS.decline(named, outOfRange)],
+  };
+}
+
+function remarkOnSet({ name, wanted, dropped, scope }: ChangedSet & { scope: Scope }): Remark {
+  const facts = [
+    wanted.length > 0 && `wants ${wanted.join(", ")}`,
+    dropped.length > 0 && `has dropped ${dropped.join(", ")}`,
+  ];
+  const text = `The set ${name} ${facts.filter(Boolean).join(", and ")}.`;
+  return { text, steps: [STEPS.followLock(scope.kind)] };
 }
 
 function keyOf({ kind, scope, name }: Subject): string {

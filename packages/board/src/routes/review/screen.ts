@@ -15,19 +15,21 @@ import {
 import { type Decision, refusalOf } from "@skillberth/trust";
 import { loadConfig, withoutSecrets } from "@skillberth/workspace";
 import type { LiveLibrary } from "../../live/live.js";
-import { displayPath, Rows, withShortPaths } from "../../live/rows.js";
-import { STEPS } from "../../steps.js";
+import { displayPath, Rows, remarksOf, withShortPaths } from "../../live/rows.js";
+import { STEPS } from "../../steps/questions.js";
+import { problemOf } from "../../steps/wording.js";
 import type { Finding, Notice, Review, Step } from "../../wire.js";
-import { problemOf } from "../../wording.js";
 import { banNotice, decisionFor, revocationOf } from "../rulings.js";
 import { type Desk, Held } from "./desk.js";
 import type { Reading } from "./subject.js";
 
 export async function reviewOf(live: LiveLibrary, desk: Desk, reading: Reading): Promise<Review> {
   const { subject, decision, options, components = [] } = reading;
-  const rows = await Rows.of(live);
-  const { skills } = rows.catalogue;
   const locked = lockedFor(reading);
+  // Installed bytes are a baseline only while they are trusted.
+  const needsTrust = locked && locked.entry.digest !== decision.digest;
+  const rows = new Rows(live, await (needsTrust ? live.current() : live.catalogue()));
+  const { skills } = rows.catalogue;
   const dossier = await compileDossier(reading, {
     installed: locked && { entry: locked.entry, isTrusted: isTrusted(locked, skills) },
   });
@@ -57,7 +59,7 @@ export async function reviewOf(live: LiveLibrary, desk: Desk, reading: Reading):
     ...changesIn(dossier),
     placement,
     verb,
-    agents: verb === "Install" ? agentsFor(options) : [],
+    agents: verb && reading.kind === "source" ? agentsFor(options) : [],
     components,
     toAccept: dossier.toAccept.map(shown),
     reviewer:
@@ -67,7 +69,7 @@ export async function reviewOf(live: LiveLibrary, desk: Desk, reading: Reading):
     mayApprove: wouldGain(decision),
     files: held.index(),
     lockedAs: locked?.name ?? null,
-    backups: backupsOf(options, locked),
+    backups: reading.kind === "backup" ? [] : backupsOf(options, locked),
     notices: noticesOn(live, reading, dossier),
     steps: [
       ...revocationOf(subject.name, decision.digest, decision.approvals),
@@ -77,12 +79,12 @@ export async function reviewOf(live: LiveLibrary, desk: Desk, reading: Reading):
         reading.kind === "source" && placement === "absent" ? undefined : locked,
       ),
     ],
-    warnings: warningsOn(reading, dossier).map((text) => withShortPaths(live.workspace, text)),
+    warnings: remarksOf(live.workspace, warningsOn(reading, dossier), { review: reading.asked }),
   };
 }
 
 function lockedFor({ kind, name, subject, options }: Reading): InstalledSkill | undefined {
-  const wanted = kind === "update" || kind === "locked" ? name : subject.name;
+  const wanted = ["update", "locked", "backup"].includes(kind) ? name : subject.name;
   return listInstalled(options.workspace, options.scope).find((one) =>
     kind === "folder" ? one.paths.includes(name) : one.name === wanted,
   );
@@ -109,6 +111,8 @@ function placementOf(locked: InstalledSkill | undefined, digest: string): Review
 function verbFor({ kind, components }: Reading, placement: Review["placement"]): Review["verb"] {
   if (kind === "source") return components ? null : "Install";
   if (kind === "locked") return placement === "in-place" ? null : "Restore";
+  if (kind === "added") return "Install";
+  if (kind === "backup") return "Roll back";
   return kind === "update" && placement === "absent" ? "Update" : null;
 }
 
@@ -170,10 +174,14 @@ function removalOf(rows: Rows, { kind, name, options }: Reading, locked?: Instal
     : [];
 }
 
-function noticesOn({ workspace }: LiveLibrary, { decision }: Reading, { ban }: Dossier): Notice[] {
+function noticesOn(
+  { workspace }: LiveLibrary,
+  { decision, asked }: Reading,
+  { ban }: Dossier,
+): Notice[] {
   if (ban) return [banNotice(workspace, ban)];
   if (decision.allowed || decision.approvable) return [];
-  const { message, hint, steps = [] } = problemOf(refusalOf(decision));
+  const { message, hint, steps = [] } = problemOf(refusalOf(decision), { review: asked });
   return [{ tone: "bad", message: withShortPaths(workspace, message), detail: hint, steps }];
 }
 

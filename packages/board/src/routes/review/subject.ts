@@ -1,18 +1,28 @@
-import { assessLocked } from "@skillberth/install";
+import { assessAddition, assessBackup, assessLocked } from "@skillberth/install";
 import { pathOf } from "@skillberth/library";
 import { assessSource, type Examined, examinePlace, type Options } from "@skillberth/review";
 import { advise, next, SkillberthError, usage } from "@skillberth/schema";
 import { type Folder, folderAt, placeResolver } from "@skillberth/standing";
 import { decide, loadPolicy } from "@skillberth/trust";
+import { subjectIn } from "../../http/about.js";
 import type { Input } from "../../http/input.js";
 import type { LiveLibrary } from "../../live/live.js";
-import { SUBJECT_KINDS, type Subject } from "../../wire.js";
+import type { Subject } from "../../wire.js";
 import { scopeIn } from "../acting.js";
 import type { Desk } from "./desk.js";
 
 /** A skill under review, as it was just read. */
 export interface Reading extends Examined, Pick<Subject, "kind" | "name"> {
+  /** As it was asked for. */
+  asked: Subject;
   warnings: string[];
+}
+
+interface Terms {
+  from?: string;
+  latest: boolean;
+  selfContained: boolean;
+  to?: number;
 }
 
 type Found = Examined & Partial<Pick<Reading, "warnings">>;
@@ -21,22 +31,36 @@ type Found = Examined & Partial<Pick<Reading, "warnings">>;
 export function optionsIn(live: LiveLibrary, input: Input): Options {
   const { workspace, options } = live;
   const offline = !input.flag("online");
-  return { workspace, scope: scopeIn(live, input), offline, dryRun: options.dryRun };
+  const { registry } = subjectIn(input);
+  return { workspace, scope: scopeIn(live, input), registry, offline, dryRun: options.dryRun };
+}
+
+/** The packages' options that decide which bytes are meant. Reading and applying take the same. */
+export function termsIn(input: Input): Terms {
+  return {
+    from: subjectIn(input).from,
+    latest: input.flag("latest"),
+    selfContained: input.flag("selfContained"),
+    to: input.optionalInteger("backup"),
+  };
 }
 
 /** Reads the subject afresh. */
 export async function examine(live: LiveLibrary, desk: Desk, input: Input): Promise<Reading> {
-  const [kind, name] = [input.choice("kind", SUBJECT_KINDS), input.text("name")];
-  const options = optionsIn(live, input);
+  const asked = subjectIn(input);
+  const { kind, name } = asked;
+  const options = { ...optionsIn(live, input), ...termsIn(input) };
   const readers: Record<Subject["kind"], () => Promise<Found>> = {
     source: () => atSource(input.text("source"), name, options),
     update: async () => ({ ...(await assessLocked(name, "latest", options)), options }),
     locked: async () => ({ ...(await assessLocked(name, "pinned", options)), options }),
+    backup: async () => ({ ...(await assessBackup(name, options)), options }),
+    added: async () => ({ ...(await assessAddition(name, options)), options }),
     folder: async () => examinePlace(await knownFolder(live, name, options), options),
     plugin: () => examinePlace({ path: name, scope: options.scope.kind, isPlugin: true }, options),
     waiting: () => inQueue(live, desk, name),
   };
-  return { warnings: [], ...(await readers[kind]()), kind, name };
+  return { warnings: [], ...(await readers[kind]()), kind, name, asked };
 }
 
 /** Like `examine`, but only for the bytes that the reviewer was shown. */

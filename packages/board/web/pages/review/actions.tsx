@@ -126,6 +126,7 @@ function Apply({ review, subject, send, onClose }: FormProps): VNode {
         Agents will find the bytes that you were shown, and any skills that these depend on if
         policy allows them.
         {subject.kind !== "source" &&
+          subject.kind !== "added" &&
           " Local edits are merged, and the present version is kept for rolling back."}
       </p>
       {review.agents.length > 0 && <AgentChoices agents={review.agents} />}
@@ -160,7 +161,12 @@ function AgentChoices({ agents }: Pick<Review, "agents">): VNode {
 
 function RollBack({ review: { name, backups, lockedAs }, subject, onClose }: FormProps): VNode {
   const submit = (form: FormData): Promise<void> =>
-    act("/lock/rollback", { name: lockedAs, scope: subject.scope, ...Object.fromEntries(form) });
+    act("/lock/rollback", {
+      kind: "backup",
+      name: lockedAs,
+      scope: subject.scope,
+      ...Object.fromEntries(form),
+    });
   return (
     <Dialog title={`Roll back ${name}`} confirm="Roll back" submit={submit} onClose={onClose}>
       <p>What is in place now becomes a backup in turn.</p>

@@ -18,6 +18,7 @@ const READY: Record<Queue["ready"][number]["why"], [string, Tone]> = {
   missing: ["In the lock, not on disk", "warn"],
   stale: ["The lock wants another version", "warn"],
   behind: ["An update is ready", "info"],
+  beyond: ["A newer one is outside its range", "quiet"],
 };
 
 export function CheckButton(): VNode {
@@ -47,7 +48,7 @@ export function QueuePage({ summary }: { summary: Summary }): VNode {
   );
 }
 
-function Lists({ groups, ready, unread, warnings, isBehind, checkedAt }: Queue): VNode {
+function Lists({ groups, ready, added, unread, warnings, isBehind, checkedAt }: Queue): VNode {
   const checked = checkedAt
     ? `Checked on ${moment(checkedAt)}`
     : "Sources on the network have not been asked";
@@ -69,6 +70,18 @@ function Lists({ groups, ready, unread, warnings, isBehind, checkedAt }: Queue):
         ))}
       </Card>
       {unread.length > 0 && <Unread of={unread} />}
+      {added.length > 0 && (
+        <Card title="New at their source">
+          <ul class="rows roomy linked">
+            {added.map((skill) => (
+              <Entry key={reviewPath(skill.subject)} of={skill}>
+                {skill.note && <Badge tone="quiet">{skill.note}</Badge>}
+                <Steps of={skill.steps} />
+              </Entry>
+            ))}
+          </ul>
+        </Card>
+      )}
       {ready.length > 0 && (
         <Card title="Not in place">
           <ul class="rows roomy linked">
@@ -107,7 +120,7 @@ function Unread({ of }: { of: Queue["unread"] }): VNode {
                 />
               </small>
             </div>
-            <Steps of={steps} />
+            {code !== "offline" && <Steps of={steps} />}
           </li>
         ))}
       </ul>

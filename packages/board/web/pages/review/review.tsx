@@ -1,7 +1,14 @@
 import { ArrowRight, Globe } from "lucide";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Place, Problem, Review, Subject, Summary } from "../../../src/wire.js";
+import {
+  type Place,
+  type Problem,
+  type Review,
+  SUBJECT_TERMS,
+  type Subject,
+  type Summary,
+} from "../../../src/wire.js";
 import { api } from "../../core/api.js";
 import { useLoaded, useTitle } from "../../core/resource.js";
 import { useRoute } from "../../core/router.js";
@@ -21,8 +28,9 @@ import { allowNetwork, mayUseNetwork, reviewPath } from "./subject.js";
 /** Unlike every other page, this one does not follow the disk: a reviewer judges what was shown. */
 export function ReviewPage({ summary }: { summary: Summary }): VNode {
   const { path, query } = useRoute();
-  const { name = "", scope = summary.scopes[0], source } = query;
-  const named = { kind: path[1], name, scope, source } as Subject;
+  const { name = "", scope = summary.scopes[0] } = query;
+  const terms = Object.fromEntries(SUBJECT_TERMS.map((term) => [term, query[term]]));
+  const named = { ...terms, kind: path[1], name, scope } as Subject;
   const subject = { ...named, online: mayUseNetwork(named) };
   const [reads, setReads] = useState(0);
   const reread = (): void => setReads((before) => before + 1);

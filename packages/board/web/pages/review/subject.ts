@@ -13,6 +13,6 @@ export function mayUseNetwork(subject: Subject): boolean {
   return allowed.has(keyOf(subject));
 }
 
-function keyOf({ kind, scope, name, source }: Subject): string {
-  return kind === "source" ? `${kind} ${source}` : `${kind} ${scope} ${name}`;
+function keyOf({ kind, scope, name, source, registry, from }: Subject): string {
+  return JSON.stringify([kind, registry, from, kind === "source" ? source : [scope, name]]);
 }

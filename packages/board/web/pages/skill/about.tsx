@@ -8,6 +8,7 @@ import { Badge, CentralBadge, NodeLink, Severity } from "../../parts/badges.js";
 import { Markdown } from "../../parts/markdown.js";
 import { marksIn } from "../../parts/marks.js";
 import { Card } from "../../parts/states.js";
+import { Steps } from "../../parts/steps.js";
 import { Message, Plain } from "../../parts/text.js";
 import { ActionButton } from "../../parts/toasts.js";
 import { Where } from "../../parts/vetting.js";
@@ -74,6 +75,7 @@ export function Diagnostics({ id, of }: { id: string; of: Diagnostic[] }): VNode
               <Message text={one.remedy} />
             </span>
           </p>
+          <Steps of={one.steps} />
           <Where {...one} linkTo={(place) => skillPath(id, "files", { ...place })} />
         </li>
       ))}

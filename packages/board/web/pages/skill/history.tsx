@@ -13,6 +13,7 @@ const EVENTS: Record<string, string> = {
   skill_revised: "Revised",
   skill_tested: "Tested",
   run_recorded: "Run",
+  skill_renamed: "Renamed",
   skill_retired: "Retired",
   skill_restored: "Restored",
 };
@@ -32,8 +33,8 @@ export function HistoryTab({ skill }: { skill: Detail }): VNode {
           <Card title="Ledger">
             {ledger.length === 0 ? (
               <p class="padded faint">
-                Nothing is recorded. <code>skillberth forge</code> notes when an own skill is made,
-                revised, tested and run.
+                Nothing is recorded. The ledger notes when an own skill is forged, revised, tested
+                and run.
               </p>
             ) : (
               <ol class="timeline">
@@ -50,7 +51,17 @@ export function HistoryTab({ skill }: { skill: Detail }): VNode {
 }
 
 function Entry({ entry }: { entry: History["ledger"][number] }): VNode {
-  const { event, version, outcome, trigger, note, evidence = [], time, scored_by } = entry;
+  const {
+    event,
+    version,
+    outcome,
+    formerly,
+    trigger,
+    note,
+    evidence = [],
+    time,
+    scored_by,
+  } = entry;
   const shown = evidence.map(({ path }) => path).join(", ");
   return (
     <li>
@@ -59,7 +70,7 @@ function Entry({ entry }: { entry: History["ledger"][number] }): VNode {
         {outcome && <Badge tone={outcome === "success" ? "good" : "bad"}>{outcome}</Badge>}
       </p>
       <p>
-        <Plain text={trigger ?? note ?? ""} />
+        <Plain text={formerly ? `It was called ${formerly}.` : (trigger ?? note ?? "")} />
       </p>
       <small>
         <Plain text={`${moment(time)} · ${scored_by}${shown && ` · evidence: ${shown}`}`} />

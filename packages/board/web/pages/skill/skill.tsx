@@ -1,8 +1,8 @@
 import { Archive, Compass, Download, Pencil, ShieldCheck } from "lucide";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Detail, Done, Vetting } from "../../../src/wire.js";
-import { request, saveDownload } from "../../core/api.js";
+import type { Detail, Vetting } from "../../../src/wire.js";
+import { perform } from "../../core/api.js";
 import { openSkill } from "../../core/pulse.js";
 import { type Resource, useResource, useTitle } from "../../core/resource.js";
 import { skillPath, useRoute } from "../../core/router.js";
@@ -97,7 +97,7 @@ function Head({ skill }: { skill: Detail }): VNode {
         <div class="actions">
           <Steps of={steps} />
           {skill.trust !== "blacklisted" && state !== "missing" && (
-            <ActionButton icon={Download} act={() => exportBundle(skill)}>
+            <ActionButton icon={Download} act={() => perform(skillPath(id, "export"), {})}>
               Export
             </ActionButton>
           )}
@@ -151,17 +151,6 @@ function ArchiveDialog({ skill, onClose }: { skill: Detail; onClose(): void }): 
       )}
     </Dialog>
   );
-}
-
-async function exportBundle({ id, name }: Detail): Promise<Done> {
-  const response = await request(skillPath(id, "export"), {});
-  const warnings = JSON.parse(
-    decodeURIComponent(response.headers.get("Skillberth-Warnings") ?? "[]"),
-  );
-  return {
-    message: `Exported ${await saveDownload(response, `${name}.zip`)}.`,
-    warnings,
-  };
 }
 
 function Tabs({ skill, vetting }: { skill: Detail; vetting: Resource<Vetting> }): VNode {

@@ -68,6 +68,7 @@ export function entryLines(entries: readonly LedgerEntry[], indent = ""): string
       step && `step ${step}`,
       trigger,
       note,
+      entry.formerly && `formerly ${entry.formerly}`,
       successor && `succeeded by ${successor}`,
       ...evidence.map(({ path, sha256 }) => `${path} (${sha256.slice(0, 12)})`),
       `scored by ${entry.scored_by}`,
