@@ -1,7 +1,12 @@
 // For the other Skillberth packages. None of it is promised to stay.
 
 export { type Certificate, hasIssued, readCertificate } from "./oms/certificates.js";
-export { type Mismatch, type PublisherSignature, publisherSignaturesIn } from "./oms/signatures.js";
+export {
+  type Mismatch,
+  type PublisherSignature,
+  publisherSignaturesIn,
+  verifySignaturesAhead,
+} from "./oms/signatures.js";
 export { type FoundPlugin, findPlugins, pluginAtRoot } from "./plugin/find.js";
 export { layoutOf, type PluginLayout } from "./plugin/layout.js";
 export { type MarketplaceEntry, readMarketplaceEntry } from "./plugin/marketplace.js";

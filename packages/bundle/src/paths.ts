@@ -1,10 +1,13 @@
 import { unsafe } from "@skillberth/schema";
 
 const MAX_NAME_BYTES = 255;
+/** As nearly all are. */
+const PLAIN_PATH = /^(?:\w[\w.-]*\/)*\w[\w.-]*$/;
 const REPACK = "Ask the author to rename the file and pack the skill again.";
 
 /** Why a relative path must never be written, or null. */
 export function pathProblem(path: string): string | null {
+  if (path.length <= MAX_NAME_BYTES && PLAIN_PATH.test(path)) return null;
   if (/\p{Cc}/u.test(path)) return "holds a control character";
   if (/^(?:\/|[a-z]:[/\\])/i.test(path)) return "is absolute, so it leaves the skill";
   if (/^[a-z]:/i.test(path))

@@ -170,7 +170,7 @@ export function readEntry(source: FileSource, path: string, options: TreeOptions
   }
   const { size } = source.facts(found.path);
   enforceLimit(options.limits ?? DEFAULT_LIMITS, "entryBytes", size, `${path} in ${source.label}`);
-  return source.read(found.path);
+  return source.read(found.path, size);
 }
 
 /** BACH exports a one-file skill as `skill/<name>.md`, with no SKILL.md at all. */

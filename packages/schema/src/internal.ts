@@ -5,6 +5,7 @@ export { conflictSides } from "./documents/conflict.js";
 export { expected, refused, unsafe, usage } from "./failures.js";
 export { withImpliedHeader } from "./header/implied.js";
 export { agentKeysMovedBy } from "./header/migrate.js";
+export { parseYaml } from "./header/yaml.js";
 export { groupBy, listSome } from "./lists.js";
 export { checkPortability } from "./validate/check-files.js";
 export { gradeFor, isMutable } from "./validate/codes.js";

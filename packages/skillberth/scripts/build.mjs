@@ -24,7 +24,7 @@ const SET_APART = {
   http: /^undici$/,
   server: /^(hono($|\/)|@hono\/)/,
   prompts: /^@clack\//,
-  "write-zip": /^archiver$/,
+  "write-zip": /^fflate$/,
   "read-zip": /^unzipper$/,
   tar: /^tar-stream$/,
   re2: /^re2js$/,

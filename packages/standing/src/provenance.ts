@@ -7,7 +7,7 @@ import { asDigested } from "./found.js";
 import type { LockEntry } from "./lock/entry.js";
 import { folderOf, originOf, samePlace } from "./origins.js";
 import { libraryOf, type Ownership, ownershipIn } from "./ownership.js";
-import { type Arrival, storedTree } from "./store.js";
+import { type Arrival, arrivalsFor, storedTree } from "./store.js";
 
 /** One way by which bytes are known to have come here. */
 export interface Route {
@@ -42,7 +42,10 @@ export function provenanceOf(
   ownershipOf = ownershipIn(workspace),
 ): Provenance {
   const locked = managed?.entry.digest ?? tree.digest;
-  const stored = storedTree(workspace, locked);
+  const stored =
+    locked === tree.digest
+      ? { tree, arrivals: arrivalsFor(workspace, tree) }
+      : storedTree(workspace, locked);
   const arrivals = stored?.arrivals ?? [];
   const seen = routesOf(workspace, arrivals, claimed, ownershipOf);
 

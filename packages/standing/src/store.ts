@@ -93,12 +93,17 @@ export function treePath(workspace: Workspace, digest: string): string | null {
   return storedPath(storeFolder(workspace), digest);
 }
 
+/** `arrivalsOf`, for a caller that holds those bytes, and so need not read the cache's copy. */
+export function arrivalsFor(workspace: Workspace, { digest }: SkillTree): Arrival[] {
+  return indexOf(workspace, digest)?.receipts.map(rebaserFor(workspace)) ?? [];
+}
+
 /** The arrivals of every cached tree, by digest. Only first lines are read, so nothing is verified. */
 export function listArrivals(workspace: Workspace): Map<string, Arrival[]> {
   const rebase = rebaserFor(workspace);
   const found = new Map<string, Arrival[]>();
   for (const digest of storedDigests(storeFolder(workspace))) {
-    const index = parseIndex(firstLineOf(treePath(workspace, digest) as string));
+    const index = indexOf(workspace, digest);
     if (index) found.set(digest, index.receipts.map(rebase));
   }
   return found;
@@ -142,6 +147,11 @@ export function writeStored(folder: string, { tree, arrivals }: StoredTree): voi
   };
   const parts = [Buffer.from(`${JSON.stringify(index)}\n`), ...tree.files.map((it) => it.bytes)];
   putStored(folder, tree.digest, sizeOf(tree) > JOINED_BYTES ? parts : Buffer.concat(parts));
+}
+
+function indexOf(workspace: Workspace, digest: string): Index | null {
+  const path = treePath(workspace, digest);
+  return path && isPresent(path) ? parseIndex(firstLineOf(path)) : null;
 }
 
 function parseIndex(line: string): Index | null {

@@ -1,6 +1,7 @@
 // An OpenSSF Model Signing bundle: a Sigstore bundle around a DSSE envelope around an in-toto
 // statement, which lists the files.
-import { verify } from "node:crypto";
+import { type KeyObject, verify } from "node:crypto";
+import { promisify } from "node:util";
 import { checkAgainstSchema, decodeText } from "@skillberth/schema";
 import { pathProblem } from "../paths.js";
 import { type Certificate, chainFrom, maySignCode, readCertificate } from "./certificates.js";
@@ -15,6 +16,15 @@ interface Statement {
     resources: { name: string; digest: string }[];
     serialization: { ignore_paths?: string[] };
   };
+}
+
+type Proof = [hash: string, signed: Buffer, key: KeyObject, signature: Buffer];
+
+/** A bundle before its signature is verified. One good proof is enough. */
+interface Sealed {
+  chain: Certificate[];
+  payload: Buffer;
+  proofs: Proof[];
 }
 
 export interface Envelope {
@@ -39,14 +49,15 @@ const HASH_OF_CURVE: Record<string, string> = {
 /** A publisher's skills share one chain, which takes longer to check than all the rest. */
 let lastChain: { text: string; chain: Certificate[] } | undefined;
 
+/** By a bundle's bytes, those that `verifyAhead` found to be signed. */
+const verified = new WeakMap<Buffer, Sealed>();
+
 /** Checks the chain's links and the signature. Dates, and whom to trust, are the policy's part. */
 export function openEnvelope(content: Buffer): Envelope {
-  if (content.length > MAX_BYTES) throw new EnvelopeFault("it is over 16 MiB");
-  const { verificationMaterial, dsseEnvelope } = parse<Bundle>("oms-bundle", content, "it");
-  const certificates = verificationMaterial.x509CertificateChain?.certificates;
-  const chain = certificates ? chainOf(certificates.map(({ rawBytes }) => rawBytes)) : [];
-  const payload = Buffer.from(dsseEnvelope.payload, "base64");
-  if (chain[0]) checkSignature(dsseEnvelope, payload, chain[0]);
+  const { chain, payload, proofs } = verified.get(content) ?? readSealed(content);
+  if (chain.length > 0 && !verified.has(content) && !proofs.some((proof) => verify(...proof))) {
+    throw new EnvelopeFault("its list of files is not the one that its certificate signed");
+  }
 
   const statement = parse<Statement>("oms-statement", payload, "its list of files");
   const { resources, serialization } = statement.predicate;
@@ -56,6 +67,27 @@ export function openEnvelope(content: Buffer): Envelope {
   if (problem) throw new EnvelopeFault(`it lists a path that ${problem}`);
   const ignored = (serialization.ignore_paths ?? []).map((path) => path.normalize("NFC"));
   return { chain, hashes, ignored: [...ALWAYS_IGNORED, ...ignored] };
+}
+
+/** Does the costly part of `openEnvelope` on Node's thread pool, and leaves any fault to that. */
+export async function verifyAhead(content: Buffer): Promise<void> {
+  if (verified.has(content)) return;
+  try {
+    const sealed = readSealed(content);
+    const [proof] = sealed.proofs;
+    if (proof && (await promisify(verify)(...proof))) verified.set(content, sealed);
+  } catch (error) {
+    if (!(error instanceof EnvelopeFault)) throw error;
+  }
+}
+
+function readSealed(content: Buffer): Sealed {
+  if (content.length > MAX_BYTES) throw new EnvelopeFault("it is over 16 MiB");
+  const { verificationMaterial, dsseEnvelope } = parse<Bundle>("oms-bundle", content, "it");
+  const certificates = verificationMaterial.x509CertificateChain?.certificates;
+  const chain = certificates ? chainOf(certificates.map(({ rawBytes }) => rawBytes)) : [];
+  const payload = Buffer.from(dsseEnvelope.payload, "base64");
+  return { chain, payload, proofs: chain[0] ? proofsOf(dsseEnvelope, payload, chain[0]) : [] };
 }
 
 function parse<Document>(schema: string, content: Buffer, label: string): Document {
@@ -85,16 +117,14 @@ function chainOf(encoded: readonly string[]): Certificate[] {
   return chain;
 }
 
-function checkSignature(
+function proofsOf(
   { payloadType, signatures }: Bundle["dsseEnvelope"],
   payload: Buffer,
   { x509: { publicKey } }: Certificate,
-): void {
+): Proof[] {
   const hash = HASH_OF_CURVE[publicKey.asymmetricKeyDetails?.namedCurve ?? ""];
   if (!hash) throw new EnvelopeFault("its key is not on the curve P-256, P-384 or P-521");
   const opening = `DSSEv1 ${payloadType.length} ${payloadType} ${payload.length} `;
   const signed = Buffer.concat([Buffer.from(opening), payload]);
-  if (!signatures.some(({ sig }) => verify(hash, signed, publicKey, Buffer.from(sig, "base64")))) {
-    throw new EnvelopeFault("its list of files is not the one that its certificate signed");
-  }
+  return signatures.map(({ sig }) => [hash, signed, publicKey, Buffer.from(sig, "base64")]);
 }

@@ -5,7 +5,7 @@ import { below, isWithin } from "../paths.js";
 import { omissionReason } from "../selection.js";
 import { type SkillFile, type SkillTree, sha256 } from "../tree.js";
 import type { Certificate } from "./certificates.js";
-import { type Envelope, EnvelopeFault, openEnvelope } from "./envelope.js";
+import { type Envelope, EnvelopeFault, openEnvelope, verifyAhead } from "./envelope.js";
 
 export interface Mismatch {
   file: string;
@@ -35,12 +35,25 @@ const checked = new WeakMap<SkillTree["files"], PublisherSignature[]>();
 export function publisherSignaturesIn({ files }: SkillTree): PublisherSignature[] {
   let signatures = checked.get(files);
   if (!signatures) {
-    signatures = files
-      .filter(({ path }) => BUNDLE_NAME.test(path) && isSkill(folderOf(path), files))
-      .map((bundle) => check(bundle, files));
+    signatures = bundlesAmong(files).map((bundle) => check(bundle, files));
     checked.set(files, signatures);
   }
   return signatures;
+}
+
+/**
+ * Lets another core do the arithmetic that `publisherSignaturesIn` is about to need. That is a
+ * millisecond for each signature, and as much as all the rest of checking a skill again.
+ *
+ * @internal
+ */
+export async function verifySignaturesAhead({ files }: SkillTree): Promise<void> {
+  if (checked.has(files)) return;
+  await Promise.all(bundlesAmong(files).map(({ bytes }) => verifyAhead(bytes)));
+}
+
+function bundlesAmong(files: readonly SkillFile[]): SkillFile[] {
+  return files.filter(({ path }) => BUNDLE_NAME.test(path) && isSkill(folderOf(path), files));
 }
 
 function check(bundle: SkillFile, files: readonly SkillFile[]): PublisherSignature {

@@ -22,8 +22,10 @@ const followLinks = process.platform === "linux" ? realpathSync.native : realpat
 /** A folder on disk as a source. Links are followed only while they stay below `folder`. */
 export function folderSource(folder: string): FileSource {
   const root = attempt(folder, (path) => followLinks(path));
+  // A source's paths are plain already, and `join` would take a tenth of the time of reading.
+  const prefix = join(root, sep);
   const at = <T>(path: string, action: (absolute: string) => T): T =>
-    attempt(join(root, path), action);
+    attempt(path === "" ? root : prefix + path, action);
 
   return {
     label: folder,
@@ -46,7 +48,7 @@ export function folderSource(folder: string): FileSource {
       const { size, mode } = at(path, (absolute) => lstatSync(absolute));
       return { size, executable: (mode & 0o100) !== 0 };
     },
-    read: (path) => at(path, readRegularFile),
+    read: (path, size) => at(path, (absolute) => readRegularFile(absolute, size)),
     readLink: (path) =>
       at(path, (link) => {
         const target = readlinkSync(link);
@@ -63,19 +65,20 @@ function kindOf(entry: Dirent | Stats): EntryKind {
   return entry.isSymbolicLink() ? "link" : "special";
 }
 
-/** Checks again after opening: the name may have become a link or a pipe since it was listed. */
-function readRegularFile(path: string): Buffer {
+/** The name may have become a link or a pipe since it was listed. Neither can be read this way. */
+function readRegularFile(path: string, size?: number): Buffer {
   const descriptor = openSync(
     path,
     constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW,
   );
   try {
-    const stats = fstatSync(descriptor);
-    if (!stats.isFile()) throw new Error("it is not a regular file");
-    // One byte more shows whether that was all, in one call and without a second look at its size.
-    const bytes = Buffer.allocUnsafe(stats.size + 1);
-    const length = readSync(descriptor, bytes, 0, bytes.length, 0);
-    return length === stats.size ? bytes.subarray(0, length) : readFileSync(descriptor);
+    if (size !== undefined) {
+      // One byte more shows whether that was all, without a second look at its size.
+      const bytes = Buffer.allocUnsafe(size + 1);
+      if (readSync(descriptor, bytes, 0, size + 1, 0) === size) return bytes.subarray(0, size);
+    }
+    if (!fstatSync(descriptor).isFile()) throw new Error("it is not a regular file");
+    return readFileSync(descriptor);
   } finally {
     closeSync(descriptor);
   }

@@ -94,7 +94,9 @@ export function selectFiles(
 export function readTree(source: FileSource, folder = "", options: TreeOptions = {}): SkillTree {
   const { files, omitted } = selectFiles(source, folder, options);
   const tree = createTree(
-    files.map(({ path, from, executable }) => createFile(path, source.read(from), executable)),
+    files.map(({ path, from, size, executable }) =>
+      createFile(path, source.read(from, size), executable),
+    ),
     omitted,
   );
   const linked = files.map(({ from }) => from).filter((from) => !isWithin(folder, from));

@@ -25,7 +25,8 @@ export interface FileSource {
   /** Null when nothing is there. Links are not followed. */
   kindOf(path: string): EntryKind | null;
   facts(file: string): FileFacts;
-  read(file: string): Buffer;
+  /** `size` is what `facts` gave, and may spare a look. */
+  read(file: string, size?: number): Buffer;
   /** A file's hash, where that can be had without holding the file. It serves only to refuse. */
   sha256?(file: string): string | undefined;
   /** A link's target, relative to the link's folder unless it starts with a slash. */

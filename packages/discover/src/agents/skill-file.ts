@@ -1,4 +1,4 @@
-import { type Diagnostic, isRecord } from "@skillberth/schema";
+import { type Diagnostic, isRecord, parseYaml as parseShared } from "@skillberth/schema";
 import { type Document, isMap, isPair, isScalar, parseDocument, visit } from "yaml";
 
 export interface SkillFileSource {
@@ -29,6 +29,7 @@ export interface Yaml {
   bare(key: string): string | undefined;
 }
 
+const MERGING = { merge: true, uniqueKeys: false, logLevel: "error" } as const;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: YAML forbids exactly these
 const CONTROL_CHARACTER = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/;
 
@@ -63,15 +64,15 @@ export class SkillFile {
 }
 
 export function parseYaml(text: string): Yaml | null {
-  const options = { uniqueKeys: false, prettyErrors: false, logLevel: "error" } as const;
-  const document = parseDocument(text, options);
+  // With the line break that a header ends in, so that our own reading's parse serves.
+  const document = parseShared(`${text}\n`);
   if (document.errors.length > 0) return null;
   try {
     const fields = fieldsOf(document);
     const merges = text.includes("<<");
     return {
       fields,
-      merged: merges ? fieldsOf(parseDocument(text, { ...options, merge: true })) : fields,
+      merged: merges ? fieldsOf(parseDocument(text, MERGING)) : fields,
       repeated: repeatedKeys(document),
       hasUnknownTag: document.warnings.some(({ code }) => code === "TAG_RESOLVE_FAILED"),
       hasControlCharacter: CONTROL_CHARACTER.test(text),

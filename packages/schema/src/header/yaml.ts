@@ -24,9 +24,29 @@ const MAX_MENDS = 24;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being looked for
 export const COLOUR_CODES = /\x1b\[[\d;]*[mK]/g;
 export const ZERO_WIDTH = /[\u200b\u2060\ufeff]/g;
+const MAY_DISGUISE = new RegExp(`${COLOUR_CODES.source}|${ZERO_WIDTH.source}`);
 
+/** In characters. That is about 1,500 headers, whose documents take 10 MB. */
+const MOST_REMEMBERED = 1_500_000;
+let remembered = { documents: new Map<string, Document.Parsed>(), size: 0 };
+
+/**
+ * Listing, vetting and each agent's reading all ask for the same header, and parsing is most of
+ * what they cost. They share the document, so none may change it.
+ *
+ * @internal
+ */
 export function parseYaml(source: string): Document.Parsed {
-  return parseDocument(source, { uniqueKeys: false, prettyErrors: false, logLevel: "error" });
+  const known = remembered.documents.get(source);
+  if (known) return known;
+  // A header is a view of its whole file's text, which a copy lets go of.
+  const copy = structuredClone(source);
+  const options = { uniqueKeys: false, prettyErrors: false, logLevel: "error" } as const;
+  const document = parseDocument(copy, options);
+  if (remembered.size > MOST_REMEMBERED) remembered = { documents: new Map(), size: 0 };
+  remembered.documents.set(copy, document);
+  remembered.size += copy.length;
+  return document;
 }
 
 export function parseHeaderYaml(written: string): ParsedYaml {
@@ -71,6 +91,7 @@ export function toWrittenText(node: unknown, document: Document.Parsed, depth = 
 
 /** With colour codes or invisible characters in it, a key would be another key. */
 function withPlainKeys(written: string): string {
+  if (!MAY_DISGUISE.test(written)) return written;
   const plain = written.split("\n").map(withPlainKey).join("\n");
   // A disguised twin must not displace the key that agents do read.
   return plain === written || duplicateKeys(parseYaml(plain), plain).length > 0 ? written : plain;

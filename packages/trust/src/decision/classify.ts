@@ -10,8 +10,8 @@ export function classify(policy: Policy, skill: Claimant, now: Date): TrustClass
 
 /** @internal */
 export function classUnlessBanned(policy: Policy, skill: Claimant, now: Date): TrustClass {
-  const classes = [byOwnership, byKey, bySource, byReview].map(
-    (by) => by(policy, skill, now).class,
-  );
+  // A signature is costly to check, and worth nothing where no key is listed.
+  const ways = [byOwnership, bySource, byReview, ...(policy.keys.length > 0 ? [byKey] : [])];
+  const classes = ways.map((by) => by(policy, skill, now).class);
   return classes.includes("gold") ? "gold" : classes.includes("trusted") ? "trusted" : "untrusted";
 }

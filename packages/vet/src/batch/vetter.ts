@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type SkillTree, sizeOf } from "@skillberth/bundle";
+import { type SkillTree, sizeOf, verifySignaturesAhead } from "@skillberth/bundle";
 import type { VetReport } from "../report.js";
 import { ruleSetId, type VetOptions, vetTree } from "../vet.js";
 import { openReportCache } from "./cache.js";
@@ -32,7 +32,8 @@ export function createVetter(given: VetterOptions): Vetter {
   return {
     async vet(tree) {
       const cached = cache?.get(tree.digest);
-      if (cached) return cached;
+      // A decision on the report follows, and has to check the signatures whatever is cached.
+      if (cached) return verifySignaturesAhead(tree).then(() => cached);
       if (seen.skills >= THREAD_AFTER.skills && seen.bytes >= THREAD_AFTER.bytes) thread.start();
       seen.skills++;
       seen.bytes += sizeOf(tree);
