@@ -216,9 +216,8 @@ test("what is written has the same bytes in any order, a fixed date, and reads b
   expect(await writeZip(files.toReversed())).toEqual(zip);
   expect(zip.readUInt32LE(10)).toBe(33 << 16);
   expect((await load(zip))[0]?.tree.files).toEqual(files);
-  await expect(writeZip([createFile("notes:v1.md", "")])).rejects.toMatchObject({
-    code: "path-unsafe",
-  });
+  const withColon = [...files, createFile("notes:v1.md", "")];
+  expect((await load(await writeZip(withColon)))[0]?.tree).toEqual(createTree(withColon));
 });
 
 describe("an archive too large to hold in memory", () => {

@@ -16,6 +16,7 @@ import type { Standing } from "./standing.js";
 
 export class Evidence {
   #judgement: Judgement | undefined;
+  #locked: Origin | null | undefined;
   #localSource: Promise<LocalSource> | undefined;
 
   constructor(
@@ -40,7 +41,10 @@ export class Evidence {
   /** Where our lock, or another installer's, says that it came from. */
   claimed(): Origin | null {
     const { entry, scope, own, within } = this.standing;
-    if (entry) return originOf(entry.source, this.account.workspace, scope);
+    if (entry) {
+      this.#locked ??= originOf(entry.source, this.account.workspace, scope);
+      return this.#locked;
+    }
     return own || within ? null : this.account.foreignOriginOf(scope, this.standing.name);
   }
 

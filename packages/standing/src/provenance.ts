@@ -91,6 +91,7 @@ export function routesOf(
   ownershipOf: (path: string) => Ownership,
 ): (Route & Pick<Arrival, "name" | "version">)[] {
   const ownerOf = ({ own, origin }: Arrival): Ownership => {
+    if (own === null) return null;
     const library = scopesOf(workspace).find(({ kind }) => own === libraryOf(workspace, kind));
     // It is only as own as the folder that it came from still is.
     return library && ownershipOf(folderOf(origin)) === library.kind ? library.kind : null;

@@ -106,16 +106,16 @@ export function nodeAt({ from, to }: Extent, shape: Shape): Node {
   return node;
 }
 
-export function textAt(extent: Extent, text: string): Node {
-  return nodeAt(extent, { kind: "text", text });
+export function textAt({ from, to }: Extent, text: string): Node {
+  return { kind: "text", text, from, to };
 }
 
-export function nameAt(extent: Extent, name: string): Node {
-  return nodeAt(extent, { kind: "name", name });
+export function nameAt({ from, to }: Extent, name: string): Node {
+  return { kind: "name", name, from, to };
 }
 
-export function unknownAt(extent: Extent, parts: Node[] = []): Node {
-  return nodeAt(extent, { kind: "derived", parts });
+export function unknownAt({ from, to }: Extent, parts: Node[] = []): Node {
+  return { kind: "derived", parts, from, to };
 }
 
 /** The one of some ordered, separate extents that holds an offset. */
