@@ -136,7 +136,7 @@ it("warns when its second thread cannot start, and still vets every skill", asyn
   const env = { NODE_OPTIONS: `${SPYING.NODE_OPTIONS} --import=./break.mjs` };
   const { status, data, stderr } = await json(["vet", "in"], { env });
   expect([status, data.skills.length, answeredIn(stderr)]).toEqual([0, 10, 0]);
-  expect(stderr).toMatch(/^warning: The second thread failed.*No threads here/m);
+  expect(stderr).toMatch(/^warning: A thread failed.*No threads here/m);
 });
 
 it("keeps V8 from optimising the grammars, only in a command that loads them", async () => {

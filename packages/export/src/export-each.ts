@@ -1,7 +1,6 @@
-import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { sizeOf } from "@skillberth/bundle";
-import { asBuffer, realPath, SecondThread, type Workspace } from "@skillberth/workspace";
+import { asBuffer, realPath, ThreadPool, type Workspace } from "@skillberth/workspace";
 import { writeArtifacts } from "./output.js";
 import { failed, type Rendered, Renderer, type SeparateRequest } from "./renderer.js";
 import type { ExportResult } from "./request.js";
@@ -13,7 +12,7 @@ const THREAD_FROM_SKILLS = 200;
 
 interface Pending {
   path: string;
-  /** Null when the second thread has left it undone. */
+  /** Null when a thread has left it undone. */
   rendering: Promise<Rendered | null>;
   bytes: number;
 }
@@ -25,7 +24,7 @@ export async function* exportEach(
 ): AsyncGenerator<ExportResult> {
   const { paths, target } = request;
   const renderer = new Renderer(workspace, request);
-  const thread = startThread(workspace, request);
+  const threads = threadsFor(workspace, request);
   const claims = new Map<string, number>();
 
   /** How many skills have wanted this place, where letter case may not count. */
@@ -38,7 +37,8 @@ export async function* exportEach(
     renderer.render(await renderer.prepare(path), target, copy);
 
   const begin = async (path: string): Promise<Pending> => {
-    if (thread?.hasRoom) return { path, rendering: thread.run(path).then(withBuffers), bytes: 0 };
+    const thread = threads?.pick();
+    if (thread) return { path, rendering: thread.run(path).then(withBuffers), bytes: 0 };
     const prepared = await renderer.prepare(path);
     const rendering = renderer.render(prepared, target);
     return { path, rendering, bytes: prepared.skill ? sizeOf(prepared.skill.tree) : 0 };
@@ -80,26 +80,25 @@ export async function* exportEach(
       // It is awaited in its turn; until then a rejection must not count as unhandled.
       begun.rendering.catch(() => {});
       pending.push(begun);
-      // Compression moves on only between turns of the event loop.
+      // The threads' answers arrive only between turns of the event loop.
       await setImmediate();
       while (isFull()) yield await finish(pending.shift() as Pending);
     }
     for (const one of pending) yield await finish(one);
   } finally {
-    await thread?.close();
+    await threads?.close();
   }
 }
 
 /** Only for the targets that are one ZIP, which is cheap to pass between threads. */
-function startThread(
+function threadsFor(
   { cwd, home, env }: Workspace,
   request: SeparateRequest,
-): SecondThread<string, Rendered> | null {
+): ThreadPool<string, Rendered> | null {
   const isZip = request.target === "bundle" || request.target === "claude-ai";
-  if (!isZip || request.paths.length < THREAD_FROM_SKILLS || availableParallelism() < 2)
-    return null;
+  if (!isZip || request.paths.length < THREAD_FROM_SKILLS) return null;
   const setup: ThreadSetup = { surroundings: { cwd, home, env: { ...env } }, request };
-  return new SecondThread(new URL("./export-worker.js", import.meta.url), setup);
+  return new ThreadPool(new URL("./export-worker.js", import.meta.url), setup);
 }
 
 function withBuffers(rendered: Rendered | null): Rendered | null {

@@ -1,4 +1,4 @@
-// The entry point of the export thread. It is built as export-worker.js, beside the code that starts it.
+// The entry point of an export thread. It is built as export-worker.js, beside the code that starts it.
 import { sizeOf } from "@skillberth/bundle";
 import { answerJobs, openWorkspace, type Surroundings } from "@skillberth/workspace";
 import { Renderer, type SeparateRequest } from "./renderer.js";

@@ -1,4 +1,4 @@
 // For the other Skillberth packages. None of it is promised to stay.
 
-export { VettingThread } from "./batch/thread.js";
+export { VettingThreads } from "./batch/threads.js";
 export { foldedInto, gistOf } from "./gist.js";

@@ -6,6 +6,7 @@ export { Git } from "./git.js";
 export { muteFor } from "./mutes.js";
 export { noteInUse, pruneStore } from "./store/prune.js";
 export { holdStored, putStored, storedDigests, storedPath, storeFolder } from "./store/store.js";
+export { ThreadPool } from "./thread-pool.js";
 export { expandHome } from "./workspace.js";
 export { isPresent, namesIn, nearestPresent, removeIfEmpty } from "./writer/disk.js";
 export { JOURNAL_FORMAT, type Rescued } from "./writer/journal.js";

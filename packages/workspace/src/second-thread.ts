@@ -65,8 +65,13 @@ export class SecondThread<Job, Answer> {
     }
   }
 
+  /** The jobs that it has yet to do. One that has stopped has none. */
+  get backlog(): number {
+    return this.#worker ? Atomics.load(this.#backlog, 0) : 0;
+  }
+
   get hasRoom(): boolean {
-    return this.#worker !== null && Atomics.load(this.#backlog, 0) < MAX_BACKLOG;
+    return this.#worker !== null && this.backlog < MAX_BACKLOG;
   }
 
   /** Rejects with what the job threw. Null if the thread stops first, or leaves the job undone. */

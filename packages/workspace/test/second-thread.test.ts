@@ -1,9 +1,11 @@
+import { syncBuiltinESMExports } from "node:module";
+import os from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isMissing, SkillberthError } from "@skillberth/schema";
-import { SecondThread } from "@skillberth/workspace";
+import { SecondThread, ThreadPool } from "@skillberth/workspace";
 import { build } from "esbuild";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { REPOSITORY, scratch } from "../../../test/support/sandbox.js";
 import { threadReports } from "../../../test/support/threads.js";
 
@@ -18,6 +20,7 @@ const WORKER = `
     missing: () => readFileSync(new URL("absent", import.meta.url)),
     refused: () => { throw unsafe("skill-pinned", "Pinned.", advise\`Use \${next("unpin")}.\`); },
     uncloneable: () => () => {},
+    endless: () => new Promise(() => {}),
     exit: () => process.exit(7),
   };
   answerJobs((setup) => {
@@ -26,7 +29,7 @@ const WORKER = `
   });
 `;
 
-async function start(setup = "good") {
+async function script() {
   const outfile = join(scratch(), "worker.mjs");
   await build({
     stdin: { contents: WORKER, resolveDir: REPOSITORY },
@@ -36,7 +39,21 @@ async function start(setup = "good") {
     mainFields: ["module", "main"],
     ...{ bundle: true, format: "esm", platform: "node", outfile },
   });
-  return new SecondThread<string, string>(pathToFileURL(outfile), setup);
+  return pathToFileURL(outfile);
+}
+
+async function start(setup = "good") {
+  return new SecondThread<string, string>(await script(), setup);
+}
+
+async function poolOn(cores: number) {
+  const spy = vi.spyOn(os, "availableParallelism").mockReturnValue(cores);
+  syncBuiltinESMExports();
+  const pool = new ThreadPool<string, string>(await script());
+  spy.mockRestore();
+  syncBuiltinESMExports();
+  onTestFinished(() => pool.close());
+  return pool;
 }
 
 it("rejects with what a job threw, and goes on answering", async () => {
@@ -77,4 +94,29 @@ it.each([
   expect(reports).toMatchObject([
     { answered: 0, fault: { message: expect.stringContaining(reason) } },
   ]);
+});
+
+it.each([
+  [1, 0],
+  [2, 1],
+  [4, 3],
+  [64, 6],
+])("on %i cores, a pool that is kept busy grows to %i threads", async (cores, threads) => {
+  const pool = await poolOn(cores);
+  const picked = Array.from({ length: 300 }, () => {
+    const thread = pool.pick();
+    void thread?.run("endless");
+    return thread;
+  });
+  expect(new Set(picked.filter(Boolean)).size).toBe(threads);
+  // With every thread full, the caller does the job.
+  expect(picked.at(-1)).toBeNull();
+});
+
+it("a pool whose one thread keeps up starts no other", async () => {
+  const reports = threadReports();
+  const pool = await poolOn(8);
+  for (let job = 0; job < 100; job++) expect(await pool.pick()?.run("fine")).toBe("done");
+  await pool.close();
+  expect(reports).toMatchObject([{ answered: 100 }]);
 });

@@ -1,6 +1,6 @@
 /** Enough to keep the vetter's threads and the network busy. */
 const MOST_AT_ONCE = 24;
-/** Results wait for their turn, so that one slow item does not idle the other thread. */
+/** Results wait for their turn, so that one slow item does not idle the other threads. */
 const MOST_AHEAD = 64;
 /** Past this many bytes of buffers in the process, items are taken one at a time. */
 const CROWDED = 192 * 1024 * 1024;

@@ -13,7 +13,7 @@ import { type Offer, type Options, Sources } from "./sources.js";
 import { waitingNotes } from "./waiting.js";
 import { weighAssessment } from "./weigh.js";
 
-export interface AssessOptions extends Options, Pick<JudgeOptions, "thread"> {
+export interface AssessOptions extends Options, Pick<JudgeOptions, "threads"> {
   /** Names or paths within the source. By default all, or the one that the spelling names. */
   skills?: readonly string[];
   /** Also yields the source's plugins, after its skills. `skills` names one as `plugin:<name>`. */

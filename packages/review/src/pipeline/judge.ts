@@ -29,7 +29,7 @@ import {
   type Subject,
 } from "@skillberth/trust";
 import type { VetReport } from "@skillberth/vet";
-import { createVetter, type Vetter, type VettingThread } from "@skillberth/vet";
+import { createVetter, type Vetter, type VettingThreads } from "@skillberth/vet";
 import type { Config, Origin } from "@skillberth/workspace";
 import type { Answer, Refused } from "../queue/model.js";
 import { ParentPlugins } from "./parent-plugins.js";
@@ -64,8 +64,8 @@ export interface Permit {
 export interface JudgeOptions extends Options {
   /** Record a review of what would otherwise be refused, where policy allows one. */
   approve?: ReviewRequest;
-  /** Kept warm over several sources by the caller, who closes it. */
-  thread?: VettingThread;
+  /** Kept warm over several sources by the caller, who closes them. */
+  threads?: VettingThreads;
   /**
    * Without `approve`: asks about the bytes that a review would let in, and again if those bring
    * dependencies. An answer is for the digest that is its key. With none, the bytes are refused.
@@ -118,8 +118,8 @@ export class Judge {
     this.plugins = new ParentPlugins(policy);
     this.#options = options;
     this.#reviewer = reviewer;
-    const { dryRun, thread } = options;
-    this.#vetter = createVetter({ cacheDir, dryRun, thread, teamRules: policy.teamRules });
+    const { dryRun, threads } = options;
+    this.#vetter = createVetter({ cacheDir, dryRun, threads, teamRules: policy.teamRules });
   }
 
   vet(tree: SkillTree): Promise<VetReport> {

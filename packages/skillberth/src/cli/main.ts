@@ -75,7 +75,7 @@ async function settleInterruptedWork({ workspace, warn, display }: Context): Pro
 function warnOfThreadFaults({ warn }: Context): void {
   subscribe("skillberth:thread:closed", (report) => {
     const { fault } = report as ThreadReport;
-    if (fault) warn(`The second thread failed, so the first did its work: ${fault.message}`);
+    if (fault) warn(`A thread failed, so the main one did its work: ${fault.message}`);
   });
 }
 

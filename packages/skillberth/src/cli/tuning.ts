@@ -9,7 +9,7 @@ export function tuneForBatch(skills: number): void {
   if (skills >= 20 && process.versions.v8.startsWith("11.3."))
     setFlags("--interrupt-budget=500000", "--no-turbo-inlining");
   // What is kept of a large batch is most of the heap, which V8 would let grow fourfold.
-  if (skills >= 500) setFlags("--heap-growing-percent=25");
+  if (skills >= 500) setFlags("--heap-growing-percent=40");
 }
 
 /**

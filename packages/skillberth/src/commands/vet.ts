@@ -8,7 +8,7 @@ import {
 } from "@skillberth/review";
 import { advise, SkillberthError, wordHint } from "@skillberth/schema";
 import { approveStep, type Policy } from "@skillberth/trust";
-import { gapsIn, shardFilter, VettingThread } from "@skillberth/vet";
+import { gapsIn, shardFilter, VettingThreads } from "@skillberth/vet";
 import { contains, type Origin } from "@skillberth/workspace";
 import { unusedWarnings } from "../cli/acceptances.js";
 import type { Context, Outcome } from "../cli/command.js";
@@ -52,8 +52,8 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
   const destination = destinationOf(input, FORMATS, context);
   // Many sources of one skill each are a batch too.
   tuneForBatch(input.sources.length);
-  const thread = new VettingThread();
-  const vetted = await vetSources(input, context, thread).finally(() => thread.close());
+  const threads = new VettingThreads();
+  const vetted = await vetSources(input, context, threads).finally(() => threads.close());
   const { skills, unread } = vetted;
   const fails = (skill: VettedSkill): boolean =>
     failingRules(skill, vetted).length > 0 || (input.failOn === "gap" && hasOpenGap(skill));
@@ -79,7 +79,11 @@ function hasOpenGap({ coverage, findings }: VettedSkill): boolean {
   return gapsIn(coverage).some(({ file }) => !excused.some((finding) => finding.file === file));
 }
 
-async function vetSources(input: Input, context: Context, thread: VettingThread): Promise<VetRun> {
+async function vetSources(
+  input: Input,
+  context: Context,
+  threads: VettingThreads,
+): Promise<VetRun> {
   const { full = false, failOn } = input;
   const run: VetRun = { skills: [], unread: [], warnings: [], full, failing: FAILING[failOn] };
   const inShard = input.shard === undefined ? () => true : shardFilter(input.shard);
@@ -90,7 +94,7 @@ async function vetSources(input: Input, context: Context, thread: VettingThread)
     try {
       const assessed = assessSource(source, {
         ...options,
-        thread,
+        threads,
         plugins: true,
         // A source that is one skill has no path within it.
         filter: ({ name, origin }) => inShard(`${origin.path}/${name}`),

@@ -3,15 +3,15 @@ import { type SkillTree, sizeOf, verifySignaturesAhead } from "@skillberth/bundl
 import type { VetReport } from "../report.js";
 import { ruleSetId, type VetOptions, vetTree } from "../vet.js";
 import { openReportCache } from "./cache.js";
-import { VettingThread } from "./thread.js";
+import { VettingThreads } from "./threads.js";
 
 export interface VetterOptions extends VetOptions {
   /** The user's cache folder; reports go in `vet/` below it. Null for no cache. */
   cacheDir: string | null;
   /** Read the cache, and write nothing to it. */
   dryRun?: boolean;
-  /** One that outlives this vetter, and that the caller closes. */
-  thread?: VettingThread;
+  /** They outlive this vetter, and the caller closes them. */
+  threads?: VettingThreads;
 }
 
 export interface Vetter {
@@ -22,9 +22,9 @@ export interface Vetter {
 /** A thread takes a while to start and warm up, so a small batch is quicker without one. */
 const THREAD_AFTER = { skills: 8, bytes: 1024 * 1024 };
 
-/** Vets each digest once for each rule set, on two threads when there is much to do. */
+/** Vets each digest once for each rule set, on every core when there is much to do. */
 export function createVetter(given: VetterOptions): Vetter {
-  const { cacheDir, dryRun = false, teamRules, thread = new VettingThread() } = given;
+  const { cacheDir, dryRun = false, teamRules, threads = new VettingThreads() } = given;
   const options = { teamRules };
   const cache =
     cacheDir === null ? null : openReportCache(join(cacheDir, "vet", ruleSetId(options)));
@@ -34,16 +34,16 @@ export function createVetter(given: VetterOptions): Vetter {
       const cached = cache?.get(tree.digest);
       // A decision on the report follows, and has to check the signatures whatever is cached.
       if (cached) return verifySignaturesAhead(tree).then(() => cached);
-      if (seen.skills >= THREAD_AFTER.skills && seen.bytes >= THREAD_AFTER.bytes) thread.start();
+      if (seen.skills >= THREAD_AFTER.skills && seen.bytes >= THREAD_AFTER.bytes) threads.start();
       seen.skills++;
       seen.bytes += sizeOf(tree);
-      const answer = thread.offer(tree, options);
+      const answer = threads.offer(tree, options);
       const report = (answer && (await answer)) ?? (await vetTree(tree, options));
       if (!dryRun) cache?.put(report);
       return report;
     },
     async close() {
-      if (!given.thread) await thread.close();
+      if (!given.threads) await threads.close();
     },
   };
 }
