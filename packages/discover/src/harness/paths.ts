@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { contains, type Scope, type Workspace } from "@skillberth/workspace";
+import { contains, expandHome, type Scope, type Workspace } from "@skillberth/workspace";
 
 /** What each variable stands for when it is not set. Of several, the first that exists. */
 const VARIABLE_DEFAULTS: Readonly<Record<string, readonly string[]>> = {
@@ -35,7 +35,7 @@ export function expandFolder(
 
 /** A path from a variable or a settings file, where no shell has expanded the `~`. */
 export function typedPath(path: string, { cwd, home }: Workspace): string {
-  return /^~(?=$|[/\\])/.test(path) ? join(home, path.slice(1)) : resolve(cwd, path);
+  return resolve(cwd, expandHome(path, home));
 }
 
 /** The working folder and each above it, up to the top of the repository or else of the project. */

@@ -4,6 +4,7 @@ import { parseJsonCollection, toToolList } from "./lists.js";
 import {
   type Header,
   isRecord,
+  metadataOf,
   PORTABLE_DEPENDENCY_PREFIX,
   REQUIRED_STANDARD_KEYS,
   type SkillType,
@@ -63,10 +64,6 @@ function goesUnderMetadata(key: string, to: Spelling): boolean {
   return to === "spec"
     ? !SPEC_KEYS.includes(key)
     : to === "portable" && STANDARD_KEYS.includes(key);
-}
-
-function metadataOf(fields: Record<string, unknown>): Record<string, unknown> {
-  return isRecord(fields.metadata) ? fields.metadata : {};
 }
 
 function lift(editor: HeaderEditor): void {

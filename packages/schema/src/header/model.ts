@@ -95,3 +95,8 @@ export function toSkillType(text: string | null): SkillType | null {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
+
+/** A header's `metadata`; empty unless it is a map. */
+export function metadataOf(fields: Record<string, unknown>): Record<string, unknown> {
+  return isRecord(fields.metadata) ? fields.metadata : {};
+}

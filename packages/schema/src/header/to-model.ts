@@ -3,6 +3,7 @@ import {
   type Dependencies,
   type Header,
   isRecord,
+  metadataOf,
   PORTABLE_DEPENDENCY_PREFIX,
   REQUIRED_STANDARD_KEYS,
   type Spelling,
@@ -13,7 +14,7 @@ type Fields = Record<string, unknown>;
 
 /** `written` has every scalar as text; `raw` is the same header with YAML's own types. */
 export function toModel(written: Fields, raw: Fields): Header {
-  const metadata = isRecord(written.metadata) ? written.metadata : {};
+  const metadata = metadataOf(written);
   const fact = (key: string): unknown => written[key] ?? metadata[key];
   const spelling = spellingOf(written, metadata);
   const priority = toText(fact("priority"))?.trim();
@@ -43,7 +44,7 @@ export function toModel(written: Fields, raw: Fields): Header {
 
 /** The `dependencies` map, gathered from whichever spelling holds it. */
 export function declaredDependencies(written: Fields): Fields {
-  const metadata = isRecord(written.metadata) ? written.metadata : {};
+  const metadata = metadataOf(written);
   const whole = written.dependencies ?? metadata.dependencies;
   const map = typeof whole === "string" ? parseJsonCollection(whole) : whole;
   const flat = Object.entries(metadata)

@@ -1,6 +1,7 @@
 import { HeaderEditor } from "./editor.js";
 import {
   isRecord,
+  metadataOf,
   PORTABLE_DEPENDENCY_PREFIX,
   SPEC_KEYS,
   type Spelling,
@@ -48,7 +49,7 @@ export function editHeader(
 ): Buffer {
   const editor = new HeaderEditor(content);
   const { written } = editor;
-  const metadata = isRecord(written.metadata) ? written.metadata : {};
+  const metadata = metadataOf(written);
   const { spelling } = toModel(written, {});
   const portableKeysOf = (key: string): string[] =>
     Object.keys(metadata).filter(

@@ -3,7 +3,7 @@ import { type Position, positionsIn } from "../diagnostic.js";
 import { checkAgainstSchema } from "../documents/check.js";
 import { CLAUDE_CODE_KEYS, CLAUDE_CODE_SWITCHES } from "../header/agent-keys.js";
 import { countLineBreaks, splitFrontmatter, toLineFeeds } from "../header/frontmatter.js";
-import { isRecord, SPEC_KEYS, STANDARD_KEYS } from "../header/model.js";
+import { isRecord, metadataOf, SPEC_KEYS, STANDARD_KEYS } from "../header/model.js";
 import { DEPENDENCY_LISTS, fromPortable, LIST_KEYS } from "../header/portable.js";
 import type { HeaderReading } from "../header/read.js";
 import { declaredDependencies, toBoolean } from "../header/to-model.js";
@@ -182,7 +182,7 @@ function checkMetadata({ reading: { header, written, locate }, report }: HeaderC
 
 /** Puts the facts of either spelling into the standard shape, and checks that against the schema. */
 function checkValues({ reading: { header, written, locate }, profile, report }: HeaderCheck): void {
-  const metadata = isRecord(written.metadata) ? written.metadata : {};
+  const metadata = metadataOf(written);
   const version2 = profile === "standard" || (profile === "lenient" && header.schemaVersion === 2);
   const fields: Record<string, unknown> = {};
   for (const key of ["license", "compatibility", "metadata", "allowed-tools"])
