@@ -126,6 +126,27 @@ test.skipIf(process.platform === "win32")(
   },
 );
 
+test("an approved update's commit also ends the request for its review", async () => {
+  const { run, repo, project } = await hosted("");
+  write(project, { ".skillberth/sources.json": "{}" });
+  await run(["install", `${repo.url}#v1.1.0`, "-s", "deploy", "-a", "claude-code"]);
+  commit(project, {});
+  const requests = () => git(project, "ls-files", ".skillberth/requests");
+  expect(requests()).toContain("deploy");
+
+  const { status, stderr } = await run([
+    "update",
+    "deploy",
+    "--approve",
+    "--reason",
+    "Read it",
+    "-y",
+    "--branch",
+    BRANCH,
+  ]);
+  expect([status, requests()], stderr).toEqual([0, ""]);
+});
+
 test("outdated names the newer tag and what came and went, and list selects by source", async () => {
   const { run, repo, project, ...box } = await hosted("");
   const { status, stdout } = await run(["outdated", "--check"]);

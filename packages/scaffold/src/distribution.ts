@@ -53,8 +53,9 @@ export function distributionOf({ cwd }: Workspace, from: string): Distribution {
   };
 }
 
+/** A password, or a name so long that it is a token, as GitHub takes one. */
 export function hasCredential(address: string): boolean {
-  return /:\/\/[^/]*[^/:]:[^/]*@/.test(address);
+  return /:\/\/(?:[^/]*:[^/]*|[\w-]{32,})@/.test(address);
 }
 
 /**

@@ -8,7 +8,13 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { needed } from "../../../test/support/programs.js";
 import { type FileSpec, REPOSITORY, sandbox, snapshot } from "../../../test/support/sandbox.js";
-import { type CreateRequest, createSkill, markdownText, planSkill } from "../src/index.js";
+import {
+  type CreateRequest,
+  createSkill,
+  markdownText,
+  planRepository,
+  planSkill,
+} from "../src/index.js";
 
 const HOSTILE = `"""'; throw 1; \`\${x}\` */ \\ [a](b.md) <img src="c.png"> {{name}}: #no\n---\nname: other`;
 
@@ -247,4 +253,19 @@ describe("a project's template", () => {
 test("no template file has a name that npm would drop or rename when packing", () => {
   const names = readFolder(join(REPOSITORY, "templates")).files.map(({ path }) => path);
   expect(names.filter((name) => /(^|\/)(\.|package(-lock)?\.json$)/.test(name))).toEqual([]);
+});
+
+test("a new repository's registry may name a user, but no password or token", () => {
+  const { project, home } = sandbox();
+  const workspace = openWorkspace({ cwd: project, home, env: {} });
+  const planWith = (user: string) => () =>
+    planRepository(workspace, {
+      folder: "new",
+      range: "^1",
+      registry: `git+https://${user}@example.com/r.git`,
+    });
+  expect(planWith("acme")).not.toThrow();
+  for (const user of ["me:dummy", ":dummy", `ghp_${"0".repeat(36)}`]) {
+    expect(planWith(user), user).toThrow("holds a credential");
+  }
 });

@@ -1,5 +1,7 @@
 // Questions to the repository that a scope lies in. None of them writes or uses the network.
+
 import { spawnSync } from "node:child_process";
+import { dirname, resolve } from "node:path";
 import type { Environment } from "./workspace.js";
 
 const MAX_OUTPUT_BYTES = 512 * 1024 * 1024;
@@ -15,8 +17,10 @@ export class Git {
   output(args: readonly string[], input?: string): Buffer | null {
     // A partial clone would otherwise fetch each old lock that it lacks.
     const settings = ["-c", "core.fsmonitor=false", "-c", "protocol.allow=never"];
-    const { status, stdout } = spawnSync("git", ["--no-optional-locks", ...settings, ...args], {
-      cwd: this.cwd,
+    const line = ["-C", resolve(this.cwd), "--no-optional-locks", ...settings, ...args];
+    const { status, stdout } = spawnSync("git", line, {
+      // Not the project: Windows would run a git.exe that lies there.
+      cwd: dirname(process.execPath),
       env: this.env,
       input,
       maxBuffer: MAX_OUTPUT_BYTES,

@@ -5,7 +5,14 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { scratch, snapshot, write } from "../../../test/support/sandbox.js";
-import { contains, loadConfig, openWorkspace, withMutex, writeAtomically } from "../src/index.js";
+import {
+  contains,
+  Git,
+  loadConfig,
+  openWorkspace,
+  withMutex,
+  writeAtomically,
+} from "../src/index.js";
 
 test("the project is the nearest marked folder, and the home folder is never one", () => {
   const home = scratch({
@@ -20,6 +27,13 @@ test("the project is the nearest marked folder, and the home folder is never one
   expect(projectFrom("repo/a/b")).toBe(join(home, "repo"));
   expect(projectFrom("loose")).toBe(join(home, "loose"));
   expect(projectFrom(".")).toBeUndefined();
+});
+
+// A "." in the PATH stands in for Windows, which always looks in the working folder first.
+test.skipIf(process.platform === "win32")("a project's own program called git is not run", () => {
+  const project = scratch({ git: { executable: "#!/bin/sh\necho planted\n" } });
+  const git = new Git(project, { PATH: `.:${process.env.PATH}` });
+  expect(git.words(["--version"])[0]).toBe("git");
 });
 
 test("a ~ in SKILLBERTH_HOME is the home folder", () => {

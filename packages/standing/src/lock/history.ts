@@ -1,10 +1,10 @@
 import { expected } from "@skillberth/schema";
+import type { ThreeWay } from "@skillberth/versions";
 import type { Environment, Scope } from "@skillberth/workspace";
 import { Git } from "@skillberth/workspace";
 import { EMPTY_LOCK, type LockDocument } from "./document.js";
 import type { Lock, LockEntry } from "./entry.js";
 import { parseLock } from "./format.js";
-import type { ThreeWay } from "./merge.js";
 
 const FILE = "./lock.json";
 /** How far back a folder with no receipt is traced. */

@@ -1,16 +1,11 @@
 // Merges two branches' locks as data. Text will not do: two new entries that sort side by side
 // conflict as lines, though they have nothing to do with each other.
+import type { ThreeWay } from "@skillberth/versions";
 import { folderKey } from "../names.js";
 import { isDeclined, type LockDocument, type Refusal } from "./document.js";
 import { CONTENT_KEYS, canonical, type Lock, type LockEntry, sameEntry } from "./entry.js";
 
 export type Side = "local" | "incoming";
-
-export interface ThreeWay<T> {
-  base: T;
-  local: T;
-  incoming: T;
-}
 
 export interface LockMerge extends LockDocument {
   /** Where the sides conflict it has the preferred one. */

@@ -1,9 +1,10 @@
 // Signing is left to ssh-keygen, which knows passphrases, agents and hardware keys.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import {
   advise,
@@ -58,8 +59,9 @@ export async function signWithSshKeygen(
   }
 }
 
+/** It does not run in the project, where Windows would look for the program first. */
 export function publicLineOf(file: string, session: Session): Promise<string> {
-  return run(["-y", "-f", file], session.workspace.cwd, session);
+  return run(["-y", "-f", file], dirname(process.execPath), session);
 }
 
 async function run(
