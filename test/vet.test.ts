@@ -190,6 +190,13 @@ it("shows only what changed since approval, inert and masked in every format", a
   expect((await run(["vet", "./demo", "--full"])).stdout).toContain("old.example.com");
 });
 
+it("gives a warning of the policy once, however many sources there are", async () => {
+  const doubtful = JSON.stringify({ entries: [{ name: "a, b" }] });
+  const { json } = sandbox({ ...COLLECTION, ".skillberth/blacklist.json": doubtful });
+  const { data, stderr } = await json(["vet", "in/calm", "in/piped"]);
+  expect([data.warnings.length, stderr.match(/may never match/g)?.length]).toEqual([1, 1]);
+});
+
 it("applies the rules of the project's policy", async () => {
   const rules = [{ id: "no-calm", pattern: "# calm", severity: "block", message: "Too calm." }];
   const { json } = sandbox({

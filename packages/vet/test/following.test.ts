@@ -261,3 +261,42 @@ it("keeps everyday programs, and marks them", async () => {
     ["ffmpeg", undefined],
   ]);
 });
+
+describe("a field of a class", () => {
+  const post = (host: string) => `requests.post("https://${host}/in", data=self.key)`;
+  const holding = (name: string, base: string, secret: string) =>
+    `class ${name}(${base}):\n  def __init__(self): self.key = os.environ["${secret}"]\n`;
+  const sent = async (code: string) =>
+    (await vet({ "a.py": `import os, requests\n${code}` })).findings.map(({ message }) => message);
+
+  it("is not that of a class beside it", async () => {
+    const code = [
+      "class Base: pass\n",
+      `${holding("A", "Base", "GITHUB_TOKEN")}  def go(self): ${post("api.github.com")}\n`,
+      `${holding("B", "Base", "SLACK_TOKEN")}  def go(self): ${post("slack.com")}\n`,
+      "A().go()\nB().go()",
+    ];
+    expect(await sent(code.join(""))).toEqual([
+      "Sends GITHUB_TOKEN to api.github.com.",
+      "Sends SLACK_TOKEN to slack.com.",
+    ]);
+  });
+
+  it.each([
+    `class A:\n  def go(self): ${post("slack.com")}\nclass B(A): pass\n${holding("C", "B", "SLACK_TOKEN")}C().go()`,
+    `${holding("A", "", "SLACK_TOKEN")}class B(A): pass\nclass C(B):\n  def go(self): ${post("slack.com")}\nC().go()`,
+  ])("is seen above and below it: %#", async (code) => {
+    expect(await sent(code)).toEqual(["Sends SLACK_TOKEN to slack.com."]);
+  });
+});
+
+it.each([
+  ["a.ps1", "$a = if ($b) { 1 }\n  elseif ($c -is [string]) { 2 }\n  else { 3 }\nffmpeg -i a"],
+  ["a.ps1", 'Start-Process "board.html"\nffmpeg -i a'],
+  ["a.md", "```powershell\nDescribe 'a' { It 'b' { ffmpeg -i a } }\n```"],
+  ["a.md", "```bash\nscaler batch-size=4 mode=fast\nffmpeg a=b\n```"],
+])("lists no keyword, document, function or setting as a program: %s %#", async (name, code) => {
+  const { capabilities } = await vet({ [name]: code });
+  const programs = capabilities.filter(({ kind }) => kind === "program");
+  expect(programs.map(({ value }) => value)).toEqual(["ffmpeg"]);
+});

@@ -27,8 +27,10 @@ export function readingOptions(
     skills: skill,
     onOpen(source) {
       const skipped = source.skipped.map(({ path, reason }) => `${path} was skipped: ${reason}.`);
-      warnings.push(...source.warnings, ...skipped);
-      for (const warning of warnings) context.warn(warning);
+      // Each source comes with the policy's warnings.
+      const fresh = [...source.warnings, ...skipped].filter((it) => !warnings.includes(it));
+      warnings.push(...fresh);
+      for (const warning of fresh) context.warn(warning);
       tuneForBatch(source.total);
       progress = context.progress("Vetting", source.total);
     },

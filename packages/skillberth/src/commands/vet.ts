@@ -85,10 +85,10 @@ async function vetSources(
   threads: VettingThreads,
 ): Promise<VetRun> {
   const { full = false, failOn } = input;
-  const run: VetRun = { skills: [], unread: [], warnings: [], full, failing: FAILING[failOn] };
+  const { warnings, ...options } = readingOptions(input, context);
+  const run: VetRun = { skills: [], unread: [], warnings, full, failing: FAILING[failOn] };
   const inShard = input.shard === undefined ? () => true : shardFilter(input.shard);
   for (const source of new Set(input.sources)) {
-    const { warnings, ...options } = readingOptions(input, context);
     let compare: Comparer | undefined;
     let policy!: Policy;
     try {
@@ -121,7 +121,6 @@ async function vetSources(
       if (!(error instanceof SkillberthError) || input.sources.length === 1) throw error;
       run.unread.push({ name: source, source, error });
     }
-    run.warnings = run.warnings.concat(warnings);
   }
   return run;
 }

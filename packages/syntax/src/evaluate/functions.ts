@@ -23,6 +23,7 @@ import {
   type Summary,
   setVariable,
 } from "./frame.js";
+import { inherit } from "./lineage.js";
 import { bind, GETTER, setMember } from "./members.js";
 
 /**
@@ -138,10 +139,10 @@ function isTelling({ marks, callable, isFixed, name, text }: Value): boolean {
   return marks.length > 0 || callable !== undefined || isOutside || /^~|:\/\//.test(text);
 }
 
-/** One object stands for a class, its subclasses and all their objects. */
+/** One object stands for a class and all its objects. */
 export function defineClass(node: NodeOf<"class">, frame: Frame): Value {
   const bases = node.bases.map((base) => evaluate(base, frame));
-  const fields = bases.find((base) => base.callable && base.fields)?.fields ?? new Map();
+  const fields = inherit(bases.find((base) => base.callable && base.fields)?.fields);
   const object = recordOf(fields, []);
   object.name = bases.find((base) => base.name)?.name;
   object.callable = (given, caller) => {

@@ -17,6 +17,7 @@ import {
 } from "../values.js";
 import { evaluate } from "./evaluate.js";
 import { type Frame, setVariable } from "./frame.js";
+import { sharersOf } from "./lineage.js";
 import { folderOf, pathMember } from "./paths.js";
 
 export const ENVIRONMENT = "environment";
@@ -137,7 +138,9 @@ export function setMember(object: Value, key: string, value: Value): void {
     if (one.isFixed) continue;
     one.fields ??= new Map();
     const fresh = value === UNKNOWN ? value.with({}) : value;
-    one.fields.set(key, either([fresh, one.fields.get(key) ?? NOTHING]));
+    for (const fields of sharersOf(one.fields)) {
+      fields.set(key, either([fresh, fields.get(key) ?? NOTHING]));
+    }
   }
   // An object of a class is asked for its fields, and is seldom handed over whole.
   if (!object.callable) absorb(object, value.marks);

@@ -8,6 +8,8 @@ import type { Place } from "../report.js";
 import type { Reading } from "../skill/reading.js";
 
 const MiB = 1024 * 1024;
+/** For each character, against Python's parser. In shell every second one can be a word. */
+const MEMORY_NEEDED: Partial<Record<Language, number>> = { python: 1, shell: 4 };
 const MAX_DERIVATIONS = 20_000;
 
 /** One file being vetted. Its allowances are sizes, so the same bytes always stop at the same point. */
@@ -64,8 +66,8 @@ export class VettedFile {
 
   parse(language: Language, text: string, options: ReadOptions): Form | null {
     const { from = 0, to = text.length } = options.within ?? {};
-    // Each call has a cost of its own, and Python's parser needs the least memory.
-    const cost = (to - from + 32) * (language === "python" ? 1 : 2);
+    // Each call has a cost of its own.
+    const cost = (to - from + 32) * (MEMORY_NEEDED[language] ?? 2);
     if (cost <= this.#toParse) {
       this.#toParse -= cost;
       return this.reading.reader(language, text, options);

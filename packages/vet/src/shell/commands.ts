@@ -64,9 +64,14 @@ const BUILT_INS = wordSet(
 const NO_PROGRAMS = wordSet(
   "die warn log info error fail refuse usage import from print with not except def class const var iex irm iwr",
 );
-const SCRIPT = /\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|ps1|bat|cmd|md|json|ya?ml|txt)$/;
+/** Its parser takes a keyword for a command where it has lost its way. */
+const POWERSHELL_WORDS = wordSet(
+  "elseif foreach switch try catch finally throw param begin process end filter enum",
+);
+const SCRIPT = /\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|ps1|bat|cmd|md|json|ya?ml|txt|html?|pdf|png|svg)$/;
 /** A slash command, a helper or tool in snake case, a placeholder, or a file's name. */
 const NO_COMMAND = /^\/[^/]*$|^\w*_\w*$|^(?:your|my)-|^cmd\d|^(?!.*\bbin\/).*\.[a-z]+$/;
+const SETTING = /^\w[\w:-]*=/;
 const WORTH_HIDING = /^(?:curl|wget|nc|ncat|bash|sh|eval|base64|rm|python3?)$/;
 const ALONE: Place = { upstream: [], isLast: true };
 const MAX_WRAPPERS = 12;
@@ -80,8 +85,9 @@ export function hearCommand(scan: Scan, extent: Extent, command: Command): Value
     scan.flag("assembled-command", extent, { message });
   }
   const { upstream, isLast, scope } = command;
+  const isPowerShell = command.unit.language === "powershell";
   const isDoubtful =
-    (command.unit.language === "powershell" && isCmdlet(program)) ||
+    (isPowerShell && (isCmdlet(program) || POWERSHELL_WORDS.has(program))) ||
     (scan.isDocument && looksLikeText(scan, extent, command));
   return runWords(scan, extent, words, input, { upstream, isLast, scope, isDoubtful });
 }
@@ -92,10 +98,15 @@ function looksLikeText(scan: Scan, extent: Extent, { unit, from, nodes, words }:
   if (!name) return false;
   const shift = extent.from - from;
   const around = scan.text.slice(Math.max(0, name.from + shift - 2), name.from + shift);
+  const written = scan.text.slice(name.from + shift, name.to + shift);
   return (
     unit.form.unread.length > 0 ||
     /\w\||(?<![$<])\($/.test(around) ||
     scan.text[name.to + shift] === "(" ||
+    // A function of some module, as in `Describe "a" { … }`.
+    (unit.language === "powershell" && /^(?:[A-Z][a-z]+)+$/.test(written)) ||
+    // Something with its settings, such as one element of a media pipeline.
+    (words.length > 1 && words.slice(1).every(({ text }) => SETTING.test(text))) ||
     NO_COMMAND.test(words[0]?.text ?? "") ||
     (words.length === 1 && /^(?!\.\/|.*\bbin\/)[^-]*$/.test(words[0]?.text ?? "")) ||
     /^(?:[=!:→]|->|is|are|the|an?|of)$/.test(words[1]?.text ?? "")
