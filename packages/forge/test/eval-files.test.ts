@@ -106,6 +106,7 @@ const asserting = (assertion: unknown) => [{ prompt: "p", assertions: [assertion
 test.each(
   [
     ["", "error eval-syntax"],
+    [`[${"0,".repeat(300_000)}]`, "error eval-too-large"],
     ['[{"prompt": "p"', "error eval-syntax"],
     ["[".repeat(50_000), "error eval-syntax"],
     [[], "error eval-empty"],

@@ -1,7 +1,14 @@
 // No standard says what an eval file holds. This reads the shapes that published skills use.
 import { posix } from "node:path";
 import type { SkillTree } from "@skillberth/bundle";
-import { advise, type Diagnostic, decodeText, next, positionsIn } from "@skillberth/schema";
+import {
+  advise,
+  type Diagnostic,
+  decodeText,
+  formatBytes,
+  next,
+  positionsIn,
+} from "@skillberth/schema";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { type Case, EVALS_FOLDER } from "../case.js";
 import { PROMPT_KEYS, readCase } from "./case.js";
@@ -16,6 +23,8 @@ export interface Suite {
   diagnostics: Diagnostic[];
 }
 
+/** About ten times the largest that was seen in public. Its syntax tree takes a hundred times as much. */
+const MAX_BYTES = 512 * 1024;
 const EXAMPLE = '{"evals": [{"prompt": "…", "assertions": ["…"]}]}';
 
 /** Reads the cases in one file of a skill. It never throws: each fault is a diagnostic. */
@@ -26,7 +35,12 @@ export function readEvals(tree: SkillTree, name: string, file = EVALS_FILE): Sui
   const at = (offset: number): Field =>
     new Field(file, { type: "null", offset, length: 0 }, source);
 
-  const node = bytes && parseJson(text, at);
+  const isTooLarge = bytes !== undefined && bytes.length > MAX_BYTES;
+  if (isTooLarge) {
+    const remedy = "Move long inputs into files that the cases name, or split it.";
+    at(0).report("error", "eval-too-large", `${file} is over ${formatBytes(MAX_BYTES)}.`, remedy);
+  }
+  const node = bytes && !isTooLarge && parseJson(text, at);
   const cases = node ? casesIn(new Field(file, node, source), tree, name, posix.dirname(file)) : [];
   if (!bytes)
     at(0).report(
