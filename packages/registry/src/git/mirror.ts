@@ -1,11 +1,11 @@
 // The cache holds one bare, partial repository for each remote. Beside git's own files it has
 // `advertised`, the remote's refs as last seen, and `commits/<hash>` for each commit that was
 // fetched, which says whether the commit was reachable. These two let it answer when offline.
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sha256 } from "@skillberth/bundle";
-import { messageOf, unsafe } from "@skillberth/schema";
+import { messageOf, systemCode, unsafe } from "@skillberth/schema";
 import {
   type ParsedSource,
   readIfPresent,
@@ -33,6 +33,8 @@ const FETCH = [
   "--no-write-fetch-head",
   "--recurse-submodules=no",
 ];
+const TEMPORARY = "skillberth-git-";
+const DAY_MS = 24 * 60 * 60 * 1000;
 const NO_BLOBS = "--filter=blob:none";
 /** git's own spelling of an unlimited depth. */
 const WHOLE_HISTORY = 2 ** 31 - 1;
@@ -121,9 +123,24 @@ export async function blobSizes(mirror: Mirror): Promise<Map<string, number>> {
 
 function folderFor(source: ParsedSource, session: Session, temporary: boolean): string {
   if (!temporary) return join(session.cacheDir, "git", sha256(source.id).slice(0, 24));
-  const parent = mkdtempSync(join(tmpdir(), "skillberth-git-"));
+  sweepTemporary();
+  const parent = mkdtempSync(join(tmpdir(), TEMPORARY));
   session.onClose(() => rmSync(parent, { recursive: true, force: true, maxRetries: 3 }));
   return join(parent, "git");
+}
+
+/** A dry run that is interrupted leaves its copy behind. None lasts a day. */
+function sweepTemporary(): void {
+  try {
+    for (const name of readdirSync(tmpdir()).filter((it) => it.startsWith(TEMPORARY))) {
+      const path = join(tmpdir(), name);
+      const { uid, mtimeMs } = lstatSync(path);
+      const isOurs = uid === (process.getuid?.() ?? uid);
+      if (isOurs && Date.now() - mtimeMs > DAY_MS) rmSync(path, { recursive: true, force: true });
+    }
+  } catch (error) {
+    if (!systemCode(error)) throw error;
+  }
 }
 
 /** Asks the remote for its refs, and starts the cached repository if there is none. */
