@@ -1,5 +1,6 @@
-// Preloaded by kill-run.mjs. The process kills itself just before its nth change to the disk,
-// where n is KILL_AT_WRITE; if it gets to its end, it prints how many changes it made.
+// Preloaded by kill-run.mjs. The process kills itself just before its nth change to the disk or
+// start of a program, where n is KILL_AT_WRITE; if it gets to its end, it prints how many there were.
+const { ChildProcess } = require("node:child_process");
 const fs = require("node:fs");
 const { syncBuiltinESMExports } = require("node:module");
 
@@ -20,13 +21,15 @@ const CHANGES = [
 process.env.NODE_DISABLE_COMPILE_CACHE = "1";
 
 let writes = 0;
-for (const name of CHANGES.map((change) => `${change}Sync`)) {
-  const real = fs[name];
-  fs[name] = (...args) => {
+function count(owner, name) {
+  const real = owner[name];
+  owner[name] = function (...args) {
     if (++writes === Number(process.env.KILL_AT_WRITE)) process.kill(process.pid, "SIGKILL");
-    return real(...args);
+    return real.apply(this, args);
   };
 }
+for (const change of CHANGES) count(fs, `${change}Sync`);
+count(ChildProcess.prototype, "spawn");
 syncBuiltinESMExports();
 process.on("exit", () => console.error(`writes: ${writes}`));
 

@@ -3,11 +3,11 @@
 //
 //   node scripts/kill-run.mjs [--kills 300] [--parallel 8] [--seed 1] [--scene NAME]...
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, relative, sep } from "node:path";
+import { delimiter, dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import { SCENES, skill } from "./kill-scenes.mjs";
@@ -23,17 +23,23 @@ const { values } = parseArgs({
 });
 const CLI = fileURLToPath(new URL("../bin/skillberth.js", import.meta.url));
 const KILLER = fileURLToPath(new URL("kill-at-write.cjs", import.meta.url));
+const TERMINAL = fileURLToPath(new URL("../test/support/terminal.py", import.meta.url));
+const KILLED_ON_TERMINAL = 128 + 9;
 const FIXED_DATE = new Date().toISOString();
 
 const INSTALLED_SKILL = /^project\/(\.(claude|agents)\/skills|vendor)\/[^/]+/;
 const OWN_SKILL = /^project\/skills\/(_archive\/)?[^/]+/;
+const BACKUP = /^home\/\.skillberth\/backups\//;
 const QUARANTINE_ID = /^home\/\.skillberth\/quarantine\/[^/]+/;
 /** Files that a command may write at any time: they hold nothing of what it was asked to do. */
 const INCIDENTAL = [
   /^home\/\.skillberth\/(cache\/|checkouts\/|snapshots\/|library\.db)/,
   /\/local\/(checkout\.json|\.gitignore|\._skillberth-file-)/,
   /(\.mutex|\.publishing)\//,
+  /^project\/\.git\/(?!HEAD$|refs\/heads\/)/,
 ];
+/** A private key, and how long an agent took. */
+const RANDOM = /(?<=KEY-----\n)[^-]+|(?<="seconds": )[\d.]+/;
 
 const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-kill-")));
 const live = join(root, "live");
@@ -49,7 +55,7 @@ function put(files) {
     const path = join(project, name);
     fs.mkdirSync(dirname(path), { recursive: true });
     if (content === null) fs.rmSync(path, { recursive: true });
-    else fs.writeFileSync(path, content);
+    else fs.writeFileSync(path, content, { mode: content.startsWith("#!") ? 0o755 : 0o644 });
   }
 }
 
@@ -62,7 +68,7 @@ function read(folder, top = folder) {
     const stats = fs.statSync(path, { throwIfNoEntry: false });
     if (stats?.isDirectory()) Object.assign(files, read(path, top));
     else if (stats && !INCIDENTAL.some((pattern) => pattern.test(key))) {
-      const content = fs.readFileSync(path, "latin1").replace(/(?<=KEY-----\n)[^-]+/, "");
+      const content = fs.readFileSync(path, "latin1").replace(RANDOM, "");
       files[key.replace(QUARANTINE_ID, (id) => recordHashOf(join(top, id)))] = content;
     }
   }
@@ -87,32 +93,61 @@ function skillsIn(files, pattern) {
   return skills;
 }
 
-function run(args, { atWrite, afterMs } = {}) {
-  const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, USER: "tester" };
-  const child = spawn(process.execPath, ["--require", KILLER, CLI, ...args, "-y"], {
+const ENVIRONMENT = {
+  PATH: [join(live, "bin"), process.env.PATH].join(delimiter),
+  HOME: home,
+  USERPROFILE: home,
+  USER: "tester",
+  TMPDIR: root,
+  FIXED_DATE,
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_AUTHOR_DATE: FIXED_DATE,
+  GIT_COMMITTER_DATE: FIXED_DATE,
+};
+
+/** With `answers` it runs on a terminal, and each is typed once its prompt has been shown. */
+function run({ run: args, answers }, { atWrite, afterMs } = {}) {
+  const command = [process.execPath, "--require", KILLER, CLI, ...args];
+  const [program, ...rest] = answers
+    ? ["python3", TERMINAL, "200", "50", ...command]
+    : [...command, "-y"];
+  const child = spawn(program, rest, {
     cwd: project,
-    env: { ...env, FIXED_DATE, KILL_AT_WRITE: atWrite },
-    stdio: ["ignore", "ignore", "pipe"],
+    env: { ...ENVIRONMENT, KILL_AT_WRITE: atWrite },
+    stdio: answers ? ["pipe", "pipe", "inherit"] : ["ignore", "ignore", "pipe"],
   });
   const started = performance.now();
   const timer =
     afterMs === undefined ? undefined : setTimeout(() => child.kill("SIGKILL"), afterMs);
-  let stderr = "";
-  child.stderr.on("data", (chunk) => {
-    stderr += chunk;
+  const pending = [...(answers ?? [])];
+  let [said, answered] = ["", 0];
+  child.stdin?.on("error", () => {});
+  (child.stdout ?? child.stderr).on("data", (chunk) => {
+    said += chunk;
+    if (pending.length === 0 || !said.includes(pending[0][0], answered)) return;
+    answered = said.length;
+    child.stdin.write(pending.shift()[1]);
   });
   return new Promise((resolve) => {
     child.on("close", (status) => {
       clearTimeout(timer);
-      resolve({ status, stderr, ms: performance.now() - started });
+      const isKilled = status === null || status === KILLED_ON_TERMINAL;
+      resolve({ status, isKilled, said, ms: performance.now() - started });
     });
   });
 }
 
-async function complete(args, status = 0) {
-  const result = await run(args);
-  assert.equal(result.status, status, `${args.join(" ")}: ${result.stderr}`);
+async function complete(command) {
+  const result = await run(command);
+  assert.equal(result.status, command.status ?? 0, `${command.run.join(" ")}: ${result.said}`);
   return result;
+}
+
+async function take(step) {
+  if (typeof step === "function") put(step((path) => fs.readFileSync(join(project, path), "utf8")));
+  else if (!Array.isArray(step)) put(step);
+  else if (step[0] !== "git") await complete({ run: step, status: statusOf(step) });
+  else execFileSync("git", step.slice(1), { cwd: project, env: ENVIRONMENT, stdio: "pipe" });
 }
 
 function reset() {
@@ -129,18 +164,14 @@ function copy(from, to) {
 /** Plays a scene undisturbed, to learn what old and new look like. */
 async function rehearse(scene) {
   reset();
-  for (const step of scene.given) {
-    if (Array.isArray(step)) await complete(step, statusOf(step));
-    else if (typeof step !== "function") put(step);
-    else put(step((path) => fs.readFileSync(join(project, path), "utf8")));
-  }
+  for (const step of scene.given) await take(step);
   const start = join(root, "start");
   copy(live, start);
   const old = read(live);
-  const { stderr, ms } = await complete(scene.run, scene.status);
+  const { said, ms } = await complete(scene);
   const fresh = read(live);
   assert.notDeepEqual(fresh, old, "it changes nothing");
-  return { ...scene, start, old, fresh, ms, writes: Number(/writes: (\d+)/.exec(stderr)[1]) };
+  return { ...scene, start, old, fresh, ms, writes: Number(/writes: (\d+)/.exec(said)[1]) };
 }
 
 function statusOf(args) {
@@ -172,10 +203,10 @@ function isInTransit(path, files, [old, fresh]) {
 /** Returns how it ended, or null if the command was done before the kill came. */
 async function kill(scene, moment) {
   copy(scene.start, live);
-  if ((await run(scene.run, moment)).status !== null) return null;
+  if (!(await run(scene, moment)).isKilled) return null;
   checkWreck(read(live), scene);
 
-  await complete(["trust", "list"]);
+  await complete({ run: ["trust", "list"] });
   // With no journal nobody sweeps up, but the rule that selects files omits this name.
   const isLitter = (path) => scene.stepwise && /\/\._skillberth-[^/]*$/.test(path);
   const unlike = (side) => differences(read(live), side).filter((path) => !isLitter(path));
@@ -185,8 +216,10 @@ async function kill(scene, moment) {
     notOld.length === 0 || scene.stepwise,
     `not old: ${notOld.join(", ")}; not new: ${notNew.join(", ")}`,
   );
-  await complete(scene.run, scene.status);
-  const unfinished = unlike(scene.fresh);
+  for (const step of scene.startOver ?? []) await take(step);
+  await complete(scene);
+  const isExtra = (path) => scene.startOver && BACKUP.test(path);
+  const unfinished = unlike(scene.fresh).filter((path) => !isExtra(path));
   assert.ok(unfinished.length === 0, `running it again did not finish ${unfinished.join(", ")}`);
   return notOld.length === 0 ? "old" : "between";
 }
@@ -198,7 +231,9 @@ async function play(name, kills, endings) {
     for (let done = 0; done < kills; ) {
       // A clock mostly hits start-up, so most kills are aimed, each at its own share of the writes.
       const atWrite = Math.ceil((scene.writes * (done + random())) / kills);
-      moment = random() < 0.2 ? { afterMs: scene.ms * random() } : { atWrite };
+      // It would also miss a command behind a terminal, and leave a git running.
+      const isTimed = random() < 0.2 && !scene.answers && !scene.startOver;
+      moment = isTimed ? { afterMs: scene.ms * random() } : { atWrite };
       const ending = await kill(scene, moment);
       if (ending === null) continue;
       endings[ending]++;
@@ -226,7 +261,9 @@ async function parallelRun(count) {
   reset();
   const names = Array.from({ length: count }, (_, index) => `skill-${index}`);
   for (const name of [...names, "shared"]) put(skill(`../source/${name}`));
-  await Promise.all(names.map((name) => complete(["install", source, "-s", name, "shared"])));
+  await Promise.all(
+    names.map((name) => complete({ run: ["install", source, "-s", name, "shared"] })),
+  );
   const lock = JSON.parse(fs.readFileSync(join(project, ".skillberth/lock.json"), "utf8"));
   assert.deepEqual(Object.keys(lock.skills), ["shared", ...names].sort());
   assert.deepEqual(read(join(project, ".agents/skills")), read(source));

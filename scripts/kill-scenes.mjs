@@ -1,7 +1,8 @@
 // One scene for each command that writes. `given` lists what comes before it: a command, files to
 // write (null deletes), or a function from paths to either. Paths are relative to the project.
 // `status` is what the command exits with, where that is not 0. A `stepwise` command writes whole
-// files in a safe order with no journal, so only running it again finishes it.
+// files in a safe order with no journal, so only running it again finishes it, after the steps of
+// `startOver`. With `answers`, pairs of a prompt and keys, it runs on a terminal.
 import { generateKeyPairSync } from "node:crypto";
 
 const NAMES = ["alpha", "beta"];
@@ -78,6 +79,32 @@ const REVISE = [
   ...["--evidence", "work.log", "--step", "1"],
 ];
 
+const COMMITTED = [
+  ["git", "init", "--initial-branch=main"],
+  ["git", "config", "user.name", "Tester"],
+  ["git", "config", "user.email", "tester@example.com"],
+  ["git", "add", "--all"],
+  ["git", "commit", "--message", "Start"],
+];
+
+const BY_HAND = [skill(".claude/skills/stranger")];
+const APPROVING = [
+  ["Quit", "a"],
+  ["What did you check?", "All of it\r"],
+];
+
+const ANSWER = { type: "item.completed", item: { id: "1", type: "agent_message", text: "Done" } };
+const EVALUATED = {
+  "../bin/codex": `#!/bin/sh\ncat > prompt.txt\necho '${JSON.stringify(ANSWER)}'\necho '{"type":"turn.completed"}'\n`,
+  "skills/alpha/evals/evals.json": JSON.stringify(
+    ["One", "Two"].map((prompt) => ({
+      prompt,
+      should_trigger: false,
+      assertions: [{ type: "contains", value: "Done" }],
+    })),
+  ),
+};
+
 export const SCENES = {
   install: { given: OFFERED, run: INSTALL },
   "install --link": { given: OFFERED, run: [...INSTALL, "--link"] },
@@ -98,6 +125,17 @@ export const SCENES = {
   },
   "install --dir": { given: OFFERED, run: ["install", "../source", "-s", "*", "--dir", "vendor"] },
   "install --set": { given: [...OFFERED, setOf(...NAMES)], run: FOLLOW_SET },
+  "install --set (all refused)": {
+    given: [...OFFERED, setOf(...NAMES), { ".skillberth/sources.json": "{}" }],
+    run: [...FOLLOW_SET],
+    status: 3,
+    stepwise: true,
+  },
+  "install (on a terminal)": {
+    given: OUTSIDE,
+    run: [...ASK, "-a", "claude-code"],
+    answers: APPROVING,
+  },
   "install (a changed set)": {
     given: [...OFFERED, setOf("alpha"), FOLLOW_SET, setOf("beta")],
     run: ["install"],
@@ -108,6 +146,16 @@ export const SCENES = {
   },
   "remove --source": { given: [...OFFERED, INSTALL], run: ["remove", "--source", "../source"] },
   update: { given: BEHIND, run: ["update"] },
+  "update --decline": {
+    given: [...OFFERED, INSTALL, skill("../source/gamma")],
+    run: ["update", "--decline", "gamma"],
+  },
+  "update --branch": {
+    given: [...OFFERED, INSTALL, ...COMMITTED, skillsIn("../source", "2.0.0")],
+    run: ["update", "--branch", "skills/update"],
+    stepwise: true,
+    startOver: [["git", "switch", "--discard-changes", "main"]],
+  },
   rollback: { given: [...BEHIND, ["update"]], run: ["rollback", "alpha"] },
   remove: { given: EDITED, run: ["remove", ...NAMES, "--overwrite"] },
   disable: { given: EDITED, run: ["disable", ...NAMES] },
@@ -120,6 +168,22 @@ export const SCENES = {
   "approve --key": { given: [...OUTSIDE, UNDER_APPROVERS], run: [...APPROVE, ...KEY] },
   "approve (a request)": { given: [...OUTSIDE, ASK], run: APPROVE, stepwise: true },
   "approve (a plugin)": { given: [PLUGIN], run: ["approve", "../outside/kit", ...REASON] },
+  "review (approving)": { given: BY_HAND, run: ["review"], answers: APPROVING },
+  "review (a request)": {
+    given: [...OUTSIDE, ASK],
+    run: ["review"],
+    answers: APPROVING,
+    stepwise: true,
+  },
+  "review (blocking)": {
+    given: BY_HAND,
+    run: ["review"],
+    answers: [
+      ["Quit", "b"],
+      ["Why is it blocked?", "Harmful\r"],
+      ["to quarantine", "n"],
+    ],
+  },
   block: { given: OUTSIDE, run: BLOCK },
   unblock: { given: [...OUTSIDE, BLOCK], run: ["unblock", "../outside/stranger"] },
   "trust add": { given: OUTSIDE, run: ["trust", "add", "../outside"] },
@@ -154,6 +218,16 @@ export const SCENES = {
     given: [{ "skills/loose/skill.md": "---\nname: loose\ndescription: Note: a job.\n---\n" }],
     run: ["validate", "skills", "--fix"],
   },
+  "validate --fix-names": {
+    given: [{ "skills/loose/SKILL.md": "---\nname: Loose Ends\ndescription: A job.\n---\n" }],
+    run: ["validate", "skills", "--fix-names"],
+  },
+  eval: {
+    given: [...OWN, EVALUATED],
+    run: ["eval", "alpha", "-a", "codex", "--repeats", "1"],
+    stepwise: true,
+  },
+  test: { given: [...DRAFTED, COMMIT], run: ["test", "pack-logs"] },
   "forge draft": { given: [LOG], run: DRAFT },
   "forge commit": { given: DRAFTED, run: COMMIT },
   "forge revise": { given: [...DRAFTED, COMMIT], run: REVISE },
@@ -186,6 +260,7 @@ export const SCENES = {
     given: OWN,
     run: ["export", "--all", "--target", "marketplace", "-o", "../out"],
   },
+  "export-agent": { given: OWN, run: ["export-agent", "alpha"] },
   deprecate: {
     given: [...OWN, PUBLISH],
     run: ["deprecate", "alpha", "-m", "Superseded", "--successor", "beta", ...REGISTRY],
