@@ -38,7 +38,8 @@ export function folderSource(folder: string): FileSource {
     kindOf: (path) =>
       at(path, (absolute) => {
         try {
-          return kindOf(lstatSync(absolute));
+          const stats = lstatSync(absolute, { throwIfNoEntry: false });
+          return stats ? kindOf(stats) : null;
         } catch (error) {
           if (isMissing(error)) return null;
           throw error;
