@@ -5,7 +5,14 @@ import { REPOSITORY, skillMd, snapshot, write } from "../../../test/support/sand
 import { serve } from "../../../test/support/web.js";
 import { mergeLocks } from "../../standing/src/lock/merge.js";
 import { readSet } from "../src/follow/set-file.js";
-import { audit, checkSources, planRemove, planRestore, type RestoreOptions } from "../src/index.js";
+import {
+  audit,
+  checkSources,
+  planPin,
+  planRemove,
+  planRestore,
+  type RestoreOptions,
+} from "../src/index.js";
 import { codesOf, done, project } from "./support.js";
 import { upstream } from "./upstream.js";
 
@@ -81,6 +88,30 @@ describe("a set", () => {
     define({ source: `${repo.url}#^1`, skills: ["a", "c"] });
     expect(codesOf(await restore())).toEqual({ b: "local-edits" });
     expect(tags().map(([name]) => name)).toEqual(["a", "b"]);
+  });
+
+  test("gives the agents that are named to the skills that are there already", async () => {
+    const { repo, define, follow, restore, install, lock, options, tags } = team();
+    const agents = () => Object.entries(lock()).map(([name, it]) => `${name}: ${it.agents}`);
+    await install({ skills: ["a"], agents: ["windsurf"] }, `${repo.url}#^1`);
+    define({ source: `${repo.url}#^1`, skills: ["a", "b"] }, { source: "./source/local" });
+    await follow();
+    expect(agents()).toEqual(["a: claude-code,windsurf", "b: claude-code", "local: claude-code"]);
+
+    repo.release({ a: "a2" }, ["v1.1.0"]);
+    await done(planPin(["local"], {}, options));
+    const { warnings } = await restore({ sets: ["../set.json"], agents: ["codex"] });
+    expect(agents()).toEqual([
+      "a: claude-code,codex,windsurf",
+      "b: claude-code,codex",
+      "local: claude-code",
+    ]);
+    expect(warnings).toEqual(["local was not added for codex. Install it by name."]);
+    expect(tags()[0]).toEqual(["a", "v1.0.0"]);
+    expect(Object.keys(snapshot(join(options.scope.root, ".agents/skills")))).toEqual([
+      "a/SKILL.md",
+      "b/SKILL.md",
+    ]);
   });
 
   test.each([

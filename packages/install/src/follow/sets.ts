@@ -127,7 +127,7 @@ export async function planSets(
   while (options.dependencies !== false && keepNeeded(planner));
 }
 
-/** Without `agents`, a new skill serves those that the set's other skills do. */
+/** A new skill serves the agents that the set's other skills do. All of them gain `agents`. */
 async function planSet(
   planner: Planner,
   pipeline: Pipeline,
@@ -139,9 +139,9 @@ async function planSet(
   const members = [...planner.lock.values()].filter((entry) => entry.set === set.location);
   const recorded = document.sets.get(set.location)?.agents;
   const served = members.length > 0 ? members.flatMap((entry) => entry.agents) : (recorded ?? []);
-  const named = agents.length > 0 ? agents : served;
+  const gained = agents.length > 0 ? planner.targets.chooseAgents(agents, []) : [];
   const wish = {
-    agents: planner.targets.chooseAgents(named, pipeline.sources.config.agents),
+    agents: planner.targets.chooseAgents([...served, ...gained], pipeline.sources.config.agents),
     mode: members[0]?.mode,
   };
   if (recorded?.join() !== wish.agents.toSorted().join()) {
@@ -150,7 +150,7 @@ async function planSet(
   const offered = new Set<string>();
   let isComplete = true;
 
-  for (const part of unmet) {
+  for (const part of members.some((entry) => lacksAny(entry, gained)) ? set.parts : unmet) {
     try {
       for (const { offers, following } of await offersOf(planner, pipeline, set, part)) {
         const fresh: Offer[] = [];
@@ -166,7 +166,8 @@ async function planSet(
           for (const item of installed) {
             const offer = (await besideOf(namesakes, item[1].source.path)) as Offer;
             offered.add(item[0]);
-            await adjust(planner, pipeline, item, { set, part, offer, following, prefer });
+            const agents = agentsToAdd(planner, item, gained, namesakes.length > 1);
+            await adjust(planner, pipeline, item, { set, part, offer, following, prefer, agents });
           }
         }
         await admitAll(planner, pipeline, fresh, { ...wish, following }, ALONE);
@@ -236,6 +237,28 @@ interface Adjustment extends Pick<PlanOptions, "prefer"> {
   part: SetPart;
   offer: Offer;
   following: Following;
+  /** To serve besides its present ones. */
+  agents: readonly string[];
+}
+
+function lacksAny({ agents }: LockEntry, wanted: readonly string[]): boolean {
+  return wanted.some((agent) => !agents.includes(agent));
+}
+
+/** A set does not touch a skill that is held, nor choose anew among a skill's builds. */
+function agentsToAdd(
+  planner: Planner,
+  [name, entry]: Item,
+  gained: readonly string[],
+  hasBuilds: boolean,
+): readonly string[] {
+  const builds = entriesFor(planner.lock, entry.folder ?? name);
+  if (!hasBuilds && builds.length === 1 && !entry.pinned && !entry.disabled) return gained;
+  const left = gained.filter((agent) => builds.every(([, it]) => lacksAny(it, [agent])));
+  if (left.length > 0) {
+    planner.warnings.push(`${name} was not added for ${left.join(", ")}. Install it by name.`);
+  }
+  return [];
 }
 
 /** Makes an installed skill the set's. If it asks for the right thing already, its bytes stay. */
@@ -243,7 +266,7 @@ async function adjust(
   planner: Planner,
   pipeline: Pipeline,
   [name, entry]: Item,
-  { set, part, offer, following, prefer }: Adjustment,
+  { set, part, offer, following, prefer, agents }: Adjustment,
 ): Promise<void> {
   const { workspace, scope } = planner;
   const { via } = following;
@@ -254,7 +277,8 @@ async function adjust(
     if (!isRight) planner.fail(name, wantedTwice(name, set, entry.set));
   } else if (entry.set === undefined && !isSameSkill) {
     // Says that its name is taken, and how to go on.
-    await admitAll(planner, pipeline, [offer], { agents: entry.agents, following }, ALONE);
+    const wish = { agents: [...entry.agents, ...agents], following };
+    await admitAll(planner, pipeline, [offer], wish, ALONE);
   } else if (entry.disabled || entry.pinned) {
     const held = entry.pinned ? "pinned" : "disabled";
     if (!isRight)
@@ -265,6 +289,7 @@ async function adjust(
     await renew(planner, pipeline, [name, entry], central, {
       prefer,
       following,
+      agents,
       redirect: !isRight,
     });
   }
