@@ -90,6 +90,14 @@ it("writes an audit in vet's formats, with the same exit status", async () => {
   ]);
 });
 
+it("ends someone's reason with a full stop before it gives the next step", async () => {
+  const { run } = place({
+    ".claude/skills/demo/SKILL.md": skillMd("demo"),
+    ".skillberth/blacklist.json": '{"entries": [{"name": "demo", "reason": "Eats files"}]}',
+  });
+  expect((await run(["audit", "--format", "github"])).stdout).toMatch(/Eats files\. [A-Z`]/);
+});
+
 it("writes an inventory that the published CycloneDX schema accepts", async () => {
   const kit = "~/.claude/plugins/cache/shop/kit/2.0.0";
   const { run, add, root, pathOf } = place({

@@ -37,6 +37,9 @@ function describe(policy: Policy, context: Context): string[] {
     ...(policy.requireGuard ?? []).map(
       ({ value, cite }) => [`the guard is required for ${value}`, cite] as const,
     ),
+    ...(policy.fixed ?? []).map(
+      ({ value, cite }) => [`no other layer may add ${value}`, cite] as const,
+    ),
     ...(policy.quorums ?? []).map(
       ({ required, cite }) => [`${plural(required, "approver")} must sign a review`, cite] as const,
     ),

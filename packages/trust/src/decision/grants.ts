@@ -73,7 +73,7 @@ function bySigner(keys: Policy["keys"], signer: string | null): Claim {
 }
 
 export function bySource({ sources }: Policy, { origin, tree }: Claimant): Claim {
-  if (origin === null) return none("source", "its source is not known");
+  if (origin === null) return none("source", "no known source gave exactly these files");
   const listed = sources.filter((rule) => covers(rule, origin, tree));
   const rule = listed.find(({ overruled }) => !overruled) ?? listed[0];
   if (!rule) return unlisted(sources, origin, tree);

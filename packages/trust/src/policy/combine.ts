@@ -106,6 +106,9 @@ export function combineLayers(
         cite: cite(layer, `requireGuard[${index}]`),
       })),
     ),
+    fixed: governing.flatMap((layer) =>
+      (layer.settings.fixed ?? []).map((value) => ({ value, cite: cite(layer, "fixed") })),
+    ),
     deny: {
       capabilities: denials("capabilities", (deny) => deny?.capabilities),
       hosts: denials("hosts", (deny) => deny?.hosts),

@@ -147,6 +147,8 @@ export interface Policy {
   waitingTimes?: WaitingTime[];
   /** The agents that must have the guard. */
   requireGuard?: Denial[];
+  /** The kinds of trust that a layer keeps to itself and to those that it extends. */
+  fixed?: Denial[];
   deny: { capabilities: Denial[]; hosts: Denial[]; coverage: Denial<FileCoverage["state"]>[] };
   teamRules: TeamRule[];
   /** The rule, if any, that stops such skills from being served. */
