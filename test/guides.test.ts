@@ -43,6 +43,9 @@ function machine() {
     "skills/changelog/SKILL.md": skillMd("changelog"),
   });
   commit(join(hub, "anthropics", "skills.git"), { "skills/pdf/SKILL.md": skillMd("pdf") });
+  commit(join(hub, "github", "awesome-copilot.git"), {
+    "skills/git-commit/SKILL.md": skillMd("git-commit"),
+  });
   commit(join(hub, "acme", "plugins.git"), {
     "plugins/writing/skills/changelog/SKILL.md": skillMd("changelog"),
   });
@@ -63,12 +66,14 @@ function machine() {
     },
   };
 
-  /** Runs a page's `sh` blocks. A line may say `# exits N`; a comment between blocks is an event. */
+  /**
+   * Runs a page's `sh` blocks. A line may say `# exits N`; a comment between blocks is an event.
+   * Each `text` block is something that they print, where `…` stands for what is left out.
+   */
   const follow = (page: string) => {
     let printed = "";
-    for (const [index, part] of readFileSync(join(REPOSITORY, page), "utf8")
-      .split(/<!-- (.*) -->/)
-      .entries()) {
+    const text = readFileSync(join(REPOSITORY, page), "utf8");
+    for (const [index, part] of text.split(/<!-- (.*) -->/).entries()) {
       if (index % 2 === 1) events[part]();
       const script = [...part.matchAll(/^```sh\n(.*?)^```/gms)]
         .map(([, block]) =>
@@ -86,6 +91,9 @@ function machine() {
       expect(status, stdout + stderr).toBe(0);
       printed += stdout;
     }
+    for (const [, shown] of text.matchAll(/^```text\n(.*?)^```/gms)) {
+      for (const piece of shown.split("…")) expect(printed).toContain(piece.trim());
+    }
     return printed;
   };
   return { ...box, follow };
@@ -96,7 +104,7 @@ describe.runIf(process.platform !== "win32")("the manual's commands work as writ
     const { follow, project } = machine();
     follow("README.md");
     const installed = Object.keys(snapshot(join(project, ".claude/skills")));
-    expect(installed).toEqual(expect.arrayContaining(["pdf/SKILL.md", "deploy/SKILL.md"]));
+    expect(installed).toEqual(expect.arrayContaining(["pdf/SKILL.md", "git-commit/SKILL.md"]));
   });
 
   test("an author", () => {
@@ -115,26 +123,28 @@ describe.runIf(process.platform !== "win32")("the manual's commands work as writ
   test("an administrator", () => {
     const { follow, project } = machine();
     const printed = follow("docs/guides/administer.md");
+    expect(printed).toMatch(/no other layer may add sources +fixed in .*policy/);
     expect(printed).toContain("Approved deploy as Security");
     expect(printed).toContain("Leaks cluster names");
     expect(snapshot(join(project, ".claude/skills"))).toEqual({});
   });
 
-  test("a user", () => {
+  test("a user, whose project has a skill from the skills installer", () => {
     const { follow, project } = machine();
     const entry = {
       source: "acme/skills",
       sourceType: "github",
-      skillPath: "skills/deploy/SKILL.md",
+      skillPath: "skills/changelog/SKILL.md",
       computedHash: "0".repeat(64),
     };
-    git(project, "init");
-    write(project, {
-      ...under(".agents/skills/deploy", DEPLOY),
-      "skills-lock.json": JSON.stringify({ version: 1, skills: { deploy: entry } }),
+    commit(project, {
+      ".agents/skills/changelog/SKILL.md": skillMd("changelog"),
+      "skills-lock.json": JSON.stringify({ version: 1, skills: { changelog: entry } }),
     });
-    expect(follow("docs/guides/use.md")).toMatch(/deploy .* diverged/);
-    expect(snapshot(join(project, ".agents/skills/deploy"))).toEqual({
+    const printed = follow("docs/guides/use.md");
+    expect(printed).toMatch(/deploy .* diverged/);
+    expect(printed).toMatch(/changelog +in-step +trusted +acme\/skills/);
+    expect(snapshot(join(project, ".claude/skills/deploy"))).toEqual({
       ...DEPLOY,
       "SKILL.md": `${DEPLOY["SKILL.md"]}Always deploy to staging first.\n`,
     });

@@ -93,6 +93,23 @@ test("every page that the source, a template or a package names by its path exis
   expect(missing).toEqual([]);
 });
 
+test("the calls that a package's README lists are its exports, or their methods", () => {
+  const missing = filesLike("packages/*/README.md", ":!packages/*/*/*").flatMap((page) => {
+    const files = filesLike(`${dirname(page)}/src/*.ts`);
+    const textOf = (paths: string[]) => paths.map((path) => read(path)).join("\n");
+    const [source, index] = [files, files.filter((it) => it.endsWith("src/index.ts"))].map(textOf);
+    // A member of a class or an interface is indented once.
+    const isOffered = (name: string) =>
+      new RegExp(`\\b${name}\\b`).test(index) ||
+      new RegExp(`^  (async )?${name}[<(]`, "m").test(source);
+    const rows = read(page).match(/^\|.*/gm) ?? [];
+    return [...rows.join("\n").matchAll(/`([a-z]+(?:[A-Z][a-z]*)+)[`(]/g)]
+      .filter(([, name]) => !isOffered(name))
+      .map(([, name]) => `${page}: ${name}`);
+  });
+  expect(missing).toEqual([]);
+});
+
 test("the README or the reference's index leads to every page", () => {
   const linked = ["README.md", "docs/reference/README.md"].flatMap(linksIn).map(({ file }) => file);
   expect(filesLike("docs/*.md").filter((page) => !linked.includes(join(page)))).toEqual([]);
