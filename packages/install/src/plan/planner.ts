@@ -156,9 +156,12 @@ export class Planner implements Site {
   ): void {
     const { name, before, after } = intent;
     this.#receipt.set(name, structuredClone(receipt));
-    const load = permitted ? holdPermitted(this.#trees, this, permitted) : null;
     const review = permitted?.review ?? null;
-    if (spots.length === 0 && sameEntry(before, after) && !review && !extras.unparks) return;
+    const isSame = spots.length === 0 && sameEntry(before, after) && !review && !extras.unparks;
+    // Bytes that change nothing are held only if the cache has yet to learn of them.
+    if (isSame && permitted?.from === "cache") return;
+    const load = permitted ? holdPermitted(this.#trees, this, permitted) : null;
+    if (isSame) return;
 
     const planned = changeFor(this.targets, intent, { spots, permitted, load }, extras);
     this.#planned.set(name, { ...planned, review });
