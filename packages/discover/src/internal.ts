@@ -16,3 +16,4 @@ export { disputedKeys } from "./view/disputes.js";
 export { missedBy } from "./view/missed.js";
 export { surprisesOf } from "./view/surprises.js";
 export { estimateTokens, isLoadable } from "./view/view.js";
+export { mayHideSkills } from "./walk.js";

@@ -45,6 +45,17 @@ export interface Skipped {
   reason: string;
 }
 
+/** Each leads to nothing, or to what was searched by another way. */
+const IDLE_LINKS = {
+  broken: "a link to nothing",
+  loop: "a link that loops",
+  second: "a second link to a folder already searched",
+};
+
+export function mayHideSkills({ reason }: Skipped): boolean {
+  return !Object.values(IDLE_LINKS).includes(reason);
+}
+
 export interface WalkOptions {
   /** Whether `<name>.md` files are skills, as they are in a library of our own. */
   flat?: boolean;
@@ -154,14 +165,13 @@ class Walk {
       return null;
     };
     const stats = look(path);
-    if (stats instanceof Error)
-      return pass(isMissing(stats) ? "a link to nothing" : causeOf(stats));
+    if (stats instanceof Error) return pass(isMissing(stats) ? IDLE_LINKS.broken : causeOf(stats));
     if (!stats.isDirectory()) return null;
     const real = realOrSame(path);
     if (`${above}${sep}`.startsWith(real.endsWith(sep) ? real : real + sep)) {
-      return pass("a link that loops");
+      return pass(IDLE_LINKS.loop);
     }
-    if (this.#followed.has(real)) return pass("a second link to a folder already searched");
+    if (this.#followed.has(real)) return pass(IDLE_LINKS.second);
     this.#followed.add(real);
     return real;
   }

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { revokeReviews, shellWord } from "@skillberth/trust";
@@ -37,6 +38,21 @@ describe("drift", () => {
     expect(await issues()).toEqual([]);
     edit("demo", { "node_modules/a/index.js": "1" });
     expect(await issues()).toEqual(["demo omitted-code?"]);
+  });
+
+  test("litter that cannot be searched is reported, and ends no audit", async () => {
+    const { folder, issues } = await installed();
+    // Nested from the inside out, past the longest path that can be opened, even by root.
+    const [nest, outer] = [join(folder, "node_modules"), join(folder, "outer")];
+    const name = "n".repeat(200);
+    fs.mkdirSync(nest);
+    for (let depth = 0; depth < 25; depth++) {
+      fs.mkdirSync(outer);
+      fs.renameSync(nest, join(outer, name));
+      fs.renameSync(outer, nest);
+    }
+    const found = await issues().finally(() => execFileSync("rm", ["-rf", nest]));
+    expect(found).toEqual(["demo omitted-code?"]);
   });
 
   test.each<[string, (folder: string) => unknown]>([

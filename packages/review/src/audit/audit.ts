@@ -1,5 +1,5 @@
 import { loadedFrom } from "@skillberth/bundle";
-import type { Skipped } from "@skillberth/discover";
+import { mayHideSkills, type Skipped } from "@skillberth/discover";
 import { unguarded } from "@skillberth/guard";
 import { hintOf, messageOf, systemCode } from "@skillberth/schema";
 import {
@@ -133,8 +133,7 @@ export async function audit(workspace: Workspace, options: AuditOptions = {}): P
 
   const unread = [...found.skipped, ...account.skipped];
   const skipped = [...new Map(unread.map((one) => [one.path + one.reason, one])).values()];
-  // A link to nothing, or to what was searched by another way, hides no skill.
-  const isBlind = skipped.some(({ reason }) => !/^a (second )?link\b/.test(reason));
+  const isBlind = skipped.some(mayHideSkills);
   const issues = (strict ? unguarded(workspace, account.policy) : []).map(({ reason, remedy }) =>
     problem("unguarded", reason, remedy),
   );

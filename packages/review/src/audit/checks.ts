@@ -144,7 +144,7 @@ export function checkOmitted({ path: folder, found, entry, within }: Placed): Au
   const hint = "No digest, review or ban covers it. Delete it unless you know where it came from.";
   const code = findOmittedCode(folder, found).map(({ path, example }) =>
     example === null
-      ? `${path} lies outside the digest, and is too large to search for executable content.`
+      ? `${path} lies outside the digest, and could not all be searched for executable content.`
       : `${path} lies outside the digest, and holds executable content: ${example}.`,
   );
   // In an installed folder a link is drift already.
