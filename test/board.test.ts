@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { accessibility } from "./board/accessibility.js";
 import { basics } from "./board/basics.js";
+import { bookmarks } from "./board/bookmarks.js";
 import { buttons } from "./board/buttons.js";
 import { editing } from "./board/editing.js";
 import { largeReviews } from "./board/large.js";
@@ -47,6 +48,7 @@ export function after_skill_create({ name }, { root }) { appendFileSync(root + "
 inBrowser("the board", () => {
   for (const tests of [
     basics,
+    bookmarks,
     truth,
     editing,
     settling,
