@@ -18,7 +18,7 @@ import { worstFirst } from "./groups.js";
 import type { Decided, Lead, Reading, Unread, Waiting } from "./model.js";
 import { sourceLeads, type UpdateFinder, updateLeads } from "./offers.js";
 import { pointedLeads } from "./pointers.js";
-import { isSettled } from "./requests.js";
+import { dropSettledRequests, isSettled } from "./requests.js";
 import { type Site, Sites } from "./site.js";
 import { awaitsOthers, whyWaiting } from "./why.js";
 
@@ -137,6 +137,11 @@ export class Queue {
       }
     }
     return items.filter((item) => waiting.has(item));
+  }
+
+  /** Deletes the requests that have had their answer, as after a decision that was interrupted. */
+  async dropAnswered(scope: Scope): Promise<void> {
+    await dropSettledRequests(this.#sites.of(this.#account.workspace, scope).options);
   }
 
   /** Records a review of each, in every scope where it waits. Bytes that have changed are refused. */

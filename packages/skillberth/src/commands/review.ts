@@ -1,6 +1,7 @@
 import { findUpdates } from "@skillberth/install";
 import { openQueue, type Queue } from "@skillberth/review";
 import { checkReviewRequest } from "@skillberth/trust";
+import { scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "../cli/command.js";
 import { misuse } from "../cli/misuse.js";
 import type { Progress } from "../cli/progress.js";
@@ -49,6 +50,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     for (const warning of queue.warnings) context.warn(warning);
     const decided = source === undefined ? [] : decidedLines(queue);
     const isAsking = interactive && process.stdout.isTTY && !(input.list || context.yes || dryRun);
+    if (isAsking) await queue.dropAnswered(scopeFor(workspace, global));
     if (isAsking && queue.waiting.length > 0) {
       context.note([...decided, ...unreadLines(queue.unread)].join("\n"));
       return { data: {}, text: await walk(queue, context, { reason, expires, key, reviewer }) };
