@@ -11,7 +11,7 @@ const ADDRESSES: [string, string | RegExp][] = [
   ],
   ["/skills?agent=claude-code&status=edited", "Does the edited job."],
   ["/hierarchy", "captain"],
-  ["/graph?focus=captain", "pilot"],
+  ["/graph?focus=captain", /^pilot$/],
   ["/skills/pilot", "Knows the sandbanks."],
   ["/skills/pilot/files?file=tides.sh&line=2", "tides.example.com/today"],
   ["/skills/pilot/vetting", "tides.example.com"],
@@ -46,7 +46,7 @@ export function bookmarks() {
     await shown(page, "Does the pilot job.");
     for (const [address, text] of ADDRESSES) {
       await page.goto(new URL(address, box.url()).href);
-      await shown(page.locator("main"), text);
+      await page.locator("main").getByText(text).filter({ visible: true }).first().waitFor();
     }
   });
 }

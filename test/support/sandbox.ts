@@ -104,10 +104,15 @@ export function sandbox(files: Record<string, FileSpec> = {}) {
   return { root, home, project, env, surroundings: { cwd: project, home, env }, start, run, json };
 }
 
+const GIT_SETTINGS = [
+  ...["user.name=Test", "user.email=test@example.com", "init.defaultBranch=main"],
+  // Each commit and fetch would start one more process.
+  "maintenance.auto=false",
+];
+
 /** Runs git with an identity and no configuration of the machine's. */
 export function git(cwd: string, ...args: string[]) {
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-  return execFileSync("git", [...identity, "-c", "init.defaultBranch=main", ...args], {
+  return execFileSync("git", [...GIT_SETTINGS.flatMap((it) => ["-c", it]), ...args], {
     cwd,
     encoding: "utf8",
     stdio: ["ignore", "pipe", "pipe"],
@@ -118,8 +123,8 @@ export function git(cwd: string, ...args: string[]) {
 /** Writes files into a repository, which is made if need be, and returns the new commit. */
 export function commit(folder: string, files: Record<string, FileSpec>) {
   write(folder, files);
-  git(folder, "init", "--quiet");
+  if (!fs.existsSync(join(folder, ".git"))) git(folder, "init", "--quiet");
   git(folder, "add", "--all");
-  git(folder, "commit", "--quiet", "--allow-empty", "--message", "Change");
-  return git(folder, "rev-parse", "HEAD");
+  const said = git(folder, "-c", "core.abbrev=no", "commit", "--allow-empty", "--message=Change");
+  return /([0-9a-f]{40,})\]/.exec(said)?.[1] as string;
 }

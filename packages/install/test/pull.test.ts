@@ -19,27 +19,37 @@ import {
   planRollback,
 } from "../src/index.js";
 import { codesOf, done, LINES } from "./support.js";
-import { mate, team } from "./team.js";
+import { mate, team, teamAfter } from "./team.js";
 
 const changed = (...words: string[]) =>
   words.reduce((text, word) => text.replace(word, word.toUpperCase()), LINES);
 
-/** Both have the first release; then one of them updates and pushes, and the other pulls. */
-async function afterPulledUpdate(settings?: Parameters<typeof team>[0], before = (_me) => {}) {
-  const world = team(settings);
-  const them = world.clone("them");
-  await them.install();
-  them.push();
-  const me = world.clone("me");
-  await me.restore();
-  before(me);
-  world.release("one", "ONE");
-  await them.update();
-  them.push();
-  me.pull();
-  return { ...world, them, me };
+/** Both have the first release; then one of them makes a change and pushes, and the other pulls. */
+function pulling(change, { settings = {}, install = {} } = {}) {
+  const pushed = teamAfter(settings, async (world) => {
+    const them = world.clone("them");
+    await them.install(["demo"], install);
+    them.push();
+    await world.clone("me").restore();
+    await change(them, world);
+    them.push();
+  });
+  return async (before = (_me) => {}) => {
+    const world = await pushed();
+    const [them, me] = [world.member("them"), world.member("me")];
+    before(me);
+    me.pull();
+    return { ...world, them, me };
+  };
 }
 
+function updating(them, { release }) {
+  release("one", "ONE");
+  return them.update();
+}
+
+const afterPulledUpdate = pulling(updating);
+const afterPulledFolders = pulling(updating, { settings: { ignore: "" } });
 const editSeven = (me) => me.edit("seven", "SEVEN");
 const forget = (me) => me.drop(me.at(".skillberth/local"));
 
@@ -61,7 +71,7 @@ describe("after a pulled update", () => {
     ["an edit and no receipt", ["seven"], editSeven, forget],
     ["an edit and no cache", ["seven"], editSeven, (me) => me.drop(join(me.home, ".skillberth"))],
   ])("update gives the newest bytes and only real edits, with %s", async (_, mine, edit, lose) => {
-    const { me, release } = await afterPulledUpdate({}, edit);
+    const { me, release } = await afterPulledUpdate(edit);
     lose(me);
     release("four", "FOUR");
     expect(codesOf(await me.update())).toEqual({});
@@ -69,13 +79,13 @@ describe("after a pulled update", () => {
   });
 
   test("update catches up even when upstream has not moved again", async () => {
-    const { me } = await afterPulledUpdate({}, editSeven);
+    const { me } = await afterPulledUpdate(editSeven);
     await me.update();
     expect(me.text()).toBe(changed("one", "seven"));
   });
 
   test("edits that could have started from either version are not guessed at", async () => {
-    const { me, release } = await afterPulledUpdate({}, (it) => it.edit("one", "mine"));
+    const { me, release } = await afterPulledUpdate((it) => it.edit("one", "mine"));
     forget(me);
     release("four", "FOUR");
     expect(codesOf(await me.update())).toEqual({ demo: "baseline-missing" });
@@ -84,7 +94,7 @@ describe("after a pulled update", () => {
   });
 
   test("such edits come back from their backup, even with overwrite", async () => {
-    const { me } = await afterPulledUpdate({}, (it) => it.edit("one", "mine"));
+    const { me } = await afterPulledUpdate((it) => it.edit("one", "mine"));
     forget(me);
     await me.restore({ overwrite: true });
     me.edit("seven", "later");
@@ -113,7 +123,7 @@ describe("after a pulled update", () => {
     [[], () => {}],
     [["seven"], editSeven],
   ])("disable and enable give the locked bytes, with the edits %j", async (mine, edit) => {
-    const { me } = await afterPulledUpdate({}, edit);
+    const { me } = await afterPulledUpdate(edit);
     write(me.folder(), { "node_modules/a.js": "1" });
     await done(planDisable(["demo"], me.options));
     await done(planEnable(["demo"], me.options));
@@ -128,7 +138,7 @@ describe("after a pulled update", () => {
     "a stale, edited copy that the first release disabled catches up (its note kept: %s)",
     async (hasNote) => {
       let placed = "";
-      const { me } = await afterPulledUpdate({}, (it) => {
+      const { me } = await afterPulledUpdate((it) => {
         placed = it.lock().demo.digest;
         editSeven(it);
       });
@@ -151,7 +161,7 @@ describe("after a pulled update", () => {
   );
 
   test("disabled edits that conflict stay safe until a side is chosen", async () => {
-    const { me } = await afterPulledUpdate({}, (it) => it.edit("one", "mine"));
+    const { me } = await afterPulledUpdate((it) => it.edit("one", "mine"));
     await done(planDisable(["demo"], me.options));
     const refused = await done(planEnable(["demo"], me.options));
     expect(codesOf(refused)).toEqual({ demo: "merge-conflict" });
@@ -175,7 +185,7 @@ describe("after a pulled update", () => {
   });
 
   test("a folder that git brought along is the baseline of later edits", async () => {
-    const { me, release } = await afterPulledUpdate({ ignore: "" });
+    const { me, release } = await afterPulledFolders();
     expect(await me.states()).toEqual(["demo in-step"]);
     editSeven(me);
     release("ONE", "one");
@@ -185,26 +195,17 @@ describe("after a pulled update", () => {
 });
 
 describe("after a pulled removal", () => {
-  async function afterPulledRemoval(install = {}, before = (_me) => {}) {
-    const world = team();
-    const them = world.clone("them");
-    await them.install(["demo"], install);
-    them.push();
-    const me = world.clone("me");
-    await me.restore();
-    before(me);
-    await done(planRemove(["demo"], them.options));
-    them.push();
-    me.pull();
-    return me;
-  }
+  const removing = (them) => done(planRemove(["demo"], them.options));
+  const ofCopy = pulling(removing);
+  const ofLink = pulling(removing, { install: { mode: "link" } });
+  const afterPulledRemoval = async (before?) => (await ofCopy(before)).me;
 
   test.each([
-    ["a copy", {}, () => {}],
-    ["a link", { mode: "link" }, () => {}],
-    ["a copy with no receipt", {}, forget],
-  ])("install takes %s away, and rollback brings it back", async (_, install, before) => {
-    const me = await afterPulledRemoval(install, before);
+    ["a copy", ofCopy, () => {}],
+    ["a link", ofLink, () => {}],
+    ["a copy with no receipt", ofCopy, forget],
+  ])("install takes %s away, and rollback brings it back", async (_, pulled, before) => {
+    const { me } = await pulled(before);
     expect(await me.states()).toEqual(["demo removed"]);
     expect((await me.restore({ frozen: true })).changes).toMatchObject([{ action: "remove" }]);
     expect([await me.states(), me.git("status", "--short")]).toEqual([[], ""]);
@@ -213,7 +214,7 @@ describe("after a pulled removal", () => {
   });
 
   test("an edited one is named, and goes only with overwrite", async () => {
-    const me = await afterPulledRemoval({}, editSeven);
+    const me = await afterPulledRemoval(editSeven);
     const [{ error }] = (await me.restore()).failures;
     expect([error.code, error.message]).toEqual([
       "local-edits",
@@ -226,7 +227,7 @@ describe("after a pulled removal", () => {
   });
 
   test("an edited one can be kept by adopting it", async () => {
-    const me = await afterPulledRemoval({}, editSeven);
+    const me = await afterPulledRemoval(editSeven);
     await done(planImport(["demo"], { ...me.options, approve: { reason: "Mine" } }));
     expect([me.text(), await me.states()]).toEqual([changed("seven"), ["demo in-step"]]);
   });
@@ -240,7 +241,7 @@ describe("after a pulled removal", () => {
   });
 
   test("one that was installed into skills/ does not become an own skill", async () => {
-    const me = await afterPulledRemoval({ agents: ["claude-code"] });
+    const me = await afterPulledRemoval();
     await me.install(["demo"], { agents: ["openclaw"] });
     me.git("checkout", ".skillberth/lock.json");
     expect(ownershipOf(me.at("skills/demo"), me.workspace)).toBeNull();
@@ -264,7 +265,7 @@ describe("after a pulled removal", () => {
 });
 
 test("a pulled disable keeps my edits for when it is enabled again", async () => {
-  const { me, them } = await afterPulledUpdate({}, editSeven);
+  const { me, them } = await afterPulledUpdate(editSeven);
   await done(planDisable(["demo"], them.options));
   them.push();
   me.pull();
@@ -291,7 +292,7 @@ test("a hand-made folder is not taken for an edit of a skill that a pull adds", 
 });
 
 test("the receipt, edits and trust follow a project that is renamed", async () => {
-  const { me, url, release } = await afterPulledUpdate({}, editSeven);
+  const { me, url, release } = await afterPulledUpdate(editSeven);
   await done(planDisable(["demo"], me.options));
   fs.renameSync(me.cwd, `${me.cwd}-moved`);
   const moved = mate(`${me.cwd}-moved`, me.home, url);
@@ -302,13 +303,19 @@ test("the receipt, edits and trust follow a project that is renamed", async () =
 });
 
 describe("a lock that two branches changed", () => {
+  const bothHaving = (start: string[]) =>
+    teamAfter({ skills: ["a", "b", "c", "d"] }, async ({ clone }) => {
+      const me = clone("me");
+      if (start.length > 0) await me.install(start);
+      me.push();
+      const them = clone("them");
+      if (start.length > 0) await them.restore();
+    });
+  const starts = { "": bothHaving([]), a: bothHaving(["a"]), "a,b": bothHaving(["a", "b"]) };
+
   async function merged(mine, theirs, { start = ["a", "b"] } = {}) {
-    const world = team({ skills: ["a", "b", "c", "d"] });
-    const me = world.clone("me");
-    if (start.length > 0) await me.install(start);
-    me.push();
-    const them = world.clone("them");
-    if (start.length > 0) await them.restore();
+    const world = await starts[start.join()]();
+    const [me, them] = [world.member("me"), world.member("them")];
     await theirs(them, world);
     them.push();
     await mine(me, world);

@@ -1,9 +1,11 @@
 // Teammates with clones of one project, each on a machine of their own.
 import fs from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { openLibrary } from "@skillberth/library";
 import { openWorkspace } from "@skillberth/workspace";
+import { afterAll } from "vitest";
 import {
   commit,
   type FileSpec,
@@ -18,10 +20,38 @@ import { done, LINES } from "./support.js";
 
 export const IGNORE_ALL = ".claude/\n.agents/\n.skillberth/linked/\n";
 
-export function team({ ignore = IGNORE_ALL, skills = ["demo"] } = {}) {
-  const root = scratch();
-  const upstream = join(root, "upstream");
-  const url = pathToFileURL(upstream).href;
+type Settings = { ignore?: string; skills?: string[] };
+type Team = ReturnType<typeof teamAt>;
+
+export function team(settings: Settings = {}) {
+  return founded(scratch(), settings);
+}
+
+/**
+ * A team after `history`, for tests that start alike. Playing it takes some fifty starts of git, so
+ * that is done once, and each test gets a copy, at the same path.
+ */
+export function teamAfter(settings: Settings, history: (team: Team) => Promise<void>) {
+  let folder: string | undefined;
+  afterAll(() => folder && fs.rmSync(folder, { recursive: true, force: true }));
+  return async () => {
+    folder ??= fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-")));
+    const [root, kept] = [join(folder, "team"), join(folder, "kept")];
+    const copy = (from: string, to: string) =>
+      fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+    fs.rmSync(root, { recursive: true, force: true });
+    if (fs.existsSync(kept)) copy(kept, root);
+    else {
+      await history(founded(root, settings));
+      copy(root, kept);
+    }
+    return teamAt(root);
+  };
+}
+
+function founded(root: string, { ignore = IGNORE_ALL, skills = ["demo"] }: Settings) {
+  const world = teamAt(root);
+  const { upstream, url } = world;
   const filesOf = (name: string) => [
     [`${name}/SKILL.md`, skillMd(name)],
     [`${name}/a.md`, LINES],
@@ -32,17 +62,23 @@ export function team({ ignore = IGNORE_ALL, skills = ["demo"] } = {}) {
     ".skillberth/sources.json": JSON.stringify({ sources: [url] }),
   });
   git(root, "clone", "--quiet", "--bare", "seed", "hub");
+  return world;
+}
 
+function teamAt(root: string) {
+  const upstream = join(root, "upstream");
+  const url = pathToFileURL(upstream).href;
   /** Changes one word of a skill's a.md upstream. */
   const release = (from: string, to: string, name = "demo") => {
     const text = fs.readFileSync(join(upstream, name, "a.md"), "utf8");
     commit(upstream, { [`${name}/a.md`]: text.replace(from, to) });
   };
+  const member = (who: string) => mate(join(root, who), write(join(root, `${who}-home`), {}), url);
   const clone = (who: string, ...settings: string[]) => {
     git(root, "clone", "--quiet", ...settings, "hub", who);
-    return mate(join(root, who), write(join(root, `${who}-home`), {}), url);
+    return member(who);
   };
-  return { root, upstream, url, release, clone };
+  return { root, upstream, url, release, clone, member };
 }
 
 export function mate(cwd: string, home: string, url: string) {
