@@ -60,10 +60,15 @@ it.each(["where it lay", "once written to and moved"])(
   },
 );
 
-it("prunes no baseline of a project that only the first release has written to", () => {
-  const { workspace, scope } = inherited().options;
-  pruneStore({ ...workspace, now: () => new Date(Date.now() + 400 * 24 * 60 * 60_000) });
-  const kept = [...readLock(scope).values()].filter(({ digest }) => getTree(workspace, digest));
-  expect(kept).toHaveLength(4);
-  expect(fs.readdirSync(join(workspace.user.stateDir, "cache/trees"))).toHaveLength(4);
-});
+it.each(["utf8", "utf16le"] as const)(
+  "prunes no baseline of the first release's lock, in %s",
+  (encoding) => {
+    const { workspace, scope } = inherited().options;
+    const path = join(scope.stateDir, "lock.json");
+    fs.writeFileSync(path, `\uFEFF${fs.readFileSync(path, "utf8")}`, encoding);
+    pruneStore({ ...workspace, now: () => new Date(Date.now() + 400 * 24 * 60 * 60_000) });
+    const kept = [...readLock(scope).values()].filter(({ digest }) => getTree(workspace, digest));
+    expect(kept).toHaveLength(4);
+    expect(fs.readdirSync(join(workspace.user.stateDir, "cache/trees"))).toHaveLength(4);
+  },
+);

@@ -1,4 +1,4 @@
-import { expected } from "@skillberth/schema";
+import { decodeText, expected } from "@skillberth/schema";
 import type { ThreeWay } from "@skillberth/versions";
 import type { Environment, Scope } from "@skillberth/workspace";
 import { Git } from "@skillberth/workspace";
@@ -52,8 +52,9 @@ export class LockHistory {
 
   /** The sides of the merge that git took for clean, if `text` is still what it made of them. */
   mergedInto(text: string): ThreeWay<LockDocument> | null {
-    const staged = this.#git.read([`:${FILE}`])[0]?.toString();
-    if (staged?.replaceAll("\r", "") !== text.replaceAll("\r", "")) return null;
+    const staged = this.#git.read([`:${FILE}`])[0];
+    const plain = (it: string): string => it.replaceAll("\r", "");
+    if (!staged || plain(decodeText(staged).text) !== plain(text)) return null;
     const [base, local, incoming] = this.#lastMerge().map((commit) => this.#at(commit));
     return local && incoming ? { base: base ?? EMPTY_LOCK, local, incoming } : null;
   }

@@ -2,7 +2,7 @@
 // machine knows names its digest. Holders' links are never touched, nor any ordinary folder.
 import { lstatSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type DocumentFormat, SkillberthError, systemCode } from "@skillberth/schema";
+import { type DocumentFormat, decodeText, SkillberthError, systemCode } from "@skillberth/schema";
 import { checkoutOf } from "../checkout/checkout.js";
 import { knownRoots, localDirIn } from "../checkout/records.js";
 import { projectAt, type Scope, type Workspace } from "../workspace.js";
@@ -94,7 +94,7 @@ function digestsIn(path: string): string[] {
     return namesIn(path).flatMap((name) => digestsIn(join(path, name)));
   }
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return [];
-  return readFileSync(path, "utf8").match(/sha256:[0-9a-f]{64}/g) ?? [];
+  return decodeText(readFileSync(path)).text.match(/sha256:[0-9a-f]{64}/g) ?? [];
 }
 
 function ageOf({ now }: Workspace, path: string): number {
