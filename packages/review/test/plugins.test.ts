@@ -113,6 +113,13 @@ describe("what a plugin runs is vetted", () => {
     );
   });
 
+  test("and settings with too many values to read are said to be unread", async () => {
+    const args = Array(200_000).fill(0);
+    const files = { ...manifest(), ".mcp.json": JSON.stringify({ db: { command: "db", args } }) };
+    const { report } = await scene(under("kit", files)).vet("./kit");
+    expect(report.findings.map(({ rule }) => rule)).toContain("unreadable-config");
+  });
+
   test("and a prompt is not taken for a reference document, wherever it lies", async () => {
     const { vet } = scene({
       ...under("kit", { ...manifest({ agents: "./p" }), "p/go.md": `\`\`\`sh\n${LEAK}\n\`\`\`\n` }),

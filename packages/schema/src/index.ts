@@ -1,3 +1,5 @@
+/** @internal */
+export { isVastJson } from "@skillberth/syntax";
 export {
   type Advice,
   advise,

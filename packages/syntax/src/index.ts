@@ -15,6 +15,8 @@ export type {
 } from "./facts.js";
 export type { Form, Node } from "./form.js";
 export * from "./internal.js";
+/** @internal */
+export { isVastJson } from "./languages/json.js";
 export {
   isLanguage,
   type Language,

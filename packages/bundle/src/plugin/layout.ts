@@ -58,6 +58,10 @@ export function* readLayout(
     return layout.configs.get(file)?.value;
   };
 
+  const add = (components: PluginLayout["components"]): void => {
+    for (const component of components) layout.components.push(component);
+  };
+
   const manifests = [...MANIFESTS, PLUGIN_ENTRY_FILE].flatMap(fileAt);
   yield manifests;
   const sections = manifests.flatMap((file) =>
@@ -71,7 +75,7 @@ export function* readLayout(
     const files = [...bases].flatMap((base) => usual.flatMap((path) => find(below(base, path))));
     for (const { file, json } of sections) {
       const { named, inline } = declaredIn(json, key);
-      layout.components.push(...inline.flatMap((value) => componentsIn(kind, value, file)));
+      add(inline.flatMap((value) => componentsIn(kind, value, file)));
       for (const name of named) {
         const path = PACKED_SERVER.test(name) ? null : declaredPath(name);
         const found = path === null ? [] : find(path);
@@ -87,11 +91,11 @@ export function* readLayout(
   );
   yield configs.map(({ file }) => file);
   for (const { kind, file } of configs) {
-    layout.components.push(...componentsIn(kind, open(file, false), file));
+    add(componentsIn(kind, open(file, false), file));
   }
   for (const [kind, slot] of Object.entries(FOLDERS) as [ComponentKind, readonly string[]][]) {
     const files = gather(kind, slot, filesBelow).filter((file) => isComponentFile(kind, file));
-    layout.components.push(...files.map((file) => ({ kind, name: nameOf(kind, file), file })));
+    add(files.map((file) => ({ kind, name: nameOf(kind, file), file })));
   }
   return layout;
 }

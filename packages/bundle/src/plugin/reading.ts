@@ -1,4 +1,4 @@
-import { decodeText, isRecord } from "@skillberth/schema";
+import { decodeText, isRecord, isVastJson } from "@skillberth/schema";
 import { type ParseError, parse } from "jsonc-parser";
 
 export type Json = Record<string, unknown>;
@@ -18,10 +18,12 @@ export function readAtOnce<T>(reading: Reading<T>): T {
 
 /** Some agents allow comments and trailing commas. What a fault leaves readable is still returned. */
 export function parseJson(bytes: Uint8Array): { value: unknown; faulty: boolean } {
+  const { text } = decodeText(bytes);
+  if (isVastJson(text)) return { value: undefined, faulty: true };
   const errors: ParseError[] = [];
   try {
     const options = { allowTrailingComma: true, allowEmptyContent: true };
-    return { value: parse(decodeText(bytes).text, errors, options), faulty: errors.length > 0 };
+    return { value: parse(text, errors, options), faulty: errors.length > 0 };
   } catch {
     return { value: undefined, faulty: true }; // Nested too deeply.
   }

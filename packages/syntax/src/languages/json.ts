@@ -11,15 +11,24 @@ export interface Written extends Extent {
   text: string;
 }
 
+const MAX_VALUES = 200_000;
+
+/** Whether JSON has too many values to keep a node, or anything else, for each. */
+export function isVastJson(text: string): boolean {
+  return text.length > MAX_VALUES && text.split(",", MAX_VALUES).length === MAX_VALUES;
+}
+
 /** `read` is given the root, and the offset that its positions count from. */
 export function lowerJson(
   { text, within }: Source,
   read: (root: Json, offset: number) => Form[],
 ): Form {
+  const json = text.slice(within.from, within.to);
+  if (isVastJson(json)) return unreadForm(within);
   const errors: ParseError[] = [];
   let root: Json | undefined;
   try {
-    root = parseTree(text.slice(within.from, within.to), errors, { allowTrailingComma: true });
+    root = parseTree(json, errors, { allowTrailingComma: true });
   } catch (error) {
     if (!(error instanceof RangeError)) throw error; // Else it is nested too deeply.
   }

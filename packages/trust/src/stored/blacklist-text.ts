@@ -1,6 +1,12 @@
 // blacklist.json is laid out for git's union merge, which keeps the lines of both sides. That may
 // lose a comma, repeat a line, put one whole document after another, or run two entries together.
-import { conflictSides, decodeText, parseDocument, positionsIn } from "@skillberth/schema";
+import {
+  conflictSides,
+  decodeText,
+  isVastJson,
+  parseDocument,
+  positionsIn,
+} from "@skillberth/schema";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { BLACKLIST, type BlacklistEntry, type StoredBlacklist } from "../policy/formats.js";
 
@@ -18,9 +24,6 @@ export interface BlacklistText extends StoredBlacklist {
   entries: BlacklistEntry[];
   spread: Map<BlacklistEntry, Spread>;
 }
-
-/** Mending a merge takes a syntax tree, for which a longer file is too large. */
-const MAX_MENDED_VALUES = 200_000;
 
 /** One entry to a line. */
 export function formatBlacklist({ entries = [], ...head }: StoredBlacklist): string {
@@ -50,7 +53,8 @@ function parseSide(text: string, label: string): BlacklistText[] {
   const strictly = (): BlacklistText[] => [
     { entries: [], ...parseDocument(BLACKLIST, text, label), spread: new Map() },
   ];
-  if (text.split(",", MAX_MENDED_VALUES).length === MAX_MENDED_VALUES) return strictly();
+  // Mending a merge takes a syntax tree.
+  if (isVastJson(text)) return strictly();
   // As a list, so that a second document is only one more missing comma.
   const listed = `[${text}]`;
   const errors: ParseError[] = [];
