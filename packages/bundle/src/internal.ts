@@ -10,7 +10,7 @@ export {
 export { type FoundPlugin, findPlugins, pluginAtRoot } from "./plugin/find.js";
 export { layoutOf, type PluginLayout } from "./plugin/layout.js";
 export { type MarketplaceEntry, readMarketplaceEntry } from "./plugin/marketplace.js";
-export { PLUGIN_ENTRY_FILE, PLUGIN_MARKS } from "./plugin/places.js";
+export { MANIFESTS as PLUGIN_MANIFESTS, PLUGIN_ENTRY_FILE, PLUGIN_MARKS } from "./plugin/places.js";
 export {
   componentsOf,
   type LoadedPlugin,
@@ -18,5 +18,5 @@ export {
   type PluginOutline,
   readPlugin,
 } from "./plugin/read.js";
-export { type Reading, readAtOnce } from "./plugin/reading.js";
+export { parseJson, type Reading, readAtOnce } from "./plugin/reading.js";
 export { type LfsPointer, lfsPointerIn, refuseStandIns, standInsAmong } from "./stand-ins.js";

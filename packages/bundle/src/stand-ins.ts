@@ -16,7 +16,8 @@ export interface StandIn {
   remedy: string;
 }
 
-const MAX_BYTES = 1024;
+/** No stand-in is as large. */
+export const STAND_IN_BYTES = 1024;
 /** The whole file, so that a text about pointers is none. */
 const LFS_POINTER =
   /^version https?:\/\/\S*(?:git-lfs|hawser|git-media)\S*\n(?:[a-z\d.-]+ .*\n)*?oid sha256:([\da-f]{64})\n(?:[a-z\d.-]+ .*\n)*?size (\d+)(?:\n[a-z\d.-]+ .*)*$/;
@@ -55,5 +56,5 @@ function standInError(label: string, first: StandIn, others: readonly StandIn[])
 
 /** Editors and checkouts change a pointer's line endings, as they do any text's. */
 function shortText(bytes: Buffer): string {
-  return bytes.length < MAX_BYTES ? bytes.toString().replaceAll("\r\n", "\n").trim() : "";
+  return bytes.length < STAND_IN_BYTES ? bytes.toString().replaceAll("\r\n", "\n").trim() : "";
 }

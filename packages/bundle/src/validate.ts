@@ -16,11 +16,8 @@ import { resolvePath } from "./source/links.js";
 import type { SkillLocation } from "./source/locate.js";
 import { selectFiles, type TreeOptions } from "./source/read-tree.js";
 import type { FileSource } from "./source/source.js";
-import { type StandIn, standInsAmong } from "./stand-ins.js";
+import { STAND_IN_BYTES, type StandIn, standInsAmong } from "./stand-ins.js";
 import { ENTRY_FILE, entryFileOf, type Omission, type SkillTree } from "./tree.js";
-
-/** The usual sizes, so that few other files have to be read. */
-const POINTER_BYTES = { least: 80, most: 256 };
 
 const SCRIPT = /\.(?:py|[cm]?[jt]sx?|sh|bash|ps1|rb|go|json|ya?ml|toml)$/i;
 const MAX_SCRIPT_BYTES = 256 * 1024;
@@ -68,15 +65,13 @@ export function validateAt(
     const files = selection.files.map((file) => ({
       path: file.path.normalize("NFC"),
       size: file.size,
-      bytes: file.path !== path && isToBeRead(file) ? source.read(file.from) : undefined,
+      bytes: file.path !== path && isToBeRead(file) ? source.read(file.from, file.size) : undefined,
     }));
     checkPaths(files.map((file) => file.path));
     const { header, diagnostics } = validateSkill({ ...skill, files }, profile);
-    const small = selection.files.filter(
-      ({ size }) => size >= POINTER_BYTES.least && size <= POINTER_BYTES.most,
-    );
+    const small = selection.files.filter(({ size }) => size < STAND_IN_BYTES);
     const standIns = standInsAmong(
-      small.map((file) => ({ ...file, bytes: source.read(file.from) })),
+      small.map((file) => ({ ...file, bytes: source.read(file.from, file.size) })),
     );
     const absent = [
       ...selection.omitted.map(omissionDiagnostic),

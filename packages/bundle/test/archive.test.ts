@@ -252,3 +252,13 @@ describe("an archive too large to hold in memory", () => {
     await expect(load(await writeZip(altered))).rejects.toThrow("data.bin was changed");
   });
 });
+
+test("a file in a tar keeps its content after a folder of the same name", async () => {
+  const archive = await tarOf([
+    { name: "demo/SKILL.md", content: skillMd("demo") },
+    { name: "demo/notes", type: "directory" },
+    { name: "demo/notes", content: "Kept" },
+  ]);
+  const [skill] = await load(archive);
+  expect(skill?.tree.files[1]?.bytes.toString()).toBe("Kept");
+});

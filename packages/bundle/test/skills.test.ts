@@ -8,11 +8,14 @@ import {
   createFile,
   createManifest,
   createTree,
+  findPlugins,
   findSkills,
   folderSource,
   generateSigningKey,
+  readAtOnce,
   readFolder,
   readTree,
+  validateAt,
 } from "../src/index.js";
 
 const hex = (text: string) => createHash("sha256").update(text).digest("hex");
@@ -148,4 +151,20 @@ test("a manifest cannot claim another name than the header's", () => {
     "manifest.json": String(files["manifest.json"]).replace('"demo"', '"other"'),
   };
   expect(() => found(renamed).skills[0]?.load()).toThrow(/named demo, not other/);
+});
+
+test("validation reports every stand-in that an install refuses", () => {
+  const pointer = `/annex/objects/MD5E-s1024--${"0".repeat(32)}.png\n`;
+  const source = folderSource(scratch({ "SKILL.md": skillMd("demo"), "logo.png": pointer }));
+  const location = { folder: "", entry: "SKILL.md" };
+
+  expect(() => findSkills(source).skills[0]?.load()).toThrow(/git-annex pointer/);
+  expect(validateAt(source, location, { folderName: "demo" }).diagnostics).toMatchObject([
+    { code: "file-stand-in", file: "logo.png" },
+  ]);
+});
+
+test("a plugin.json whose schema is an object stops no search", () => {
+  const source = folderSource(scratch({ "a/plugin.json": '{ "$schema": { "toString": 1 } }' }));
+  expect(readAtOnce(findPlugins(source, {})).plugins).toEqual([]);
 });

@@ -41,6 +41,24 @@ export function isBinary(bytes: Uint8Array): boolean {
   return utf16Order(bytes) === null && bytes.subarray(0, 8000).includes(0);
 }
 
+/**
+ * Whether a text file holds some words, without the cost of decoding it where its bytes can tell.
+ *
+ * @internal
+ */
+export function holdsText(bytes: Buffer, words: string): boolean {
+  return utf16Order(bytes) ? decodeText(bytes).text.includes(words) : bytes.includes(words);
+}
+
+/**
+ * Whatever JSON or YAML gave where text belongs. `String` throws on an object with a key `toString`.
+ *
+ * @internal
+ */
+export function asText(value: unknown): string {
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
 /** Length in code points, which is how the specification counts. */
 export function countCharacters(text: string): number {
   return [...text].length;

@@ -29,7 +29,8 @@ export async function listTar(
 ): Promise<ArchiveListing> {
   const files: ListedFile[] = [];
   const folders: string[] = [];
-  const contents = new Map<string, Unpacked>();
+  /** By each entry's place in the archive, since a name can come twice. */
+  const contents: Unpacked[] = [];
   const seen: string[] = [];
   let total = 0;
 
@@ -40,7 +41,7 @@ export async function listTar(
     async ({ name, type, size = 0, mode = 0, linkname }, content) => {
       const path = normaliseEntryName(name);
       total += size;
-      seen.push(`${size} ${name}`);
+      const index = seen.push(`${size} ${name}`) - 1;
       enforceLimit(limits, "archiveEntries", files.length + folders.length + 1, label);
       enforceLimit(limits, "skillBytes", size, `${path} in ${label}`);
       enforceLimit(limits, "archiveBytes", total, label);
@@ -53,14 +54,14 @@ export async function listTar(
       const isLink = type === "symlink" || type === "link";
       if (isLink) {
         const target = Buffer.from(linkTarget(path, linkname ?? "", type === "link"));
-        contents.set(path, { read: () => target });
+        contents[index] = { read: () => target };
       }
       const kind = isLink
         ? "link"
         : type === "file" || type === "contiguous-file"
           ? "file"
           : "special";
-      const unpacked = (): Unpacked => contents.get(path) as Unpacked;
+      const unpacked = (): Unpacked => contents[index] as Unpacked;
       const facts = { path, kind, size, executable: (mode & 0o100) !== 0 } as const;
       files.push({ ...facts, read: () => unpacked().read(), sha256: () => unpacked().sha256?.() });
     },
@@ -71,10 +72,10 @@ export async function listTar(
     const changed = (): Error => damagedArchive(label, "it changed while it was being read");
     let count = 0;
     await eachEntry(tar, label, limits, async ({ name, size = 0 }, content) => {
-      if (seen[count++] !== `${size} ${name}`) throw changed();
-      const path = normaliseEntryName(name);
+      const index = count++;
+      if (seen[index] !== `${size} ${name}`) throw changed();
       const unpacked = await keep(content, size);
-      if (!contents.has(path)) contents.set(path, unpacked);
+      contents[index] ??= unpacked;
     });
     if (count !== seen.length) throw changed();
   };

@@ -99,15 +99,15 @@ function opener(source: FileSource, options: LocateOptions, skipped: SkippedPath
   return (path) => {
     try {
       enforceLimit(options.limits ?? DEFAULT_LIMITS, "entryBytes", source.facts(path).size, path);
-      const bytes = source.read(path);
-      const { value, faulty } = parseJson(bytes);
+      const { text } = decodeText(source.read(path));
+      const { value, faulty } = parseJson(text);
       if (faulty && /marketplace\.json$/i.test(path)) {
         skipped.push({
           path,
           reason: "it is not valid JSON, so plugins in it may have been missed",
         });
       }
-      return { json: recordOf(value), text: decodeText(bytes).text };
+      return { json: recordOf(value), text };
     } catch (error) {
       skipped.push({ path, reason: expected(error).message.replace(/\.$/, "") });
       return { json: {}, text: "" };
@@ -206,7 +206,7 @@ function isForAgents(
   { folder, usual, isSkill }: Candidate,
   manifest: Json,
 ): boolean {
-  if (/agent-plugins/.test(String(manifest.$schema))) return true;
+  if (/agent-plugins/.test(textOf(manifest.$schema) ?? "")) return true;
   if (isSkill) return Object.values(CONFIGS).some(([key]) => key in manifest);
   const hasParts = usual.length > 0 || source.kindOf(below(folder, "skills")) !== null;
   return hasParts || [...COMPONENT_KEYS, "skills"].some((key) => key in manifest);

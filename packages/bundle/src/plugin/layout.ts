@@ -1,6 +1,6 @@
 // What a plugin brings besides skills, whether it lies in the usual place, inline, or at a named path.
 import { posix } from "node:path";
-import { isRecord } from "@skillberth/schema";
+import { decodeText, isRecord } from "@skillberth/schema";
 import { below, isWithin } from "../paths.js";
 import type { SkillTree } from "../tree.js";
 import {
@@ -54,7 +54,7 @@ export function* readLayout(
     paths.filter((path) => isWithin(folder.toLowerCase(), path.toLowerCase()));
   const open = (file: string, isManifest: boolean): unknown => {
     if (!layout.configs.has(file))
-      layout.configs.set(file, { ...parseJson(read(file)), isManifest });
+      layout.configs.set(file, { ...parseJson(decodeText(read(file)).text), isManifest });
     return layout.configs.get(file)?.value;
   };
 

@@ -1,4 +1,4 @@
-import { decodeText, isRecord, isVastJson } from "@skillberth/schema";
+import { isRecord, isVastJson } from "@skillberth/schema";
 import { type ParseError, parse } from "jsonc-parser";
 
 export type Json = Record<string, unknown>;
@@ -17,8 +17,7 @@ export function readAtOnce<T>(reading: Reading<T>): T {
 }
 
 /** Some agents allow comments and trailing commas. What a fault leaves readable is still returned. */
-export function parseJson(bytes: Uint8Array): { value: unknown; faulty: boolean } {
-  const { text } = decodeText(bytes);
+export function parseJson(text: string): { value: unknown; faulty: boolean } {
   if (isVastJson(text)) return { value: undefined, faulty: true };
   const errors: ParseError[] = [];
   try {
