@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { writeZip } from "@skillberth/bundle";
-import { type Diagnostic, suggestName } from "@skillberth/schema";
-import { contains, loadConfig, realPath, scopeFor, type Workspace } from "@skillberth/workspace";
-import { note } from "./codes.js";
+import { suggestName } from "@skillberth/schema";
+import { loadConfig, realPath, scopeFor, type Workspace } from "@skillberth/workspace";
 import { writeArtifacts } from "./output.js";
+import { partsLeftIn, pluginAround } from "./plugin-around.js";
 import { failed, Renderer } from "./renderer.js";
 import type { ExportRequest, ExportResult } from "./request.js";
 import { gatheringRoot } from "./root.js";
@@ -19,9 +18,6 @@ const TARGETS = {
   marketplace: marketplaceTarget,
 };
 
-const MANIFESTS = [".claude-plugin/plugin.json", ".codex-plugin/plugin.json", "plugin.json"];
-const OTHER_PARTS = ["agents", "commands", "hooks", "bin", ".mcp.json", "mcp.json", ".lsp.json"];
-
 /** Whether a target puts all the skills in one output. */
 export function isSetTarget(target: string): target is keyof typeof TARGETS {
   return Object.hasOwn(TARGETS, target);
@@ -33,6 +29,7 @@ export async function* exportSet(
   request: ExportRequest & { target: keyof typeof TARGETS },
 ): AsyncGenerator<ExportResult> {
   const target = TARGETS[request.target];
+  const { author, limits } = loadConfig(workspace);
   const renderer = new Renderer(workspace, request);
   const skills: Member[] = [];
   const results: ExportResult[] = [];
@@ -44,7 +41,7 @@ export async function* exportSet(
         const plugin = pluginAround(path, request.root ?? gatheringRoot(workspace, path));
         const diagnostics = [
           ...skill.diagnostics,
-          ...(plugin && !plugins.has(plugin) ? partsLeftIn(plugin) : []),
+          ...(plugin && !plugins.has(plugin) ? partsLeftIn(plugin, limits) : []),
         ];
         if (plugin) plugins.add(plugin);
         const member = { ...skill, diagnostics, plugin: plugin && basename(plugin) };
@@ -65,7 +62,7 @@ export async function* exportSet(
   const files = target.render(skills, {
     ...request.plugin,
     name,
-    author: loadConfig(workspace).author,
+    author,
   });
   const content = /\.zip$/i.test(file) ? await writeZip(files) : files;
   const backups = await writeArtifacts([{ path: file, content }], {
@@ -83,19 +80,4 @@ export async function* exportSet(
       backups: index === 0 ? backups : [],
     };
   }
-}
-
-/** The folder of the plugin that a skill lies in, within `root`. */
-function pluginAround(skill: string, root: string): string | null {
-  for (let at = dirname(realPath(skill)); contains(realPath(root), at); at = dirname(at)) {
-    if (MANIFESTS.some((manifest) => existsSync(join(at, manifest)))) return at;
-    if (at === dirname(at)) break;
-  }
-  return null;
-}
-
-function partsLeftIn(plugin: string): Diagnostic[] {
-  const parts = OTHER_PARTS.filter((part) => existsSync(join(plugin, part)));
-  const message = `Only skills are exported, so ${parts.join(", ")} of its plugin ${basename(plugin)} stay behind.`;
-  return parts.length > 0 ? [note("plugin-parts-left-out", message, "SKILL.md")] : [];
 }

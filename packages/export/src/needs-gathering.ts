@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { entryFileOf, type SkillFile, type SkillTree } from "@skillberth/bundle";
-import { decodeText, readHeader } from "@skillberth/schema";
+import { decodeText, holdsText, readHeader } from "@skillberth/schema";
 import { basesFor, Places } from "./gather/resolve.js";
 import { isFirm, parentOf, type Reference } from "./scan/reference.js";
 import { Scans, scannerFor } from "./scan/scan-file.js";
@@ -73,7 +73,7 @@ function looksMeant(reference: Reference, file: string): boolean {
 }
 
 function lacksDeclared(entry: Buffer, paths: readonly string[]): boolean {
-  if (!entry.includes("dependencies")) return false;
+  if (!holdsText(entry, "dependencies")) return false;
   const { tools, services, workflows } = readHeader(entry).header.dependencies;
   const names = new Set(
     paths.flatMap((path) => path.split("/")).flatMap((name) => [name, posix.parse(name).name]),

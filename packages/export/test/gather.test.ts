@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { generateSigningKey, readFolder } from "@skillberth/bundle";
-import { DEFAULT_LIMITS } from "@skillberth/schema";
+import { DEFAULT_LIMITS, encodeText } from "@skillberth/schema";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { scratch, skillMd } from "../../../test/support/sandbox.js";
@@ -410,5 +410,20 @@ describe("choosing files", () => {
     const first = await exported(project);
     rmSync(first.root, { recursive: true });
     expect((await exported(project)).manifest).toEqual(first.manifest);
+  });
+});
+
+describe.each(["utf-16le", "utf-16be"] as const)("saved as %s", (encoding) => {
+  const saved = (text: string) => encodeText({ text, encoding, bom: true });
+
+  test("a private key is left out", async () => {
+    const key = saved(generateSigningKey().privateKey);
+    const { codes } = await exported({ ...demo(""), "skills/demo/signing.pem": key });
+    expect(codes).toEqual(["warning secret-left-out"]);
+  });
+
+  test("a header's dependency needs gathering", async () => {
+    const entry = saved(skillMd("demo", { header: declares("tools: [count]") }));
+    expect(await needsGathering(readFolder(scratch({ "SKILL.md": entry })))).toEqual(["SKILL.md"]);
   });
 });

@@ -67,7 +67,7 @@ test("a marketplace keeps plugins together, and gives each what its skills need"
   const { codes, read, output } = await exportAll(
     {
       "sales/.claude-plugin/plugin.json": '{"name": "sales"}',
-      "sales/.mcp.json": "{}",
+      "sales/.mcp.json": '{ "crm": { "command": "crm" } }',
       "sales/skills/brief/SKILL.md": skillMd("brief"),
       "sales/skills/call/SKILL.md": skillMd("call"),
       "skills/brief/SKILL.md": skillMd("brief", {
@@ -93,4 +93,20 @@ test("a marketplace keeps plugins together, and gives each what its skills need"
     "sales/skills/call/SKILL.md",
   ]);
   expect(codes).toEqual(["brief plugin-parts-left-out", "claude-api plugin-renamed"]);
+});
+
+test.each([
+  [".claude-plugin/plugin.json", '{ "mcpServers": { "crm": { "command": "crm" } } }', "crm"],
+  ["gemini-extension.json", '{ "mcpServers": { "crm": { "command": "crm" } } }', "crm"],
+  [".cursor-plugin/plugin.json", '{ "rules": "./house" }', "tone"],
+])("what %s brings is reported as left out of a set", async (manifest, content, part) => {
+  const files = {
+    [`sales/${manifest}`]: content,
+    "sales/house/tone.md": "Be brief.\n",
+    "sales/skills/call/SKILL.md": skillMd("call"),
+  };
+  const { results } = await exportAll(files, "claude-plugin");
+  expect(results[0]?.diagnostics).toMatchObject([
+    { code: "plugin-parts-left-out", message: expect.stringContaining(part) },
+  ]);
 });

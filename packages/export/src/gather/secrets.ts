@@ -1,4 +1,4 @@
-import { decodeText } from "@skillberth/schema";
+import { decodeText, holdsText } from "@skillberth/schema";
 
 const ENV_FILE = /^\.env(?:rc|[._-].*)?$|\.env$/i;
 const SAMPLE = /(?:^|[._-])(?:example|sample|template|dist)(?:$|[._-])/i;
@@ -17,11 +17,7 @@ export function secretIn(
   const name = path.slice(path.lastIndexOf("/") + 1);
   if (ENV_FILE.test(name) && !SAMPLE.test(name)) return "an environment file";
   if (KEY_FILE.test(name)) return "a private key";
-  if (
-    bytes.length > MAX_KEY_FILE_BYTES ||
-    !(bytes.includes("PRIVATE KEY") || bytes.includes("PRIVATE KEY", 0, "utf16le"))
-  )
-    return null;
+  if (bytes.length > MAX_KEY_FILE_BYTES || !holdsText(bytes, "PRIVATE KEY")) return null;
   const pattern = /\.json$/i.test(name)
     ? SERVICE_ACCOUNT
     : /\.(?:pem|key|asc|crt)$|^[^.]*$/i.test(name)

@@ -1,5 +1,5 @@
 import type { SkillFile } from "@skillberth/bundle";
-import { decodeText, isBinary, isMarkdown } from "@skillberth/schema";
+import { decodeText, holdsText, isBinary, isMarkdown } from "@skillberth/schema";
 import { type Language, languageOfFile, languageOfShebang } from "@skillberth/syntax";
 import type { Scripting } from "./code.js";
 import { markdownScanner, settingsScanner } from "./markdown.js";
@@ -41,7 +41,7 @@ const SCANNERS: Partial<Record<Language, Scanner>> = {
 export function scannerFor({ path, bytes }: ScannedFile): Scanner | null {
   if (isMarkdown(path)) return markdownScanner;
   if (/\.(?:json|ya?ml|toml|txt)$/i.test(path))
-    return bytes.includes(PLUGIN_VARIABLE) ? settingsScanner : null;
+    return holdsText(bytes, PLUGIN_VARIABLE) ? settingsScanner : null;
   const language = /\.[^./]+$/.test(path)
     ? languageOfFile(path)
     : languageOfShebang(bytes.toString("latin1", 0, 100));

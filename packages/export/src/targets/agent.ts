@@ -1,6 +1,7 @@
 import { dirname, join, resolve, sep } from "node:path";
 import { createFile, createTree, entryFileOf, type SkillFile } from "@skillberth/bundle";
 import {
+  asText,
   isRecord,
   readHeader,
   SkillberthError,
@@ -117,7 +118,7 @@ function agentFields(skill: PreparedExport, hasFiles: boolean): Record<string, u
   const listed =
     settings.tools === undefined
       ? allowedTools
-      : [settings.tools].flat().flatMap((tools) => String(tools).split(/,\s*(?![^(]*\))/));
+      : [settings.tools].flat().flatMap((tools) => asText(tools).split(/,\s*(?![^(]*\))/));
   const names = listed.map((tool) => tool.replace(/\(.*/s, "").trim());
   const tools = new Set(names.length > 0 && hasFiles ? [...names, "Read"] : names);
   return {
