@@ -42,6 +42,9 @@ function keyOf(node: Syntax | undefined, l: Lowering): string | null {
 
 function field(node: Syntax, l: Lowering): Field {
   const [first] = node.children;
+  // A computed key is code too.
+  if (node.type === "pair" && first?.type === "computed_property_name")
+    return { key: null, value: asBlock(node, l) };
   if (node.type.startsWith("pair")) return { key: keyOf(first, l), value: l.field(node, "value") };
   const value = l.one(node);
   if (value.kind === "function") return { key: value.name ?? null, value };

@@ -64,9 +64,11 @@ function linesOf(strings: readonly Written[]): Written[] {
   for (const { text, from, to } of strings) {
     for (const { 0: part, index } of text.matchAll(/[^\n]*\n|[^\n]+/g)) {
       const end = index + part.length === text.length ? to : from + index + part.length;
-      if (open) Object.assign(open, { text: open.text + part, to: end });
-      else lines.push({ text: part, from: from + index, to: end });
-      open = /(?<!\\)\n$/.test(part) ? undefined : lines.at(-1);
+      // Editors on Windows keep their line endings in the strings.
+      const line = part.replace(/\r\n$/, "\n");
+      if (open) Object.assign(open, { text: open.text + line, to: end });
+      else lines.push({ text: line, from: from + index, to: end });
+      open = /(?<!\\)\n$/.test(line) ? undefined : lines.at(-1);
     }
   }
   return lines;

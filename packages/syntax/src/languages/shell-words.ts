@@ -1,4 +1,11 @@
-import type { ParameterExpansionPart, ParsedScript, Word, WordPart } from "unbash";
+import {
+  forEachChild,
+  type ParameterExpansionPart,
+  type ParsedScript,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from "unbash";
 import { type Extent, type Node, nameAt, nodeAt, textAt, unknownAt } from "../form.js";
 
 /** What lowering a word needs from the script that it stands in. */
@@ -52,16 +59,36 @@ function partOf(part: WordPart, words: Words): Node {
     case "DoubleQuoted":
       return partsOf(part.parts, extent, words);
     case "ArithmeticExpansion":
-      return unknownAt(extent);
+      return unknownAt(extent, substitutionsIn(part, words));
+    case "Glob":
+    case "ExtendedGlob":
+      return after(
+        substitutionsIn(part, words),
+        textAt(extent, words.restore("value" in part ? part.value : part.text)),
+      );
     case "BraceExpansion": {
       const options = part.text.slice(1, -1).split(",");
       return options.length > 1 && /^[\w.,/-]+$/.test(options.join())
         ? nodeAt(extent, { kind: "either", options: options.map((one) => textAt(extent, one)) })
-        : textAt(extent, part.text);
+        : after(substitutionsIn(part, words), textAt(extent, part.text));
     }
     default:
-      return textAt(extent, words.restore("value" in part ? part.value : part.text));
+      return textAt(extent, words.restore(part.value));
   }
+}
+
+/** What `$(…)` runs within a part whose own value is not worked out. */
+function substitutionsIn(node: SyntaxNode, words: Words, found: Node[] = []): Node[] {
+  if (!("script" in node)) forEachChild(node, (child) => void substitutionsIn(child, words, found));
+  else if (node.script) {
+    const extent = words.at(node);
+    found.push(nodeAt(extent, { kind: "output", body: words.script(node.script, extent) }));
+  }
+  return found;
+}
+
+function after(effects: Node[], value: Node): Node {
+  return effects.length === 0 ? value : nodeAt(value, { kind: "block", body: [...effects, value] });
 }
 
 function variable(name: string, extent: Extent): Node {
@@ -77,14 +104,15 @@ function variable(name: string, extent: Extent): Node {
 function expansion(part: ParameterExpansionPart, extent: Extent, words: Words): Node {
   const { parameter, prefix, index, operation } = part;
   let value = variable(parameter, extent);
-  if (prefix) return nodeAt(extent, { kind: "test", parts: [value] });
+  if (prefix)
+    return nodeAt(extent, { kind: "test", parts: [value, ...substitutionsIn(part, words)] });
   if (index?.text === "*") value = method(value, "join", [textAt(extent, " ")]);
   else if (index && index.text !== "@" && parameter !== "BASH_SOURCE")
     value = nodeAt(extent, { kind: "member", object: value, key: wordOf(index, words) });
 
   if (operation?.type === "Default") {
+    if (operation.operator.endsWith("?")) return after(substitutionsIn(operation, words), value);
     const operand = wordOf(operation.operand, words);
-    if (operation.operator.endsWith("?")) return value;
     if (operation.operator.endsWith("+"))
       return nodeAt(extent, { kind: "block", body: [value, operand] });
     const options = operation.operand.text === "" ? [value] : [value, operand];
@@ -99,7 +127,7 @@ function expansion(part: ParameterExpansionPart, extent: Extent, words: Words): 
     if (removed === "%/*")
       return nodeAt(extent, { kind: "call", callee, args: [value], named: [] });
   }
-  return operation ? unknownAt(extent, [value]) : value;
+  return operation ? unknownAt(extent, [value, ...substitutionsIn(operation, words)]) : value;
 }
 
 function method(object: Node, name: string, args: Node[]): Node {

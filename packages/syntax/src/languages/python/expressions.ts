@@ -164,6 +164,7 @@ export class Expressions extends Tokens {
   protected subscript(): Node | null {
     const parts: Node[] = [];
     const { from } = this;
+    const latest = this.calls.at(-1);
     let isPlain = true;
     while (!this.eat("]")) {
       if (this.eat(":") || this.eat(",") || this.eat("=")) isPlain = false;
@@ -171,9 +172,7 @@ export class Expressions extends Tokens {
       else parts.push(this.expression());
     }
     if (isPlain) return parts[0] ?? this.fail();
-    return parts.some(({ kind }) => kind === "call")
-      ? { kind: "test", parts, from, to: this.last }
-      : null;
+    return this.calls.at(-1) === latest ? null : { kind: "test", parts, from, to: this.last };
   }
 
   #nested(): Node {
@@ -256,7 +255,10 @@ export class Expressions extends Tokens {
     const args: Node[] = [];
     const named: Field[] = [];
     this.arguments(args, named);
-    if (callee.kind === "name" && callee.name === "super") return callee;
+    if (callee.kind === "name" && callee.name === "super")
+      return args.length === 0
+        ? callee
+        : { kind: "block", body: [...args, callee], from, to: this.last };
     const call: Node = { kind: "call", callee, args, named, from, to: this.last };
     const { calls } = this;
     while (calls.length > 0 && (calls[calls.length - 1] as Node).from >= from) calls.pop();
@@ -318,7 +320,9 @@ export class Expressions extends Tokens {
     this.next();
     while (this.type !== "}") {
       const { type } = this;
+      const latest = this.calls.at(-1);
       const key = this.item();
+      const keyCalls = this.calls.at(-1) !== latest;
       const value = this.eat(":") ? this.item() : key;
       if (fields.length === 0) isSet = value === key && type !== "**";
       if (this.#isAtFor) {
@@ -328,7 +332,7 @@ export class Expressions extends Tokens {
         return isSet ? loop : { kind: "derived", parts: [loop], from, to: this.last };
       }
       const isNamed = value !== key && key.kind === "text";
-      if (value !== key && key.kind === "call") fields.push({ key: null, value: key });
+      if (value !== key && keyCalls) fields.push({ key: null, value: key });
       fields.push({ key: isNamed ? key.text : null, value });
       if (!this.eat(",")) break;
     }

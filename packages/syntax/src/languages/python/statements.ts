@@ -1,6 +1,7 @@
 import {
   type Binding,
   type Extent,
+  type Field,
   type Form,
   type Node,
   nameAt,
@@ -168,7 +169,9 @@ class Statements extends Expressions {
     if (this.eat("[")) this.subscript();
     if (isClass) {
       const bases: Node[] = [];
-      if (this.eat("(")) this.arguments(bases, []);
+      const keywords: Field[] = [];
+      if (this.eat("(")) this.arguments(bases, keywords);
+      for (const { value } of keywords) body.push(value);
       this.#suite(indent, body);
       for (const member of body) this.#bindSelf(member);
       outer.push({ kind: "class", name: written, bases, body, from, to: this.last });
