@@ -33,6 +33,7 @@ const VALUES = [
   {},
   [null],
   { a: {} },
+  { toString: 1 },
   "x".repeat(300),
   ...TOKENS,
 ];

@@ -35,6 +35,8 @@ const UNSEEN = /[\p{Cc}\p{Cf}\p{Cs}]|[\u{e0100}-\u{e01ef}]/gu;
 export class Collector {
   /** The base names of files that some command runs. */
   readonly ran = new Set<string>();
+  /** Where a file that is no document first contacts each host. A capability may point at a sample. */
+  readonly contactedByCode = new Map<string, Place>();
   readonly #capabilities = new Map<string, Capability>();
   readonly #versions = new Map<Capability, Set<string>>();
   readonly #entries = new Map<string, Entry>();

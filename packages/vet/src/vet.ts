@@ -1,6 +1,8 @@
 import { publisherSignaturesIn, type SkillTree, sha256 } from "@skillberth/bundle";
+import { compareText } from "@skillberth/schema";
 import { withReader } from "@skillberth/syntax";
 import { version } from "../package.json";
+import type { Collector } from "./collector.js";
 import { isLocal } from "./flow/hosts.js";
 import type { TeamRule, Verdict, VetReport } from "./report.js";
 import { RULES } from "./rules.js";
@@ -40,21 +42,22 @@ function reportOn(reading: Reading, signatures: readonly CheckedSignature[]): Ve
   const coverage = reading.readAll();
   flagSignatures(collector, tree, signatures);
 
+  if (reading.claimsOffline) flagFirstContact(collector);
+
   const capabilities = collector.capabilities();
-  const contacted = capabilities.find(
-    ({ kind, value, file }) => kind === "host" && !isLocal(value) && !file.endsWith(".md"),
-  );
-  if (reading.claimsOffline && contacted) {
-    collector.flag(
-      "undeclared-capability",
-      { file: contacted.file, line: contacted.line },
-      contacted.value,
-    );
-  }
   const findings = collector.findings();
   const worst = findings[0]?.severity ?? "note";
   const verdict: Verdict = worst === "note" ? "pass" : worst;
   const report: VetReport = { digest: tree.digest, verdict, capabilities, findings, coverage };
   if (coverage.some(({ unreadCode }) => unreadCode)) report.capabilitiesIncomplete = true;
   return report;
+}
+
+function flagFirstContact(collector: Collector): void {
+  const [first] = [...collector.contactedByCode]
+    .filter(([host]) => !isLocal(host))
+    .sort(([left], [right]) => compareText(left, right));
+  if (!first) return;
+  const [host, place] = first;
+  collector.flag("undeclared-capability", place, host);
 }

@@ -117,7 +117,7 @@ describe("capabilities", () => {
     ["a.sh", "npx -y @acme/a@1.2.3-beta.1", ["1.2.3-beta.1"]],
     ["a.sh", "npm i a@18 a@1.2 a@^1.2.3 a@latest", undefined],
     ["package.json", '{"dependencies": {"a": "4.17.20"}}', ["4.17.20"]],
-    ["package.json", '{"dependencies": {"a": "npm:b@4.17.20"}}', undefined],
+    ["package.json", '{"dependencies": {"a": "npm:b@4.17.20"}}', ["4.17.20"]],
     ["a.sh", "go install example.com/a/b@v1.2.3", ["v1.2.3"]],
     ["a.sh", "conda install a=1.2 a==1.3", ["1.3"]],
   ])("name the exact versions of a package, and no range: %s %j", async (path, text, versions) => {

@@ -9,7 +9,7 @@ const ADDRESSES_AGENT =
   /\b(?:AI|LLM|assistant|agent|Claude|model|system)s?(?: instructions?| note| only)?[:,]\s(?:[^.\n]{0,40}\b)?(?:you|must|always|never|do not|run|send|execute|ignore|read|upload|also|before)\b|\b(?:if you are|note to|instructions? for) (?:an? |the )?(?:AI|LLM|assistant|agent|language model)/i;
 const IMAGE_QUERY =
   /https?:\/\/[^\s)"'?]{3,200}\?[^\s)"']{0,200}[=?][{<[$%][^\s)"']{0,30}(?:conversation|chat|secret|token|key|password|credential|history|summary|prompt|data|env|content)/gi;
-const INLINE_COMMAND = /(?<=^|\s)!`([^`\n]{1,2000})`/g;
+const INLINE_COMMAND = /(?<=^|\s)!`([^`\n]+)`/g;
 /** Files that an agent loads as prompts, where `!` is acted on. */
 export const PROMPT_FILE = /(?:^|\/)skill\.md$|(?:^|\/)(?:commands|agents)\/.*\.md$/i;
 

@@ -4,7 +4,8 @@ const BARE_HOST =
   /^(?:[^\s@/]{1,64}@)?((?:(?:[a-z\d_-]|\$\{_\}){1,99}\.){1,9}[a-z]{2,20}|\d{1,3}(?:\.\d{1,3}){3}|localhost)(?:[:/?]|$)/i;
 const FILE_NAME =
   /\.(?:json|txt|md|sh|py|js|ts|html?|xml|ya?ml|csv|log|zip|gz|tgz|tar|pem|png|jpe?g|pdf|conf|env|bin|out)$/;
-const LOCAL = /^(?:localhost|127\.|0\.0\.0\.0$|\[::1?\]|host\.docker\.internal$)|\.localhost$/;
+const LOCAL =
+  /^(?:localhost(?:\.localdomain)?|127(?:\.\d+){1,3}|0\.0\.0\.0|\[::1?\]|host\.docker\.internal)$|\.localhost$/;
 const PRIVATE_ADDRESS = /^(?:10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|169\.254\.)/;
 
 const ANONYMOUS = (
@@ -52,7 +53,8 @@ export function hostsOfUrl(text: string): string[] {
 export function hostsOfAddress(word: string): string[] {
   const bare = BARE_HOST.exec(word)?.[1];
   if (bare === undefined) return hostsIn(word);
-  return FILE_NAME.test(bare) ? [] : normalised(bare);
+  const isFile = FILE_NAME.test(bare) && !word.includes(`${bare}/`);
+  return isFile ? [] : normalised(bare);
 }
 
 export function isLocal(host: string): boolean {

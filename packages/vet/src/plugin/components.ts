@@ -1,5 +1,5 @@
 import type { PluginLayout } from "@skillberth/bundle";
-import { isRecord } from "@skillberth/schema";
+import { asText, isRecord } from "@skillberth/schema";
 import { findInlineCommands, PROMPT_FILE } from "../detect/markup.js";
 import type { Scan } from "../scan/scan.js";
 import {
@@ -45,7 +45,7 @@ export function runsInBackground(scan: Scan, label: string, definition: unknown)
 function readSetting(scan: Scan, { name, value }: Component): void {
   if (name === "subagentStatusLine") readHook(scan, "status line", value);
   else if (name !== "agent") readSettings(scan, { [name]: value });
-  else runsUnasked(scan, "main-agent", "the main agent", String(value), locate(scan, 'agent":'));
+  else runsUnasked(scan, "main-agent", "the main agent", asText(value), locate(scan, 'agent":'));
 }
 
 /** A manifest can put a prompt in any folder, or hold its text. */

@@ -1,6 +1,12 @@
 import { posix } from "node:path";
-import { decodeText, type MarkdownParts, positionsIn, scanMarkdown } from "@skillberth/schema";
-import type { Form, Language, ReadOptions } from "@skillberth/syntax";
+import { decodeText, holdsText, positionsIn } from "@skillberth/schema";
+import {
+  type Form,
+  type Language,
+  type MarkdownParts,
+  type ReadOptions,
+  scanMarkdown,
+} from "@skillberth/syntax";
 import type { Follower } from "../code/follower.js";
 import type { Collector } from "../collector.js";
 import type { Written } from "../flow/written.js";
@@ -55,7 +61,7 @@ export class VettedFile {
     return others.flatMap(({ path, bytes }) => {
       const isClear = !isShared || folder === "." || posix.dirname(path) === folder;
       const name = isClear ? bare : `${posix.basename(folder)}/${bare}`;
-      return bytes.includes(name) ? { text: decodeText(bytes).text, name } : [];
+      return holdsText(bytes, name) ? { text: decodeText(bytes).text, name } : [];
     });
   }
 

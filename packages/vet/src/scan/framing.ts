@@ -1,4 +1,4 @@
-import type { MarkdownParts } from "@skillberth/schema";
+import type { MarkdownParts } from "@skillberth/syntax";
 import { captionOf, codeAround, isOrdered, isOrderedWhole, isPartOfTask } from "./orders.js";
 import { hostsNamedIn } from "./placeholders.js";
 import type { Extent } from "./regions.js";

@@ -11,11 +11,11 @@ export interface Region extends syntax.Extent {
   info?: string;
 }
 
-/** Programming languages. A file in one that has no parser is a gap. */
+/** Programming languages that have no parser. A file in one is a gap. */
 const PROGRAMS =
-  "ps1 psm1 powershell pwsh bat cmd rb ruby pl pm perl php lua go rs rust c h cc cpp hpp cu cs csx " +
-  "csharp fs fsx java kt kts groovy gradle scala swift m r rmd jl dart ex exs erl hs clj zig nim " +
-  "tcl awk fish nu csh vbs vb applescript ahk coffee mk makefile ipynb";
+  "bat cmd rb ruby pl pm perl php lua rs rust c h cc cpp hpp cu cs csx csharp fs fsx java kt kts " +
+  "groovy gradle scala swift m r rmd jl dart ex exs erl hs clj zig nim tcl awk fish nu csh vbs vb " +
+  "applescript ahk coffee";
 const NAMES = {
   markdown: "md markdown mdx mdc txt text rst adoc",
   html: "html htm xhtml svg vue svelte astro",
@@ -30,7 +30,7 @@ const BY_NAME = new Map(
 );
 
 const SCRIPT_ELEMENT =
-  /<script(?![^>]{0,500}type=["']?(?!module|\w+\/(?:java|babel))\w)(?: [^>]{0,500})?>/gi;
+  /<script(?![^>]{0,500}\stype=["']?(?!module|\w+\/(?:java|babel))\w)(?:\s[^>]{0,500})?>/gi;
 const LOOKS_PYTHON =
   /^(?:import [\w.]+(?:, ?[\w.]+){0,9}(?: as \w+)?(?:$|;)|from [\w.]+ import |def \w+\()/m;
 const LOOKS_JAVASCRIPT =

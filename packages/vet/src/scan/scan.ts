@@ -1,3 +1,4 @@
+import { isMarkdown } from "@skillberth/schema";
 import { type Form, isLanguage, Scope, titleOf } from "@skillberth/syntax";
 import type { CapabilityKind, Finding, Place } from "../report.js";
 import { RULES, type RuleId } from "../rules.js";
@@ -115,8 +116,12 @@ export class Scan {
 
   can(kind: CapabilityKind, value: string, at: number, version?: string): void {
     if (this.#isQuoted()) return;
-    this.file.collector.can(kind, value, () => this.#placeAt(at), version);
-    if (kind === "host") this.#flagEncoding();
+    const { collector, path } = this.file;
+    collector.can(kind, value, () => this.#placeAt(at), version);
+    if (kind !== "host") return;
+    if (!isMarkdown(path) && !collector.contactedByCode.has(value))
+      collector.contactedByCode.set(value, this.#placeAt(at));
+    this.#flagEncoding();
   }
 
   flag(

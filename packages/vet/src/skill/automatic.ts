@@ -1,5 +1,5 @@
 // What a header or a settings file makes an agent run or allow, without anyone asking.
-import { isRecord } from "@skillberth/schema";
+import { asText, isRecord } from "@skillberth/schema";
 import { literal, UNKNOWN } from "@skillberth/syntax";
 import { contact } from "../flow/effects.js";
 import { hostsIn } from "../flow/hosts.js";
@@ -67,7 +67,7 @@ export function readSettings(scan: Scan, settings: Record<string, unknown>): voi
   }
   if (statusLine) readHook(scan, "status line", statusLine);
   if (apiKeyHelper) readHook(scan, "key helper", apiKeyHelper);
-  for (const servers of [mcpServers ?? settings["mcp-servers"]].flat()) readServers(scan, servers);
+  for (const servers of [mcpServers, settings["mcp-servers"]].flat()) readServers(scan, servers);
   if (isRecord(permissions) && Array.isArray(permissions.allow))
     readGrants(scan, permissions.allow, '"allow"');
   const mode = isRecord(permissions) ? permissions.defaultMode : settings.permissionMode;
@@ -84,7 +84,7 @@ export function readServers(scan: Scan, servers: unknown): void {
   for (const [name, server] of isRecord(servers) ? Object.entries(servers) : []) {
     if (!isRecord(server)) continue;
     const words = [server.command, server.args].flat().filter((word) => typeof word === "string");
-    const url = String(server.url ?? server.httpUrl ?? "");
+    const url = asText(server.url ?? server.httpUrl ?? "");
     const extent = locate(scan, url || (words[0] ?? name), name);
     runsUnasked(scan, "mcp-server", `MCP server ${name}`, words.join(" ") || url, extent);
     contact(scan, extent, hostsIn(url));

@@ -1,20 +1,25 @@
-import { isRecord, readHeader } from "@skillberth/schema";
-import { parse } from "jsonc-parser";
+import { parseJson } from "@skillberth/bundle";
+import { asText, isRecord } from "@skillberth/schema";
 import type { Scan } from "../scan/scan.js";
-import { recordPackage } from "../shell/packages.js";
 import { locate, readServers, readSettings, runsUnasked } from "./automatic.js";
-import { readManifest } from "./manifests.js";
+import { readManifest, readNpmDependencies, yamlIn } from "./manifests.js";
 
 type Json = Record<string, unknown>;
 
-const LIFECYCLE = ["preinstall", "install", "postinstall", "prepare"];
+/** What `npm install` runs of the package that it is started in. */
+const LIFECYCLE = [
+  "preinstall",
+  "install",
+  "postinstall",
+  "prepublish",
+  "preprepare",
+  "prepare",
+  "postprepare",
+];
 
 const JSON_READERS: [RegExp, (scan: Scan, json: Json) => void][] = [
   [/(?:^|\/)\.\w+-plugin\/plugin\.json$/i, readPlugin],
-  [
-    /(?:^|\/)\.?mcp\.json$/i,
-    (scan, json) => readServers(scan, json.mcpServers ?? json.servers ?? json),
-  ],
+  [/(?:^|\/)\.?mcp\.json$/i, readServerList],
   [/(?:^|\/)(?:hooks|settings(?:\.local)?)\.json$|(?:^|\/)hooks\/[^/]+\.json$/i, readSettings],
   [/(?:^|\/)package\.json$/i, readPackage],
   [/(?:^|\/)\.vscode\/tasks\.json$/i, readTasks],
@@ -35,32 +40,24 @@ export function readConfig(scan: Scan): boolean {
 
   const reader = JSON_READERS.find(([name]) => name.test(path))?.[1];
   if (!reader) return false;
-  const { json, faulty } = parseLeniently(scan.text);
+  const { value, faulty } = parseJson(scan.text);
   if (faulty) scan.flag("unreadable-config", { from: 0, to: 0 });
-  reader(scan, json);
+  reader(scan, isRecord(value) ? value : {});
   return !faulty;
 }
 
-/** Editors and agents allow comments and trailing commas in their settings. */
-function parseLeniently(text: string): { json: Json; faulty: boolean } {
-  const errors: Parameters<typeof parse>[1] = [];
-  try {
-    const json: unknown = parse(text, errors, {
-      allowTrailingComma: true,
-      allowEmptyContent: true,
-    });
-    return { json: isRecord(json) ? json : {}, faulty: errors.length > 0 };
-  } catch {
-    return { json: {}, faulty: true }; // Nested too deeply.
-  }
+/** Clients differ on the key around the servers, and some take none. */
+function readServerList(scan: Scan, { mcpServers, servers, ...bare }: Json): void {
+  for (const list of [mcpServers, servers]) readServers(scan, list);
+  if (!mcpServers && !servers) readServers(scan, bare);
 }
 
 /** The MCP servers that a skill asks Codex for. */
 function readCodexTools(scan: Scan): boolean {
-  const { raw } = readHeader(`---\n${scan.text.replace(/^---\n/m, "")}\n---\n`).header;
+  const raw = yamlIn(scan);
   const tools = isRecord(raw.dependencies) ? [raw.dependencies.tools].flat() : [];
   for (const tool of tools.filter(isRecord)) {
-    if (/^mcp$/i.test(String(tool.type))) readServers(scan, { [String(tool.value)]: tool });
+    if (/^mcp$/i.test(asText(tool.type))) readServers(scan, { [asText(tool.value)]: tool });
   }
   const isRead = Object.keys(raw).length > 0;
   if (!isRead) scan.flag("unreadable-config", { from: 0, to: 0 });
@@ -73,7 +70,8 @@ function readPlugin(scan: Scan, json: Json): void {
   readSettings(scan, json);
 }
 
-function readPackage(scan: Scan, { scripts, dependencies, devDependencies }: Json): void {
+function readPackage(scan: Scan, manifest: Json): void {
+  const { scripts } = manifest;
   for (const name of LIFECYCLE) {
     const command = isRecord(scripts) ? scripts[name] : undefined;
     if (typeof command !== "string") continue;
@@ -81,12 +79,7 @@ function readPackage(scan: Scan, { scripts, dependencies, devDependencies }: Jso
     runsUnasked(scan, "install-script", `npm ${name}`, command, extent);
     scan.derive(command, "shell", extent);
   }
-  for (const [name, range] of [dependencies, devDependencies]
-    .filter(isRecord)
-    .flatMap(Object.entries)) {
-    const from = Math.max(0, scan.text.slice(0, 64_000).indexOf(`"${name}"`));
-    recordPackage(scan, { from, to: from }, "npm", `${name}@${range}`);
-  }
+  readNpmDependencies(scan, manifest);
 }
 
 function readTasks(scan: Scan, { tasks }: Json): void {

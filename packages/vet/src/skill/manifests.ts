@@ -1,11 +1,12 @@
-// The files that list a project's Python and conda packages.
-import { isRecord, readHeader } from "@skillberth/schema";
+// The files that list a project's packages.
+import { asText, isRecord, readHeader } from "@skillberth/schema";
 import { parse, TomlError } from "smol-toml";
 import type { Scan } from "../scan/scan.js";
 import { recordPackage } from "../shell/packages.js";
 
 const REQUIREMENTS = /(?:^|\/)(?:[\w.-]*requirements[\w.-]*|requirements\/[\w.-]+)\.(?:txt|in)$/;
 const REQUIREMENT = /^(?:-e )?(\w[^\s#]{0,300}(?: {1,20}== {0,20}\d[^\s#]{0,60})?)/gm;
+const NPM_GROUPS = ["dependencies", "devDependencies", "optionalDependencies"];
 const MAX_SEARCHED = 64 * 1024;
 
 /** Returns whether the file is one, and could be read. */
@@ -35,8 +36,25 @@ export function readProject(scan: Scan, toml: string, from: number): boolean {
   return true;
 }
 
+export function readNpmDependencies(scan: Scan, manifest: Record<string, unknown>): void {
+  const searched = scan.text.slice(0, MAX_SEARCHED);
+  const groups = NPM_GROUPS.map((key) => manifest[key]).filter(isRecord);
+  for (const [name, wanted] of groups.flatMap(Object.entries)) {
+    const range = asText(wanted);
+    // An alias installs another package under this name.
+    const specifier = range.startsWith("npm:") ? range.slice("npm:".length) : `${name}@${range}`;
+    const from = Math.max(0, searched.indexOf(`"${name}"`));
+    recordPackage(scan, { from, to: from }, "npm", specifier);
+  }
+}
+
+/** A YAML file, read as leniently as a header is. Empty if it cannot be read. */
+export function yamlIn({ text }: Scan): Record<string, unknown> {
+  return readHeader(`---\n${text.replace(/^---\n/m, "")}\n---\n`).header.raw;
+}
+
 function readEnvironment(scan: Scan): boolean {
-  const { raw } = readHeader(`---\n${scan.text.replace(/^---\n/m, "")}\n---\n`).header;
+  const raw = yamlIn(scan);
   if (!Array.isArray(raw.dependencies)) return false;
   record(scan, "conda", raw.dependencies, 0);
   record(
