@@ -31,7 +31,7 @@ export function resolveInputs(
 
   const values = Object.entries(declared).map(([name, input]) => {
     const value = Object.hasOwn(given, name) ? given[name] : input.default;
-    const hint = advise`Add ${next("repeat", { set: `${name}=VALUE` })}, with ${expectation(input)}.`;
+    const hint = advise`Give it with ${next("repeat", { set: `${name}=VALUE` })}. It takes ${expectation(input)}.`;
     if (value === undefined) {
       const about = input.description ? ` ${input.description}` : "";
       throw usage("input-missing", `The template needs the input "${name}".${about}`, hint);

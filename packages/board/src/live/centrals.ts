@@ -19,7 +19,6 @@ import {
   readLockFile,
 } from "@skillberth/standing";
 import { loadConfig, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
-import { problemOf } from "../steps/wording.js";
 import type { Central } from "../wire.js";
 
 export interface Locked extends InstalledSkill {
@@ -29,7 +28,9 @@ export interface Locked extends InstalledSkill {
   copies: Skill[];
 }
 
-export interface Answer extends Central, Partial<Pick<VersionCheck, "catchup">> {
+export interface Answer extends Omit<Central, "problem"> {
+  error: VersionCheck["error"];
+  catchup?: VersionCheck["catchup"];
   /** The newest is outside the range that a plain update keeps to. */
   outOfRange: boolean;
 }
@@ -176,8 +177,7 @@ function answerOf(
   outOfRange = false,
 ): Answer {
   const { status, central: version, error, yanked = null, deprecated = null, catchup } = check;
-  const problem = error && problemOf(error);
-  return { status, version, problem, yanked, deprecated, catchup, outOfRange };
+  return { status, version, error, yanked, deprecated, catchup, outOfRange };
 }
 
 function lockKey({ scope, name, entry, copies }: Locked): string {

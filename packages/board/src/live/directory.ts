@@ -16,6 +16,7 @@ export class Directory {
   readonly #lowerNames: string[];
   readonly #byRow = new Map<string, Skill[]>();
   readonly #firsts = new Map<Skill, Skill>();
+  readonly #rowsByName = new Map<string, number>();
   readonly #lacks = new Map<Skill | null, string[]>();
 
   private constructor(catalogue: Catalogue) {
@@ -30,6 +31,8 @@ export class Directory {
     }
     this.#listed = [...this.#byRow.values()].map(([first]) => first as Skill);
     this.#lowerNames = this.#listed.map(({ name }) => name.toLowerCase());
+    for (const { name } of this.#listed)
+      this.#rowsByName.set(name, (this.#rowsByName.get(name) ?? 0) + 1);
 
     const { nodes, edges } = catalogue.graph();
     const missing = new Set(nodes.filter((node) => node.missing).map(({ id }) => id));
@@ -37,6 +40,10 @@ export class Directory {
       const skill = catalogue.find(from);
       this.#lacks.set(skill, [...(this.#lacks.get(skill) ?? []), to]);
     }
+  }
+
+  hasNamesake({ name }: Skill): boolean {
+    return (this.#rowsByName.get(name) ?? 0) > 1;
   }
 
   /** The skills that it needs, and that are not there. */

@@ -80,12 +80,22 @@ export class Rows {
           ? ["edited", "diverged"].includes(centrals.of(skill)?.status ?? "")
           : skill.state === "edited";
       case "shadowed":
-        return skill.shadowed;
+        return (
+          skill.shadowed && !this.twinsOf(skill).some(({ entry }) => entry === skill.shadowedBy)
+        );
       case "warnings":
         return !skill.broken && skill.warnings.length > 0;
       case "unused":
         return this.directory.unused.has(skill);
     }
+  }
+
+  /** What the same entry of the lock has in other agents' folders, where that differs from this. */
+  twinsOf(skill: Skill): Skill[] {
+    const copies = this.live.centrals.lockedAs(skill)?.copies ?? [];
+    const firsts = new Set(copies.map((copy) => this.directory.firstOf(copy)));
+    firsts.delete(this.directory.firstOf(skill));
+    return [...firsts];
   }
 
   sightingsOf(skill: Skill): AgentSighting[] {
@@ -110,6 +120,7 @@ export class Rows {
       id: this.idOf(skill),
       ...{ state, trust, behind, warnings },
       place: placeOf(skill),
+      hasNamesake: this.directory.hasNamesake(skill),
       otherPlaces: others.map(placeOf),
       concerns: CONCERNS.filter((concern) => this.has(skill, concern)),
       lacks: this.directory.lacksOf(skill),
@@ -125,8 +136,11 @@ export class Rows {
 
   /** A source is compared with all copies at once, and an edit of one says nothing of the others. */
   #centralOf(skill: Skill): Central | null {
-    const central = this.live.centrals.of(skill);
-    if (!central || this.has(skill, "edited")) return central;
+    const answer = this.live.centrals.of(skill);
+    if (!answer) return null;
+    const { status, version, yanked, deprecated, error } = answer;
+    const central = { status, version, yanked, deprecated, problem: error?.message ?? null };
+    if (this.has(skill, "edited")) return central;
     if (central.status === "edited") return { ...central, status: "current" };
     return central.status === "diverged" ? { ...central, status: "behind" } : central;
   }

@@ -182,7 +182,7 @@ async function check(live: LiveLibrary, input: Input): Promise<Done> {
     await live.queue.fetch(rows.catalogue);
     const hasRegistry = await centrals.askRegistry(rows.catalogue.skills);
     centrals.checkedAt = workspace.now().toISOString();
-    const failed = rows.catalogue.skills.map((skill) => centrals.of(skill)?.problem?.message);
+    const failed = rows.catalogue.skills.map((skill) => centrals.of(skill)?.error?.message);
     const message = `Compared installed skills with their sources${hasRegistry ? ", and own skills with the registry" : ""}.`;
     return { message, warnings: [...new Set(failed.filter((one) => one !== undefined))] };
   }
@@ -196,8 +196,13 @@ async function check(live: LiveLibrary, input: Input): Promise<Done> {
     const hint = 'Own skills are compared with the "registry" in config.json.';
     throw usage("central-unknown", `${skill.name} has no source or registry.`, hint);
   }
-  const warnings = central.problem ? [central.problem.message] : [];
-  return { message: `${skill.name} is ${central.status}.`, warnings };
+  const there = locked ? "its source" : "the registry";
+  if (central.error)
+    return {
+      message: `${skill.name} was not compared with ${there}.`,
+      warnings: [central.error.message],
+    };
+  return { message: `Against ${there}, ${skill.name} is ${central.status}.`, warnings: [] };
 }
 
 async function sync({ library, workspace }: LiveLibrary, input: Input): Promise<Done> {

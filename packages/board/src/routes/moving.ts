@@ -85,8 +85,8 @@ async function unarchive(live: LiveLibrary, input: Input): Promise<Done> {
 async function quarantine(live: LiveLibrary, input: Input, c: Context): Promise<Done> {
   const { workspace } = live;
   const skill = await skillIn(live, c);
-  const { name, digest, distribution } = skill;
-  if (distribution !== "unmanaged") {
+  const { name, digest, distribution, state } = skill;
+  if (distribution !== "unmanaged" || state === null) {
     throw usage(
       "not-unmanaged",
       `${name} is kept track of, so it is not moved.`,

@@ -3,8 +3,8 @@ import { folderNameOf } from "@skillberth/discover";
 import { type Inspection, isRenamable, pathOf, type Skill } from "@skillberth/library";
 import type { LiveLibrary } from "../live/live.js";
 import type { Rows } from "../live/rows.js";
-import { STEPS } from "../steps/questions.js";
-import { remarkOf } from "../steps/wording.js";
+import { link, STEPS } from "../steps/questions.js";
+import { problemOf, remarkOf } from "../steps/wording.js";
 import {
   type Detail,
   type Notice,
@@ -39,6 +39,7 @@ export class Ways {
     const notices = [
       ban && banNotice(this.live.workspace, ban),
       this.#onState(),
+      ...this.rows.twinsOf(this.skill).map((twin) => this.#onTwin(twin)),
       ...this.#onRelease(),
       this.#onName(),
       this.#onNeeds(),
@@ -50,11 +51,22 @@ export class Ways {
 
   #steps(): Step[] {
     const { name, distribution } = this.skill;
+    // Without its standing, nobody knows whose it is.
+    if (this.found.state === null) return [];
     if (distribution === "installed") return [STEPS.remove(this.#named)];
-    if (distribution === "own") return [...this.#rename(), STEPS.publish(this.#id)];
+    if (distribution === "own") return [...this.#rename(), ...this.#handOut()];
     if (distribution !== "unmanaged") return this.#rename();
     const adopt = this.found.trust === "trusted" ? [STEPS.adopt(this.#named)] : [];
     return [...this.#rename(), ...adopt, STEPS.quarantine(this.#id, name)];
+  }
+
+  #handOut(): Step[] {
+    const { broken, scope } = this.skill;
+    if (broken || this.found.trust === "blacklisted") return [];
+    // By its name it is installed as it would be exported, with its tools.
+    const source = this.#id === this.skill.name ? this.#id : pathOf(this.skill);
+    const install = reviewPath({ kind: "source", scope, name: "", source });
+    return [link("Install", install), STEPS.publish(this.#id)];
   }
 
   #rename(suggestion?: string): Step[] {
@@ -121,12 +133,22 @@ export class Ways {
     return warning(message, "The edits can be merged into that version.", [merge, ...steps]);
   }
 
+  #onTwin(twin: Skill): Notice | null {
+    if (twin.state === "in-step") return null;
+    const { id, place, state, trust } = this.rows.rowOf(twin);
+    const facts = [state, trust].filter(Boolean).join(" and ");
+    return warning(`The copy in ${place} is ${facts}.`, "", [
+      link("Open that copy", skillPath(id)),
+    ]);
+  }
+
   /** What its source or registry said, when that was last asked. */
   #onRelease(): (Notice | null)[] {
     const { centrals } = this.live;
     const answer = centrals.of(this.skill);
     if (!answer) return [];
-    const { yanked, deprecated, catchup, problem, status } = answer;
+    const { yanked, deprecated, catchup, error, status } = answer;
+    const problem = error && problemOf(error, { skill: this.#id });
     const source = centrals.lockedAs(this.skill)?.entry.source;
     const { scope } = this.#named;
     const successor = deprecated?.successor &&
@@ -161,7 +183,7 @@ export class Ways {
     if (state === "missing") return null;
     if (broken) return { tone: "bad", message: "Broken.", detail: reason ?? "", steps: [] };
     const winner = this.rows.catalogue.skills.find(({ entry }) => entry === shadowedBy);
-    if (winner) {
+    if (winner && this.rows.has(this.skill, "shadowed")) {
       const { id, place } = this.rows.rowOf(winner);
       const open = { label: "Open that one", href: skillPath(id) };
       return warning("Shadowed.", `${place} has the same name, and wins.`, [

@@ -57,6 +57,7 @@ interface Advised extends StepOptions {
 
 type Button = (step: Advised, about: About) => Step;
 
+const OWN_SKILLS = "/skills?from=own";
 const LIBRARY = link("Library", "/skills");
 const QUEUE = link("Review", "/review");
 const DECISIONS = link("Decisions", "/decisions");
@@ -78,11 +79,14 @@ const BUTTONS: Record<Exclude<NextAction, "repeat" | (typeof UNREACHED)[number]>
   sync: ({ prefer }) => STEPS.sync(given(prefer)),
 
   // With no skill open it is the publisher who has to export, as on a board of their own.
-  export: onOpenSkill((id, { sign }) => STEPS.export(id, sign), link("Export", "/skills")),
+  export: onOpenSkill((id, { sign }) => STEPS.export(id, sign), link("Export", OWN_SKILLS)),
   verify: readAtSource,
   keygen: () => STEPS.makeKey(),
   "show-key": () => link("Your key", "/decisions"),
-  publish: onOpenSkill((id, { registry }) => STEPS.publish(id, given(registry))),
+  publish: onOpenSkill(
+    (id, { registry }) => STEPS.publish(id, given(registry)),
+    link("Publish", OWN_SKILLS),
+  ),
   bump: onOpenSkill((id, { release }) => STEPS.bump(id, given(release))),
   version: onNamed(({ name }) => link(`Open ${name}`, skillPath(name))),
 
@@ -168,7 +172,7 @@ const REPEATS: Record<Exclude<RepeatOption, (typeof UNREACHED_REPEATS)[number]>,
     asking("Look there", about, { name: "registry", label: "Registry", value: given(registry) }),
   set: ({ set }, about) => {
     const [input = ""] = (given(set) ?? "").split("=");
-    return asking("Use this value", about, { name: `input-${input}`, label: input });
+    return asking(`Set ${input}`, about, { name: `input-${input}`, label: input });
   },
 
   // These lead to other bytes, or to another policy, and so to a review of their own.
@@ -209,6 +213,9 @@ function onOpenSkill(button: (id: string, step: Advised) => Step, otherwise = LI
 
 function readAtSource({ subject, skill, registry, scope }: Advised, { review }: About): Step {
   const label = "Read and vet";
+  // The source may have moved on from the bytes that a lock or a backup names.
+  if (review?.kind === "locked" || review?.kind === "backup")
+    return link(label, reviewPath(review));
   const at = { scope, name: given(skill) ?? "", registry: given(registry) };
   if (subject) return link(label, reviewPath({ ...at, kind: "source", source: subject }));
   return review ? link(label, reviewPath(review)) : STEPS.read(label, at);

@@ -168,7 +168,7 @@ export const STEPS = {
   publish: (id: string, registry?: string): Step =>
     asking("Publish", {
       title: "Publish this version?",
-      text: "It is validated, vetted and written to the registry. A published version never changes.",
+      text: "Its saved files are validated, vetted and written to the registry. A published version never changes.",
       path: skillPath(id, "publish"),
       body: {},
       fields: [

@@ -24,7 +24,7 @@ export type Concern = (typeof CONCERNS)[number];
 export interface Central {
   status: "current" | "behind" | "ahead" | "edited" | "diverged" | "unpublished" | "unknown";
   version: string | null;
-  problem: Problem | null;
+  problem: string | null;
   /** Why the release that is here was withdrawn. */
   yanked: string | null;
   deprecated: { message: string; successor?: string } | null;
@@ -40,6 +40,8 @@ export interface Row {
   scope: ScopeKind;
   distribution: "own" | "installed" | "plugin" | "bundled" | "unmanaged";
   place: string;
+  /** Another row has its name, so that only the place tells them apart. */
+  hasNamesake: boolean;
   /** Of the copies that share its row. */
   otherPlaces: string[];
   loads: number;

@@ -138,7 +138,10 @@ export interface Group {
 export interface Queue {
   groups: Group[];
   /** Bytes that wait for no decision, and are not in place. */
-  ready: (Listed & { why: "missing" | "stale" | "behind" | "beyond" })[];
+  ready: (Listed & {
+    why: "missing" | "stale" | "behind" | "beyond" | "disabled";
+    steps?: Step[];
+  })[];
   /** What followed sources have gained. */
   added: (Listed & { note: string | null; steps: Step[] })[];
   unread: { name: string; problem: Problem }[];

@@ -35,8 +35,11 @@ export function SkillTable({ rows, total }: Listing): VNode {
   );
 }
 
-export function What(row: Pick<Row, "id" | "name" | "type" | "version" | "description">): VNode {
-  const { id, name, type, version, description } = row;
+export function What(
+  row: Pick<Row, "id" | "name" | "type" | "version" | "description"> & Partial<Row>,
+): VNode {
+  const { id, name, type, description, hasNamesake, place } = row;
+  const version = [row.version, hasNamesake && place].filter(Boolean).join(" · ");
   return (
     <td class="what">
       <Flag type={type} />
@@ -64,7 +67,7 @@ function SkillRow({ row }: { row: Row }): VNode {
       <What {...row} />
       <td class="type">
         {capitalised(type)}
-        <small>{DISTRIBUTION_WORDS[row.distribution]}</small>
+        {row.state && <small>{DISTRIBUTION_WORDS[row.distribution]}</small>}
       </td>
       <td class="class">
         <Trust of={row.trust} />

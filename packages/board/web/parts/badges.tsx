@@ -60,7 +60,7 @@ export function Severity({ of }: { of: string }): VNode {
 export function CentralBadge({ of: { status, version, problem } }: { of: Central }): VNode {
   const [label, tone] = CENTRAL_WORDS[status];
   return (
-    <Badge tone={tone} title={problem?.message}>
+    <Badge tone={tone} title={problem ?? undefined}>
       <Plain text={status === "behind" && version ? `${label} ${version}` : label} />
     </Badge>
   );

@@ -11,7 +11,7 @@ import { describeShortfall, loadPolicy, type ReviewRequest } from "@skillberth/t
 import type { Input } from "../../http/input.js";
 import type { LiveLibrary } from "../../live/live.js";
 import { displayPath } from "../../live/rows.js";
-import { type Done, skillPath } from "../../wire.js";
+import { type Done, reviewPath, skillPath } from "../../wire.js";
 import { scopeIn } from "../acting.js";
 import { carryOut } from "../lock.js";
 import { changedSinceShown, type Reading, skillsNamed, termsIn } from "./subject.js";
@@ -78,7 +78,7 @@ export async function rewrite(live: LiveLibrary, input: Input): Promise<Done> {
 }
 
 /** Installs, updates, restores or rolls back. It grants no trust: an approval has to come first. */
-export function apply(live: LiveLibrary, input: Input): Promise<Done> {
+export async function apply(live: LiveLibrary, input: Input): Promise<Done> {
   const [name, digest] = [input.text("name"), input.text("digest")];
   const kind = input.choice("kind", ["source", "update", "locked", "backup", "added"]);
   const asShown = (plan: Plan): Plan => {
@@ -88,7 +88,7 @@ export function apply(live: LiveLibrary, input: Input): Promise<Done> {
     if (isOther) throw changedSinceShown(name);
     return plan;
   };
-  return carryOut(live, input, async (answers) => {
+  const done = await carryOut(live, input, async (answers) => {
     const options = { ...answers, ...termsIn(input) };
     if (kind === "added") return asShown(await planAddition(name, options));
     if (kind === "backup") return asShown(await planRollback(name, options));
@@ -103,4 +103,7 @@ export function apply(live: LiveLibrary, input: Input): Promise<Done> {
     };
     return asShown(await planInstall(input.text("source"), { ...options, ...choice }));
   });
+  // Neither that backup nor that addition is there any more.
+  const locked = reviewPath({ kind: "locked", scope: scopeIn(live, input).kind, name });
+  return kind === "backup" || kind === "added" ? { ...done, href: locked } : done;
 }

@@ -140,9 +140,13 @@ function subjectOf({ workspace: { project }, centrals }: LiveLibrary, item: Wait
 
 function readyIn({ centrals }: LiveLibrary, locked: Locked): Queue["ready"] {
   const { name, from, entry, copies } = locked;
-  if (entry.disabled || copies.some(({ trust }) => trust === "blacklisted")) return [];
+  if (copies.some(({ trust }) => trust === "blacklisted")) return [];
   const listed = { name, from, version: entry.version };
   const subject = { scope: locked.scope.kind, name };
+  if (entry.disabled) {
+    const steps = [STEPS.enable(subject)];
+    return [{ ...listed, why: "disabled", subject: { ...subject, kind: "locked" }, steps }];
+  }
   const why = copies
     .map(({ state }) => state)
     .find((state) => state === "missing" || state === "stale");

@@ -104,7 +104,7 @@ function placementOf(locked: InstalledSkill | undefined, digest: string): Review
     ({ tree, placement }) => tree && placement.placed?.digest === digest,
   );
   if (copies.length === 0 || !wereFilled) return "absent";
-  return copies.some(({ state }) => state === "edited") ? "edited" : "in-place";
+  return copies.some(({ placement }) => placement.state === "edited") ? "edited" : "in-place";
 }
 
 /** A source can always be installed for one more agent. */

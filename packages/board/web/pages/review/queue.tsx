@@ -18,6 +18,7 @@ const READY: Record<Queue["ready"][number]["why"], [string, Tone]> = {
   missing: ["In the lock, not on disk", "warn"],
   stale: ["The lock wants another version", "warn"],
   behind: ["An update is ready", "info"],
+  disabled: ["Disabled", "quiet"],
   beyond: ["A newer one is outside its range", "quiet"],
 };
 
@@ -88,6 +89,7 @@ function Lists({ groups, ready, added, unread, warnings, isBehind, checkedAt }: 
             {ready.map((skill) => (
               <Entry key={reviewPath(skill.subject)} of={skill}>
                 <Badge tone={READY[skill.why][1]}>{READY[skill.why][0]}</Badge>
+                <Steps of={skill.steps} />
               </Entry>
             ))}
           </ul>

@@ -152,14 +152,16 @@ function Links({ label, nodes }: { label: string; nodes: GraphNode[] }): VNode {
   );
 }
 
-function Sightings({ skill: { sightings, agents } }: { skill: Detail }): VNode {
+function Sightings({ skill: { sightings, agents, installedAt } }: { skill: Detail }): VNode {
+  const unseen =
+    installedAt.length > 0
+      ? `Agents read what was installed from it, in ${installedAt.join(", ")}.`
+      : "No agent on this machine reads its folder. Installing it puts it where they look.";
   return (
     <Card title="Agents">
       {sightings.length === 0 && (
         <p class="padded faint">
-          {agents
-            ? "No agent on this machine reads its folder. Installing it puts it where they look."
-            : "Looking…"}
+          <Plain text={agents ? unseen : "Looking…"} />
         </p>
       )}
       <ul class="rows">

@@ -86,7 +86,7 @@ function Head({ skill }: { skill: Detail }): VNode {
                 <Plain text={version} />
               </span>
             )}
-            <span>{DISTRIBUTION_WORDS[distribution]}</span>
+            {state && <span>{DISTRIBUTION_WORDS[distribution]}</span>}
             {state && distribution === "installed" && (
               <span>
                 <StateBadge of={state} />
