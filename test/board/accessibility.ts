@@ -8,12 +8,15 @@ import { addPlugin } from "./settling.js";
 /** In the page. Themes differ only in colour, so the second is checked for that alone. */
 const CHECK = `(async () => {
   const found = [];
+  // What lies around the page, or behind a dialog, has been checked before.
+  const context = window.isChecked ? (document.querySelector("dialog") ?? "main") : document;
+  window.isChecked = true;
   for (const [theme, runOnly] of [["light"], ["dark", ["color-contrast", "link-in-text-block"]]]) {
     document.querySelector(\`[aria-label="Use the \${theme} theme"]\`)?.click();
     await new Promise(requestAnimationFrame);
     const [red] = getComputedStyle(document.body).backgroundColor.match(/\\d+/);
     if (red < 128 !== (theme === "dark")) found.push("The switch gave no " + theme + " theme");
-    const { violations } = await axe.run({ ...(runOnly && { runOnly }), resultTypes: ["violations"] });
+    const { violations } = await axe.run(context, { ...(runOnly && { runOnly }), resultTypes: ["violations"] });
     for (const { id, impact, nodes } of violations) {
       if (impact !== "serious" && impact !== "critical") continue;
       found.push(...nodes.map(({ target, any }) => [location.pathname, theme, id, target, any[0]?.message].join(" ")));

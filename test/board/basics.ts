@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import { join } from "node:path";
+import { recordRun } from "@skillberth/forge";
 import { openLibrary } from "@skillberth/library";
 import { expect, test } from "vitest";
-import { eventually, openTab } from "../support/browser.js";
+import { eventually } from "../support/browser.js";
 import { skillMd, write } from "../support/sandbox.js";
 import { act, confirm, follow, go, names, press, scene, shown, typeAtEnd } from "./scene.js";
 
@@ -22,7 +23,7 @@ export function basics() {
     });
     const library = openLibrary(box.workspace);
     await library.load("pilot").finally(() => library.close());
-    await box.run(["forge", "record", "pilot", "--outcome", "success", "--note", "In fog"]);
+    await recordRun(box.workspace, { name: "pilot", outcome: "success", note: "In fog" });
     const page = await box.open();
 
     await eventually(() => names(page)).toEqual(["captain", "drifter", "pilot", "wreck"]);
@@ -67,11 +68,13 @@ export function basics() {
     await eventually(() => names(page)).toContain("latecomer");
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
 
-    const stranger = await openTab(new URL("/skills/pilot", box.url()).href, { apart: true });
-    await shown(stranger, "This board needs its token");
-    await (await stranger.context().newPage()).goto(box.url());
-    await stranger.bringToFront();
-    await stranger.getByRole("heading", { name: "Pilotage" }).waitFor();
+    await page.evaluate("localStorage.clear()");
+    await page.goto(new URL("/skills/pilot", box.url()).href);
+    await shown(page, "This board needs its token");
+    const other = await page.context().newPage();
+    await other.goto(box.url());
+    await other.close();
+    await page.getByRole("heading", { name: "Pilotage" }).waitFor();
   });
 
   test("creates, edits with live validation, exports, archives and restores", async () => {

@@ -3,7 +3,9 @@ import fs from "node:fs";
 import { requireOwnSkill } from "@skillberth/discover";
 import { readHistory, recordRun, releaseSkills } from "@skillberth/forge";
 import { openLibrary } from "@skillberth/library";
+import { deprecateReleases, yankRelease } from "@skillberth/registry";
 import { readLock } from "@skillberth/standing";
+import { loadConfig } from "@skillberth/workspace";
 import { expect, test } from "vitest";
 import { eventually, visit } from "../support/browser.js";
 import { authorWith, EXAMPLE } from "../support/example-evals.js";
@@ -132,10 +134,9 @@ export function buttons() {
     fs.rmSync(box.pathOf("skills"), { recursive: true });
     await box.install("yawl");
     await box.install("./vendor", { follow: true });
-    await Promise.all([
-      box.run(["yank", "yawl@1.1.0", "--reason", "It leaks"]),
-      box.run(["deprecate", "yawl", "--message", "Nobody sails it"]),
-    ]);
+    const shelf = { workspace: box.workspace, config: loadConfig(box.workspace) };
+    await yankRelease({ name: "yawl", version: "1.1.0", reason: "It leaks" }, shelf);
+    await deprecateReleases({ name: "yawl", deprecation: { message: "Nobody sails it" } }, shelf);
     box.add({ ...vendor("ferry"), ...vendor("skiff") });
     fs.rmSync(box.pathOf("vendor/barge"), { recursive: true });
 
@@ -152,7 +153,9 @@ export function buttons() {
 
     await go(page, "Review");
     const added = card(page, "New at their source");
-    await act(item(added, "skiff"), "Decline");
+    // By mouse, since the whole row is a link.
+    await item(added, "skiff").getByRole("button").click();
+    await confirm(page);
     await item(added, "skiff").waitFor({ state: "detached" });
     await follow(added, "ferry");
     await act(page, "Install");

@@ -18,7 +18,9 @@ export function inBrowser(title: string, tests: () => void) {
   describe.skipIf(isSkipped)(title, () => {
     beforeAll(async () => {
       browser = await launchChromium();
-      sharedTab = await browser.newPage({ viewport: VIEWPORT, reducedMotion: "reduce" });
+      sharedTab = await (
+        await browser.newContext({ viewport: VIEWPORT, reducedMotion: "reduce" })
+      ).newPage();
     });
     afterAll(() => browser?.close());
     tests();
@@ -38,12 +40,11 @@ export async function serve({ start }: Sandbox, ...args: string[]) {
 }
 
 /**
- * The tab that all tests share, since opening one costs more than most tests do. With `apart` it
- * is a new one, with storage of its own. The test fails on any script error, policy violation or
- * request to another origin.
+ * The tab that all tests share, since opening one costs more than most tests do. The test fails
+ * on any script error, policy violation or request to another origin.
  */
-export async function openTab(url: string, { apart = false } = {}): Promise<Page> {
-  const page = apart ? await (await browser.newContext()).newPage() : sharedTab;
+export async function openTab(url: string): Promise<Page> {
+  const page = sharedTab;
   const faults: string[] = [];
   page.setDefaultTimeout(60_000);
   page.on("pageerror", (error) => faults.push(String(error)));
@@ -55,7 +56,7 @@ export async function openTab(url: string, { apart = false } = {}): Promise<Page
   });
   onTestFinished(async () => {
     const found = [...faults];
-    await (apart ? page.context().close() : clear(page));
+    await clear(page);
     expect(found).toEqual([]);
   });
   await page.goto(url);
@@ -65,14 +66,21 @@ export async function openTab(url: string, { apart = false } = {}): Promise<Page
 /** A later board may get the same port, and with it the storage. */
 async function clear(page: Page) {
   await page.evaluate("localStorage.clear(), sessionStorage.clear()");
-  await visit(page, "/static/nothing");
+  await page.goto(new URL("/static/nothing", page.url()).href);
   for (const event of ["pageerror", "console", "request"]) page.removeAllListeners(event);
   await page.setViewportSize(VIEWPORT);
 }
 
-/** Loads another address of the board that is open. */
-export function visit(page: Page, path: string) {
-  return page.goto(new URL(path, page.url()).href);
+/** Goes to another address of the board that is open, as a link would, which is cheaper than a load. */
+export async function visit(page: Page, path: string) {
+  // By way of an empty page, or one that is open already would not be read again.
+  for (const address of ["/nowhere", path]) {
+    await page.evaluate((href) => {
+      const link = Object.assign(document.body.appendChild(document.createElement("a")), { href });
+      link.click();
+      link.remove();
+    }, address);
+  }
 }
 
 /** For what follows the disk, and so takes a moment. */

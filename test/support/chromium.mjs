@@ -3,9 +3,8 @@ import { delimiter, join } from "node:path";
 
 const NAMES = ["chromium", "chromium-browser", "chromium.exe"];
 const QUIET = `--disable-gpu --disable-quic --no-first-run --disable-background-networking
---disable-component-update --disable-sync --disable-software-rasterizer --in-process-gpu`.split(
-  /\s+/,
-);
+--disable-component-update --disable-sync --disable-software-rasterizer --in-process-gpu
+--disable-site-isolation-trials --renderer-process-limit=1`.split(/\s+/);
 
 /** CHROMIUM_PATH, else the first Chromium on PATH. No browser is ever downloaded. */
 export const CHROMIUM =

@@ -223,6 +223,24 @@ describe("editing", () => {
     ]);
   });
 
+  test("a failed request is repeated with what it lacked", async () => {
+    const { api, send, root } = await board({
+      "skills/_templates/intake/template.json":
+        '{"formatVersion": 1, "inputs": {"team": {"type": "text"}}}',
+      "skills/_templates/intake/SKILL.md": "See [{{team}}](../../../chart.md).\n",
+    });
+    write(root, { "chart.md": "Depths\n" });
+    const again = ({ error }, value: string) => {
+      const { path, body, fields } = error.steps[0].ask;
+      const answered = JSON.stringify({ ...body, [fields[0].name]: value });
+      return send(`/api${path}`, { method: "POST", body: answered });
+    };
+    const request = { name: "desk", type: "skill", scope: "project", template: "intake" };
+    expect((await again(await api("/create", request), "Ops")).status).toBe(200);
+    expect((await api("/skills/desk")).body).toContain("[Ops]");
+    expect((await again(await api("/skills/desk/export", {}), "..")).text).toContain("chart.md");
+  });
+
   test("what it creates and exports is announced", async () => {
     const events: string[] = [];
     const { api, send } = await board(
@@ -344,7 +362,7 @@ describe("reviewing", () => {
       edits: [{ path: "notes.md", change: "added" }],
       notices: [
         { message: expect.stringContaining("the lock has moved on") },
-        { message: "Shadowed." },
+        { message: expect.stringContaining("is stale") },
       ],
     });
     const [{ steps }] = (await api("/skills/removed")).notices;
@@ -373,6 +391,60 @@ describe("reviewing", () => {
       { state: "own", trust: "gold", behind: false },
       { state: "in-step", behind: true, otherPlaces: [expect.any(String)] },
     ]);
+  });
+
+  test("a page tells of another agent's edited copy, which shadows nothing", async () => {
+    const { api, run, project } = await board({ "vendor/tug/SKILL.md": skillMd("tug") });
+    await run([
+      "install",
+      "./vendor",
+      "-a",
+      "claude-code",
+      "codex",
+      "--approve",
+      "--reason",
+      "Read",
+    ]);
+    write(project, { ".claude/skills/tug/more.md": "more" });
+    await eventually(async () => (await api("/summary")).concerns).toMatchObject({
+      edited: 1,
+      shadowed: 0,
+    });
+    await eventually(async () => (await api("/skills/tug")).notices).toMatchObject([
+      { message: "The copy in .claude/skills/tug is edited and untrusted." },
+    ]);
+  });
+
+  test("a refused rollback leads to the backup's own bytes, and a disabled skill is listed", async () => {
+    const { api, project } = await board({ "vendor/tug/SKILL.md": skillMd("tug") });
+    const [named, source] = [{ scope: "project", name: "tug" }, "./vendor"];
+    const take = async (subject: object) => {
+      const { digest } = (await api("/review/read", subject)).report;
+      await api("/review/approve", { ...subject, digest, reason: "Read it" });
+      expect(
+        await api("/review/apply", { ...subject, digest, agents: ["codex"] }),
+      ).not.toHaveProperty("error");
+      return digest;
+    };
+    const first = await take({ ...named, kind: "source", source });
+    write(project, { "vendor/tug/more.md": "more" });
+    await take({ ...named, kind: "update" });
+    await api("/decisions/revoke", { ...named, digest: first });
+
+    const backup = { ...named, kind: "backup" };
+    const { steps } = (await api("/lock/rollback", backup)).error;
+    expect(steps[0].href).toBe("/review/backup?name=tug&scope=project");
+    expect(await take(backup)).toBe(first);
+    expect(fs.existsSync(join(project, ".agents/skills/tug/more.md"))).toBe(false);
+
+    await api("/lock/disable", named);
+    const [
+      {
+        why,
+        steps: [{ ask }],
+      },
+    ] = (await api("/review")).ready;
+    expect([why, (await api(ask.path, ask.body)).message]).toEqual(["disabled", "Enabled tug."]);
   });
 
   test("own skills are compared with the registry on request", async () => {
@@ -407,6 +479,7 @@ describe("reviewing", () => {
   test("a corrupt lock is reported until it is mended, and the library is still listed", async () => {
     const { api, project } = await board({ ...PILOT, ".skillberth/lock.json": "{" });
     expect((await api("/skills")).rows).toMatchObject([{ name: "pilot", trust: null }]);
+    expect((await api("/skills/pilot")).steps).toEqual([]);
     expect((await api("/summary")).warnings).toMatchObject([
       { text: expect.stringContaining("lock.json") },
     ]);

@@ -55,7 +55,6 @@ export { type Applied, type ApplyOptions, applyPlan } from "./apply/apply.js";
 export { type Backup, listBackups } from "./backups.js";
 export { eventsOf } from "./events.js";
 export { type Findings, type FindOptions, type FoundSkill, findInCatalogues } from "./find.js";
-export { type AdditionOptions, assessAddition, planAddition } from "./follow/addition.js";
 export { planImport } from "./import/plan.js";
 export * from "./internal.js";
 export type { OfferedSkill, SourceListing } from "./plan/choose.js";
@@ -67,7 +66,7 @@ export type { Action, Change, Failure, Plan, Unchanged, UpdateDiff } from "./pla
 export type { PlanOptions } from "./plan/planner.js";
 export { planDisable, planPin, planRemove, type RemoveOptions } from "./plan/remove.js";
 export { planEnable, planRestore, type RestoreOptions } from "./plan/restore.js";
-export { assessBackup, planRollback, type RollbackOptions } from "./plan/rollback.js";
+export { planRollback, type RollbackOptions } from "./plan/rollback.js";
 export { planUpdate, type UpdateOptions } from "./plan/update.js";
 export {
   type AddedSkill,

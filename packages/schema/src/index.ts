@@ -6,7 +6,6 @@ export {
   type Hint,
   type Hinted,
   hintOf,
-  onStepWorded,
   wordHint,
 } from "./advice/advice.js";
 export { commandLine, shellWord } from "./advice/shell.js";
@@ -15,9 +14,7 @@ export {
   type NextAction,
   type NextStep,
   next,
-  type RepeatOption,
   type StepOptions,
-  type StepValue,
 } from "./advice/vocabulary.js";
 export {
   type Diagnostic,

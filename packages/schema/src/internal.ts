@@ -1,6 +1,7 @@
 // For the other Skillberth packages. None of it is promised to stay.
 
-export { hinted, remedied, reworded } from "./advice/advice.js";
+export { hinted, onStepWorded, remedied, reworded } from "./advice/advice.js";
+export type { RepeatOption, StepValue } from "./advice/vocabulary.js";
 export { conflictSides } from "./documents/conflict.js";
 export { expected, refused, unsafe, usage } from "./failures.js";
 export { withImpliedHeader } from "./header/implied.js";

@@ -13,7 +13,7 @@ import { lockRoutes } from "../routes/lock.js";
 import { movingRoutes } from "../routes/moving.js";
 import { reviewRoutes } from "../routes/review/index.js";
 import { skillRoutes } from "../routes/skill.js";
-import { trustingRoutes } from "../routes/trusting.js";
+import { ownKeyFileOf, trustingRoutes } from "../routes/trusting.js";
 import { problemOf } from "../steps/wording.js";
 import { aboutOf } from "./about.js";
 import type { Assets } from "./assets.js";
@@ -82,7 +82,8 @@ function createApi(live: LiveLibrary, token: string): Hono {
   api.onError(async (error, c) => {
     if (error instanceof SkillberthError) {
       const status = error.code.endsWith("-not-found") ? 404 : STATUSES[error.kind];
-      const problem = problemOf(error, await aboutOf(c));
+      const ownKeyFile = await ownKeyFileOf(live.workspace);
+      const problem = problemOf(error, { ...(await aboutOf(c)), ownKeyFile });
       return refuse(c, status, {
         ...problem,
         message: withShortPaths(live.workspace, problem.message),

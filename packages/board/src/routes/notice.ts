@@ -136,7 +136,9 @@ export class Ways {
   #onTwin(twin: Skill): Notice | null {
     if (twin.state === "in-step") return null;
     const { id, place, state, trust } = this.rows.rowOf(twin);
-    const facts = [state, trust].filter(Boolean).join(" and ");
+    const facts = [state, trust !== "trusted" && trust !== "gold" && trust]
+      .filter(Boolean)
+      .join(" and ");
     return warning(`The copy in ${place} is ${facts}.`, "", [
       link("Open that copy", skillPath(id)),
     ]);

@@ -67,7 +67,9 @@ export function banNotice(workspace: Workspace, ban: BanMatch): Wire.Notice {
   const { reason, file, steps } = banFor(workspace, ban);
   return {
     tone: "bad",
-    message: reason ? `Banned: ${reason}` : "Banned, with no reason given.",
+    message: reason
+      ? `Banned: ${reason.replace(/[^.!?]$/, "$&.")}`
+      : "Banned, with no reason given.",
     detail: `It matches ${file}, as ${ban.matched}.`,
     steps,
   };

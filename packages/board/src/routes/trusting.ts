@@ -53,12 +53,17 @@ export async function trustIn(
   };
 }
 
+export async function ownKeyFileOf(workspace: Workspace): Promise<string | undefined> {
+  const file = (await import("@skillberth/export")).defaultKeyFile(workspace);
+  return existsSync(file) ? file : undefined;
+}
+
 /** Its public half, or why it cannot be read. */
 async function ownKeyOf(workspace: Workspace): Promise<string | null> {
-  const { defaultKeyFile, loadSigningKey } = await import("@skillberth/export");
-  const file = defaultKeyFile(workspace);
+  const { loadSigningKey } = await import("@skillberth/export");
+  const file = await ownKeyFileOf(workspace);
   try {
-    return existsSync(file) ? loadSigningKey(workspace, file).publicKey : null;
+    return file ? loadSigningKey(workspace, file).publicKey : null;
   } catch (error) {
     return expected(error).message;
   }

@@ -24,6 +24,8 @@ export interface About {
   /** The id of a skill. */
   skill?: string;
   review?: Subject;
+  /** The key that this user has made, if any. */
+  ownKeyFile?: string;
   /** The request that failed. */
   request?: Pick<Question, "path" | "body">;
 }
@@ -102,9 +104,9 @@ const BUTTONS: Record<Exclude<NextAction, "repeat" | (typeof UNREACHED)[number]>
   "explain-trust": readAtSource,
   "trust-list": () => DECISIONS,
   "trust-add": ({ subject, scope }) => STEPS.trust(scope, subject),
-  "trust-revoke": () => DECISIONS,
+  "trust-revoke": () => link("Revoke", "/decisions"),
   block: (step, about) => ({ ...readAtSource(step, about), label: "Block" }),
-  unblock: () => DECISIONS,
+  unblock: () => link("Unblock", "/decisions"),
   audit: () => link("Overview", "/overview"),
   quarantine: () => link("Banned skills", withQuery("/skills", { trust: "blacklisted" })),
   "list-quarantine": () => ARCHIVE,
@@ -154,7 +156,8 @@ const REPEATS: Record<Exclude<RepeatOption, (typeof UNREACHED_REPEATS)[number]>,
   accept: ({ accept = [] }, about) =>
     again("Accept for this release", about, { accept: accept.join(" ") }),
   reason: (_, about) => asking("Try again", about, { name: "reason", label: "Reason" }),
-  key: (_, about) => asking("Sign with it", about, { name: "key", label: "Key file" }),
+  key: (_, about) =>
+    asking("Sign with it", about, { name: "key", label: "Key file", value: about.ownKeyFile }),
 
   overwrite: (_, about) => again("Overwrite", about, { overwrite: "yes" }),
   noDeps: (_, about) => again("Ignore dependencies", about, { noDeps: "yes" }),

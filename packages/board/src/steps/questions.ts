@@ -289,7 +289,7 @@ export const STEPS = {
   makeKey: (): Step =>
     asking("Make a key", {
       title: "Make a signing key?",
-      text: "It signs what you publish. Once its public half is listed among the approvers, it signs your reviews too.",
+      text: "It can sign what you publish and, once its public half is listed among the approvers, your reviews.",
       path: "/decisions/keygen",
       body: {},
     }),

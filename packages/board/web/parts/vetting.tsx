@@ -52,7 +52,7 @@ export function Capabilities(props: {
         ))}
         {everyday.length > 0 && (
           <li class={change}>
-            <span class="kind">Everyday programs</span>
+            <span class="kind">Runs, everyday</span>
             <code class="grow">{everyday.join(", ")}</code>
           </li>
         )}
