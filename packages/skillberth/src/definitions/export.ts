@@ -1,5 +1,5 @@
 import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
-import { GLOBAL, OFFLINE } from "./options.js";
+import { GLOBAL, OFFLINE, SIGNING_KEY } from "./options.js";
 
 const GATHERING: OptionDefinition[] = [
   { flags: "--strict", description: "fail on a reference that is already broken in the source" },
@@ -43,7 +43,7 @@ export const EXPORT_COMMANDS: CommandDefinition[] = [
         flags: "--sign",
         description: "sign with the key in SKILLBERTH_SIGNING_KEY, else the one from keygen",
       },
-      { flags: "--key <file>", description: "sign with the private key in this file" },
+      SIGNING_KEY,
       { flags: "--plugin-name <name>", description: "the name of the plugin or marketplace" },
       {
         flags: "--plugin-version <version>",

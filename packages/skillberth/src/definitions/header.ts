@@ -1,5 +1,5 @@
 import type { CommandDefinition } from "../cli/command.js";
-import { reportOptions } from "./options.js";
+import { PROFILE, reportOptions } from "./options.js";
 
 export const HEADER_COMMANDS: CommandDefinition[] = [
   {
@@ -15,12 +15,7 @@ export const HEADER_COMMANDS: CommandDefinition[] = [
       },
     ],
     options: [
-      {
-        flags: "--profile <profile>",
-        description: "the rules to judge by",
-        choices: ["lenient", "spec", "standard", "claude-code", "claude-ai", "forge"],
-        default: "lenient",
-      },
+      { ...PROFILE, default: "lenient" },
       { flags: "--fix", description: "make the repairs that cannot change the meaning" },
       {
         flags: "--fix-names",

@@ -25,21 +25,12 @@ export const GROUPS: { title: string; commands: CommandDefinition[] }[] = [
 ];
 
 /** The first screen of help: enough to take a skill from its author to an agent, and back. */
-export const EVERYDAY: ReadonlySet<string> = new Set([
-  ...[
-    "init",
-    "create",
-    "validate",
-    "export",
-    "publish",
-    "vet",
-    "review",
-    "approve",
-    "audit",
-    "guard",
-  ],
-  ...["install", "update", "remove", "list", "doctor", "restore", "board"],
-]);
+export const EVERYDAY: ReadonlySet<string> = new Set(
+  (
+    "init create validate export publish vet review approve audit guard " +
+    "install update remove list doctor restore board"
+  ).split(" "),
+);
 
 /** The words that no handler may take. */
 export const BUILT_IN_NAMES: ReadonlySet<string> = new Set([

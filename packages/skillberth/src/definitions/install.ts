@@ -1,5 +1,5 @@
 import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
-import { AGENTS, GLOBAL, OFFLINE, REGISTRY, SKILLS, SOURCE } from "./options.js";
+import { AGENTS, GLOBAL, LIMIT, OFFLINE, REGISTRY, SKILLS, SOURCE } from "./options.js";
 
 const REVIEW: OptionDefinition[] = [
   { flags: "--approve", description: "record a review of bytes that would be refused" },
@@ -173,12 +173,7 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
         description: "search these in place of the configured ones",
       },
       REGISTRY,
-      {
-        flags: "--limit <count>",
-        description: "the most results; 0 for all",
-        integer: true,
-        default: "20",
-      },
+      LIMIT,
       GLOBAL,
       OFFLINE,
     ],

@@ -1,5 +1,5 @@
 import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
-import { AGENTS, GLOBAL, OFFLINE, REGISTRY, SOURCE } from "./options.js";
+import { AGENTS, GLOBAL, LIMIT, OFFLINE, REGISTRY, SOURCE } from "./options.js";
 
 const NAME = { syntax: "<name>", description: "the skill's name" };
 
@@ -59,12 +59,7 @@ export const LIBRARY_COMMANDS: CommandDefinition[] = [
     options: [
       TYPE,
       { flags: "--any", description: "match skills that have any of the words" },
-      {
-        flags: "--limit <count>",
-        description: "the most results; 0 for all",
-        integer: true,
-        default: "20",
-      },
+      LIMIT,
       REGISTRY,
       OFFLINE,
     ],

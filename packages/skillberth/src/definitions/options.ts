@@ -54,6 +54,24 @@ export const REQUIRE_EVALS: OptionDefinition = {
   description: "take only bytes that have passed `eval`",
 };
 
+export const SIGNING_KEY: OptionDefinition = {
+  flags: "--key <file>",
+  description: "sign with the private key in this file",
+};
+
+export const LIMIT: OptionDefinition = {
+  flags: "--limit <count>",
+  description: "the most results; 0 for all",
+  integer: true,
+  default: "20",
+};
+
+export const PROFILE: OptionDefinition = {
+  flags: "--profile <profile>",
+  description: "the rules to judge by",
+  choices: ["lenient", "spec", "standard", "claude-code", "claude-ai", "forge"],
+};
+
 /** For a command that checks something, with any formats that it has of its own. */
 export function reportOptions(...formats: string[]): OptionDefinition[] {
   return [

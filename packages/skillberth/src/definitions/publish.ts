@@ -1,5 +1,5 @@
 import type { CommandDefinition, OptionDefinition } from "../cli/command.js";
-import { GLOBAL, REGISTRY, REQUIRE_EVALS } from "./options.js";
+import { GLOBAL, PROFILE, REGISTRY, REQUIRE_EVALS, SIGNING_KEY } from "./options.js";
 
 const TOOL: OptionDefinition = {
   flags: "--tool",
@@ -15,13 +15,9 @@ export const PUBLISH_COMMANDS: CommandDefinition[] = [
     arguments: [{ syntax: "[names...]", description: "own skills; by default all that changed" }],
     options: [
       REGISTRY,
-      {
-        flags: "--profile <profile>",
-        description: "the validation profile to pass, in place of the configured one",
-        choices: ["lenient", "spec", "standard", "claude-code", "claude-ai", "forge"],
-      },
+      { ...PROFILE, description: "the validation profile to pass, in place of the configured one" },
       { flags: "--sign", description: "sign each bundle; implied by SKILLBERTH_SIGNING_KEY" },
-      { flags: "--key <file>", description: "sign with the private key in this file" },
+      SIGNING_KEY,
       {
         flags: "--test",
         description: "publish only skills whose verification test passes; it is no sandbox",

@@ -6,6 +6,14 @@ const SOURCE_OR_KEY = {
   syntax: "<source-or-key>",
   description: "a source, an ed25519:… key, or a publisher's root certificate as a file or x509:…",
 };
+const BANNED = {
+  syntax: "[path]",
+  description: "any source, or the name of a skill or plugin that an agent has",
+};
+const REVIEWER: OptionDefinition = {
+  flags: "--reviewer <name>",
+  description: "default: the key's approver, else git's user.name",
+};
 const FROM_SOURCE = [SKILLS, REGISTRY, GLOBAL, OFFLINE];
 
 const BAN_CONDITIONS: OptionDefinition[] = [
@@ -37,10 +45,7 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
       { flags: "--reason <text>", description: "the reason that each approval starts from" },
       { flags: "--expires <when>", description: "of each approval, as YYYY-MM-DD, or days as 90d" },
       REVIEW_KEY,
-      {
-        flags: "--reviewer <name>",
-        description: "default: the key's approver, else git's user.name",
-      },
+      REVIEWER,
       ...FROM_SOURCE,
     ],
     examples: ["review", "review acme/skills", "review --list --offline"],
@@ -62,10 +67,7 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
       },
       { flags: "--expires <when>", description: "the last day, as YYYY-MM-DD, or days as 90d" },
       REVIEW_KEY,
-      {
-        flags: "--reviewer <name>",
-        description: "default: the key's approver, else git's user.name",
-      },
+      REVIEWER,
       ...FROM_SOURCE,
     ],
     examples: [
@@ -154,12 +156,7 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
     summary: "Ban a skill or a plugin, its copies, a source or a key",
     details:
       "A path stands for its digest and a similarity fingerprint, so a renamed or lightly edited copy is caught too. --name, --versions and --source narrow one another; each of the rest is a ban of its own.",
-    arguments: [
-      {
-        syntax: "[path]",
-        description: "any source, or the name of a skill or plugin that an agent has",
-      },
-    ],
+    arguments: [BANNED],
     options: [
       { flags: "--reason <text>", description: "why; shown in every refusal (required)" },
       ...BAN_CONDITIONS,
@@ -175,12 +172,7 @@ export const TRUST_COMMANDS: CommandDefinition[] = [
     name: "unblock",
     summary: "Lift a ban",
     details: "Takes what block took. --name also finds a ban that was made from a path.",
-    arguments: [
-      {
-        syntax: "[path]",
-        description: "any source, or the name of a skill or plugin that an agent has",
-      },
-    ],
+    arguments: [BANNED],
     options: [...BAN_CONDITIONS, ...FROM_SOURCE],
     examples: ["unblock --name helper"],
     load: async () => ({ run: (await import("../commands/block.js")).unblock }),
