@@ -4,7 +4,7 @@ import { lowerGo } from "./languages/go.js";
 import { lowerJavaScript, lowerTsx, lowerTypeScript } from "./languages/javascript.js";
 import type { Lower } from "./languages/lowering.js";
 import { lowerMakefile } from "./languages/make.js";
-import type { Language } from "./languages/names.js";
+import { type Language, languageOfFile } from "./languages/names.js";
 import { lowerNotebookWith } from "./languages/notebook.js";
 import { lowerPackageScripts } from "./languages/package-scripts.js";
 import { lowerPowerShell } from "./languages/powershell.js";
@@ -34,6 +34,8 @@ const LOWERINGS: Record<Language, Lower> = {
   "package-scripts": lowerPackageScripts,
 };
 
+const NEEDS_GRAMMAR = /^(?:javascript|typescript|tsx|powershell|go)$/;
+
 const NOT_LOADED = new Error("tree-sitter is not loaded yet.");
 let loading: Promise<void> | undefined;
 let parse: Parse = () => {
@@ -55,9 +57,15 @@ export async function loadReader(): Promise<Reader> {
 
 /**
  * Runs a job that may read code, without loading tree-sitter unless it proves to be needed. The job
- * is then broken off and started again, so it must change nothing outside itself.
+ * is then broken off and started again, so it must change nothing outside itself. The `paths` of the
+ * files that it will read can spare it that false start.
  */
-export async function withReader<T>(job: (read: Reader) => T): Promise<T> {
+export async function withReader<T>(
+  job: (read: Reader) => T,
+  paths: readonly string[] = [],
+): Promise<T> {
+  if (loading || paths.some((path) => NEEDS_GRAMMAR.test(languageOfFile(path) ?? "")))
+    return job(await loadReader());
   try {
     return job(read);
   } catch (error) {

@@ -34,7 +34,10 @@ export async function vetChecked(
   { teamRules = [] }: VetOptions,
 ): Promise<VetReport> {
   const matchTeamRules = await compileTeamRules(teamRules);
-  return withReader((reader) => reportOn(new Reading(tree, reader, matchTeamRules), signatures));
+  return withReader(
+    (reader) => reportOn(new Reading(tree, reader, matchTeamRules), signatures),
+    tree.files.map(({ path }) => path),
+  );
 }
 
 function reportOn(reading: Reading, signatures: readonly CheckedSignature[]): VetReport {
