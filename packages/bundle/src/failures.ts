@@ -1,8 +1,9 @@
 import { formatBytes, type Limits, type SkillberthError, unsafe } from "@skillberth/schema";
 
+export const FETCH_AGAIN = "Download or export it again. Nothing was written.";
+
 export function damagedArchive(label: string, cause: string): SkillberthError {
-  const hint = "Download or export it again. Nothing was written.";
-  return unsafe("archive-corrupt", `${label} is corrupt: ${cause}.`, hint);
+  return unsafe("archive-corrupt", `${label} is corrupt: ${cause}.`, FETCH_AGAIN);
 }
 
 const MEASURES: Record<keyof Limits, (limit: number) => string> = {

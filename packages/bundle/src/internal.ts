@@ -7,6 +7,7 @@ export {
   publisherSignaturesIn,
   verifySignaturesAhead,
 } from "./oms/signatures.js";
+export { parentOf } from "./paths.js";
 export { type FoundPlugin, findPlugins, pluginAtRoot } from "./plugin/find.js";
 export { layoutOf, type PluginLayout } from "./plugin/layout.js";
 export { type MarketplaceEntry, readMarketplaceEntry } from "./plugin/marketplace.js";

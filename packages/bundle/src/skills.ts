@@ -23,7 +23,7 @@ import {
   manifestMismatch,
   parseManifest,
 } from "./manifest.js";
-import { below } from "./paths.js";
+import { below, parentOf } from "./paths.js";
 import { omissionReason } from "./selection.js";
 import { type Seal, verifySeal } from "./signature.js";
 import { resolvePath } from "./source/links.js";
@@ -105,7 +105,7 @@ function headerIn(entry: SkillFile): Pick<LoadedSkill, "header" | "diagnostics">
 function describe(source: FileSource, location: SkillLocation, options: FindOptions): FoundSkill {
   const { folder, entry } = location;
   const limits = options.limits ?? DEFAULT_LIMITS;
-  const parent = posix.dirname(folder).replace(/^\.$/, "");
+  const parent = parentOf(folder);
   const wrapped = posix.basename(folder) === SKILL_FOLDER;
   const folderName = posix.basename(wrapped ? parent : folder) || source.name;
   const fallbackName = entry.toLowerCase() === "skill.md" ? folderName : posix.parse(entry).name;

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import { entryFileOf, type SkillFile, type SkillTree } from "@skillberth/bundle";
+import { entryFileOf, parentOf, type SkillFile, type SkillTree } from "@skillberth/bundle";
 import { decodeText, holdsText, readHeader } from "@skillberth/schema";
 import { basesFor, Places } from "./gather/resolve.js";
-import { isFirm, parentOf, type Reference } from "./scan/reference.js";
+import { isFirm, type Reference } from "./scan/reference.js";
 import { Scans, scannerFor } from "./scan/scan-file.js";
 
 export interface GatheringQuestion {

@@ -1,5 +1,5 @@
 import { unsafe } from "@skillberth/schema";
-import { damagedArchive } from "../failures.js";
+import { damagedArchive, FETCH_AGAIN } from "../failures.js";
 import type { PagedBytes } from "./paged.js";
 
 /** Where a ZIP's central directory lies, from the records at the end of the file. */
@@ -22,7 +22,7 @@ export function readZipEnd({ bytes: zip, need }: PagedBytes, label: string): Zip
   const end = findEndRecord(zip);
   if (end < 0) {
     const message = `${label} is truncated, or has extra bytes at its end: no ZIP end record closes it.`;
-    throw unsafe("archive-truncated", message, "Download or export it again. Nothing was written.");
+    throw unsafe("archive-truncated", message, FETCH_AGAIN);
   }
 
   let entries = zip.readUInt16LE(end + 10);

@@ -1,7 +1,6 @@
 // Holds a skill's files against the signature that its publisher put among them.
-import { posix } from "node:path";
 import { compareText } from "@skillberth/schema";
-import { below, isWithin } from "../paths.js";
+import { below, isWithin, parentOf } from "../paths.js";
 import { omissionReason } from "../selection.js";
 import { type SkillFile, type SkillTree, sha256 } from "../tree.js";
 import type { Certificate } from "./certificates.js";
@@ -53,7 +52,7 @@ export async function verifySignaturesAhead({ files }: SkillTree): Promise<void>
 }
 
 function bundlesAmong(files: readonly SkillFile[]): SkillFile[] {
-  return files.filter(({ path }) => BUNDLE_NAME.test(path) && isSkill(folderOf(path), files));
+  return files.filter(({ path }) => BUNDLE_NAME.test(path) && isSkill(parentOf(path), files));
 }
 
 function check(bundle: SkillFile, files: readonly SkillFile[]): PublisherSignature {
@@ -61,7 +60,7 @@ function check(bundle: SkillFile, files: readonly SkillFile[]): PublisherSignatu
   try {
     const envelope = openEnvelope(bundle.bytes);
     const others = files.filter((one) => one !== bundle);
-    const comparison = compare(envelope, folderOf(file), others);
+    const comparison = compare(envelope, parentOf(file), others);
     return { file, fault: null, chain: envelope.chain, ...comparison };
   } catch (error) {
     if (!(error instanceof EnvelopeFault)) throw error;
@@ -104,7 +103,7 @@ function changeFrom(hash: string, { bytes }: SkillFile): Mismatch["change"] {
 }
 
 function liesIn(paths: ReadonlySet<string>, name: string): boolean {
-  return name !== "" && (paths.has(name) || liesIn(paths, folderOf(name)));
+  return name !== "" && (paths.has(name) || liesIn(paths, parentOf(name)));
 }
 
 function isGitSettings(name: string, { bytes }: SkillFile): boolean {
@@ -114,8 +113,4 @@ function isGitSettings(name: string, { bytes }: SkillFile): boolean {
 function isSkill(folder: string, files: readonly SkillFile[]): boolean {
   const entry = below(folder, "skill.md").toLowerCase();
   return folder === "" || files.some(({ path }) => path.toLowerCase() === entry);
-}
-
-function folderOf(path: string): string {
-  return path.includes("/") ? posix.dirname(path) : "";
 }

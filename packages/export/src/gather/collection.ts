@@ -8,12 +8,13 @@ import {
   type GatheredFile,
   isWithin,
   type Omission,
+  parentOf,
   type SkillFile,
   selectFiles,
 } from "@skillberth/bundle";
 import { compareText, type Diagnostic, type Limits, withImpliedHeader } from "@skillberth/schema";
 import { type ExportCode, note } from "../codes.js";
-import { foldersAbove, parentOf, wayBetween } from "../scan/reference.js";
+import { foldersAbove, wayBetween } from "../scan/reference.js";
 import { IGNORED_BY_GIT } from "./ignored.js";
 import type { LibraryFiles } from "./library-files.js";
 import { Places } from "./resolve.js";

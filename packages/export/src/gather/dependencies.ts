@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { below, isWithin } from "@skillberth/bundle";
+import { below, isWithin, parentOf } from "@skillberth/bundle";
 import { closestMatch, type Header, isMarkdown, isRecord, readHeader } from "@skillberth/schema";
 import { ARCHIVE_FOLDER, TYPE_FOLDERS } from "@skillberth/workspace";
 import { note } from "../codes.js";
-import { foldersAbove, parentOf, wayBetween } from "../scan/reference.js";
+import { foldersAbove, wayBetween } from "../scan/reference.js";
 import { entriesNamed } from "../tools.js";
 import type { Collection, Entry } from "./collection.js";
 

@@ -4,10 +4,10 @@
 // script imports. A document that is only linked to is different: were all its links followed, one
 // link to a README would bring a whole repository. Its links are followed within an allowance, and
 // never into a further skill. The rest are pointed at a note that says what is missing.
-import { below, isWithin } from "@skillberth/bundle";
+import { below, isWithin, parentOf } from "@skillberth/bundle";
 import { decodeText, isMarkdown, positionsIn } from "@skillberth/schema";
 import { type ExportCode, note } from "../codes.js";
-import { isFirm, parentOf, type Reference, type Scan } from "../scan/reference.js";
+import { isFirm, type Reference, type Scan } from "../scan/reference.js";
 import type { Scans } from "../scan/scan-file.js";
 import type { Collection, Entry } from "./collection.js";
 import { ModuleFinder } from "./modules.js";

@@ -9,6 +9,7 @@ import {
   folderSource,
   isWithin,
   omissionReason,
+  parentOf,
   type Resolution,
   resolvePath,
   type SkillFile,
@@ -16,7 +17,7 @@ import {
 import { isAgentHome, OwnFolders } from "@skillberth/discover";
 import { type Header, readHeader } from "@skillberth/schema";
 import { portableRelative, projectAt, STATE_FOLDER } from "@skillberth/workspace";
-import { foldersAbove, parentOf } from "../scan/reference.js";
+import { foldersAbove } from "../scan/reference.js";
 import { IGNORE_FILE, IgnoreLists } from "./ignored.js";
 import type { Located } from "./resolve.js";
 

@@ -1,4 +1,5 @@
-import { parentOf, type Reference } from "../scan/reference.js";
+import { parentOf } from "@skillberth/bundle";
+import type { Reference } from "../scan/reference.js";
 import type { Collection } from "./collection.js";
 import { isStandardModule } from "./known-names.js";
 import { type Bases, type Referent, resolveReference } from "./resolve.js";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { below } from "@skillberth/bundle";
-import { parentOf, type Reference } from "../scan/reference.js";
+import { below, parentOf } from "@skillberth/bundle";
+import type { Reference } from "../scan/reference.js";
 
 export interface Located {
   path: string;

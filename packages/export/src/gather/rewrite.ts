@@ -1,7 +1,7 @@
-import { below, createFile, type SkillFile } from "@skillberth/bundle";
+import { below, createFile, parentOf, type SkillFile } from "@skillberth/bundle";
 import { compareText, decodeText, encodeText } from "@skillberth/schema";
 import { note } from "../codes.js";
-import { parentOf, wayBetween } from "../scan/reference.js";
+import { wayBetween } from "../scan/reference.js";
 import { type Collection, GATHERED_FOLDER } from "./collection.js";
 import type { Followed, Tie } from "./follow.js";
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Requirements } from "@skillberth/bundle";
+import { parentOf, type Requirements } from "@skillberth/bundle";
 import type { AnchoredPath } from "@skillberth/syntax";
 
 /**
@@ -89,10 +89,6 @@ export function wayBetween(from: string, to: string): string {
   if (from === "" || to.startsWith(`${from}/`))
     return to.slice(from === "" ? 0 : from.length + 1) || ".";
   return posix.relative(`/${from}`, `/${to}`) || ".";
-}
-
-export function parentOf(path: string): string {
-  return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 }
 
 /** Nearest first, ending with the root. */

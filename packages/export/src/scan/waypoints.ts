@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { parentOf, type Reference } from "./reference.js";
+import { parentOf } from "@skillberth/bundle";
+import type { Reference } from "./reference.js";
 
 /** Demotes each computed path that only leads on to another, or to a search folder. */
 export function markWaypoints(references: readonly Reference[]): Reference[] {
