@@ -5,9 +5,9 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { launchChromium } from "../test/support/chromium.mjs";
+import { CLI } from "./measure.mjs";
 import { layOut, layOutLarge } from "./skills.mjs";
 
 const { values: options } = parseArgs({
@@ -18,7 +18,6 @@ const { values: options } = parseArgs({
     folder: { type: "string" },
   },
 });
-const CLI = fileURLToPath(new URL("../bin/skillberth.js", import.meta.url));
 const TARGETS = { screen: 2000, search: 100, review: 2000 };
 // Typed a letter at a time. The generated skills share few words, so most of these match them all.
 const QUERIES = ["deploy", "review the database", "invoice-42", "nothing matches this"];
@@ -114,23 +113,11 @@ try {
   const at = (share, times) =>
     times.toSorted((a, b) => a - b)[Math.floor(share * (times.length - 1))];
   const searches = warm.flatMap((run) => run.searches);
+  const fromCommand = warm.map((run) => run.fromCommand);
+  const fromOpening = warm.map((run) => run.fromOpening);
   const figures = [
-    [
-      "First screen, from starting the command",
-      at(
-        0.5,
-        warm.map((run) => run.fromCommand),
-      ),
-      TARGETS.screen,
-    ],
-    [
-      "First screen, from opening the address",
-      at(
-        0.5,
-        warm.map((run) => run.fromOpening),
-      ),
-      TARGETS.screen,
-    ],
+    ["First screen, from starting the command", at(0.5, fromCommand), TARGETS.screen],
+    ["First screen, from opening the address", at(0.5, fromOpening), TARGETS.screen],
     ["First screen, with the index still to build", cold.fromCommand, TARGETS.screen],
     ["The same, until trust and search are there", cold.untilTrust],
     [`Review of ${options.files} files, never vetted`, review.unvetted, TARGETS.review],

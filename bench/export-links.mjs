@@ -6,9 +6,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { fileURLToPath } from "node:url";
-
-const CLI = fileURLToPath(new URL("../bin/skillberth.js", import.meta.url));
+import { CLI } from "./measure.mjs";
 
 const filesIn = (folder) =>
   fs.readdirSync(folder, { recursive: true }).map((path) => join(folder, path));
@@ -54,12 +52,10 @@ for (const { path, file, error } of results) {
       );
     });
   if (dangling.length > 0) console.log(`dangling: ${path}: ${dangling[0]}`);
-  else
-    growth.push(
-      [path, file]
-        .map(sizeOf)
-        .reduce((before, after) => ({ bytes: after - before, times: after / before })),
-    );
+  else {
+    const [before, after] = [sizeOf(path), sizeOf(file)];
+    growth.push({ bytes: after - before, times: after / before });
+  }
   cut += Number(fs.existsSync(join(file, "_deps", "NOT-INCLUDED.md")));
 }
 fs.rmSync(scratch, { recursive: true });

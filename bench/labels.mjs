@@ -3,10 +3,9 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { CLI } from "./measure.mjs";
 
-const CLI = fileURLToPath(new URL("../bin/skillberth.js", import.meta.url));
 const NO_REAL_HOST =
   /^(?:localhost|127\.|0\.0\.0\.0|\[::1?\]|host\.docker\.internal)|(?:^|\.)example(?:\.(?:com|org|net))?$/;
 const SECRET = /(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|_PWD|_PAT|CREDENTIALS?)(?:_ID)?$/;

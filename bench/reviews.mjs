@@ -4,16 +4,15 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { measure, summarise } from "./measure.mjs";
+import { CLI, measure, summarise } from "./measure.mjs";
 
 const text = (fallback) => ({ type: "string", default: fallback });
 const { values: options } = parseArgs({ options: { size: text("10000"), runs: text("15") } });
-const CLI = [process.execPath, fileURLToPath(new URL("../bin/skillberth.js", import.meta.url))];
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-bench-")));
 const [key, wanted, others] = ["key", "wanted", "others"].map((name) => join(scratch, name));
-const ours = (args, place) => measure([...CLI, ...args], { ...place, memory: false });
+const ours = (args, place) =>
+  measure([process.execPath, CLI, ...args], { ...place, memory: false });
 const approve = (source, place) =>
   ours(["approve", source, "-s", "*", "--key", key, "--reason", "Read every file"], place);
 

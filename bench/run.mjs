@@ -29,6 +29,9 @@ const text = { type: "string" };
 const { values: options } = parseArgs({
   options: { sizes: text, runs: text, folder: text, only: text, node: text },
 });
+const unknown = options.only?.split(",").find((name) => !Object.hasOwn(ROWS, name));
+if (unknown)
+  throw new Error(`There is no task ${unknown}. They are: ${Object.keys(ROWS).join(", ")}.`);
 const nodes = nodesNamed(options.node);
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-bench-")));
 

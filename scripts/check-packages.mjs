@@ -229,11 +229,17 @@ try {
     name,
     tarball: join(scratch, filename),
   }));
-  const only = process.argv.slice(2);
-  const queue = [
+  const checks = new Map([
     ["git", checkFromGit],
     ...packed.map((one) => [one.name, () => checkTarball(one, packed)]),
-  ].filter(([label]) => only.length === 0 || only.includes(label));
+  ]);
+  const only = process.argv.slice(2);
+  for (const label of only)
+    assert.ok(
+      checks.has(label),
+      `There is no ${label}. Name any of: ${[...checks.keys()].join(", ")}.`,
+    );
+  const queue = [...checks].filter(([label]) => only.length === 0 || only.includes(label));
   const work = async () => {
     for (let next = queue.shift(); next; next = queue.shift()) {
       const [label, check] = next;

@@ -21,6 +21,9 @@ const { values } = parseArgs({
     scene: { type: "string", multiple: true, default: Object.keys(SCENES) },
   },
 });
+for (const name of ["kills", "parallel"])
+  assert.match(values[name], /^\d+$/, `--${name} takes a number.`);
+
 const CLI = fileURLToPath(new URL("../bin/skillberth.js", import.meta.url));
 const KILLER = fileURLToPath(new URL("kill-at-write.cjs", import.meta.url));
 const TERMINAL = fileURLToPath(new URL("../test/support/terminal.py", import.meta.url));

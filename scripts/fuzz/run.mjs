@@ -87,9 +87,10 @@ async function supervise() {
     target: { type: "string", multiple: true },
   };
   const { values } = parseArgs({ options });
+  const [first, cases] = [values.first, values.cases].map(Number);
+  if (!(Number.isInteger(first) && cases > 0)) throw new Error("--first and --cases take numbers.");
   const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "skillberth-fuzz-")));
   const current = new Int32Array(new SharedArrayBuffer(4)).fill(-1);
-  const [first, cases] = [values.first, values.cases].map(Number);
   const program = await bundleTargets(scratch);
   const worker = new Worker(new URL(import.meta.url), {
     workerData: {
