@@ -114,14 +114,14 @@ export class Renderer {
   #outputOf(target: Target, skill: PreparedExport, copy: number): string {
     const { workspace, request } = this;
     const { output } = request;
-    const holds =
-      output !== undefined &&
-      !target.isFolder &&
-      statSync(output, { throwIfNoEntry: false })?.isDirectory();
-    if (output !== undefined && !holds) return output;
+    const isBatch = request.paths.length > 1;
+    if (output !== undefined && !isBatch) {
+      const holds = !target.isFolder && statSync(output, { throwIfNoEntry: false })?.isDirectory();
+      if (!holds) return output;
+    }
 
     const name = target.fileName(skill).replace(/(?=\.zip$|\.md$|$)/, copy > 1 ? `_${copy}` : "");
-    const fallback = request.paths.length > 1 ? join(workspace.cwd, "exports") : workspace.cwd;
+    const fallback = isBatch ? join(workspace.cwd, "exports") : workspace.cwd;
     return join(
       output ?? request.outputFolder ?? target.defaultFolder?.(workspace) ?? fallback,
       name,

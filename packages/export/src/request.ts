@@ -13,7 +13,7 @@ export interface ExportRequest {
     | "claude-plugin"
     | "agent-plugin"
     | "marketplace";
-  /** The file or folder to write. */
+  /** The file or folder to write. With an output for each of several skills, the folder to hold them. */
   output?: string;
   /** The folder to write into, under the usual names. Used when there is no `output`. */
   outputFolder?: string;

@@ -110,3 +110,15 @@ test.each([
     { code: "plugin-parts-left-out", message: expect.stringContaining(part) },
   ]);
 });
+
+test.each([
+  ["bundle", ["a.zip", "b.zip"]],
+  ["dir", ["a/SKILL.md", "b/SKILL.md"]],
+] as const)(
+  "several skills exported as %s to one output lie side by side in it",
+  async (target, files) => {
+    const skills = { "skills/a/SKILL.md": skillMd("a"), "skills/b/SKILL.md": skillMd("b") };
+    const { output } = await exportAll(skills, target);
+    expect(Object.keys(snapshot(output))).toEqual(files);
+  },
+);
