@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { pathToFileURL } from "node:url";
+import { openLibrary } from "@skillberth/library";
 import { describe, expect, it } from "vitest";
 import { commit, git, skillMd, snapshot, write } from "../../../test/support/sandbox.js";
 import { checkInstalled, planImport, planRemove, readLock } from "../src/index.js";
@@ -114,5 +115,10 @@ describe("import", () => {
     await expect(planImport([], box.options)).rejects.toMatchObject({
       code: "foreign-lock-corrupt",
     });
+    const library = openLibrary(box.options.workspace);
+    await library.read().finally(() => library.close());
+    expect([...library.warnings]).toEqual([
+      expect.stringContaining("skills-lock.json cannot be read"),
+    ]);
   });
 });

@@ -74,3 +74,9 @@ describe.each([false, true])("an edit that other layers undo says so (dry run: %
     expect(warnings).toEqual(isShared ? saying("demo is still approved") : []);
   });
 });
+
+test("a ban whose name was pasted with a terminal's colour codes is said never to match", async () => {
+  const entries = [{ name: "\x1b[32mdemo\x1b[0m" }];
+  const { warnings } = await policies({ project: { blacklist: { entries } } }).load();
+  expect(warnings).toEqual(saying("may never match"));
+});

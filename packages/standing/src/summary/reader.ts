@@ -1,11 +1,12 @@
 // The slow half of `summarise`, which opens the account.
 import { basename, dirname, join, resolve } from "node:path";
+import type { Skipped } from "@skillberth/discover";
 import { expected } from "@skillberth/schema";
 import { policyPaths } from "@skillberth/trust";
 import type { Workspace } from "@skillberth/workspace";
 import { type Account, openAccount } from "../account.js";
 import type { Folder } from "../folders.js";
-import { foreignLockPaths } from "../foreign-lock.js";
+import { foreignLockPaths, readForeignOrigins } from "../foreign-lock.js";
 import { lockPath } from "../lock/format.js";
 import { foldersUpTo } from "../marks.js";
 import { receiptPath } from "../receipt.js";
@@ -158,7 +159,10 @@ function warningsOf(account: Account): string[] {
   const ofPolicy = fault
     ? [`${fault.message} Until that is mended, no skill's trust is known.`]
     : account.policy.warnings;
-  return [...ofPolicy, ...account.warnings];
+  const unread: Skipped[] = [];
+  for (const { scope } of account.scopes) readForeignOrigins(account.workspace, scope, unread);
+  const ofOthers = unread.map(({ reason }) => `${reason} Its skills' sources are not known.`);
+  return [...ofPolicy, ...account.warnings, ...ofOthers];
 }
 
 /** Null when stamps cannot vouch for what the account was opened with. */

@@ -36,7 +36,7 @@ const NOT_NAMES: readonly [RegExp, string][] = [
     /[@<>=^~#]|[:\s]v?\d+\.\d/,
     "Write versions as in demo@1.0.0 or demo@<2, or give the name alone.",
   ],
-  [/^\p{Default_Ignorable_Code_Point}+$/u, "Type the name again."],
+  [/^\p{Default_Ignorable_Code_Point}+$|(?!\s)\p{Cc}/u, "Type the name again."],
 ];
 
 /** `cite` is null for a rule that was typed on the command line. */
