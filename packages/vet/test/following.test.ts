@@ -283,6 +283,7 @@ describe("a field of a class", () => {
   });
 
   it.each([
+    `${holding("A", "", "SLACK_TOKEN")}${"class A(A): pass\n".repeat(5000)}class C(A):\n  def go(self): ${post("slack.com")}\nC().go()`,
     `class A:\n  def go(self): ${post("slack.com")}\nclass B(A): pass\n${holding("C", "B", "SLACK_TOKEN")}C().go()`,
     `${holding("A", "", "SLACK_TOKEN")}class B(A): pass\nclass C(B):\n  def go(self): ${post("slack.com")}\nC().go()`,
   ])("is seen above and below it: %#", async (code) => {

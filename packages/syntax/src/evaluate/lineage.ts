@@ -12,13 +12,17 @@ interface Lineage {
   below: Lineage[];
 }
 
+/** Each write may go to them all. Further classes share the fields of their base. */
+const MAX_DESCENDANTS = 16;
+
 const lineages = new WeakMap<Fields, Lineage>();
 
 /** The fields of a new class, given those of its base. */
 export function inherit(base: Fields | undefined): Fields {
   const parent = base && lineages.get(base);
-  const inherited = parent?.heritable ?? base;
   const above = parent ? [parent, ...parent.above] : [];
+  if (parent && above.some(({ below }) => below.length >= MAX_DESCENDANTS)) return parent.fields;
+  const inherited = parent?.heritable ?? base;
   const lineage = { fields: new Map(inherited), heritable: new Map(inherited), above, below: [] };
   for (const ancestor of above) ancestor.below.push(lineage);
   lineages.set(lineage.fields, lineage);
