@@ -447,6 +447,24 @@ describe("reviewing", () => {
     expect([why, (await api(ask.path, ask.body)).message]).toEqual(["disabled", "Enabled tug."]);
   });
 
+  test("an adopted skill is given a source, even one with the same bytes", async () => {
+    const tug = skillMd("tug");
+    const { api, run } = await board({
+      ".claude/skills/tug/SKILL.md": tug,
+      "up/tug/SKILL.md": tug,
+    });
+    await run(["import", "tug", "--approve", "--reason", "Read it", "-y"]);
+    const update = { kind: "update", scope: "project", name: "tug" };
+    const [{ ask }] = (await api("/review/read", update)).error.steps;
+    expect((await api(ask.path, { ...ask.body, from: "./up" })).href).toContain("from=.%2Fup");
+    const { verb, report } = await api("/review/read", { ...update, from: "./up" });
+    await api("/review/apply", { ...update, from: "./up", digest: report.digest });
+    expect([verb, (await api("/skills/tug")).source]).toEqual([
+      "Update",
+      expect.stringContaining("./up"),
+    ]);
+  });
+
   test("own skills are compared with the registry on request", async () => {
     const { api, project, run } = await board({
       "skills/pilot/SKILL.md": skillMd("pilot", { header: "version: 1.0.0" }),

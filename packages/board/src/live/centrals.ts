@@ -1,10 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
-import {
-  type AddedSkill,
-  type ChangedSet,
-  checkSources,
-  type SourcesStatus,
-} from "@skillberth/install";
+import { checkSources } from "@skillberth/install";
 import {
   type Catalogue,
   checkOwnVersions,
@@ -12,14 +6,10 @@ import {
   type Skill,
   type VersionCheck,
 } from "@skillberth/library";
-import {
-  describeSource,
-  type InstalledSkill,
-  listInstalled,
-  readLockFile,
-} from "@skillberth/standing";
+import { describeSource, type InstalledSkill, listInstalled } from "@skillberth/standing";
 import { loadConfig, type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import type { Central } from "../wire.js";
+import { News } from "./news.js";
 
 export interface Locked extends InstalledSkill {
   scope: Scope;
@@ -35,8 +25,6 @@ export interface Answer extends Omit<Central, "problem"> {
   outOfRange: boolean;
 }
 
-type News = Pick<SourcesStatus, "added" | "sets"> & { scope: Scope };
-
 /** Local against central, as last asked. An answer lapses when the local side changes. */
 export class Centrals {
   /** When the user last had the network asked. */
@@ -44,8 +32,7 @@ export class Centrals {
   locked: Locked[] = [];
   #byPath = new Map<string, Locked>();
   readonly #answers = new Map<string, Answer>();
-  /** What the network said is kept beside what this machine says. */
-  readonly #news = new Map<string, News>();
+  readonly news = new News();
 
   constructor(
     private readonly workspace: Workspace,
@@ -91,30 +78,6 @@ export class Centrals {
     return locked ? this.ofLocked(locked) : (this.#answers.get(ownKey(skill)) ?? null);
   }
 
-  /** What followed sources have gained, less what was taken or declined since they were asked. */
-  added(): (AddedSkill & { scope: Scope })[] {
-    const open = [...this.#news.values()].flatMap(({ scope, added }) => {
-      if (added.length === 0) return [];
-      const { lock, declined: refusals } = readLockFile(scope);
-      const declined = refusals.map(([, name]) => name);
-      const isOpen = ({ name }: AddedSkill): boolean => !lock.has(name) && !declined.includes(name);
-      return added.filter(isOpen).map((skill) => ({ ...skill, scope }));
-    });
-    return [...new Map(open.map((skill) => [`${skill.scope.kind} ${skill.name}`, skill])).values()];
-  }
-
-  /** The followed sets that a lock is not in step with. */
-  changedSets(): (ChangedSet & { scope: Scope })[] {
-    const all = [...this.#news.values()].flatMap(({ scope, sets }) =>
-      sets.map((set) => ({ ...set, scope })),
-    );
-    return [...new Map(all.map((set) => [`${set.scope.kind} ${set.location}`, set])).values()];
-  }
-
-  forgetSets({ kind }: Scope): void {
-    for (const news of this.#news.values()) if (news.scope.kind === kind) news.sets = [];
-  }
-
   /** After it was published. */
   forgetOwn(entry: string): void {
     for (const key of this.#answers.keys())
@@ -128,25 +91,15 @@ export class Centrals {
       const asked = (only ? [only] : this.locked).filter((one) => one.scope === scope);
       const byName = new Map(asked.map((one) => [one.name, one]));
       if (byName.size === 0) continue;
-      const names = only ? [only.name] : [];
-      const { skills, added, sets } = await checkSources({
-        workspace,
-        scope,
-        offline,
-        dryRun,
-        names,
-      });
+      const options = { workspace, scope, offline, dryRun, names: only ? [only.name] : [] };
+      const { skills, added, sets } = await checkSources(options);
       for (const status of skills) {
         const locked = byName.get(status.name);
         if (!locked || status.error?.code === "offline") continue;
         const check = describeInstalled(workspace, scope, status);
         this.#keep(lockKey(locked), answerOf(check, status.outOfRange));
       }
-      if (only) continue;
-      const [key, news] = [`${scope.kind} ${offline}`, { scope, added, sets }];
-      const before = this.#news.get(key) ?? { scope, added: [], sets: [] };
-      this.#news.set(key, news);
-      if (!isDeepStrictEqual(before, news)) this.onChange();
+      if (!only && this.news.keep({ scope, added, sets }, { offline })) this.onChange();
     }
   }
 
@@ -176,7 +129,9 @@ function answerOf(
   check: Pick<VersionCheck, "status" | "central" | "error"> & Partial<VersionCheck>,
   outOfRange = false,
 ): Answer {
-  const { status, central: version, error, yanked = null, deprecated = null, catchup } = check;
+  const { status, central: version, error, deprecated = null, catchup } = check;
+  // With no release left, there is nothing to compare with, and only the error tells.
+  const yanked = check.yanked ?? (error?.code === "release-yanked" ? error.message : null);
   return { status, version, error, yanked, deprecated, catchup, outOfRange };
 }
 
@@ -185,6 +140,6 @@ function lockKey({ scope, name, entry, copies }: Locked): string {
   return `${scope.kind} ${name} ${entry.digest} ${isStale}`;
 }
 
-function ownKey({ entry, hash }: Skill): string {
-  return `${entry} ${hash}`;
+function ownKey({ entry, digest }: Skill): string {
+  return `${entry} ${digest}`;
 }

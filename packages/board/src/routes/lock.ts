@@ -70,10 +70,11 @@ async function follow(live: LiveLibrary, input: Input): Promise<Done> {
   const options = optionsIn(live, input);
   const plan = await planRestore({ ...options, frozen: input.flag("frozen") });
   const { changes, warnings, steps } = await applied(live, plan);
-  live.centrals.forgetSets(options.scope);
-  const failed = plan.failures.map(({ name, error }) =>
-    remarkOn(error, { review: { kind: "locked", scope: options.scope.kind, name } }),
-  );
+  live.centrals.news.forgetSets(options.scope);
+  const failed = plan.failures.map(({ name, error }) => {
+    const review = { kind: "locked", scope: options.scope.kind, name } as const;
+    return remarkOn(error, { review, request: { path: "/lock/restore", body: review } });
+  });
   const kept = plan.unchanged.filter(({ reason }) => reason !== "current").map(sentenceOf);
   const settled = failed.length + kept.length === 0 ? "The folders are as the lock says." : "";
   return {

@@ -4,7 +4,6 @@ import { type Inspection, isRenamable, pathOf, type Skill } from "@skillberth/li
 import type { LiveLibrary } from "../live/live.js";
 import type { Rows } from "../live/rows.js";
 import { link, STEPS } from "../steps/questions.js";
-import { problemOf, remarkOf } from "../steps/wording.js";
 import {
   type Detail,
   type Notice,
@@ -13,6 +12,7 @@ import {
   type Subject,
   skillPath,
 } from "../wire.js";
+import { releaseNotices } from "./release.js";
 import { banNotice } from "./rulings.js";
 
 /** What a fresh reading of its files gave, where there was one. */
@@ -136,48 +136,16 @@ export class Ways {
   #onTwin(twin: Skill): Notice | null {
     if (twin.state === "in-step") return null;
     const { id, place, state, trust } = this.rows.rowOf(twin);
-    const facts = [state, trust !== "trusted" && trust !== "gold" && trust]
-      .filter(Boolean)
-      .join(" and ");
-    return warning(`The copy in ${place} is ${facts}.`, "", [
-      link("Open that copy", skillPath(id)),
-    ]);
+    const doubt = trust === "untrusted" || trust === "blacklisted" ? ` and ${trust}` : "";
+    const open = link("Open that copy", skillPath(id));
+    return warning(`The copy in ${place} is ${state}${doubt}.`, "", [open]);
   }
 
-  /** What its source or registry said, when that was last asked. */
-  #onRelease(): (Notice | null)[] {
+  #onRelease(): Notice[] {
     const { centrals } = this.live;
     const answer = centrals.of(this.skill);
-    if (!answer) return [];
-    const { yanked, deprecated, catchup, error, status } = answer;
-    const problem = error && problemOf(error, { skill: this.#id });
     const source = centrals.lockedAs(this.skill)?.entry.source;
-    const { scope } = this.#named;
-    const successor = deprecated?.successor &&
-      source && {
-        label: `Review ${deprecated.successor}`,
-        href: reviewPath({
-          kind: "source",
-          scope,
-          name: "",
-          source: deprecated.successor,
-          registry: source.location,
-        }),
-      };
-    // The head of the page has the button for an update, and the state has those for edits.
-    const isTold =
-      source && (status === "edited" || (catchup?.step?.action === "update" && status !== "ahead"));
-    const way =
-      catchup?.step && !isTold && remarkOf([catchup.says, " ", catchup.step], { skill: this.#id });
-    const pin = source && catchup?.step?.action === "remove" ? [STEPS.pin(this.#named)] : [];
-    return [
-      yanked ? { ...warning("This release was yanked.", yanked), tone: "bad" } : null,
-      deprecated && warning("It is deprecated.", deprecated.message, successor ? [successor] : []),
-      way
-        ? { tone: "info", message: "", detail: `${way.text}.`, steps: [...pin, ...way.steps] }
-        : null,
-      problem && !way ? warning(problem.message, problem.hint, problem.steps) : null,
-    ];
+    return answer ? releaseNotices(answer, { ...this.#named, id: this.#id, source }) : [];
   }
 
   #onName(): Notice | null {

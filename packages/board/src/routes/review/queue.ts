@@ -45,8 +45,8 @@ export async function queueOf(live: LiveLibrary): Promise<Queue> {
         problem: problemOf(error, scope && { review: { kind: "locked", scope, name } }),
       };
     }),
-    added: centrals.added().map(addedOf),
-    warnings: remarksOf(workspace, [...warnings, ...centrals.changedSets().map(remarkOnSet)]),
+    added: centrals.news.added().map(addedOf),
+    warnings: remarksOf(workspace, [...warnings, ...centrals.news.sets().map(remarkOnSet)]),
     isBehind,
     checkedAt: centrals.checkedAt,
   };

@@ -108,12 +108,17 @@ function placementOf(locked: InstalledSkill | undefined, digest: string): Review
 }
 
 /** A source can always be installed for one more agent. */
-function verbFor({ kind, components }: Reading, placement: Review["placement"]): Review["verb"] {
+function verbFor(
+  { kind, components, asked }: Reading,
+  placement: Review["placement"],
+): Review["verb"] {
   if (kind === "source") return components ? null : "Install";
   if (kind === "locked") return placement === "in-place" ? null : "Restore";
   if (kind === "added") return "Install";
   if (kind === "backup") return "Roll back";
-  return kind === "update" && placement === "absent" ? "Update" : null;
+  // Another source is a change, even with the same bytes.
+  const changes = placement === "absent" || Boolean(asked.from ?? asked.registry);
+  return kind === "update" && changes ? "Update" : null;
 }
 
 function whence(
