@@ -6,6 +6,7 @@ import {
   removeBans,
   reviewerOf,
   revokeReviews,
+  warningsOnRevoking,
 } from "@skillberth/trust";
 import { scopeFor } from "@skillberth/workspace";
 import { Hono } from "hono";
@@ -63,10 +64,12 @@ async function unblock(live: LiveLibrary, input: Input): Promise<Done> {
 
 async function revoke(live: LiveLibrary, input: Input): Promise<Done> {
   const { workspace } = live;
-  const [review] = await revokeReviews(scopeIn(live, input), input.text("digest"), {
+  const scope = scopeIn(live, input);
+  const revoked = await revokeReviews(scope, input.text("digest"), {
     workspace,
     reviewer: reviewerOf({}, workspace),
     reason: input.optionalText("reason")?.trim() || undefined,
   });
-  return { message: `Revoked the approval of ${review?.name}.`, warnings: [] };
+  const warnings = await warningsOnRevoking(revoked, { workspace, scope });
+  return { message: `Revoked the approval of ${revoked[0]?.name}.`, warnings };
 }

@@ -75,17 +75,17 @@ async function trust(live: LiveLibrary, input: Input): Promise<Done> {
   const [what, file] = [`the ${change.kind} ${change.value}`, displayPath(workspace, change.file)];
   return {
     message: change.changed ? `Added ${what} to ${file}.` : `${file} has ${what} already.`,
-    warnings: [],
+    warnings: change.warnings ?? [],
   };
 }
 
 async function distrust(live: LiveLibrary, input: Input): Promise<Done> {
-  const { kind, value } = await removeTrust(
-    live.workspace,
-    scopeIn(live, input),
-    input.text("value"),
-  );
-  return { message: `The ${kind} ${value} is no longer trusted.`, warnings: [] };
+  const {
+    kind,
+    value,
+    warnings = [],
+  } = await removeTrust(live.workspace, scopeIn(live, input), input.text("value"));
+  return { message: `The ${kind} ${value} is no longer trusted.`, warnings };
 }
 
 async function makeKey({ workspace }: LiveLibrary): Promise<Done> {
