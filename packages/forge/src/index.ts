@@ -25,7 +25,7 @@ export { type RunRequest, readHistory, recordRun } from "./history.js";
 export type { Ledger, LedgerEntry } from "./ledger.js";
 export { checkForged, checkForgedAt } from "./profile/check.js";
 export { type ReleaseOptions, type ReleaseReport, releaseSkills } from "./release.js";
-export { renameSkill } from "./rename.js";
+export { recordingRenames, renameSkill } from "./rename.js";
 export {
   type Retirement,
   type RetireRequest,

@@ -18,9 +18,10 @@ export function readLines(path: string): string[] {
 /** Adds a line and keeps every byte before it, even of a torn line. Once in a transaction. */
 export function appendLine(transaction: Transaction, path: string, line: string): void {
   refuseLink(path);
-  const present = readIfPresent(path);
+  const current = transaction.current(path);
+  const present = readIfPresent(current);
   // A swap would get past a file that was made read-only.
-  if (present) accessSync(path, constants.W_OK);
+  if (present) accessSync(current, constants.W_OK);
   const bytes = present ?? Buffer.alloc(0);
   const { text, encoding } = decodeLines(bytes);
   const halfCharacter = encoding !== "utf-8" && bytes.length % 2 === 1;

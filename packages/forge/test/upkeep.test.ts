@@ -1,12 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { openLibrary } from "@skillberth/library";
+import { openLibrary, validateSkills } from "@skillberth/library";
 import { describe, expect, test } from "vitest";
 import { needed } from "../../../test/support/programs.js";
 import { skillMd, snapshot } from "../../../test/support/sandbox.js";
 import {
   auditLibrary,
   readHistory,
+  recordingRenames,
   recordRestoration,
   recordRun,
   retireSkill,
@@ -184,4 +185,29 @@ test("no secret in a remark reaches the ledger or the tombstone", async () => {
   await recordRun(workspace, { name: "old", outcome: "failure", note: "DB_PASSWORD=swordfish" });
   await retireSkill(workspace, { name: "old", reason: "It ran mysql -pswordfish" });
   expect(JSON.stringify(snapshot(folder))).not.toContain("swordfish");
+});
+
+test("names that validation mends take their use and their history along", async () => {
+  const { workspace } = project({
+    "skills/one/SKILL.md": skillMd("first"),
+    "skills/two/SKILL.md": skillMd("second"),
+    "skills/user/SKILL.md": skillMd("user", { header: "dependencies:\n  skills: [first]" }),
+  });
+  const library = openLibrary(workspace);
+  for (const name of ["first", "second"]) {
+    await library.load(name);
+    await recordRun(workspace, { name, outcome: "success" });
+  }
+  const request = { fixNames: true, ...recordingRenames(workspace) };
+  await validateSkills(workspace, { ...request, dryRun: true });
+  expect((await library.read()).get("first").loads).toBe(1);
+
+  const { warnings } = await validateSkills(workspace, request);
+  expect(warnings).toEqual(["user still asks for first."]);
+  for (const name of ["one", "two"]) {
+    expect((await library.read()).get(name).loads).toBe(1);
+    const events = readHistory(workspace, name).entries.map(({ event }) => event);
+    expect(events).toEqual(["run_recorded", "skill_renamed"]);
+  }
+  library.close();
 });

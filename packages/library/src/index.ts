@@ -42,6 +42,6 @@ export type { UsageImport } from "./usage/import.js";
 export type { AnnotateResult } from "./write/annotate.js";
 export type { Changes } from "./write/annotations.js";
 export type { Move } from "./write/archive.js";
-export type { Renaming } from "./write/rename.js";
+export type { RenameOptions, Renaming } from "./write/rename.js";
 export type { SaveRequest, SaveResult } from "./write/save.js";
 export type { DeletedSkill, SyncOptions, SyncResult } from "./write/sync.js";

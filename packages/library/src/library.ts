@@ -20,7 +20,7 @@ import { type WatchOptions, watchLibrary } from "./watch.js";
 import type { AnnotateResult } from "./write/annotate.js";
 import type { Changes } from "./write/annotations.js";
 import type { Move, MoveOptions } from "./write/archive.js";
-import type { RenameOptions, Renaming } from "./write/rename.js";
+import type { Renamed, RenameOptions, Renaming } from "./write/rename.js";
 import type { SaveRequest, SaveResult } from "./write/save.js";
 import type { ScopeOption } from "./write/shared.js";
 import type { SyncOptions, SyncResult } from "./write/sync.js";
@@ -140,6 +140,14 @@ export class Library {
   /** Renames the header and the folder of an own or unmanaged skill, which is given by its entry file. */
   async rename(entry: string, name: string, options: RenameOptions = {}): Promise<Renaming> {
     return (await import("./write/rename.js")).renameSkill(this.#shelf, entry, name, options);
+  }
+
+  /** @internal */
+  async renameHeaders(
+    change: (renamed: Renamed) => Promise<void>,
+    options: RenameOptions,
+  ): Promise<string[]> {
+    return (await import("./write/rename.js")).renameHeaders(this.#shelf, change, options);
   }
 
   async archive(name: string, options: MoveOptions = {}): Promise<Move> {

@@ -18,6 +18,7 @@ import {
   type Transaction,
   type Workspace,
 } from "@skillberth/workspace";
+import type { Renamed, RenameOptions } from "../write/rename.js";
 import { applyMutes } from "./mutes.js";
 import {
   changeNamed,
@@ -30,14 +31,14 @@ import { checkRewrites } from "./rewrites.js";
 import { checkTogether } from "./together/check.js";
 import { type Member, memberOf } from "./together/member.js";
 
-export interface ValidateRequest extends Naming, Budgets {
+export interface ValidateRequest extends Naming, Budgets, RenameOptions {
   /** Default `lenient`. */
   profile?: Profile;
   /** Further rules, such as the forge's. */
   check?(skill: SkillAtPath, limits: Limits): Diagnostic[];
   /** Make the repairs that cannot change the meaning. */
   fix?: boolean;
-  /** Give each own skill the name of its folder, where that is valid and free. */
+  /** Give each own skill the name of its folder, where that is valid and free. Its use follows. */
   fixNames?: boolean;
   dryRun?: boolean;
   onStart?(count: number): void;
@@ -66,7 +67,7 @@ export interface ValidateReport {
   leftAlone: Skipped[];
   /** An estimate of what the skills' names and descriptions add to every conversation. */
   listingTokens: number;
-  /** About mutes that do nothing. */
+  /** About mutes that do nothing, and what still goes by a former name. */
   warnings: string[];
 }
 
@@ -91,7 +92,11 @@ export async function validateSkills(
   const newNames = fixNames ? await namesToTake(workspace) : null;
   const members = new Map<string, Member>();
 
-  const validateOne = (skill: NamedSkill, transaction: Transaction | null): ValidatedSkill => {
+  const validateOne = (
+    skill: NamedSkill,
+    transaction: Transaction | null,
+    renamed?: Renamed,
+  ): ValidatedSkill => {
     const { path, file } = skill;
     const before = judge(skill, judging);
     const newName = newNames?.get(path);
@@ -110,18 +115,25 @@ export async function validateSkills(
     // These strings are views of whole files' text, which a copy lets go of.
     const result = structuredClone({ path, folder, name, description, version, diagnostics });
     request.onProgress?.(result);
-    const formerName = newName && before.header.name !== name && before.header.name;
+    const isRenamed = name === newName && before.header.name !== name;
+    if (isRenamed && file !== null) renamed?.(transaction, file, name);
+    const formerName = isRenamed && before.header.name;
     return {
       ...result,
       ...(repairs && { fixed: codesEnded(before, after) }),
       ...(formerName && { formerName }),
     };
   };
-  const results = await changeNamed(
-    { workspace, dryRun: dryRun || !repairs },
-    skills,
-    (transaction) => skills.map((skill) => validateOne(skill, transaction)),
-  );
+  let results: ValidatedSkill[] = [];
+  const validateAll = async (renamed?: Renamed): Promise<void> => {
+    results = await changeNamed({ workspace, dryRun: dryRun || !repairs }, skills, (transaction) =>
+      skills.map((skill) => validateOne(skill, transaction, renamed)),
+    );
+  };
+  const warnings: string[] = [];
+  if (skills.some(({ path }) => newNames?.get(path))) {
+    warnings.push(...(await whileRenaming(workspace, request, validateAll)));
+  } else await validateAll();
 
   const isWholeLibrary = !request.paths?.length;
   const listingTokens = await checkTogether(workspace, [...members.values()], {
@@ -132,11 +144,8 @@ export async function validateSkills(
   for (const { path, diagnostics } of results) {
     diagnostics.push(...gradeFor(profile, members.get(path)?.found ?? []));
   }
-  const warnings = applyMutes(
-    results,
-    configured?.mute ?? [],
-    isWholeLibrary ? scopeFor(workspace) : null,
-  );
+  const scope = isWholeLibrary ? scopeFor(workspace) : null;
+  warnings.push(...applyMutes(results, configured?.mute ?? [], scope));
   const leftAlone = [...(strangers?.values() ?? [])];
   return { skills: results, skipped, leftAlone, listingTokens, warnings };
 }
@@ -146,6 +155,21 @@ async function namesToTake(workspace: Workspace): Promise<Map<string, string | u
   const ownershipOf = (await import("@skillberth/standing")).ownershipIn(workspace);
   const own = listOwnSkills(scopeFor(workspace)).filter(({ path }) => ownershipOf(path));
   return new Map(own.map((skill) => [skill.path, nameToTake(skill, own) ?? undefined]));
+}
+
+/** The index is opened only now, since nothing else in validation needs it. */
+async function whileRenaming(
+  workspace: Workspace,
+  { dryRun, alongside }: ValidateRequest,
+  change: (renamed: Renamed) => Promise<void>,
+): Promise<string[]> {
+  const library = (await import("../library.js")).openLibrary(workspace, { dryRun });
+  try {
+    const looseEnds = await library.renameHeaders(change, { alongside });
+    return [...library.warnings, ...looseEnds];
+  } finally {
+    library.close();
+  }
 }
 
 function judge(

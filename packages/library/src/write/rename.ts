@@ -19,7 +19,7 @@ export interface Renaming extends Move {
 
 export interface RenameOptions {
   /** @internal Stages what has to happen together with it, such as a line in the ledger. */
-  alongside?(transaction: Transaction, before: Skill): void;
+  alongside?(transaction: Transaction, before: Skill, name: string): void;
 }
 
 /** Gives a skill's header and its folder one name, both or neither. Its use and annotations follow. */
@@ -43,14 +43,40 @@ export async function renameSkill(
     const isNamed = readHeader(bytes).header.name === name;
     if (!isNamed) transaction?.writeFile(entry, editHeader(bytes, { set: { name } }));
     if (to !== from) transaction?.move(from, to);
-    if (transaction) alongside?.(transaction, skill);
+    if (transaction) alongside?.(transaction, skill, name);
   });
-  if (name !== skill.name) renameLoads(shelf, skill, name);
+  const warnings = followName(shelf, catalogue, skill, name);
   if (to !== from) await moveAnnotation(shelf, entry, skill.flat ? to : join(to, basename(entry)));
   // Or the old place would pass for a deleted skill.
   if (to !== from && skill.state === "own") await dropSnapshots(shelf, scope, [entry]);
-  const warnings = name === skill.name ? [] : looseEnds(catalogue, skill);
   return { name, scope: scope.kind, from, to, warnings };
+}
+
+/** Stages what goes with the new name that the caller has written into that entry file. */
+export type Renamed = (transaction: Transaction | null, entry: string, name: string) => void;
+
+/** For a change that renames many headers at once and moves no folder. Returns the warnings. */
+export async function renameHeaders(
+  shelf: Shelf,
+  change: (renamed: Renamed) => Promise<void>,
+  { alongside }: RenameOptions = {},
+): Promise<string[]> {
+  const catalogue = await readCatalogue(shelf);
+  const names = new Map<Skill, string>();
+  await change((transaction, entry, name) => {
+    const skill = catalogue.skills.find((one) => one.entry === entry);
+    if (!skill) return;
+    names.set(skill, name);
+    if (transaction) alongside?.(transaction, skill, name);
+  });
+  return [...names].flatMap(([skill, name]) => followName(shelf, catalogue, skill, name));
+}
+
+/** Moves what is kept by name, and says what still goes by the old one. */
+function followName(shelf: Shelf, catalogue: Catalogue, skill: Skill, name: string): string[] {
+  if (name === skill.name) return [];
+  renameLoads(shelf, skill, name);
+  return looseEnds(catalogue, skill);
 }
 
 function moveAnnotation(shelf: Shelf, from: string, to: string): Promise<void> {

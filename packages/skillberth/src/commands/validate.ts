@@ -35,6 +35,7 @@ export async function run(input: Input, context: Context): Promise<Outcome> {
     check: profile === "forge" ? (await import("@skillberth/forge")).checkForgedAt : undefined,
     fix,
     fixNames,
+    ...(fixNames && (await import("@skillberth/forge")).recordingRenames(context.workspace)),
     listingBudget,
     bodyBudget,
     dryRun: context.dryRun,

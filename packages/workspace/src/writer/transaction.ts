@@ -62,6 +62,11 @@ export class Transaction {
     this.#written.set(to, from);
   }
 
+  /** @internal Where to read a file as `writeFile` has left it so far. */
+  current(path: string): string {
+    return this.#written.get(realPath(path)) ?? path;
+  }
+
   /** Refuses to write what `readDocument` would not read back. */
   writeDocument<T>(format: DocumentFormat<T>, path: string, value: T): void {
     this.writeFile(path, checkedText(format, path, value));
