@@ -175,6 +175,28 @@ test("fixing repairs what is safe, and keeps comments, order, endings and the bo
 });
 
 test.each([
+  ["Version: 1.0", 'version: "1.0"'],
+  ["VERSION: 2 # why", 'version: "2" # why'],
+  ["Description: [x]", 'description: "[x]"'],
+])("one run of fixing mends both the key and the value in %j", (before, after) => {
+  const file = (lines: string) => `---\nname: a\n${lines}\n---\n`;
+  const fixed = fixHeader(Buffer.from(file(before)), "a");
+  expect(fixed.toString()).toBe(file(after));
+  expect(fixHeader(fixed, "a")).toEqual(fixed);
+});
+
+test("a second run of fixing finds nothing to do, whichever two faults meet", () => {
+  const names = ["Name: 12", "name: ", "Name: [a]", "name: []", "NAME: "];
+  const versions = ["Version: 1.0", "version:1.0", "version: [1]", "metadata:\n\tversion: 1.0"];
+  const others = ["Description: a: b", "Description: [x]", "description: {a}", "tags: a, b"];
+  const faults = [...names, ...versions, ...others];
+  for (const lines of faults.flatMap((one) => faults.map((other) => `${one}\n${other}`))) {
+    const fixed = fixHeader(Buffer.from(`---\n${lines}\n---\n`), "a");
+    expect(fixHeader(fixed, "a").toString(), lines).toBe(fixed.toString());
+  }
+});
+
+test.each([
   "no header\n",
   "---\nname: a\nname: b\n---\n",
   "---\nname: a\ndescription: x\ny\n---\n",

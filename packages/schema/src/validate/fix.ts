@@ -15,7 +15,8 @@ import { decodeText, encodeText } from "../text.js";
 export function fixHeader(content: Uint8Array, folderName: string | null = null): Buffer {
   const stored = fixStorage(content);
   try {
-    return fixKeys(stored, folderName);
+    // Keys first, since reading knows how to mend a value only under its proper key.
+    return fixValues(fixKeys(stored), folderName);
   } catch (error) {
     // Validation still reports what is wrong with such a header.
     if (error instanceof SkillberthError) return stored;
@@ -32,15 +33,20 @@ function fixStorage(content: Uint8Array): Buffer {
   return encodeText({ text: lines.trimStart(), encoding: target, bom: false });
 }
 
-function fixKeys(content: Buffer, folderName: string | null): Buffer {
+function fixKeys(content: Buffer): Buffer {
+  const editor = new HeaderEditor(content);
+  const { written } = readHeader(content);
+  for (const key of Object.keys(editor.raw)) {
+    const lower = key.toLowerCase();
+    if (key !== lower && lower in written && !(lower in editor.raw)) editor.renameKey(key, lower);
+  }
+  return editor.toBytes();
+}
+
+function fixValues(content: Buffer, folderName: string | null): Buffer {
   const editor = new HeaderEditor(content);
   const { written, header } = readHeader(content);
   const { raw } = editor;
-
-  for (const key of Object.keys(raw)) {
-    const lower = key.toLowerCase();
-    if (!(lower in raw) && lower in written) editor.renameKey(key, lower);
-  }
   for (const key of [...TEXT_KEYS, "version"]) {
     const misread = raw[key] !== undefined && typeof raw[key] !== "string";
     if (misread && typeof written[key] === "string") editor.set([key], written[key]);
