@@ -112,6 +112,17 @@ describe("declared dependencies", () => {
     expect(codes).toEqual(["warning dependency-missing"]);
   });
 
+  test.each([
+    ["experts", 'expert "taz" is declared, but neither the skill nor skills/_experts/ has it (did'],
+    ["skills", 'skill "taz" is declared, but neither the skill nor skills/ has it'],
+  ])("are called what the header calls them, when %s are missing", async (group, words) => {
+    const { diagnostics } = await exported({
+      ...demo("", `orchestrates:\n  ${group}: [taz]`),
+      "skills/_experts/tax/SKILL.md": skillMd("tax"),
+    });
+    expect(diagnostics).toMatchObject([{ message: expect.stringContaining(words) }]);
+  });
+
   test("of a one-file workflow go into a skill of its own", async () => {
     const { paths, manifest } = await exported(project, { skill: "skills/_workflows/retry.md" });
     expect(manifest).toMatchObject({ name: "retry", type: "workflow", version: null });

@@ -1,6 +1,14 @@
 import { posix } from "node:path";
 import { below, isWithin, parentOf } from "@skillberth/bundle";
-import { closestMatch, type Header, isMarkdown, isRecord, readHeader } from "@skillberth/schema";
+import {
+  closestMatch,
+  type Header,
+  isMarkdown,
+  isRecord,
+  readHeader,
+  type SkillType,
+  toSkillType,
+} from "@skillberth/schema";
 import { ARCHIVE_FOLDER, TYPE_FOLDERS } from "@skillberth/workspace";
 import { note } from "../codes.js";
 import { foldersAbove, wayBetween } from "../scan/reference.js";
@@ -9,6 +17,16 @@ import type { Collection, Entry } from "./collection.js";
 
 const KINDS = ["tool", "service", "workflow"] as const;
 type Kind = (typeof KINDS)[number];
+
+interface Declared {
+  /** How it is found and where it is put. Whatever an agent orchestrates travels as a service. */
+  kind: Kind;
+  /** What the header calls it. */
+  type: SkillType | "tool";
+  name: string;
+  /** The way to where the header says so. */
+  keys: string[];
+}
 
 /** Where a skill may keep its own, of which the first is also where a general one is put. */
 const OWN_FOLDERS: Record<Kind, string[]> = {
@@ -23,12 +41,13 @@ export function addDependencies(collection: Collection, entry: Entry): void {
   const seen = new Set(pending);
   for (const declarer of pending) {
     const { header, locate } = readHeader(declarer.file.bytes);
-    for (const { kind, name, keys } of declaredIn(header)) {
+    for (const declared of declaredIn(header)) {
+      const { kind, type, name, keys } = declared;
       const added = hasOwn(collection, declarer, kind, name)
         ? []
-        : addDependency(collection, kind, name);
+        : addDependency(collection, declared);
       if (typeof added === "string") {
-        const message = `The ${kind} "${name}" is declared, but ${added}.`;
+        const message = `The ${type} "${name}" is declared, but ${added}.`;
         const fault = note("dependency-missing", message, declarer.file.path, locate(...keys));
         // An agent may also direct experts that are installed beside it.
         collection.diagnostics.push(
@@ -46,19 +65,20 @@ export function addDependencies(collection: Collection, entry: Entry): void {
   }
 }
 
-/** `keys` lead to where the header says so. */
-export function declaredIn({
-  dependencies,
-  raw,
-}: Header): { kind: Kind; name: string; keys: string[] }[] {
-  const orchestrated = isRecord(raw.orchestrates) ? Object.values(raw.orchestrates).flat() : [];
+export function declaredIn({ dependencies, raw }: Header): Declared[] {
+  const directed = isRecord(raw.orchestrates) ? Object.entries(raw.orchestrates) : [];
   return [
-    ...KINDS.flatMap((kind) =>
-      dependencies[`${kind}s`].map((name) => ({ kind, name, keys: ["dependencies", `${kind}s`] })),
-    ),
-    ...orchestrated.flatMap((name) =>
-      typeof name === "string" ? { kind: "service" as const, name, keys: ["orchestrates"] } : [],
-    ),
+    ...KINDS.flatMap((kind) => {
+      const keys = ["dependencies", `${kind}s`];
+      return dependencies[`${kind}s`].map((name) => ({ kind, type: kind, name, keys }));
+    }),
+    ...directed.flatMap(([group, names]) => {
+      const type = toSkillType(group.replace(/s$/, "")) ?? "skill";
+      return [names]
+        .flat()
+        .filter((name) => typeof name === "string")
+        .map((name) => ({ kind: "service" as const, type, name, keys: ["orchestrates"] }));
+    }),
   ];
 }
 
@@ -110,7 +130,7 @@ function isCode(path: string, name: string): boolean {
 }
 
 /** The dependency's files, or why there are none. */
-function addDependency(collection: Collection, kind: Kind, name: string): Entry[] | string {
+function addDependency(collection: Collection, { kind, type, name }: Declared): Entry[] | string {
   const { library } = collection;
   const shelves = shelvesFor(collection, kind);
   const isKind = (path: string): boolean =>
@@ -126,14 +146,15 @@ function addDependency(collection: Collection, kind: Kind, name: string): Entry[
   }
   const paths = direct ?? grouped[0];
   if (!paths) {
-    const names = shelves.slice(0, 1).flatMap((shelf) => library.source.list(shelf));
+    const likeliest = shelvesFor(collection, type).slice(0, 1);
+    const names = likeliest.flatMap((shelf) => library.source.list(shelf));
     const near = closestMatch(
       name,
       names.map((entry) => posix.parse(entry.name).name),
     );
-    const usual = kind === "tool" ? "tools/" : `skills/${TYPE_FOLDERS[kind]}/`;
-    const where = library.own.isConfigured && shelves[0] ? `${shelves[0]}/` : usual;
-    return `neither the skill nor ${where} has it${near ? ` (did you mean "${near}"?)` : ""}`;
+    const usual = type === "tool" ? "tools" : posix.join("skills", TYPE_FOLDERS[type]);
+    const where = (library.own.isConfigured && likeliest[0]) || usual;
+    return `neither the skill nor ${where}/ has it${near ? ` (did you mean "${near}"?)` : ""}`;
   }
 
   const added: Entry[] = [];
@@ -173,7 +194,7 @@ function groupsIn({ library, path }: Collection, shelves: readonly string[], kin
 }
 
 /** The library's folders that hold dependencies of a kind, the usual one first. */
-function shelvesFor({ library, path, toolsFolder }: Collection, kind: Kind): string[] {
+function shelvesFor({ library, path, toolsFolder }: Collection, kind: Declared["type"]): string[] {
   const isFolder = (folder: string): boolean => library.locate(folder)?.kind === "folder";
   if (kind === "tool") {
     const others = library.configured("tools", path).map((folder) => folder.path);
