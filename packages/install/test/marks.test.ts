@@ -59,3 +59,21 @@ test("a yank is told although a higher version has followed, and no answer is no
     });
   }
 });
+
+test.each([
+  ["^1", ["1.0.0"], "Move to 2.0.0 with `skillberth update demo --latest`.", { latest: true }],
+  ["*", ["2.0.0"], "`skillberth update demo --allow-downgrade`.", { allowDowngrade: true }],
+  ["*", ["1.0.0", "2.0.0"], "Drop it with `skillberth remove demo`.", null],
+])("audit names the way off a yanked demo@%s, without %j", async (range, yanked, words, flags) => {
+  const { options, publishing, registry } = await installed();
+  await done(planInstall(`demo@${range}`, { ...options, registry, agents: ["claude-code"] }));
+  for (const version of yanked) {
+    await yankRelease({ name: "demo", version, reason: "Loses data" }, publishing);
+  }
+  expect(await audit(options.workspace)).toMatchObject({
+    skills: [{ issues: [{ kind: "yanked", hint: expect.stringContaining(words) }] }],
+  });
+  if (flags === null) return;
+  await done(planUpdate(["demo"], { ...options, ...flags }));
+  expect((await audit(options.workspace, { strict: true })).passed).toBe(true);
+});

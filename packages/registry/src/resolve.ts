@@ -9,7 +9,7 @@ import { isProtected } from "./http/credentials.js";
 import { MARK_FILE, RELEASES_FOLDER } from "./registries/layout.js";
 import { openRegistry } from "./registries/open.js";
 import type { Marks } from "./registries/registry.js";
-import { findRelease } from "./registries/releases.js";
+import { findRelease, latestRelease } from "./registries/releases.js";
 import { openSession, type Session } from "./session.js";
 import { listGitVersions } from "./sources/git-versions.js";
 import { listLocal } from "./sources/local.js";
@@ -19,6 +19,11 @@ import type { Listing, SourceOptions, SourceSkill, Standpoint } from "./sources/
 import { listUrl } from "./sources/url.js";
 import { listWeb } from "./sources/web.js";
 import { ageCheckFor } from "./waiting.js";
+
+interface MarksAndWayOut extends Marks {
+  /** The highest versions that are not yanked: in the origin's range, and of all. */
+  instead?: { inRange?: string; latest?: string };
+}
 
 export interface ResolvedSource extends Listing {
   prefetch: NonNullable<Listing["prefetch"]>;
@@ -46,7 +51,7 @@ export interface Resolver {
   /** The skill at each recent commit that changed it, newest first. Only git has such a history. */
   historyOf(origin: Origin): AsyncIterable<SourceSkill>;
   /** What its registry now says of a release. Only the listing is read; other sources say nothing. */
-  marksOn(origin: Origin): Promise<Marks>;
+  marksOn(origin: Origin): Promise<MarksAndWayOut>;
   close(): Promise<void>;
 }
 
@@ -76,13 +81,20 @@ export function createResolver(options: SourceOptions): Resolver {
 }
 
 async function marksOn(
-  { kind, location, path, resolved }: Origin,
+  { kind, location, path, ref, resolved }: Origin,
   session: Session,
-): Promise<Marks> {
+): Promise<MarksAndWayOut> {
   if (kind !== "registry") return {};
   const releases = await releasesOf(await openRegistry(session, location), path);
   const release = findRelease(releases, resolved ?? null);
-  if (release) return { yanked: release.yanked, deprecated: release.deprecated };
+  if (release) {
+    const { yanked, deprecated } = release;
+    const instead = {
+      inRange: latestRelease(releases, ref)?.version,
+      latest: latestRelease(releases)?.version,
+    };
+    return { yanked, deprecated, instead };
+  }
   const message = `${location} no longer lists ${path}@${resolved}.`;
   throw unsafe("version-missing", message, "Ask whoever keeps the registry why it was deleted.");
 }

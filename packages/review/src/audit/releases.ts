@@ -1,6 +1,13 @@
-import { advise, expected, hintOf, next, type SkillberthError } from "@skillberth/schema";
-import type { Standing } from "@skillberth/standing";
-import { describeDeprecation } from "@skillberth/versions";
+import {
+  type Advice,
+  advise,
+  expected,
+  hintOf,
+  next,
+  type SkillberthError,
+} from "@skillberth/schema";
+import type { LockEntry, Standing } from "@skillberth/standing";
+import { compareVersions, describeDeprecation } from "@skillberth/versions";
 import type { Scope, Workspace } from "@skillberth/workspace";
 import { type Options, Sources } from "../pipeline/sources.js";
 import { type AuditIssue, notice, problem } from "./checks.js";
@@ -23,10 +30,13 @@ export class ReleaseCheck {
     const issues: AuditIssue[] = [];
     try {
       if (this.#outages.has(location)) throw this.#outages.get(location);
-      const { yanked, deprecated } = await this.#sourcesOf(workspace, scope).marksOn(entry);
+      const marks = await this.#sourcesOf(workspace, scope).marksOn(entry);
+      const { yanked, deprecated } = marks;
       const label = `${name}@${entry.version}`;
-      const update = advise`Move to another release with ${next("update", { subject: name, scope })}.`;
-      if (yanked) issues.push(issue("yanked", `${label} was yanked: ${yanked}`, update));
+      if (yanked) {
+        const hint = wayOut({ subject: name, scope }, entry, marks.instead);
+        issues.push(issue("yanked", `${label} was yanked: ${yanked}`, hint));
+      }
       if (deprecated) {
         const { successor: subject } = deprecated;
         const hint = subject
@@ -53,4 +63,24 @@ export class ReleaseCheck {
     this.#sources.set(scope.root, sources);
     return sources;
   }
+}
+
+/** A plain update takes neither a lower version nor one outside the range, and skips a pin. */
+function wayOut(
+  it: { subject: string; scope: Scope },
+  { version, pinned, set }: LockEntry,
+  { inRange, latest }: { inRange?: string; latest?: string } = {},
+): Advice {
+  const target = inRange ?? latest;
+  if (target === undefined) {
+    return advise`No other release stands. Drop it with ${next("remove", it)}.`;
+  }
+  if (inRange === undefined && set !== undefined) {
+    return advise`The set ${set} allows no other release. Ask whoever keeps it, or use ${next("disable", it)}.`;
+  }
+  const allowDowngrade = compareVersions(target, version) === -1;
+  const update = next("update", { ...it, latest: inRange === undefined, allowDowngrade });
+  return pinned
+    ? advise`Move to ${target} with ${next("unpin", it)} and then ${update}.`
+    : advise`Move to ${target} with ${update}.`;
 }

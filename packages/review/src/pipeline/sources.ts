@@ -4,7 +4,6 @@ import type { LoadedSkill, SkippedPath } from "@skillberth/bundle";
 import { findOwnSkill, type OwnSkill } from "@skillberth/discover";
 import type { ExportCache } from "@skillberth/export";
 import type {
-  Marks,
   RemotePlugin,
   ResolvedSource,
   Resolver,
@@ -219,7 +218,7 @@ export class Sources {
   }
 
   /** Whether a locked release was yanked or deprecated since. */
-  async marksOn({ source }: Pick<LockEntry, "source">): Promise<Marks> {
+  async marksOn({ source }: Pick<LockEntry, "source">): ReturnType<Resolver["marksOn"]> {
     const { workspace, scope } = this.#options;
     const origin = source.kind === "registry" && originOf(source, workspace, scope);
     return origin ? (await this.#resolve()).marksOn(origin) : {};

@@ -25,7 +25,7 @@ export const KINDS: Record<AuditIssue["kind"], [summary: string, remedy: string]
   missing: ["Is in the lock, and not on disk.", "Restore it with `skillberth install`, or drop it with `skillberth remove`."],
   "review-lapsed": ["Rested on a review, source or key that no longer counts.", "Read it with `skillberth vet`, then approve it again or remove it."],
   "not-permitted": ["Would be refused by today's policy.", "`skillberth trust` shows which rule decides."],
-  yanked: ["Is a release that was withdrawn.", "Move to another with `skillberth update`."],
+  yanked: ["Is a release that was withdrawn.", "Move to another; `skillberth audit` says how."],
   deprecated: ["Is a release that its author has deprecated.", "Move to the successor or release that the message names."],
   unreadable: ["Could not be checked.", "Mend the cause that the message names, or remove the skill."],
   "omitted-code": ["Holds code that its digest leaves out.", "Delete that code unless you know where it came from."],
