@@ -147,6 +147,25 @@ test("an approved update's commit also ends the request for its review", async (
   expect([status, requests()], stderr).toEqual([0, ""]);
 });
 
+test.each([
+  ["before it switched", []],
+  ["on its branch", ["switch", "--quiet", "--create", BRANCH]],
+])("after an update that was stopped %s, the error's own commands lead on", async (_, step) => {
+  const { run, json, project } = await hosted("");
+  const update = ["update", "deploy", "-y"];
+  // The new run.sh is a file that git does not track yet.
+  await run(update);
+  if (step.length > 0) git(project, ...step);
+
+  const { data } = await json([...update, "--branch", BRANCH]);
+  const commands: string = /`(git .*?)`/.exec(data.error.hint)?.[1] ?? "";
+  for (const line of commands.split(" && ")) git(project, ...line.split(" ").slice(1));
+  const { status, stderr } = await run([...update, "--branch", BRANCH]);
+  expect(status, stderr).toBe(0);
+  expect(git(project, "show", "--name-only")).toMatch(/deploy\/SKILL.md\n.*deploy\/run.sh/);
+  expect((await run(["audit"])).status).toBe(0);
+});
+
 test("outdated names the newer tag and what came and went, and list selects by source", async () => {
   const { run, repo, project, ...box } = await hosted("");
   const { status, stdout } = await run(["outdated", "--check"]);

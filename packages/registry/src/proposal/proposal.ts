@@ -40,6 +40,8 @@ export interface Proposal {
 }
 
 const TRAILER = "Skillberth-Update";
+/** New files too, or the next update would take a folder that holds one for edited. */
+const SET_ASIDE = "git stash --include-untracked";
 const FALLBACK_IDENTITY = ["user.name=Skillberth", "user.email=skillberth@invalid"];
 
 /** Checks all that can be checked before anything is updated. */
@@ -57,6 +59,8 @@ export async function openProposal(options: ProposalOptions): Promise<Proposal> 
   const base = (await git.run(["branch", "--show-current"])) || host?.branch;
   if (host && !base)
     throw usage("usage", "No branch is checked out.", "Switch to the base branch.");
+  const isDirty = (await git.run(["status", "--porcelain", "--untracked-files=no"])) !== "";
+  if (branch === base) await refuseToStartOnIt(git, branch, isDirty);
   if (branch === base || (await git.ask(["check-ref-format", "--branch", branch])) !== branch) {
     const message = `${JSON.stringify(branch)} cannot be the update's branch.`;
     throw usage(
@@ -65,9 +69,10 @@ export async function openProposal(options: ProposalOptions): Promise<Proposal> 
       "Start on the base branch, and name another, such as skills/update.",
     );
   }
-  if ((await git.run(["status", "--porcelain", "--untracked-files=no"])) !== "") {
+  if (isDirty) {
     const message = "The repository has uncommitted changes, which would end up in the update.";
-    throw unsafe("local-edits", message, "Commit or stash them first.");
+    const hint = `Commit them if they are yours. If an update that was stopped left them, run \`${SET_ASIDE}\`, and then this again.`;
+    throw unsafe("local-edits", message, hint);
   }
   const earlier = await git.ask(["rev-parse", "--verify", `refs/heads/${branch}`]);
   if (earlier && !(await isOurs(git, earlier))) {
@@ -84,6 +89,22 @@ export async function openProposal(options: ProposalOptions): Promise<Proposal> 
       return { branch, commit, state: "committed", url: null, ...sent };
     },
   };
+}
+
+/** Throws with the way back, if it looks as though an update left the user on its branch. */
+async function refuseToStartOnIt(git: ProjectGit, branch: string, isDirty: boolean): Promise<void> {
+  const [here, before] = [
+    await git.run(["rev-parse", "HEAD"]),
+    await git.ask(["rev-parse", "@{-1}"]),
+  ];
+  const isEmpty = here === before;
+  if (before === null || !(isEmpty || (await isOurs(git, here)))) return;
+  const steps = [isDirty && SET_ASIDE, "git switch -", isEmpty && "git branch --delete @{-1}"];
+  throw usage(
+    "usage",
+    `You are on ${branch}, and an update has to start on its base branch.`,
+    `If an earlier update left you here, run \`${steps.filter(Boolean).join(" && ")}\`, and then this again. Otherwise name another branch.`,
+  );
 }
 
 async function commitOn(
