@@ -113,7 +113,12 @@ describe.runIf(process.platform !== "win32")("the line in the settings", () => {
     expect(preview.stdout).toMatch(/settings\.json \(added\).*3 skills would be refused today/s);
     expect((await run(["guard", "status"])).status).toBe(1);
 
-    await run([...install, "--warn"]);
+    const shown = (await run([...install, "--warn"])).stdout;
+    expect(shown).toContain("sh -c '… skillberth guard hook claude-code skill --warn …'");
+    expect([shown, preview.stdout].map((text) => text.includes("ask=$(cat)"))).toEqual([
+      false,
+      true,
+    ]);
     const [, { gate, input }] = recorded(box, "tools");
     expect(runHook(box, gate, input)).toMatchObject({ status: 0, refusal: null });
     expect((await json(["guard", "status"], onPath)).data).toMatchObject({

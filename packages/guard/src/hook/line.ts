@@ -66,6 +66,14 @@ export function isOurLine(text: unknown): boolean {
   return typeof text === "string" && /skillberth.* guard hook [\w-]+ /s.test(text);
 }
 
+/** For a person: each of our lines in a text, cut down to the command that it runs. */
+export function withShortHookLines(text: string): string {
+  return text.replace(
+    /sh -c 'ask=\$\(cat\);[^']*? (guard hook [\w -]+) &[^']*'/g,
+    "sh -c '… skillberth $1 …'",
+  );
+}
+
 function findProgram({ startVariable }: Adapter, prefers: LineOptions["prefers"]): string[] {
   const local = '"$up/node_modules/.bin/skillberth"';
   return [

@@ -1,4 +1,4 @@
-import type { GuardPlan, RefusedSkill } from "@skillberth/guard";
+import { type GuardPlan, type RefusedSkill, withShortHookLines } from "@skillberth/guard";
 import { diffText } from "@skillberth/versions";
 import type { Context } from "../../cli/command.js";
 import { hunkLines } from "../../cli/diff.js";
@@ -7,12 +7,17 @@ import { confirm } from "../../cli/prompts.js";
 import { oneLine, plural, style } from "../../cli/terminal.js";
 
 const MAX_SHOWN = 20;
+const SHORTENED =
+  "Each … stands for shell code that finds skillberth and sets it a deadline. --dry-run shows it in full.";
 
 export function changeLines({ changes }: GuardPlan, context: Context): string[] {
-  return changes.flatMap(({ path, before, after }) => [
+  const whole = changes.flatMap(({ path, before, after }) => [
     `${style.bold(oneLine(context.display(path)))} (${actionOf(before, after)})`,
     ...hunkLines(diffText(before ?? "", after ?? "")),
   ]);
+  const short = whole.map(withShortHookLines);
+  const isShorter = short.some((line, index) => line !== whole[index]);
+  return isShorter && !context.dryRun ? [...short, style.dim(SHORTENED)] : whole;
 }
 
 /** The files' whole texts are left out, since settings may hold secrets. */
