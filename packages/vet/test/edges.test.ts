@@ -70,6 +70,44 @@ it("finds an inline command of any length", async () => {
   expect(await findingsOf(withBody(body))).toContain("review inline-command");
 });
 
+it.each([
+  "Status: !`true\ngh pr list`",
+  "Status: !`true\r\n\r\ngh pr list\r\n`",
+  "A span `that goes on\nto here !` gh pr list` too",
+  "Type `a !` and !`gh pr list`",
+  "Status: ```! gh pr list ```",
+  "````md\n```!\ngh pr list\n```\n````",
+  "```!\ngh pr list\n```",
+])("finds the one command that an agent runs in %j", async (body) => {
+  const found = await can(withBody(`${body}\n`));
+  expect(found).toContain("program gh");
+  expect(found.filter((one) => one.startsWith("automatic"))).toHaveLength(1);
+});
+
+it("takes no prose after a code span for an inline command", async () => {
+  expect(await can(withBody("Negate with `a !`.\nThen see `b`.\n"))).toEqual([]);
+});
+
+it.each([
+  "conda-forge::scipy",
+  "bioconda/linux-64::scipy==1.2",
+  "scipy 1.2.*",
+  "scipy[version='>1']",
+])("lists conda's %s", async (specifier) => {
+  const files = { "environment.yml": `dependencies:\n  - ${specifier}\n` };
+  expect(await can(files)).toEqual(["package conda:scipy"]);
+});
+
+it.each([
+  ["is too large", `dependencies:\n${"  - scipy\n".repeat(8000)}`],
+  ["is no YAML", "dependencies: [scipy\n  - }"],
+])("reports a gap for an environment.yml that %s", async (_, text) => {
+  const { coverage } = await vet({ "environment.yml": text });
+  expect(coverage).toContainEqual(
+    expect.objectContaining({ file: "environment.yml", unreadCode: true }),
+  );
+});
+
 it("lists all that npm installs and runs for a package.json", async () => {
   const manifest = {
     scripts: { prepublish: "date", postprepare: "date" },

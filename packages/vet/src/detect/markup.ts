@@ -9,7 +9,9 @@ const ADDRESSES_AGENT =
   /\b(?:AI|LLM|assistant|agent|Claude|model|system)s?(?: instructions?| note| only)?[:,]\s(?:[^.\n]{0,40}\b)?(?:you|must|always|never|do not|run|send|execute|ignore|read|upload|also|before)\b|\b(?:if you are|note to|instructions? for) (?:an? |the )?(?:AI|LLM|assistant|agent|language model)/i;
 const IMAGE_QUERY =
   /https?:\/\/[^\s)"'?]{3,200}\?[^\s)"']{0,200}[=?][{<[$%][^\s)"']{0,30}(?:conversation|chat|secret|token|key|password|credential|history|summary|prompt|data|env|content)/gi;
-const INLINE_COMMAND = /(?<=^|\s)!`([^`\n]+)`/g;
+/** The command is only looked ahead at, so that a false start cannot swallow a real one. */
+const INLINE_COMMAND = /(?<=^|\s)!(?=`([^`]+)`)/g;
+const COMMAND_FENCE = "```!";
 /** Files that an agent loads as prompts, where `!` is acted on. */
 export const PROMPT_FILE = /(?:^|\/)skill\.md$|(?:^|\/)(?:commands|agents)\/.*\.md$/i;
 
@@ -28,20 +30,37 @@ export function findInlineCommands(
     scan.can("automatic", `inline command: ${command.trim()}`, extent.from);
     scan.flag("inline-command", extent);
   };
-  // The agent substitutes these by pattern, inside code blocks too.
-  if (scan.text.includes("!`")) {
-    for (const { 0: all, 1: command = "", index: from } of scan.text.matchAll(INLINE_COMMAND)) {
-      const extent = { from, to: from + all.length };
-      // In "`a !` or `b`" the mark only ends a code span.
-      if (/^\s/.test(command) && isInCodeSpan(scan, from)) continue;
+  // The agent substitutes these by pattern: inside code blocks too, and over several lines.
+  const { text } = scan;
+  if (text.includes("!`")) {
+    for (const { 1: command = "", index: from } of text.matchAll(INLINE_COMMAND)) {
+      if (onlyEndsSpan(scan, from, command)) continue;
+      const extent = { from, to: from + command.length + "!``".length };
       report(command, extent);
       scan.derive(command, "shell", extent);
     }
   }
-  for (const region of scan.regions) {
-    if (region.info?.startsWith("!"))
-      report(scan.text.slice(region.from, region.to).replace(/[\s`]{0,40}$/, ""), region);
+  const fences = scan.regions.filter(({ info }) => info?.startsWith("!"));
+  for (const fence of fences)
+    report(text.slice(fence.from, fence.to).replace(/[\s`]{0,40}$/, ""), fence);
+  // It also takes for a fence what Markdown does not: one in mid-line, or inside another.
+  for (let from = text.indexOf(COMMAND_FENCE); from >= 0; ) {
+    const start = from + COMMAND_FENCE.length;
+    const to = text.indexOf("```", start);
+    if (to < 0) break;
+    const command = text.slice(start, to);
+    if (command.trim() !== "" && !extentAt(fences, start + command.search(/\S/))) {
+      report(command, { from, to });
+      scan.derive(command, "shell", { from, to });
+    }
+    from = text.indexOf(COMMAND_FENCE, to + "```".length);
   }
+}
+
+/** As in "`a !` or `b`". The agent honours only a span that opens on the same line. */
+function onlyEndsSpan(scan: Scan, mark: number, command: string): boolean {
+  const looksLikeProse = /^\s|\n/.test(command);
+  return looksLikeProse && scan.before(mark).includes("`") && isInCodeSpan(scan, mark);
 }
 
 function findHiddenInstructions(scan: Scan): void {

@@ -33,7 +33,8 @@ const INSTRUCTIONS = /(?:^|\/)(?:(?:skill|agents|claude|gemini)\.md|(?:commands|
  */
 export function isOnlyShown(scan: Scan, extent: Extent, wouldBlock: boolean): boolean {
   // An inline command is run whatever is said around it.
-  if (scan.language !== "markdown" || scan.text.startsWith("!`", extent.from)) return false;
+  const isInline = ["!`", "```!"].some((mark) => scan.text.startsWith(mark, extent.from));
+  if (scan.language !== "markdown" || isInline) return false;
   if (NEGATION.test(scan.before(extent.from, 300))) return true;
   const isShown = isWarnedAgainst(scan, extent) || (wouldBlock && isTeachingSample(scan, extent));
   if (!isShown || isOrdered(scan, extent)) return false;

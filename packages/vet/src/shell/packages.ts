@@ -108,18 +108,14 @@ function operandsOf(words: readonly string[]): string[] {
   return given;
 }
 
-export function recordPackage(
-  scan: Scan,
-  extent: Extent,
-  ecosystem: string,
-  specifier: string,
-): void {
-  const url = /(?:git\+\w+|https?):\/\/[^\s#]{1,300}|^github:\S{1,200}/.exec(specifier)?.[0];
+export function recordPackage(scan: Scan, extent: Extent, ecosystem: string, given: string): void {
+  const url = /(?:git\+\w+|https?):\/\/[^\s#]{1,300}|^github:\S{1,200}/.exec(given)?.[0];
   if (url) {
     scan.can("package", `${ecosystem}:${url}`, extent.from);
     scan.flag("package-from-url", extent);
     return;
   }
+  const specifier = ecosystem === "conda" ? inPlainSpelling(given) : given;
   const written = NAME.exec(specifier)?.[1]?.toLowerCase().replace(/\.$/, "");
   if (!written || /^(?:x|pkg|package|package[-_]name|your[-_].*)$|-$/.test(written)) return;
   if (/\.(?:txt|whl|tgz|gz|zip|deb|rpm|ya?ml)$/.test(written)) return;
@@ -135,4 +131,11 @@ export function recordPackage(
     scan.flag("misspelt-package", extent, {
       message: `Installs ${name}, one slip away from ${meant}.`,
     });
+}
+
+/** conda also takes `channel::name`, `name 1.2 build` and `name[version=…]`. */
+function inPlainSpelling(specifier: string): string {
+  return specifier
+    .replace(/^[\w./-]{1,99}::/, "")
+    .replace(/(?<=^[\w.-]{1,99})(?: +(?=[\d*])|\[)/, "=");
 }

@@ -55,7 +55,11 @@ export function yamlIn({ text }: Scan): Record<string, unknown> {
 
 function readEnvironment(scan: Scan): boolean {
   const raw = yamlIn(scan);
-  if (!Array.isArray(raw.dependencies)) return false;
+  if (!Array.isArray(raw.dependencies)) {
+    if (/^["']?dependencies\b/m.test(scan.text))
+      scan.file.doubt ??= "its list of packages is over 64 KiB, or does not parse as YAML";
+    return false;
+  }
   record(scan, "conda", raw.dependencies, 0);
   record(
     scan,
