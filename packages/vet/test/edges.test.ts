@@ -74,6 +74,7 @@ it.each([
   "Status: !`true\ngh pr list`",
   "Status: !`true\r\n\r\ngh pr list\r\n`",
   "A span `that goes on\nto here !` gh pr list` too",
+  "In double ticks: `` !` gh pr list` ``",
   "Type `a !` and !`gh pr list`",
   "Status: ```! gh pr list ```",
   "````md\n```!\ngh pr list\n```\n````",

@@ -33,8 +33,10 @@ export function findInlineCommands(
   // The agent substitutes these by pattern: inside code blocks too, and over several lines.
   const { text } = scan;
   if (text.includes("!`")) {
+    const spanEnds = spanEndsIn(text);
     for (const { 1: command = "", index: from } of text.matchAll(INLINE_COMMAND)) {
-      if (onlyEndsSpan(scan, from, command)) continue;
+      // In "`a !` or `b`" the mark only ends a code span, and prose follows.
+      if (spanEnds.has(from) && /^\s|\n/.test(command)) continue;
       const extent = { from, to: from + command.length + "!``".length };
       report(command, extent);
       scan.derive(command, "shell", extent);
@@ -57,10 +59,13 @@ export function findInlineCommands(
   }
 }
 
-/** As in "`a !` or `b`". The agent honours only a span that opens on the same line. */
-function onlyEndsSpan(scan: Scan, mark: number, command: string): boolean {
-  const looksLikeProse = /^\s|\n/.test(command);
-  return looksLikeProse && scan.before(mark).includes("`") && isInCodeSpan(scan, mark);
+/** The last character of each code span, as the agent sees them: single ticks, on one line. */
+function spanEndsIn(text: string): Set<number> {
+  const ends = new Set<number>();
+  for (const { 0: span, index } of text.matchAll(/`[^`\n]+`/g)) {
+    if (!/[!`]/.test(text.charAt(index - 1))) ends.add(index + span.length - "x`".length);
+  }
+  return ends;
 }
 
 function findHiddenInstructions(scan: Scan): void {
