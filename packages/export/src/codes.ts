@@ -14,7 +14,7 @@ import {
 const WIDER_ROOT = next("repeat", { root: blank("folder") });
 
 export const CODES = {
-  "dependency-missing": ["error", "Add it to the project, or take it out of `dependencies`."],
+  "dependency-missing": ["error", "Add it to the project, or take it out of the header."],
   "reference-lost": ["error", "Point it at a file that can be exported, or remove it."],
   "reference-outside-root": [
     "error",

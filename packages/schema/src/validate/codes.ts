@@ -71,7 +71,7 @@ export const CODES = {
   "link-outside": entry([W, W, I, W, W], advise`${next("export")} copies the target in; a plain copy of the folder loses it.`),
   "file-missing": entry([W, W, W, W, W], "Add the file, or correct the path. If it is one of the user's, mute this for the skill."),
   "merge-conflict": entry([E, E, E, E, E], "Keep the lines that are meant, and delete the markers."),
-  "dependency-missing": entry([W, _, E, W, W], "Add it to the project, or take it out of `dependencies`."),
+  "dependency-missing": entry([W, _, E, W, W], "Add it to the project, or take it out of the header."),
   "dependency-elsewhere": entry([W, _, W, W, W], "Correct the name. If it comes from a registry, install it here, or mute this."),
   "dependency-mismatch": entry([W, _, E, W, W], "Correct the range, or bump the skill that is needed."),
   "description-overlap": entry([W, _, W, W, _], "Say in each description what sets it apart, and when the other applies."),

@@ -14,7 +14,7 @@ export function tuneForBatch(skills: number): void {
 
 /**
  * Optimising a large grammar can cost V8 a second and half a gigabyte, which few runs win back.
- * Each thread calls this, since either may be the first to load one.
+ * Each thread calls this, since any may be the first to load one.
  */
 export function leaveGrammarsUnoptimised(): void {
   subscribe("skillberth:grammars:loading", () =>
