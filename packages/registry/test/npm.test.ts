@@ -84,6 +84,7 @@ test("Verdaccio as a registry: publish, install, search, yank", async () => {
   expect(await resolver().marksOn(origin)).toEqual({
     yanked: "Loses data",
     deprecated: deprecation,
+    instead: { inRange: "1.0.0", latest: "1.0.0" },
   });
   expect((await load("demo", { registry })).origin.resolved).toBe("1.0.0");
   expect((await resolver().resolveOrigin(origin, "pinned")).diagnostics).toMatchObject([
