@@ -105,6 +105,17 @@ test("each skill is judged alone", async () => {
   expect(await outcomes({ profile: "standard" })).toMatchObject({ good: "validation-failed" });
 });
 
+test("a dead link is reported once, and one mute silences it", async () => {
+  const codesWith = async (mute: object[]) => {
+    const config = JSON.stringify({ validate: { mute } });
+    const { author, publish } = bench({ ".skillberth/config.json": config });
+    author("demo", "1.0.0", "See [the rest](gone.md).");
+    return (await publish({ dryRun: true }))[0].diagnostics.map(({ code }) => code);
+  };
+  expect(await codesWith([])).toEqual(["link-broken"]);
+  expect(await codesWith([{ code: "link-broken", reason: "Made by the build" }])).toEqual([]);
+});
+
 test("a bundle must be the one that the registry lists", async () => {
   const { load, author, publish, registry } = await published("1.0.0");
   const key = generateSigningKey();

@@ -35,15 +35,20 @@ export function diagnoseExport(
     ...validateTree(prepared.tree, nameByPlace(skill), profile).diagnostics,
     ...checkRewrite(prepared.tree),
   ];
-  const key = ({ code, file, message }: Diagnostic): string => `${code} ${file} ${message}`;
-  const judged = new Set(diagnostics.map(key));
+  const judged = new Set(diagnostics.map(faultOf));
   const isMuted = (one: Diagnostic): boolean => {
     // An export calls a one-file skill SKILL.md.
     const file = skill.flat && one.file === ENTRY_FILE ? basename(skill.entry) : one.file;
     return muteFor(mutes, { ...one, file }, dirname(skill.entry)) !== undefined;
   };
-  const all = [...diagnostics, ...prepared.diagnostics.filter((one) => !judged.has(key(one)))];
+  const all = [...diagnostics, ...prepared.diagnostics.filter((one) => !judged.has(faultOf(one)))];
   return all.filter((one) => !isMuted(one));
+}
+
+/** The same for two reports of one fault. Validation and export each have a code for a dead link. */
+function faultOf({ code, file, line, column, message }: Diagnostic): string {
+  const isDeadLink = code === "link-broken" || code === "reference-broken";
+  return isDeadLink ? `link ${file} ${line}:${column}` : `${code} ${file} ${message}`;
 }
 
 /** Of two skills with one name, neither is published. */
