@@ -90,6 +90,15 @@ it("writes an audit in vet's formats, with the same exit status", async () => {
   ]);
 });
 
+it("does not count each agent's copy as another skill", async () => {
+  const { run } = place({
+    ".claude/skills/demo/SKILL.md": skillMd("demo"),
+    ".agents/skills/demo/SKILL.md": skillMd("demo"),
+    ".agents/skills/other/SKILL.md": skillMd("other"),
+  });
+  expect((await run(["audit"])).stdout).toContain("Checked 3 copies of 2 skills, 0 of them in");
+});
+
 it("ends someone's reason with a full stop before it gives the next step", async () => {
   const { run } = place({
     ".claude/skills/demo/SKILL.md": skillMd("demo"),

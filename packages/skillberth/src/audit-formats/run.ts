@@ -45,5 +45,12 @@ export function summaryOf(audit: Audit): string {
   const managed = skills.filter((skill) => skill.managed).length;
   const unread = skipped.length > 0 ? `, ${plural(skipped.length, "path")} skipped` : "";
   const besides = plugins.length > 0 ? `, and ${plural(plugins.length, "plugin")}` : "";
-  return `Checked ${plural(skills.length, "skill")}, ${managed} of them in a lock${besides}: ${count("problem")}, ${count("notice")}${unread}.`;
+  return `Checked ${countOf(skills)}, ${managed} of them in a lock${besides}: ${count("problem")}, ${count("notice")}${unread}.`;
+}
+
+/** An audit lists each agent's copy by itself. */
+function countOf(copies: readonly AuditedSkill[]): string {
+  const distinct = new Set(copies.map(({ name, digest }) => `${name} ${digest}`)).size;
+  const skills = plural(distinct, "skill");
+  return distinct < copies.length ? `${copies.length} copies of ${skills}` : skills;
 }
