@@ -20,7 +20,7 @@ export const claudeCode: Adapter = {
   managedFile: "/etc/claude-code/managed-settings.json",
   startVariable: "CLAUDE_PROJECT_DIR",
   projectCaveat:
-    "Started in a subfolder, Claude Code loads the project's skills but not its hooks. The user's hook covers that.",
+    "Started in a subfolder, Claude Code loads the project's skills but not its hooks. A global hook has no such gap.",
   namesByFolder: true,
   loadsFromSubfolders: true,
 

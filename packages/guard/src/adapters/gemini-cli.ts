@@ -23,7 +23,7 @@ export const geminiCli: Adapter = {
   additions: (lineFor) => hookGroups(registrations, lineFor, AGENT_PATIENCE_SECONDS * 1000),
   managedFile: "/etc/gemini-cli/settings.json",
   projectCaveat:
-    "Gemini CLI reads a project's hooks only if it is started at its top and you trust that folder. The user's hook has no such limits.",
+    "Gemini CLI reads a project's hooks only if it is started at its top and you trust that folder. A global hook has no such limits.",
 
   read(input, gate) {
     const [tool, id] = [recordAt(input, "tool_input"), optionalText(input.timestamp)];
