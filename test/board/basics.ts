@@ -109,7 +109,7 @@ export function basics() {
     await shown(page, "Valid by the lenient profile");
     await shown(page, "Saved chart.md");
 
-    const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Export")]);
+    const [download] = await Promise.all([page.waitForEvent("download"), act(page, "Export")]);
     const bundle = join(box.root, download.suggestedFilename());
     await download.saveAs(bundle);
     expect(bundle).toMatch(/navigator-0\.1\.0\.zip$/);

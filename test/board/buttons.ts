@@ -71,6 +71,33 @@ export function buttons() {
     expect(readHistory(box.workspace, "steersman").entries).toHaveLength(2);
   });
 
+  test("a template's inputs stay in sight, and can be corrected", async () => {
+    const inputs = { team: { type: "text" }, tier: { type: "choice", choices: ["gold"] } };
+    const box = scene({
+      "skills/_templates/watch/template.json": JSON.stringify({ inputs }),
+      "skills/_templates/watch/SKILL.md": "{{team}} keeps {{tier}}.\n",
+    });
+    const page = await box.open();
+    await press(page, "New skill");
+    const input = (name: string) => page.locator(`dialog [name=${name}]`);
+    await input("name").fill("dog-watch");
+    await input("template").fill("watch");
+    for (const [name, value] of [
+      ["input-team", "Dek"],
+      ["input-tier", "tin"],
+    ]) {
+      await confirm(page);
+      await input(name).fill(value);
+    }
+    await confirm(page);
+    await refused(page, "cannot be");
+    expect(await input("input-tier").inputValue()).toBe("tin");
+    await input("input-team").fill("Deck");
+    await input("input-tier").fill("gold");
+    await press(page, "Set tier");
+    await shown(page, "Deck keeps gold.");
+  });
+
   test("evals that publishing asks for are run once their cost was shown", async () => {
     const author = authorWith("claude-code", undefined, {
       ".skillberth/config.json": '{"requireEvals": ["publish"], "registry": "./shelf"}',

@@ -126,7 +126,9 @@ export function settling() {
     await shown(page, "in the name of Platform, signed with SHA256:");
     await page.getByLabel("Reason").fill("So did I");
     await confirm(page);
-    await shown(page, "Policy allows these bytes.");
+    await follow(page, "Review and install");
+    await act(page, "Install");
+    await shown(page, "Installed tug");
   });
 
   test("shows plugins and each agent's guard, and settles both", async () => {

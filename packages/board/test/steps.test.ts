@@ -134,6 +134,11 @@ test("a hint names its buttons, and a repeated request keeps what it had", () =>
   });
 });
 
+test("a step that leaves its source to the user asks for one", () => {
+  const step = next("review", { subject: blank("source") });
+  expect(buttonFor(step, {})).toMatchObject({ ask: { path: "/review/open" } });
+});
+
 test("a command in a warning becomes a button only if a package advised it", () => {
   onTestFinished(listenForSteps());
   const warning = wordHint(advise`Use ${next("trust-add", { subject: blank("root.pem") })}.`);

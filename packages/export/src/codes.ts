@@ -18,11 +18,11 @@ export const CODES = {
   "reference-lost": ["error", "Point it at a file that can be exported, or remove it."],
   "reference-outside-root": [
     "error",
-    advise`Move the file into the project, or name a wider folder with ${WIDER_ROOT}.`,
+    advise`Move the file into the project. An export can also gather from a wider folder: ${WIDER_ROOT}.`,
   ],
   "link-leaves-source": [
     "error",
-    advise`Replace the link with a copy, list it in .skillignore, or name a wider folder with ${WIDER_ROOT}.`,
+    advise`Replace the link with a copy, or list it in .skillignore. An export can also gather from a wider folder: ${WIDER_ROOT}.`,
   ],
   "file-stand-in": ["error", "Fetch the real file, or list it in .skillignore."],
   "key-disabled": [

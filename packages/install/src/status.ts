@@ -132,19 +132,16 @@ async function check(options: StatusOptions, isWhole: boolean): Promise<SourcesS
     const theirs = unlessUnnamed(options, names, item[1]);
     const { newest, allowed } = await prospectOf(sources, theirs, item, rangeFor(...item, demands));
     const central = newest ?? (await (allowed as () => Promise<Central>)());
-    const { yanked = null, deprecated } = await marksOf(sources, item[1]);
-    return {
-      ...central,
-      yanked,
-      deprecated,
-      deleted: !newest,
-      outOfRange: Boolean(newest && allowed),
-    };
+    return { ...central, deleted: !newest, outOfRange: Boolean(newest && allowed) };
   };
   try {
-    for await (const [[name], sight] of mapAhead(entries, look)) {
+    for await (const [[name, entry], sight] of mapAhead(entries, look)) {
       options.onProgress?.(name, entries.length);
-      result.skills.push(statusOf(installed.get(name) as InstalledSkill, sight));
+      const status = statusOf(installed.get(name) as InstalledSkill, sight);
+      // A release keeps its marks when none is left to compare it with.
+      const { yanked = null, deprecated } =
+        status.status === "unknown" ? {} : await marksOf(sources, entry);
+      result.skills.push({ ...status, yanked, ...(deprecated && { deprecated }) });
     }
     const followed = isWhole ? entries.map(([, entry]) => entry) : [];
     const { gained, warnings: unknown } = await findAdditions(
@@ -166,9 +163,12 @@ async function check(options: StatusOptions, isWhole: boolean): Promise<SourcesS
   }
 }
 
-type Sight = Central & Pick<InstalledStatus, "yanked" | "deprecated" | "outOfRange" | "deleted">;
+type Sight = Central & Pick<InstalledStatus, "outOfRange" | "deleted">;
 
-function statusOf(installed: InstalledSkill, sight: PromiseSettledResult<Sight>): InstalledStatus {
+function statusOf(
+  installed: InstalledSkill,
+  sight: PromiseSettledResult<Sight>,
+): Omit<InstalledStatus, "yanked" | "deprecated"> {
   const { name, entry } = installed;
   const copies = installed.inspect();
   const { local, baseline } = localSideOf(name, entry, copies);
@@ -186,12 +186,12 @@ function statusOf(installed: InstalledSkill, sight: PromiseSettledResult<Sight>)
     const absent =
       isMissingSkill(error) || ["source-unknown", "release-yanked"].includes(error.code);
     const status = absent ? "unpublished" : "unknown";
-    const nothing = { central: null, outOfRange: false, yanked: null };
+    const nothing = { central: null, outOfRange: false };
     const deleted = isDeleted(error) && { deleted: true };
     return { ...facts, ...nothing, status, source: entry.source, error, ...deleted };
   }
 
-  const { skill, offer, yanked, deprecated, outOfRange, deleted } = sight.value;
+  const { skill, offer, outOfRange, deleted } = sight.value;
   const { origin, movedTag, tooYoung, passedOver } = offer;
   const waiting = tooYoung ?? passedOver;
   const central = tooYoung ? entry : { version: skill.header.version, digest: skill.tree.digest };
@@ -201,10 +201,8 @@ function statusOf(installed: InstalledSkill, sight: PromiseSettledResult<Sight>)
     status: versionStatus({ local, central, baseline }),
     source: offer.source,
     outOfRange,
-    yanked,
     error: null,
     ...(origin.tag && { tags: { local: tag, central: origin.tag } }),
-    ...(deprecated && { deprecated }),
     ...(movedTag && { movedTag }),
     ...(waiting && { waiting }),
     ...(deleted && { deleted }),

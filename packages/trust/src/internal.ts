@@ -1,7 +1,7 @@
 // For the other Skillberth packages. None of it is promised to stay.
 
 export { classUnlessBanned } from "./decision/classify.js";
-export { approveStep } from "./decision/hints.js";
+export { approveStep, stepOn } from "./decision/hints.js";
 export { isPlugin, pluginIdentity, pluginLabel } from "./decision/plugin.js";
 export { reviewFiles } from "./edit/reviews.js";
 export { policyPaths } from "./policy/load.js";

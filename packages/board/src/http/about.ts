@@ -10,7 +10,7 @@ const READINGS = /^\/review\/(read|list|assess)$/;
 export async function aboutOf(c: Context): Promise<About> {
   const path = c.req.path.replace(/^\/api/, "");
   const skill = /^\/skills\/([^/]+)/.exec(path)?.[1];
-  const about = { skill: skill && decodeURIComponent(skill) };
+  const about: About = { skill: skill && decodeURIComponent(skill), scope: c.get("skillScope") };
   if (c.req.method !== "POST") return about;
   try {
     const input = await Input.of(c);

@@ -129,9 +129,7 @@ function answerOf(
   check: Pick<VersionCheck, "status" | "central" | "error"> & Partial<VersionCheck>,
   outOfRange = false,
 ): Answer {
-  const { status, central: version, error, deprecated = null, catchup } = check;
-  // With no release left, there is nothing to compare with, and only the error tells.
-  const yanked = check.yanked ?? (error?.code === "release-yanked" ? error.message : null);
+  const { status, central: version, error, yanked = null, deprecated = null, catchup } = check;
   return { status, version, error, yanked, deprecated, catchup, outOfRange };
 }
 

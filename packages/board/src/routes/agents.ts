@@ -8,6 +8,7 @@ import { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
 import { displayPath, remarksOf } from "../live/rows.js";
 import { STEPS } from "../steps/questions.js";
+import { sentence } from "../steps/wording.js";
 import type { Agents, Done, Guard, Plugin, Step } from "../wire.js";
 import { scopeIn, writing } from "./acting.js";
 import { download } from "./skill.js";
@@ -49,7 +50,9 @@ async function agentsOf({ workspace, options: { dryRun } }: LiveLibrary): Promis
 
 function guardOf(workspace: Workspace, hook: HookStatus): Guard {
   const { agent, installed, wouldRun, mode, file, problems, caveat } = hook;
-  const faults = problems.map(({ reason, remedy }) => (installed ? `${reason} ${remedy}` : reason));
+  const faults = problems.map(({ reason, remedy }) =>
+    installed ? `${sentence(reason)} ${remedy}` : reason,
+  );
   const notes = remarksOf(workspace, [...faults, ...(caveat ? [caveat] : [])]);
   const working = mode === "warn" ? "warns" : "on";
   return {

@@ -8,6 +8,7 @@ import { scopeFor } from "@skillberth/workspace";
 import { type Context, Hono } from "hono";
 import type { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
+import { displayPath } from "../live/rows.js";
 import { STEPS } from "../steps/questions.js";
 import { type Done, skillPath } from "../wire.js";
 import { answering, writing } from "./acting.js";
@@ -114,6 +115,12 @@ async function publish(live: LiveLibrary, own: OwnSkill, input: Input): Promise<
 async function evaluate(live: LiveLibrary, own: OwnSkill, input: Input, id: string): Promise<Done> {
   const { workspace, stopping } = live;
   live.assertWritable();
+  // Evals find their skill by name, which may mean another than the one on the screen.
+  const named = (await live.current()).find(own.name);
+  if (named && named.entry !== own.entry) {
+    const message = `${displayPath(workspace, named.dir)} has the same name, and would be run instead.`;
+    throw unsafe("skill-shadowed", message, "Rename one of them first.");
+  }
   const { planEvals, runEvals } = await import("@skillberth/forge");
   const [agent, file] = ["agent", "file"].map((name) => input.optionalText(name) || undefined);
   const plan = await planEvals(workspace, { name: own.name, agent, file });

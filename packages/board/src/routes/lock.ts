@@ -13,16 +13,18 @@ import {
   planRestore,
   planRollback,
   type Unchanged,
+  warningsOf,
 } from "@skillberth/install";
 import { advise, type Hint, hintOf, next, unsafe } from "@skillberth/schema";
-import type { Dispute } from "@skillberth/versions";
+import { readLock } from "@skillberth/standing";
 import { Hono } from "hono";
 import type { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
 import { STEPS } from "../steps/questions.js";
-import { DetailedError, remarkOn } from "../steps/wording.js";
+import { remarkOn } from "../steps/wording.js";
 import type { Done, ScopeKind } from "../wire.js";
 import { scopeIn, writing } from "./acting.js";
+import { Disputes } from "./disputes.js";
 
 type Options = PlanOptions & { dependencies?: false; allowDowngrade: boolean };
 type Planner = (name: string, options: Options, input: Input) => Promise<Plan>;
@@ -71,7 +73,10 @@ async function follow(live: LiveLibrary, input: Input): Promise<Done> {
   const plan = await planRestore({ ...options, frozen: input.flag("frozen") });
   const { changes, warnings, steps } = await applied(live, plan);
   live.centrals.news.forgetSets(options.scope);
+  const lock = readLock(options.scope);
   const failed = plan.failures.map(({ name, error }) => {
+    // What a set has gained is in no lock yet, and is reviewed at its source.
+    if (!lock.has(name)) return remarkOn(error);
     const review = { kind: "locked", scope: options.scope.kind, name } as const;
     return remarkOn(error, { review, request: { path: "/lock/restore", body: review } });
   });
@@ -103,22 +108,10 @@ export async function carryOut(
   input: Input,
   plan: (options: Options) => Promise<Plan>,
 ): Promise<Done> {
-  const disputes = new Map<string, Dispute>();
-  const planned = await plan({
-    ...optionsIn(live, input),
-    settle(dispute) {
-      disputes.set(dispute.id, dispute);
-      return input.optionalChoice(`settle-${dispute.id}`, ["local", "incoming", "both"]);
-    },
-  });
+  const disputes = new Disputes(live.workspace, input);
+  const planned = await plan({ ...optionsIn(live, input), settle: disputes.settle });
+  disputes.assertSettled();
   const [failure] = planned.failures;
-  if (failure?.error.code === "merge-conflict") {
-    const message = `${failure.name} was changed both here and at its source.`;
-    const hint = "Choose for each conflict. The rest is merged, and a backup is kept.";
-    throw new DetailedError(unsafe("merge-conflict", message, hint), {
-      disputes: [...disputes.values()],
-    });
-  }
   if (failure) throw failure.error;
   if (planned.changes.length === 0)
     for (const left of planned.unchanged) refuseHeldBack(left, planned.scope.kind);
@@ -169,7 +162,7 @@ async function applied(
   });
   return {
     changes: changes.map(({ action, name }) => `${PAST[action] ?? "Changed"} ${name}.`).join(" "),
-    warnings: [plan, ...changes, outcome].flatMap((part) => part.warnings),
+    warnings: warningsOf(plan, outcome),
     // Several would all have one label.
     steps: waysBack.length === 1 ? waysBack : [],
   };

@@ -66,7 +66,7 @@ export class Ways {
     // By its name it is installed as it would be exported, with its tools.
     const source = this.#id === this.skill.name ? this.#id : pathOf(this.skill);
     const install = reviewPath({ kind: "source", scope, name: "", source });
-    return [link("Install", install), STEPS.publish(this.#id)];
+    return [link("Install", install), STEPS.publish(this.#id), STEPS.export(this.#id)];
   }
 
   #rename(suggestion?: string): Step[] {
@@ -115,20 +115,18 @@ export class Ways {
   }
 
   #onEdits(): Notice {
-    const { lock, placed } = this.found;
+    const { lock, placed, trust } = this.found;
     const folder = { kind: "folder", scope: this.skill.scope, name: pathOf(this.skill) } as const;
+    const isAllowed = trust === "trusted" || trust === "gold";
     const steps = [
-      { label: "See the edit", href: skillPath(this.#id, "edits") },
-      { label: "Keep and review it", href: reviewPath(folder) },
+      link("See the edit", skillPath(this.#id, "edits")),
+      ...(isAllowed ? [] : [link("Keep and review it", reviewPath(folder))]),
       STEPS.discardEdits(this.#named),
     ];
     if (!lock || !placed || lock.digest === placed.digest) {
       return warning("It was edited after it was installed.", "An update keeps the edits.", steps);
     }
-    const merge = {
-      label: "Review and merge",
-      href: reviewPath({ ...this.#named, kind: "locked" }),
-    };
+    const merge = link("Review and merge", reviewPath({ ...this.#named, kind: "locked" }));
     const message = "It was edited here, and the lock has moved on to another version.";
     return warning(message, "The edits can be merged into that version.", [merge, ...steps]);
   }
@@ -155,7 +153,7 @@ export class Ways {
     const winner = this.rows.catalogue.skills.find(({ entry }) => entry === shadowedBy);
     if (winner && this.rows.has(this.skill, "shadowed")) {
       const { id, place } = this.rows.rowOf(winner);
-      const open = { label: "Open that one", href: skillPath(id) };
+      const open = link("Open that one", skillPath(id));
       return warning("Shadowed.", `${place} has the same name, and wins.`, [
         open,
         ...this.#rename(""),

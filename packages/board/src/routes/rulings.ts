@@ -11,6 +11,7 @@ import {
 import { type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { displayPath, withShortPaths } from "../live/rows.js";
 import { STEPS } from "../steps/questions.js";
+import { sentence } from "../steps/wording.js";
 import type * as Wire from "../wire.js";
 
 type Ban = Pick<BanMatch, "entry" | "cite">;
@@ -67,9 +68,7 @@ export function banNotice(workspace: Workspace, ban: BanMatch): Wire.Notice {
   const { reason, file, steps } = banFor(workspace, ban);
   return {
     tone: "bad",
-    message: reason
-      ? `Banned: ${reason.replace(/[^.!?]$/, "$&.")}`
-      : "Banned, with no reason given.",
+    message: reason ? `Banned: ${sentence(reason)}` : "Banned, with no reason given.",
     detail: `It matches ${file}, as ${ban.matched}.`,
     steps,
   };

@@ -44,8 +44,10 @@ export async function skillIn(live: LiveLibrary, c: Context): Promise<Skill> {
   const rows = await Rows.of(live);
   // A link to a skill that was made a moment ago must not fail. But looking again makes the page
   // refetch, so a refetch must not look again.
-  if (rows.find(id) || c.req.query("again") !== undefined) return rows.get(id);
-  return new Rows(live, await live.refresh()).get(id);
+  const mayBeNew = !rows.find(id) && c.req.query("again") === undefined;
+  const skill = (mayBeNew ? new Rows(live, await live.refresh()) : rows).get(id);
+  c.set("skillScope", skill.scope);
+  return skill;
 }
 
 /** Never under a type that a browser would render. */

@@ -23,6 +23,8 @@ import { link, STEPS } from "./questions.js";
 export interface About {
   /** The id of a skill. */
   skill?: string;
+  /** That skill's. */
+  scope?: ScopeKind;
   review?: Subject;
   /** The key that this user has made, if any. */
   ownKeyFile?: string;
@@ -54,12 +56,15 @@ export const UNREACHED_REPEATS = [
 interface Advised extends StepOptions {
   /** Undefined where the user has to supply it. */
   subject?: string;
+  /** It takes a subject that only the user knows. */
+  isBlank?: boolean;
   scope: ScopeKind;
 }
 
 type Button = (step: Advised, about: About) => Step;
 
 const OWN_SKILLS = "/skills?from=own";
+const WIDER_ROOT: Field = { name: "root", label: "Folder to gather from" };
 const LIBRARY = link("Library", "/skills");
 const QUEUE = link("Review", "/review");
 const DECISIONS = link("Decisions", "/decisions");
@@ -67,7 +72,7 @@ const ARCHIVE = link("Archive", "/archive");
 const AGENTS = link("Agents", "/agents");
 
 const BUTTONS: Record<Exclude<NextAction, "repeat" | (typeof UNREACHED)[number]>, Button> = {
-  create: ({ type, scope }) => STEPS.create(given(type) ?? "skill", scope),
+  create: ({ subject, type, scope }) => STEPS.create(given(type) ?? "skill", scope, subject),
   migrate: onOpenSkill((id, { to }) => STEPS.migrate(id, given(to) ?? "standard")),
   validate: onOpenSkill((id, { fix, fixNames }) => {
     if (fixNames) return STEPS.fix(id, "name");
@@ -81,7 +86,7 @@ const BUTTONS: Record<Exclude<NextAction, "repeat" | (typeof UNREACHED)[number]>
   sync: ({ prefer }) => STEPS.sync(given(prefer)),
 
   // With no skill open it is the publisher who has to export, as on a board of their own.
-  export: onOpenSkill((id, { sign }) => STEPS.export(id, sign), link("Export", OWN_SKILLS)),
+  export: onOpenSkill((id, { sign }) => STEPS.export(id, { sign }), link("Export", OWN_SKILLS)),
   verify: readAtSource,
   keygen: () => STEPS.makeKey(),
   "show-key": () => link("Your key", "/decisions"),
@@ -93,7 +98,7 @@ const BUTTONS: Record<Exclude<NextAction, "repeat" | (typeof UNREACHED)[number]>
   version: onNamed(({ name }) => link(`Open ${name}`, skillPath(name))),
 
   vet: readAtSource,
-  review: (step) => (step.subject ? readAtSource(step, {}) : QUEUE),
+  review: (step) => (step.subject || step.isBlank ? readAtSource(step, {}) : QUEUE),
   diff: onNamed(({ name }) => link("See the edit", skillPath(name, "edits"))),
   approve: (step, about) => ({ ...readAtSource(step, about), label: "Approve" }),
   rewrite: ({ subject, skill, registry, scope }, { review }) =>
@@ -123,13 +128,14 @@ const BUTTONS: Record<Exclude<NextAction, "repeat" | (typeof UNREACHED)[number]>
   install: (step, about) => ({ ...readAtSource(step, about), label: "Review and install" }),
   "install-locked": ({ scope, frozen, overwrite, prefer }) =>
     STEPS.followLock(scope, { frozen, overwrite, prefer: given(prefer) }),
-  update: ({ subject: name, scope, from, registry, latest }) => {
+  update: ({ subject: name, scope, from, registry, latest }, { review }) => {
     if (!name) return QUEUE;
     const terms = { registry: given(registry), latest: latest ? "yes" : undefined };
     const update = { kind: "update", name, scope, ...terms } as const;
-    return from
-      ? STEPS.updateFrom(update, given(from))
-      : link("Review the update", reviewPath(update));
+    if (!from) return link("Review the update", reviewPath(update));
+    // The source under review is the one that is meant.
+    const there = { ...update, registry: update.registry ?? review?.registry };
+    return STEPS.updateFrom(there, given(from) ?? review?.source);
   },
   remove: onNamed(STEPS.remove),
   rollback: onNamed(STEPS.rollBack),
@@ -170,7 +176,11 @@ const REPEATS: Record<Exclude<RepeatOption, (typeof UNREACHED_REPEATS)[number]>,
       : again("Take the incoming", about, { prefer: "incoming" }),
   as: (_, about) => asking("Use this name", about, { name: "as", label: "Folder name" }),
   agent: (_, about) => asking("Use this agent", about, { name: "agent", label: "Agent" }),
-  root: (_, about) => asking("Gather from there", about, { name: "root", label: "Folder" }),
+  // Publishing and installing meet this too, and only an export can gather more widely.
+  root: (_, about) =>
+    about.request?.path.endsWith("/export")
+      ? asking("Gather from there", about, WIDER_ROOT)
+      : exportFromWider(about),
   registry: ({ registry }, about) =>
     asking("Look there", about, { name: "registry", label: "Registry", value: given(registry) }),
   set: ({ set }, about) => {
@@ -193,7 +203,12 @@ const REPEATS: Record<Exclude<RepeatOption, (typeof UNREACHED_REPEATS)[number]>,
 
 /** Null only for the unreached. */
 export function buttonFor({ action, subject, options }: NextStep, about: About): Step | null {
-  const step = { scope: about.review?.scope ?? "project", ...options, subject: given(subject) };
+  const step = {
+    scope: about.review?.scope ?? about.scope ?? "project",
+    ...options,
+    subject: given(subject),
+    isBlank: typeof subject === "object",
+  };
   const [, repeat] = Object.entries(REPEATS).find(([name]) => options[name as RepeatOption]) ?? [];
   const button = action === "repeat" ? repeat : BUTTONS[action as keyof typeof BUTTONS];
   return button?.(step, about) ?? null;
@@ -222,6 +237,10 @@ function readAtSource({ subject, skill, registry, scope }: Advised, { review }: 
   const at = { scope, name: given(skill) ?? "", registry: given(registry) };
   if (subject) return link(label, reviewPath({ ...at, kind: "source", source: subject }));
   return review ? link(label, reviewPath(review)) : STEPS.read(label, at);
+}
+
+function exportFromWider({ skill }: About): Step {
+  return skill ? STEPS.export(skill, { more: [WIDER_ROOT] }) : link("Export", OWN_SKILLS);
 }
 
 /** Bytes are approved where they are shown, and never in passing. */

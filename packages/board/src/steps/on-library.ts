@@ -1,17 +1,25 @@
 // An author's buttons.
-import { type Asking, type ScopeKind, type Step, type Subject, skillPath } from "../wire.js";
+import {
+  type Asking,
+  type Field,
+  type ScopeKind,
+  type Step,
+  type Subject,
+  skillPath,
+} from "../wire.js";
 import { asking, type Named } from "./ask.js";
 
+const SIGN: Field = { name: "sign", label: "Sign it with my key", isTick: true };
 const INDEX_SIDES: Record<string, string> = { file: "Keep the file", index: "Write the change" };
 
 export const ON_LIBRARY = {
-  create: (type: string, scope: ScopeKind): Step =>
+  create: (type: string, scope: ScopeKind, name?: string): Step =>
     asking(`New ${type}`, {
       title: `New ${type}`,
       text: "It starts from a template.",
       path: "/create",
       body: { type, scope },
-      fields: [{ name: "name", label: "Name" }],
+      fields: [{ name: "name", label: "Name", value: name }],
     }),
   rewrite: ({ source, ...within }: Omit<Subject, "kind">): Step =>
     asking("Rewrite", {
@@ -71,15 +79,16 @@ export const ON_LIBRARY = {
           value: registry,
           optional: true,
         },
-        { name: "sign", label: "Sign it with my key", isTick: true },
+        SIGN,
       ],
     }),
-  export: (id: string, sign = false): Step =>
+  export: (id: string, { sign = false, more = [] as Field[] } = {}): Step =>
     asking(sign ? "Export signed" : "Export", {
       title: "Export it as a bundle?",
       text: "The ZIP holds all that it needs.",
       path: skillPath(id, "export"),
       body: { sign },
+      fields: sign ? more : [...more, SIGN],
     }),
   evaluate: (id: string, file?: string): Step =>
     asking("Run the evals", {

@@ -66,10 +66,15 @@ export function problemOf(error: SkillberthError, about: About = {}): Problem {
   };
 }
 
+/** A message may end in another's words, such as a reason or a program's output. */
+export function sentence(text: string): string {
+  return text.trimEnd().replace(/[^.!?]$/, "$&.");
+}
+
 /** A fault that the board works around, as one line. */
 export function remarkOn(error: SkillberthError, about?: About): Remark {
   const { message, hint, steps = [] } = problemOf(error, about);
-  return { text: `${message} ${hint}`, steps };
+  return { text: `${sentence(message)} ${hint}`, steps };
 }
 
 /** Only an own skill can be mended here. For any other, the first clause says what its author can do. */

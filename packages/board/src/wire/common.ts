@@ -1,3 +1,5 @@
+import type { Subject } from "./review.js";
+
 export type ScopeKind = "project" | "user";
 export type TrustClass = "gold" | "trusted" | "untrusted" | "blacklisted";
 
@@ -52,6 +54,8 @@ export type Warning = string | Remark;
 /** A place where local edits and new bytes conflict. */
 export interface Dispute {
   id: string;
+  /** The copies that have it. */
+  places: string[];
   path: string;
   reason: "both-edited" | "both-added" | "binary" | "deleted-here" | "deleted-upstream" | "clash";
   lines: { start: number; local: string[]; incoming: string[] } | null;
@@ -74,6 +78,8 @@ export interface Done {
   follow?: Asking;
   /** The page to go on to, where the present one has lost its subject. */
   href?: string;
+  /** A review whose source the user has just typed, which is asking for the network. */
+  opened?: Subject;
   /** A skill's place before and after. Unsaved edits follow it. */
   moved?: { from: string; to: string };
 }

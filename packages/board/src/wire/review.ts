@@ -144,7 +144,7 @@ export interface Queue {
   })[];
   /** What followed sources have gained. */
   added: (Listed & { note: string | null; steps: Step[] })[];
-  unread: { name: string; problem: Problem }[];
+  unread: (Remark & { name: string })[];
   warnings: Remark[];
   /** What was decided has left it, and anything new is still being looked for. */
   isBehind: boolean;
@@ -161,7 +161,7 @@ export interface Offer {
     trust: TrustClass;
     isApproved: boolean;
     verdict: Verdict;
-    installed: "these" | "other" | null;
+    installed: "these" | "edited" | "other" | null;
   };
   problem?: Problem;
 }

@@ -56,7 +56,7 @@ export async function perform(path: string, body: object): Promise<Done> {
   const warnings = JSON.parse(
     decodeURIComponent(response.headers.get("Skillberth-Warnings") ?? "[]"),
   );
-  return { message: `Exported ${await saveDownload(response, "download")}.`, warnings };
+  return { message: `Downloaded ${await saveDownload(response, "download")}.`, warnings };
 }
 
 /** Saves one of a skill's files, which the API has at `source`. */

@@ -1,7 +1,7 @@
 import { leavePosition, returnToPosition } from "./position.js";
 import { Store, useStore } from "./store.js";
 
-export { skillPath, withQuery } from "../../src/wire.js";
+export { reviewPath, skillPath, withQuery } from "../../src/wire.js";
 
 const address = new Store(location.href);
 

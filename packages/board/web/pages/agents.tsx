@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import type { Agents, Guard, Plugin } from "../../src/wire.js";
 import { useResource, useTitle } from "../core/resource.js";
+import { reviewPath } from "../core/router.js";
 import { count, moment, type Tone } from "../core/words.js";
 import { Badge, Trust } from "../parts/badges.js";
 import { Card, Loaded, PageHead, Warnings } from "../parts/states.js";
 import { Steps } from "../parts/steps.js";
 import { Message, Plain } from "../parts/text.js";
 import { ReviewRow } from "./review/row.js";
-import { reviewPath } from "./review/subject.js";
 
 const GUARD_WORDS: Record<Guard["state"], [string, Tone]> = {
   on: ["On", "good"],

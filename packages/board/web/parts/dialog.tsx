@@ -1,8 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Asking, Dispute, Field, Step } from "../../src/wire.js";
+import type { Asking, Dispute, Field } from "../../src/wire.js";
 import { useAction } from "../core/resource.js";
 import { Disputes } from "./disputes.js";
+import { useRetries } from "./retries.js";
 import { Failure } from "./states.js";
 import { Plain } from "./text.js";
 
@@ -23,26 +24,16 @@ export function Dialog({ title, confirm, danger, submit, onClose, children }: Pr
   const { busy, problem, run } = useAction(
     (failed) => failed.disputes && setDisputes(failed.disputes),
   );
-  const isRepeat = (step: Step): step is Asking => "repeat" in step;
-  const repeats = problem?.steps?.filter(isRepeat) ?? [];
-  const others = problem?.steps?.filter((step) => !isRepeat(step));
-  // What was chosen after one failure still holds after the next.
-  const answers = useRef<Record<string, string>>({}).current;
-  const ownFields = useRef<Set<string>>(null);
-  const addedFieldsOf = ({ ask: { fields = [] } }: Asking): Field[] =>
-    fields.filter(({ name }) => !ownFields.current?.has(name));
+  const retries = useRetries(problem?.steps);
   const close = (): void => dialog.current?.close();
   useLayoutEffect(() => dialog.current?.showModal(), []);
+  // In a tall form it would lie out of sight, and the button would seem to do nothing.
+  useLayoutEffect(() => {
+    dialog.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "center" });
+  }, [problem]);
 
   const send = (element: HTMLFormElement, chosen?: Asking): void => {
-    const form = new FormData(element);
-    Object.assign(answers, chosen?.repeat);
-    ownFields.current ??= new Set(form.keys());
-    for (const { name } of repeats.flatMap(addedFieldsOf)) {
-      if (form.get(name)) answers[name] = `${form.get(name)}`;
-      else form.delete(name);
-    }
-    for (const [name, value] of Object.entries(answers)) form.set(name, value);
+    const form = retries.complete(new FormData(element), chosen);
     void run(() => submit(form).then(close));
   };
   return (
@@ -65,10 +56,13 @@ export function Dialog({ title, confirm, danger, submit, onClose, children }: Pr
           <Plain text={title} />
         </h2>
         {children}
-        <Failure problem={problem && { ...problem, steps: others }} />
-        {repeats.map((step) => (
+        {retries.answered.map((field) => (
+          <FormField key={field.name} {...field} optional />
+        ))}
+        <Failure problem={problem && { ...problem, steps: retries.others }} />
+        {retries.offered.map(({ step, fields }) => (
           <div key={step.label} class="actions retry">
-            {addedFieldsOf(step).map((field) => (
+            {fields.map((field) => (
               <FormField key={field.name} {...field} optional />
             ))}
             <button

@@ -10,7 +10,7 @@ const WHOLE_FILES: Partial<Record<Dispute["reason"], [mine: string, incoming: st
 
 /** Both sides of each conflict, as fields of a form. */
 export function Disputes({ of }: { of: readonly Dispute[] }): VNode {
-  const fields = of.map(({ id, path, reason, lines }) => {
+  const fields = of.map(({ id, places, path, reason, lines }) => {
     const [mine, incoming] = WHOLE_FILES[reason] ?? [
       "Your file, whole.",
       "The source's file, whole.",
@@ -28,6 +28,9 @@ export function Disputes({ of }: { of: readonly Dispute[] }): VNode {
       <fieldset key={id} class="dispute">
         <legend class="path">
           <Plain text={lines ? `${path}, line ${lines.start}` : path} />
+          <small>
+            <Plain text={` in ${places.join(", ")}`} />
+          </small>
         </legend>
         {choice("local", "Keep mine", <Side lines={lines?.local} otherwise={mine} />)}
         {choice(

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { Done } from "../../src/wire.js";
 import { perform, problemOf } from "../core/api.js";
+import { allowNetwork } from "../core/network.js";
 import { navigate } from "../core/router.js";
 import { Store, useStore } from "../core/store.js";
 import { moveDrafts } from "../editor/draft.js";
@@ -22,6 +23,7 @@ export async function act(path: string, body: object): Promise<void> {
   });
   report(done);
   if (done.moved) moveDrafts(done.moved);
+  if (done.opened) allowNetwork(done.opened);
   if (done.follow) asked.set(done.follow);
   if (done.href) navigate(done.href);
   else acts.set(acts.value + 1);

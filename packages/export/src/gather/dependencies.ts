@@ -1,11 +1,15 @@
 import { posix } from "node:path";
 import { below, isWithin, parentOf } from "@skillberth/bundle";
 import {
+  advise,
   closestMatch,
   type Header,
+  type Hint,
   isMarkdown,
   isRecord,
+  next,
   readHeader,
+  remedied,
   type SkillType,
   toSkillType,
 } from "@skillberth/schema";
@@ -35,6 +39,11 @@ const OWN_FOLDERS: Record<Kind, string[]> = {
   workflow: ["workflows", ""],
 };
 
+function howToMake(tool: string): Hint {
+  const create = next("create", { subject: tool, type: "tool" });
+  return advise`Add it to the project, as ${create} does, or take it out of \`dependencies\`.`;
+}
+
 /** Takes what the header in `entry` declares, and what that declares in turn. */
 export function addDependencies(collection: Collection, entry: Entry): void {
   const pending = [entry];
@@ -48,7 +57,10 @@ export function addDependencies(collection: Collection, entry: Entry): void {
         : addDependency(collection, declared);
       if (typeof added === "string") {
         const message = `The ${type} "${name}" is declared, but ${added}.`;
-        const fault = note("dependency-missing", message, declarer.file.path, locate(...keys));
+        const fault = {
+          ...note("dependency-missing", message, declarer.file.path, locate(...keys)),
+          ...(kind === "tool" && remedied(howToMake(name))),
+        };
         // An agent may also direct experts that are installed beside it.
         collection.diagnostics.push(
           keys[0] === "dependencies" ? fault : { ...fault, severity: "warning" },

@@ -53,7 +53,7 @@ export class EditCarrier {
     const { prefer } = this.options;
     let isOpen = false;
     const settle: MergeOptions["settle"] = (dispute) => {
-      const side = this.planner.settle?.(dispute) ?? prefer;
+      const side = this.planner.settle?.(dispute, path) ?? prefer;
       isOpen ||= side === undefined;
       return side;
     };

@@ -12,7 +12,7 @@ import {
   type Targets,
 } from "@skillberth/standing";
 import type { Review } from "@skillberth/trust";
-import type { MergeOptions } from "@skillberth/versions";
+import type { Dispute, Settlement } from "@skillberth/versions";
 import {
   checkoutOf,
   claimCheckout,
@@ -36,8 +36,8 @@ export interface PlanOptions extends JudgeOptions {
   overwrite?: boolean;
   /** The side that wins a conflict: between local edits and new bytes, or between two branches' locks. */
   prefer?: Side;
-  /** Chooses for each conflict between local edits and new bytes. */
-  settle?: MergeOptions["settle"];
+  /** Chooses for each conflict between new bytes and the local edits in the copy at `folder`. */
+  settle?: (dispute: Dispute, folder: string) => Settlement | undefined;
 }
 
 /** Collects one plan. Every operation adds to it in the same way. */

@@ -5,16 +5,17 @@ import {
   eventsOf,
   type Plan,
   type PlanOptions,
+  warningsOf,
 } from "@skillberth/install";
 import { SkillberthError } from "@skillberth/schema";
 import { scopeFor } from "@skillberth/workspace";
 import type { Context, Outcome } from "./command.js";
 import { misuse } from "./misuse.js";
 import { planData } from "./plan-data.js";
-import { cosignedLines, errorOf, planLines, reviewLines, warningsOf } from "./plan-lines.js";
+import { cosignedLines, errorOf, planLines, reviewLines } from "./plan-lines.js";
 import type { Progress } from "./progress.js";
 import { confirm, isConversation, unlessCancelled } from "./prompts.js";
-import { plural } from "./terminal.js";
+import { oneLine, plural } from "./terminal.js";
 import { tuneForBatch } from "./tuning.js";
 
 export interface PlanFlags {
@@ -110,7 +111,7 @@ export async function carryOut(
       throw error;
     }
 
-    const warnings = warningsOf(plan, applied);
+    const warnings = warningsOf(plan, applied).map((warning) => oneLine(warning));
     if (!context.json) for (const warning of warnings) context.warn(warning);
     const outcome: Outcome = {
       data: { ...planData(plan, applied), warnings },

@@ -121,23 +121,6 @@ function isApprovedAlong({ content, requiredBy }: Change): boolean {
   return requiredBy !== null && content?.approves === true;
 }
 
-export function warningsOf({ changes, warnings }: Plan, applied: Applied | null): string[] {
-  const ofSkills = changes.flatMap(({ name, action, content, warnings }) => {
-    // What is wrong with a header was said when its bytes first arrived.
-    const isNew = action === "install" || action === "update" || action === "import";
-    const diagnostics = (isNew ? (content?.diagnostics ?? []) : [])
-      .filter(({ severity }) => severity !== "info")
-      .map(({ code, file, line, message }) =>
-        code.startsWith("release-") ? message : `${file}:${line}: ${message}`,
-      );
-    const fallbacks = (applied?.skills.get(name)?.fallbacks ?? []).map(
-      ({ path, used }) => `The system refused a symbolic link at ${path}, so it is a ${used}.`,
-    );
-    return [...warnings, ...diagnostics, ...fallbacks].map((warning) => `${name}: ${warning}`);
-  });
-  return [...warnings, ...ofSkills, ...(applied?.warnings ?? [])].map((it) => oneLine(it));
-}
-
 /** One failure speaks for itself. Of several, a refusal decides the exit status. */
 export function errorOf({ changes, unchanged, failures }: Plan): SkillberthError | undefined {
   const [first] = ["refused", "unsafe"]

@@ -127,13 +127,14 @@ function remarkOn(skill: InstalledStatus, { catchup }: VersionCheck, scope: Scop
   const it = { subject: name, scope };
   const ways = [next("remove", it), next("pin", it)].map(quoted).join(" or ");
   if (deleted && error) return `deleted upstream; ${skill.pinned ? "pinned" : ways}`;
-  if (error) return error.message;
+  const deprecation = skill.deprecated && describeDeprecation(skill.deprecated);
+  if (error) return [error.message, deprecation].filter(Boolean).join("; ");
   if (skill.disabled) return skill.yanked ? `disabled; ${yankNote(skill)}` : "disabled";
   const step = skill.missing ? next("install-locked", { scope }) : catchup.step;
   const facts = [
     movedTag && describeMove(movedTag).replace(/^T(.*)\.$/, "t$1"),
     factOf(skill),
-    skill.deprecated && describeDeprecation(skill.deprecated),
+    deprecation,
     deleted && `deleted upstream in the highest tag${skill.pinned ? "" : `; ${ways}`}`,
     waiting && describeWait(waiting),
   ];

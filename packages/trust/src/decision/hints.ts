@@ -5,7 +5,11 @@ import type { Subject } from "./model.js";
 import type { Signature } from "./publisher.js";
 
 /** A step on this very skill, at its source. */
-export function stepOn(action: "vet" | "rewrite", { scope }: Policy, skill: Subject): NextStep {
+export function stepOn(
+  action: "vet" | "rewrite" | "install",
+  { scope }: Pick<Policy, "scope">,
+  skill: Subject,
+): NextStep {
   return next(action, { ...whereabouts(skill), scope });
 }
 

@@ -8,13 +8,14 @@ import {
 } from "@skillberth/install";
 import { type Approval, approveSkill, blockSkills, rewriteSource } from "@skillberth/review";
 import { describeShortfall, loadPolicy, type ReviewRequest } from "@skillberth/trust";
+import { subjectIn } from "../../http/about.js";
 import type { Input } from "../../http/input.js";
 import type { LiveLibrary } from "../../live/live.js";
 import { displayPath } from "../../live/rows.js";
 import { type Done, reviewPath, skillPath } from "../../wire.js";
 import { scopeIn } from "../acting.js";
 import { carryOut } from "../lock.js";
-import { changedSinceShown, type Reading, skillsNamed, termsIn } from "./subject.js";
+import { changedSinceShown, namesSource, type Reading, skillsNamed, termsIn } from "./subject.js";
 
 export function reviewRequestIn(input: Input): ReviewRequest {
   return {
@@ -103,7 +104,9 @@ export async function apply(live: LiveLibrary, input: Input): Promise<Done> {
     };
     return asShown(await planInstall(input.text("source"), { ...options, ...choice }));
   });
-  // Neither that backup nor that addition is there any more.
+  // That backup, addition or other source is not there to be taken any more.
+  const isSpent =
+    kind === "backup" || kind === "added" || (kind === "update" && namesSource(subjectIn(input)));
   const locked = reviewPath({ kind: "locked", scope: scopeIn(live, input).kind, name });
-  return kind === "backup" || kind === "added" ? { ...done, href: locked } : done;
+  return isSpent ? { ...done, href: locked } : done;
 }

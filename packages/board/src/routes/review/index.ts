@@ -21,9 +21,10 @@ export function reviewRoutes(live: LiveLibrary): Hono {
     .get("/review", async (c) => c.json(await queueOf(live)))
     .post("/review/group/approve", writing(live, approveGroup))
     .post("/review/group/block", writing(live, blockGroup))
-    .post("/review/open", async (c) =>
-      c.json<Done>({ message: "", warnings: [], href: reviewPath(subjectIn(await Input.of(c))) }),
-    )
+    .post("/review/open", async (c) => {
+      const opened = subjectIn(await Input.of(c));
+      return c.json<Done>({ message: "", warnings: [], href: reviewPath(opened), opened });
+    })
     .post("/review/list", async (c) => c.json(await listOffers(live, await Input.of(c))))
     .post("/review/assess", async (c) => c.json(await assessOffers(live, await Input.of(c))))
     .post("/review/read", async (c) =>

@@ -9,6 +9,8 @@ import { problemOf } from "../../steps/wording.js";
 import type { Offer, Offered } from "../../wire.js";
 import { optionsIn } from "./subject.js";
 
+type Standing = NonNullable<Offer["standing"]>;
+
 export async function listOffers(live: LiveLibrary, input: Input): Promise<Offered> {
   const { skills, withheld, warnings } = await listSource(
     input.text("source"),
@@ -26,6 +28,16 @@ export async function assessOffers(live: LiveLibrary, input: Input): Promise<Off
   const digests = new Set(installed.map(({ digest }) => digest));
   const names = new Set(installed.map(({ name }) => name));
 
+  const edited = live.centrals.locked.filter(
+    ({ scope, copies }) =>
+      scope.kind === options.scope.kind && copies.some(({ state }) => state === "edited"),
+  );
+  const installedAs = (name: string, digest: string): Standing["installed"] => {
+    if (digests.has(digest)) return "these";
+    if (edited.some(({ entry }) => entry.digest === digest)) return "edited";
+    return names.has(name) ? "other" : null;
+  };
+
   const offerOf = (unit: AssessedSkill): Offer => {
     const { name, origin } = unit;
     const offer = { name, path: origin.path, version: null, description: null };
@@ -39,7 +51,7 @@ export async function assessOffers(live: LiveLibrary, input: Input): Promise<Off
         trust: decision.class,
         isApproved: decision.review !== null && decision.approvals.needed === 0,
         verdict: report.verdict,
-        installed: digests.has(report.digest) ? "these" : names.has(name) ? "other" : null,
+        installed: installedAs(name, report.digest),
       },
     };
   };

@@ -5,6 +5,7 @@ import {
   findingsUnder,
   groupWaiting,
   type Queue as Opened,
+  type Unread,
   type Waiting,
 } from "@skillberth/review";
 import { describeSource, type LockedSource } from "@skillberth/standing";
@@ -16,7 +17,7 @@ import type { LiveLibrary } from "../../live/live.js";
 import type { QueueView } from "../../live/queue.js";
 import { displayPath, remarksOf } from "../../live/rows.js";
 import { STEPS } from "../../steps/questions.js";
-import { problemOf } from "../../steps/wording.js";
+import { remarkOn } from "../../steps/wording.js";
 import type { Done, Group, Queue, Remark, Subject } from "../../wire.js";
 import { reportOn, reviewRequestIn } from "./decide.js";
 import { changedSinceShown } from "./subject.js";
@@ -38,13 +39,7 @@ export async function queueOf(live: LiveLibrary): Promise<Queue> {
       .filter(({ entry }) => !digests.has(entry.digest))
       .flatMap((locked) => readyIn(live, locked))
       .filter(({ subject }) => !awaited.has(keyOf(subject))),
-    unread: unread.map(({ name, error }) => {
-      const scope = centrals.locked.find((one) => one.name === name)?.scope.kind;
-      return {
-        name,
-        problem: problemOf(error, scope && { review: { kind: "locked", scope, name } }),
-      };
-    }),
+    unread: unread.map((one) => unreadOf(live, one)),
     added: centrals.news.added().map(addedOf),
     warnings: remarksOf(workspace, [...warnings, ...centrals.news.sets().map(remarkOnSet)]),
     isBehind,
@@ -156,6 +151,13 @@ function readyIn({ centrals }: LiveLibrary, locked: Locked): Queue["ready"] {
   if (!isBehind || (outOfRange && entry.set !== undefined)) return [];
   const update = { ...subject, kind: "update", latest: outOfRange ? "yes" : undefined } as const;
   return [{ ...listed, why: outOfRange ? "beyond" : "behind", subject: update }];
+}
+
+function unreadOf({ centrals }: LiveLibrary, { name, error }: Unread): Queue["unread"][number] {
+  // One button above the list fetches all of these.
+  if (error.code === "offline") return { name, text: "It is not on this machine yet.", steps: [] };
+  const scope = centrals.locked.find((one) => one.name === name)?.scope.kind;
+  return { name, ...remarkOn(error, scope && { review: { kind: "locked", scope, name } }) };
 }
 
 function addedOf(skill: AddedSkill & { scope: Scope }): Queue["added"][number] {

@@ -12,16 +12,17 @@ import {
   listInstalled,
   Targets,
 } from "@skillberth/standing";
-import { type Decision, refusalOf } from "@skillberth/trust";
+import { type Decision, refusalOf, stepOn } from "@skillberth/trust";
 import { loadConfig, withoutSecrets } from "@skillberth/workspace";
 import type { LiveLibrary } from "../../live/live.js";
 import { displayPath, Rows, remarksOf, withShortPaths } from "../../live/rows.js";
+import { buttonFor } from "../../steps/buttons.js";
 import { STEPS } from "../../steps/questions.js";
 import { problemOf } from "../../steps/wording.js";
 import type { Finding, Notice, Review, Step } from "../../wire.js";
 import { banNotice, decisionFor, revocationOf } from "../rulings.js";
 import { type Desk, Held } from "./desk.js";
-import type { Reading } from "./subject.js";
+import { namesSource, type Reading } from "./subject.js";
 
 export async function reviewOf(live: LiveLibrary, desk: Desk, reading: Reading): Promise<Review> {
   const { subject, decision, options, components = [] } = reading;
@@ -48,6 +49,8 @@ export async function reviewOf(live: LiveLibrary, desk: Desk, reading: Reading):
     skills.some(({ dir, distribution }) => dir === folder && distribution !== "own");
   const placement = liesWithAgents ? "in-place" : placementOf(locked, report.digest);
   const verb = liesWithAgents ? null : verbFor(reading, placement);
+  // What the lock has under that name is not what is on the screen.
+  const isNamesake = ["source", "waiting"].includes(reading.kind) && placement === "absent";
   return {
     key,
     name: subject.name,
@@ -73,11 +76,8 @@ export async function reviewOf(live: LiveLibrary, desk: Desk, reading: Reading):
     notices: noticesOn(live, reading, dossier),
     steps: [
       ...revocationOf(subject.name, decision.digest, decision.approvals),
-      ...removalOf(
-        rows,
-        reading,
-        reading.kind === "source" && placement === "absent" ? undefined : locked,
-      ),
+      ...removalOf(rows, reading, isNamesake ? undefined : locked),
+      ...installOf(reading),
     ],
     warnings: remarksOf(live.workspace, warningsOn(reading, dossier), { review: reading.asked }),
   };
@@ -117,7 +117,7 @@ function verbFor(
   if (kind === "added") return "Install";
   if (kind === "backup") return "Roll back";
   // Another source is a change, even with the same bytes.
-  const changes = placement === "absent" || Boolean(asked.from ?? asked.registry);
+  const changes = placement === "absent" || namesSource(asked);
   return kind === "update" && changes ? "Update" : null;
 }
 
@@ -177,6 +177,13 @@ function removalOf(rows: Rows, { kind, name, options }: Reading, locked?: Instal
   return skill && skill.distribution === "unmanaged"
     ? [STEPS.quarantine(rows.idOf(skill), skill.name)]
     : [];
+}
+
+/** The queue has only the bytes of a refused install. Once allowed, they are taken from their source. */
+function installOf({ kind, decision, subject, components, options }: Reading): Step[] {
+  if (kind !== "waiting" || !decision.allowed || components || !subject.origin) return [];
+  const button = buttonFor(stepOn("install", { scope: options.scope.kind }, subject), {});
+  return button ? [button] : [];
 }
 
 function noticesOn(

@@ -79,6 +79,11 @@ export function changedSinceShown(name: string): SkillberthError {
   });
 }
 
+/** Whether an update is to come from another source than the lock's. */
+export function namesSource({ from, registry }: Subject): boolean {
+  return Boolean(from ?? registry);
+}
+
 /** No name stands for a source's only skill. */
 export function skillsNamed(name: string): string[] {
   return name === "" ? [] : [name];

@@ -3,11 +3,10 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Finding, IndexedFile, Review, Subject } from "../../../src/wire.js";
 import { useKeys } from "../../core/keys.js";
-import { navigate, useRoute } from "../../core/router.js";
+import { navigate, reviewPath, useRoute } from "../../core/router.js";
 import { count } from "../../core/words.js";
 import { FileIndex } from "./file-index.js";
 import { FileView } from "./file-view.js";
-import { reviewPath } from "./subject.js";
 import { useViewed } from "./viewed.js";
 
 export function Files(props: { review: Review; subject: Subject; sides: [string, string] }): VNode {

@@ -1,6 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Group, Listed, Why } from "../../../src/wire.js";
+import { allowNetwork } from "../../core/network.js";
+import { reviewPath } from "../../core/router.js";
 import { useStore } from "../../core/store.js";
 import { CAPABILITY_WORDS, count, type Tone } from "../../core/words.js";
 import { Badge, Severity } from "../../parts/badges.js";
@@ -11,7 +13,6 @@ import { isReadOnly } from "../../parts/steps.js";
 import { Plain } from "../../parts/text.js";
 import { ApprovalFields, fieldsOf, Reason } from "./forms.js";
 import { ReviewRow } from "./row.js";
-import { allowNetwork, reviewPath } from "./subject.js";
 
 const WHYS: Record<Why, [string, Tone]> = {
   unreviewed: ["Not reviewed", "warn"],

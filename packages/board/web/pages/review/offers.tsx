@@ -3,12 +3,18 @@ import type { VNode } from "preact";
 import type { Offer, Offered, Subject } from "../../../src/wire.js";
 import { api } from "../../core/api.js";
 import { useLoaded } from "../../core/resource.js";
+import { reviewPath } from "../../core/router.js";
 import { count } from "../../core/words.js";
 import { Badge, Severity, Trust } from "../../parts/badges.js";
 import { Icon } from "../../parts/icon.js";
 import { Failure, Loading, PageHead, Warnings } from "../../parts/states.js";
 import { Plain } from "../../parts/text.js";
-import { reviewPath } from "./subject.js";
+
+const INSTALLED = {
+  these: "Installed",
+  edited: "Installed, and edited",
+  other: "Another version is installed",
+};
 
 /** Names come at once. What is known of each takes a reading of all their files. */
 export function Offers({ subject }: { subject: Subject }): VNode {
@@ -63,11 +69,7 @@ function Standing({ standing, problem }: Offer): VNode {
   const { trust, isApproved, verdict, installed } = standing;
   return (
     <>
-      {installed && (
-        <Badge tone="info">
-          {installed === "these" ? "Installed" : "Another version is installed"}
-        </Badge>
-      )}
+      {installed && <Badge tone="info">{INSTALLED[installed]}</Badge>}
       {isApproved && trust !== "blacklisted" && <Badge tone="good">Approved</Badge>}
       {verdict !== "pass" && <Severity of={verdict} />}
       <Trust of={trust} />

@@ -2,8 +2,9 @@ import { Globe, RefreshCw } from "lucide";
 import type { VNode } from "preact";
 import type { Queue, Subject, Summary } from "../../../src/wire.js";
 import { api } from "../../core/api.js";
+import { allowNetwork } from "../../core/network.js";
 import { useResource, useTitle } from "../../core/resource.js";
-import { navigate } from "../../core/router.js";
+import { navigate, reviewPath } from "../../core/router.js";
 import { moment, type Tone } from "../../core/words.js";
 import { Badge } from "../../parts/badges.js";
 import { ScopeField } from "../../parts/dialog.js";
@@ -12,7 +13,6 @@ import { Steps } from "../../parts/steps.js";
 import { Message, Plain } from "../../parts/text.js";
 import { ActionButton } from "../../parts/toasts.js";
 import { Entry, WaitingGroup } from "./group.js";
-import { allowNetwork, reviewPath } from "./subject.js";
 
 const READY: Record<Queue["ready"][number]["why"], [string, Tone]> = {
   missing: ["In the lock, not on disk", "warn"],
@@ -108,21 +108,17 @@ function Unread({ of }: { of: Queue["unread"] }): VNode {
   return (
     <Card title="Not read" aside={fetchAll}>
       <ul class="rows roomy">
-        {of.map(({ name, problem: { code, message, hint, steps } }) => (
-          <li key={`${name} ${message}`}>
+        {of.map(({ name, text, steps }) => (
+          <li key={`${name} ${text}`}>
             <div class="grow">
               <b>
                 <Plain text={name} />
               </b>
               <small>
-                <Message
-                  text={
-                    code === "offline" ? "It is not on this machine yet." : `${message} ${hint}`
-                  }
-                />
+                <Message text={text} />
               </small>
             </div>
-            {code !== "offline" && <Steps of={steps} />}
+            <Steps of={steps} />
           </li>
         ))}
       </ul>

@@ -10,8 +10,9 @@ import {
   type Summary,
 } from "../../../src/wire.js";
 import { api } from "../../core/api.js";
+import { allowNetwork, mayUseNetwork } from "../../core/network.js";
 import { useLoaded, useTitle } from "../../core/resource.js";
-import { useRoute } from "../../core/router.js";
+import { reviewPath, useRoute } from "../../core/router.js";
 import { useStore } from "../../core/store.js";
 import { shortDigest } from "../../core/words.js";
 import { Severity, Trust } from "../../parts/badges.js";
@@ -23,7 +24,6 @@ import { Capabilities, Coverage, Decision, Findings, Signatures } from "../../pa
 import { Actions } from "./actions.js";
 import { Files } from "./files.js";
 import { Offers } from "./offers.js";
-import { allowNetwork, mayUseNetwork, reviewPath } from "./subject.js";
 
 /** Unlike every other page, this one does not follow the disk: a reviewer judges what was shown. */
 export function ReviewPage({ summary }: { summary: Summary }): VNode {

@@ -5,7 +5,7 @@ import type { Detail, Vetting } from "../../../src/wire.js";
 import { perform } from "../../core/api.js";
 import { openSkill } from "../../core/pulse.js";
 import { type Resource, useResource, useTitle } from "../../core/resource.js";
-import { skillPath, useRoute } from "../../core/router.js";
+import { reviewPath, skillPath, useRoute } from "../../core/router.js";
 import { capitalised, DISTRIBUTION_WORDS, SEVERITY_TONES } from "../../core/words.js";
 import { Badge, Severity, StateBadge, Trust } from "../../parts/badges.js";
 import { Choice, Dialog } from "../../parts/dialog.js";
@@ -18,7 +18,6 @@ import { Steps } from "../../parts/steps.js";
 import { Plain } from "../../parts/text.js";
 import { ActionButton } from "../../parts/toasts.js";
 import { Capabilities, Coverage, Decision, Findings, Signatures } from "../../parts/vetting.js";
-import { reviewPath } from "../review/subject.js";
 import { About } from "./about.js";
 import { HistoryTab } from "./history.js";
 
@@ -33,7 +32,7 @@ export function SkillPage({ id }: { id: string }): VNode {
     return () => openSkill.set(null);
   }, [id]);
 
-  // A skill that vanishes stays on the screen, since its editor may hold an edit.
+  // A skill that vanishes keeps its tabs on the screen, since its editor may hold an edit.
   const [last, setLast] = useState(detail.data);
   if (detail.data && detail.data !== last) setLast(detail.data);
   const skill = detail.data ?? last;
@@ -59,7 +58,7 @@ export function SkillPage({ id }: { id: string }): VNode {
   return (
     <>
       <Failure problem={detail.problem} actions={back} />
-      {skill && <Head skill={{ ...skill, id }} />}
+      {detail.data && <Head skill={{ ...detail.data, id }} />}
       {skill?.state === "missing" && <About skill={{ ...skill, id }} />}
       {skill && skill.state !== "missing" && <Tabs skill={{ ...skill, id }} vetting={vetting} />}
     </>
@@ -96,7 +95,7 @@ function Head({ skill }: { skill: Detail }): VNode {
         </div>
         <div class="actions">
           <Steps of={steps} />
-          {skill.trust !== "blacklisted" && state !== "missing" && (
+          {!editable && skill.trust !== "blacklisted" && skill.digest !== null && (
             <ActionButton icon={Download} act={() => perform(skillPath(id, "export"), {})}>
               Export
             </ActionButton>

@@ -1,6 +1,5 @@
-import type { Subject } from "../../../src/wire.js";
-
-export { reviewPath } from "../../../src/wire.js";
+// The reviews for which the user has asked for the network.
+import type { Subject } from "../../src/wire.js";
 
 // Kept out of the address, so that following a link or a bookmark never uses the network.
 const allowed = new Set<string>();
