@@ -13,6 +13,8 @@ import { board } from "./board.js";
 
 const TUG = { scope: "project", name: "tug" };
 
+const tug = (body: string) => skillMd("tug", { body: `${body}\n` });
+
 async function scene(files: Record<string, FileSpec>) {
   const box = await board({
     ".skillberth/sources.json": '{"sources": ["./vendor", "./shelf"]}',
@@ -59,7 +61,6 @@ test("a sole release that is yanked still shows its deprecation and its successo
 });
 
 test("the conflicts of two edited copies come at once, each with its place", async () => {
-  const tug = (body: string) => skillMd("tug", { body: `${body}\n` });
   const { api, project, install } = await scene({ "vendor/tug/SKILL.md": tug("first") });
   await install("./vendor/tug", { agents: ["claude-code", "codex"] });
   const [claude, codex] = [".claude/skills/tug/SKILL.md", ".agents/skills/tug/SKILL.md"];
@@ -84,6 +85,18 @@ test("the conflicts of two edited copies come at once, each with its place", asy
   await apply({ [first]: "local", [second]: "incoming" });
   const read = (path: string) => fs.readFileSync(join(project, path), "utf8");
   expect([read(claude), read(codex)]).toEqual([tug("one"), tug("second")]);
+});
+
+test("following the lock into a conflict leads to both of its sides", async () => {
+  const { api, project, install } = await scene({ "vendor/tug/SKILL.md": tug("pulled") });
+  await install("./vendor/tug");
+  const pulled = fs.readFileSync(join(project, ".skillberth/lock.json"), "utf8");
+  write(project, { "vendor/tug/SKILL.md": tug("first") });
+  await install("./vendor/tug", { overwrite: true });
+  write(project, { ".skillberth/lock.json": pulled, ".claude/skills/tug/SKILL.md": tug("mine") });
+  expect((await api("/lock/follow", { scope: "project" })).warnings[0].steps).toEqual([
+    { label: "Review and merge", href: "/review/locked?name=tug&scope=project" },
+  ]);
 });
 
 test("what a set gains and may not have is reviewed at its source", async () => {

@@ -3,17 +3,19 @@ import { formatBytes, messageOf, SkillberthError, systemCode } from "@skillberth
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import type { LiveLibrary } from "../live/live.js";
-import { withShortPaths } from "../live/rows.js";
 import { agentRoutes } from "../routes/agents.js";
 import { authoringRoutes } from "../routes/authoring.js";
 import { decisionRoutes } from "../routes/decisions.js";
 import { editingRoutes } from "../routes/editing.js";
+import { exportRoutes } from "../routes/exporting.js";
 import { libraryRoutes } from "../routes/library.js";
 import { lockRoutes } from "../routes/lock.js";
 import { movingRoutes } from "../routes/moving.js";
 import { reviewRoutes } from "../routes/review/index.js";
 import { skillRoutes } from "../routes/skill.js";
 import { ownKeyFileOf, trustingRoutes } from "../routes/trusting.js";
+import { upkeepRoutes } from "../routes/upkeep.js";
+import { withShortPaths } from "../steps/paths.js";
 import { problemOf } from "../steps/wording.js";
 import { aboutOf } from "./about.js";
 import type { Assets } from "./assets.js";
@@ -30,8 +32,10 @@ interface Parts {
 const MAX_BODY_BYTES = 12 * 1024 * 1024;
 const ROUTES = [
   libraryRoutes,
+  upkeepRoutes,
   skillRoutes,
   editingRoutes,
+  exportRoutes,
   authoringRoutes,
   movingRoutes,
   reviewRoutes,

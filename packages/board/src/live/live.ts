@@ -153,13 +153,8 @@ export class LiveLibrary {
       if (stamp !== (this.#stamps.get(open.entry) ?? stamp)) this.#changed();
       this.#stamps.set(open.entry, stamp);
     }
-    if (
-      this.#round ||
-      this.stopping.aborted ||
-      this.#glimpse ||
-      performance.now() < this.#nextRound
-    )
-      return;
+    const isResting = performance.now() < this.#nextRound;
+    if (isResting || this.#round || this.#glimpse || this.stopping.aborted) return;
     this.#round = this.#goRound().finally(() => {
       this.#round = null;
     });

@@ -99,10 +99,8 @@ export class LiveQueue {
   }
 
   async #show(isBehind: boolean): Promise<QueueView> {
-    const [before, view] = [
-      this.view,
-      await viewOf(this.#local?.queue as Queue, this.#fetched, isBehind),
-    ];
+    const before = this.view;
+    const view = await viewOf(this.#local?.queue as Queue, this.#fetched, isBehind);
     this.view = view;
     if (!before || gistOf(before) !== gistOf(view)) this.surroundings.onChange();
     return view;

@@ -1,20 +1,9 @@
-import { relative, sep } from "node:path";
 import { sha256 } from "@skillberth/bundle";
 import { isLoadable } from "@skillberth/discover";
 import type { Catalogue, GraphNode as LibraryNode, Skill } from "@skillberth/library";
 import { usage } from "@skillberth/schema";
-import { contains, portableRelative, type Workspace } from "@skillberth/workspace";
-import type { About } from "../steps/buttons.js";
-import { remarkOf } from "../steps/wording.js";
-import {
-  type Central,
-  CONCERNS,
-  type Concern,
-  type GraphNode,
-  type Remark,
-  type Row,
-  type Warning,
-} from "../wire.js";
+import { displayPath } from "../steps/paths.js";
+import { type Central, CONCERNS, type Concern, type GraphNode, type Row } from "../wire.js";
 import { Directory } from "./directory.js";
 import type { AgentSighting, LiveLibrary } from "./live.js";
 
@@ -144,31 +133,4 @@ export class Rows {
     if (central.status === "edited") return { ...central, status: "current" };
     return central.status === "diverged" ? { ...central, status: "behind" } : central;
   }
-}
-
-/** Relative to the project, or under `~`. */
-export function displayPath({ project, home }: Workspace, path: string): string {
-  if (project && contains(project.root, path) && relative(project.root, path) !== "") {
-    return portableRelative(project.root, path);
-  }
-  return contains(home, path) ? `~/${portableRelative(home, path)}` : path;
-}
-
-/** A library's sentence, with the paths in it as short as the page's own. */
-export function withShortPaths({ project, home }: Workspace, sentence: string): string {
-  const text = ` ${sentence}`;
-  const local = project ? text.replaceAll(` ${project.root}${sep}`, ` .${sep}`) : text;
-  return local.replaceAll(` ${home}${sep}`, ` ~${sep}`).slice(1);
-}
-
-/** Warnings as the page shows them: with short paths, and with buttons for commands. */
-export function remarksOf(
-  workspace: Workspace,
-  warnings: readonly Warning[],
-  about?: About,
-): Remark[] {
-  return warnings.map((warning) => {
-    const { text, steps } = typeof warning === "string" ? remarkOf(warning, about) : warning;
-    return { text: withShortPaths(workspace, text), steps };
-  });
 }

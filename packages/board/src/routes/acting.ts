@@ -4,7 +4,7 @@ import type { Context } from "hono";
 import { aboutOf } from "../http/about.js";
 import { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { remarksOf, withShortPaths } from "../live/rows.js";
+import { remarksOf, withShortPaths } from "../steps/paths.js";
 import type { Done } from "../wire.js";
 
 type Act = (live: LiveLibrary, input: Input, c: Context) => Promise<Done>;

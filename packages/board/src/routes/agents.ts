@@ -4,14 +4,14 @@ import type { HookStatus } from "@skillberth/guard";
 import { openAccount } from "@skillberth/standing";
 import { scopeFor, type Workspace } from "@skillberth/workspace";
 import { Hono } from "hono";
+import { download } from "../http/download.js";
 import { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { displayPath, remarksOf } from "../live/rows.js";
+import { displayPath, remarksOf } from "../steps/paths.js";
 import { STEPS } from "../steps/questions.js";
 import { sentence } from "../steps/wording.js";
 import type { Agents, Done, Guard, Plugin, Step } from "../wire.js";
 import { scopeIn, writing } from "./acting.js";
-import { download } from "./skill.js";
 
 export function agentRoutes(live: LiveLibrary): Hono {
   return new Hono()

@@ -8,13 +8,12 @@ import { scopeFor } from "@skillberth/workspace";
 import { type Context, Hono } from "hono";
 import type { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { displayPath } from "../live/rows.js";
+import { displayPath } from "../steps/paths.js";
 import { STEPS } from "../steps/questions.js";
 import { type Done, skillPath } from "../wire.js";
 import { answering, writing } from "./acting.js";
-import { addressOf } from "./editing.js";
 import { renameTo } from "./moving.js";
-import { skillIn } from "./skill.js";
+import { addressOf, skillIn } from "./named.js";
 
 type Act = (live: LiveLibrary, own: OwnSkill, input: Input, id: string) => Promise<Done>;
 

@@ -2,7 +2,7 @@ import type { PlanOptions } from "@skillberth/install";
 import { unsafe } from "@skillberth/schema";
 import type { Workspace } from "@skillberth/workspace";
 import type { Input } from "../http/input.js";
-import { displayPath } from "../live/rows.js";
+import { displayPath } from "../steps/paths.js";
 import { DetailedError } from "../steps/wording.js";
 import type { Dispute } from "../wire.js";
 

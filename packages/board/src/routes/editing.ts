@@ -1,22 +1,18 @@
-import { resolve } from "node:path";
 import { createFile, createTree, validateTree } from "@skillberth/bundle";
-import { findOwnSkill, folderNameOf } from "@skillberth/discover";
+import { folderNameOf } from "@skillberth/discover";
 import type { Skill } from "@skillberth/library";
-import { advise, next, PROFILES, SKILL_TYPES, SkillberthError } from "@skillberth/schema";
+import { PROFILES, SKILL_TYPES } from "@skillberth/schema";
 import { diffText, mergeText } from "@skillberth/versions";
-import { scopeFor } from "@skillberth/workspace";
-import { type Context, Hono } from "hono";
+import { Hono } from "hono";
 import { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { displayPath, Rows } from "../live/rows.js";
+import { Rows } from "../live/rows.js";
+import { displayPath } from "../steps/paths.js";
 import { diagnosticsOf } from "../steps/wording.js";
 import { type Diagnostic, type Done, type Saved, skillPath } from "../wire.js";
 import { answering, scopeIn } from "./acting.js";
 import { bytesLike, editorText, inspect } from "./files.js";
-import { download, skillIn } from "./skill.js";
-
-/** An export's warnings travel in a header, beside its bytes. */
-const [WARNINGS_TOLD, WARNING_LENGTH] = [10, 400];
+import { addressOf, skillIn } from "./named.js";
 
 /** Starts the name of each field that is an input of a template. */
 const INPUT = "input-";
@@ -30,7 +26,6 @@ export function editingRoutes(live: LiveLibrary): Hono {
       const [skill, input] = [await skillIn(live, c), await Input.of(c)];
       return c.json(await live.write(() => save(live, skill, input)));
     })
-    .post("/skills/:id/export", async (c) => exportBundle(live, await skillIn(live, c), c))
     .post("/create", answering(live, create));
 }
 
@@ -66,24 +61,6 @@ async function save(live: LiveLibrary, skill: Skill, input: Input): Promise<Save
   };
 }
 
-/** The library writes by name, and that name must mean the very skill that is on the screen. */
-export function addressOf(
-  { workspace }: LiveLibrary,
-  skill: Skill,
-): { name: string; global: boolean } {
-  const global = skill.scope === "user";
-  const name = [skill.name, folderNameOf(skill)].find(
-    (one) => findOwnSkill(workspace, one, [scopeFor(workspace, global)])?.entry === skill.entry,
-  );
-  if (name !== undefined && skill.distribution === "own") return { name, global };
-  throw new SkillberthError({
-    kind: "refused",
-    code: "not-own-skill",
-    message: `${skill.name} is not changed here: it came from outside, or another own skill has its name.`,
-    hint: advise`${next("rewrite", { subject: skill.dir })} starts your own skill from another's.`,
-  });
-}
-
 async function create(live: LiveLibrary, input: Input): Promise<Done> {
   const { createSkill } = await import("@skillberth/scaffold");
   const inputs = Object.keys(input.fields).filter((key) => key.startsWith(INPUT));
@@ -102,37 +79,4 @@ async function create(live: LiveLibrary, input: Input): Promise<Done> {
   const skill = rows.catalogue.skills.find(({ dir, entry }) => dir === path || entry === path);
   if (skill) return { message: "", warnings: [], href: skillPath(rows.idOf(skill), "files") };
   return { message: `Made ${displayPath(live.workspace, path)}.`, warnings: [] };
-}
-
-async function exportBundle(live: LiveLibrary, skill: Skill, c: Context): Promise<Response> {
-  const input = await Input.of(c);
-  const { bundleFileName, exportOptionsFor, loadSigningKey, packBundle, prepareExport } =
-    await import("@skillberth/export");
-  const { refusal } = await inspect(live, skill);
-  if (refusal?.code === "blacklisted") throw refusal;
-  const path = skill.flat ? skill.entry : skill.dir;
-  // Only what was written here may gather files from around it.
-  const wider = input.optionalText("root");
-  const root =
-    skill.distribution === "own" ? wider && resolve(live.workspace.cwd, wider) : skill.dir;
-  const keyFile = input.optionalText("key");
-  const key = keyFile || input.flag("sign") ? loadSigningKey(live.workspace, keyFile) : undefined;
-  const prepared = await prepareExport(path, {
-    ...exportOptionsFor(live.workspace, path),
-    ...(root && { root }),
-  });
-  const { name, version, digest } = prepared.manifest;
-  const [file, bytes] = [bundleFileName({ name, version }), await packBundle(prepared, key)];
-  await live.options.onEvents?.([
-    {
-      name: "after_export",
-      payload: { name, version, path, target: "bundle", file: null, digest },
-    },
-  ]);
-  const notes = prepared.diagnostics.filter(({ severity }) => severity !== "info");
-  const told = notes.slice(0, WARNINGS_TOLD).map(({ message }) => message.slice(0, WARNING_LENGTH));
-  const untold =
-    notes.length > told.length ? [`There are ${notes.length - told.length} more.`] : [];
-  c.header("Skillberth-Warnings", encodeURIComponent(JSON.stringify([...told, ...untold])));
-  return download(c, bytes, file);
 }

@@ -1,24 +1,20 @@
 import { basename } from "node:path";
-import { type HierarchyNode, pathOf, type Skill } from "@skillberth/library";
-import { advise, compareText, next, SKILL_TYPES, usage } from "@skillberth/schema";
-import { contains, scopesOf } from "@skillberth/workspace";
+import { pathOf, type Skill } from "@skillberth/library";
+import { compareText, SKILL_TYPES } from "@skillberth/schema";
+import { scopesOf } from "@skillberth/workspace";
 import { Hono } from "hono";
-import type { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { displayPath, Rows, remarksOf } from "../live/rows.js";
-import { remarkOf } from "../steps/wording.js";
+import { Rows } from "../live/rows.js";
+import { displayPath, remarksOf } from "../steps/paths.js";
 import {
-  type Branch,
   CONCERNS,
   type Concern,
-  type Done,
   type Glimpse,
-  type Graph,
   type Listing,
   type Overview,
   type Summary,
 } from "../wire.js";
-import { answering, writing } from "./acting.js";
+import { graphOf, hierarchyOf } from "./relations.js";
 
 const PAGE = 50;
 const OVERVIEW_ROWS = 5;
@@ -41,9 +37,7 @@ export function libraryRoutes(live: LiveLibrary): Hono {
     .get("/skills", async (c) => c.json(await listingOf(live, c.req.query())))
     .get("/overview", async (c) => c.json(overviewOf(live, await Rows.of(live))))
     .get("/graph", async (c) => c.json(graphOf(await Rows.of(live))))
-    .get("/hierarchy", async (c) => c.json(hierarchyOf(live, await Rows.of(live))))
-    .post("/check", answering(live, check))
-    .post("/sync", writing(live, sync));
+    .get("/hierarchy", async (c) => c.json(hierarchyOf(live, await Rows.of(live))));
 }
 
 function glimpseOf({ glimpse }: LiveLibrary): Glimpse | null {
@@ -127,100 +121,6 @@ function overviewOf(live: LiveLibrary, rows: Rows): Overview {
       path: displayPath(live.workspace, path),
       reason,
     })),
-  };
-}
-
-function graphOf(rows: Rows): Graph {
-  const { nodes, edges } = rows.catalogue.graph();
-  const linked = new Set(edges.flatMap(({ from, to }) => [from, to]));
-  return { nodes: nodes.filter(({ id }) => linked.has(id)).map((it) => rows.nodeOf(it)), edges };
-}
-
-/** Who directs and needs whom; then every other skill, under the folder that it was found in. */
-function hierarchyOf({ workspace }: LiveLibrary, rows: Rows): Branch[] {
-  const placed = new Set<string | null>();
-  const grow = (node: HierarchyNode): Branch => {
-    const own = rows.nodeOf(node);
-    placed.add(own.id);
-    const cut = { cycle: "a cycle", repeated: "listed above" };
-    const note = node.cut ? cut[node.cut] : node.via === "orchestrates" ? "directed" : null;
-    return { ...own, note, children: node.children.map(grow) };
-  };
-  const linked = rows.catalogue.hierarchy().map(grow);
-
-  const folders = new Map<string, Branch>();
-  for (const skill of rows.directory.listed()) {
-    const id = rows.idOf(skill);
-    if (placed.has(id)) continue;
-    const { root, name, type, state, broken, shadowed } = skill;
-    const folder = folders.get(root) ?? {
-      ...{ key: root, name: displayPath(workspace, root), type: "folder" },
-      ...{ id: null, missing: false, note: null, children: [] },
-    };
-    const note = broken ? "broken" : shadowed ? "shadowed" : null;
-    folder.children.push({
-      key: id,
-      id,
-      name,
-      type,
-      missing: state === "missing",
-      note,
-      children: [],
-    });
-    folders.set(root, folder);
-  }
-  return [...linked, ...folders.values()];
-}
-
-/** The one request here that may use the network. */
-async function check(live: LiveLibrary, input: Input): Promise<Done> {
-  const id = input.optionalText("id");
-  const { centrals, workspace } = live;
-  const rows = new Rows(live, await live.refresh());
-  if (id === undefined) {
-    await centrals.askSources({ offline: false });
-    await live.queue.fetch(rows.catalogue);
-    const hasRegistry = await centrals.askRegistry(rows.catalogue.skills);
-    centrals.checkedAt = workspace.now().toISOString();
-    const failed = rows.catalogue.skills.map((skill) => centrals.of(skill)?.error?.message);
-    const message = `Compared installed skills with their sources${hasRegistry ? ", and own skills with the registry" : ""}.`;
-    return { message, warnings: [...new Set(failed.filter((one) => one !== undefined))] };
-  }
-
-  const skill = rows.get(id);
-  const locked = centrals.lockedAs(skill);
-  if (locked) await centrals.askSources({ offline: false }, locked);
-  else await centrals.askRegistry([skill]);
-  const central = centrals.of(skill);
-  if (!central) {
-    const hint = 'Own skills are compared with the "registry" in config.json.';
-    throw usage("central-unknown", `${skill.name} has no source or registry.`, hint);
-  }
-  const there = locked ? "its source" : "the registry";
-  if (central.error)
-    return {
-      message: `${skill.name} was not compared with ${there}.`,
-      warnings: [central.error.message],
-    };
-  return { message: `Against ${there}, ${skill.name} is ${central.status}.`, warnings: [] };
-}
-
-async function sync({ library, workspace }: LiveLibrary, input: Input): Promise<Done> {
-  const prefer = input.optionalChoice("prefer", ["file", "index"]);
-  const { skills, deleted, headers } = await library.sync({ prefer });
-  const [file, index] = [next("sync", { prefer: "file" }), next("sync", { prefer: "index" })];
-  const lost = deleted.map(({ name, entry }) => {
-    const scope = contains(workspace.user.skillsDir, entry) ? "user" : "project";
-    return advise`${name} was deleted. ${next("unarchive", { subject: name, scope })} undoes that.`;
-  });
-  const unwritten = headers.flatMap(({ name, status, changes, reason }) => {
-    const fact = `The change ${JSON.stringify(changes)} is not in the header of ${name}. ${reason ?? ""}`;
-    if (status === "conflict") return [advise`${fact} Use ${file} or ${index}.`];
-    return status === "failed" ? [advise`${fact}`] : [];
-  });
-  return {
-    message: `The index matches the files of ${skills} skills.`,
-    warnings: [...lost, ...unwritten].map((hint) => remarkOf(hint)),
   };
 }
 

@@ -2,6 +2,7 @@
 import {
   applyPlan,
   eventsOf,
+  type Failure,
   type Plan,
   type PlanOptions,
   planAddition,
@@ -17,12 +18,13 @@ import {
 } from "@skillberth/install";
 import { advise, type Hint, hintOf, next, unsafe } from "@skillberth/schema";
 import { readLock } from "@skillberth/standing";
+import type { Scope } from "@skillberth/workspace";
 import { Hono } from "hono";
 import type { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { STEPS } from "../steps/questions.js";
+import { link, STEPS } from "../steps/questions.js";
 import { remarkOn } from "../steps/wording.js";
-import type { Done, ScopeKind } from "../wire.js";
+import { type Done, type Remark, reviewPath, type ScopeKind } from "../wire.js";
 import { scopeIn, writing } from "./acting.js";
 import { Disputes } from "./disputes.js";
 
@@ -73,13 +75,7 @@ async function follow(live: LiveLibrary, input: Input): Promise<Done> {
   const plan = await planRestore({ ...options, frozen: input.flag("frozen") });
   const { changes, warnings, steps } = await applied(live, plan);
   live.centrals.news.forgetSets(options.scope);
-  const lock = readLock(options.scope);
-  const failed = plan.failures.map(({ name, error }) => {
-    // What a set has gained is in no lock yet, and is reviewed at its source.
-    if (!lock.has(name)) return remarkOn(error);
-    const review = { kind: "locked", scope: options.scope.kind, name } as const;
-    return remarkOn(error, { review, request: { path: "/lock/restore", body: review } });
-  });
+  const failed = plan.failures.map((failure) => remarkOnFailure(failure, options.scope));
   const kept = plan.unchanged.filter(({ reason }) => reason !== "current").map(sentenceOf);
   const settled = failed.length + kept.length === 0 ? "The folders are as the lock says." : "";
   return {
@@ -87,6 +83,17 @@ async function follow(live: LiveLibrary, input: Input): Promise<Done> {
     warnings: [...failed, ...kept, ...warnings],
     steps,
   };
+}
+
+function remarkOnFailure({ name, error }: Failure, scope: Scope): Remark {
+  // What a set has gained is in no lock yet, and is reviewed at its source.
+  if (!readLock(scope).has(name)) return remarkOn(error);
+  const review = { kind: "locked", scope: scope.kind, name } as const;
+  // A side is chosen only where both can be seen.
+  if (error.code === "merge-conflict") {
+    return { text: error.message, steps: [link("Review and merge", reviewPath(review))] };
+  }
+  return remarkOn(error, { review, request: { path: "/lock/restore", body: review } });
 }
 
 /** With the answers that the dialog has gathered so far. */

@@ -8,13 +8,13 @@ import { contains, scopeFor } from "@skillberth/workspace";
 import { type Context, Hono } from "hono";
 import type { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { displayPath, Rows } from "../live/rows.js";
+import { Rows } from "../live/rows.js";
+import { displayPath } from "../steps/paths.js";
 import { STEPS } from "../steps/questions.js";
 import { type Archive, type Done, skillPath } from "../wire.js";
 import { scopeIn, writing } from "./acting.js";
-import { addressOf } from "./editing.js";
 import { carryOut } from "./lock.js";
-import { skillIn } from "./skill.js";
+import { addressOf, skillIn } from "./named.js";
 
 export function movingRoutes(live: LiveLibrary): Hono {
   return new Hono()

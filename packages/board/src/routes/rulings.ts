@@ -9,7 +9,7 @@ import {
   describeShortfall,
 } from "@skillberth/trust";
 import { type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
-import { displayPath, withShortPaths } from "../live/rows.js";
+import { displayPath, withShortPaths } from "../steps/paths.js";
 import { STEPS } from "../steps/questions.js";
 import { sentence } from "../steps/wording.js";
 import type * as Wire from "../wire.js";

@@ -2,16 +2,19 @@ import { basename } from "node:path";
 import { describeOmission, ENTRY_FILE, entryFileOf, validateTree } from "@skillberth/bundle";
 import { folderNameOf } from "@skillberth/discover";
 import { type Inspection, pathOf, type Skill } from "@skillberth/library";
-import { SkillberthError } from "@skillberth/schema";
+import { PROFILES, SkillberthError } from "@skillberth/schema";
 import { describeSource, getTree, type LockedSource } from "@skillberth/standing";
 import { diffTrees } from "@skillberth/versions";
 import { type Context, Hono } from "hono";
+import { download } from "../http/download.js";
 import type { LiveLibrary } from "../live/live.js";
-import { displayPath, Rows, withShortPaths } from "../live/rows.js";
+import { Rows } from "../live/rows.js";
 import type { About } from "../steps/buttons.js";
+import { displayPath, withShortPaths } from "../steps/paths.js";
 import { diagnosticsOf, problemOf } from "../steps/wording.js";
 import type { Detail, FileChange, FileContent, GraphNode, History, Vetting } from "../wire.js";
 import { editorText, fileIn, inspect } from "./files.js";
+import { skillIn } from "./named.js";
 import { Ways } from "./notice.js";
 import { decisionFor } from "./rulings.js";
 
@@ -39,26 +42,6 @@ export function skillRoutes(live: LiveLibrary): Hono {
     );
 }
 
-export async function skillIn(live: LiveLibrary, c: Context): Promise<Skill> {
-  const id = c.req.param("id") ?? "";
-  const rows = await Rows.of(live);
-  // A link to a skill that was made a moment ago must not fail. But looking again makes the page
-  // refetch, so a refetch must not look again.
-  const mayBeNew = !rows.find(id) && c.req.query("again") === undefined;
-  const skill = (mayBeNew ? new Rows(live, await live.refresh()) : rows).get(id);
-  c.set("skillScope", skill.scope);
-  return skill;
-}
-
-/** Never under a type that a browser would render. */
-export function download(c: Context, bytes: Buffer, name?: string): Response {
-  const named = name === undefined ? "" : `; filename*=UTF-8''${encodeURIComponent(name)}`;
-  return c.body(new Uint8Array(bytes), 200, {
-    "Content-Type": "application/octet-stream",
-    "Content-Disposition": `attachment${named}`,
-  });
-}
-
 async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
   live.pulse(skill);
   const rows = await Rows.of(live);
@@ -83,6 +66,7 @@ async function detailOf(live: LiveLibrary, skill: Skill): Promise<Detail> {
     entry: skill.flat ? ENTRY_FILE : basename(skill.entry),
     editable: skill.distribution === "own" && !live.options.dryRun,
     flat: skill.flat,
+    profiles: PROFILES,
     facts: { author: null, license: null, tags: skill.tags },
     diagnostics: diagnosticsOf(skill.diagnostics, ownId),
     sightings: rows
@@ -146,11 +130,14 @@ function linksOf(
 ): Pick<Detail, "needs" | "neededBy"> {
   if (broken || shadowed) return { needs: [], neededBy: [] };
   const { nodes, edges } = rows.catalogue.graph();
-  const at = (end: "from" | "to", other: "from" | "to"): GraphNode[] => {
-    const keys = new Set(edges.filter((edge) => edge[other] === name).map((edge) => edge[end]));
-    return nodes.filter(({ id }) => keys.has(id)).map((node) => rows.nodeOf(node));
+  const nodesAt = (ids: string[]): GraphNode[] => {
+    const wanted = new Set(ids);
+    return nodes.filter(({ id }) => wanted.has(id)).map((node) => rows.nodeOf(node));
   };
-  return { needs: at("to", "from"), neededBy: at("from", "to") };
+  return {
+    needs: nodesAt(edges.filter(({ from }) => from === name).map(({ to }) => to)),
+    neededBy: nodesAt(edges.filter(({ to }) => to === name).map(({ from }) => from)),
+  };
 }
 
 async function historyOf({ workspace, library }: LiveLibrary, skill: Skill): Promise<History> {

@@ -6,7 +6,7 @@ import { scopeFor, type Workspace } from "@skillberth/workspace";
 import { Hono } from "hono";
 import type { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
-import { displayPath } from "../live/rows.js";
+import { displayPath } from "../steps/paths.js";
 import { STEPS } from "../steps/questions.js";
 import type { Decisions, Done, Trusted } from "../wire.js";
 import { scopeIn, writing } from "./acting.js";

@@ -166,6 +166,8 @@ export interface Detail extends Row {
   files: { path: string; size: number; executable: boolean }[];
   omitted: { path: string; reason: string }[];
   diagnostics: Diagnostic[];
+  /** What an edit can be validated by. */
+  profiles: readonly string[];
   sightings: { agent: string; status: string; reason: string | null }[];
   needs: GraphNode[];
   neededBy: GraphNode[];

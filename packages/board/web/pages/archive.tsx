@@ -7,7 +7,7 @@ import { moment } from "../core/words.js";
 import { Badge } from "../parts/badges.js";
 import { Empty, Loaded, PageHead } from "../parts/states.js";
 import { Steps } from "../parts/steps.js";
-import { Plain } from "../parts/text.js";
+import { Titled } from "../parts/titled.js";
 import { ActionButton } from "../parts/toasts.js";
 
 export function ArchivePage({ summary }: { summary: Summary }): VNode {
@@ -33,14 +33,7 @@ export function ArchivePage({ summary }: { summary: Summary }): VNode {
                   skills.findIndex((one) => one.name === name && one.scope === scope) === index;
                 return (
                   <li key={place}>
-                    <div class="grow">
-                      <b>
-                        <Plain text={name} />
-                      </b>
-                      <small>
-                        <Plain text={place} />
-                      </small>
-                    </div>
+                    <Titled name={name} details={[place]} />
                     {wasDeleted && <Badge tone="warn">Deleted, with a snapshot</Badge>}
                     {isLatest && !summary.readOnly && (
                       <ActionButton
@@ -55,14 +48,7 @@ export function ArchivePage({ summary }: { summary: Summary }): VNode {
               })}
               {quarantined.map(({ id, name, from, reason, date, steps }) => (
                 <li key={id}>
-                  <div class="grow">
-                    <b>
-                      <Plain text={name} />
-                    </b>
-                    <small>
-                      <Plain text={`${from} · ${moment(date)} · ${reason}`} />
-                    </small>
-                  </div>
+                  <Titled name={name} details={[from, moment(date), reason]} />
                   <Badge tone="warn">In quarantine</Badge>
                   <Steps of={steps} />
                 </li>

@@ -7,6 +7,7 @@ import { useCapped } from "../parts/capped.js";
 import { Card, Loaded, PageHead } from "../parts/states.js";
 import { Steps } from "../parts/steps.js";
 import { Plain } from "../parts/text.js";
+import { Titled } from "../parts/titled.js";
 import { Reviews } from "../parts/vetting.js";
 
 export function DecisionsPage(): VNode {
@@ -97,18 +98,7 @@ function Trusted({
       <ul class="rows roomy">
         {trusted.map(({ name, what, file, doubt, steps }) => (
           <li key={`${name} ${what} ${file}`}>
-            <div class="grow">
-              <b>
-                <Plain text={name} />
-              </b>
-              <small>
-                <Plain
-                  text={[what, file, doubt && `Does not count: ${doubt}`]
-                    .filter(Boolean)
-                    .join(" · ")}
-                />
-              </small>
-            </div>
+            <Titled name={name} details={[what, file, doubt && `Does not count: ${doubt}`]} />
             <Steps of={steps} />
           </li>
         ))}

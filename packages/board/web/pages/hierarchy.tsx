@@ -126,8 +126,8 @@ function linesOf(branches: Branch[], toggled: ReadonlySet<string>, parent?: Line
   return branches.flatMap((branch) => {
     const { key, children } = branch;
     const trail = `${parent?.trail ?? ""}\n${key}`;
-    const expanded =
-      children.length === 0 ? undefined : children.length <= OPEN_UP_TO !== toggled.has(trail);
+    const startsOpen = children.length <= OPEN_UP_TO;
+    const expanded = children.length === 0 ? undefined : startsOpen !== toggled.has(trail);
     const line = {
       branch,
       trail,

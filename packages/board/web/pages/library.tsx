@@ -11,10 +11,10 @@ import {
   DISTRIBUTION_WORDS,
   TRUST_TONES,
 } from "../core/words.js";
+import { CheckButton } from "../parts/check.js";
 import { Icon } from "../parts/icon.js";
 import { Empty, Loaded, PageHead } from "../parts/states.js";
 import { CreateButton } from "./create.js";
-import { CheckButton } from "./review/queue.js";
 import { moveAmongRows, SkillTable } from "./skill-table.js";
 
 /** Few at first, since each keystroke draws them anew. Scrolling brings the rest. */
@@ -35,7 +35,7 @@ export function LibraryPage({ summary }: { summary: Summary }): VNode {
     <>
       <PageHead
         title="Library"
-        lead={"Every skill of this project, its agents and your home folder."}
+        lead="Every skill of this project, its agents and your home folder."
       >
         <CheckButton />
         <CreateButton summary={summary} />

@@ -15,12 +15,12 @@ import { withQuery } from "../core/router.js";
 import { CONCERN_WORDS, count, moment, TRUST_TONES } from "../core/words.js";
 import { NodeLink, Trust } from "../parts/badges.js";
 import { UsageChart } from "../parts/chart.js";
+import { CheckButton } from "../parts/check.js";
 import { Icon } from "../parts/icon.js";
 import { Card, Loaded, Notice, PageHead, Warnings } from "../parts/states.js";
 import { Plain } from "../parts/text.js";
 import { ActionButton } from "../parts/toasts.js";
 import { NoSkills } from "./library.js";
-import { CheckButton } from "./review/queue.js";
 
 export function OverviewPage({ summary }: { summary: Summary }): VNode {
   const overview = useResource<Overview>("/overview");

@@ -17,10 +17,8 @@ export function UsageChart({ usage }: { usage: DayOfUse[] }): VNode {
     return { label, loads: loadsOn.get(date.toISOString().slice(0, 10)) ?? 0 };
   });
   const most = Math.max(1, ...days.map(({ loads }) => loads));
-  const summary = `${count(
-    days.reduce((total, { loads }) => total + loads, 0),
-    "use",
-  )} in ${DAYS} days`;
+  const total = days.reduce((sum, { loads }) => sum + loads, 0);
+  const summary = `${count(total, "use")} in ${DAYS} days`;
   return (
     <figure class="chart">
       <div class="bars" role="img" aria-label={summary}>

@@ -36,9 +36,7 @@ export function marksIn(path: string, marked: Marked | undefined): Mark[] {
 }
 
 export function byLine(marks: readonly Mark[]): Map<number, Mark[]> {
-  const lines = new Map<number, Mark[]>();
-  for (const mark of marks) lines.set(mark.line, [...(lines.get(mark.line) ?? []), mark]);
-  return lines;
+  return Map.groupBy(marks, ({ line }) => line);
 }
 
 export function Marks({ of }: { of: readonly Mark[] }): VNode {

@@ -11,7 +11,7 @@ import { describeShortfall, loadPolicy, type ReviewRequest } from "@skillberth/t
 import { subjectIn } from "../../http/about.js";
 import type { Input } from "../../http/input.js";
 import type { LiveLibrary } from "../../live/live.js";
-import { displayPath } from "../../live/rows.js";
+import { displayPath } from "../../steps/paths.js";
 import { type Done, reviewPath, skillPath } from "../../wire.js";
 import { scopeIn } from "../acting.js";
 import { carryOut } from "../lock.js";

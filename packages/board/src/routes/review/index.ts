@@ -1,10 +1,10 @@
 import { type Context, Hono } from "hono";
 import { subjectIn } from "../../http/about.js";
+import { download } from "../../http/download.js";
 import { Input } from "../../http/input.js";
 import type { LiveLibrary } from "../../live/live.js";
 import { type Done, reviewPath } from "../../wire.js";
 import { writing } from "../acting.js";
-import { download } from "../skill.js";
 import { apply, approve, block, rewrite } from "./decide.js";
 import { Desk, type Held } from "./desk.js";
 import { assessOffers, listOffers } from "./offers.js";

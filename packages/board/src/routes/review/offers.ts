@@ -4,7 +4,7 @@ import { listSource } from "@skillberth/install";
 import { type AssessedSkill, assessSource } from "@skillberth/review";
 import type { Input } from "../../http/input.js";
 import type { LiveLibrary } from "../../live/live.js";
-import { remarksOf } from "../../live/rows.js";
+import { remarksOf } from "../../steps/paths.js";
 import { problemOf } from "../../steps/wording.js";
 import type { Offer, Offered } from "../../wire.js";
 import { optionsIn } from "./subject.js";

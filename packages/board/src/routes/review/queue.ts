@@ -15,7 +15,7 @@ import type { Input } from "../../http/input.js";
 import type { Locked } from "../../live/centrals.js";
 import type { LiveLibrary } from "../../live/live.js";
 import type { QueueView } from "../../live/queue.js";
-import { displayPath, remarksOf } from "../../live/rows.js";
+import { displayPath, remarksOf } from "../../steps/paths.js";
 import { STEPS } from "../../steps/questions.js";
 import { remarkOn } from "../../steps/wording.js";
 import type { Done, Group, Queue, Remark, Subject } from "../../wire.js";
@@ -70,12 +70,8 @@ async function onChosen<T>(
     if (chosen.length < digests.size) throw changedSinceShown("The queue");
     const results: T[] = [];
     for (const queue of new Set(chosen.map((item) => waiting.get(item) as Opened))) {
-      results.push(
-        ...(await decide(
-          queue,
-          chosen.filter((item) => waiting.get(item) === queue),
-        )),
-      );
+      const items = chosen.filter((item) => waiting.get(item) === queue);
+      results.push(...(await decide(queue, items)));
     }
     return results;
   });

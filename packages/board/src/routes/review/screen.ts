@@ -15,8 +15,9 @@ import {
 import { type Decision, refusalOf, stepOn } from "@skillberth/trust";
 import { loadConfig, withoutSecrets } from "@skillberth/workspace";
 import type { LiveLibrary } from "../../live/live.js";
-import { displayPath, Rows, remarksOf, withShortPaths } from "../../live/rows.js";
+import { Rows } from "../../live/rows.js";
 import { buttonFor } from "../../steps/buttons.js";
+import { displayPath, remarksOf, withShortPaths } from "../../steps/paths.js";
 import { STEPS } from "../../steps/questions.js";
 import { problemOf } from "../../steps/wording.js";
 import type { Finding, Notice, Review, Step } from "../../wire.js";

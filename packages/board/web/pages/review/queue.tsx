@@ -1,4 +1,4 @@
-import { Globe, RefreshCw } from "lucide";
+import { Globe } from "lucide";
 import type { VNode } from "preact";
 import type { Queue, Subject, Summary } from "../../../src/wire.js";
 import { api } from "../../core/api.js";
@@ -7,6 +7,7 @@ import { useResource, useTitle } from "../../core/resource.js";
 import { navigate, reviewPath } from "../../core/router.js";
 import { moment, type Tone } from "../../core/words.js";
 import { Badge } from "../../parts/badges.js";
+import { CheckButton } from "../../parts/check.js";
 import { ScopeField } from "../../parts/dialog.js";
 import { Card, Loaded, PageHead, Warnings } from "../../parts/states.js";
 import { Steps } from "../../parts/steps.js";
@@ -21,18 +22,6 @@ const READY: Record<Queue["ready"][number]["why"], [string, Tone]> = {
   disabled: ["Disabled", "quiet"],
   beyond: ["A newer one is outside its range", "quiet"],
 };
-
-export function CheckButton(): VNode {
-  return (
-    <ActionButton
-      icon={RefreshCw}
-      title="Ask every source and the registry, which may use the network"
-      act={() => api("/check", {})}
-    >
-      Check for updates
-    </ActionButton>
-  );
-}
 
 export function QueuePage({ summary }: { summary: Summary }): VNode {
   useTitle("Review");

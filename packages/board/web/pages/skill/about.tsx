@@ -1,17 +1,16 @@
 import { RefreshCw } from "lucide";
 import type { ComponentChildren, VNode } from "preact";
-import type { Detail, Diagnostic, GraphNode, Vetting } from "../../../src/wire.js";
+import type { Detail, GraphNode, Vetting } from "../../../src/wire.js";
 import { api } from "../../core/api.js";
-import { skillPath, withQuery } from "../../core/router.js";
+import { withQuery } from "../../core/router.js";
 import { count, moment, shortDigest } from "../../core/words.js";
-import { Badge, CentralBadge, NodeLink, Severity } from "../../parts/badges.js";
+import { Badge, CentralBadge, NodeLink } from "../../parts/badges.js";
 import { Markdown } from "../../parts/markdown.js";
 import { marksIn } from "../../parts/marks.js";
 import { Card } from "../../parts/states.js";
-import { Steps } from "../../parts/steps.js";
 import { Message, Plain } from "../../parts/text.js";
 import { ActionButton } from "../../parts/toasts.js";
-import { Where } from "../../parts/vetting.js";
+import { Diagnostics } from "./diagnostics.js";
 
 export function About({ skill, report }: { skill: Detail; report?: Vetting["report"] }): VNode {
   const { id, name, body, bodyLine, files, entry, description, needs, neededBy, diagnostics } =
@@ -60,26 +59,6 @@ export function About({ skill, report }: { skill: Detail; report?: Vetting["repo
         )}
       </div>
     </div>
-  );
-}
-
-export function Diagnostics({ id, of }: { id: string; of: Diagnostic[] }): VNode {
-  return (
-    <ul class="rows findings" aria-label="Validation">
-      {of.map((one) => (
-        <li key={`${one.code} ${one.file} ${one.line} ${one.message}`}>
-          <Severity of={one.severity} />
-          <p class="grow">
-            <Message text={one.message} />{" "}
-            <span class="faint">
-              <Message text={one.remedy} />
-            </span>
-          </p>
-          <Steps of={one.steps} />
-          <Where {...one} linkTo={(place) => skillPath(id, "files", { ...place })} />
-        </li>
-      ))}
-    </ul>
   );
 }
 

@@ -9,13 +9,13 @@ import { type Draft, useDraft } from "../../editor/draft.js";
 import { Editor } from "../../editor/editor.js";
 import { openFile } from "../../editor/unsaved.js";
 import { Badge } from "../../parts/badges.js";
-import { Diff } from "../../parts/diff.js";
 import { Icon } from "../../parts/icon.js";
 import type { Mark } from "../../parts/marks.js";
 import { Failure, Notice } from "../../parts/states.js";
 import { Plain } from "../../parts/text.js";
 import { report } from "../../parts/toasts.js";
-import { Diagnostics } from "./about.js";
+import { type Conflict, ConflictPanel } from "./conflict.js";
+import { Diagnostics } from "./diagnostics.js";
 
 interface Stored {
   text: string;
@@ -23,9 +23,6 @@ interface Stored {
   hash: string | null;
 }
 
-type Conflict = Extract<Saved, { status: "conflict" }>;
-
-const PROFILES = ["lenient", "spec", "standard", "claude-code", "claude-ai"];
 const TYPING_PAUSE_MS = 200;
 
 export function TextFile(props: {
@@ -104,7 +101,7 @@ export function TextFile(props: {
                 value={profile}
                 onChange={(event) => setProfile(event.currentTarget.value)}
               >
-                {PROFILES.map((name) => (
+                {skill.profiles.map((name) => (
                   <option key={name}>{name}</option>
                 ))}
               </select>
@@ -150,61 +147,6 @@ export function TextFile(props: {
         </footer>
       </section>
     </div>
-  );
-}
-
-function ConflictPanel(props: {
-  conflict: Conflict;
-  draft: Draft;
-  settle(draft: Draft | null): void;
-  save(draft: Draft): void;
-}): VNode {
-  const { conflict, draft, settle, save } = props;
-  const onDisk = { base: conflict.text ?? "", seen: conflict.hash };
-  const { merge } = conflict;
-  // The merge was made from the text that was sent, so it would drop anything typed since.
-  const isMergeable = useRef({ conflict, text: draft.text });
-  if (isMergeable.current.conflict !== conflict)
-    isMergeable.current = { conflict, text: draft.text };
-  return (
-    <section class="card conflict" aria-label="Conflict">
-      <Notice
-        tone="bad"
-        actions={
-          <>
-            <button type="button" class="button" onClick={() => settle(null)}>
-              Take the disk's
-            </button>
-            <button
-              type="button"
-              class="button"
-              onClick={() => save({ ...onDisk, text: draft.text })}
-            >
-              Overwrite with mine
-            </button>
-            <button
-              type="button"
-              class="button primary"
-              disabled={isMergeable.current.text !== draft.text}
-              onClick={() => settle({ ...onDisk, text: merge.text })}
-            >
-              Merge both
-            </button>
-          </>
-        }
-      >
-        <p class="strong">
-          Not saved: this file was {conflict.hash === null ? "deleted" : "changed"} on disk while
-          you edited it.
-        </p>
-        <p>
-          {merge.clean
-            ? "The two changes touch different lines, so they merge cleanly."
-            : "Both changed the same lines. Merging keeps both, between markers, for you to settle."}
-        </p>
-      </Notice>
-      <Diff hunks={conflict.hunks} sides={["On disk", "Yours"]} />
-    </section>
   );
 }
 
