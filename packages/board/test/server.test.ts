@@ -471,6 +471,17 @@ describe("reviewing", () => {
   });
 });
 
+test("a warning that came and went with no page open is not shown", async () => {
+  const { api, project } = await board({
+    ...PILOT,
+    ".skillberth/sources.json": '{"approvers": []}',
+  });
+  expect((await api("/summary")).warnings[0].text).toContain("No review can count");
+  fs.rmSync(join(project, ".skillberth/sources.json"));
+  await api("/sync", {});
+  expect((await api("/summary")).warnings).toEqual([]);
+});
+
 test("a large library with no index is glimpsed first, and never again", async () => {
   const names = Array.from({ length: 500 }, (_, index) => `skill-${1000 + index}`);
   const files = Object.fromEntries(

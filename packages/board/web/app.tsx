@@ -35,7 +35,7 @@ import { QueuePage } from "./pages/review/queue.js";
 import { ReviewPage } from "./pages/review/review.js";
 import { Icon } from "./parts/icon.js";
 import { OpenQuestion } from "./parts/question.js";
-import { Empty, Loaded, lazy, Notice, Warnings } from "./parts/states.js";
+import { Empty, Loaded, lazy, Notice, ToldAbove, Warnings } from "./parts/states.js";
 import { isReadOnly } from "./parts/steps.js";
 import { Toasts } from "./parts/toasts.js";
 
@@ -94,7 +94,11 @@ export function App({ glimpse }: { glimpse: Glimpse | null }): VNode {
           <GlimpsePage {...glimpse} />
         ) : (
           <Loaded from={summary} label="Reading the library">
-            {(data) => <Page summary={data} />}
+            {(data) => (
+              <ToldAbove.Provider value={data.warnings}>
+                <Page summary={data} />
+              </ToldAbove.Provider>
+            )}
           </Loaded>
         )}
       </main>

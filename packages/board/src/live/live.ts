@@ -4,7 +4,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
 import { folderSource, selectFiles } from "@skillberth/bundle";
 import type { Sighting } from "@skillberth/discover";
 import {
@@ -17,9 +16,9 @@ import {
 import { expected, messageOf, SkillberthError } from "@skillberth/schema";
 import { openAccount } from "@skillberth/standing";
 import { scopesOf, type Workspace } from "@skillberth/workspace";
-import { listenForSteps, remarkOf, remarkOn } from "../steps/wording.js";
-import type { Remark } from "../wire.js";
+import { listenForSteps } from "../steps/wording.js";
 import { Centrals } from "./centrals.js";
+import { Faults } from "./faults.js";
 import { Pace, Turns } from "./pace.js";
 import { LiveQueue } from "./queue.js";
 
@@ -51,14 +50,13 @@ export class LiveLibrary {
   readonly library: Library;
   readonly centrals: Centrals;
   readonly queue: LiveQueue;
+  readonly faults: Faults;
   readonly pace = new Pace();
   readonly #writes = new Turns();
   readonly #refreshes = new Turns();
   #refreshesOwed = 0;
-  readonly #faults = new Map<string, Remark[]>();
   readonly #stopListening = listenForSteps();
   readonly #stop = new AbortController();
-  readonly #everyCause = new Set<string>();
   readonly #stamps = new Map<string, string>();
   #glimpse: Glimpse | null;
   #watching: Promise<() => void> | undefined;
@@ -76,6 +74,7 @@ export class LiveLibrary {
     const onIndex = (): Promise<void> => this.pace.breathe();
     this.library = openLibrary(workspace, { dryRun, onWarning, onIndex });
     const onChange = (): void => void this.revision++;
+    this.faults = new Faults(this.library, onChange);
     this.centrals = new Centrals(workspace, dryRun, onChange);
     this.queue = new LiveQueue({ workspace, dryRun, pace: this.pace, onChange });
     this.#glimpse = glimpseOf(this.library);
@@ -90,16 +89,6 @@ export class LiveLibrary {
 
   get stopping(): AbortSignal {
     return this.#stop.signal;
-  }
-
-  get warnings(): Remark[] {
-    // The library keeps its warnings for good, so those about a fault would outlast its mending.
-    const causes = [...this.#everyCause];
-    const others = this.library.warnings.filter(
-      (one) => !causes.some((cause) => one.includes(cause)),
-    );
-    const all = [...others.map((one) => remarkOf(one)), ...[...this.#faults.values()].flat()];
-    return [...new Map(all.map((remark) => [remark.text, remark])).values()];
   }
 
   async catalogue(): Promise<Catalogue> {
@@ -139,7 +128,7 @@ export class LiveLibrary {
         .then(change)
         .finally(async () => {
           await this.queue.noteDecision();
-          const read = this.#attempt("library", () => this.refresh());
+          const read = this.faults.attempt("library", () => this.refresh());
           await Promise.race([read, setTimeout(PATIENCE_MS, null, { ref: false })]);
           this.isBehind = this.#refreshesOwed > 0;
         }),
@@ -183,7 +172,8 @@ export class LiveLibrary {
   #adopt(catalogue: Catalogue): Catalogue {
     this.#catalogue = catalogue;
     this.#glimpse = null;
-    void this.#attempt("locks", () => this.centrals.readLocks(catalogue));
+    this.faults.noteReading(catalogue);
+    void this.faults.attempt("locks", () => this.centrals.readLocks(catalogue));
     this.#changed();
     return catalogue;
   }
@@ -206,7 +196,7 @@ export class LiveLibrary {
     for (const [name, step] of Object.entries(steps)) {
       await this.pace.quiet();
       await this.#refreshes.take(() => {});
-      if (!this.stopping.aborted) await this.#attempt(name, step);
+      if (!this.stopping.aborted) await this.faults.attempt(name, step);
     }
     const rest = Math.max(MIN_REST_MS, (performance.now() - started) * REST_FACTOR);
     // Zero if something changed meanwhile.
@@ -239,22 +229,6 @@ export class LiveLibrary {
     const account = await openAccount(this.workspace, { offline: true, dryRun: true });
     if (account.policyFault) throw account.policyFault;
     return account.warnings;
-  }
-
-  /** What a step throws or warns of is shown on the page for as long as it lasts. */
-  async #attempt(name: string, step: () => unknown): Promise<void> {
-    let faults: Remark[];
-    try {
-      const result = await step();
-      const warnings: string[] = Array.isArray(result) ? result : [];
-      for (const warning of warnings) this.#everyCause.add(warning);
-      faults = warnings.map((warning) => remarkOf(warning));
-    } catch (error) {
-      this.#everyCause.add(messageOf(error));
-      faults = [error instanceof SkillberthError ? remarkOn(error) : remarkOf(messageOf(error))];
-    }
-    if (!isDeepStrictEqual(faults, this.#faults.get(name) ?? [])) this.revision++;
-    this.#faults.set(name, faults);
   }
 
   /** The watch is slow to go round a large library, and the open skill should not wait for it. */

@@ -52,7 +52,7 @@ function glimpseOf({ glimpse }: LiveLibrary): Glimpse | null {
 }
 
 function summaryOf(live: LiveLibrary, rows: Rows): Summary {
-  const { workspace, agents, warnings, options } = live;
+  const { workspace, agents, faults, options } = live;
   const skills = rows.directory.listed();
   return {
     place: workspace.project ? basename(workspace.project.root) : "~",
@@ -64,7 +64,7 @@ function summaryOf(live: LiveLibrary, rows: Rows): Summary {
     skills: skills.length,
     concerns: byConcern((concern) => skills.filter((skill) => rows.has(skill, concern)).length),
     pending: live.queue.view?.waiting.size ?? 0,
-    warnings: remarksOf(workspace, warnings),
+    warnings: remarksOf(workspace, faults.remarks),
   };
 }
 

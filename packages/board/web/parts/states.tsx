@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, type IconNode, Info, TriangleAlert } from "lucide";
-import type { ComponentChildren, ComponentType, VNode } from "preact";
-import type { Problem, Notice as Told, Warning } from "../../src/wire.js";
+import { type ComponentChildren, type ComponentType, createContext, type VNode } from "preact";
+import { useContext } from "preact/hooks";
+import type { Problem, Remark, Notice as Told, Warning } from "../../src/wire.js";
 import { type Resource, useLoaded } from "../core/resource.js";
 import { useCapped } from "./capped.js";
 import { Icon } from "./icon.js";
@@ -23,9 +24,14 @@ export function Notice(props: {
   );
 }
 
+/** The warnings that stand above the page, which it need not repeat. */
+export const ToldAbove = createContext<readonly Remark[]>([]);
+
 export function Warnings({ of }: { of: readonly Warning[] }): VNode | null {
-  const [shown, more] = useCapped(of, 4);
-  if (of.length === 0) return null;
+  const told = useContext(ToldAbove).map(({ text }) => text);
+  const untold = of.filter((one) => !told.includes(typeof one === "string" ? one : one.text));
+  const [shown, more] = useCapped(untold, 4);
+  if (untold.length === 0) return null;
   return (
     <Notice tone="warn">
       {shown.map((warning) => (

@@ -63,6 +63,7 @@ const STATUSES: Record<NonNullable<Filter["status"]>, (skill: Skill) => boolean>
 };
 
 interface Parts extends Discovery {
+  warnings: readonly string[];
   skills: Skill[];
   absent: Skill[];
   changes: IndexChanges;
@@ -78,12 +79,15 @@ export class Catalogue {
   readonly absent: readonly Skill[];
   readonly roots: Root[];
   readonly skipped: Skipped[];
+  /** What was amiss with the locks and the policy at this reading. */
+  readonly warnings: readonly string[];
   readonly changes: IndexChanges;
   readonly #workspace: Workspace;
   readonly #index: SearchIndex;
   #names: Map<string, Skill> | undefined;
 
-  constructor({ skills, absent, roots, skipped, changes, workspace, index }: Parts) {
+  constructor({ skills, absent, roots, skipped, warnings, changes, workspace, index }: Parts) {
+    this.warnings = warnings;
     this.absent = absent;
     this.skills = skills;
     this.roots = roots;

@@ -35,7 +35,12 @@ export async function readCatalogue(shelf: Shelf, everywhere = false): Promise<C
   });
 
   const rowOf = ({ entry }: Skill): Row => indexer.rows.get(entry) as Row;
-  const absent = await attachStandings(shelf, skills, discovery.roots);
+  const warnings: string[] = [];
+  const warn = (message: string): void => {
+    warnings.push(message);
+    shelf.warn(message);
+  };
+  const absent = await attachStandings({ ...shelf, warn }, skills, discovery.roots);
   store.use((current) => current === database && indexer.noteDistributions(skills));
 
   const changed = new Set([...indexer.changes.added, ...indexer.changes.updated]);
@@ -50,6 +55,7 @@ export async function readCatalogue(shelf: Shelf, everywhere = false): Promise<C
     ...discovery,
     skills,
     absent,
+    warnings,
     changes: indexer.changes,
     workspace,
     index: {
