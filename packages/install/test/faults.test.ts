@@ -3,7 +3,15 @@ import { join } from "node:path";
 import { afterEach, describe, expect, it } from "vitest";
 import { heal, inject, WRITES } from "../../../test/support/faults.js";
 import { scratch, skillMd, snapshot, write } from "../../../test/support/sandbox.js";
-import { applyPlan, planInstall, planRollback, planUpdate, recover } from "../src/index.js";
+import {
+  applyPlan,
+  planDisable,
+  planEnable,
+  planInstall,
+  planRollback,
+  planUpdate,
+  recover,
+} from "../src/index.js";
 import { done, LINES, project } from "./support.js";
 
 afterEach(heal);
@@ -89,4 +97,15 @@ it.each([
   expect((await applyPlan(plan)).skills.get("demo")?.fallbacks).toMatchObject([{ used }]);
   expect(box.lock().demo?.mode).toBe(mode);
   expect(box.installed("demo", ".agents")).toEqual({ "SKILL.md": skillMd("demo") });
+});
+
+it("enables an edited skill behind a junction, where symbolic links are refused", async () => {
+  const box = project({ "SKILL.md": skillMd("demo") });
+  inject(["symlinkSync"], (_target, _path, type) => type !== "junction" && "EPERM");
+  await done(planInstall(box.source, { ...box.options, mode: "link" }));
+  write(box.at(".agents/skills/demo"), { "mine.md": "m" });
+  await done(planDisable(["demo"], box.options));
+  const { skills } = await applyPlan(await planEnable(["demo"], box.options));
+  expect(skills.get("demo")?.fallbacks).toMatchObject([{ used: "junction" }]);
+  expect(box.installed("demo", ".agents")).toEqual({ "SKILL.md": skillMd("demo"), "mine.md": "m" });
 });

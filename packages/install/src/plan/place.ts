@@ -165,9 +165,11 @@ async function outcomeFor(
 ): Promise<Outcome> {
   const { path, occupant, condition } = held;
   const { after, onEdit } = intent;
-  const saved = intent.saved?.get(path);
-  if (saved) return fromBackup(site, intent, held, saved);
   const spot = wanted.find((candidate) => candidate.path === path);
+  const saved = intent.saved?.get(path);
+  // Our junction is made anew, since a copy of it would be the symbolic link that was refused.
+  const isJunction = saved?.occupant.kind === "link" && saved.occupant.target === spot?.linkTo;
+  if (saved && !isJunction) return fromBackup(site, intent, held, saved);
   if (!spot || !after) return { filling: null, placed: undefined };
 
   const target = occupant.kind === "link" ? occupant.target : null;
