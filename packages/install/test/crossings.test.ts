@@ -66,6 +66,26 @@ test("a rollback that overwrites keeps the edits of folders that were at differe
   expect(notes.filter(fs.existsSync)).toEqual(notes);
 });
 
+test("my disabled edits come back, and not a later folder that only git had brought", async () => {
+  const { clone, release } = team({ ignore: "" });
+  const me = clone("me");
+  await me.install();
+  me.edit("seven", "SEVEN");
+  await disable(me);
+  me.push();
+  const them = clone("them");
+  await enable(them);
+  release("one", "ONE");
+  await them.update();
+  them.save();
+  them.git("checkout", "HEAD~", "--", LOCK);
+  them.push();
+  me.pull();
+  await me.restore();
+  await enable(me);
+  expect(me.text()).toBe(LINES.replace("seven", "SEVEN"));
+});
+
 describe("a skill that I disabled and a teammate enabled", () => {
   async function crossed({ ignore, mine = (_it) => {}, theirs = (_it) => {} }) {
     const { clone } = team({ ignore });

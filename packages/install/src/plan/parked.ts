@@ -11,7 +11,10 @@ import { savedIn } from "./recall.js";
 /** Git may bring a folder back to be disabled again, which must not bury the edits of the first. */
 export function parkedCopyOf(planner: Planner, name: string): Backup | undefined {
   const parked = parkedCopiesOf(planner, name);
-  return parked.find(({ precious }) => precious) ?? parked[0];
+  // One is also precious as the only copy of unedited bytes. The receipt notes only edits.
+  const kept = parked.filter(({ precious }) => precious);
+  const noted = planner.placements.parked.get(name);
+  return kept.find(({ date }) => date === noted) ?? kept[0] ?? parked[0];
 }
 
 /** Whatever has become of the one that the receipt names: the project's original may have enabled it. */
