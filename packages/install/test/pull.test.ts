@@ -401,6 +401,28 @@ describe("a lock that two branches changed", () => {
     await expect(me.restore()).rejects.toMatchObject({ code: "lock-corrupt" });
   });
 
+  test.each([
+    ["cleanly", (it) => done(planPin(["a"], {}, it.options)), ["a", "b", "c", "d"]],
+    ["with markers", remove("b"), ["a", "c", "d"]],
+  ])("settles such a lock after git has merged it again, %s", async (_, change, names) => {
+    const me = await merged(add("c"), async (them) => {
+      await add("d")(them);
+      them.save();
+      them.git("branch", "first");
+      await change(them);
+      them.save();
+      them.git("push", "--quiet", "origin", "HEAD:refs/heads/later");
+      them.git("reset", "--quiet", "--hard", "first");
+    });
+    const twice = me.git("show", "HEAD:.skillberth/lock.json").replace('"c": {', '"b": {');
+    me.save({ ".skillberth/lock.json": twice });
+    const mergeAgain = () => me.git("merge", "--quiet", "origin/later");
+    if (names.includes("b")) mergeAgain();
+    else expect(mergeAgain).toThrow();
+    await me.restore();
+    expect(Object.keys(JSON.parse(lockText(me)).skills)).toEqual(names);
+  });
+
   test("does not drop a pin for the other side's removal", async () => {
     const me = await merged((it) => done(planPin(["b"], {}, it.options)), remove("b"));
     await expect(me.restore()).rejects.toMatchObject({ code: "lock-conflict" });

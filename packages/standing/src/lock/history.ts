@@ -5,14 +5,19 @@ import { Git } from "@skillberth/workspace";
 import { EMPTY_LOCK, type LockDocument } from "./document.js";
 import type { Lock, LockEntry } from "./entry.js";
 import { parseLock } from "./format.js";
+import { mergeLocks } from "./merge.js";
 
 const FILE = "./lock.json";
 /** How far back a folder with no receipt is traced. */
 const MAX_COMMITS = 50;
 
+/** The commits of a merge's ancestor and two sides. Empty for no merge. */
+type Merge = readonly string[];
+
 /** What git knows of a scope's lock. Outside a repository it knows nothing. */
 export class LockHistory {
   readonly #git: Git;
+  readonly #meant = new Map<string, LockDocument | null>();
   #entries: Map<string, LockEntry[]> | undefined;
 
   constructor(scope: Scope, env?: Environment) {
@@ -34,9 +39,9 @@ export class LockHistory {
   /** The three sides of a merge, rebase or stash that has stopped at the lock. */
   merging(): ThreeWay<LockDocument> | null {
     const stages = this.#git.read([1, 2, 3].map((stage) => `:${stage}:${FILE}`));
-    const [base, local, incoming] = stages.map(soundLock);
-    // There is no first stage when both branches made the file.
-    return local && incoming ? { base: base ?? EMPTY_LOCK, local, incoming } : null;
+    const locks = stages.map(soundLock);
+    const hasUnreadable = stages.some((stage, index) => stage && !locks[index]);
+    return (hasUnreadable && this.#sidesOf(this.#mergeUnderWay())) || threeWay(locks);
   }
 
   /** The file with its markers as git wrote it. Null before git 2.38. */
@@ -47,7 +52,7 @@ export class LockHistory {
   /** The ancestor of a merge whose markers were staged, or even committed. */
   lastMergeBase(): LockDocument | null {
     const [base] = this.#lastMerge();
-    return base === undefined ? null : (this.#at(base) ?? EMPTY_LOCK);
+    return base === undefined ? null : (this.#meantAt(base) ?? EMPTY_LOCK);
   }
 
   /** The sides of the merge that git took for clean, if `text` is still what it made of them. */
@@ -55,19 +60,46 @@ export class LockHistory {
     const staged = this.#git.read([`:${FILE}`])[0];
     const plain = (it: string): string => it.replaceAll("\r", "");
     if (!staged || plain(decodeText(staged).text) !== plain(text)) return null;
-    const [base, local, incoming] = this.#lastMerge().map((commit) => this.#at(commit));
-    return local && incoming ? { base: base ?? EMPTY_LOCK, local, incoming } : null;
+    return this.#sidesOf(this.#lastMerge());
   }
 
-  /** The ancestor and the two sides of the merge under way, or of the one that last changed the lock. */
-  #lastMerge(): string[] {
-    const withBase = (sides: readonly string[]): string[] | null => {
-      const [base] = sides.length === 2 ? this.#git.words(["merge-base", ...sides]) : [];
-      return base === undefined ? null : [base, ...sides];
-    };
-    const lastParents = (): string[] =>
-      this.#git.words(["rev-list", "-1", "--parents", "HEAD", "--", FILE]).slice(1);
-    return withBase(["HEAD", "MERGE_HEAD"]) ?? withBase(lastParents()) ?? [];
+  #lastMerge(): Merge {
+    const underWay = this.#mergeUnderWay();
+    return underWay.length > 0 ? underWay : this.#mergeBehind("HEAD");
+  }
+
+  #mergeUnderWay(): Merge {
+    return this.#mergeOf(["HEAD", "MERGE_HEAD"]);
+  }
+
+  /** The last change to the lock as that commit has it, if it was a merge. */
+  #mergeBehind(commit: string): Merge {
+    const [, ...parents] = this.#git.words(["rev-list", "-1", "--parents", commit, "--", FILE]);
+    return this.#mergeOf(parents);
+  }
+
+  #mergeOf(sides: readonly string[]): Merge {
+    const [base] = sides.length === 2 ? this.#git.words(["merge-base", ...sides]) : [];
+    return base === undefined ? [] : [base, ...sides];
+  }
+
+  #sidesOf(merge: Merge): ThreeWay<LockDocument> | null {
+    return threeWay(merge.map((commit) => this.#meantAt(commit)));
+  }
+
+  /** Git commits a merge that it takes for clean, so one that names a skill twice gets merged again. */
+  #meantAt(commit: string): LockDocument | null {
+    if (!this.#meant.has(commit)) {
+      const [content] = this.#git.read([`${commit}:${FILE}`]);
+      this.#meant.set(commit, content ? (soundLock(content) ?? this.#redo(commit)) : null);
+    }
+    return this.#meant.get(commit) ?? null;
+  }
+
+  #redo(commit: string): LockDocument | null {
+    const sides = this.#sidesOf(this.#mergeBehind(commit));
+    const merged = sides && mergeLocks(sides);
+    return merged?.conflicts.length === 0 ? merged : null;
   }
 
   #at(commit: string): LockDocument | null {
@@ -88,6 +120,11 @@ export class LockHistory {
     }
     return entries;
   }
+}
+
+/** There is no ancestor when both branches made the file. */
+function threeWay([base, local, incoming]: (LockDocument | null)[]): ThreeWay<LockDocument> | null {
+  return local && incoming ? { base: base ?? EMPTY_LOCK, local, incoming } : null;
 }
 
 /** Null for what is no lock, as when a commit holds conflict markers. */
