@@ -52,7 +52,8 @@ export async function pull(clone: Clone, prefer: Side) {
   settleFolders(clone);
   const lock = fs.readFileSync(join(clone.project, ".skillberth/lock.json"), "utf8");
   const hasMarkers = lock.includes("<<<<<<<");
-  if (conflicts.length > 0 && !hasMarkers && believeGit(clone)) {
+  const isBelieved = !hasMarkers && believeGit(clone, conflicts);
+  if (conflicts.length > 0 && isBelieved) {
     commit(clone);
     return "real conflict, hidden by git";
   }
@@ -69,7 +70,7 @@ export async function pull(clone: Clone, prefer: Side) {
 }
 
 /** The limit in docs/reference/installing.md: git can merge one skill's agents into another's entry, and say nothing. */
-function believeGit(clone: Clone): boolean {
+function believeGit(clone: Clone, conflicts: readonly SkillModel[]): boolean {
   const text = fs.readFileSync(join(clone.project, ".skillberth/lock.json"), "utf8");
   const { skills } = JSON.parse(text);
   const hasNameTwice = text.match(/"digest"/g)?.length !== Object.keys(skills).length;
@@ -77,7 +78,7 @@ function believeGit(clone: Clone): boolean {
   for (const skill of clone.skills) {
     const entry = entryOf(skills[skill.name]);
     if (entry && skill.entry) skill.entry = { ...skill.entry, agents: entry.agents };
-    else skill.entry = entry;
+    else if (conflicts.length > 0) skill.entry = entry;
   }
   return true;
 }
