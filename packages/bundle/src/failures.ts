@@ -12,7 +12,7 @@ const MEASURES: Record<keyof Limits, (limit: number) => string> = {
   depth: (limit) => `${limit} folder levels`,
   headerBytes: (limit) => `${formatBytes(limit)} for a header`,
   entryBytes: (limit) => `${formatBytes(limit)} for SKILL.md`,
-  archiveEntries: (limit) => `${limit} entries in an archive`,
+  archiveEntries: (limit) => `${limit} entries in an archive or index`,
   archiveBytes: (limit) => `${formatBytes(limit)} for an unpacked archive`,
 };
 

@@ -129,6 +129,14 @@ test.each([
   await expect(bench().resolve(url)).rejects.toMatchObject({ code });
 });
 
+test("an index has no more entries than an archive may", async () => {
+  const { url } = await site({ [INDEX]: JSON.stringify({ skills: [null, null, null] }) });
+  const config = JSON.stringify({ limits: { archiveEntries: 2 } });
+  await expect(bench({ ".skillberth/config.json": config }).resolve(url)).rejects.toMatchObject(
+    failure("limit-exceeded", /2 entries/),
+  );
+});
+
 test("the cache answers offline only, holds no secret, and is checked", async () => {
   const zip = (body: string) => writeZip([createFile("SKILL.md", skillMd("demo", { body }))]);
   const { url, folder, stop, paths } = await site({ "a.zip": await zip("one") });

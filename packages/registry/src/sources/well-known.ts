@@ -1,6 +1,7 @@
 import {
   createFile,
   createTree,
+  enforceLimit,
   entryFileOf,
   findSkills,
   type LoadedSkill,
@@ -42,6 +43,7 @@ export function listWellKnown(source: ParsedSource, session: Session): Promise<L
   return session.once(["well-known", source.location], async () => {
     const index = await findIndex(source, session);
     const { id, location } = source;
+    enforceLimit(session.options.config.limits, "archiveEntries", index.entries.length, location);
     const skills: SourceSkill[] = [];
     const skipped: SkippedPath[] = [];
 
@@ -154,10 +156,7 @@ const fileReader: Reader = (name, { files }, index, session) => {
       const message = `The path ${JSON.stringify(bad)} of ${name} ${pathProblem(bad)}.`;
       throw unsafe("path-unsafe", message, REPORT);
     }
-    if (files.length > limits.skillFiles) {
-      const message = `${name} is over the limit of ${limits.skillFiles} files in a skill.`;
-      throw unsafe("limit-exceeded", message, "Raise limits.skillFiles in config.json.");
-    }
+    enforceLimit(limits, "skillFiles", files.length, name);
 
     const fetched: SkillFile[] = [];
     let maxBytes = limits.skillBytes;
