@@ -44,12 +44,19 @@ function givingUp(code) {
   return limited;
 }
 
+/** A validator keeps its last errors, and with `verbose` each would hold on to the faulty value. */
+function withoutValues(code) {
+  const lean = code.replace(/(parentSchema:[^,]+),data(?::\s?\w+)?\}/g, "$1}");
+  if (/,data(?::\s?\w+)?\}/.test(lean)) throw new Error("ajv puts values in errors in a new way");
+  return lean;
+}
+
 const makers = [];
 for (const name of names) {
   // Standalone code can require ajv's small runtime helpers; bundling inlines them.
   const { outputFiles } = await build({
     stdin: {
-      contents: givingUp(standaloneCode(ajv, ajv.getSchema(name))),
+      contents: givingUp(withoutValues(standaloneCode(ajv, ajv.getSchema(name)))),
       resolveDir: fileURLToPath(root),
     },
     bundle: true,
