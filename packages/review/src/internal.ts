@@ -6,7 +6,7 @@ export { newFindings } from "./compare.js";
 export { compileDossier, type Dossier, type Examined, findingsUnder } from "./dossier.js";
 export { maskedDiff } from "./masked-diff.js";
 export { mapAhead } from "./pipeline/ahead.js";
-export { assessOffer, openPipeline, type Pipeline } from "./pipeline/assess.js";
+export { assessOffer, type Pipeline, withPipeline } from "./pipeline/assess.js";
 export type { Evidence, Permit, Remedy } from "./pipeline/judge.js";
 export { withNamed } from "./pipeline/named.js";
 export {

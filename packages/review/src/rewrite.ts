@@ -16,7 +16,7 @@ import { fingerprintOf, REWRITE_FILES, type RewriteOrigin, refusalOf } from "@sk
 import type { VetReport } from "@skillberth/vet";
 import { type Origin, realPath, transact } from "@skillberth/workspace";
 import { templateTexts } from "./block.js";
-import { type AssessOptions, assessOffer, openPipeline } from "./pipeline/assess.js";
+import { type AssessOptions, assessOffer, withPipeline } from "./pipeline/assess.js";
 import type { Assessment } from "./pipeline/judge.js";
 import { withNamed } from "./pipeline/named.js";
 import { listNames, selectOffers } from "./pipeline/select.js";
@@ -110,12 +110,11 @@ export async function rewriteSource(text: string, options: RewriteOptions): Prom
   };
 }
 
-async function assessOne(
+function assessOne(
   text: string,
   options: RewriteOptions,
 ): Promise<Assessment & { origin: Origin }> {
-  const { sources, judge, close } = await openPipeline(options);
-  try {
+  return withPipeline(options, async ({ sources, judge }) => {
     const source = await withNamed(await sources.open(text), options.skills);
     const offers = selectOffers(text, source, options.skills);
     const [offer] = offers;
@@ -128,9 +127,7 @@ async function assessOne(
     const warnings = [...policy.warnings, ...source.warnings];
     options.onOpen?.({ policy, total: 1, warnings, skipped: source.skipped });
     return { ...(await assessOffer(judge, offer)), origin: offer.origin };
-  } finally {
-    await close();
-  }
+  });
 }
 
 /** What the header says, with the opening line of a licence file if there is one. */

@@ -8,6 +8,6 @@ export { withImpliedHeader } from "./header/implied.js";
 export { agentKeysMovedBy } from "./header/migrate.js";
 export { parseYaml } from "./header/yaml.js";
 export { groupBy, listSome } from "./lists.js";
-export { asText, holdsText } from "./text.js";
+export { asText, holdsText, sentence } from "./text.js";
 export { checkPortability } from "./validate/check-files.js";
 export { gradeFor, isMutable } from "./validate/codes.js";

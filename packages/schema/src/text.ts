@@ -117,3 +117,12 @@ function toWindows1252(character: string): number {
     hint: "Save the file as UTF-8 and try again.",
   });
 }
+
+/**
+ * With a full stop, which a message lacks where it ends in someone's reason or a program's output.
+ *
+ * @internal
+ */
+export function sentence(text: string): string {
+  return text.trimEnd().replace(/[^.!?]$/, "$&.");
+}

@@ -1,6 +1,7 @@
 // Picks installed skills by where they came from, in any spelling of that place.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { isWithin } from "@skillberth/bundle";
 import { usage } from "@skillberth/schema";
 import {
   contains,
@@ -55,7 +56,7 @@ export function liesIn(
   if (origin.kind === "folder")
     return parsed.kind === "folder" && contains(parsed.id, folderOf(origin));
   const isSame = [parsed.id, parsed.orGit?.id].includes(origin.id);
-  const isBelow = parsed.subpath === "" || `${origin.path}/`.startsWith(`${parsed.subpath}/`);
+  const isBelow = isWithin(parsed.subpath, origin.path);
   return (isSame || parsed.location === origin.location) && isBelow;
 }
 

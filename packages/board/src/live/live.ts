@@ -13,7 +13,7 @@ import {
   openLibrary,
   type Skill,
 } from "@skillberth/library";
-import { expected, messageOf, SkillberthError } from "@skillberth/schema";
+import { expected, messageOf, refused, type SkillberthError } from "@skillberth/schema";
 import { openAccount } from "@skillberth/standing";
 import { scopesOf, type Workspace } from "@skillberth/workspace";
 import { listenForSteps } from "../steps/wording.js";
@@ -260,10 +260,9 @@ function glimpseOf(library: Library): Glimpse | null {
 }
 
 function readOnly(): SkillberthError {
-  return new SkillberthError({
-    kind: "refused",
-    code: "read-only",
-    message: "This board was started as a dry run, so it changes nothing.",
-    hint: "Start it again without that.",
-  });
+  return refused(
+    "read-only",
+    "This board was started as a dry run, so it changes nothing.",
+    "Start it again without that.",
+  );
 }

@@ -1,6 +1,7 @@
 // What lies in agents' own settings: the guard's hook, and their plugins.
 import { basename } from "node:path";
 import type { HookStatus } from "@skillberth/guard";
+import { sentence } from "@skillberth/schema";
 import { openAccount } from "@skillberth/standing";
 import { scopeFor, type Workspace } from "@skillberth/workspace";
 import { Hono } from "hono";
@@ -9,7 +10,6 @@ import { Input } from "../http/input.js";
 import type { LiveLibrary } from "../live/live.js";
 import { displayPath, remarksOf } from "../steps/paths.js";
 import { STEPS } from "../steps/questions.js";
-import { sentence } from "../steps/wording.js";
 import type { Agents, Done, Guard, Plugin, Step } from "../wire.js";
 import { scopeIn, writing } from "./acting.js";
 

@@ -1,7 +1,7 @@
 // The skill that a request names.
 import { findOwnSkill, folderNameOf } from "@skillberth/discover";
 import type { Skill } from "@skillberth/library";
-import { advise, next, SkillberthError } from "@skillberth/schema";
+import { advise, next, refused } from "@skillberth/schema";
 import { scopeFor } from "@skillberth/workspace";
 import type { Context } from "hono";
 import type { LiveLibrary } from "../live/live.js";
@@ -28,10 +28,9 @@ export function addressOf(
     (one) => findOwnSkill(workspace, one, [scopeFor(workspace, global)])?.entry === skill.entry,
   );
   if (name !== undefined && skill.distribution === "own") return { name, global };
-  throw new SkillberthError({
-    kind: "refused",
-    code: "not-own-skill",
-    message: `${skill.name} is not changed here: it came from outside, or another own skill has its name.`,
-    hint: advise`${next("rewrite", { subject: skill.dir })} starts your own skill from another's.`,
-  });
+  throw refused(
+    "not-own-skill",
+    `${skill.name} is not changed here: it came from outside, or another own skill has its name.`,
+    advise`${next("rewrite", { subject: skill.dir })} starts your own skill from another's.`,
+  );
 }

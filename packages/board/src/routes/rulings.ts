@@ -1,6 +1,7 @@
 // Decisions, bans and reviews, as every page shows them.
 import { join } from "node:path";
 import { sha256 } from "@skillberth/bundle";
+import { sentence } from "@skillberth/schema";
 import {
   type Approvals,
   type BanMatch,
@@ -11,7 +12,6 @@ import {
 import { type Scope, scopesOf, type Workspace } from "@skillberth/workspace";
 import { displayPath, withShortPaths } from "../steps/paths.js";
 import { STEPS } from "../steps/questions.js";
-import { sentence } from "../steps/wording.js";
 import type * as Wire from "../wire.js";
 
 type Ban = Pick<BanMatch, "entry" | "cite">;

@@ -70,6 +70,7 @@ const QUEUE = link("Review", "/review");
 const DECISIONS = link("Decisions", "/decisions");
 const ARCHIVE = link("Archive", "/archive");
 const AGENTS = link("Agents", "/agents");
+const openNamed = onNamed(({ name }) => link(`Open ${name}`, skillPath(name)));
 
 const BUTTONS: Record<Exclude<NextAction, "repeat" | (typeof UNREACHED)[number]>, Button> = {
   create: ({ subject, type, scope }) => STEPS.create(given(type) ?? "skill", scope, subject),
@@ -79,7 +80,7 @@ const BUTTONS: Record<Exclude<NextAction, "repeat" | (typeof UNREACHED)[number]>
     return fix ? STEPS.fix(id, "header") : link("Edit", skillPath(id, "files"));
   }),
   eval: onOpenSkill((id, { file }) => STEPS.evaluate(id, given(file))),
-  retire: onNamed(({ name }) => link(`Open ${name}`, skillPath(name))),
+  retire: openNamed,
   unarchive: onNamed(STEPS.unarchive, ARCHIVE),
   undelete: onNamed(STEPS.unarchive, ARCHIVE),
   "list-archive": () => ARCHIVE,
@@ -95,7 +96,7 @@ const BUTTONS: Record<Exclude<NextAction, "repeat" | (typeof UNREACHED)[number]>
     link("Publish", OWN_SKILLS),
   ),
   bump: onOpenSkill((id, { release }) => STEPS.bump(id, given(release))),
-  version: onNamed(({ name }) => link(`Open ${name}`, skillPath(name))),
+  version: openNamed,
 
   vet: readAtSource,
   review: (step) => (step.subject || step.isBlank ? readAtSource(step, {}) : QUEUE),
@@ -147,12 +148,12 @@ const BUTTONS: Record<Exclude<NextAction, "repeat" | (typeof UNREACHED)[number]>
   import: onNamed(STEPS.adopt, link("Unmanaged skills", "/skills?state=unmanaged")),
 
   list: () => LIBRARY,
-  show: onNamed(({ name }) => link(`Open ${name}`, skillPath(name))),
+  show: openNamed,
   search: ({ subject, registry, scope }) =>
     registry
       ? readAtSource({ subject: given(registry), scope }, {})
       : link("Search", withQuery("/skills", { q: subject })),
-  why: onNamed(({ name }) => link(`Open ${name}`, skillPath(name))),
+  why: openNamed,
 };
 
 /** A step with several options goes by the first of them that is here. */

@@ -7,6 +7,7 @@ import {
   type NextStep,
   onStepWorded,
   SkillberthError,
+  sentence,
   wordHint,
 } from "@skillberth/schema";
 import type { Diagnostic, Problem, Remark } from "../wire.js";
@@ -64,11 +65,6 @@ export function problemOf(error: SkillberthError, about: About = {}): Problem {
     steps: [...fact.steps, ...way.steps],
     ...(error instanceof DetailedError && error.details),
   };
-}
-
-/** A message may end in another's words, such as a reason or a program's output. */
-export function sentence(text: string): string {
-  return text.trimEnd().replace(/[^.!?]$/, "$&.");
 }
 
 /** A fault that the board works around, as one line. */

@@ -1,5 +1,5 @@
 // One of the skills that a followed source has gained, for a front end that takes them singly.
-import { type Assessment, assessOffer, openPipeline } from "@skillberth/review";
+import { type Assessment, assessOffer, withPipeline } from "@skillberth/review";
 import { usage } from "@skillberth/schema";
 import { readLockFile } from "@skillberth/standing";
 import { planDependencies } from "../plan/dependencies.js";
@@ -17,8 +17,7 @@ export interface AdditionOptions extends Omit<UpdateOptions, "decline"> {
 export async function assessAddition(name: string, options: AdditionOptions): Promise<Assessment> {
   const document = readLockFile(options.scope);
   const revision = options.latest ? "newest" : "latest";
-  const pipeline = await openPipeline(options);
-  try {
+  return withPipeline(options, async (pipeline) => {
     const found = await findAdditions(
       pipeline.sources,
       document,
@@ -30,9 +29,7 @@ export async function assessAddition(name: string, options: AdditionOptions): Pr
     const message = `"${name}" is no new skill of a followed source.`;
     const hint = "It may have been installed or declined.";
     throw found.firstError ?? usage("skill-not-found", message, hint);
-  } finally {
-    await pipeline.close();
-  }
+  });
 }
 
 /** Takes it as an update would, for the agents of its fellows, and leaves those as they are. */

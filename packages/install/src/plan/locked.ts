@@ -1,5 +1,4 @@
-import type { Assessment, Options } from "@skillberth/review";
-import { openPipeline } from "@skillberth/review";
+import { type Assessment, type Options, withPipeline } from "@skillberth/review";
 import { type LockEntry, selectEntries } from "@skillberth/standing";
 import { Demands } from "./demands.js";
 import { Planner } from "./planner.js";
@@ -17,12 +16,9 @@ export async function assessLocked(
 ): Promise<Assessment> {
   const planner = await Planner.open(options);
   const [item] = selectEntries(planner.scope, planner.lock, [name]) as [[string, LockEntry]];
-  const pipeline = await openPipeline(options);
-  try {
+  return withPipeline(options, async (pipeline) => {
     if (revision === "pinned") return (await recall(planner, pipeline, item)).assessment;
     const { offer, skill } = await candidateFor(pipeline, item, new Demands(planner.lock), options);
     return await pipeline.judge.assess(await pipeline.judge.evidenceOf(offer, skill), [item[0]]);
-  } finally {
-    await pipeline.close();
-  }
+  });
 }

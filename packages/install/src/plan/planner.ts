@@ -1,5 +1,5 @@
 import type { JudgeOptions } from "@skillberth/review";
-import { consultReviewer, openPipeline, type Pipeline } from "@skillberth/review";
+import { consultReviewer, type Pipeline, withPipeline } from "@skillberth/review";
 import { expected, type Hint, hinted } from "@skillberth/schema";
 import {
   folderKey,
@@ -256,15 +256,12 @@ export async function planWith(
   fill: (planner: Planner, pipeline: Pipeline) => Promise<void>,
 ): Promise<Plan> {
   let planner = await Planner.open(options);
-  const pipeline = await openPipeline(options);
-  try {
+  return withPipeline(options, async (pipeline) => {
     for (;;) {
       planner.warnings.push(...pipeline.judge.policy.warnings);
       await fill(planner, pipeline);
       if (!(await consultReviewer(pipeline))) return planner.finish(pipeline.judge);
       planner = await Planner.open(options);
     }
-  } finally {
-    await pipeline.close();
-  }
+  });
 }

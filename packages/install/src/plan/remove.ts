@@ -2,7 +2,7 @@
 
 import { lstatSync } from "node:fs";
 import type { Options } from "@skillberth/review";
-import { openPipeline } from "@skillberth/review";
+import { withPipeline } from "@skillberth/review";
 import { advise, next, unsafe, usage } from "@skillberth/schema";
 import {
   agentIds,
@@ -169,13 +169,10 @@ async function narrow(
     );
   let permitted: Permitted | undefined;
   if (needsBytes && !before.disabled) {
-    const pipeline = await openPipeline(options);
-    try {
+    permitted = await withPipeline(options, async (pipeline) => {
       const recalled = await recall(planner, pipeline, [name, before]);
-      permitted = { ...recalled, ...pipeline.judge.permit(recalled.assessment) };
-    } finally {
-      await pipeline.close();
-    }
+      return { ...recalled, ...pipeline.judge.permit(recalled.assessment) };
+    });
   }
   const warnings = before.agents
     .filter((id) => !agents.includes(id) && after.targets.some((it) => targets.serves(it, id)))

@@ -1,6 +1,7 @@
-import type { Assessment, Offer } from "@skillberth/review";
 import {
+  type Assessment,
   type InstallRequest,
+  type Offer,
   planRequests,
   type RequestChanges,
   requestFor,

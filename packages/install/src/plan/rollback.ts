@@ -1,4 +1,4 @@
-import { type Assessment, openPipeline, type Pipeline } from "@skillberth/review";
+import { type Assessment, type Pipeline, withPipeline } from "@skillberth/review";
 import { advise, next, unsafe, usage } from "@skillberth/schema";
 import { type LockEntry, selectEntries } from "@skillberth/standing";
 import { type Backup, listBackups, PUT_BACK } from "../backups.js";
@@ -31,16 +31,14 @@ export function planRollback(typed: string, options: RollbackOptions): Promise<P
 export async function assessBackup(typed: string, options: RollbackOptions): Promise<Assessment> {
   const planner = await Planner.open(options);
   const { name, backup } = chooseBackup(planner, typed, options.to);
-  if (!backup.entry) {
+  const { entry } = backup;
+  if (!entry) {
     const message = `That backup is of a time before ${name} was installed.`;
     throw usage("backup-not-locked", message, "A rollback to it needs no review.");
   }
-  const pipeline = await openPipeline(options);
-  try {
-    return (await recall(planner, pipeline, [name, backup.entry], nearbyOf(backup))).assessment;
-  } finally {
-    await pipeline.close();
-  }
+  return withPipeline(options, async (pipeline) => {
+    return (await recall(planner, pipeline, [name, entry], nearbyOf(backup))).assessment;
+  });
 }
 
 async function rollBack(

@@ -121,6 +121,19 @@ export async function openPipeline(options: JudgeOptions): Promise<Pipeline> {
   return { options, sources, judge, close };
 }
 
+/** Closes the pipeline however `use` ends. */
+export async function withPipeline<T>(
+  options: JudgeOptions,
+  use: (pipeline: Pipeline) => Promise<T>,
+): Promise<T> {
+  const pipeline = await openPipeline(options);
+  try {
+    return await use(pipeline);
+  } finally {
+    await pipeline.close();
+  }
+}
+
 export async function assessOffer(
   judge: Judge,
   offer: Offer,

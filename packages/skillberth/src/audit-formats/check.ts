@@ -2,6 +2,7 @@
 import { relative } from "node:path";
 import { sha256 } from "@skillberth/bundle";
 import type { AuditIssue } from "@skillberth/review";
+import { sentence } from "@skillberth/schema";
 import { contains } from "@skillberth/workspace";
 import type { Check, CheckResult, Level } from "../formats/check.js";
 import { fileIn, resultsOf, unanalysedIn } from "../vet-formats/check.js";
@@ -36,11 +37,6 @@ export const KINDS: Record<AuditIssue["kind"], [summary: string, remedy: string]
   "acceptance-unused": ["Has an acceptance that matches no finding.", "Approve the present bytes to retire it."],
 };
 
-/** A message may end in someone's own words, such as the reason for a ban, with no full stop. */
-function withHint(message: string, hint: string): string {
-  return `${message.replace(/(?<![.!?])$/, ".")} ${hint}`;
-}
-
 export function auditCheck(run: AuditRun): Check {
   const { cwd } = run.workspace;
   const place = (unit: Unit): Unit => ({
@@ -61,7 +57,7 @@ export function auditCheck(run: AuditRun): Check {
     notices: [
       ...run.issues.map(({ severity, message, hint }) => ({
         level: LEVELS[severity],
-        message: withHint(message, hint),
+        message: `${sentence(message)} ${hint}`,
       })),
       ...skippedLines(run).map((message) => ({ level: ofSkipped, message })),
       ...run.warnings.map((message) => ({ level: "warning" as const, message })),
@@ -87,7 +83,7 @@ function resultsFor(unit: Unit): CheckResult[] {
     return {
       rule: { id, level, summary, description: summary, remedy, tags: ["security", "Audit"] },
       level,
-      message: withHint(message, hint),
+      message: `${sentence(message)} ${hint}`,
       file: fileIn(path, entry ?? files[0] ?? "SKILL.md"),
       line: 1,
       fingerprint: sha256(`${kind} ${name}`).slice(0, 32),

@@ -1,7 +1,7 @@
 // Whether a trusted source covers a skill. What counts is where the bytes lie, not how it was typed.
 import { isAbsolute, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { omissionReason, type SkillTree } from "@skillberth/bundle";
+import { isWithin, omissionReason, type SkillTree } from "@skillberth/bundle";
 import { contains, type Origin } from "@skillberth/workspace";
 import type { SourcePattern } from "../policy/model.js";
 
@@ -12,7 +12,7 @@ export function covers(rule: SourcePattern, origin: Origin, tree: SkillTree): bo
   }
   // A repository is trusted for its commits, so its rule never covers its working folder.
   const same = origin.id === rule.id || (origin.kind === "git" && origin.id === rule.gitId);
-  return same && (rule.subpath === "" || `${origin.path}/`.startsWith(`${rule.subpath}/`));
+  return same && isWithin(rule.subpath, origin.path);
 }
 
 /** The real paths that the skill's bytes were read from. None, if it is not from this machine. */

@@ -1,6 +1,7 @@
 // An edit changes one layer, and the others may leave it without effect. Each answer here is the
 // same before and after the edit is written, so that a dry run gives it too.
 import { isAbsolute } from "node:path";
+import { isWithin } from "@skillberth/bundle";
 import { expected } from "@skillberth/schema";
 import { contains, type Scope, scopeFor, type Workspace } from "@skillberth/workspace";
 import { matchSource } from "../decision/bans.js";
@@ -90,8 +91,8 @@ export function warningsOnRevoking(revoked: readonly Review[], edited: Edited): 
 
 function includes(outer: SourcePattern, inner: SourcePattern): boolean {
   if (isAbsolute(outer.id)) return isAbsolute(inner.id) && contains(outer.id, inner.id);
-  const isBelow = outer.subpath === "" || `${inner.subpath}/`.startsWith(`${outer.subpath}/`);
-  return (outer.gitId ?? outer.id) === (inner.gitId ?? inner.id) && isBelow;
+  const isSame = (outer.gitId ?? outer.id) === (inner.gitId ?? inner.id);
+  return isSame && isWithin(outer.subpath, inner.subpath);
 }
 
 /** The user's files also speak in the project at hand, whose policy is asked if the user's has nothing to say. */

@@ -1,7 +1,7 @@
 import { assessAddition, assessBackup, assessLocked } from "@skillberth/install";
 import { pathOf } from "@skillberth/library";
 import { assessSource, type Examined, examinePlace, type Options } from "@skillberth/review";
-import { advise, next, SkillberthError, usage } from "@skillberth/schema";
+import { advise, next, refused, type SkillberthError, usage } from "@skillberth/schema";
 import { type Folder, folderAt, placeResolver } from "@skillberth/standing";
 import { decide, loadPolicy } from "@skillberth/trust";
 import { subjectIn } from "../../http/about.js";
@@ -71,12 +71,11 @@ export async function examineShown(live: LiveLibrary, desk: Desk, input: Input):
 }
 
 export function changedSinceShown(name: string): SkillberthError {
-  return new SkillberthError({
-    kind: "refused",
-    code: "digest-mismatch",
-    message: `${name || "The skill"} has changed since it was shown, so nothing was done.`,
-    hint: "Review what is there now.",
-  });
+  return refused(
+    "digest-mismatch",
+    `${name || "The skill"} has changed since it was shown, so nothing was done.`,
+    "Review what is there now.",
+  );
 }
 
 /** Whether an update is to come from another source than the lock's. */
