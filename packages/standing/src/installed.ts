@@ -40,6 +40,23 @@ export function listInstalled(workspace: Workspace, scope: Scope): InstalledSkil
   });
 }
 
+/**
+ * Whether all of a skill's folders were filled from these bytes, and whether any was edited since.
+ *
+ * @internal
+ */
+export function presenceOf(
+  skill: InstalledSkill | undefined,
+  digest: string,
+): "in-place" | "edited" | "absent" {
+  const copies = skill?.entry.digest === digest ? skill.inspect() : [];
+  const wereFilled = copies.every(
+    ({ tree, placement }) => tree && placement.placed?.digest === digest,
+  );
+  if (copies.length === 0 || !wereFilled) return "absent";
+  return copies.some(({ placement }) => placement.state === "edited") ? "edited" : "in-place";
+}
+
 function copyAt(placements: Placements, path: string, limits: Limits): InstalledCopy {
   let tree: SkillTree | null = null;
   try {

@@ -13,6 +13,7 @@ export {
   strangersIn,
   withoutLinkedOut,
 } from "./found.js";
+export { presenceOf } from "./installed.js";
 export { withEndingsOf } from "./line-endings.js";
 export {
   EMPTY_LOCK,

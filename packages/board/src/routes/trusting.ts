@@ -1,7 +1,7 @@
 // Whom the policy trusts without a review, and the user's own key.
 import { existsSync } from "node:fs";
 import { expected } from "@skillberth/schema";
-import { addTrust, type Citation, type Policy, removeTrust } from "@skillberth/trust";
+import { addTrust, type Policy, removeTrust, typedFormOf } from "@skillberth/trust";
 import { scopeFor, type Workspace } from "@skillberth/workspace";
 import { Hono } from "hono";
 import type { Input } from "../http/input.js";
@@ -22,8 +22,9 @@ type Rule = Pick<Policy["sources"][number], "cite" | "overruled">;
 
 export async function trustIn(
   workspace: Workspace,
-  { sources, keys, approvers = [], layers }: Policy,
+  policy: Policy,
 ): Promise<Pick<Decisions, "trusted" | "ownKey" | "steps">> {
+  const { sources, keys, approvers = [] } = policy;
   const row = ({ cite, overruled }: Rule, name: string, what: string, stored?: string): Trusted => {
     const scope = cite.layer === "project" || cite.layer === "user" ? cite.layer : null;
     return {
@@ -32,18 +33,12 @@ export async function trustIn(
       steps: scope && stored ? [STEPS.distrust(scope, stored, name)] : [],
     };
   };
-  // A folder is stored relative to its policy, and has to be named from anywhere.
-  const storedAs = ({ file, at }: Citation, id: string): string | undefined => {
-    const { sources = [] } = layers.find((layer) => layer.file === file)?.settings ?? {};
-    const stored = sources[Number(/\d+/.exec(at)?.[0])];
-    return stored?.startsWith(".") ? id : stored;
-  };
   const ownKey = await ownKeyOf(workspace);
   return {
     trusted: [
       ...sources.map((rule) => {
         const name = [displayPath(workspace, rule.id), rule.subpath].filter(Boolean).join("/");
-        return row(rule, name, "Source", storedAs(rule.cite, rule.id));
+        return row(rule, name, "Source", typedFormOf(policy, rule));
       }),
       ...keys.map((rule) => row(rule, rule.name ?? rule.key, `Key, ${rule.class}`, rule.key)),
       ...approvers.map((rule) => row(rule, rule.name, `Approver, ${rule.fingerprint}`)),

@@ -210,3 +210,13 @@ function sentence(opening: string, decisive: Step): string {
 function withCitation({ message, cite }: Pick<Step, "message" | "cite">): string {
   return cite ? `${message} (${describeCitation(cite)})` : message;
 }
+
+/**
+ * Whether one more review would change anything.
+ *
+ * @internal
+ */
+export function gainsFromReview({ allowed, approvable, review }: Decision): boolean {
+  if (!allowed) return approvable;
+  return !review || review.expires !== undefined || review.dependencyOf !== undefined;
+}

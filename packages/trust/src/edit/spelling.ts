@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { parseSource, portableRelative, type Scope, type Workspace } from "@skillberth/workspace";
-import type { SourcePattern } from "../policy/model.js";
+import type { Policy, SourcePattern, SourceRule } from "../policy/model.js";
 import { sourcePattern } from "../policy/rules.js";
 
 /** A source typed in the working folder, as a scope's file spells it: portable, with no credential. */
@@ -15,6 +15,15 @@ export function spellSource(typed: string, workspace: Workspace, scope: Scope): 
   // An SSH host without a dot would be read back as a GitHub account.
   const readsBack = parseSource(id, workspace).id === id;
   return (readsBack ? id : parseSource(typed, workspace).location) + (subpath && `#:${subpath}`);
+}
+
+/** What to type, from any folder, to mean a rule. Undefined for a built-in one. */
+export function typedFormOf({ layers }: Policy, { id, cite }: SourceRule): string | undefined {
+  const layer = layers.find(({ file }) => file === cite.file);
+  const index = layer?.sources.findIndex((rule) => rule.cite.at === cite.at) ?? -1;
+  const stored = layer?.settings.sources?.[index];
+  // A folder is stored relative to its policy.
+  return stored?.startsWith(".") ? id : stored;
 }
 
 /** Whether a source in a scope's file and one typed in the working folder are the same. */

@@ -10,9 +10,10 @@ import {
   folderOf,
   type InstalledSkill,
   listInstalled,
+  presenceOf,
   Targets,
 } from "@skillberth/standing";
-import { type Decision, refusalOf, stepOn } from "@skillberth/trust";
+import { gainsFromReview, refusalOf, stepOn } from "@skillberth/trust";
 import { loadConfig, withoutSecrets } from "@skillberth/workspace";
 import type { LiveLibrary } from "../../live/live.js";
 import { Rows } from "../../live/rows.js";
@@ -48,7 +49,7 @@ export async function reviewOf(live: LiveLibrary, desk: Desk, reading: Reading):
     reading.kind === "folder" ||
     reading.kind === "plugin" ||
     skills.some(({ dir, distribution }) => dir === folder && distribution !== "own");
-  const placement = liesWithAgents ? "in-place" : placementOf(locked, report.digest);
+  const placement = liesWithAgents ? "in-place" : presenceOf(locked, report.digest);
   const verb = liesWithAgents ? null : verbFor(reading, placement);
   // What the lock has under that name is not what is on the screen.
   const isNamesake = ["source", "waiting"].includes(reading.kind) && placement === "absent";
@@ -70,7 +71,7 @@ export async function reviewOf(live: LiveLibrary, desk: Desk, reading: Reading):
       reviewer instanceof SkillberthError
         ? null
         : { name: reviewer.reviewer, key: reviewer.fingerprint ?? null },
-    mayApprove: wouldGain(decision),
+    mayApprove: gainsFromReview(decision),
     files: held.index(),
     lockedAs: locked?.name ?? null,
     backups: reading.kind === "backup" ? [] : backupsOf(options, locked),
@@ -97,15 +98,6 @@ function isTrusted(locked: InstalledSkill | undefined, skills: readonly Skill[])
     ({ dir, digest }) => digest === locked?.entry.digest && locked.paths.includes(dir),
   );
   return copies.some(({ trust }) => trust === "gold" || trust === "trusted");
-}
-
-function placementOf(locked: InstalledSkill | undefined, digest: string): Review["placement"] {
-  const copies = locked?.entry.digest === digest ? locked.inspect() : [];
-  const wereFilled = copies.every(
-    ({ tree, placement }) => tree && placement.placed?.digest === digest,
-  );
-  if (copies.length === 0 || !wereFilled) return "absent";
-  return copies.some(({ placement }) => placement.state === "edited") ? "edited" : "in-place";
 }
 
 /** A source can always be installed for one more agent. */
@@ -164,12 +156,6 @@ function backupsOf({ workspace, scope }: Options, locked?: InstalledSkill): Revi
       date,
       version: entry?.version ?? null,
     }));
-}
-
-/** Whether one more review would change anything. */
-function wouldGain({ allowed, approvable, review }: Decision): boolean {
-  if (!allowed) return approvable;
-  return !review || review.expires !== undefined || review.dependencyOf !== undefined;
 }
 
 function removalOf(rows: Rows, { kind, name, options }: Reading, locked?: InstalledSkill): Step[] {
