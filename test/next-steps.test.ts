@@ -24,7 +24,7 @@ const SAMPLES: Required<StepOptions> = {
   ...{ sign: true, strict: true, tool: true, latest: true, allowDowngrade: true, managed: true },
   ...{ agent: "codex", as: AWKWARD, digest: "sha256:0", file: "0", from: AWKWARD, key: "k" },
   ...{ name: AWKWARD, reason: AWKWARD, registry: AWKWARD, skill: AWKWARD, source: AWKWARD },
-  ...{ copy: true, noDeps: true, root: "..", evidence: "a", recurs: "3", distinctFrom: "b" },
+  ...{ noDeps: true, root: "..", evidence: "a", recurs: "3", distinctFrom: "b" },
   ...{ failure: AWKWARD, draft: true, step: "2", type: "tool", transfer: true },
   ...{ versions: "<1.4.0 || >2", selfContained: true, set: "a=b" },
 };

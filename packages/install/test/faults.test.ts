@@ -8,6 +8,8 @@ import {
   planDisable,
   planEnable,
   planInstall,
+  planRemove,
+  planRestore,
   planRollback,
   planUpdate,
   recover,
@@ -109,3 +111,20 @@ it("enables an edited skill behind a junction, where symbolic links are refused"
   expect(skills.get("demo")?.fallbacks).toMatchObject([{ used: "junction" }]);
   expect(box.installed("demo", ".agents")).toEqual({ "SKILL.md": skillMd("demo"), "mine.md": "m" });
 });
+
+it.each(["a copy stands in for it", "it is missing"])(
+  "removes one agent where links are refused, and another's link is due because %s",
+  async (state) => {
+    const box = project({ "SKILL.md": skillMd("demo") });
+    const agents = ["claude-code", "codex"];
+    await done(planInstall(box.source, { ...box.options, agents, mode: "link" }));
+    fs.unlinkSync(box.at(".claude/skills/demo"));
+    inject(["symlinkSync"], () => "EPERM");
+    if (state !== "it is missing") await done(planRestore(box.options));
+
+    await done(planRemove(["demo"], { ...box.options, agents: ["codex"] }));
+    expect(box.lock().demo?.agents).toEqual(["claude-code"]);
+    expect(box.installed("demo")).toEqual({ "SKILL.md": skillMd("demo") });
+    expect(fs.existsSync(box.at(".agents/skills/demo"))).toBe(false);
+  },
+);

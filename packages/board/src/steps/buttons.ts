@@ -168,7 +168,6 @@ const REPEATS: Record<Exclude<RepeatOption, (typeof UNREACHED_REPEATS)[number]>,
 
   overwrite: (_, about) => again("Overwrite", about, { overwrite: "yes" }),
   noDeps: (_, about) => again("Ignore dependencies", about, { noDeps: "yes" }),
-  copy: (_, about) => again("Copy the files", about, { copy: "yes" }),
   allowDowngrade: (_, about) => again("Downgrade", about, { allowDowngrade: "yes" }),
   transfer: (_, about) => again("Take the name over", about, { transfer: "yes" }),
   prefer: ({ prefer }, about) =>

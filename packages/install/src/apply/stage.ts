@@ -2,7 +2,7 @@
 import { lstatSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { writeFiles } from "@skillberth/bundle";
-import { advise, next, systemCode, unsafe } from "@skillberth/schema";
+import { systemCode, unsafe } from "@skillberth/schema";
 import type { LockEntry } from "@skillberth/standing";
 import { isPresent, nearestPresent, realPath, type Transaction } from "@skillberth/workspace";
 import type { Filling, PlannedWrite, SpotChange } from "../plan/model.js";
@@ -58,12 +58,9 @@ function stageFolder(
   }
   const tree = filling.kind === "tree" ? filling.load() : step.load?.();
   if (!tree) {
-    const message = `No link can be made at ${path}.`;
-    throw unsafe(
-      "link-failed",
-      message,
-      advise`Install the skill again with ${next("repeat", { copy: true })}.`,
-    );
+    // A plan holds the bytes for each link that it saw to be due.
+    const message = `The link at ${path} changed while this was planned, and cannot be made again.`;
+    throw unsafe("link-failed", message, "No skill was touched. Run it again.");
   }
   const staged = transaction.scratchNear(dirname(path));
   writeFiles(tree.files, staged);

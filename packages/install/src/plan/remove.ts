@@ -1,6 +1,5 @@
 // Remove, disable and pin put no new bytes in place, so they work even when policy cannot be read.
 
-import { lstatSync } from "node:fs";
 import type { Options } from "@skillberth/review";
 import { withPipeline } from "@skillberth/review";
 import { advise, next, unsafe, usage } from "@skillberth/schema";
@@ -10,6 +9,8 @@ import {
   entriesFor,
   followedBy,
   type LockEntry,
+  readOccupant,
+  type Spot,
   selectBySource,
   selectEntries,
   setsAmong,
@@ -161,12 +162,9 @@ async function narrow(
       before.targets.filter((target) => agents.includes(agentOfTarget(target))),
     ),
   };
-  // An agent that read a departing agent's folder, or a link into it, now needs its own copy.
-  const needsBytes = targets
-    .spotsOf(name, after)
-    .some(
-      ({ path, linkTo }) => !linkTo && !lstatSync(path, { throwIfNoEntry: false })?.isDirectory(),
-    );
+  // An agent that read a departing agent's folder now needs its own. Even if that is to be a link,
+  // the system may refuse it, and a copy then stands in.
+  const needsBytes = !targets.spotsOf(name, after).every((spot) => isFilled(planner, spot));
   let permitted: Permitted | undefined;
   if (needsBytes && !before.disabled) {
     permitted = await withPipeline(options, async (pipeline) => {
@@ -179,6 +177,13 @@ async function narrow(
     .map((id) => `${id} still sees it, in a folder that it shares with another agent.`);
   const onEdit = async (): Promise<"leave"> => "leave";
   await planner.put({ name, action: "remove", before, after, onEdit }, permitted, { warnings });
+}
+
+function isFilled({ limits }: Planner, { path, linkTo }: Spot): boolean {
+  const occupant = readOccupant(path, limits);
+  return linkTo
+    ? occupant.kind === "link" && occupant.target === linkTo
+    : occupant.kind === "folder";
 }
 
 /** Takes back the removal of each skill that a remaining one needs. */

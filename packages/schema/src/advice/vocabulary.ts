@@ -14,7 +14,6 @@ export interface StepOptions {
   allowDowngrade?: boolean;
   approve?: boolean;
   as?: StepValue;
-  copy?: boolean;
   digest?: StepValue;
   distinctFrom?: StepValue;
   draft?: boolean;
@@ -65,7 +64,7 @@ export interface ActionEntry {
 
 const AT_SOURCE = ["skill", "registry", "scope"] as const;
 const REVIEW = ["approve", "digest", "accept", "reason"] as const;
-const PLACING = ["agent", "as", "copy", "noDeps", "overwrite", "selfContained"] as const;
+const PLACING = ["agent", "as", "noDeps", "overwrite", "selfContained"] as const;
 const UPDATING = ["prefer", "from", "latest", "allowDowngrade"] as const;
 const AUTHORING = ["root", "set", "transfer"] as const;
 const FORGING = ["evidence", "recurs", "distinctFrom", "failure", "step"] as const;

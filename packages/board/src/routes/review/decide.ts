@@ -99,7 +99,6 @@ export async function apply(live: LiveLibrary, input: Input): Promise<Done> {
     const choice = {
       skills: skillsNamed(name),
       agents: agent ? [agent] : input.someOf("agents", "Tick at least one agent."),
-      mode: input.flag("copy") ? ("copy" as const) : undefined,
       alias: input.optionalText("as") || undefined,
     };
     return asShown(await planInstall(input.text("source"), { ...options, ...choice }));
