@@ -1,10 +1,12 @@
 // The command reference, from the definitions that `--help` is made of.
+
+import { groupBy } from "../../../packages/schema/src/lists.js";
 import type {
   CommandDefinition,
   OptionDefinition,
 } from "../../../packages/skillberth/src/cli/command.js";
 import { COMMON_OPTIONS, GROUPS } from "../../../packages/skillberth/src/definitions/index.js";
-import { code, codes, groupBy, paragraphs, plain, table } from "./markdown.js";
+import { code, codes, paragraphs, plain, table } from "./markdown.js";
 
 /** An option that this many commands word alike is explained once. */
 const SHARED_FROM = 3;

@@ -4,11 +4,12 @@ import { type Hint, wordHint } from "@skillberth/schema";
 import { CODES as EXPORT_CODES } from "../../../packages/export/src/codes.js";
 import { REMEDIES as FORGE_REMEDIES } from "../../../packages/forge/src/profile/check.js";
 import { ADAPTERS } from "../../../packages/guard/src/adapters/index.js";
+import { groupBy } from "../../../packages/schema/src/lists.js";
 import { CODES, PROFILES } from "../../../packages/schema/src/validate/codes.js";
 import { KINDS } from "../../../packages/skillberth/src/audit-formats/check.js";
 import { WHY_MEANINGS } from "../../../packages/skillberth/src/cli/queue-lines.js";
 import { RULES } from "../../../packages/vet/src/rules.js";
-import { code, codes, groupBy, paragraphs, table } from "./markdown.js";
+import { code, codes, paragraphs, table } from "./markdown.js";
 
 const CLASHES = { project: "Project's", user: "User's", "both-stay": "Both", unknown: "Not known" };
 
