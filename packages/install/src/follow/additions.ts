@@ -8,15 +8,7 @@ import {
   publishedAmong,
   type Sources,
 } from "@skillberth/review";
-import {
-  advise,
-  blank,
-  expected,
-  next,
-  type SkillberthError,
-  usage,
-  wordHint,
-} from "@skillberth/schema";
+import { advise, blank, expected, type SkillberthError, usage, wordHint } from "@skillberth/schema";
 import {
   describeSource,
   followedBy,
@@ -28,6 +20,7 @@ import { parseVersionTag } from "@skillberth/versions";
 import { isDeleted } from "../central.js";
 import { admitAll } from "../plan/admit-all.js";
 import type { Planner } from "../plan/planner.js";
+import { installAlone } from "../plan/unasked.js";
 
 export interface Gained {
   /** An installed skill of the same source, with the agents of them all. New ones are like it. */
@@ -109,7 +102,7 @@ export async function planAdditions(
         planner.following.decline(followedBy(fellow) as string, offer.name);
         planner.leave(offer.name, "declined", "declined, and will not be offered again");
       } else if (lock.has(planner.spell(offer.name))) {
-        planner.warnings.push(nameTaken(offer, fellow));
+        planner.warnings.push(nameTaken(planner, offer, fellow));
       } else if (offer.tooYoung) {
         planner.leave(offer.name, "waiting", `new, but ${describeWait(offer.tooYoung)}`);
       } else wanted.push(offer);
@@ -123,14 +116,14 @@ export async function planAdditions(
       warnings,
       following: { allOf, set },
     };
-    await admitAll(planner, pipeline, wanted, wish, { damage: "fail" });
+    await admitAll(planner, pipeline, wanted, wish, { isAsked: false });
   }
 }
 
-function nameTaken({ name }: Offer, { source }: LockEntry): string {
-  const install = next("install", { subject: source.location, skill: name, as: blank("name") });
+function nameTaken({ scope }: Planner, offer: Offer, { source }: LockEntry): string {
+  const install = installAlone(offer, scope, { as: blank("name") });
   return wordHint(
-    advise`${source.location} has a new skill ${name}, whose name is taken here. Use ${install}, or decline it.`,
+    advise`${source.location} has a new skill ${offer.name}, whose name is taken here. Use ${install}, or decline it.`,
   );
 }
 

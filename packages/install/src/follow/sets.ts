@@ -46,7 +46,7 @@ export interface SetDifference {
 type Item = [string, LockEntry];
 
 /** A damaged skill does not keep the rest of a set out. */
-const ALONE = { damage: "fail" } as const;
+const ALONE = { isAsked: false } as const;
 
 /** A set that cannot be read is a warning, and changes nothing. */
 export async function readFollowedSets(
@@ -156,7 +156,7 @@ async function planSet(
         const fresh: Offer[] = [];
         for (const namesakes of byFolder(offers)) {
           const folder = planner.spell(folderNameFor((namesakes[0] as Offer).name));
-          const installed = entriesFor(planner.lock, folder);
+          const installed = entriesStandingFor(planner, folder, namesakes);
           if (offered.has(folder) || planner.changeOf(folder)) {
             planner.fail(folder, wantedTwice(folder, set));
             continue;
@@ -186,6 +186,21 @@ async function planSet(
       .put({ name, action: "remove", before, after: null }, undefined, { warnings })
       .catch((error: unknown) => planner.fail(name, error));
   }
+}
+
+/** Those in its folder, unless the skill itself was installed only under another name. */
+function entriesStandingFor(
+  { lock, workspace, scope }: Planner,
+  folder: string,
+  namesakes: readonly Offer[],
+): Item[] {
+  const isOffered = ([, { source }]: Item): boolean =>
+    namesakes.some(({ origin }) => samePlace(originOf(source, workspace, scope), origin));
+  const inFolder = entriesFor(lock, folder);
+  const renamed = [...lock].filter(
+    (item) => item[1].name === namesakes[0]?.name && isOffered(item),
+  );
+  return renamed.length === 0 || inFolder.some(isOffered) ? inFolder : renamed;
 }
 
 /** The skills that a part names itself, then those of each plugin that it names. */

@@ -14,7 +14,7 @@ import {
 import { sameContent } from "@skillberth/versions";
 import { type Origin, parseSource } from "@skillberth/workspace";
 import type { Central } from "../central.js";
-import { admit, entryFor } from "../plan/admit.js";
+import { admitUnasked, entryFor } from "../plan/admit.js";
 import { theOnlyOf } from "../plan/builds.js";
 import type { Plan } from "../plan/model.js";
 import { type Planner, type PlanOptions, planWith } from "../plan/planner.js";
@@ -201,7 +201,7 @@ async function fetchAbsent(
   const warnings = matchesHash(assessment.skill.tree, entry.hash)
     ? []
     : ["Its source has changed since the other lock was written."];
-  await admit(planner, pipeline, [offer, assessment], { agents, warnings });
+  await admitUnasked(planner, pipeline, [offer, assessment], { agents, warnings });
 }
 
 async function offerFor(

@@ -7,16 +7,17 @@ import {
   type Offer,
   type Pipeline,
 } from "@skillberth/review";
-import { expected } from "@skillberth/schema";
+import { expected, type Hint, wordHint } from "@skillberth/schema";
 import { admit, type Wish } from "./admit.js";
 import { type Assignment, assign, crossedBuilds, noBuildFor } from "./builds.js";
 import { Leftovers } from "./left-behind.js";
 import type { Planner } from "./planner.js";
 import { reachWarnings } from "./reach.js";
+import { unaskedError, unaskedHint } from "./unasked.js";
 
 interface Manner {
-  /** What a skill that cannot be read does: stop everything, or fail alone. */
-  damage: "throw" | "fail";
+  /** Whether the user named these. If so one that cannot be read stops everything; else it fails alone. */
+  isAsked: boolean;
   /** The id of the source that `following` is about, where offers may also come from others. */
   followed?: string;
 }
@@ -34,12 +35,16 @@ export async function admitAll(
   pipeline: Pipeline,
   offers: readonly Offer[],
   wish: Wish,
-  { damage, followed }: Manner,
+  { isAsked, followed }: Manner,
 ): Promise<void> {
   const { judge, options } = pipeline;
   const arriving = new Map(offers.map(({ origin, name }) => [origin.path, name]));
   const leftovers = new Leftovers(planner.warnings);
   const groups = byFolder(offers);
+  const errorFor = (offer: Offer, error: unknown): unknown =>
+    isAsked ? error : unaskedError(error, offer, planner.scope);
+  const warningFor = (offer: Offer, hint: Hint): string =>
+    wordHint(isAsked ? hint : unaskedHint(hint, offer, planner.scope));
 
   const read = async (namesakes: Offer[]): Promise<Assessed> => {
     const { assignments, unserved } = await assign(namesakes, wish.agents, planner.targets);
@@ -67,23 +72,25 @@ export async function admitAll(
       });
       const change = planner.changeOf(key);
       if (!change) return;
-      change.warnings.push(...(await reachWarnings(offer, skill, arriving)));
+      const reaches = await reachWarnings(offer, skill, arriving);
+      change.warnings.push(...reaches.map((hint) => warningFor(offer, hint)));
       change.leftBehind = await leftovers.of(offer, skill.tree);
     } catch (error) {
       // A name that aims outside the agent's folder is as bad as a path that does.
-      if (damage === "throw" && expected(error).code === "name-unsafe") throw error;
+      if (isAsked && expected(error).code === "name-unsafe") throw error;
       const further = forWhom.build && planner.hasFailed(skill.name) ? `@${forWhom.build.for}` : "";
-      planner.fail(skill.name + further, error, { decision, report });
+      planner.fail(skill.name + further, errorFor(offer, error), { decision, report });
     }
   };
 
   for await (const [namesakes, result] of mapAhead(groups, read)) {
-    const { name } = namesakes[0] as Offer;
+    const first = namesakes[0] as Offer;
+    const { name } = first;
     options.onProgress?.(name, groups.length);
     if (result.status === "rejected") {
       const error = expected(result.reason);
-      if (damage === "throw" && !ITS_OWN.includes(error.code)) throw error;
-      planner.fail(name, error);
+      if (isAsked && !ITS_OWN.includes(error.code)) throw error;
+      planner.fail(name, errorFor(first, error));
       continue;
     }
     const { builds, unserved } = result.value;
@@ -92,6 +99,6 @@ export async function admitAll(
     if (placed.some(([key]) => planner.changeOf(key))) {
       planner.warnings.push(...crossedBuilds(placed, planner.targets));
     }
-    if (unserved.length > 0) planner.fail(name, noBuildFor(unserved, namesakes));
+    if (unserved.length > 0) planner.fail(name, errorFor(first, noBuildFor(unserved, namesakes)));
   }
 }

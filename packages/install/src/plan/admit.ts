@@ -19,6 +19,7 @@ import { EditCarrier } from "./edits.js";
 import { executablesOf } from "./held-trees.js";
 import { enabled } from "./place.js";
 import type { Planner } from "./planner.js";
+import { unaskedError } from "./unasked.js";
 
 /** Says of an entry what it is followed as part of. */
 export type Following = Pick<LockEntry, "allOf" | "set" | "via">;
@@ -106,6 +107,12 @@ export async function admit(
   planner.leave(name, "current", "already installed");
   return name;
 }
+
+/** `admit`, for a skill that the user did not name. */
+export const admitUnasked: typeof admit = (planner, pipeline, [offer, assessment], wish) =>
+  admit(planner, pipeline, [offer, assessment], wish).catch((error: unknown) => {
+    throw unaskedError(error, offer, planner.scope);
+  });
 
 /** The part of a lock's entry that the bytes and their source decide. */
 export function entryFor(

@@ -8,7 +8,7 @@ import type { LockEntry } from "@skillberth/standing";
 import { originOf, sourceTextOf } from "@skillberth/standing";
 import { compareVersions, isRange, satisfiesRange } from "@skillberth/versions";
 import { type Central, hasReleases, newestOf, withRef } from "../central.js";
-import { admit, type Wish } from "./admit.js";
+import { admitUnasked, type Wish } from "./admit.js";
 import { besideOf } from "./builds.js";
 import { Demands, intersect } from "./demands.js";
 import { EditCarrier } from "./edits.js";
@@ -68,7 +68,9 @@ async function provide(
     const build = await buildBeside(planner, pipeline, needing, [name, range], provider[1], wish);
     if (!build) return widen(planner, pipeline, provider, needing, agents);
     const assessment = await assessOffer(pipeline.judge, build);
-    return planner.changeOf(await admit(planner, pipeline, [withRef(build), assessment], wish));
+    return planner.changeOf(
+      await admitUnasked(planner, pipeline, [withRef(build), assessment], wish),
+    );
   }
 
   const wanted = intersect(demands.on(name).map((demand) => demand.range));
@@ -94,7 +96,9 @@ async function provide(
   if (!assessment || !fits(assessment.skill)) {
     throw demands.on(name).length > 1 ? demands.conflictOver(name) : notFound(name, range);
   }
-  return planner.changeOf(await admit(planner, pipeline, [withRef(offer), assessment], wish));
+  return planner.changeOf(
+    await admitUnasked(planner, pipeline, [withRef(offer), assessment], wish),
+  );
 }
 
 /** For the agents of the skill that needs it, but for those that have another build of it. */

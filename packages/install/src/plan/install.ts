@@ -64,7 +64,7 @@ export function planInstall(text: string, options: InstallOptions): Promise<Plan
 
     const wish = { agents, mode, alias, following: followingOf(opened, options) };
     await admitAll(planner, pipeline, offers, wish, {
-      damage: "throw",
+      isAsked: true,
       followed: opened.offers[0]?.origin.id,
     });
     for (const {

@@ -1,9 +1,10 @@
 // Why a folder may not be touched.
 import { dirname, join } from "node:path";
 import { foldersReadBy, HARNESSES } from "@skillberth/discover";
-import { advise, blank, next, type SkillberthError, unsafe } from "@skillberth/schema";
+import { advise, blank, type Hint, next, type SkillberthError, unsafe } from "@skillberth/schema";
 import { sameEntry } from "@skillberth/standing";
 import { contains, realPath } from "@skillberth/workspace";
+import type { Action } from "./model.js";
 import type { Held, Intent, Site } from "./place.js";
 
 export function inTheWay(
@@ -15,14 +16,14 @@ export function inTheWay(
   const rollback = next("rollback", { subject: name, scope });
   const overwrite = advise`${next("repeat", { overwrite: true })} ${verb} it and keeps a backup, which ${rollback} restores.`;
   if (condition === "unmanaged") {
+    const message = `${path} is in the way, and Skillberth did not install it.`;
     const alias = next("repeat", { as: blank("name") });
-    return unsafe(
-      "unmanaged-in-the-way",
-      `${path} is in the way, and Skillberth did not install it.`,
-      action === "install"
-        ? advise`Install under another name with ${alias}. ${overwrite}`
-        : advise`Move it elsewhere. Or: ${overwrite}`,
-    );
+    const hints: Partial<Record<Action, Hint>> = {
+      install: advise`Install under another name with ${alias}. ${overwrite}`,
+      disable: "Move it elsewhere.",
+    };
+    const hint = hints[action] ?? advise`Move it elsewhere. Or: ${overwrite}`;
+    return unsafe("unmanaged-in-the-way", message, hint);
   }
 
   const problem = occupant.kind === "other" ? ` ${occupant.problem}` : "";

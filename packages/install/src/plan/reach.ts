@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { needsGathering } from "@skillberth/export";
 import type { Assessment, Offer } from "@skillberth/review";
-import { advise, next, wordHint } from "@skillberth/schema";
+import { advise, type Hint, next } from "@skillberth/schema";
 
 /**
  * A plain copy of a skill that uses files outside its folder arrives broken. `arriving` names the
@@ -11,7 +11,7 @@ export async function reachWarnings(
   { origin, selfContained, hasAt }: Offer,
   { manifest, tree }: Assessment["skill"],
   arriving: ReadonlyMap<string, string>,
-): Promise<string[]> {
+): Promise<Hint[]> {
   if (selfContained || manifest) return [];
   const isLeftBehind = (path: string): boolean => {
     // A neighbour that keeps its folder's name lies beside the skill again.
@@ -24,5 +24,5 @@ export async function reachWarnings(
   if (file === undefined) return [];
   const how = origin.kind === "folder" ? "" : ", on a clone of the source,";
   const gather = advise`${next("repeat", { selfContained: true })}${how} copies them in`;
-  return [`${file} uses files outside the skill's folder. ${wordHint(gather)}.`];
+  return [advise`${file} uses files outside the skill's folder. ${gather}.`];
 }

@@ -23,7 +23,7 @@ export function planRollback(typed: string, options: RollbackOptions): Promise<P
     const builds = to === undefined ? planner.buildsOf(typed).map(([key]) => key) : [];
     const saved = builds.filter((key) => listBackups(workspace, scope, key).length > 0);
     for (const name of saved.length > 0 ? saved : [typed])
-      await rollBack(planner, pipeline, name, to);
+      await rollBack(planner, pipeline, name, options);
   });
 }
 
@@ -45,7 +45,7 @@ async function rollBack(
   planner: Planner,
   pipeline: Pipeline,
   typed: string,
-  to: number | undefined,
+  { to, prefer }: RollbackOptions,
 ): Promise<void> {
   const { name, before, backup } = chooseBackup(planner, typed, to);
   const after = backup.entry && { ...backup.entry, pinned: before?.pinned };
@@ -60,7 +60,12 @@ async function rollBack(
   const incoming = permitted?.assessment.skill.tree;
   const edits =
     incoming &&
-    new EditCarrier(planner, pipeline, { name, incoming, warnings }, { store: backup.folder });
+    new EditCarrier(
+      planner,
+      pipeline,
+      { name, incoming, warnings },
+      { prefer, store: backup.folder },
+    );
   const onEdit = edits?.onEdit;
   await planner.put(
     { name, action: "rollback", before, after, saved, expendable, onEdit, carry: true },

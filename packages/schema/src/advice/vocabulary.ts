@@ -122,7 +122,10 @@ export const ACTIONS = {
   "guard-status": { options: [] },
   "guard-check": { subject: "<name>", options: [] },
 
-  install: { subject: "<source>", options: [...AT_SOURCE, "agent", "as", "overwrite", ...REVIEW] },
+  install: {
+    subject: "<source>",
+    options: [...AT_SOURCE, "agent", "as", "overwrite", "selfContained", ...REVIEW],
+  },
   /** Make the folders what the lock says. */
   "install-locked": { options: ["scope", "frozen", "overwrite", "prefer", ...REVIEW] },
   update: {

@@ -191,6 +191,7 @@ export const INSTALL_COMMANDS: CommandDefinition[] = [
       { flags: "--to <number>", description: "a backup other than the newest", integer: true },
       OFFLINE,
       { ...OVERWRITE, description: "replace edits made since that change, keeping a backup" },
+      PREFER,
       ...REVIEW,
     ],
     load: () => import("../commands/rollback.js"),
