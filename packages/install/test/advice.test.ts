@@ -56,6 +56,19 @@ it.each(Object.keys(ARRIVALS))("advises renaming %s in an install of its own", a
   expect(await ARRIVALS[arrival](box)).toMatchObject({ changes: [], failures: [] });
 });
 
+it("advises choosing among new skills of one name, and then naming the second", async () => {
+  const box = project({ "first/SKILL.md": skillMd("first") });
+  await box.install({ follow: true });
+  for (const team of ["red", "blue"]) {
+    write(box.source, { [`${team}/base/SKILL.md`]: skillMd("base", { body: team }) });
+  }
+  const chosen = { scope: "project", skill: { blank: "path" } };
+  expect(stepsOf(await box.update())).toEqual([
+    { action: "install", subject: box.source, options: chosen },
+    { action: "install", subject: box.source, options: { ...chosen, as: { blank: "name" } } },
+  ]);
+});
+
 it("advises only an option for a skill that was named", async () => {
   const box = project({ "base/SKILL.md": skillMd("base") });
   box.edit("base", { "SKILL.md": skillMd("base", { body: "Made by hand" }) });

@@ -29,7 +29,7 @@ export interface Assigned {
   unserved: string[];
 }
 
-const ONE_OR_BOTH = advise`Choose one with ${next("repeat", { skill: blank("path") })}. To have a second too, use ${next("repeat", { skill: blank("path"), as: blank("name") })}.`;
+const ONE_OR_BOTH = advise`Choose one with ${next("repeat", { skill: blank("path") })}. To have a second too, use ${next("repeat", { as: blank("name") })}.`;
 
 /** Throws `name-collision` when the namesakes are different skills. */
 export async function assign(

@@ -25,9 +25,12 @@ export function installAlone({ name, origin }: Offer, scope: Scope, placing: Pla
 
 export function unaskedHint(hint: Hint, offer: Offer, scope: Scope): Hint {
   if (typeof hint === "string") return hint;
-  return hint.map((part) =>
-    typeof part !== "string" && isPlacing(part) ? installAlone(offer, scope, part.options) : part,
-  );
+  // A later option is meant on top of an earlier one: choose a skill, and then name it.
+  const placing: Placing = {};
+  return hint.map((part) => {
+    if (typeof part === "string" || !isPlacing(part)) return part;
+    return installAlone(offer, scope, Object.assign(placing, part.options));
+  });
 }
 
 export function unaskedError(error: unknown, offer: Offer, scope: Scope): SkillberthError {
