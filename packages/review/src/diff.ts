@@ -5,7 +5,13 @@ import type { SkillberthError } from "@skillberth/schema";
 import { expected } from "@skillberth/schema";
 import { type InstalledSkill, listInstalled } from "@skillberth/standing";
 import { type CompareOptions, type Comparer, type Comparison, createComparer } from "./compare.js";
-import { type AssessOptions, assessOffer, assessSource, openPipeline } from "./pipeline/assess.js";
+import {
+  type AssessOptions,
+  assessOffer,
+  assessSource,
+  type Pipeline,
+  withPipeline,
+} from "./pipeline/assess.js";
 import type { Assessment } from "./pipeline/judge.js";
 import type { AssessedPlugin } from "./pipeline/plugins.js";
 
@@ -30,7 +36,8 @@ export async function diffSource(text: string, options: DiffOptions): Promise<Sk
   const { workspace, scope, registry } = options;
   const isName = registry === undefined && !existsSync(resolve(workspace.cwd, text));
   const installed = isName && listInstalled(workspace, scope).find(({ name }) => name === text);
-  if (installed) return diffInstalled(installed, options);
+  if (installed)
+    return withPipeline(options, (pipeline) => diffInstalled(pipeline, installed, options));
 
   let compare: Comparer | undefined;
   const onOpen: AssessOptions["onOpen"] = (source) => {
@@ -45,9 +52,12 @@ export async function diffSource(text: string, options: DiffOptions): Promise<Sk
   return diffs;
 }
 
-async function diffInstalled(skill: InstalledSkill, options: DiffOptions): Promise<SkillDiff[]> {
+async function diffInstalled(
+  { sources, judge }: Pipeline,
+  skill: InstalledSkill,
+  options: DiffOptions,
+): Promise<SkillDiff[]> {
   const { name, entry } = skill;
-  const { sources, judge, close } = await openPipeline(options);
   const { policy } = judge;
   const diffs: SkillDiff[] = [];
   try {
@@ -69,8 +79,6 @@ async function diffInstalled(skill: InstalledSkill, options: DiffOptions): Promi
     return [...diffs, await diffOf(latest, (one) => compareLatest({ ...one, placed }))];
   } catch (error) {
     return [...diffs, failed(name, expected(error))];
-  } finally {
-    await close();
   }
 }
 

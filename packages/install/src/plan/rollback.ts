@@ -36,9 +36,10 @@ export async function assessBackup(typed: string, options: RollbackOptions): Pro
     const message = `That backup is of a time before ${name} was installed.`;
     throw usage("backup-not-locked", message, "A rollback to it needs no review.");
   }
-  return withPipeline(options, async (pipeline) => {
-    return (await recall(planner, pipeline, [name, entry], nearbyOf(backup))).assessment;
-  });
+  const { assessment } = await withPipeline(options, (pipeline) =>
+    recall(planner, pipeline, [name, entry], nearbyOf(backup)),
+  );
+  return assessment;
 }
 
 async function rollBack(
