@@ -197,10 +197,11 @@ function entriesStandingFor(
   const isOffered = ([, { source }]: Item): boolean =>
     namesakes.some(({ origin }) => samePlace(originOf(source, workspace, scope), origin));
   const inFolder = entriesFor(lock, folder);
+  if (inFolder.some(isOffered)) return inFolder;
   const renamed = [...lock].filter(
     (item) => item[1].name === namesakes[0]?.name && isOffered(item),
   );
-  return renamed.length === 0 || inFolder.some(isOffered) ? inFolder : renamed;
+  return renamed.length > 0 ? renamed : inFolder;
 }
 
 /** The skills that a part names itself, then those of each plugin that it names. */
