@@ -43,6 +43,7 @@ export async function pull(clone: Clone, prefer: Side) {
     if (!fs.existsSync(join(clone.project, ".git/MERGE_HEAD"))) throw error;
   }
 
+  const hasArrival = clone.skills.some((skill) => isNewOnASide(clone, skill));
   const conflicts = clone.skills.filter((skill) => mergeSkill(clone, skill, prefer));
   clone.synced = world.pushed;
   if (canFastForward) {
@@ -52,7 +53,8 @@ export async function pull(clone: Clone, prefer: Side) {
   settleFolders(clone);
   const lock = fs.readFileSync(join(clone.project, ".skillberth/lock.json"), "utf8");
   const hasMarkers = lock.includes("<<<<<<<");
-  const isBelieved = !hasMarkers && believeGit(clone, conflicts);
+  const mayMislead = !hasMarkers && (conflicts.length > 0 || hasArrival);
+  const isBelieved = mayMislead && believeGit(clone, conflicts);
   if (conflicts.length > 0 && isBelieved) {
     commit(clone);
     return "real conflict, hidden by git";
@@ -112,6 +114,11 @@ function sidesOf(clone: Clone, skill: SkillModel) {
   const { world, synced } = clone;
   const commits = { base: synced, local: world.commitOf([skill]), incoming: world.pushed };
   return pick(commits, (one) => one[skill.name] as Shared);
+}
+
+function isNewOnASide(clone: Clone, skill: SkillModel): boolean {
+  const { base, local, incoming } = sidesOf(clone, skill);
+  return !base.entry && Boolean(local.entry ?? incoming.entry);
 }
 
 /** Uncommitted edits may stay, as long as the pull brings nothing for their folder. */
